@@ -1,0 +1,156 @@
+import { builtinModules } from 'node:module';
+import js from '@eslint/js';
+import jsdoc from 'eslint-plugin-jsdoc';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const adapters = [
+  'transport-inproc',
+  'transport-tcp',
+  'storage-memory',
+  'storage-disk',
+  'scheduler-fifo',
+];
+
+/** A package imports only from the rows before its own. */
+const rows = [
+  ['contracts'],
+  ['rpc', 'io'],
+  ['hdfs-core', 'mr-core', ...adapters],
+  ['cluster', 'runtime-node'],
+  ['simulator', 'jobs'],
+  ['conformance', 'supervisor'],
+  ['cli'],
+];
+
+/** Packages that do no I/O of their own, and so run unchanged in a simulation or a browser. */
+const pure = new Set([
+  'contracts',
+  'rpc',
+  'io',
+  'hdfs-core',
+  'mr-core',
+  'transport-inproc',
+  'storage-memory',
+  'scheduler-fifo',
+  'cluster',
+  'simulator',
+]);
+
+function allowedImports(name) {
+  if (adapters.includes(name)) return ['contracts'];
+  // The examples get no more than a user's job does.
+  if (name === 'jobs') return ['mr-core/api'];
+  const row = rows.findIndex((names) => names.includes(name));
+  return rows
+    .slice(0, row)
+    .flat()
+    .flatMap((allowed) => [allowed, `${allowed}/api`]);
+}
+
+function importRules(name, { isPure }) {
+  const patterns = [
+    {
+      regex: `^(howdah$|@howdah/(?!(${allowedImports(name).join('|')})$))`,
+      message: 'A package imports only from the rows above its own (docs/architecture.md).',
+    },
+    { regex: '\\.\\./[\\w-]+/src/', message: 'Import another package by its name.' },
+  ];
+  if (!isPure) return ['error', { patterns }];
+  const builtins = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: noIo };
+  const schedulers = {
+    name: 'rxjs',
+    importNames: ['asyncScheduler', 'asapScheduler', 'animationFrameScheduler'],
+    message: noIo,
+  };
+  return ['error', { patterns: [...patterns, builtins], paths: [schedulers] }];
+}
+
+const noIo = 'The cores do no I/O of their own: take a port, the clock or the random source.';
+
+const timeOperators =
+  'interval|timer|delay|timeout|timeoutWith|debounceTime|auditTime|throttleTime|sampleTime|' +
+  'bufferTime|windowTime|timestamp|timeInterval';
+
+const purityRules = {
+  'no-restricted-globals': [
+    'error',
+    ...[
+      'Buffer',
+      'CompressionStream',
+      'DecompressionStream',
+      'console',
+      'crypto',
+      'fetch',
+      'performance',
+      'process',
+      'setImmediate',
+      'setInterval',
+      'setTimeout',
+    ].map((name) => ({ name, message: noIo })),
+  ],
+  'no-restricted-properties': [
+    'error',
+    { object: 'Date', property: 'now', message: noIo },
+    { object: 'Math', property: 'random', message: noIo },
+    { object: 'AbortSignal', property: 'timeout', message: noIo },
+  ],
+  'no-restricted-syntax': [
+    'error',
+    { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: noIo },
+    { selector: 'ImportExpression[source.value=/^node:/]', message: noIo },
+    {
+      selector: `CallExpression[callee.name=/^(${timeOperators})$/]:not(:has(Identifier[name="clock"]))`,
+      message: 'Give this RxJS operator the clock, or it will run on real time.',
+    },
+    {
+      selector:
+        'CallExpression[callee.name="retry"] Property[key.name="delay"]:not([value.type="ArrowFunctionExpression"])',
+      message: 'A number here runs on real time: use `delay: () => timer(ms, clock)`.',
+    },
+  ],
+};
+
+export default defineConfig(
+  globalIgnores(['**/dist', '**/types', '**/.turbo', '**/*.bundled_*']),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] } },
+  {
+    files: ['packages/*/src/**/*.ts', 'src/**/*.ts'],
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+    },
+    plugins: { jsdoc },
+    rules: {
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+      'jsdoc/require-jsdoc': [
+        'error',
+        {
+          require: { FunctionDeclaration: false },
+          contexts: ['ExportNamedDeclaration[declaration]', 'ExportDefaultDeclaration'],
+          enableFixer: false,
+        },
+      ],
+    },
+  },
+  rows.flat().flatMap((name) => [
+    {
+      files: [`packages/${name}/src/**/*.ts`],
+      rules: {
+        'no-restricted-imports': importRules(name, { isPure: pure.has(name) }),
+        ...(pure.has(name) && purityRules),
+      },
+    },
+    {
+      // A faster Node primitive, chosen by a conditional export.
+      files: [`packages/${name}/src/**/*.node.ts`],
+      rules: { 'no-restricted-imports': importRules(name, { isPure: false }) },
+    },
+  ]),
+);

@@ -1,0 +1,104 @@
+import { HowdahError } from './errors.js';
+
+/** Hadoop's configuration: names and values, all text. It never holds a secret. */
+export type Configuration = Readonly<Record<string, string>>;
+
+/** How the text of a setting becomes a value. */
+export interface SettingType<T> {
+  /** Completes the sentence "It must be ...". */
+  readonly expected: string;
+  /** The value, or `undefined` when `text` is not one. */
+  parse(text: string): T | undefined;
+}
+
+/** One configuration key, declared once beside the code that reads it. */
+export interface Setting<T> {
+  /** Hadoop 1.x's name first, then its later spellings. */
+  readonly keys: readonly [string, ...string[]];
+  /** What the value may be. */
+  readonly type: SettingType<T>;
+  /** The value when no key is set. */
+  readonly default: T;
+  /** One sentence for the manual. */
+  readonly description: string;
+}
+
+/** The values of a table of settings. */
+export type SettingValues<Table> = {
+  readonly [Name in keyof Table]: Table[Name] extends { readonly type: SettingType<infer T> }
+    ? T | (Table[Name] extends { readonly default: infer Default } ? Default : never)
+    : never;
+};
+
+/**
+ * Reads a whole table of settings, so that a bad value is found before any work starts.
+ * @throws `INVALID_ARGUMENT` for a bad value, or two spellings of a key that disagree.
+ */
+export function readSettings<Table extends Record<string, Setting<unknown>>>(
+  table: Table,
+  conf: Configuration,
+): SettingValues<Table> {
+  const entries = Object.entries(table).map(([name, setting]) => [name, read(setting, conf)]);
+  return Object.fromEntries(entries) as SettingValues<Table>;
+}
+
+function read<T>({ keys, type, default: fallback }: Setting<T>, conf: Configuration): T {
+  const given = keys.filter((key) => conf[key] !== undefined);
+  const values = given.map((key) => {
+    const value = type.parse(conf[key]!.trim());
+    if (value !== undefined) return value;
+    throw new HowdahError(
+      'INVALID_ARGUMENT',
+      `${key} must be ${type.expected}, not "${conf[key]}".`,
+    );
+  });
+  if (new Set(values.map(String)).size > 1) {
+    const problem = `${given.join(' and ')} are one setting, with different values. Keep one.`;
+    throw new HowdahError('INVALID_ARGUMENT', problem);
+  }
+  return values[0] ?? fallback;
+}
+
+function within(min: number, max: number): string {
+  return max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+}
+
+function numeric(
+  noun: string,
+  parse: (text: string) => number,
+): (min: number, max?: number) => SettingType<number> {
+  return (min: number, max: number = Number.MAX_SAFE_INTEGER): SettingType<number> => ({
+    expected: `${noun} ${within(min, max)}`,
+    parse(text) {
+      const value = parse(text);
+      return value >= min && value <= max ? value : undefined;
+    },
+  });
+}
+
+function parseSize(text: string): number {
+  const [, digits, unit = ''] = /^(\d+)([kmgt]?)$/i.exec(text) ?? [];
+  return Number(digits) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit.toLowerCase());
+}
+
+/** The types that settings have. The numeric ones take their least and greatest value. */
+export const settingTypes = {
+  /** A whole number. */
+  integer: numeric('a whole number', (text) => (/^-?\d+$/.test(text) ? Number(text) : NaN)),
+  /** A number that may have a fraction. */
+  number: numeric('a number', (text) => (text === '' ? NaN : Number(text))),
+  /** A count of bytes, with an optional `k`, `m`, `g` or `t`. */
+  size: numeric('a size in bytes (or such as 64k or 128m)', parseSize),
+  /** `true` or `false`. */
+  boolean: {
+    expected: 'true or false',
+    parse: (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined),
+  } as SettingType<boolean>,
+  /** Any text. */
+  text: { expected: 'text', parse: (text) => text } as SettingType<string>,
+  /** One of a few words. */
+  oneOf: <const Word extends string>(words: readonly Word[]): SettingType<Word> => ({
+    expected: `one of ${words.join(', ')}`,
+    parse: (text) => words.find((word) => word === text),
+  }),
+};

@@ -1,0 +1,31 @@
+import type { HdfsEvent } from './hdfs-events.js';
+import type { MapReduceEvent } from './mapreduce-events.js';
+
+/** Something that a daemon, a client or a task did. It is plain data that JSON keeps exactly. */
+export type EventBody = HdfsEvent | MapReduceEvent | RpcEvent;
+
+/** What happens on a port, outside any protocol. */
+export type RpcEvent = { readonly type: 'rpc.refused'; readonly reason: string };
+
+/** An entry in the one stream that logs, progress bars, pages and checkers all read. */
+export type HowdahEvent = EventBody & {
+  /** When, by the reporter's clock. */
+  readonly timeMs: number;
+  /** Who, such as `namenode` or `tasktracker:node2`. */
+  readonly source: string;
+};
+
+/** Takes events as they happen. It must not throw. */
+export type EventSink = (event: HowdahEvent) => void;
+
+/** Reports an event on behalf of one source. */
+export type Reporter = (event: EventBody) => void;
+
+/** A {@link Reporter} that stamps each event with the time and with `source`. */
+export function reporter(
+  environment: { readonly clock: { now(): number }; readonly events: EventSink },
+  source: string,
+): Reporter {
+  const { clock, events } = environment;
+  return (event) => events({ timeMs: clock.now(), source, ...event });
+}

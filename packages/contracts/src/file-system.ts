@@ -1,0 +1,151 @@
+import type { NodeLocation } from './environment.js';
+
+/**
+ * What jobs read and write, and all that MapReduce knows of HDFS. Spec: FS-1 onwards.
+ *
+ * A path is a value, never a pattern or a URI: absolute, with single slashes, no `.` or `..` and no
+ * final slash. Any other path gives `INVALID_ARGUMENT`. Spaces, `%`, `*`, `:` and the like are
+ * ordinary characters. Looking up a path below a file gives `NOT_FOUND`.
+ */
+export interface FileSystem {
+  /** The scheme of its URIs, such as `hdfs` or `file`. */
+  readonly scheme: string;
+  /**
+   * Describes a file or a directory.
+   * @throws `NOT_FOUND`
+   */
+  status(path: string): Promise<FileStatus>;
+  /**
+   * A directory's children, ordered by the UTF-8 bytes of their names. A file lists as itself.
+   * @throws `NOT_FOUND`
+   */
+  list(path: string): Promise<FileStatus[]>;
+  /**
+   * Makes a directory and its missing parents. It is fine if it exists.
+   * @throws `ALREADY_EXISTS` if `path` is a file; `NOT_A_DIRECTORY` if an ancestor is.
+   */
+  mkdirs(path: string): Promise<void>;
+  /**
+   * Makes a file and its missing parents. Of several callers who do not overwrite, one succeeds.
+   * @throws `ALREADY_EXISTS`, `IS_A_DIRECTORY`; `NOT_A_DIRECTORY` if an ancestor is a file.
+   */
+  create(path: string, options?: CreateOptions): Promise<FileWriter>;
+  /**
+   * Reads a file in chunks, no faster than the caller takes them. A range stops where the file
+   * does. Nobody changes a chunk afterwards, the caller included. Leaving the loop ends the read.
+   * @throws `NOT_FOUND` or `IS_A_DIRECTORY`, from the loop.
+   */
+  read(path: string, range?: ByteRange): AsyncIterable<Uint8Array>;
+  /**
+   * Moves a file or a directory to exactly `to`, in one step.
+   * @throws `NOT_FOUND` for `from` or the parent of `to`; `ALREADY_EXISTS` for `to`, even when it
+   *   equals `from`; `NOT_A_DIRECTORY` if the parent of `to` is a file; `INVALID_ARGUMENT` for the
+   *   root, or for a move into itself.
+   */
+  rename(from: string, to: string): Promise<void>;
+  /**
+   * Removes a file or a directory, and tells whether there was one.
+   * @throws `DIRECTORY_NOT_EMPTY` unless `recursive`; `INVALID_ARGUMENT` for the root.
+   */
+  delete(path: string, options?: { readonly recursive?: boolean }): Promise<boolean>;
+  /**
+   * A file's blocks, in order and covering it whole. An empty file has none.
+   * @throws `NOT_FOUND`, `IS_A_DIRECTORY`
+   */
+  blockLocations(path: string): Promise<BlockLocation[]>;
+}
+
+/** What {@link FileSystem.status} tells. */
+export interface FileStatus {
+  /** Its whole path. */
+  readonly path: string;
+  /** Which of the two it is. */
+  readonly type: 'file' | 'directory';
+  /** 0 for a directory. */
+  readonly sizeBytes: number;
+  /** 0 for a directory. */
+  readonly blockSizeBytes: number;
+  /** How many replicas each block should have; 0 for a directory. */
+  readonly replication: number;
+  /** When it last changed, in milliseconds since 1970. */
+  readonly modifiedMs: number;
+}
+
+/** How to make a file. A file system without replicas or blocks ignores those two. */
+export interface CreateOptions {
+  /** Replace a file that is already there. */
+  readonly overwrite?: boolean;
+  /** How many replicas each block should have. */
+  readonly replication?: number;
+  /** The size of each block but the last. */
+  readonly blockSizeBytes?: number;
+}
+
+/** Part of a file. */
+export interface ByteRange {
+  /** The first byte; 0 by default. */
+  readonly offset?: number;
+  /** How many bytes at most; the rest of the file by default. */
+  readonly length?: number;
+}
+
+/** A file being written in a {@link FileSystem}. The caller awaits each call before the next. */
+export interface FileWriter {
+  /** Adds bytes, waiting while the far end is behind. The caller may reuse `data` afterwards. */
+  write(data: Uint8Array): Promise<void>;
+  /** The file is whole and durable once this resolves. Later writes throw `CLOSED`. */
+  close(): Promise<void>;
+  /** Gives up, at any time, and frees what the writer holds. The caller deletes the file. */
+  abort(): Promise<void>;
+}
+
+/** Where one block of a file is stored. */
+export interface BlockLocation {
+  /** Where in the file it starts. */
+  readonly offset: number;
+  /** Its length. */
+  readonly sizeBytes: number;
+  /** The nodes that hold it. None when it is equally far from all, as a local file is. */
+  readonly nodes: readonly NodeLocation[];
+}
+
+/** A path together with its file system: a URI that has been parsed, and never is again. */
+export interface QualifiedPath {
+  /** The {@link FileSystem.scheme} of the file system that holds it. */
+  readonly scheme: string;
+  /** The path within that file system. */
+  readonly path: string;
+}
+
+/** Whether `path` is in the one form that a {@link FileSystem} takes. */
+export function isCanonicalPath(path: string): boolean {
+  if (path === '/') return true;
+  const [root, ...names] = path.split('/');
+  const isName = (name: string): boolean => !/^\.{0,2}$/.test(name) && !name.includes('\0');
+  return root === '' && names.length > 0 && names.every(isName) && path.isWellFormed();
+}
+
+/** The path of `name` inside `directory`. */
+export function childPath(directory: string, name: string): string {
+  return directory === '/' ? `/${name}` : `${directory}/${name}`;
+}
+
+/** The directory that holds `path`. The root is its own parent. */
+export function parentPath(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
+/** The last name in `path`; empty for the root. */
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** The canonical path that `path` means to someone standing in `directory`. */
+export function resolvePath(directory: string, path: string): string {
+  let resolved = path.startsWith('/') ? '/' : directory;
+  for (const name of path.split('/')) {
+    if (name === '..') resolved = parentPath(resolved);
+    else if (name !== '' && name !== '.') resolved = childPath(resolved, name);
+  }
+  return resolved;
+}

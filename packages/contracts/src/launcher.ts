@@ -1,0 +1,110 @@
+import type { Configuration } from './configuration.js';
+import type { QualifiedPath } from './file-system.js';
+import type { TaskEvent } from './mapreduce-events.js';
+import type { AttemptId, CounterValue, JobId, Phase } from './tasks.js';
+import type { Address } from './transport.js';
+
+/** Runs attempts for one TaskTracker, and owns their scratch space and their map output. */
+export interface TaskLauncher {
+  /**
+   * Runs one attempt to its end, in scratch space of its own. Once this settles the attempt does
+   * nothing more, and all that is left of it is the output of a map that succeeded.
+   * @param signal - Kills the attempt.
+   * @throws whatever ended the attempt; its message is the diagnosis that the user sees.
+   */
+  run(job: LocalJob, task: TaskSpec, umbilical: Umbilical, signal: AbortSignal): Promise<void>;
+  /**
+   * One reducer's share of the output of a map that succeeded here.
+   * @throws `NOT_FOUND`
+   */
+  mapOutput(attempt: AttemptId, partition: number): Promise<MapOutput>;
+  /** Removes all that is kept for a job. None of its attempts is running. */
+  releaseJob(job: JobId): Promise<void>;
+  /** Removes all that is kept for any job. No attempt is running. */
+  close(): Promise<void>;
+}
+
+/** A job's files, as a TaskTracker has copied them from HDFS. */
+export interface LocalJob {
+  /** Its id. */
+  readonly id: JobId;
+  /** Whose rights its tasks have. */
+  readonly user: string;
+  /** Its configuration. */
+  readonly conf: Configuration;
+  /** Its code. */
+  readonly bundle: JobBundle;
+  /** The folder that it writes. */
+  readonly output: QualifiedPath;
+  /** How many map tasks it has. */
+  readonly maps: number;
+  /** How many reduce tasks it has. */
+  readonly reduces: number;
+}
+
+/** A job's code with its imports bundled in: what `job.jar` is to Hadoop. */
+export interface JobBundle {
+  /** The body of an async function that takes `require` and returns the job's definition. */
+  readonly code: string;
+  /** A source map, as JSON, that leads from `code` back to the user's files. */
+  readonly sourceMap?: string;
+}
+
+/** The part of a file that one map reads. */
+export interface FileSplit {
+  /** The file. */
+  readonly file: QualifiedPath;
+  /** Where the part starts. */
+  readonly offset: number;
+  /** How long it is. */
+  readonly sizeBytes: number;
+}
+
+/** One attempt to run. `partition` is the task's number among those of its type. */
+export type TaskSpec = {
+  readonly job: JobId;
+  readonly attempt: AttemptId;
+  readonly partition: number;
+} & ({ readonly type: 'map'; readonly split: FileSplit } | { readonly type: 'reduce' });
+
+/** An attempt's line to its TaskTracker. */
+export interface Umbilical {
+  /** Reports progress. It arrives even if the attempt never returns to the event loop. */
+  statusUpdate(status: TaskStatus): void;
+  /** Adds to the event stream. */
+  report(event: TaskEvent): void;
+  /** The job's finished maps from number `from` on. Waits until there is at least one. */
+  mapCompletions(from: number): Promise<readonly MapCompletion[]>;
+  /** Resolves when this attempt may commit. One that may not is killed instead. */
+  commitPending(): Promise<void>;
+}
+
+/** How far an attempt has come. */
+export interface TaskStatus {
+  /** What it is doing. */
+  readonly phase: Phase;
+  /** From 0 to 1. */
+  readonly progress: number;
+  /** What the job's code last said of itself. */
+  readonly message: string;
+  /** Its counters so far. */
+  readonly counters: readonly CounterValue[];
+}
+
+/** A finished map, and where its output is served. */
+export interface MapCompletion {
+  /** The attempt that succeeded. */
+  readonly attempt: AttemptId;
+  /** The number of its task. */
+  readonly map: number;
+  /** Its TaskTracker. */
+  readonly address: Address;
+}
+
+/** One partition of a map's output. */
+export interface MapOutput {
+  /** Its length. */
+  readonly sizeBytes: number;
+  /** Its bytes, read no faster than they are taken. Nobody changes a chunk afterwards. */
+  readonly chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}

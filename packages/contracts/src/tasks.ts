@@ -1,0 +1,36 @@
+/** Such as `job_202601311200_0001`. */
+export type JobId = string;
+
+/** Such as `task_202601311200_0001_m_000000`. */
+export type TaskId = string;
+
+/** Such as `attempt_202601311200_0001_m_000000_0`. */
+export type AttemptId = string;
+
+/** The two kinds of task. Each has its own slots. */
+export type TaskType = 'map' | 'reduce';
+
+/** Where a job is in its life. */
+export type JobState = 'PREP' | 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'KILLED';
+
+/** Where an attempt is in its life. Only `FAILED` counts against its task. */
+export type AttemptState = 'RUNNING' | 'COMMIT_PENDING' | 'SUCCEEDED' | 'FAILED' | 'KILLED';
+
+/** What a running attempt is doing. */
+export type Phase = 'STARTING' | 'MAP' | 'SHUFFLE' | 'SORT' | 'REDUCE';
+
+/** Job priorities, most urgent first. */
+export const PRIORITIES = ['VERY_HIGH', 'HIGH', 'NORMAL', 'LOW', 'VERY_LOW'] as const;
+
+/** How urgent a job is. */
+export type Priority = (typeof PRIORITIES)[number];
+
+/** One counter. Its value is a `bigint`, so that it stays exact however large it grows. */
+export interface CounterValue {
+  /** Such as `Map-Reduce Framework`. */
+  readonly group: string;
+  /** Such as `MAP_INPUT_RECORDS`. */
+  readonly name: string;
+  /** The count. */
+  readonly value: bigint;
+}

@@ -1,0 +1,54 @@
+/** `chunks` joined into one new array. */
+export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, at);
+    at += chunk.length;
+  }
+  return whole;
+}
+
+/** All of a stream in one array. Only for what is known to be small. */
+export async function readAll(chunks: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
+  const parts: Uint8Array[] = [];
+  for await (const chunk of chunks) parts.push(chunk);
+  return concatBytes(parts);
+}
+
+/** Orders two ranges as unsigned bytes, a prefix first: the order of Hadoop's `Text`. */
+export function compareBytes(
+  a: Uint8Array,
+  aStart: number,
+  aEnd: number,
+  b: Uint8Array,
+  bStart: number,
+  bEnd: number,
+): number {
+  let i = aStart;
+  let j = bStart;
+  for (; i < aEnd && j < bEnd; i++, j++) {
+    if (a[i] !== b[j]) return a[i]! - b[j]!;
+  }
+  return aEnd - i - (bEnd - j);
+}
+
+/** Hadoop's `WritableComparator.hashBytes`. Java's bytes are signed. */
+export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
+  let hash = 1;
+  for (let i = start; i < end; i++) hash = (Math.imul(hash, 31) + ((bytes[i]! << 24) >> 24)) | 0;
+  return hash;
+}
+
+/** Copies a range. Most keys and values are too short to be worth a view and a native call. */
+export function copyBytes(
+  from: Uint8Array,
+  start: number,
+  end: number,
+  to: Uint8Array,
+  at: number,
+): void {
+  if (end - start > 48)
+    to.set(new Uint8Array(from.buffer, from.byteOffset + start, end - start), at);
+  else for (let i = start, j = at; i < end; i++, j++) to[j] = from[i]!;
+}

@@ -1,0 +1,28 @@
+import { crc32 } from '#crc32';
+
+/** The CRC-32 of `bytes`, carrying on from `previous` when they follow earlier bytes. */
+export function checksum(bytes: Uint8Array, previous = 0): number {
+  return crc32(bytes, previous);
+}
+
+/** The length of one stored checksum. */
+export const CHECKSUM_BYTES = 4;
+
+/** A big-endian CRC-32 for each chunk of `data`, as HDFS stores them. The last may be short. */
+export function chunkChecksums(data: Uint8Array, chunkBytes: number): Uint8Array {
+  const sums = new DataView(new ArrayBuffer(Math.ceil(data.length / chunkBytes) * CHECKSUM_BYTES));
+  for (let start = 0, at = 0; start < data.length; start += chunkBytes, at += CHECKSUM_BYTES) {
+    sums.setUint32(at, crc32(data.subarray(start, start + chunkBytes)));
+  }
+  return new Uint8Array(sums.buffer);
+}
+
+/** Where the first chunk of `data` that `sums` does not vouch for begins, if there is one. */
+export function findCorruptChunk(
+  data: Uint8Array,
+  sums: Uint8Array,
+  chunkBytes: number,
+): number | undefined {
+  const wrong = chunkChecksums(data, chunkBytes).findIndex((byte, i) => byte !== sums[i]);
+  return wrong < 0 ? undefined : Math.floor(wrong / CHECKSUM_BYTES) * chunkBytes;
+}

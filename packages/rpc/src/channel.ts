@@ -1,0 +1,169 @@
+import { HowdahError, isHowdahError, messageOf, type Clock } from '@howdah/contracts';
+import { withDeadline } from './deadline.js';
+import { Signal } from './signal.js';
+import type { Message } from './wire.js';
+
+/** How many items may be sent and not yet taken. This bounds the memory of every stream. */
+export const STREAM_WINDOW = 32;
+
+/**
+ * One end of a two-way stream with credit-based flow control. A sender starts with
+ * {@link STREAM_WINDOW} credits and spends one on each item; the receiver gives them back as it
+ * takes items. So a slow reader stops its own sender, and no other stream on the connection.
+ */
+export interface Channel<In, Out> {
+  /**
+   * Sends an item, first waiting for credit. Await each `send` before the next.
+   * @throws what the stream failed with; `DEADLINE_EXCEEDED`; `CLOSED` once the stream is over.
+   */
+  send(item: Out, timeoutMs?: number): Promise<void>;
+  /**
+   * The next item, or `undefined` once the other end has sent its last.
+   * @throws what the stream failed with, after the items that came first; `DEADLINE_EXCEEDED`.
+   */
+  receive(timeoutMs?: number): Promise<In | undefined>;
+  /** Every item in turn, with `timeoutMs` for each. Leaving the loop early cancels the stream. */
+  items(timeoutMs?: number): AsyncGenerator<In, void>;
+  /** Says that this end will send no more. A server does so by returning from its handler. */
+  end(): void;
+  /** Fails the stream at both ends, unless it is over. A missed deadline does the same. */
+  cancel(reason?: unknown): void;
+}
+
+/** What an {@link Exchange} needs of the connection that it shares with others. */
+export interface Link {
+  readonly clock: Clock;
+  /** Who is at the other end, for messages. */
+  readonly peer: string;
+  /** Queues a message; credit is what bounds the queue. Throws if it cannot be framed. */
+  send(message: Message): void;
+  /** Stops routing messages to an exchange that is over. */
+  forget(id: number): void;
+}
+
+/** One call or stream, at either end. A call is a stream with no items, whose end has a body. */
+export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
+  private readonly inbox: In[] = [];
+  private readonly changed = new Signal();
+  private credits = STREAM_WINDOW;
+  private takenItems = 0;
+  private peerEnd?: { readonly body?: unknown };
+  private failure?: Error;
+  private isOver = false;
+  private aborter?: AbortController;
+
+  /** Checks each item as it arrives. */
+  check: (item: unknown) => In = (item) => item as In;
+
+  constructor(
+    private readonly link: Link,
+    private readonly id: number,
+    private readonly side: 'caller' | 'server',
+  ) {}
+
+  /** Aborted when the exchange fails. Made on demand, since most handlers never look. */
+  get signal(): AbortSignal {
+    this.aborter ??= new AbortController();
+    if (this.failure) this.aborter.abort(this.failure);
+    return this.aborter.signal;
+  }
+
+  async send(item: Out, timeoutMs = Infinity): Promise<void> {
+    if (this.credits === 0) await this.wait(() => this.credits > 0, timeoutMs);
+    if (this.isOver) throw this.failure ?? new HowdahError('CLOSED', 'The stream is over.');
+    this.credits--;
+    this.link.send({ kind: 'item', id: this.id, body: item });
+  }
+
+  async receive(timeoutMs = Infinity): Promise<In | undefined> {
+    const hasNews = (): boolean => this.inbox.length > 0 || this.peerEnd !== undefined;
+    if (!hasNews()) await this.wait(hasNews, timeoutMs);
+    if (this.inbox.length === 0) {
+      if (this.failure) throw this.failure;
+      return undefined;
+    }
+    if (++this.takenItems === STREAM_WINDOW / 2 && !this.isOver) {
+      this.link.send({ kind: 'credit', id: this.id, items: this.takenItems });
+      this.takenItems = 0;
+    }
+    return this.inbox.shift();
+  }
+
+  async *items(timeoutMs?: number): AsyncGenerator<In, void> {
+    let isDrained = false;
+    try {
+      for (let item; (item = await this.receive(timeoutMs)) !== undefined;) yield item;
+      isDrained = true;
+    } finally {
+      if (!isDrained) this.cancel();
+    }
+  }
+
+  /** The body of the server's last message. */
+  async result(): Promise<unknown> {
+    await this.changed.until(() => this.isOver);
+    if (this.failure) throw this.failure;
+    return this.peerEnd?.body;
+  }
+
+  end(body?: unknown): void {
+    if (this.isOver) return;
+    this.link.send({ kind: 'end', id: this.id, body });
+    if (this.side === 'server') this.finish();
+  }
+
+  cancel(reason: unknown = new HowdahError('CANCELLED', 'The other end gave up.')): void {
+    if (this.isOver) return;
+    const error = isHowdahError(reason)
+      ? reason
+      : new HowdahError('INTERNAL', messageOf(reason), { cause: reason });
+    this.link.send({ kind: 'fail', id: this.id, code: error.code, message: error.message });
+    this.inbox.length = 0;
+    this.finish(error);
+  }
+
+  /** Takes in a message from the other end. */
+  handle(message: Exclude<Message, { kind: 'open' }>): void {
+    switch (message.kind) {
+      case 'item':
+        this.accept(message.body);
+        break;
+      case 'credit':
+        this.credits = Math.min(STREAM_WINDOW, this.credits + message.items);
+        break;
+      case 'end':
+        this.peerEnd = message;
+        if (this.side === 'caller') this.finish();
+        break;
+      case 'fail':
+        this.finish(new HowdahError(message.code, message.message));
+    }
+    this.changed.notify();
+  }
+
+  /** Ends the exchange at this end, with `failure` if it went wrong. */
+  finish(failure?: Error): void {
+    this.isOver = true;
+    this.failure = failure;
+    this.link.forget(this.id);
+    if (failure) this.aborter?.abort(failure);
+    this.changed.notify();
+  }
+
+  private accept(item: unknown): void {
+    try {
+      if (this.inbox.length === STREAM_WINDOW) {
+        throw new HowdahError('PROTOCOL_ERROR', 'An item was sent without credit.');
+      }
+      this.inbox.push(this.check(item));
+    } catch (error) {
+      this.cancel(error);
+    }
+  }
+
+  private async wait(isReady: () => boolean, timeoutMs: number): Promise<void> {
+    const ready = this.changed.until(() => isReady() || this.isOver);
+    const { clock, peer } = this.link;
+    await withDeadline(clock, timeoutMs, peer, ready).catch((error: unknown) => this.cancel(error));
+  }
+}

@@ -1,0 +1,29 @@
+import type { Random } from '@howdah/contracts';
+import { hmac } from '@noble/hashes/hmac.js';
+import { sha256 } from '@noble/hashes/sha2.js';
+
+/** Made when a cluster is formatted, and held by its daemons. It never crosses the network. */
+export interface ClusterSecret {
+  /** The user who runs the daemons, and so may do anything. */
+  readonly owner: string;
+  /** Random bytes. */
+  readonly key: Uint8Array;
+}
+
+/** One user's means of proof. The key fits that name only, and does not reveal the secret. */
+export interface Credentials {
+  /** The name that the key proves. */
+  readonly user: string;
+  /** Derived from the cluster's secret and the name. */
+  readonly key: Uint8Array;
+}
+
+/** A new secret, for a cluster that `owner` runs. */
+export function createSecret(owner: string, random: Random): ClusterSecret {
+  return { owner, key: random.bytes(32) };
+}
+
+/** The credentials of `user`, by default the cluster's owner. */
+export function credentialsFor(secret: ClusterSecret, user: string = secret.owner): Credentials {
+  return { user, key: hmac(sha256, secret.key, new TextEncoder().encode(`user:${user}`)) };
+}

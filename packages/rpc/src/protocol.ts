@@ -1,0 +1,136 @@
+import { HowdahError } from '@howdah/contracts';
+import * as z from 'zod/mini';
+import type { Channel } from './channel.js';
+
+/** Checks what a caller sends, before any handler sees it. */
+export type Schema<T> = z.ZodMiniType<T>;
+
+/** Names a type that only a proven daemon sends, and that so needs no check. */
+export interface Returns<T> {
+  /** Never set: it only carries the type. */
+  readonly type?: T;
+}
+
+/** A method with one request and one reply. */
+export interface CallMethod<Args, Result> {
+  /** Tells it from a stream. */
+  readonly kind: 'call';
+  /** Its request. */
+  readonly args: Schema<Args>;
+  /** Its reply. */
+  readonly result: Returns<Result>;
+}
+
+/** A method that opens a {@link Channel}. */
+export interface StreamMethod<Args, Up, Down> {
+  /** Tells it from a call. */
+  readonly kind: 'stream';
+  /** Its opening request. */
+  readonly args: Schema<Args>;
+  /** The items that the caller sends. */
+  readonly up: Schema<Up>;
+  /** The items that the server sends. */
+  readonly down: Returns<Down>;
+}
+
+/** The methods of a protocol, by name. */
+export type Methods = Record<
+  string,
+  CallMethod<unknown, unknown> | StreamMethod<unknown, unknown, unknown>
+>;
+
+/** A named set of methods, shared by a server and its callers. */
+export interface Protocol<M extends Methods> {
+  /** Such as `ClientProtocol`. */
+  readonly name: string;
+  /** What can be called. */
+  readonly methods: M;
+}
+
+/**
+ * Declares a protocol. Messages hold JSON's types, 64-bit `bigint`s and `Uint8Array`s; an undefined
+ * property is left out. A large array that is a direct property of a message travels as a frame of
+ * its own, uncopied, so nobody may change an array once it is sent or received.
+ */
+export function defineProtocol<M extends Methods>(name: string, methods: M): Protocol<M> {
+  return { name, methods };
+}
+
+/** Declares a call. */
+export function call<Args, Result>(
+  args: Schema<Args>,
+  result: Returns<Result>,
+): CallMethod<Args, Result> {
+  return { kind: 'call', args, result };
+}
+
+/** Declares a stream. Leave `up` out when items flow only from the server. */
+export function stream<Args, Down, Up = never>(
+  args: Schema<Args>,
+  down: Returns<Down>,
+  up: Schema<Up> = z.never(),
+): StreamMethod<Args, Up, Down> {
+  return { kind: 'stream', args, up, down };
+}
+
+/** Names the type of a reply, or of a server's items. */
+export function returns<T = void>(): Returns<T> {
+  return {};
+}
+
+/** The schema of a `Uint8Array`. */
+export const bytes: Schema<Uint8Array> = z.custom((value) => value instanceof Uint8Array);
+
+/** The schema of a whole number that is not negative. */
+export const count: Schema<number> = z.int().check(z.nonnegative());
+
+/** What a handler knows of its caller. */
+export interface CallContext {
+  /** The name that the caller proved. */
+  readonly user: string;
+  /** Aborted when the caller gives up or is lost. */
+  readonly signal: AbortSignal;
+}
+
+/** The server's side of a protocol. A stream ends when its handler returns, or fails if it throws. */
+export type Handlers<P extends Protocol<Methods>> = {
+  readonly [Name in keyof P['methods']]: P['methods'][Name] extends StreamMethod<
+    infer Args,
+    infer Up,
+    infer Down
+  >
+    ? (args: Args, channel: Channel<Up, Down>, context: CallContext) => Promise<void>
+    : P['methods'][Name] extends CallMethod<infer Args, infer Result>
+      ? (args: Args, context: CallContext) => Result | Promise<Result>
+      : never;
+};
+
+/** Limits on one call, or on the opening of a stream. */
+export interface CallOptions {
+  /** How long to wait before `DEADLINE_EXCEEDED`. `Infinity` waits for ever. */
+  readonly timeoutMs?: number;
+  /** Gives up with `CANCELLED`. */
+  readonly signal?: AbortSignal;
+}
+
+/** The caller's side of a protocol. Nothing is retried: only the caller knows what is safe. */
+export type Stub<P extends Protocol<Methods>> = {
+  readonly [Name in keyof P['methods']]: P['methods'][Name] extends StreamMethod<
+    infer Args,
+    infer Up,
+    infer Down
+  >
+    ? (args: Args, options?: CallOptions) => Promise<Channel<Down, Up>>
+    : P['methods'][Name] extends CallMethod<infer Args, infer Result>
+      ? (args: Args, options?: CallOptions) => Promise<Result>
+      : never;
+};
+
+/** `value`, if it fits `schema`. */
+export function validate<T>(schema: Schema<T>, value: unknown, what: string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const where = issue?.path.length ? ` at ${issue.path.join('.')}` : '';
+  throw new HowdahError('INVALID_ARGUMENT', `Malformed ${what}: ${issue?.code}${where}.`);
+}

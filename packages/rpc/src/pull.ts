@@ -1,0 +1,33 @@
+import { Observable } from 'rxjs';
+
+/**
+ * Does `work` on each item in turn and emits the results. The next item is asked for only when the
+ * work on the last is done.
+ *
+ * This is how a data path becomes an RxJS stream. `from(items).pipe(concatMap(work))` would look the
+ * same, but it reads as fast as it can and queues without bound.
+ *
+ * ```text
+ * items   --a------b------c------|
+ * work      [--a--][--b--][--c--]
+ * result  --------A------B------C|
+ * ```
+ */
+export function pullEach<Item, Result>(
+  items: AsyncIterable<Item> | Iterable<Item>,
+  work: (item: Item) => Result | Promise<Result>,
+): Observable<Result> {
+  return new Observable((subscriber) => {
+    const run = async (): Promise<void> => {
+      for await (const item of items) {
+        if (subscriber.closed) return;
+        subscriber.next(await work(item));
+        if (subscriber.closed) return;
+      }
+    };
+    run().then(
+      () => subscriber.complete(),
+      (error: unknown) => subscriber.error(error),
+    );
+  });
+}

@@ -1,0 +1,81 @@
+import { HowdahError, type Clock, type Connection } from '@howdah/contracts';
+import { Exchange, type Link } from './channel.js';
+import { receiveMessage, toFrames, type Message } from './wire.js';
+
+/** Starts serving a method that the other end has asked for. */
+export type Dispatch = (method: string, args: unknown, exchange: Exchange) => void;
+
+/** An authenticated connection, shared by many calls and streams at once. */
+export class Session implements Link {
+  private readonly exchanges = new Map<number, Exchange>();
+  private nextId = 0;
+  private failure?: HowdahError;
+
+  /** How many messages have come. While it stands still, the other end may be gone. */
+  messagesHeard = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly clock: Clock,
+    readonly peer: string,
+  ) {}
+
+  /** Whether it can still carry a call. */
+  get isOpen(): boolean {
+    return this.failure === undefined;
+  }
+
+  /** How many calls and streams are under way. */
+  get load(): number {
+    return this.exchanges.size;
+  }
+
+  /** Routes messages until the connection ends. Only a server passes `dispatch`. Never rejects. */
+  async run(dispatch?: Dispatch): Promise<void> {
+    try {
+      for (let message; (message = await receiveMessage(this.connection)) && this.isOpen;) {
+        this.messagesHeard++;
+        // A message for an exchange that is over here has crossed with the news, and is dropped.
+        if (message.kind !== 'open') this.exchanges.get(message.id)?.handle(message);
+        else if (!dispatch || this.exchanges.has(message.id)) throw new Error('Unexpected call.');
+        else dispatch(message.method, message.body, this.track(message.id, 'server'));
+      }
+      this.close();
+    } catch (cause) {
+      this.close(new HowdahError('PROTOCOL_ERROR', `${this.peer} sent a bad message.`, { cause }));
+    }
+  }
+
+  /** Starts a call or a stream. */
+  open(method: string, args: unknown): Exchange {
+    if (this.failure) throw this.failure;
+    const id = this.nextId++;
+    this.send({ kind: 'open', id, method, body: args });
+    return this.track(id, 'caller');
+  }
+
+  send(message: Message): void {
+    // All frames are queued in one turn, so those of two messages never mix. If the connection is
+    // lost, `run` finds out, after it has read the replies that were already on their way.
+    for (const frame of toFrames(message)) this.connection.send(frame).catch(() => undefined);
+  }
+
+  forget(id: number): void {
+    this.exchanges.delete(id);
+  }
+
+  /** Hangs up, and fails whatever is under way. */
+  close(
+    failure = new HowdahError('CONNECTION_LOST', `Lost the connection to ${this.peer}.`),
+  ): void {
+    this.failure ??= failure;
+    this.connection.close();
+    for (const exchange of this.exchanges.values()) exchange.finish(this.failure);
+  }
+
+  private track(id: number, side: 'caller' | 'server'): Exchange {
+    const exchange = new Exchange(this, id, side);
+    this.exchanges.set(id, exchange);
+    return exchange;
+  }
+}

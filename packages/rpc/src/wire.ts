@@ -1,0 +1,75 @@
+import { HowdahError, MAX_FRAME_BYTES, type Connection, type ErrorCode } from '@howdah/contracts';
+import { Decoder, Encoder } from '@msgpack/msgpack';
+import * as z from 'zod/mini';
+
+/** What one end says to the other about exchange number `id`. */
+export type Message = { readonly id: number } & (
+  | { readonly kind: 'open'; readonly method: string; readonly body?: unknown }
+  | { readonly kind: 'item'; readonly body?: unknown }
+  | { readonly kind: 'credit'; readonly items: number }
+  | { readonly kind: 'end'; readonly body?: unknown }
+  | { readonly kind: 'fail'; readonly code: ErrorCode; readonly message: string }
+);
+
+/** Arrays from this size on are sent as frames of their own, and not copied into the header. */
+const BULK_BYTES = 4096;
+
+const common = { id: z.int(), bulk: z.array(z.string()).check(z.maxLength(8)) };
+const body = z.optional(z.unknown());
+const header = z.discriminatedUnion('kind', [
+  z.object({ ...common, kind: z.literal('open'), method: z.string(), body }),
+  z.object({ ...common, kind: z.literal('item'), body }),
+  z.object({ ...common, kind: z.literal('credit'), items: z.int().check(z.positive()) }),
+  z.object({ ...common, kind: z.literal('end'), body }),
+  z.object({ ...common, kind: z.literal('fail'), code: z.string(), message: z.string() }),
+]);
+
+const encoder = new Encoder({ useBigInt64: true, ignoreUndefined: true });
+const decoder = new Decoder({ useBigInt64: true });
+
+/** A value as MessagePack. */
+export function pack(value: unknown): Uint8Array {
+  return encoder.encode(value);
+}
+
+/** The value in a frame of MessagePack. */
+export function unpack(frame: Uint8Array): unknown {
+  return decoder.decode(frame);
+}
+
+/**
+ * A message as frames: a header, then one for each of its large arrays.
+ * @throws `FRAME_TOO_LARGE`
+ */
+export function toFrames(message: Message): Uint8Array[] {
+  const fields = 'body' in message && isRecord(message.body) ? message.body : {};
+  const bulk = Object.keys(fields).filter((name) => isBulk(fields[name]));
+  const rest = Object.entries(fields).filter(([name]) => !bulk.includes(name));
+  const frames = [
+    pack({ ...message, bulk, ...(bulk.length > 0 && { body: Object.fromEntries(rest) }) }),
+    ...bulk.map((name) => fields[name] as Uint8Array),
+  ];
+  if (frames.every((frame) => frame.length <= MAX_FRAME_BYTES)) return frames;
+  throw new HowdahError('FRAME_TOO_LARGE', `A message may not pass ${MAX_FRAME_BYTES} bytes.`);
+}
+
+/** The next message, or `undefined` when the connection has ended. Throws if it is malformed. */
+export async function receiveMessage(connection: Connection): Promise<Message | undefined> {
+  const frame = await connection.receive();
+  if (!frame) return undefined;
+  const message = header.parse(unpack(frame));
+  for (const name of message.bulk) {
+    const array = await connection.receive();
+    if (!array) return undefined;
+    (message as { body: Record<string, unknown> }).body[name] = array;
+  }
+  return message as Message;
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value?.constructor === Object;
+}
+
+function isBulk(value: unknown): boolean {
+  return value instanceof Uint8Array && value.length >= BULK_BYTES;
+}

@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+// Tests import each package's source, so a failure points at the line to fix.
+const conditions = ['howdah-source', 'node'];
+
+export default defineConfig({
+  resolve: { conditions },
+  ssr: { resolve: { conditions } },
+  test: {
+    setupFiles: ['./test/support/seed.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['{packages/*/,}test/**/*.test.ts'] } },
+      { extends: true, test: { name: 'slow', include: ['test/**/*.slow.ts'] } },
+      { extends: true, test: { name: 'interop', include: ['test/**/*.interop.ts'] } },
+    ],
+  },
+});
