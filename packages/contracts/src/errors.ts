@@ -33,6 +33,8 @@ export type ErrorCode =
   | 'TASK_FAILED'
   | 'JOB_FAILED'
   | 'JOB_KILLED'
+  // The simulator
+  | 'SIMULATION_STUCK'
   // A fault in Howdah itself
   | 'INTERNAL';
 

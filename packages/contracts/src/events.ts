@@ -1,8 +1,9 @@
 import type { HdfsEvent } from './hdfs-events.js';
 import type { MapReduceEvent } from './mapreduce-events.js';
+import type { SimulatorEvent } from './simulator-events.js';
 
 /** Something that a daemon, a client or a task did. It is plain data that JSON keeps exactly. */
-export type EventBody = HdfsEvent | MapReduceEvent | RpcEvent;
+export type EventBody = HdfsEvent | MapReduceEvent | RpcEvent | SimulatorEvent;
 
 /** What happens on a port, outside any protocol. */
 export type RpcEvent = { readonly type: 'rpc.refused'; readonly reason: string };

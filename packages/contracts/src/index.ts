@@ -27,6 +27,7 @@ export * from './hdfs-events.js';
 export * from './launcher.js';
 export * from './mapreduce-events.js';
 export * from './scheduler.js';
+export * from './simulator-events.js';
 export * from './storage.js';
 export * from './tasks.js';
 export * from './transport.js';

@@ -1,1 +1,70 @@
-export {};
+/**
+ * Many hosts in one thread: a virtual clock, a network that delays, cuts and partitions, and disks
+ * that fill up, fail, flip bits and lose what was not synced. Daemons run on it unchanged, and the
+ * same seed gives the same run.
+ *
+ * Nothing happens unless the clock is driven, so wrap each wait in `sim.run`.
+ *
+ * @example
+ * ```ts
+ * const Diary = defineProtocol('Diary', { write: call(z.object({ entry: bytes }), returns()) });
+ * const entry = new TextEncoder().encode('Dear diary');
+ *
+ * const sim = new Simulation(42);
+ * const secret = createSecret('owner', sim.random);
+ * const node1 = sim.host('node1');
+ * const disk = node1.disk('data');
+ *
+ * // One life of a daemon. Each start takes a new environment and opens the disk afresh.
+ * async function start() {
+ *   const storage = disk.open();
+ *   await storage.lock();
+ *   const isNew = (await storage.list()).length === 0;
+ *   const file = await (isNew ? storage.create('diary') : storage.append('diary'));
+ *   await serve(node1.environment(), { secret, name: 'diary', address: 'node1:8020' }, [
+ *     implement(Diary, { write: ({ entry }) => file.append(entry).then(() => file.sync()) }),
+ *   ]);
+ * }
+ *
+ * const client = new RpcClient(sim.host('laptop').environment(), credentialsFor(secret));
+ * const diary = client.stub(Diary, 'node1:8020');
+ * const write = () => sim.run(diary.write({ entry })).then(() => 'written', (error) => error.code);
+ *
+ * await sim.run(start());
+ * await write(); // 'written'
+ *
+ * disk.crashAtCall(2, 'before'); // After the append, before the sync. Or now: node1.crash().
+ * await write(); // 'CONNECTION_LOST'
+ * disk.contents('diary'); // The first entry, then all, part or none of the second, or zeros.
+ * await sim.run(start());
+ *
+ * sim.network.partition('node1');
+ * await write(); // 'DEADLINE_EXCEEDED', a virtual minute later
+ * sim.network.heal();
+ *
+ * sim.network.afterFrames(1, { to: 'node1' }, () => sim.network.cut('laptop', 'node1'));
+ * await write(); // 'CONNECTION_LOST'
+ *
+ * disk.fill();
+ * await write(); // 'STORAGE_FULL'
+ * disk.makeRoom();
+ *
+ * disk.fail({ method: 'writer.sync', times: 1 });
+ * await write(); // 'IO_ERROR'
+ *
+ * disk.flipBit('diary');
+ * sim.clock.schedule(() => node1.losePower(), 5000);
+ * await sim.runUntil(() => !node1.isUp);
+ * sim.events; // Every fault above, and all that the daemons reported.
+ * ```
+ *
+ * @packageDocumentation
+ */
+export { DEFAULT_LIMIT_MS, START_MS, VirtualClock } from './clock/virtual-clock.js';
+export type { Disk } from './disk/disk.js';
+export type { DiskCall, DiskFailure, DiskMethod, DiskOptions } from './disk/drive.js';
+export type { Host } from './host.js';
+export type { Delivery, NetworkOptions } from './network/fabric.js';
+export type { Hosts, Network, Route } from './network/network.js';
+export { seededRandom, type SeededRandom } from './random.js';
+export { Simulation, type SimulationOptions } from './simulation.js';

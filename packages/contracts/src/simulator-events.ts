@@ -1,0 +1,23 @@
+/** What a simulation can do to a host, to the network or to a disk. */
+export type Fault =
+  | 'kill'
+  | 'crash'
+  | 'power-loss'
+  | 'cut'
+  | 'partition'
+  | 'slow-network'
+  | 'disk-error'
+  | 'disk-full'
+  | 'slow-disk'
+  | 'bit-flip';
+
+/** The start or the end of a fault. `target` says what it hit, for people. */
+export type FaultEvent = {
+  readonly type: 'fault.injected' | 'fault.ended';
+  readonly fault: Fault;
+  readonly target: string;
+};
+
+/** What a simulation reports of its own doing, so that a trace shows cause beside effect. */
+export type SimulatorEvent =
+  FaultEvent | { readonly type: 'host.restarted'; readonly host: string };

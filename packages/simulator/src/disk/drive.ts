@@ -1,0 +1,133 @@
+import { HowdahError } from '@howdah/contracts';
+import { sleep } from '@howdah/rpc';
+import { Subject } from 'rxjs';
+import type { Life } from '../life.js';
+import type { SeededRandom } from '../random.js';
+import { Volume } from './volume.js';
+
+/** How large and how fast a simulated disk is. */
+export interface DiskOptions {
+  /** By default 1 TiB. Only what is written takes memory. */
+  readonly capacityBytes?: number;
+  /** The least and the greatest time of a call. By default 0.05 to 0.5. */
+  readonly latencyMs?: readonly [number, number];
+  /** The same for a call that makes something durable. By default 1 to 8. */
+  readonly syncMs?: readonly [number, number];
+  /** How fast it reads and writes. By default 200 MB a second. */
+  readonly bytesPerSecond?: number;
+}
+
+/** A method of `Storage`, or of a `StorageWriter`. */
+export type DiskMethod =
+  | 'create'
+  | 'append'
+  | 'read'
+  | 'size'
+  | 'truncate'
+  | 'rename'
+  | 'delete'
+  | 'list'
+  | 'space'
+  | 'lock'
+  | 'writer.append'
+  | 'writer.sync'
+  | 'writer.close';
+
+/** A storage call, just before or just after it takes effect. Its caller is still waiting. */
+export interface DiskCall {
+  /** Its number on this disk, from 1. */
+  readonly number: number;
+  /** What was called. */
+  readonly method: DiskMethod;
+  /** The file, where there is one. For a rename, its old name. */
+  readonly file?: string;
+  /** Which side of its effect this is. */
+  readonly moment: 'before' | 'after';
+}
+
+/** Which calls fail. Whatever is left out matches anything. */
+export interface DiskFailure {
+  /** Only calls of this method. */
+  readonly method?: DiskMethod;
+  /** Only calls on this file, or on files whose names match. */
+  readonly file?: string | RegExp;
+  /** Only so many calls. */
+  readonly times?: number;
+}
+
+/** What a {@link Drive} is asked to do. */
+export type Request = Pick<DiskCall, 'method' | 'file'> & { readonly sizeBytes?: number };
+
+const DURABLE_METHODS: ReadonlySet<DiskMethod> = new Set([
+  'truncate',
+  'rename',
+  'delete',
+  'writer.sync',
+  'writer.close',
+]);
+
+/** The machinery around a {@link Volume}: it takes time over each call, and may fail it. */
+export class Drive {
+  /** What it holds. */
+  readonly volume: Volume;
+  /** Each call, before and after it takes effect. */
+  readonly calls = new Subject<DiskCall>();
+  /** How many calls have come to their turn. */
+  callCount = 0;
+  /** The failures in force, and how many more calls each will hit. */
+  failures: (DiskFailure & { timesLeft: number })[] = [];
+  /** How many times longer than usual its calls take. */
+  slowdown = 1;
+
+  constructor(
+    label: string,
+    readonly random: SeededRandom,
+    private readonly options: DiskOptions,
+  ) {
+    this.volume = new Volume(label, options.capacityBytes ?? 2 ** 40);
+  }
+
+  /**
+   * Makes one call. Its `effect` comes halfway through, so a crash meanwhile may fall on either side
+   * of it. Calls that overlap take effect in any order.
+   */
+  perform<T>(life: Life, request: Request, effect: () => T): Promise<T> {
+    return life.guard(async () => {
+      const halfMs = this.durationMs(request) / 2;
+      await sleep(life.clock, halfMs);
+      const call = { number: ++this.callCount, method: request.method, file: request.file };
+      this.calls.next({ ...call, moment: 'before' });
+      return life.guard(async () => {
+        try {
+          this.failIfDue(request);
+          return effect();
+        } finally {
+          this.calls.next({ ...call, moment: 'after' });
+          await sleep(life.clock, halfMs);
+        }
+      });
+    });
+  }
+
+  private durationMs({ method, sizeBytes = 0 }: Request): number {
+    const { latencyMs = [0.05, 0.5], syncMs = [1, 8], bytesPerSecond = 200e6 } = this.options;
+    const [min, max] = DURABLE_METHODS.has(method) ? syncMs : latencyMs;
+    return (this.random.between(min, max) + (sizeBytes / bytesPerSecond) * 1000) * this.slowdown;
+  }
+
+  private failIfDue({ method, file }: Request): void {
+    const failure = this.failures.find(
+      (rule) =>
+        rule.timesLeft > 0 && method === (rule.method ?? method) && matches(rule.file, file),
+    );
+    if (!failure) return;
+    failure.timesLeft--;
+    const what = file === undefined ? method : `${method} of ${file}`;
+    throw new HowdahError('IO_ERROR', `Input/output error on ${this.volume.label}, in ${what}.`);
+  }
+}
+
+function matches(pattern: string | RegExp | undefined, file: string | undefined): boolean {
+  if (pattern instanceof RegExp) return file !== undefined && file.search(pattern) >= 0;
+  return pattern === undefined || pattern === file;
+}
