@@ -1,8 +1,26 @@
+import { HowdahError } from './errors.js';
+
 /**
  * The names that a {@link Storage} must take: 1 to 200 lower-case letters, digits, `_`, `-` and
  * `.`, not starting with a dot. There are no folders.
  */
 export const STORAGE_NAME = /^[a-z0-9_-][a-z0-9_.-]{0,199}$/;
+
+/** Throws `INVALID_ARGUMENT` unless `name` matches {@link STORAGE_NAME}. */
+export function checkStorageName(name: string): void {
+  if (STORAGE_NAME.test(name)) return;
+  const rule = 'Use 1 to 200 of a-z, 0-9, "_", "-" and ".", with no dot first.';
+  throw new HowdahError('INVALID_ARGUMENT', `"${name}" cannot name a stored file. ${rule}`);
+}
+
+/** Throws `INVALID_ARGUMENT` unless each count is whole and not negative. `Infinity` will do. */
+export function checkByteCounts(counts: Readonly<Record<string, number>>): void {
+  for (const [name, count] of Object.entries(counts)) {
+    if (count >= 0 && Math.floor(count) === count) continue;
+    const problem = `${name} must be a whole number of bytes, 0 or more, not ${count}.`;
+    throw new HowdahError('INVALID_ARGUMENT', problem);
+  }
+}
 
 /**
  * One node's disk: named files that grow only at the end. It holds blocks, the edit log and the
@@ -12,7 +30,8 @@ export const STORAGE_NAME = /^[a-z0-9_-][a-z0-9_.-]{0,199}$/;
  * or closed; `truncate`, `rename` and `delete` once they resolve. Anything else may be lost.
  *
  * A file has at most one writer, and is not renamed, truncated or deleted while it has one. Every
- * method throws `INVALID_ARGUMENT` for a name that does not match {@link STORAGE_NAME}.
+ * method throws `INVALID_ARGUMENT` for a name that does not match {@link STORAGE_NAME}, and for an
+ * offset, a length or a size that is negative or not whole.
  */
 export interface Storage {
   /** Where a factory can open this storage again. Absent when it cannot be reopened. */

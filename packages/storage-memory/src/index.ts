@@ -1,1 +1,42 @@
-export {};
+/**
+ * A storage held in memory. Its `crash()` shows what a power cut would leave.
+ *
+ * @example
+ * ```ts
+ * import { memory } from '@howdah/storage-memory';
+ *
+ * const storage = memory();
+ * const edits = await storage.create('edits');
+ * await edits.append(Uint8Array.of(1, 2));
+ * await edits.sync();
+ * await edits.append(Uint8Array.of(3));
+ *
+ * const afterwards = await storage.crash();
+ * console.log(await afterwards.size('edits')); // 2
+ * ```
+ *
+ * @packageDocumentation
+ */
+import { checkByteCounts, type Storage, type StorageOptions } from '@howdah/contracts';
+import { MemoryStorage } from './memory-storage.js';
+
+/** What {@link memory} takes. A `location` is ignored, since memory cannot be opened again. */
+export interface MemoryOptions extends StorageOptions {
+  /** How much it holds before `STORAGE_FULL`. By default 1 TiB, which is to say no limit. */
+  readonly capacityBytes?: number;
+}
+
+/** A {@link Storage} that has the `crash` capability. */
+export interface CrashableStorage extends Storage {
+  /** Loses all that was not synced, and resolves to what is left. */
+  crash(): Promise<CrashableStorage>;
+}
+
+/** A new, empty storage. */
+export function memory({ capacityBytes = 2 ** 40 }: MemoryOptions = {}): CrashableStorage {
+  checkByteCounts({ capacityBytes });
+  return new MemoryStorage(capacityBytes, new Map());
+}
+
+/** The factory, for whoever loads this adapter by its module's name. */
+export default memory;
