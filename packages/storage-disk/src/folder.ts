@@ -1,0 +1,96 @@
+import { chmodSync, closeSync, fsyncSync, mkdirSync, mkdtempSync, openSync } from 'node:fs';
+import { open, rm, type FileHandle } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { checkStorageName, HowdahError } from '@howdah/contracts';
+import { isErrno, storageError } from './errors.js';
+
+/** A storage's folder, and the work that is under way in it. */
+export class Folder {
+  private readonly running = new Set<Promise<unknown>>();
+  private isClosed = false;
+
+  private constructor(
+    /** Its absolute path. */
+    readonly path: string,
+    private readonly isTemporary: boolean,
+  ) {}
+
+  /** A new folder, which only its owner can enter. */
+  static temporary(): Folder {
+    try {
+      return new Folder(mkdtempSync(resolve(tmpdir(), 'howdah-storage-')), true);
+    } catch (error) {
+      throw storageError(error, tmpdir());
+    }
+  }
+
+  /** The folder at `location`, which from now on only its owner can enter. */
+  static at(location: string): Folder {
+    const path = resolve(location);
+    try {
+      const firstMade = mkdirSync(path, { recursive: true, mode: 0o700 });
+      chmodSync(path, 0o700);
+      // A file is only as durable as the names of the folders above it.
+      for (let made = path; firstMade && made.startsWith(firstMade); made = dirname(made)) {
+        const parent = openSync(dirname(made), 'r');
+        fsyncSync(parent);
+        closeSync(parent);
+      }
+      return new Folder(path, false);
+    } catch (error) {
+      if (!isErrno(error, 'EEXIST', 'ENOTDIR')) throw storageError(error, path);
+      throw new HowdahError('NOT_A_DIRECTORY', `${path} cannot be a folder: a file is in the way.`);
+    }
+  }
+
+  /** Where the file called `name` is. */
+  pathOf(name: string): string {
+    checkStorageName(name);
+    return join(this.path, name);
+  }
+
+  /** Does `work` on `path` unless the storage is closed, and turns its errors into the port's. */
+  async run<T>(path: string, work: (path: string) => Promise<T>): Promise<T> {
+    if (this.isClosed) throw new HowdahError('CLOSED', `The storage in ${this.path} is closed.`);
+    const result = work(path);
+    this.running.add(result);
+    try {
+      return await result;
+    } catch (error) {
+      throw storageError(error, path);
+    } finally {
+      this.running.delete(result);
+    }
+  }
+
+  /** Makes its names durable. Syncing a file saves the bytes, but the name is the folder's. */
+  sync(): Promise<void> {
+    return withFile(this.path, 'r', (folder) => folder.sync());
+  }
+
+  /** Refuses new work, and waits for the old. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.allSettled(this.running);
+  }
+
+  /** Removes it, unless someone chose its location. */
+  async removeIfTemporary(): Promise<void> {
+    if (this.isTemporary) await rm(this.path, { recursive: true, force: true });
+  }
+}
+
+/** Keeps a file open for as long as `work` takes. */
+export async function withFile<T>(
+  path: string,
+  flags: string,
+  work: (file: FileHandle) => Promise<T>,
+): Promise<T> {
+  const file = await open(path, flags);
+  try {
+    return await work(file);
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,99 @@
+/*
+ * Node has no `flock`, and a pid in a file proves little, since pids are reused. But the kernel
+ * closes a dead process's sockets. So the holder listens on a socket in the folder `.lock`:
+ *
+ *   1. A starter makes a folder of its own, `.lock-<id>`, and listens on the socket `<id>` in it.
+ *   2. It renames that folder to `.lock`. This succeeds only where `.lock` is absent or empty, so
+ *      of any number of starters, one wins.
+ *   3. A loser dials the socket in `.lock`. An answer means that the holder lives. With none, it
+ *      removes the socket and goes back to 2. No id is used twice, so a starter that is slow to
+ *      remove a dead socket cannot remove a live one.
+ *
+ * A socket answers on its own machine only, so this does not guard a folder that machines share.
+ */
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, readdir, rename, rm, symlink } from 'node:fs/promises';
+import { createConnection, createServer } from 'node:net';
+import { join } from 'node:path';
+import { HowdahError } from '@howdah/contracts';
+import { isErrno } from './errors.js';
+
+/** A socket's whole path must fit in about 100 bytes. This leaves room for our part of it. */
+const MAX_FOLDER_PATH_BYTES = 60;
+
+/**
+ * Locks `folder` until this process ends, or calls the function that this resolves to.
+ * @throws `STORAGE_LOCKED`
+ */
+export async function lockFolder(folder: string): Promise<() => Promise<void>> {
+  const id = randomBytes(8).toString('hex');
+  const server = createServer((caller) => caller.destroy()).unref();
+  await withShortPath(folder, id, async (shortPath) => {
+    const [claim, lock] = [join(shortPath, `.lock-${id}`), join(shortPath, '.lock')];
+    await mkdir(claim);
+    try {
+      await once(server.listen(join(claim, id)), 'listening');
+      // A caller that cannot be accepted has had its answer already.
+      server.on('error', () => undefined);
+      while (!(await tryRename(claim, lock))) await removeDeadHolder(lock, folder);
+    } catch (error) {
+      server.close();
+      await rm(claim, { recursive: true, force: true });
+      throw error;
+    }
+  });
+  return async () => {
+    server.close();
+    await rm(join(folder, '.lock', id), { force: true });
+  };
+}
+
+async function tryRename(claim: string, lock: string): Promise<boolean> {
+  try {
+    await rename(claim, lock);
+    return true;
+  } catch (error) {
+    if (isErrno(error, 'ENOTEMPTY', 'EEXIST')) return false;
+    throw error;
+  }
+}
+
+async function removeDeadHolder(lock: string, folder: string): Promise<void> {
+  for (const id of await readdir(lock)) {
+    if (await answers(join(lock, id))) {
+      const problem = `Another daemon is using ${folder}. Stop it, or choose another folder.`;
+      throw new HowdahError('STORAGE_LOCKED', problem);
+    }
+    await rm(join(lock, id), { force: true });
+  }
+}
+
+async function answers(socketPath: string): Promise<boolean> {
+  const socket = createConnection(socketPath);
+  try {
+    await once(socket, 'connect');
+    return true;
+  } catch (error) {
+    // Any other failure, such as a full backlog, is no proof of death.
+    return !isErrno(error, 'ECONNREFUSED', 'ENOENT', 'ENOTSOCK');
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function withShortPath(
+  folder: string,
+  id: string,
+  work: (shortPath: string) => Promise<void>,
+): Promise<void> {
+  if (Buffer.byteLength(folder) <= MAX_FOLDER_PATH_BYTES) return work(folder);
+  // Not the user's temporary folder, whose own path may be long.
+  const link = `/tmp/howdah-lock-${id}`;
+  await symlink(folder, link);
+  try {
+    await work(link);
+  } finally {
+    await rm(link, { force: true });
+  }
+}
