@@ -1,1 +1,2 @@
+export * from './local-file-system.js';
 export * from './system.js';

@@ -1,0 +1,69 @@
+import { isUtf8 } from 'node:buffer';
+import type { Stats } from 'node:fs';
+import { lstat, readdir, readlink, stat } from 'node:fs/promises';
+import { childPath, hasCode, HowdahError, type FileStatus } from '@howdah/contracts';
+import { fileError, unlessMissing } from './errors.js';
+
+/** How many entries of a directory are looked up at once. */
+const LIST_BATCH = 256;
+
+/** What `path` leads to, which must be a file or a directory. */
+export async function lookUp(path: string): Promise<Stats> {
+  const stats = await stat(path).catch(async (error: unknown) => {
+    unlessMissing(error);
+    const target = await readlink(path).catch(() => Promise.reject(error));
+    const problem = `${path} is a link to ${target}, which does not exist. Mend or remove the link.`;
+    throw new HowdahError('IO_ERROR', problem);
+  });
+  if (stats.isFile() || stats.isDirectory()) return stats;
+  const kind = stats.isFIFO() ? 'named pipe' : stats.isSocket() ? 'socket' : 'device';
+  throw new HowdahError('UNSUPPORTED', `${path} is a ${kind}. Only regular files can be used.`);
+}
+
+/** The length of what must be a file. */
+export async function fileSize(path: string): Promise<number> {
+  const stats = await lookUp(path);
+  if (stats.isDirectory()) throw new HowdahError('IS_A_DIRECTORY', `${path} is a directory.`);
+  return stats.size;
+}
+
+/** Describes a file or a directory. */
+export async function statusOf(path: string, blockSizeBytes: number): Promise<FileStatus> {
+  const stats = await lookUp(path);
+  const modifiedMs = Math.floor(stats.mtimeMs);
+  return stats.isDirectory()
+    ? { path, type: 'directory', sizeBytes: 0, blockSizeBytes: 0, replication: 0, modifiedMs }
+    : { path, type: 'file', sizeBytes: stats.size, blockSizeBytes, replication: 1, modifiedMs };
+}
+
+/** Describes a directory's children, in the order of their names' bytes. */
+export async function listDirectory(path: string, blockSizeBytes: number): Promise<FileStatus[]> {
+  const names = (await readdir(path, { encoding: 'buffer' })).sort(Buffer.compare);
+  const entries: (FileStatus | undefined)[] = [];
+  for (let start = 0; start < names.length; start += LIST_BATCH) {
+    const batch = names.slice(start, start + LIST_BATCH);
+    entries.push(...(await Promise.all(batch.map((name) => entry(path, name, blockSizeBytes)))));
+  }
+  return entries.filter((status) => status !== undefined);
+}
+
+/** One child, or `undefined` if it has gone since the directory was read. */
+async function entry(
+  directory: string,
+  name: Buffer,
+  blockSizeBytes: number,
+): Promise<FileStatus | undefined> {
+  const text = name.toString();
+  const path = childPath(directory, text);
+  try {
+    if (isUtf8(name)) return await statusOf(path, blockSizeBytes);
+    const problem = `The name of ${path} is not valid UTF-8 (in hex, ${name.toString('hex')}).`;
+    throw new HowdahError('UNSUPPORTED', `${problem} Rename it.`);
+  } catch (cause) {
+    const error = fileError(cause, path);
+    if (hasCode(error, 'NOT_FOUND')) return undefined;
+    const isHidden = /^[._]/.test(text);
+    if (!isHidden && !(await lstat(path).catch(() => undefined))?.isSocket()) throw error;
+    return { path, type: 'file', sizeBytes: 0, blockSizeBytes, replication: 1, modifiedMs: 0 };
+  }
+}

@@ -1,0 +1,91 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import {
+  checkByteCounts,
+  HowdahError,
+  parentPath,
+  type ByteRange,
+  type FileWriter,
+} from '@howdah/contracts';
+import { fileError, unlessMissing } from './errors.js';
+import { makeParents, syncDirectory } from './names.js';
+import { fileSize } from './status.js';
+
+const CHUNK_BYTES = 1024 * 1024;
+
+/** A range of a file. The disk fetches each chunk while the caller works on the one before. */
+export async function* readFile(path: string, range: ByteRange): AsyncGenerator<Uint8Array> {
+  const { offset = 0, length = Infinity } = range;
+  checkByteCounts({ offset, length });
+  // Looked at before it is opened, since opening a pipe waits for a writer.
+  await fileSize(path);
+  const file = await open(path, 'r');
+  try {
+    const end = Math.min(offset + length, (await file.stat()).size);
+    let ahead = readChunk(file, offset, end);
+    for (let position = offset, chunk; (chunk = await ahead).length > 0;) {
+      position += chunk.length;
+      ahead = readChunk(file, position, end);
+      // If it fails, that is for the next turn of the loop, which may never come.
+      ahead.catch(() => undefined);
+      yield chunk;
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+async function readChunk(file: FileHandle, position: number, end: number): Promise<Uint8Array> {
+  if (position >= end) return new Uint8Array(0);
+  const buffer = Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, end - position));
+  const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+  return new Uint8Array(buffer.buffer, 0, bytesRead);
+}
+
+/** Makes a file and its missing parents. */
+export async function createFile(path: string, overwrite: boolean): Promise<FileWriter> {
+  await makeParents(path);
+  // Refuses a directory, a pipe or a device.
+  await fileSize(path).catch(unlessMissing);
+  return new LocalWriter(path, await open(path, overwrite ? 'w' : 'wx'));
+}
+
+class LocalWriter implements FileWriter {
+  /** Why the file can never be whole. */
+  private failure?: HowdahError;
+  private closing?: Promise<void>;
+
+  constructor(
+    private readonly path: string,
+    private readonly file: FileHandle,
+  ) {}
+
+  async write(data: Uint8Array): Promise<void> {
+    if (this.closing) throw new HowdahError('CLOSED', `${this.path} is closed.`);
+    // One `write` may take only part of the data. This goes on until all is written.
+    await this.step(() => this.file.writeFile(data));
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.step(async () => {
+      await this.file.sync();
+      await this.file.close();
+      await syncDirectory(parentPath(this.path));
+    }));
+  }
+
+  async abort(): Promise<void> {
+    this.failure ??= new HowdahError('CLOSED', `Writing ${this.path} was given up.`);
+    await this.file.close().catch(() => undefined);
+  }
+
+  private async step(work: () => Promise<void>): Promise<void> {
+    if (this.failure) throw this.failure;
+    try {
+      await work();
+    } catch (error) {
+      this.failure ??= fileError(error, this.path);
+      await this.abort();
+      throw this.failure;
+    }
+  }
+}
