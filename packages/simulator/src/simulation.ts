@@ -24,6 +24,7 @@ export class Simulation {
   private readonly news = new Subject<HowdahEvent>();
   private readonly fabric: Fabric;
   private readonly report: Reporter;
+  private toldEvents = 0;
 
   /** Its time. A timer set here belongs to no host, so it suits a fault that is to come later. */
   readonly clock = new VirtualClock();
@@ -87,7 +88,10 @@ export class Simulation {
   }
 
   private readonly record: EventSink = (event) => {
-    this.trace.push(event);
-    this.news.next(event);
+    // If a subscriber causes an event, the other subscribers must still hear of the cause first.
+    if (this.trace.push(event) > this.toldEvents + 1) return;
+    for (; this.toldEvents < this.trace.length; this.toldEvents++) {
+      this.news.next(this.trace[this.toldEvents]!);
+    }
   };
 }

@@ -64,9 +64,11 @@ export class VirtualClock implements Clock {
     return this.drive(() => looks++ > 0, Infinity);
   }
 
-  /** Lets `durationMs` pass. Timers that are due at its very end fire too. */
+  /** Lets `durationMs` pass, its very end included. `Infinity` runs until no timer is left. */
   async runFor(durationMs: number): Promise<void> {
+    const endUs = this.timeline.nowUs + toMicroseconds(durationMs);
     await this.drive(() => false, durationMs);
+    if (endUs < Infinity) this.advanceTo(endUs);
   }
 
   /**
@@ -108,8 +110,9 @@ export class VirtualClock implements Clock {
     try {
       for (await settle(); !isDone(); await settle()) {
         const timer = timeline.timers.first;
-        if (!timer || timer.dueUs > endUs) {
-          if (endUs < Infinity) this.advanceTo(endUs);
+        if (!timer) return false;
+        if (timer.dueUs > endUs) {
+          this.advanceTo(endUs);
           return false;
         }
         this.advanceTo(timer.dueUs);

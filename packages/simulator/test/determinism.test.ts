@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+import { upTo } from './support.js';
+import { runWorkload } from './workload.js';
+
+test('a seed gives one trace, even beside other simulations, and another seed another', async () => {
+  const alone = await runWorkload(7);
+  const [first, other, second] = await Promise.all([7, 8, 7].map((seed) => runWorkload(seed)));
+  expect(alone.trace.length).toBeGreaterThan(300);
+  expect([first, second]).toEqual([alone, alone]);
+  expect(other.trace).not.toEqual(alone.trace);
+});
+
+test('a bundle for browsers gives that trace too, with no timer, date or chance of its own, and lets its process end', async () => {
+  const { outputFiles } = await build({
+    stdin: {
+      contents: `
+        import { runWorkload } from './workload.js';
+        for (const name of ['setTimeout', 'setInterval', 'setImmediate']) globalThis[name] = undefined;
+        Date.now = Math.random = undefined;
+        console.log(JSON.stringify(await runWorkload(7)));`,
+      resolveDir: import.meta.dirname,
+    },
+    bundle: true,
+    write: false,
+    format: 'esm',
+    platform: 'browser',
+    conditions: ['howdah-source'],
+  });
+  const running = promisify(execFile)(process.execPath, ['--input-type=module'], {
+    timeout: 60_000,
+  });
+  running.child.stdin.end(outputFiles[0].text);
+  expect(JSON.parse((await running).stdout)).toEqual(await runWorkload(7));
+});
+
+test('the faults take nothing from a server that syncs before it answers, and expose one that does not', async () => {
+  for (const seed of upTo(10)) {
+    const careful = await runWorkload(seed);
+    expect(careful.acknowledged).toBeGreaterThan(20);
+    expect(careful.lost).toEqual([]);
+  }
+  expect((await runWorkload(0, { isCareless: true })).lost).not.toEqual([]);
+});
