@@ -6,6 +6,9 @@ import type { Message } from './wire.js';
 /** How many items may be sent and not yet taken. This bounds the memory of every stream. */
 export const STREAM_WINDOW = 32;
 
+/** An error may quote its input, and must still fit in a frame. */
+const MAX_ERROR_CHARACTERS = 65_536;
+
 /**
  * One end of a two-way stream with credit-based flow control. A sender starts with
  * {@link STREAM_WINDOW} credits and spends one on each item; the receiver gives them back as it
@@ -14,7 +17,7 @@ export const STREAM_WINDOW = 32;
 export interface Channel<In, Out> {
   /**
    * Sends an item, first waiting for credit. Await each `send` before the next.
-   * @throws what the stream failed with; `DEADLINE_EXCEEDED`; `CLOSED` once the stream is over.
+   * @throws what the stream failed with; `DEADLINE_EXCEEDED`; `CLOSED` once this end is done.
    */
   send(item: Out, timeoutMs?: number): Promise<void>;
   /**
@@ -22,7 +25,10 @@ export interface Channel<In, Out> {
    * @throws what the stream failed with, after the items that came first; `DEADLINE_EXCEEDED`.
    */
   receive(timeoutMs?: number): Promise<In | undefined>;
-  /** Every item in turn, with `timeoutMs` for each. Leaving the loop early cancels the stream. */
+  /**
+   * Every item in turn, with `timeoutMs` for each. A caller that leaves the loop early cancels the
+   * stream. On a server, it is still for the handler to end it or to fail it.
+   */
   items(timeoutMs?: number): AsyncGenerator<In, void>;
   /** Says that this end will send no more. A server does so by returning from its handler. */
   end(): void;
@@ -35,6 +41,10 @@ export interface Link {
   readonly clock: Clock;
   /** Who is at the other end, for messages. */
   readonly peer: string;
+  /** How many messages have come. While it stands still, the other end may be gone. */
+  readonly messagesHeard: number;
+  /** Told when a deadline passes with no message at all from the other end. */
+  noteSilence(): void;
   /** Queues a message; credit is what bounds the queue. Throws if it cannot be framed. */
   send(message: Message): void;
   /** Stops routing messages to an exchange that is over. */
@@ -49,6 +59,7 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
   private takenItems = 0;
   private peerEnd?: { readonly body?: unknown };
   private failure?: Error;
+  private hasEnded = false;
   private isOver = false;
   private aborter?: AbortController;
 
@@ -69,17 +80,21 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
   }
 
   async send(item: Out, timeoutMs = Infinity): Promise<void> {
-    if (this.credits === 0) await this.wait(() => this.credits > 0, timeoutMs);
-    if (this.isOver) throw this.failure ?? new HowdahError('CLOSED', 'The stream is over.');
-    this.credits--;
+    if (item === undefined) {
+      throw new HowdahError('INVALID_ARGUMENT', 'An item cannot be undefined: that means the end.');
+    }
+    const canGoOn = (): boolean => this.credits > 0 || this.hasEnded || this.isOver;
+    while (!canGoOn()) await this.wait(canGoOn, timeoutMs);
+    if (this.hasEnded || this.isOver) throw this.whyOver();
     this.link.send({ kind: 'item', id: this.id, body: item });
+    this.credits--;
   }
 
   async receive(timeoutMs = Infinity): Promise<In | undefined> {
     const hasNews = (): boolean => this.inbox.length > 0 || this.peerEnd !== undefined;
     if (!hasNews()) await this.wait(hasNews, timeoutMs);
     if (this.inbox.length === 0) {
-      if (this.failure) throw this.failure;
+      if (this.failure || !this.peerEnd) throw this.whyOver();
       return undefined;
     }
     if (++this.takenItems === STREAM_WINDOW / 2 && !this.isOver) {
@@ -89,14 +104,15 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     return this.inbox.shift();
   }
 
-  async *items(timeoutMs?: number): AsyncGenerator<In, void> {
-    let isDrained = false;
-    try {
-      for (let item; (item = await this.receive(timeoutMs)) !== undefined;) yield item;
-      isDrained = true;
-    } finally {
-      if (!isDrained) this.cancel();
-    }
+  items(timeoutMs?: number): AsyncGenerator<In, void> {
+    const items = this.receiveAll(timeoutMs);
+    const leave = items.return.bind(items);
+    // A `finally` in the generator would run only after the next item, which may never come.
+    items.return = (value) => {
+      if (this.side === 'caller') this.cancel();
+      return leave(value);
+    };
+    return items;
   }
 
   /** The body of the server's last message. */
@@ -107,8 +123,9 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
   }
 
   end(body?: unknown): void {
-    if (this.isOver) return;
+    if (this.hasEnded || this.isOver) return;
     this.link.send({ kind: 'end', id: this.id, body });
+    this.hasEnded = true;
     if (this.side === 'server') this.finish();
   }
 
@@ -117,7 +134,8 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     const error = isHowdahError(reason)
       ? reason
       : new HowdahError('INTERNAL', messageOf(reason), { cause: reason });
-    this.link.send({ kind: 'fail', id: this.id, code: error.code, message: error.message });
+    const message = error.message.slice(0, MAX_ERROR_CHARACTERS);
+    this.link.send({ kind: 'fail', id: this.id, code: error.code, message });
     this.inbox.length = 0;
     this.finish(error);
   }
@@ -150,6 +168,14 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     this.changed.notify();
   }
 
+  private async *receiveAll(timeoutMs?: number): AsyncGenerator<In, void> {
+    for (let item; (item = await this.receive(timeoutMs)) !== undefined;) yield item;
+  }
+
+  private whyOver(): Error {
+    return this.failure ?? new HowdahError('CLOSED', 'The stream is over.');
+  }
+
   private accept(item: unknown): void {
     try {
       if (this.inbox.length === STREAM_WINDOW) {
@@ -163,7 +189,10 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
 
   private async wait(isReady: () => boolean, timeoutMs: number): Promise<void> {
     const ready = this.changed.until(() => isReady() || this.isOver);
-    const { clock, peer } = this.link;
-    await withDeadline(clock, timeoutMs, peer, ready).catch((error: unknown) => this.cancel(error));
+    const { clock, peer, messagesHeard } = this.link;
+    await withDeadline(clock, timeoutMs, peer, ready).catch((error: unknown) => {
+      this.cancel(error);
+      if (this.link.messagesHeard === messagesHeard) this.link.noteSilence();
+    });
   }
 }

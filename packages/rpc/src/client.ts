@@ -1,31 +1,22 @@
-import { hasCode, HowdahError, type Address, type Environment } from '@howdah/contracts';
+import { hasCode, HowdahError } from '@howdah/contracts';
 import type { Exchange } from './channel.js';
 import type { Credentials } from './credentials.js';
 import { withDeadline } from './deadline.js';
-import { introduce } from './handshake.js';
+import { Dialling, type CallerEnvironment, type Target } from './dialling.js';
 import type { CallOptions, Methods, Protocol, Stub } from './protocol.js';
-import { Session } from './session.js';
+import type { Session } from './session.js';
 
 /** How long a call waits unless it is told otherwise: Hadoop's socket timeout. */
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
-/** Where a server is, or how to look that up: a daemon may come back at another address. */
-export type Target = Address | (() => Promise<Address>);
-
-/** A connection to one target, perhaps still in the making. */
-interface Dialling {
-  readonly ready: Promise<Session>;
-  session?: Session;
-  hangUp(): void;
-}
-
 /** Calls servers as one user. It keeps one connection to each, and dials again when that is lost. */
 export class RpcClient {
-  private readonly diallings = new Map<Target, Dialling>();
+  private readonly diallings = new Set<Dialling>();
+  private readonly newest = new Map<Target, Dialling>();
   private isClosed = false;
 
   constructor(
-    private readonly environment: Pick<Environment, 'transport' | 'clock' | 'random'>,
+    private readonly environment: CallerEnvironment,
     private readonly credentials: Credentials,
   ) {}
 
@@ -49,7 +40,7 @@ export class RpcClient {
   /** Hangs up on every server. Calls under way fail, and later ones throw `CLOSED`. */
   close(): void {
     this.isClosed = true;
-    for (const dialling of this.diallings.values()) dialling.hangUp();
+    for (const dialling of this.diallings) dialling.hangUp();
   }
 
   private async invoke(
@@ -60,15 +51,17 @@ export class RpcClient {
     outcome: (exchange: Exchange) => unknown,
   ): Promise<unknown> {
     if (this.isClosed) throw new HowdahError('CLOSED', 'The RPC client is closed.');
+    const cancelled = (): Error => new HowdahError('CANCELLED', `${method} was cancelled.`);
+    if (signal?.aborted) throw cancelled();
     const dialling = this.diallingTo(target);
-    const heardBefore = dialling.session?.messagesHeard ?? 0;
+    const release = dialling.hold();
+    const heardBefore = dialling.messagesHeard;
     let exchange: Exchange | undefined;
     let isWanted = true;
     let giveUp = (): void => undefined;
 
     const answer = new Promise((resolve, reject) => {
-      giveUp = () => reject(new HowdahError('CANCELLED', `${method} was cancelled.`));
-      if (signal?.aborted) return giveUp();
+      giveUp = () => reject(cancelled());
       const start = (session: Session): unknown =>
         isWanted && outcome((exchange = session.open(method, args)));
       dialling.ready.then(start).then(resolve, reject);
@@ -84,46 +77,27 @@ export class RpcClient {
     } catch (error) {
       isWanted = false;
       exchange?.cancel();
-      // A host that vanishes closes nothing. Silence is the only sign, and a new dial the only cure.
-      const isSilent = (dialling.session?.messagesHeard ?? 0) === heardBefore;
-      if (hasCode(error, 'DEADLINE_EXCEEDED') && isSilent) dialling.hangUp();
+      const isSilent =
+        hasCode(error, 'DEADLINE_EXCEEDED') && dialling.messagesHeard === heardBefore;
+      // Another daemon may have taken the address that was looked up.
+      const hasMoved = hasCode(error, 'UNSUPPORTED') && typeof target !== 'string';
+      if (isSilent || hasMoved) dialling.retire();
       throw error;
     } finally {
       signal?.removeEventListener('abort', giveUp);
+      release();
     }
   }
 
   private diallingTo(target: Target): Dialling {
-    const known = this.diallings.get(target);
-    if (known && known.session?.isOpen !== false) return known;
-
-    const { transport, clock, random } = this.environment;
-    const aborter = new AbortController();
-    const connect = async (): Promise<Session> => {
-      const address = typeof target === 'string' ? target : await target();
-      const connection = await transport.connect(address);
-      const session = new Session(connection, clock, address);
-      if (aborter.signal.aborted) session.close();
-      aborter.signal.addEventListener('abort', () => session.close());
-      await introduce(connection, address, this.credentials, random);
-      dialling.session = session;
-      void session.run().then(dialling.hangUp);
-      return session;
-    };
-    const dialling: Dialling = {
-      ready: new Promise((resolve, reject) => {
-        connect().then(resolve, reject);
-        aborter.signal.addEventListener('abort', () =>
-          reject(new HowdahError('CONNECTION_LOST', 'Gave up on a connection that never opened.')),
-        );
-      }),
-      hangUp: () => {
-        if (this.diallings.get(target) === dialling) this.diallings.delete(target);
-        aborter.abort();
-      },
-    };
-    dialling.ready.catch(dialling.hangUp);
-    this.diallings.set(target, dialling);
+    const known = this.newest.get(target);
+    if (known?.isUsable) return known;
+    const dialling = new Dialling(this.environment, target, this.credentials, () => {
+      this.diallings.delete(dialling);
+      if (this.newest.get(target) === dialling) this.newest.delete(target);
+    });
+    this.diallings.add(dialling);
+    this.newest.set(target, dialling);
     return dialling;
   }
 }

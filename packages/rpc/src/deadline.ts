@@ -1,5 +1,8 @@
 import { HowdahError, type Clock } from '@howdah/contracts';
 
+/** Node and browsers fire a timer at once if it is set for longer than this, about 25 days. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /**
  * Settles as `work` does, unless `timeoutMs` passes first.
  * @param what - Completes the sentence "Waited 60 s for ...".
@@ -16,10 +19,10 @@ export function withDeadline<T>(
     const expire = (): void =>
       reject(new HowdahError('DEADLINE_EXCEEDED', `Waited ${timeoutMs / 1000} s for ${what}.`));
     // Two halves, so that if our own process stalls, it can still read an answer that came on time.
-    let timer = clock.schedule(() => {
-      timer = clock.schedule(expire, timeoutMs / 2);
-    }, timeoutMs / 2);
-    void work.then(resolve, reject).finally(() => timer.unsubscribe());
+    let cancel = after(clock, timeoutMs / 2, () => {
+      cancel = after(clock, timeoutMs / 2, expire);
+    });
+    void work.then(resolve, reject).finally(() => cancel());
   });
 }
 
@@ -27,12 +30,26 @@ export function withDeadline<T>(
 export function sleep(clock: Clock, delayMs: number, signal?: AbortSignal): Promise<void> {
   if (signal?.aborted) return Promise.resolve();
   return new Promise((resolve) => {
-    const timer = clock.schedule(wake, delayMs);
+    const cancel = after(clock, delayMs, wake);
     signal?.addEventListener('abort', wake);
     function wake(): void {
-      timer.unsubscribe();
+      cancel();
       signal?.removeEventListener('abort', wake);
       resolve();
     }
   });
+}
+
+/** Calls `act` after any delay, however long. Returns a way to cancel that. */
+function after(clock: Clock, delayMs: number, act: () => void): () => void {
+  let leftMs = delayMs;
+  const timer = clock.schedule(
+    function () {
+      leftMs -= MAX_TIMER_MS;
+      if (leftMs > 0) this.schedule(undefined, Math.min(leftMs, MAX_TIMER_MS));
+      else act();
+    },
+    Math.min(leftMs, MAX_TIMER_MS),
+  );
+  return () => timer.unsubscribe();
 }

@@ -15,8 +15,8 @@ import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import * as z from 'zod/mini';
 import { credentialsFor, type ClusterSecret, type Credentials } from './credentials.js';
+import { pack, unpack } from './packing.js';
 import { bytes, type Schema } from './protocol.js';
-import { pack, unpack } from './wire.js';
 
 const VERSION = 1;
 const CHALLENGE_BYTES = 16;
@@ -67,6 +67,8 @@ export async function authenticate(
   const hello = await receiveStep(connection, helloStep, 'A caller');
   if (hello.version !== VERSION) return refuse('The two ends run different versions of Howdah.');
   if (hello.address !== address) return refuse(`This daemon must be dialled as ${address}.`);
+  // Two such names can encode alike, and would then share a key.
+  if (!hello.user.isWellFormed()) return refuse("The user's name is not valid Unicode.");
 
   const { key } = credentialsFor(secret, hello.user);
   const challenge = random.bytes(CHALLENGE_BYTES);

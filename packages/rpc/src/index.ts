@@ -20,9 +20,10 @@
  * @packageDocumentation
  */
 export { STREAM_WINDOW, type Channel } from './channel.js';
-export { DEFAULT_TIMEOUT_MS, RpcClient, type Target } from './client.js';
+export { DEFAULT_TIMEOUT_MS, RpcClient } from './client.js';
 export * from './credentials.js';
 export { sleep, withDeadline } from './deadline.js';
+export type { CallerEnvironment, Target } from './dialling.js';
 export * from './protocol.js';
 export { pullEach } from './pull.js';
 export * from './server.js';

@@ -48,7 +48,7 @@ export interface Protocol<M extends Methods> {
 }
 
 /**
- * Declares a protocol. Messages hold JSON's types, 64-bit `bigint`s and `Uint8Array`s; an undefined
+ * Declares a protocol. Messages hold JSON's types, `bigint`s and `Uint8Array`s; an undefined
  * property is left out. A large array that is a direct property of a message travels as a frame of
  * its own, uncopied, so nobody may change an array once it is sent or received.
  */

@@ -18,16 +18,22 @@ export function pullEach<Item, Result>(
   work: (item: Item) => Result | Promise<Result>,
 ): Observable<Result> {
   return new Observable((subscriber) => {
+    let isWaiting = true;
     const run = async (): Promise<void> => {
       for await (const item of items) {
+        isWaiting = false;
         if (subscriber.closed) return;
         subscriber.next(await work(item));
         if (subscriber.closed) return;
+        isWaiting = true;
       }
+      isWaiting = false;
     };
-    run().then(
-      () => subscriber.complete(),
-      (error: unknown) => subscriber.error(error),
-    );
+    // The next item may never come, so a generator hears at once that it is not wanted.
+    const interrupt = async (): Promise<unknown> =>
+      isWaiting && (items as Partial<AsyncGenerator<Item, void>>).return?.();
+    const fail = (error: unknown): void => subscriber.error(error);
+    run().then(() => subscriber.complete(), fail);
+    return () => void interrupt().catch(fail);
   });
 }

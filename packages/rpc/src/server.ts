@@ -89,7 +89,8 @@ export async function serve(
     args: unknown,
     exchange: Exchange,
   ): Promise<void> {
-    const [protocolName, methodName = ''] = fullName.split('.');
+    const dot = fullName.lastIndexOf('.');
+    const [protocolName, methodName] = [fullName.slice(0, dot), fullName.slice(dot + 1)];
     const service = services.find(({ protocol }) => protocol.name === protocolName);
     if (!service || !Object.hasOwn(service.protocol.methods, methodName)) {
       throw new HowdahError('UNSUPPORTED', `The ${name} has no method ${fullName}.`);
@@ -102,7 +103,9 @@ export async function serve(
       throw new HowdahError('INVALID_ARGUMENT', `The ${name} takes at most ${limit}.`);
     }
     const method = service.protocol.methods[methodName]!;
-    const handler = service.handlers[methodName] as (...args: unknown[]) => unknown;
+    const handler = service.handlers[methodName]!.bind(service.handlers) as (
+      ...args: unknown[]
+    ) => unknown;
     const request = validate(method.args, args, `request to ${fullName}`);
     const context: CallContext = {
       user,

@@ -1,6 +1,18 @@
 import { HowdahError, type Clock, type Connection } from '@howdah/contracts';
 import { Exchange, type Link } from './channel.js';
+import { Signal } from './signal.js';
 import { receiveMessage, toFrames, type Message } from './wire.js';
+
+/** A server stops reading while this many of its frames wait for a caller that does not read. */
+const MAX_UNSENT_FRAMES = 1024;
+
+/** What a caller wants to know, to decide when to hang up. */
+export interface Watcher {
+  /** A deadline has passed with no message at all from the other end. */
+  onSilence(): void;
+  /** The last call or stream under way is over. */
+  onIdle(): void;
+}
 
 /** Starts serving a method that the other end has asked for. */
 export type Dispatch = (method: string, args: unknown, exchange: Exchange) => void;
@@ -8,6 +20,8 @@ export type Dispatch = (method: string, args: unknown, exchange: Exchange) => vo
 /** An authenticated connection, shared by many calls and streams at once. */
 export class Session implements Link {
   private readonly exchanges = new Map<number, Exchange>();
+  private readonly drained = new Signal();
+  private unsentFrames = 0;
   private nextId = 0;
   private failure?: HowdahError;
 
@@ -18,6 +32,7 @@ export class Session implements Link {
     private readonly connection: Connection,
     readonly clock: Clock,
     readonly peer: string,
+    private readonly watcher?: Watcher,
   ) {}
 
   /** Whether it can still carry a call. */
@@ -39,6 +54,8 @@ export class Session implements Link {
         if (message.kind !== 'open') this.exchanges.get(message.id)?.handle(message);
         else if (!dispatch || this.exchanges.has(message.id)) throw new Error('Unexpected call.');
         else dispatch(message.method, message.body, this.track(message.id, 'server'));
+        // Only one end may wait like this, or each could wait for the other.
+        if (dispatch && !this.hasRoom()) await this.drained.until(this.hasRoom);
       }
       this.close();
     } catch (cause) {
@@ -57,11 +74,19 @@ export class Session implements Link {
   send(message: Message): void {
     // All frames are queued in one turn, so those of two messages never mix. If the connection is
     // lost, `run` finds out, after it has read the replies that were already on their way.
-    for (const frame of toFrames(message)) this.connection.send(frame).catch(() => undefined);
+    for (const frame of toFrames(message)) {
+      this.unsentFrames++;
+      this.connection.send(frame).then(this.onSent, this.onSent);
+    }
+  }
+
+  noteSilence(): void {
+    this.watcher?.onSilence();
   }
 
   forget(id: number): void {
     this.exchanges.delete(id);
+    if (this.load === 0) this.watcher?.onIdle();
   }
 
   /** Hangs up, and fails whatever is under way. */
@@ -72,6 +97,13 @@ export class Session implements Link {
     this.connection.close();
     for (const exchange of this.exchanges.values()) exchange.finish(this.failure);
   }
+
+  private readonly hasRoom = (): boolean => this.unsentFrames < MAX_UNSENT_FRAMES;
+
+  private readonly onSent = (): void => {
+    this.unsentFrames--;
+    if (this.hasRoom()) this.drained.notify();
+  };
 
   private track(id: number, side: 'caller' | 'server'): Exchange {
     const exchange = new Exchange(this, id, side);

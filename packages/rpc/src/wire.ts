@@ -1,6 +1,6 @@
 import { HowdahError, MAX_FRAME_BYTES, type Connection, type ErrorCode } from '@howdah/contracts';
-import { Decoder, Encoder } from '@msgpack/msgpack';
 import * as z from 'zod/mini';
+import { isRecord, pack, unpack } from './packing.js';
 
 /** What one end says to the other about exchange number `id`. */
 export type Message = { readonly id: number } & (
@@ -13,8 +13,11 @@ export type Message = { readonly id: number } & (
 
 /** Arrays from this size on are sent as frames of their own, and not copied into the header. */
 const BULK_BYTES = 4096;
+/** Any further large arrays in one message are copied after all. */
+const MAX_BULK_ARRAYS = 8;
 
-const common = { id: z.int(), bulk: z.array(z.string()).check(z.maxLength(8)) };
+const bulkName = z.string().check(z.refine((name) => name !== '__proto__'));
+const common = { id: z.int(), bulk: z.array(bulkName).check(z.maxLength(MAX_BULK_ARRAYS)) };
 const body = z.optional(z.unknown());
 const header = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('open'), method: z.string(), body }),
@@ -24,26 +27,15 @@ const header = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('fail'), code: z.string(), message: z.string() }),
 ]);
 
-const encoder = new Encoder({ useBigInt64: true, ignoreUndefined: true });
-const decoder = new Decoder({ useBigInt64: true });
-
-/** A value as MessagePack. */
-export function pack(value: unknown): Uint8Array {
-  return encoder.encode(value);
-}
-
-/** The value in a frame of MessagePack. */
-export function unpack(frame: Uint8Array): unknown {
-  return decoder.decode(frame);
-}
-
 /**
  * A message as frames: a header, then one for each of its large arrays.
- * @throws `FRAME_TOO_LARGE`
+ * @throws `FRAME_TOO_LARGE`, `INVALID_ARGUMENT`
  */
 export function toFrames(message: Message): Uint8Array[] {
   const fields = 'body' in message && isRecord(message.body) ? message.body : {};
-  const bulk = Object.keys(fields).filter((name) => isBulk(fields[name]));
+  const bulk = Object.keys(fields)
+    .filter((name) => isBulk(fields[name]))
+    .slice(0, MAX_BULK_ARRAYS);
   const rest = Object.entries(fields).filter(([name]) => !bulk.includes(name));
   const frames = [
     pack({ ...message, bulk, ...(bulk.length > 0 && { body: Object.fromEntries(rest) }) }),
@@ -64,10 +56,6 @@ export async function receiveMessage(connection: Connection): Promise<Message | 
     (message as { body: Record<string, unknown> }).body[name] = array;
   }
   return message as Message;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value?.constructor === Object;
 }
 
 function isBulk(value: unknown): boolean {
