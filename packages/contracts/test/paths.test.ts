@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import { baseName, childPath, isCanonicalPath, parentPath, resolvePath } from '@howdah/contracts';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+const name = fc.constantFrom('a', 'b c', '...', '.hidden', '%2F', '*', 'c:', 'é', '😀', '\n');
+const canonical = fc.array(name).map((names) => `/${names.join('/')}`);
+
+test('odd characters are ordinary in a canonical path', () => {
+  fc.assert(fc.property(canonical, isCanonicalPath));
+});
+
+test.each(['', 'a', 'a/b', '//', '/a/', '/a//b', '/.', '/a/../b', '/a\0', '/\ud800', 'hdfs:/a'])(
+  '%j is not canonical',
+  (path) => expect(isCanonicalPath(path)).toBe(false),
+);
+
+test('a child splits into its parent and its name again', () => {
+  fc.assert(
+    fc.property(canonical, name, (directory, name) => {
+      const child = childPath(directory, name);
+      expect([parentPath(child), baseName(child), isCanonicalPath(child)]).toEqual([
+        directory,
+        name,
+        true,
+      ]);
+    }),
+  );
+  expect([parentPath('/'), baseName('/')]).toEqual(['/', '']);
+});
+
+test('a path resolves as it does under POSIX', () => {
+  const typed = fc
+    .array(fc.oneof(name, fc.constantFrom('', '.', '..')))
+    .map((names) => names.join('/'));
+  fc.assert(
+    fc.property(canonical, typed, (directory, path) => {
+      expect(resolvePath(directory, path)).toBe(posix.resolve(directory, path));
+    }),
+  );
+});
