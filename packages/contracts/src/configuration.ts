@@ -7,6 +7,8 @@ export type Configuration = Readonly<Record<string, string>>;
 export interface SettingType<T> {
   /** Completes the sentence "It must be ...". */
   readonly expected: string;
+  /** Whether white space around the text is part of the value. */
+  readonly keepsSpace?: boolean;
   /** The value, or `undefined` when `text` is not one. */
   parse(text: string): T | undefined;
 }
@@ -42,10 +44,23 @@ export function readSettings<Table extends Record<string, Setting<unknown>>>(
   return Object.fromEntries(entries) as SettingValues<Table>;
 }
 
+/** `base` with `overrides` laid over it. Setting a key overrides its other spellings too. */
+export function overlay(
+  settings: readonly Setting<unknown>[],
+  base: Configuration,
+  overrides: Configuration,
+): Configuration {
+  const overridden = settings.flatMap(({ keys }) =>
+    keys.some((key) => key in overrides) ? keys : [],
+  );
+  const kept = Object.entries(base).filter(([key]) => !overridden.includes(key));
+  return { ...Object.fromEntries(kept), ...overrides };
+}
+
 function read<T>({ keys, type, default: fallback }: Setting<T>, conf: Configuration): T {
   const given = keys.filter((key) => conf[key] !== undefined);
   const values = given.map((key) => {
-    const value = type.parse(conf[key]!.trim());
+    const value = type.parse(type.keepsSpace ? conf[key]! : conf[key]!.trim());
     if (value !== undefined) return value;
     throw new HowdahError(
       'INVALID_ARGUMENT',
@@ -96,6 +111,12 @@ export const settingTypes = {
   } as SettingType<boolean>,
   /** Any text. */
   text: { expected: 'text', parse: (text) => text } as SettingType<string>,
+  /** What stands between two fields, such as a tab or a comma. */
+  separator: {
+    expected: 'at least one character',
+    keepsSpace: true,
+    parse: (text) => text || undefined,
+  } as SettingType<string>,
   /** One of a few words. */
   oneOf: <const Word extends string>(words: readonly Word[]): SettingType<Word> => ({
     expected: `one of ${words.join(', ')}`,

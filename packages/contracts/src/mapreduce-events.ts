@@ -10,6 +10,7 @@ export type MapReduceEvent =
       readonly mapSlots: number;
       readonly reduceSlots: number;
     }
+  | { readonly type: 'tasktracker.trouble'; readonly reason: string }
   | {
       readonly type: 'job.submitted';
       readonly job: JobId;

@@ -79,8 +79,8 @@ export interface TaskCounts {
 /** A running job. */
 export interface JobView extends JobProfile {
   /**
-   * The tasks that may start on the asking tracker, each once and the best first: for maps,
-   * node-local, then rack-local, then the rest. It is lazy, so take only what is needed.
+   * The tasks that may start on the asking tracker, each once and the best first: those that have
+   * failed before, then node-local, rack-local and the rest. It is lazy, so take only what is needed.
    */
   candidates(type: TaskType): Iterable<Candidate>;
   /** The attempts that hold slots now, oldest first. */

@@ -52,3 +52,26 @@ export function copyBytes(
     to.set(new Uint8Array(from.buffer, from.byteOffset + start, end - start), at);
   else for (let i = start, j = at; i < end; i++, j++) to[j] = from[i]!;
 }
+
+const SLAB_BYTES = 8192;
+let slab = new ArrayBuffer(SLAB_BYTES);
+let slabUsedBytes = 0;
+
+/** A copy of a range. Small copies share a slab, since a buffer each would cost far more. */
+export function cloneBytes(from: Uint8Array, start: number, end: number): Uint8Array {
+  const length = end - start;
+  if (length > SLAB_BYTES / 8) return new Uint8Array(from.subarray(start, end));
+  if (slabUsedBytes + length > slab.byteLength) {
+    slab = new ArrayBuffer(SLAB_BYTES);
+    slabUsedBytes = 0;
+  }
+  const copy = new Uint8Array(slab, slabUsedBytes, length);
+  slabUsedBytes += length;
+  copyBytes(from, start, end, copy, 0);
+  return copy;
+}
+
+/** The big-endian 32-bit integer at `at`. */
+export function readInt32(bytes: Uint8Array, at: number): number {
+  return (bytes[at]! << 24) | (bytes[at + 1]! << 16) | (bytes[at + 2]! << 8) | bytes[at + 3]!;
+}

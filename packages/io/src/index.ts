@@ -1,2 +1,23 @@
+/**
+ * Bytes in and out: the codecs of keys and values, the line reader, checksums and compression.
+ *
+ * @example
+ * ```ts
+ * const out = new ByteWriter();
+ * writables.text.write('hello', out);
+ * writables.text.hash(out.bytes, 0, out.length); // 127791473, as in Hadoop
+ * ```
+ *
+ * @packageDocumentation
+ */
+export * from './byte-writer.js';
 export * from './bytes.js';
 export * from './checksum.js';
+export * from './codecs/auto.js';
+export * from './codecs/codec.js';
+export * from './codecs/raw-comparator.js';
+export * from './codecs/writables.js';
+export * from './compression.js';
+export * from './line-reader.js';
+export * from './text.js';
+export * from './vint.js';

@@ -1,1 +1,35 @@
-export {};
+/**
+ * MapReduce: the job API, the client, the JobTracker, the TaskTracker and the data path. It knows
+ * HDFS only as a `FileSystem`.
+ *
+ * @example
+ * ```ts
+ * export default defineJob({
+ *   *map(_offset, line) {
+ *     for (const word of line.match(/\S+/g) ?? []) yield [word, 1];
+ *   },
+ *   *reduce(word, ones) {
+ *     yield [word, [...ones].length];
+ *   },
+ * });
+ * ```
+ *
+ * @packageDocumentation
+ */
+export * from './api.js';
+export { expandGlob } from './client/input-files.js';
+export * from './client/job-client.js';
+export { counterGroups } from './counters.js';
+export { API_MODULES, JobLoader, type Require } from './job/loader.js';
+export { explainThrown } from './job/stack-trace.js';
+export * from './jobtracker/job-tracker.js';
+export * from './launcher/attempt-spaces.js';
+export * from './launcher/in-process.js';
+export * from './launcher/memory-scratch.js';
+export type * from './launcher/scratch.js';
+export { formatPath, parsePath, statusIfExists, type Access, type Connect } from './paths.js';
+export type { AttemptFailure, JobStatus } from './protocols.js';
+export * from './settings.js';
+export { TaskRunner } from './task/task-runner.js';
+export type { Attempt } from './task/task.js';
+export * from './tasktracker/task-tracker.js';

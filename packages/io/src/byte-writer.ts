@@ -1,0 +1,85 @@
+import { HowdahError } from '@howdah/contracts';
+import { copyBytes } from './bytes.js';
+
+const encoder = new TextEncoder();
+
+/** A buffer that grows as it is written. Set `length` to 0 to use it again. */
+export class ByteWriter {
+  /** The buffer, good up to `length`. It is replaced when it grows. */
+  bytes: Uint8Array;
+  /** How many bytes have been written. */
+  length = 0;
+
+  constructor(capacityBytes = 256) {
+    this.bytes = new Uint8Array(capacityBytes);
+  }
+
+  /** A view of what has been written, good until the next write. */
+  written(): Uint8Array {
+    return this.bytes.subarray(0, this.length);
+  }
+
+  /** Makes room for `count` more bytes. */
+  reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const larger = new Uint8Array(Math.max(this.length + count + 64, this.bytes.length * 2));
+    larger.set(this.written());
+    this.bytes = larger;
+  }
+
+  /** Adds the low 8 bits of `byte`. */
+  writeByte(byte: number): void {
+    this.reserve(1);
+    this.bytes[this.length++] = byte;
+  }
+
+  /** Adds a big-endian 32-bit integer. */
+  writeInt32(value: number): void {
+    this.reserve(4);
+    for (let shift = 24; shift >= 0; shift -= 8) this.bytes[this.length++] = value >> shift;
+  }
+
+  /** Adds a range of `from`. */
+  writeRange(from: Uint8Array, start: number, end: number): void {
+    this.reserve(end - start);
+    copyBytes(from, start, end, this.bytes, this.length);
+    this.length += end - start;
+  }
+
+  /** Adds all of `from`. */
+  writeBytes(from: Uint8Array): void {
+    this.reserve(from.length);
+    this.bytes.set(from, this.length);
+    this.length += from.length;
+  }
+
+  /**
+   * Adds `text` as UTF-8.
+   * @throws `BAD_RECORD` for a lone surrogate, which UTF-8 cannot hold.
+   */
+  writeUtf8(text: string): void {
+    // Most keys are short and ASCII, and a call into the encoder would cost more than they do.
+    if (text.length <= 32 && this.tryAscii(text)) return;
+    if (!text.isWellFormed()) {
+      const problem = 'a string holds half of a surrogate pair, which UTF-8 cannot store';
+      throw new HowdahError(
+        'BAD_RECORD',
+        `${problem}. Split strings with [...text], not by index.`,
+      );
+    }
+    this.reserve(text.length * 3);
+    this.length += encoder.encodeInto(text, this.bytes.subarray(this.length)).written;
+  }
+
+  private tryAscii(text: string): boolean {
+    this.reserve(text.length);
+    const { bytes, length } = this;
+    for (let i = 0; i < text.length; i++) {
+      const unit = text.charCodeAt(i);
+      if (unit > 0x7f) return false;
+      bytes[length + i] = unit;
+    }
+    this.length += text.length;
+    return true;
+  }
+}

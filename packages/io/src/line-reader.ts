@@ -1,0 +1,152 @@
+import { HowdahError } from '@howdah/contracts';
+import { concatBytes } from './bytes.js';
+
+const LF = 0x0a;
+const CR = 0x0d;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+/** The longest line that is ever held in memory: 64 MiB. */
+export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+
+/** Some whole lines, without their terminators. Line `i` is `bytes[starts[i]..ends[i])`. */
+export class LineBatch {
+  /** Where each line starts in `bytes`. */
+  readonly starts: number[] = [];
+  /** Where each line ends in `bytes`. */
+  readonly ends: number[] = [];
+  /** Where each line starts in the file. */
+  readonly offsets: number[] = [];
+
+  constructor(
+    /** What holds the lines. Nobody changes it. */
+    readonly bytes: Uint8Array,
+  ) {}
+}
+
+/** Which lines to read. */
+export interface LineRange {
+  /** The offset in the file of the first byte given to the reader. */
+  readonly start: number;
+  /** The offset at which the next split starts. */
+  readonly end: number;
+  /** Lines longer than this are skipped, and never held whole. */
+  readonly maxLength?: number;
+  /** Told the offset of each line skipped. */
+  readonly onSkip?: (offset: number) => void;
+}
+
+/**
+ * Reads the lines of one split. A line ends at LF, CR or CRLF, or at the end of the file.
+ *
+ * A split seldom starts where a line does. So every reader but the first leaves its first line to
+ * the one before it, and every reader takes each line that starts at or before its `end`. Between
+ * them they read each line once, wherever the cuts fall.
+ *
+ * @param chunks - The file from `start` on. It is read only as far as needed.
+ * @throws `BAD_RECORD` for a line past {@link MAX_LINE_BYTES} that is not to be skipped.
+ */
+export async function* readLines(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  range: LineRange,
+): AsyncGenerator<LineBatch, void> {
+  const splitter = new LineSplitter(range);
+  for await (const chunk of chunks) {
+    if (chunk.length > 0) yield* splitter.push(chunk);
+    if (splitter.isDone) return;
+  }
+  yield* splitter.finish();
+}
+
+class LineSplitter {
+  private readonly maxLength: number;
+  /** The offset of the next chunk. */
+  private position: number;
+  /** The offset of the line being read. */
+  private lineOffset: number;
+  /** Whether that line belongs to the split before. */
+  private isForeign: boolean;
+  /** Its bytes from earlier chunks, and their number, which goes on counting if they are dropped. */
+  private held: Uint8Array[] = [];
+  private heldBytes = 0;
+  /** Whether the last chunk ended in a CR, whose LF may open the next. */
+  private isAfterCr = false;
+
+  constructor(private readonly range: LineRange) {
+    this.maxLength = range.maxLength ?? Infinity;
+    this.position = this.lineOffset = range.start;
+    this.isForeign = range.start > 0;
+  }
+
+  /** A split that lies inside one long line stops at its own end, and so stays cheap. */
+  get isDone(): boolean {
+    return (this.isForeign ? this.position : this.lineOffset) > this.range.end;
+  }
+
+  push(chunk: Uint8Array): LineBatch[] {
+    const batches: LineBatch[] = [];
+    const batch = new LineBatch(chunk);
+    let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
+    this.lineOffset += from;
+    while (from < chunk.length && this.lineOffset <= this.range.end) {
+      const stop = findTerminator(chunk, from);
+      if (stop === chunk.length || this.heldBytes > 0) this.hold(chunk.subarray(from, stop));
+      if (stop === chunk.length) break;
+      if (this.heldBytes > 0) batches.push(this.takeHeld());
+      else this.add(batch, from, stop);
+      from = stop + (chunk[stop] === CR && chunk[stop + 1] === LF ? 2 : 1);
+      this.lineOffset = this.position + from;
+      this.isForeign = false;
+    }
+    this.isAfterCr = chunk[chunk.length - 1] === CR;
+    this.position += chunk.length;
+    return [...batches, batch].filter(({ starts }) => starts.length > 0);
+  }
+
+  /** The last line, if it has no terminator. A byte order mark alone is not a line. */
+  finish(): LineBatch[] {
+    if (this.heldBytes === 0) return [];
+    const batch = this.takeHeld();
+    return batch.starts[0] === batch.ends[0] ? [] : [batch];
+  }
+
+  private hold(piece: Uint8Array): void {
+    this.heldBytes += piece.length;
+    if (this.isForeign || this.heldBytes > this.maxLength) this.held = [];
+    else if (this.heldBytes <= MAX_LINE_BYTES) this.held.push(piece);
+    else throw tooLong(this.lineOffset);
+  }
+
+  private takeHeld(): LineBatch {
+    const batch = new LineBatch(concatBytes(this.held));
+    this.add(batch, 0, this.heldBytes);
+    this.held = [];
+    this.heldBytes = 0;
+    return batch;
+  }
+
+  private add(batch: LineBatch, start: number, end: number): void {
+    if (this.isForeign) return;
+    if (end - start > this.maxLength) return this.range.onSkip?.(this.lineOffset);
+    const isMarked =
+      this.lineOffset === 0 && BYTE_ORDER_MARK.every((byte, i) => batch.bytes[start + i] === byte);
+    batch.starts.push(isMarked ? start + BYTE_ORDER_MARK.length : start);
+    batch.ends.push(end);
+    batch.offsets.push(this.lineOffset);
+  }
+}
+
+function findTerminator(chunk: Uint8Array, from: number): number {
+  for (let at = from; at < chunk.length; at++) {
+    const byte = chunk[at]!;
+    if (byte <= CR && (byte === LF || byte === CR)) return at;
+  }
+  return chunk.length;
+}
+
+function tooLong(offset: number): HowdahError {
+  return new HowdahError(
+    'BAD_RECORD',
+    `The line at offset ${offset} is longer than the limit of 64 MiB. Break it up, or skip such ` +
+      'lines with -D mapred.linerecordreader.maxlength=1000000.',
+  );
+}

@@ -1,0 +1,99 @@
+import {
+  baseName,
+  childPath,
+  HowdahError,
+  parentPath,
+  type FileStatus,
+  type FileSystem,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import picomatch from 'picomatch/posix.js';
+import { formatPath, statusIfExists } from '../paths.js';
+
+const GLOB_SYNTAX = /[*?[{\\]/;
+const MAX_DEPTH = 64;
+
+/**
+ * What `path` names. Each name in it is taken literally if something is called that, and otherwise
+ * as a glob (`*`, `?`, `[a-z]`, `[^a]`, `{a,b}`, with `\` to escape). So an odd file name is never
+ * mistaken for a pattern.
+ */
+export async function expandGlob(fileSystem: FileSystem, path: string): Promise<FileStatus[]> {
+  const literal = await statusIfExists(fileSystem, path);
+  if (literal || !GLOB_SYNTAX.test(path)) return literal ? [literal] : [];
+
+  const name = baseName(path);
+  const found: FileStatus[] = [];
+  for (const parent of await expandGlob(fileSystem, parentPath(path))) {
+    if (parent.type !== 'directory') continue;
+    const child = await statusIfExists(fileSystem, childPath(parent.path, name));
+    if (child) found.push(child);
+    else if (GLOB_SYNTAX.test(name))
+      for (const match of await matching(fileSystem, parent, name)) found.push(match);
+  }
+  return found;
+}
+
+async function matching(
+  fileSystem: FileSystem,
+  parent: FileStatus,
+  glob: string,
+): Promise<FileStatus[]> {
+  // Hadoop's globs have no groups, so these are ordinary characters, as in `notes (1)*`.
+  const escaped = glob.replace(/\\.|[()|+"]/gs, (found) =>
+    found.length === 1 ? `\\${found}` : found,
+  );
+  const isMatch = picomatch(escaped, { dot: true, noextglob: true, nonegate: true });
+  return (await fileSystem.list(parent.path)).filter(({ path }) => isMatch(baseName(path)));
+}
+
+/**
+ * The files that one input path stands for: itself, a folder's files, or a glob's matches. Names
+ * that start with `_` or `.`, such as `_SUCCESS`, are left out unless they are asked for.
+ * @throws `NOT_FOUND` if there are none; `IS_A_DIRECTORY` for a folder in a folder.
+ */
+export async function listInputFiles(
+  fileSystem: FileSystem,
+  input: QualifiedPath,
+  isRecursive: boolean,
+): Promise<FileStatus[]> {
+  const files: FileStatus[] = [];
+
+  async function visit(status: FileStatus, depth: number): Promise<void> {
+    if (status.type === 'file') return void files.push(status);
+    const folder = formatPath({ scheme: input.scheme, path: status.path });
+    if (depth > 0 && !isRecursive) {
+      const remedy = 'Name the files with a glob, or add -D mapred.input.dir.recursive=true.';
+      throw new HowdahError('IS_A_DIRECTORY', `The input holds a folder, ${folder}. ${remedy}`);
+    }
+    if (depth > MAX_DEPTH) {
+      throw new HowdahError(
+        'INVALID_ARGUMENT',
+        `${folder} is over ${MAX_DEPTH} folders deep. Is a link looping?`,
+      );
+    }
+    for (const child of await fileSystem.list(status.path)) {
+      if (!isHidden(child.path)) await visit(child, depth + 1);
+    }
+  }
+
+  const matches = await expandGlob(fileSystem, input.path);
+  for (const match of matches) {
+    if (!hasUnaskedHiddenName(match.path, input.path)) await visit(match, 0);
+  }
+  if (files.length > 0) return files;
+  const nothing = GLOB_SYNTAX.test(baseName(input.path)) ? 'matches no files' : 'does not exist';
+  const problem =
+    matches.length === 0 ? nothing : 'holds no files (names that start with _ or . are left out)';
+  throw new HowdahError('NOT_FOUND', `The input ${formatPath(input)} ${problem}.`);
+}
+
+function isHidden(path: string): boolean {
+  return /^[_.]/.test(baseName(path));
+}
+
+/** Whether a wildcard, rather than the user, supplied the `_` or `.` of some name in `path`. */
+function hasUnaskedHiddenName(path: string, pattern: string): boolean {
+  const asked = pattern.split('/');
+  return path.split('/').some((name, i) => isHidden(name) && !isHidden(asked[i]!));
+}

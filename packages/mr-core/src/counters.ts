@@ -1,0 +1,106 @@
+import { HowdahError, type CounterValue } from '@howdah/contracts';
+
+/** The most counters that a job may have. */
+export const MAX_COUNTERS = 120;
+
+const MAX_NAME_LENGTH = 256;
+
+/** The groups of Hadoop's own counters. */
+export const counterGroups = {
+  job: 'Job Counters',
+  input: 'File Input Format Counters',
+  output: 'File Output Format Counters',
+  fileSystem: 'FileSystemCounters',
+  framework: 'Map-Reduce Framework',
+} as const;
+
+/** The counters of the data path. */
+export type FrameworkCounter =
+  | 'MAP_INPUT_RECORDS'
+  | 'MAP_OUTPUT_RECORDS'
+  | 'MAP_OUTPUT_BYTES'
+  | 'MAP_OUTPUT_MATERIALIZED_BYTES'
+  | 'COMBINE_INPUT_RECORDS'
+  | 'COMBINE_OUTPUT_RECORDS'
+  | 'SPILLED_RECORDS'
+  | 'REDUCE_SHUFFLE_BYTES'
+  | 'REDUCE_INPUT_GROUPS'
+  | 'REDUCE_INPUT_RECORDS'
+  | 'REDUCE_OUTPUT_RECORDS'
+  | 'MAP_SKIPPED_RECORDS';
+
+/** A count that stays exact at any size. */
+export class Counter {
+  // A bigint is too slow to add to for every record, so a number counts until it would round.
+  private recent = 0;
+  private settled = 0n;
+
+  /** The count so far. */
+  get value(): bigint {
+    return this.settled + BigInt(this.recent);
+  }
+
+  /** Adds a whole number, which may be negative. */
+  increment(by: number | bigint = 1): void {
+    if (Number.isSafeInteger(by) && Number.isSafeInteger(this.recent + (by as number))) {
+      this.recent += by as number;
+      return;
+    }
+    if (typeof by !== 'bigint' && !Number.isSafeInteger(by)) {
+      throw new RangeError(`A counter takes a safe integer or a bigint, not ${String(by)}.`);
+    }
+    const total = this.value + BigInt(by);
+    if (BigInt.asIntN(64, total) !== total) throw new RangeError('A counter holds 64 bits.');
+    this.settled = total;
+    this.recent = 0;
+  }
+}
+
+/** Counters by group and name. */
+export class Counters {
+  private readonly groups = new Map<string, Map<string, Counter>>();
+  private size = 0;
+
+  /**
+   * The counter of that name, which starts at 0.
+   * @throws `BAD_RECORD` past {@link MAX_COUNTERS}.
+   */
+  get(group: string, name: string): Counter {
+    return this.groups.get(group)?.get(name) ?? this.create(group, name);
+  }
+
+  /** Adds `values` to the counters of the same names. */
+  addAll(values: readonly CounterValue[]): this {
+    for (const { group, name, value } of values) this.get(group, name).increment(value);
+    return this;
+  }
+
+  /** Every counter, group by group. */
+  values(): CounterValue[] {
+    return [...this.groups].flatMap(([group, counters]) =>
+      [...counters].map(([name, { value }]) => ({ group, name, value })),
+    );
+  }
+
+  private create(group: string, name: string): Counter {
+    if (
+      ![group, name].every((text) => typeof text === 'string' && text.length <= MAX_NAME_LENGTH)
+    ) {
+      const rule = `a group and a name, each a string of at most ${MAX_NAME_LENGTH} characters`;
+      throw new HowdahError('BAD_RECORD', `a counter needs ${rule}.`);
+    }
+    // Hadoop's own counters are few, and must not be the ones that find the limit.
+    const isBuiltIn =
+      Object.values<string>(counterGroups).includes(group) && /^[A-Z_]+$/.test(name);
+    if (!isBuiltIn && this.size++ >= MAX_COUNTERS) {
+      const problem = `a job may have at most ${MAX_COUNTERS} counters, and "${name}" is one more`;
+      throw new HowdahError('BAD_RECORD', `${problem}. To count many things, emit them as keys.`);
+    }
+    const counter = new Counter();
+    this.groups.set(
+      group,
+      (this.groups.get(group) ?? new Map<string, Counter>()).set(name, counter),
+    );
+    return counter;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Configuration, FileSplit } from '@howdah/contracts';
+
+/** How files become records. */
+export interface InputFormat<K, V> {
+  /**
+   * Whether several maps may each read a part of this file. It is asked before the job is
+   * submitted, so it is also the place to throw for a bad configuration.
+   */
+  isSplittable(path: string, conf: Configuration): boolean;
+  /** The records that start in a split. All of a file's splits together give each record once. */
+  read(input: SplitInput): AsyncIterable<RecordBatch<K, V>>;
+}
+
+/** What an {@link InputFormat} reads from. */
+export interface SplitInput {
+  /** The part of the file to read. Its last record may run past the end. */
+  readonly split: FileSplit;
+  /** The job's configuration. */
+  readonly conf: Configuration;
+  /** The file's bytes from `offset` on. Leave the loop when there are enough. */
+  bytesFrom(offset: number): AsyncIterable<Uint8Array>;
+  /** Reports a record that was left out on purpose. */
+  skipped(offset: number): void;
+}
+
+/** Some records, decoded only when asked for. Waiting happens between batches, not records. */
+export interface RecordBatch<K, V> {
+  /** How many records. */
+  readonly length: number;
+  /** The key of record `index`. */
+  key(index: number): K;
+  /** The value of record `index`. */
+  value(index: number): V;
+  /** Where record `index` starts in its file, or in a compressed file's contents. */
+  offset(index: number): number;
+  /** Record `index` as it was stored, to show in a message. It never throws. */
+  raw(index: number): unknown;
+}

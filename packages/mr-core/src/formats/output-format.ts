@@ -1,0 +1,39 @@
+import type { Configuration, FileWriter } from '@howdah/contracts';
+import type { Codec } from '@howdah/io';
+
+/** How pairs become files. */
+export interface OutputFormat {
+  /** Starts one task's output. */
+  open(output: TaskOutput): Promise<RecordWriter>;
+}
+
+/** What an {@link OutputFormat} writes to. */
+export interface TaskOutput {
+  /** The task's name for its output, such as `part-r-00000`. */
+  readonly name: string;
+  /** The job's configuration. */
+  readonly conf: Configuration;
+  /** The codecs of the pairs. */
+  readonly codecs: { readonly key: Codec<unknown>; readonly value: Codec<unknown> };
+  /** Makes a file, which shows in the job's output only once the whole job has succeeded. */
+  create(name: string): Promise<FileWriter>;
+}
+
+/**
+ * Takes pairs one at a time without waiting, which a promise for each would make slow. In return,
+ * its caller awaits `drain()` whenever `isFull` is set.
+ */
+export interface Collector {
+  /** Takes a pair. The caller may change either part afterwards. */
+  collect(key: unknown, value: unknown): void;
+  /** Whether `drain` must come before the next pair. */
+  readonly isFull: boolean;
+  /** Makes room. */
+  drain(): Promise<void>;
+}
+
+/** One task's output, being written. */
+export interface RecordWriter extends Collector {
+  /** Writes what is left, and closes its files. */
+  close(): Promise<void>;
+}

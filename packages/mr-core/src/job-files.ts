@@ -1,0 +1,90 @@
+/*
+ * What a client stages on HDFS for the JobTracker and the TaskTrackers: `job.json` (Hadoop's
+ * job.xml), `job.bundle` (job.jar) and `job.split`. Each is JSON, and carries a version.
+ */
+import {
+  childPath,
+  HowdahError,
+  isCanonicalPath,
+  type FileSystem,
+  type JobBundle,
+} from '@howdah/contracts';
+import { readAll, readUtf8, utf8 } from '@howdah/io';
+import { count, validate, type Schema } from '@howdah/rpc';
+import * as z from 'zod/mini';
+import { concurrently } from './concurrently.js';
+import { MAX_TASKS } from './settings.js';
+
+const VERSION = 1;
+
+const path = z.object({ scheme: z.string(), path: z.string().check(z.refine(isCanonicalPath)) });
+const taskCount = count.check(z.refine((tasks) => tasks <= MAX_TASKS));
+
+const description = z.object({
+  name: z.string(),
+  conf: z.record(z.string(), z.string()),
+  output: path,
+  maps: taskCount,
+  reduces: taskCount,
+});
+
+const split = z.object({
+  file: path,
+  offset: count,
+  sizeBytes: count,
+  nodes: z.readonly(z.array(z.object({ host: z.string(), rack: z.string() }))),
+});
+
+/** What a job is to do, apart from its code and its input. */
+export type JobDescription = z.infer<typeof description>;
+
+/** A split, with the nodes that hold it. */
+export type LocatedSplit = z.infer<typeof split>;
+
+/** The content of each staged file. */
+export interface JobFiles {
+  /** The job's configuration and shape. */
+  readonly 'job.json': JobDescription;
+  /** Its code. */
+  readonly 'job.bundle': JobBundle;
+  /** Its input, largest split first. */
+  readonly 'job.split': readonly LocatedSplit[];
+}
+
+const schemas: { readonly [Name in keyof JobFiles]: Schema<JobFiles[Name]> } = {
+  'job.json': description,
+  'job.bundle': z.object({ code: z.string(), sourceMap: z.optional(z.string()) }),
+  'job.split': z.array(split),
+};
+
+/** Stages a job's files in `directory`. */
+export async function writeJobFiles(
+  fileSystem: FileSystem,
+  directory: string,
+  files: JobFiles,
+  replication: number,
+): Promise<void> {
+  await concurrently(Object.entries(files), async ([name, content]) => {
+    const file = await fileSystem.create(childPath(directory, name), { replication });
+    try {
+      await file.write(utf8(JSON.stringify({ version: VERSION, content })));
+      await file.close();
+    } catch (error) {
+      await file.abort();
+      throw error;
+    }
+  });
+}
+
+/** Reads one of a job's staged files. */
+export async function readJobFile<Name extends keyof JobFiles>(
+  fileSystem: FileSystem,
+  directory: string,
+  name: Name,
+): Promise<JobFiles[Name]> {
+  const text = readUtf8(await readAll(fileSystem.read(childPath(directory, name))));
+  const { version, content } = JSON.parse(text) as { version: unknown; content: unknown };
+  if (version === VERSION) return validate(schemas[name], content, name);
+  const problem = `${name} has version ${String(version)}, but this Howdah reads ${VERSION}.`;
+  throw new HowdahError('INVALID_JOB', `${problem} Submit the job with the cluster's own Howdah.`);
+}

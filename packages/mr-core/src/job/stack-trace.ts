@@ -1,0 +1,75 @@
+import { isHowdahError, type JobBundle } from '@howdah/contracts';
+import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
+
+/** What a bundle is called in the engine's stack traces. */
+export const BUNDLE_NAME = 'howdah-job.js';
+
+/** The lines that the `Function` constructor puts before a body. */
+const HEADER_LINES = 2;
+const MAX_TEXT_LENGTH = 2000;
+const BUNDLE_FRAME = new RegExp(`at (?:async )?(?:(\\S+) .*?)?${BUNDLE_NAME}:(\\d+):(\\d+)`, 'g');
+
+/**
+ * What a job's code threw, told in terms of the user's own files: the message, the line of source,
+ * and the user's stack frames without the framework's.
+ */
+export function explainThrown(thrown: unknown, bundle: JobBundle): string {
+  const isError = thrown instanceof Error;
+  const message = isHowdahError(thrown) ? thrown.message : isError ? String(thrown) : show(thrown);
+  const frames =
+    isError && bundle.sourceMap ? userFrames(thrown.stack ?? '', bundle.sourceMap) : [];
+  return [...shorten(message, MAX_TEXT_LENGTH).split('\n'), ...frames]
+    .map((line) => `  ${line}`)
+    .join('\n');
+}
+
+function userFrames(stack: string, sourceMap: string): string[] {
+  const map = new TraceMap(sourceMap);
+  const lines: string[] = [];
+  for (const [, caller, bundleLine, bundleColumn] of stack.matchAll(BUNDLE_FRAME)) {
+    if (Number(bundleLine) <= HEADER_LINES) continue;
+    const position = { line: Number(bundleLine) - HEADER_LINES, column: Number(bundleColumn) - 1 };
+    const { source, line, column } = originalPositionFor(map, position);
+    // The bundler's own glue has no path.
+    if (!source?.startsWith('/')) continue;
+    const isFirst = lines.length === 0;
+    const name = caller?.replace(/^\w+\./, '').replace(/^eval$/, '');
+    const place = `${source}:${line}:${column + 1}`;
+    lines.push(`  at ${name ? `${name} (${place})` : place}`);
+    const code = isFirst && sourceContentFor(map, source)?.split(/\r\n|\r|\n/)[line - 1];
+    if (code) lines.push(`    ${line} | ${shorten(code.trim(), 160)}`);
+  }
+  return lines;
+}
+
+/** Any value, short and on one line, for a message. */
+export function show(value: unknown): string {
+  const readable = (_name: string, item: unknown): unknown => {
+    if (typeof item === 'bigint') return `${item}n`;
+    return item instanceof Uint8Array ? showBytes(item) : item;
+  };
+  try {
+    if (value instanceof Uint8Array) return `"${showBytes(value)}"`;
+    const text =
+      typeof value === 'object' || typeof value === 'string'
+        ? JSON.stringify(value, readable)
+        : String(value);
+    return shorten(text, 200);
+  } catch {
+    return 'an object that contains itself';
+  }
+}
+
+/** Printable ASCII as it is, and other bytes in hex, since they may not be text at all. */
+function showBytes(bytes: Uint8Array): string {
+  const shown = Array.from(bytes.subarray(0, 201), (byte) =>
+    byte >= 0x20 && byte < 0x7f
+      ? String.fromCharCode(byte)
+      : `\\x${byte.toString(16).padStart(2, '0')}`,
+  );
+  return shorten(shown.join(''), 200);
+}
+
+function shorten(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}...` : text;
+}

@@ -1,0 +1,53 @@
+import type { CounterValue, Locality, TaskType } from '@howdah/contracts';
+import { counterGroups, Counters } from '../counters.js';
+import type { AttemptInProgress } from './task-in-progress.js';
+
+const localityCounters: Partial<Record<Locality, string>> = {
+  'node-local': 'DATA_LOCAL_MAPS',
+  'rack-local': 'RACK_LOCAL_MAPS',
+};
+
+/** A job's counters: the JobTracker's own, and those of the attempts that succeeded. */
+export class JobCounters {
+  private readonly settled = new Counters();
+
+  /** Counts an attempt that has been handed out. */
+  launched(type: TaskType, locality: Locality): void {
+    this.count(`TOTAL_LAUNCHED_${plural(type)}`);
+    if (localityCounters[locality]) this.count(localityCounters[locality]);
+  }
+
+  /** Counts the time for which an attempt held its slot. */
+  ended({ task, startedMs }: AttemptInProgress, nowMs: number): void {
+    this.count(`SLOTS_MILLIS_${plural(task.type)}`, Math.round(nowMs - startedMs));
+  }
+
+  /** Counts a task that has run out of attempts. */
+  gaveUp(type: TaskType): void {
+    this.count(`NUM_FAILED_${plural(type)}`);
+  }
+
+  /** Adds a winning attempt's counters. Throws if the job then has too many. */
+  won({ report }: AttemptInProgress): void {
+    this.settled.addAll(report.counters);
+  }
+
+  /** The totals, with what `running` attempts have counted so far. */
+  values(running: readonly AttemptInProgress[]): CounterValue[] {
+    const totals = new Counters().addAll(this.settled.values());
+    try {
+      for (const { report } of running) totals.addAll(report.counters);
+    } catch {
+      // Too many counters is an error only once those attempts have succeeded.
+    }
+    return totals.values();
+  }
+
+  private count(name: string, by = 1): void {
+    this.settled.get(counterGroups.job, name).increment(by);
+  }
+}
+
+function plural(type: TaskType): string {
+  return `${type.toUpperCase()}S`;
+}

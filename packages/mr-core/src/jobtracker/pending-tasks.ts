@@ -1,0 +1,54 @@
+import type { NodeLocation } from '@howdah/contracts';
+import type { TaskInProgress } from './task-in-progress.js';
+
+/** The tasks of one type that wait for a slot, indexed by where their input is. */
+export class PendingTasks {
+  private readonly all = new Set<TaskInProgress>();
+  private readonly retries = new Set<TaskInProgress>();
+  private readonly byHost = new Map<string, Set<TaskInProgress>>();
+  private readonly byRack = new Map<string, Set<TaskInProgress>>();
+
+  /** How many there are. */
+  get size(): number {
+    return this.all.size;
+  }
+
+  /** Whether `task` is one of them. */
+  has(task: TaskInProgress): boolean {
+    return this.all.has(task);
+  }
+
+  /** Adds a task. */
+  add(task: TaskInProgress): void {
+    for (const index of this.indexesOf(task)) index.add(task);
+  }
+
+  /** Removes a task. */
+  delete(task: TaskInProgress): void {
+    for (const index of this.indexesOf(task)) index.delete(task);
+  }
+
+  /** Each task once. Retries come first, so that a doomed job fails early; then the nearest. */
+  *bestFor({ host, rack }: NodeLocation): Generator<TaskInProgress, void> {
+    const given = new Set<TaskInProgress>();
+    for (const index of [this.retries, this.byHost.get(host), this.byRack.get(rack), this.all]) {
+      for (const task of index ?? []) {
+        if (!given.has(task)) yield task;
+        given.add(task);
+      }
+    }
+  }
+
+  private indexesOf(task: TaskInProgress): Set<TaskInProgress>[] {
+    const near = (task.split?.nodes ?? []).flatMap(({ host, rack }) => [
+      setAt(this.byHost, host),
+      setAt(this.byRack, rack),
+    ]);
+    return [this.all, ...near, ...(task.failures > 0 ? [this.retries] : [])];
+  }
+}
+
+function setAt<T>(sets: Map<string, Set<T>>, key: string): Set<T> {
+  if (!sets.has(key)) sets.set(key, new Set());
+  return sets.get(key)!;
+}

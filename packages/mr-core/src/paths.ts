@@ -1,0 +1,82 @@
+import {
+  childPath,
+  hasCode,
+  HowdahError,
+  resolvePath,
+  type Configuration,
+  type FileStatus,
+  type FileSystem,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import type { RpcClient } from '@howdah/rpc';
+
+/** All that one user can reach. */
+export interface Access {
+  /** The file systems, seen with that user's rights. */
+  readonly fileSystems: readonly FileSystem[];
+  /** Calls daemons as that user. */
+  readonly rpc: RpcClient;
+  /** Hangs up. */
+  close(): void;
+}
+
+/** Opens a user's {@link Access}. `conf` sets such things as the block size of new files. */
+export type Connect = (user: string, conf: Configuration) => Access;
+
+/**
+ * The file system that holds `path`.
+ * @throws `UNSUPPORTED`
+ */
+export function fileSystemOf({ fileSystems }: Access, path: QualifiedPath): FileSystem {
+  const found = fileSystems.find(({ scheme }) => scheme === path.scheme);
+  if (found) return found;
+  const known = fileSystems.map(({ scheme }) => `${scheme}:`).join(' or ');
+  throw new HowdahError('UNSUPPORTED', `Cannot reach ${formatPath(path)}. Use ${known} paths.`);
+}
+
+/**
+ * Parses what a user typed, once. As in Hadoop, `%` is not an escape, even in a URI.
+ * @param workingDirectories - Where relative paths start, for each file system. Bare paths belong
+ *   to the first.
+ * @throws `INVALID_ARGUMENT`
+ */
+export function parsePath(
+  text: string,
+  workingDirectories: readonly QualifiedPath[],
+): QualifiedPath {
+  if (text === '') throw new HowdahError('INVALID_ARGUMENT', 'A path cannot be empty.');
+  const [, scheme = '', authority, rest = ''] =
+    /^([a-z][a-z0-9+]*):(?:\/\/([^/]*))?(.*)$/s.exec(text) ?? [];
+  const base = workingDirectories.find((directory) => directory.scheme === scheme);
+  if (!base && authority === undefined) return resolveIn(workingDirectories[0]!, text);
+  if (base && !authority) return resolveIn(base, authority === undefined ? rest : rest || '/');
+  const known = workingDirectories.map((directory) => `${directory.scheme}:/path`).join(' or ');
+  throw new HowdahError('INVALID_ARGUMENT', `Cannot reach ${text}. Write ${known}, with no host.`);
+}
+
+function resolveIn({ scheme, path }: QualifiedPath, text: string): QualifiedPath {
+  return { scheme, path: resolvePath(path, text) };
+}
+
+/** A path as people see it, such as `hdfs:/user/a/in.txt`. */
+export function formatPath({ scheme, path }: QualifiedPath): string {
+  return `${scheme}:${path}`;
+}
+
+/** The path of `name` inside `directory`. */
+export function childOf({ scheme, path }: QualifiedPath, name: string): QualifiedPath {
+  return { scheme, path: childPath(path, name) };
+}
+
+/** The status of `path`, or `undefined` if there is nothing there. */
+export async function statusIfExists(
+  fileSystem: FileSystem,
+  path: string,
+): Promise<FileStatus | undefined> {
+  try {
+    return await fileSystem.status(path);
+  } catch (error) {
+    if (hasCode(error, 'NOT_FOUND')) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,138 @@
+import type {
+  AttemptId,
+  CounterValue,
+  JobId,
+  JobState,
+  MapCompletion,
+  QualifiedPath,
+  TaskSpec,
+} from '@howdah/contracts';
+import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
+import * as z from 'zod/mini';
+
+/** The longest that a server holds a call that waits for news. The caller then asks again. */
+export const LONG_POLL_MS = 20_000;
+
+/** A job as its client sees it. */
+export interface JobStatus {
+  /** Its id. */
+  readonly job: JobId;
+  /** Its name. */
+  readonly name: string;
+  /** Where it is in its life. */
+  readonly state: JobState;
+  /** How far its maps are, from 0 to 1. */
+  readonly mapProgress: number;
+  /** How far its reduces are, from 0 to 1. */
+  readonly reduceProgress: number;
+  /** The counters of one attempt of each task: the one that succeeded, or the one furthest on. */
+  readonly counters: readonly CounterValue[];
+  /** The first attempts that failed, in order. */
+  readonly failures: readonly AttemptFailure[];
+  /** Why it failed or was killed. */
+  readonly diagnostics?: string;
+  /** Grows whenever anything else here changes. */
+  readonly version: number;
+}
+
+/** An attempt that failed. */
+export interface AttemptFailure {
+  /** Its id. */
+  readonly attempt: AttemptId;
+  /** Where it ran. */
+  readonly host: string;
+  /** What went wrong. */
+  readonly diagnostics: string;
+}
+
+const job = z.string().check(z.regex(/^job_\d{12}_\d+$/));
+
+/** What a client asks of the JobTracker. */
+export const JobSubmissionProtocol = defineProtocol('JobSubmissionProtocol', {
+  getNewJobId: call(z.object({}), returns<{ job: JobId; stagingDir: QualifiedPath }>()),
+  submitJob: call(z.object({ job }), returns()),
+  /** Waits for a status later than `afterVersion`, or for the job's end. */
+  getJobStatus: call(z.object({ job, afterVersion: z.int() }), returns<JobStatus>()),
+  killJob: call(z.object({ job }), returns()),
+});
+
+const attemptReport = z.object({
+  attempt: z.string(),
+  state: z.enum(['RUNNING', 'COMMIT_PENDING', 'SUCCEEDED', 'FAILED', 'KILLED']),
+  phase: z.enum(['STARTING', 'MAP', 'SHUFFLE', 'SORT', 'REDUCE']),
+  progress: z.number(),
+  message: z.string(),
+  counters: z.readonly(
+    z.array(z.object({ group: z.string(), name: z.string(), value: z.bigint() })),
+  ),
+  diagnostics: z.optional(z.string()),
+});
+
+/** What a TaskTracker says of one attempt. */
+export type AttemptReport = z.infer<typeof attemptReport>;
+
+/** Whether an attempt has given up its slot. */
+export function hasEnded({ state }: AttemptReport): boolean {
+  return state !== 'RUNNING' && state !== 'COMMIT_PENDING';
+}
+
+const heartbeat = z.object({
+  tracker: z.object({
+    host: z.string(),
+    rack: z.string(),
+    address: z.string(),
+    slots: z.object({ map: count, reduce: count }),
+  }),
+  /** That of the last response received, or 0 on first contact. */
+  responseId: count,
+  attempts: z.array(attemptReport),
+  /** The jobs for which it keeps files. */
+  jobs: z.array(job),
+});
+
+/** What a TaskTracker tells the JobTracker. */
+export type Heartbeat = z.infer<typeof heartbeat>;
+
+/** An order to start an attempt. */
+export interface LaunchAction {
+  /** Tells it from other actions. */
+  readonly kind: 'LAUNCH_TASK';
+  /** The attempt. */
+  readonly task: TaskSpec;
+  /** Whose job it is. */
+  readonly user: string;
+  /** Where the job's files are. */
+  readonly jobDir: QualifiedPath;
+}
+
+/** An order that rides back on a heartbeat. The JobTracker never calls a TaskTracker. */
+export type TrackerAction =
+  | LaunchAction
+  | { readonly kind: 'COMMIT_TASK' | 'KILL_TASK'; readonly attempt: AttemptId }
+  | { readonly kind: 'KILL_JOB'; readonly job: JobId }
+  | { readonly kind: 'REINIT_TRACKER' };
+
+/** The JobTracker's answer to a heartbeat. */
+export interface HeartbeatResponse {
+  /** To be sent back with the next heartbeat, as a receipt. */
+  readonly responseId: number;
+  /** What the tracker is to do. */
+  readonly actions: readonly TrackerAction[];
+}
+
+/** What a TaskTracker asks of the JobTracker. */
+export const InterTrackerProtocol = defineProtocol('InterTrackerProtocol', {
+  heartbeat: call(heartbeat, returns<HeartbeatResponse>()),
+  /** Waits until a heartbeat would bring orders, so that none of them waits for a timer. */
+  awaitOrders: call(z.object({ host: z.string() }), returns()),
+  /** Waits until the job has finished maps from number `from` on. */
+  getMapCompletions: call(z.object({ job, from: count }), returns<readonly MapCompletion[]>()),
+});
+
+const segment = z.object({ attempt: z.string(), partition: count });
+
+/** What a reduce asks of the TaskTracker that ran a map. */
+export const ShuffleProtocol = defineProtocol('ShuffleProtocol', {
+  mapOutputSize: call(segment, returns<{ sizeBytes: number }>()),
+  mapOutput: stream(segment, returns<{ data: Uint8Array }>()),
+});

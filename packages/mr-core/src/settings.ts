@@ -1,0 +1,248 @@
+import {
+  PRIORITIES,
+  readSettings,
+  settingTypes,
+  type Configuration,
+  type Setting,
+  type SettingType,
+  type SettingValues,
+} from '@howdah/contracts';
+
+const { integer, number, size, boolean, text, oneOf } = settingTypes;
+const MIB = 1024 * 1024;
+
+/** The most tasks of one type that a job may have. */
+export const MAX_TASKS = 100_000;
+
+/** Java's options, of which only the heap limit means anything here. Its value is in MiB. */
+const heapOption: SettingType<number> = {
+  expected: 'a heap limit of at least 32 MiB, such as -Xmx512m or -Xmx2g',
+  parse(options) {
+    const limit = /(?:^|\s)-Xmx(\S*)/.exec(options)?.[1] ?? '200m';
+    const bytes = size(32 * MIB).parse(limit);
+    return bytes && Math.floor(bytes / MIB);
+  },
+};
+
+/** The keys that each job may set for itself. */
+export const jobSettings = {
+  name: {
+    keys: ['mapred.job.name', 'mapreduce.job.name'],
+    type: text,
+    default: undefined,
+    description: "The job's name, in place of the one in its definition.",
+  },
+  queue: {
+    keys: ['mapred.job.queue.name', 'mapreduce.job.queuename'],
+    type: text,
+    default: 'default',
+    description: 'The queue that the job is submitted to.',
+  },
+  priority: {
+    keys: ['mapred.job.priority', 'mapreduce.job.priority'],
+    type: oneOf(PRIORITIES),
+    default: 'NORMAL',
+    description: 'How urgent the job is.',
+  },
+  reducers: {
+    keys: ['mapred.reduce.tasks', 'mapreduce.job.reduces'],
+    type: integer(0, MAX_TASKS),
+    default: undefined,
+    description: 'How many reduce tasks. By default one, or none for a job with only a map.',
+  },
+  mapsHint: {
+    keys: ['mapred.map.tasks', 'mapreduce.job.maps'],
+    type: integer(1, MAX_TASKS),
+    default: 1,
+    description: 'A hint: splits are made small enough to give at least about this many maps.',
+  },
+  minSplitBytes: {
+    keys: ['mapred.min.split.size', 'mapreduce.input.fileinputformat.split.minsize'],
+    type: size(0),
+    default: 0,
+    description: 'The least size of a split, even if blocks are smaller.',
+  },
+  maxSplitBytes: {
+    keys: ['mapred.max.split.size', 'mapreduce.input.fileinputformat.split.maxsize'],
+    type: size(1),
+    default: undefined,
+    description: 'The greatest size of a split. By default, one block.',
+  },
+  recursiveInput: {
+    keys: ['mapred.input.dir.recursive', 'mapreduce.input.fileinputformat.input.dir.recursive'],
+    type: boolean,
+    default: false,
+    description: 'Whether to read the folders inside an input folder.',
+  },
+  encoding: {
+    keys: ['howdah.input.encoding'],
+    type: text,
+    default: 'utf-8',
+    description: 'The encoding of text input. `--encoding` sets it.',
+  },
+  maxLineBytes: {
+    keys: ['mapred.linerecordreader.maxlength', 'mapreduce.input.linerecordreader.line.maxlength'],
+    type: size(1),
+    default: undefined,
+    description: 'Longer lines are skipped and reported. By default none is skipped.',
+  },
+  inputSeparator: {
+    keys: [
+      'key.value.separator.in.input.line',
+      'mapreduce.input.keyvaluelinerecordreader.key.value.separator',
+    ],
+    type: settingTypes.separator,
+    default: '\t',
+    description: 'What parts the key from the value in key-value text input.',
+  },
+  outputSeparator: {
+    keys: ['mapred.textoutputformat.separator', 'mapreduce.output.textoutputformat.separator'],
+    type: settingTypes.separator,
+    default: '\t',
+    description: 'What parts the key from the value in text output.',
+  },
+  submitReplication: {
+    keys: ['mapred.submit.replication', 'mapreduce.client.submit.file.replication'],
+    type: integer(1, 512),
+    default: 10,
+    description: "Replicas of the job's staged files, which every TaskTracker reads.",
+  },
+  sortMb: {
+    keys: ['io.sort.mb', 'mapreduce.task.io.sort.mb'],
+    type: number(0.0001, 2047),
+    default: 100,
+    description: "The size of a map's sort buffer, in MiB. It may be a fraction.",
+  },
+  spillFraction: {
+    keys: ['io.sort.spill.percent', 'mapreduce.map.sort.spill.percent'],
+    type: number(0.01, 1),
+    default: 0.8,
+    description: 'How full the sort buffer is when a spill starts.',
+  },
+  mergeFactor: {
+    keys: ['io.sort.factor', 'mapreduce.task.io.sort.factor'],
+    type: integer(2, 1000),
+    default: 10,
+    description: 'How many files are merged at once.',
+  },
+  minSpillsForCombine: {
+    keys: ['min.num.spills.for.combine', 'mapreduce.map.combine.minspills'],
+    type: integer(1),
+    default: 3,
+    description: 'From this many spills on, the combiner also runs when they are merged.',
+  },
+  slowStart: {
+    keys: [
+      'mapred.reduce.slowstart.completed.maps',
+      'mapreduce.job.reduce.slowstart.completedmaps',
+    ],
+    type: number(0, 1),
+    default: 0.05,
+    description: 'The share of maps that must finish before reduces start to copy.',
+  },
+  parallelCopies: {
+    keys: ['mapred.reduce.parallel.copies', 'mapreduce.reduce.shuffle.parallelcopies'],
+    type: integer(1, 100),
+    default: 5,
+    description: 'How many map outputs a reduce copies at once.',
+  },
+  reduceMemoryBytes: {
+    keys: ['mapred.job.reduce.total.mem.bytes', 'mapreduce.reduce.memory.totalbytes'],
+    type: size(1),
+    default: 200 * MIB,
+    description: 'The memory that the two `input.buffer.percent` keys are shares of.',
+  },
+  shuffleBufferFraction: {
+    keys: [
+      'mapred.job.shuffle.input.buffer.percent',
+      'mapreduce.reduce.shuffle.input.buffer.percent',
+    ],
+    type: number(0, 1),
+    default: 0.7,
+    description: "The share of a reduce's memory that holds copied map output.",
+  },
+  shuffleMergeFraction: {
+    keys: ['mapred.job.shuffle.merge.percent', 'mapreduce.reduce.shuffle.merge.percent'],
+    type: number(0, 1),
+    default: 0.66,
+    description: 'How full that buffer is when it is merged to disk.',
+  },
+  inMemoryMergeThreshold: {
+    keys: ['mapred.inmem.merge.threshold', 'mapreduce.reduce.merge.inmem.threshold'],
+    type: integer(0),
+    default: 1000,
+    description: 'How many map outputs in memory also start that merge; 0 for no limit.',
+  },
+  memoryToMemory: {
+    keys: ['mapreduce.reduce.merge.memtomem.enabled'],
+    type: boolean,
+    default: false,
+    description: 'Whether small map outputs are first merged within memory.',
+  },
+  memoryToMemoryThreshold: {
+    keys: ['mapreduce.reduce.merge.memtomem.threshold'],
+    type: integer(2),
+    default: undefined,
+    description: 'How many map outputs such a merge takes. By default, `io.sort.factor`.',
+  },
+  reduceBufferFraction: {
+    keys: ['mapred.job.reduce.input.buffer.percent', 'mapreduce.reduce.input.buffer.percent'],
+    type: number(0, 1),
+    default: 0.7,
+    description: "The share of a reduce's memory that may still hold map output while it reduces.",
+  },
+  maxMapAttempts: {
+    keys: ['mapred.map.max.attempts', 'mapreduce.map.maxattempts'],
+    type: integer(1, 1000),
+    default: 4,
+    description: 'How often a map may fail before its job does.',
+  },
+  maxReduceAttempts: {
+    keys: ['mapred.reduce.max.attempts', 'mapreduce.reduce.maxattempts'],
+    type: integer(1, 1000),
+    default: 4,
+    description: 'How often a reduce may fail before its job does.',
+  },
+  childHeapMb: {
+    keys: ['mapred.child.java.opts'],
+    type: heapOption,
+    default: 200,
+    description: "The limit, in MiB, on a task's JavaScript heap, given as `-Xmx200m`.",
+  },
+  tasksPerProcess: {
+    keys: ['mapred.job.reuse.jvm.num.tasks', 'mapreduce.job.jvm.numtasks'],
+    type: integer(-1),
+    default: -1,
+    description: 'How many attempts of a job one task process may run; -1 for no limit.',
+  },
+} as const satisfies Record<string, Setting<unknown>>;
+
+/** The keys that the JobTracker and the TaskTrackers read when they start. */
+export const trackerSettings = {
+  mapSlots: {
+    keys: ['mapred.tasktracker.map.tasks.maximum', 'mapreduce.tasktracker.map.tasks.maximum'],
+    type: integer(1, 1000),
+    default: undefined,
+    description: "A TaskTracker's map slots. By default, from the machine's cores and memory.",
+  },
+  reduceSlots: {
+    keys: ['mapred.tasktracker.reduce.tasks.maximum', 'mapreduce.tasktracker.reduce.tasks.maximum'],
+    type: integer(1, 1000),
+    default: undefined,
+    description: "A TaskTracker's reduce slots. By default, from the machine's cores and memory.",
+  },
+  heartbeatMs: {
+    keys: ['mapreduce.jobtracker.heartbeat.interval.min'],
+    type: integer(1),
+    default: 300,
+    description: 'The time between heartbeats when nothing happens. News is sent at once.',
+  },
+} as const satisfies Record<string, Setting<unknown>>;
+
+/** The values of {@link jobSettings}. */
+export type JobSettings = SettingValues<typeof jobSettings>;
+
+/** Reads and checks a job's settings. */
+export function readJobSettings(conf: Configuration): JobSettings {
+  return readSettings(jobSettings, conf);
+}

@@ -1,0 +1,142 @@
+import { Signal } from '@howdah/rpc';
+import { takeSmallest, totalSize, type Merger, type Segment } from '../sort/merger.js';
+import type { Task } from '../task/task.js';
+
+/** A map output larger than this share of the buffer goes straight to disk. */
+const MAX_SEGMENT_FRACTION = 0.25;
+
+/** A merge that is due. */
+export type Merge = () => Promise<void>;
+
+/** Decides where copied map outputs are kept, and when they are merged. */
+export class MergeManager {
+  private readonly capacityBytes: number;
+  private readonly changed = new Signal();
+  /** In memory, as they were copied. */
+  private copied: Segment[] = [];
+  /** In memory, made by a memory-to-memory merge. */
+  private premerged: Segment[] = [];
+  private readonly onDisk: Segment[] = [];
+  /** The size of `copied` and `premerged` together. */
+  private landedBytes = 0;
+  /** That, and the memory of copies and merges under way. */
+  private reservedBytes = 0;
+  private waitingCopiers = 0;
+  private isCopying = true;
+
+  constructor(
+    private readonly task: Task,
+    private readonly merger: Merger,
+  ) {
+    this.capacityBytes = task.settings.reduceMemoryBytes * task.settings.shuffleBufferFraction;
+  }
+
+  /** Tells where a map output is to go. For memory, it first waits until there is room. */
+  async reserve(sizeBytes: number): Promise<'memory' | 'disk'> {
+    if (sizeBytes > this.capacityBytes * MAX_SEGMENT_FRACTION) return 'disk';
+    const fits = (): boolean => this.reservedBytes + sizeBytes <= this.capacityBytes;
+    while (!fits()) {
+      this.waitingCopiers++;
+      this.changed.notify();
+      await this.changed.until(fits, this.task.signal);
+      this.waitingCopiers--;
+    }
+    this.reservedBytes += sizeBytes;
+    return 'memory';
+  }
+
+  /** Takes a segment that has been copied, or merged to disk. */
+  add(segment: Segment): void {
+    if ('bytes' in segment) {
+      this.copied.push(segment);
+      this.landedBytes += segment.sizeBytes;
+    } else {
+      this.onDisk.push(segment);
+    }
+    this.changed.notify();
+  }
+
+  /** Says that the last map output is in. No more merges fall due. */
+  endCopying(): void {
+    this.isCopying = false;
+    this.changed.notify();
+  }
+
+  /** The merges out of memory, each as it falls due. */
+  memoryMerges(): AsyncIterable<Merge> {
+    return this.whenDue(() => this.memoryToDisk() ?? this.memoryToMemory());
+  }
+
+  /** The merges among files, each as it falls due. */
+  diskMerges(): AsyncIterable<Merge> {
+    return this.whenDue(() => this.diskToDisk());
+  }
+
+  /** Few enough segments for the last merge. All other merges must have ended. */
+  async finish(): Promise<Segment[]> {
+    const { reduceMemoryBytes, reduceBufferFraction } = this.task.settings;
+    if (this.landedBytes > reduceMemoryBytes * reduceBufferFraction) await this.flush();
+    const files = await this.merger.mergeDown(this.onDisk, 'disk-to-disk');
+    return [...this.copied, ...this.premerged, ...files];
+  }
+
+  private async *whenDue(find: () => Merge | undefined): AsyncGenerator<Merge, void> {
+    for (;;) {
+      await this.changed.until(() => !this.isCopying || find() !== undefined, this.task.signal);
+      const merge = this.isCopying && find();
+      if (merge) yield merge;
+      else if (!this.isCopying) return;
+    }
+  }
+
+  /** Due when the buffer is two thirds full, holds very many segments, or blocks every copier. */
+  private memoryToDisk(): Merge | undefined {
+    const { shuffleMergeFraction, inMemoryMergeThreshold } = this.task.settings;
+    const count = this.copied.length + this.premerged.length;
+    const isDue =
+      this.landedBytes >= this.capacityBytes * shuffleMergeFraction ||
+      count >= (inMemoryMergeThreshold || Infinity) ||
+      (this.waitingCopiers > 0 && this.landedBytes === this.reservedBytes);
+    return count > 0 && isDue ? () => this.flush() : undefined;
+  }
+
+  /** Due, if it is switched on, when enough segments have come and there is room for their merge. */
+  private memoryToMemory(): Merge | undefined {
+    const { memoryToMemory, memoryToMemoryThreshold, mergeFactor } = this.task.settings;
+    const count = memoryToMemoryThreshold ?? mergeFactor;
+    if (!memoryToMemory || this.copied.length < count) return undefined;
+    const sizeBytes = totalSize(this.copied.slice(0, count));
+    if (this.reservedBytes + sizeBytes > this.capacityBytes) return undefined;
+    return async () => {
+      this.reservedBytes += sizeBytes;
+      const merged = await this.merger.mergeToMemory(this.copied.splice(0, count));
+      this.premerged.push(merged);
+      this.landedBytes += merged.sizeBytes - sizeBytes;
+      this.release(2 * sizeBytes - merged.sizeBytes);
+    };
+  }
+
+  /** Due when a merge would still leave a full set of files for the last one. */
+  private diskToDisk(): Merge | undefined {
+    const { mergeFactor } = this.task.settings;
+    if (this.onDisk.length < 2 * mergeFactor - 1) return undefined;
+    return async () =>
+      this.add(
+        await this.merger.mergeToDisk(takeSmallest(this.onDisk, mergeFactor), 'disk-to-disk'),
+      );
+  }
+
+  private async flush(): Promise<void> {
+    const segments = [...this.copied, ...this.premerged];
+    this.copied = [];
+    this.premerged = [];
+    this.landedBytes = 0;
+    this.add(await this.merger.mergeToDisk(segments, 'memory-to-disk'));
+    this.release(totalSize(segments));
+  }
+
+  private release(sizeBytes: number): void {
+    this.reservedBytes -= sizeBytes;
+    this.changed.notify();
+  }
+}

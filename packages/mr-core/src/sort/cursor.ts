@@ -1,0 +1,30 @@
+import type { RawComparator } from '@howdah/io';
+
+/**
+ * Walks through serialised records in order, without making an object for any. The current record
+ * is `bytes[keyStart..keyEnd)` followed by `bytes[keyEnd..valueEnd)`, and is good until `next()`.
+ */
+export abstract class RecordCursor {
+  /** What holds the current record. */
+  bytes: Uint8Array = new Uint8Array(0);
+  /** Where its key starts. */
+  keyStart = 0;
+  /** Where its key ends and its value starts. */
+  keyEnd = 0;
+  /** Where its value ends. */
+  valueEnd = 0;
+
+  /** Moves to the next record, or to the first, and tells whether there is one. */
+  abstract next(): boolean;
+}
+
+/**
+ * The order of map output: by key, and equal keys by value. Hadoop leaves the second part to
+ * chance. With it, a job's output does not depend on which map or copy happened to finish first.
+ */
+export interface RecordOrder {
+  /** The order of keys. */
+  readonly key: RawComparator;
+  /** The order of values. */
+  readonly value: RawComparator;
+}

@@ -1,0 +1,105 @@
+import { HowdahError } from '@howdah/contracts';
+import { ByteWriter } from '@howdah/io';
+import type { PairCodecs } from '../job/job.js';
+import type { RecordCursor } from './cursor.js';
+
+/** Sorted records, seen as one key after another, each with its values. */
+export class KeyGroups {
+  /** The bytes of the current key. They are copied, since the cursor moves on. */
+  readonly keyBytes = new ByteWriter();
+  /** How many keys there have been. */
+  keyCount = 0;
+  /** How many values there have been, looked at or not. */
+  valueCount = 0;
+
+  private hasRecord: boolean;
+  private isInGroup = false;
+
+  constructor(
+    private readonly records: RecordCursor,
+    private readonly codecs: PairCodecs,
+    /** Called for each value, as a sign of life. */
+    private readonly progress: { tick(): void },
+  ) {
+    this.hasRecord = records.next();
+  }
+
+  /** Moves to the next key, past any values left unread, and tells whether there is one. */
+  nextKey(): boolean {
+    while (this.isInGroup) this.advance();
+    if (!this.hasRecord) return false;
+    const { bytes, keyStart, keyEnd } = this.records;
+    this.keyBytes.length = 0;
+    this.keyBytes.writeRange(bytes, keyStart, keyEnd);
+    this.keyCount++;
+    this.isInGroup = true;
+    return true;
+  }
+
+  /** The current key. */
+  key(): unknown {
+    return this.codecs.key.read(this.keyBytes.bytes, 0, this.keyBytes.length);
+  }
+
+  /** The current key's values, to be looped over once. */
+  values(): Iterable<unknown> {
+    return new Values(this, this.keyCount);
+  }
+
+  /** The next value of the current key. */
+  nextValue(): IteratorResult<unknown> {
+    if (!this.isInGroup) return { done: true, value: undefined };
+    const { bytes, keyEnd, valueEnd } = this.records;
+    const value = this.codecs.value.read(bytes, keyEnd, valueEnd);
+    this.advance();
+    return { done: false, value };
+  }
+
+  private advance(): void {
+    const { records, keyBytes } = this;
+    const { order } = this.codecs.key;
+    this.valueCount++;
+    this.progress.tick();
+    this.hasRecord = records.next();
+    this.isInGroup =
+      this.hasRecord &&
+      order.compare(
+        keyBytes.bytes,
+        0,
+        keyBytes.length,
+        records.bytes,
+        records.keyStart,
+        records.keyEnd,
+      ) === 0;
+  }
+}
+
+/** Refuses the two mistakes that Hadoop answers with too few values, or another key's. */
+class Values implements Iterable<unknown>, Iterator<unknown> {
+  private isTaken = false;
+
+  constructor(
+    private readonly groups: KeyGroups,
+    private readonly keyNumber: number,
+  ) {}
+
+  [Symbol.iterator](): Iterator<unknown> {
+    if (this.isTaken) throw misuse("A key's values can be looped over only once.");
+    this.isTaken = true;
+    return this;
+  }
+
+  next(): IteratorResult<unknown> {
+    if (this.groups.keyCount === this.keyNumber) return this.groups.nextValue();
+    throw misuse("A key's values are gone once the next key has come.");
+  }
+
+  /** `undefined` would pass for a count, and turn into NaN or an empty loop. */
+  get length(): never {
+    throw misuse("A key's values are not an array, and have no length.");
+  }
+}
+
+function misuse(problem: string): HowdahError {
+  return new HowdahError('BAD_RECORD', `${problem} To keep them, copy them first: [...values].`);
+}

@@ -1,0 +1,53 @@
+/*
+ * All that a finished map leaves behind: one IFile with a segment for each reducer, and an index
+ * with the offset and the length of each segment, as two big-endian 64-bit numbers.
+ */
+import type { MapOutput } from '@howdah/contracts';
+import type { Scratch } from '../launcher/scratch.js';
+import type { Extent } from './ifile.js';
+
+/** The name of a map's data file. */
+export const DATA_FILE = 'file.out';
+
+const INDEX_FILE = 'file.out.index';
+const INDEX_ENTRY_BYTES = 16;
+const CHUNK_BYTES = 128 * 1024;
+
+/** The scratch files that outlive a map's attempt. */
+export const MAP_OUTPUT_FILES: readonly string[] = [DATA_FILE, INDEX_FILE];
+
+/** Writes the index of the data file. */
+export async function writeIndex(scratch: Scratch, extents: readonly Extent[]): Promise<void> {
+  const index = new DataView(new ArrayBuffer(extents.length * INDEX_ENTRY_BYTES));
+  extents.forEach(({ offset, sizeBytes }, partition) => {
+    index.setBigInt64(partition * INDEX_ENTRY_BYTES, BigInt(offset));
+    index.setBigInt64(partition * INDEX_ENTRY_BYTES + 8, BigInt(sizeBytes));
+  });
+  const file = await scratch.create(INDEX_FILE);
+  await file.write(new Uint8Array(index.buffer));
+  await file.close();
+}
+
+/** One reducer's segment of the data file. */
+export function readMapOutput(scratch: Scratch, partition: number): MapOutput {
+  const [entry] = readChunks(scratch, INDEX_FILE, {
+    offset: partition * INDEX_ENTRY_BYTES,
+    sizeBytes: INDEX_ENTRY_BYTES,
+  });
+  const index = new DataView(entry!.buffer);
+  const extent = { offset: Number(index.getBigInt64(0)), sizeBytes: Number(index.getBigInt64(8)) };
+  return { sizeBytes: extent.sizeBytes, chunks: readChunks(scratch, DATA_FILE, extent) };
+}
+
+function* readChunks(scratch: Scratch, name: string, extent: Extent): Generator<Uint8Array, void> {
+  const file = scratch.open(name);
+  try {
+    for (let at = 0; at < extent.sizeBytes; at += CHUNK_BYTES) {
+      const chunk = new Uint8Array(Math.min(CHUNK_BYTES, extent.sizeBytes - at));
+      file.read(chunk, extent.offset + at);
+      yield chunk;
+    }
+  } finally {
+    file.close();
+  }
+}

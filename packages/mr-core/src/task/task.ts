@@ -1,0 +1,40 @@
+import type { Clock, LocalJob, TaskSpec, Umbilical } from '@howdah/contracts';
+import type { TaskContext } from '../job/definition.js';
+import type { Job } from '../job/job.js';
+import type { Scratch } from '../launcher/scratch.js';
+import type { Access } from '../paths.js';
+import type { JobSettings } from '../settings.js';
+import type { RecordOrder } from '../sort/cursor.js';
+import type { TaskReporter } from './reporter.js';
+
+/** What a launcher gives an attempt to run in. */
+export interface Attempt {
+  /** Its job's files. */
+  readonly local: LocalJob;
+  /** What it is to do. */
+  readonly spec: TaskSpec;
+  /** Its line to the TaskTracker. */
+  readonly umbilical: Umbilical;
+  /** Its private files. */
+  readonly scratch: Scratch;
+  /** What the job's user can reach. */
+  readonly access: Access;
+  /** Its time. */
+  readonly clock: Clock;
+  /** Aborted when it is to stop. */
+  readonly signal: AbortSignal;
+}
+
+/** A running attempt, as each stage of the data path sees it. */
+export interface Task extends Attempt {
+  /** The user's code. */
+  readonly job: Job;
+  /** The job's settings. */
+  readonly settings: JobSettings;
+  /** The order of the job's map output. */
+  readonly order: RecordOrder;
+  /** Its progress and counters. */
+  readonly reporter: TaskReporter;
+  /** The last argument of the user's functions. */
+  readonly context: TaskContext;
+}

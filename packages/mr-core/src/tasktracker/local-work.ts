@@ -1,0 +1,102 @@
+import { messageOf, type AttemptId, type JobId, type LocalJob } from '@howdah/contracts';
+import { readJobFile } from '../job-files.js';
+import { fileSystemOf, type Access } from '../paths.js';
+import {
+  hasEnded,
+  type AttemptReport,
+  type LaunchAction,
+  type TrackerAction,
+} from '../protocols.js';
+import { LocalAttempt, type AttemptHost } from './local-attempt.js';
+
+/** The jobs and attempts on one TaskTracker, and what the JobTracker's orders do to them. */
+export class LocalWork {
+  private readonly attempts = new Map<AttemptId, LocalAttempt>();
+  private readonly jobs = new Map<JobId, { readonly user: string; files?: Promise<LocalJob> }>();
+  private readonly releases = new Set<Promise<void>>();
+
+  constructor(
+    private readonly host: AttemptHost,
+    private readonly access: Access,
+  ) {}
+
+  /** What a heartbeat says of them. */
+  summary(): { attempts: AttemptReport[]; jobs: JobId[] } {
+    return {
+      attempts: [...this.attempts.values()].map(({ status }) => status),
+      jobs: [...this.jobs.keys()],
+    };
+  }
+
+  /** Forgets the attempts whose end the JobTracker has now heard of. */
+  acknowledge(reports: readonly AttemptReport[]): void {
+    for (const report of reports) if (hasEnded(report)) this.attempts.delete(report.attempt);
+  }
+
+  /** Whose job that is, if it has run here. */
+  userOf(job: JobId): string | undefined {
+    return this.jobs.get(job)?.user;
+  }
+
+  /** Carries out an order. It does not wait, so that heartbeats never do. */
+  obey(action: TrackerAction): void {
+    switch (action.kind) {
+      case 'LAUNCH_TASK':
+        this.attempts.set(
+          action.task.attempt,
+          new LocalAttempt(action.task, this.localize(action), this.host),
+        );
+        break;
+      case 'COMMIT_TASK':
+        this.attempts.get(action.attempt)?.allowCommit();
+        break;
+      case 'KILL_TASK':
+        this.attempts.get(action.attempt)?.kill();
+        break;
+      case 'KILL_JOB':
+        this.release(action.job);
+        break;
+      case 'REINIT_TRACKER':
+        for (const job of this.jobs.keys()) this.release(job);
+    }
+  }
+
+  /** Kills every attempt, and removes all that is kept here. */
+  async close(): Promise<void> {
+    this.obey({ kind: 'REINIT_TRACKER' });
+    await Promise.all(this.releases);
+    await this.host.launcher.close();
+  }
+
+  /** Copies a job's files from HDFS, once for all its attempts here. */
+  private localize({ task, user, jobDir }: LaunchAction): Promise<LocalJob> {
+    const job = this.jobs.get(task.job) ?? { user };
+    this.jobs.set(task.job, job);
+    const read = async (): Promise<LocalJob> => {
+      const fileSystem = fileSystemOf(this.access, jobDir);
+      const [{ conf, output, maps, reduces }, bundle] = await Promise.all([
+        readJobFile(fileSystem, jobDir.path, 'job.json'),
+        readJobFile(fileSystem, jobDir.path, 'job.bundle'),
+      ]);
+      return { id: task.job, user, conf, bundle, output, maps, reduces };
+    };
+    return (job.files ??= read().catch((error: unknown) => {
+      job.files = undefined;
+      throw error;
+    }));
+  }
+
+  private release(job: JobId): void {
+    const attempts = [...this.attempts.values()].filter(({ spec }) => spec.job === job);
+    for (const attempt of attempts) attempt.kill();
+    this.jobs.delete(job);
+    const releasing = Promise.all(attempts.map(({ ended }) => ended))
+      .then(() => this.host.launcher.releaseJob(job))
+      .catch((error: unknown) => {
+        const reason = `Could not remove the files of ${job}. ${messageOf(error)}`;
+        this.host.report({ type: 'tasktracker.trouble', reason });
+      })
+      .finally(() => this.releases.delete(releasing));
+    this.releases.add(releasing);
+  }
+}
