@@ -33,3 +33,4 @@ export * from './settings.js';
 export { TaskRunner } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';
 export * from './tasktracker/task-tracker.js';
+export { jobOf } from './ids.js';

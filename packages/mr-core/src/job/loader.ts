@@ -26,7 +26,12 @@ export class JobLoader {
   hold(job: AnyJob): JobBundle {
     const name = [...this.held].find(([, held]) => held === job)?.[0] ?? `held:${this.held.size}`;
     this.held.set(name, job);
-    return { code: `return require('${name}');` };
+    return { code: standIn(name) };
+  }
+
+  /** Whether `bundle` came from {@link hold}. */
+  holds(bundle: JobBundle): boolean {
+    return [...this.held.keys()].some((name) => bundle.code === standIn(name));
   }
 
   /**
@@ -55,6 +60,10 @@ export class JobLoader {
     this.compiled.set(bundle, evaluate);
     return evaluate;
   }
+}
+
+function standIn(name: string): string {
+  return `return require('${name}');`;
 }
 
 function refuse(specifier: string): never {

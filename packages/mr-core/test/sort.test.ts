@@ -1,0 +1,128 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { byteOrder } from '@howdah/io';
+import { memoryScratch } from '@howdah/mr-core';
+import { Arena } from '../src/sort/arena.js';
+import { IFileReader, IFileWriter } from '../src/sort/ifile.js';
+import { MergeCursor } from '../src/sort/merge-cursor.js';
+import { passFactor } from '../src/sort/merger.js';
+import { Ring } from '../src/sort/ring.js';
+import { SortBuffer } from '../src/sort/sort-buffer.js';
+import { sortedPartitions } from '../src/sort/sorted-partitions.js';
+
+const order = { key: byteOrder, value: byteOrder };
+// Few letters and a shared start, so that ties run deep.
+const field = fc
+  .tuple(fc.constantFrom('', 'prefix-'), fc.string({ unit: fc.constantFrom('\0', 'a', '\xff'), maxLength: 5 }))
+  .map((parts) => parts.join(''));
+const records = fc.array(fc.tuple(field, field), { maxLength: 400, size: 'max' });
+const sorted = (pairs) => pairs.toSorted(([a, x], [b, y]) => (a !== b ? (a < b ? -1 : 1) : x < y ? -1 : Number(x > y)));
+const latin1 = (text) => Buffer.from(text, 'latin1');
+
+function drain(cursor) {
+  const pairs = [];
+  const text = (start, end) => Buffer.from(cursor.bytes.subarray(start, end)).toString('latin1');
+  while (cursor.next()) pairs.push([text(cursor.keyStart, cursor.keyEnd), text(cursor.keyEnd, cursor.valueEnd)]);
+  return pairs;
+}
+
+async function writeSegments(scratch, segments) {
+  const writer = new IFileWriter(await scratch.create('file'));
+  const extents = [];
+  for (const segment of segments) {
+    for (const [key, value] of segment) {
+      writer.append(latin1(key + value), 0, key.length, key.length + value.length);
+      if (writer.isFull) await writer.drain();
+    }
+    extents.push(writer.endSegment());
+  }
+  await writer.close();
+  return extents;
+}
+
+test.each([
+  ['radix', order],
+  ['comparison', { key: { compare: byteOrder.compare }, value: { compare: byteOrder.compare } }],
+])('the buffer and a %s sort give what filter and sort give', (_name, order) => {
+  fc.assert(
+    fc.property(records, fc.integer({ min: 1, max: 3 }), (pairs, count) => {
+      const buffer = new SortBuffer(new Arena(1 << 16));
+      for (const [key, value] of pairs) {
+        expect(buffer.add(latin1(key + value), key.length, key.length + value.length)).toBe(true);
+      }
+      const partitions = sortedPartitions(buffer.seal(), count, (_bytes, start, end) => (end - start) % count, order);
+      expect(Array.from(partitions, drain)).toEqual(
+        Array.from({ length: count }, (_, partition) => sorted(pairs.filter(([key]) => key.length % count === partition))),
+      );
+    }),
+  );
+});
+
+test('a repeated record takes no more room', () => {
+  const buffer = new SortBuffer(new Arena(100));
+  for (let i = 0; i < 1000; i++) expect(buffer.add(latin1('w1'), 1, 2)).toBe(true);
+  expect(buffer.seal().entries).toHaveLength(1);
+});
+
+test('the ring never hands out bytes that are in use, and an empty one refuses nothing that fits', () => {
+  fc.assert(
+    fc.property(fc.array(fc.option(fc.integer({ min: 1, max: 50 }), { freq: 3 }), { size: 'medium' }), (steps) => {
+      const ring = new Ring(50);
+      const held = [];
+      for (const size of steps) {
+        if (size === null) {
+          if (held.length > 0) ring.release(held.shift().position);
+          continue;
+        }
+        const start = ring.allocate(size);
+        if (held.length === 0) expect(start).toBe(0);
+        if (start < 0) continue;
+        expect(start + size).toBeLessThanOrEqual(50);
+        expect(held.filter((piece) => piece.start < start + size && start < piece.end)).toEqual([]);
+        held.push({ start, end: start + size, position: ring.position });
+      }
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test('merging the segments of a file gives what sorting their records gives', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(records, { maxLength: 7 }), async (segments) => {
+      const scratch = memoryScratch();
+      const extents = await writeSegments(scratch, segments.map(sorted));
+      const readers = extents.map((extent) => IFileReader.ofFile(scratch.open('file'), extent));
+      expect(drain(new MergeCursor(readers, order))).toEqual(sorted(segments.flat()));
+    }),
+    { numRuns: 30 },
+  );
+});
+
+test("records larger than the reader's window come back whole", async () => {
+  const scratch = memoryScratch();
+  const pairs = [10, 700_000, 262_130, 3, 1_500_000, 0].map((length, i) => [`k${i}`, 'v'.repeat(length)]);
+  const [extent] = await writeSegments(scratch, [pairs]);
+  expect(drain(IFileReader.ofFile(scratch.open('file'), extent))).toEqual(pairs);
+});
+
+test('a flipped bit anywhere in a segment is an error', async () => {
+  const scratch = memoryScratch();
+  const [extent] = await writeSegments(scratch, [[['key', 'value'], ['more', 'x']]]);
+  for (let at = 0; at < extent.sizeBytes; at++) {
+    const file = scratch.open('file');
+    const flipping = {
+      ...file,
+      read(into, offset) {
+        file.read(into, offset);
+        into[at - offset] ^= 0x10;
+      },
+    };
+    expect(() => drain(IFileReader.ofFile(flipping, extent))).toThrow(/checksum/);
+  }
+});
+
+test('40 segments at factor 10 are merged 4, 10, 10 and 10 at a time', () => {
+  const passes = [];
+  for (let left = 40; left > 10; left -= passes.at(-1) - 1) passes.push(passFactor(left, 10));
+  expect(passes).toEqual([4, 10, 10, 10]);
+});
