@@ -27,13 +27,15 @@ export interface FileSystem {
   mkdirs(path: string): Promise<void>;
   /**
    * Makes a file and its missing parents. Of several callers who do not overwrite, one succeeds.
-   * @throws `ALREADY_EXISTS`, `IS_A_DIRECTORY`; `NOT_A_DIRECTORY` if an ancestor is a file.
+   * @throws `ALREADY_EXISTS`; `IS_A_DIRECTORY` for a directory, though without `overwrite` either
+   *   code will do; `NOT_A_DIRECTORY` if an ancestor is a file.
    */
   create(path: string, options?: CreateOptions): Promise<FileWriter>;
   /**
    * Reads a file in chunks, no faster than the caller takes them. A range stops where the file
    * does. Nobody changes a chunk afterwards, the caller included. Leaving the loop ends the read.
-   * @throws `NOT_FOUND` or `IS_A_DIRECTORY`, from the loop.
+   * @throws `NOT_FOUND` or `IS_A_DIRECTORY`, from the loop, even for an empty range. A range that is
+   *   negative or not whole should give `INVALID_ARGUMENT`.
    */
   read(path: string, range?: ByteRange): AsyncIterable<Uint8Array>;
   /**
@@ -95,7 +97,10 @@ export interface FileWriter {
   write(data: Uint8Array): Promise<void>;
   /** The file is whole and durable once this resolves. Later writes throw `CLOSED`. */
   close(): Promise<void>;
-  /** Gives up, at any time, and frees what the writer holds. The caller deletes the file. */
+  /**
+   * Gives up, at any time, even during a `write`, and frees what the writer holds. The caller deletes
+   * the file. It does nothing after `close`, and is safe to repeat.
+   */
   abort(): Promise<void>;
 }
 

@@ -64,7 +64,7 @@ export interface Storage {
   truncate(name: string, sizeBytes: number): Promise<void>;
   /**
    * Renames a file in one step, replacing any file called `to`. Neither a reader nor a crash ever
-   * sees a state in between.
+   * sees a state in between. Renaming a file to its own name changes nothing.
    * @throws `NOT_FOUND`
    */
   rename(from: string, to: string): Promise<void>;
@@ -72,16 +72,17 @@ export interface Storage {
   delete(name: string): Promise<void>;
   /** The name of every file, in any order. */
   list(): Promise<string[]>;
-  /** How much it can hold, and how much of that is left. */
+  /** How much it can hold, and how much of that is left. Both are finite and whole. */
   space(): Promise<StorageSpace>;
   /**
    * Claims the storage for one daemon, until `close` or a crash.
-   * @throws `STORAGE_LOCKED` while anyone holds it, in this process or another.
+   * @throws `STORAGE_LOCKED` while anyone holds it: this object, or another in any process.
    */
   lock(): Promise<void>;
   /**
-   * Releases the lock and any open files. Later calls throw `CLOSED`. What was stored under a given
-   * location stays; a storage that chose its own temporary one removes it. Safe to repeat.
+   * Releases the lock and any open files, without syncing them. Later calls throw `CLOSED`, on its
+   * writers too. What was stored under a given location stays; a storage that chose its own
+   * temporary one removes it. Safe to repeat.
    */
   close(): Promise<void>;
   /**

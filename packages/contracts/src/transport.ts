@@ -12,7 +12,7 @@ export interface Transport {
    */
   readonly reach: 'process' | 'network';
   /**
-   * Starts to take connections, and hands each to `accept`.
+   * Starts to take connections, and hands each to `accept`, even before it has carried a frame.
    * @param address - Where to listen: the address of an earlier listener, or one that the user
    *   configured. When it is left out, the transport picks a free one.
    * @throws `ADDRESS_IN_USE`
@@ -43,7 +43,9 @@ export interface Listener {
 export interface Connection {
   /**
    * Sends a frame, which may be empty. Frames leave in the order of the calls, awaited or not.
-   * Resolves when there is room for more, so a sender that awaits it waits for a slow reader.
+   * Resolves when there is room for more, so a sender that awaits it waits for a slow reader, well
+   * before 64 MiB are unread. That holds up neither the other direction nor other connections, and
+   * the wait ends when either end closes.
    * @throws `FRAME_TOO_LARGE` past {@link MAX_FRAME_BYTES}; the connection stays usable.
    * @throws `CONNECTION_LOST` once this end is closed, or learns that the other is.
    */
@@ -57,7 +59,8 @@ export interface Connection {
   receive(maxBytes?: number): Promise<Uint8Array | undefined>;
   /**
    * Ends the connection in both directions, without waiting for the other end. Frames whose `send`
-   * has resolved still reach a reader that goes on reading. Safe to repeat.
+   * has resolved still reach a reader that goes on reading, though a transport may give up on one
+   * that takes more than a few seconds over them. Safe to repeat.
    */
   close(): void;
 }
