@@ -1,1 +1,30 @@
-export {};
+/**
+ * Suites that tell, clause by clause, whether an adapter keeps the promises of its port.
+ *
+ * @example
+ * ```ts
+ * import { test } from 'node:test'; // Or from vitest.
+ * import { transportSuite } from '@howdah/conformance';
+ * import factory from './my-transport.js';
+ *
+ * transportSuite({ test, factory });
+ * ```
+ *
+ * The clauses are data, and running one needs no test runner:
+ *
+ * ```ts
+ * for (const clause of transportSpec.clauses) {
+ *   const { status } = await runClause(transportSpec, clause, { factory });
+ *   console.log(clause.id, clause.level, clause.text, status);
+ * }
+ * ```
+ *
+ * @packageDocumentation
+ */
+export type { Capability, Clause, Spec, Trial } from './clause.js';
+export { fileSystemSpec, fileSystemSuite } from './file-system/index.js';
+export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
+export { runClause, type Failure, type Outcome, type RunOptions } from './run.js';
+export { storageSpec, storageSuite } from './storage/index.js';
+export { describeFailure, type SuiteOptions, type TestFunction } from './suite.js';
+export { transportSpec, transportSuite } from './transport/index.js';

@@ -17,7 +17,7 @@
  *
  * @packageDocumentation
  */
-import { checkByteCounts, type Storage, type StorageOptions } from '@howdah/contracts';
+import { HowdahError, type Storage, type StorageOptions } from '@howdah/contracts';
 import { MemoryStorage } from './memory-storage.js';
 
 /** What {@link memory} takes. A `location` is ignored, since memory cannot be opened again. */
@@ -34,7 +34,10 @@ export interface CrashableStorage extends Storage {
 
 /** A new, empty storage. */
 export function memory({ capacityBytes = 2 ** 40 }: MemoryOptions = {}): CrashableStorage {
-  checkByteCounts({ capacityBytes });
+  if (!Number.isSafeInteger(capacityBytes) || capacityBytes < 0) {
+    const problem = `capacityBytes must be a whole number, 0 or more, not ${capacityBytes}.`;
+    throw new HowdahError('INVALID_ARGUMENT', problem);
+  }
   return new MemoryStorage(capacityBytes, new Map());
 }
 

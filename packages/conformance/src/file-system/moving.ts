@@ -1,0 +1,171 @@
+import { hasCode } from '@howdah/contracts';
+import fc from 'fast-check';
+import { expectCode, expectCodes, expectEqual, expectOneWinner, expectThat } from '../expect.js';
+import { payload, upTo } from '../payloads.js';
+import { clause } from './subject.js';
+
+/** Renaming and deleting. */
+export const movingClauses = [
+  clause({
+    id: 'FS-30',
+    level: 'MUST',
+    text: '`rename` moves a file, or a directory with all that is in it, to exactly the new path.',
+    reason: 'That is how an attempt, and then a job, commits its output.',
+    async check({ fs, at, put, expectFile, expectTree }) {
+      await put('a/b/c', payload(5, 1));
+      await put('ab/d', payload(5, 2));
+      await fs.rename(at('a'), at('ab/e'));
+      await fs.rename(at('ab/d'), at('d'));
+      await fs.rename(at('ab'), at('abc'));
+      await expectTree('abc/', 'abc/e/', 'abc/e/b/', 'abc/e/b/c', 'd');
+      await expectFile('abc/e/b/c', payload(5, 1));
+      await expectFile('d', payload(5, 2));
+    },
+  }),
+  clause({
+    id: 'FS-31',
+    level: 'MUST',
+    text: '`rename` throws `ALREADY_EXISTS` if anything is at the new path, even an empty directory or the source itself.',
+    reason: 'A second attempt must not replace the output that the first has committed.',
+    async check({ fs, at, put, expectFile, expectTree }) {
+      await put('file', payload(5, 1));
+      await put('full/file', payload(5, 2));
+      await fs.mkdirs(at('empty'));
+      const names = ['file', 'full', 'empty'];
+      const pairs = names.flatMap((from) => names.map((to) => [from, to] as const));
+      for (const [from, to] of [['file', 'full/file'] as const, ...pairs]) {
+        const rename = (): Promise<void> => fs.rename(at(from), at(to));
+        await expectCode(`rename from ${from} to ${to}`, rename, 'ALREADY_EXISTS');
+      }
+      await expectTree('file', 'full/', 'full/file', 'empty/');
+      await expectFile('full/file', payload(5, 2));
+    },
+  }),
+  clause({
+    id: 'FS-32',
+    level: 'MUST',
+    text: '`rename` throws `NOT_FOUND` for a missing source or new parent, `NOT_A_DIRECTORY` if that parent is a file, and `INVALID_ARGUMENT` for a move into itself. Nothing then changes.',
+    reason: 'A late commit must not bring back the output folder of a job that was killed.',
+    async check({ fs, at, put, expectTree }) {
+      await put('a/b/file', payload(1));
+      await put('other', payload(1));
+      for (const [from, to, code] of [
+        ['missing', 'new', 'NOT_FOUND'],
+        ['other/below', 'new', 'NOT_FOUND'],
+        ['other', 'missing/new', 'NOT_FOUND'],
+        ['a', 'other/new', 'NOT_A_DIRECTORY'],
+        ['a', 'a/new', 'INVALID_ARGUMENT'],
+        ['a', 'a/b/new', 'INVALID_ARGUMENT'],
+      ] as const) {
+        await expectCode(`rename from ${from} to ${to}`, () => fs.rename(at(from), at(to)), code);
+      }
+      await expectTree('a/', 'a/b/', 'a/b/file', 'other');
+    },
+  }),
+  clause({
+    id: 'FS-33',
+    level: 'MUST',
+    text: 'Of several renames at once to one path, or from one path, one succeeds. The others change nothing.',
+    reason: 'An attempt and its speculative twin may commit at the same moment.',
+    examples: [{ moving: 'files' }, { moving: 'directories' }],
+    async check({ fs, at, put, expectFile }, { moving }) {
+      const fileIn = (name: string): string => (moving === 'files' ? name : `${name}/file`);
+      const racers = upTo(4);
+      for (const racer of racers) await put(fileIn(`from${racer}`), payload(5, racer));
+      const toOne = racers.map((racer) =>
+        fs.rename(at(`from${racer}`), at('to')).then(() => racer),
+      );
+      const winner = await expectOneWinner('renames to one path', toOne, 'ALREADY_EXISTS');
+      for (const racer of racers) {
+        await expectFile(fileIn(racer === winner ? 'to' : `from${racer}`), payload(5, racer));
+      }
+      await fs.mkdirs(at('next'));
+      const fromOne = racers.map((racer) => fs.rename(at('to'), at(`next/${racer}`)));
+      await expectOneWinner('renames from one path', fromOne, 'NOT_FOUND');
+      expectEqual('The number of copies', (await fs.list(at('next'))).length, 1);
+    },
+  }),
+  clause({
+    id: 'FS-34',
+    level: 'MUST',
+    text: '`rename` is one step: whoever sees the new path finds it whole, and the old one gone.',
+    reason: 'A reader must never take half of an output for all of it.',
+    given: fc.record({ moving: fc.constantFrom('file', 'directory'), watchers: fc.nat(3) }),
+    examples: [
+      { moving: 'file', watchers: 1 },
+      { moving: 'directory', watchers: 1 },
+    ],
+    async check({ fs, at, put }, { moving, watchers }) {
+      const inner = moving === 'file' ? '' : '/file';
+      await put(`from${inner}`, payload(1000));
+      const sizeOf = (name: string): Promise<number | undefined> =>
+        fs.status(at(name)).then(
+          ({ sizeBytes }) => sizeBytes,
+          (error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)),
+        );
+      const watch = async (): Promise<void> => {
+        for (let looks = 0; looks < 1000; looks++) {
+          if ((await sizeOf('to')) === undefined) continue;
+          const [old, moved] = await Promise.all([sizeOf('from'), sizeOf(`to${inner}`)]);
+          expectEqual('As soon as the new path is there, the size', moved, 1000);
+          return expectThat(old === undefined, 'The old path was seen after the new one.');
+        }
+      };
+      await Promise.all([fs.rename(at('from'), at('to')), ...upTo(watchers).map(watch)]);
+    },
+  }),
+  clause({
+    id: 'FS-35',
+    level: 'MUST',
+    text: '`delete` removes a file or an empty directory, and tells whether there was one.',
+    reason: 'Clean-up runs whether or not the work got as far as making anything.',
+    async check({ fs, at, put, expectTree }) {
+      await put('a/file', payload(1));
+      await fs.mkdirs(at('a/empty'));
+      for (const name of ['missing', 'missing/below', 'a/file/below']) {
+        expectEqual(`delete of ${name}`, await fs.delete(at(name)), false);
+      }
+      for (const name of ['a/file', 'a/empty']) {
+        expectEqual(`delete of ${name}`, await fs.delete(at(name)), true);
+      }
+      await expectTree('a/');
+    },
+  }),
+  clause({
+    id: 'FS-36',
+    level: 'MUST',
+    text: '`delete` of a directory that holds anything throws `DIRECTORY_NOT_EMPTY`. With `recursive` it removes all that is below, and nothing beside.',
+    reason: 'A whole tree goes only when that is asked for.',
+    async check({ fs, at, put, expectTree }) {
+      for (const name of ['a/b/c', 'ab', 'file']) await put(name, payload(1));
+      await expectCode('delete of a', () => fs.delete(at('a')), 'DIRECTORY_NOT_EMPTY');
+      await expectTree('a/', 'a/b/', 'a/b/c', 'ab', 'file');
+      for (const name of ['a', 'file']) {
+        expectEqual(`delete of ${name}`, await fs.delete(at(name), { recursive: true }), true);
+      }
+      await fs.mkdirs(at('a'));
+      await expectTree('a/', 'ab');
+    },
+  }),
+  clause({
+    id: 'FS-37',
+    level: 'MUST',
+    text: 'Deleting or renaming the root throws `INVALID_ARGUMENT`.',
+    reason: 'An empty variable in a script must not cost every file.',
+    // On a file system that holds real files, failing this clause would destroy them.
+    needs: {
+      description: 'a file system of its own, with `/` as the root of the fixture',
+      isDeclaredBy: ({ fixture }) => fixture.root === '/',
+    },
+    async check({ fs, put, expectTree }) {
+      await expectCode("delete('/'), while it is empty,", () => fs.delete('/'), 'INVALID_ARGUMENT');
+      await put('a', payload(1));
+      const calls = {
+        "A recursive delete('/')": () => fs.delete('/', { recursive: true }),
+        "rename('/', '/b')": () => fs.rename('/', '/b'),
+      };
+      await expectCodes(calls, 'INVALID_ARGUMENT');
+      await expectTree('a');
+    },
+  }),
+];

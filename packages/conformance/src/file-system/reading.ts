@@ -1,0 +1,138 @@
+import fc from 'fast-check';
+import { expectBytes, expectCode, expectCodes, expectEqual, expectThat, show } from '../expect.js';
+import { KIB, MIB, payload, sizes } from '../payloads.js';
+import { clause, readWhole } from './subject.js';
+
+const optionalSize = fc.option(sizes(12 * KIB), { nil: undefined });
+
+/** Reading files, and finding their blocks. */
+export const readingClauses = [
+  clause({
+    id: 'FS-23',
+    level: 'MUST',
+    text: '`read` gives the range asked for, and stops where the file does. A range starts at 0 and runs to the end unless it says otherwise.',
+    reason: 'Each map reads its own split, and a little past it.',
+    given: fc.record({ sizeBytes: sizes(16 * KIB), offset: optionalSize, length: optionalSize }),
+    examples: [
+      { sizeBytes: 10, offset: 3, length: 4 },
+      { sizeBytes: 10, offset: 3, length: 0 },
+      { sizeBytes: 10, offset: 3, length: 2 ** 40 },
+      { sizeBytes: 10, offset: 3, length: undefined },
+      { sizeBytes: 10, offset: undefined, length: 4 },
+      { sizeBytes: 10, offset: 10, length: 1 },
+      { sizeBytes: 10, offset: 2 ** 32 + 1, length: undefined },
+      { sizeBytes: 3 * MIB, offset: MIB - 1, length: MIB + 2 },
+    ],
+    async check({ fs, at, put }, { sizeBytes, offset, length }) {
+      const bytes = payload(sizeBytes);
+      await put('a', bytes);
+      const expected = bytes.subarray(offset).subarray(0, length);
+      expectBytes('The range', await readWhole(fs, at('a'), { offset, length }), expected);
+    },
+  }),
+  clause({
+    id: 'FS-24',
+    level: 'SHOULD',
+    text: 'An offset or a length that is negative or not whole gives `INVALID_ARGUMENT`.',
+    reason: 'Arrays and files each give such numbers a meaning, and so the wrong bytes.',
+    async check({ fs, at, put }) {
+      await put('a', payload(5));
+      for (const range of [{ offset: -1 }, { offset: 1.5 }, { length: -1 }, { length: NaN }]) {
+        const read = (): Promise<unknown> => readWhole(fs, at('a'), range);
+        await expectCode(`read with ${show(range)}`, read, 'INVALID_ARGUMENT');
+      }
+    },
+  }),
+  clause({
+    id: 'FS-25',
+    level: 'MUST',
+    text: '`read` and `blockLocations` throw `IS_A_DIRECTORY` for a directory. `read` throws from the loop, never from the call, and even for an empty range.',
+    reason: 'A folder among the input must not pass for an empty file.',
+    async check({ fs, at }) {
+      await fs.mkdirs(at('a'));
+      const firstChunk = (name: string, length?: number): Promise<unknown> => {
+        const chunks = fs.read(at(name), { length });
+        return (async () => chunks[Symbol.asyncIterator]().next())();
+      };
+      const calls = {
+        'read of a directory': () => firstChunk('a'),
+        'An empty read of a directory': () => firstChunk('a', 0),
+        'blockLocations of a directory': () => fs.blockLocations(at('a')),
+      };
+      await expectCodes(calls, 'IS_A_DIRECTORY');
+      await expectCode('An empty read of a missing file', () => firstChunk('b', 0), 'NOT_FOUND');
+    },
+  }),
+  clause({
+    id: 'FS-26',
+    level: 'MUST',
+    text: 'A chunk never changes once it has been given.',
+    reason: 'A record reader keeps the end of one chunk while it waits for the next.',
+    async check({ fs, at, put }) {
+      const bytes = payload(3 * MIB + 5);
+      await put('a', bytes);
+      const kept: Uint8Array[] = [];
+      for await (const chunk of fs.read(at('a'))) kept.push(chunk);
+      await readWhole(fs, at('a'), { offset: 1, length: MIB });
+      expectBytes('The chunks that were kept, joined', Buffer.concat(kept), bytes);
+    },
+  }),
+  clause({
+    id: 'FS-27',
+    level: 'MUST',
+    text: 'Leaving the loop ends that read, and no other. A read that is not taken from holds up no other.',
+    reason: 'A map stops at the end of its split, while others read on in the same file.',
+    async check({ fs, at, put, expectFile }) {
+      const bytes = payload(2 * MIB + 5);
+      await put('a', bytes);
+      const kept: Uint8Array[] = [];
+      for await (const chunk of fs.read(at('a'))) {
+        if (kept.push(new Uint8Array(chunk)) > 1) continue;
+        const left = fs.read(at('a'))[Symbol.asyncIterator]();
+        await left.next();
+        await left.return?.();
+        expectEqual('Once the loop is left, `done`', (await left.next()).done, true);
+      }
+      expectBytes('The read that went on', Buffer.concat(kept), bytes);
+      await expectFile('a', bytes);
+    },
+  }),
+  clause({
+    id: 'FS-28',
+    level: 'SHOULD',
+    text: 'A large file comes in chunks of at most 4 MiB.',
+    reason: 'A file may be larger than memory, so it must be read no faster than it is taken.',
+    async check({ fs, at, put }) {
+      await put('a', payload(4 * MIB + 1));
+      for await (const { length } of fs.read(at('a'))) {
+        expectThat(length <= 4 * MIB, `One chunk has ${length} bytes.`);
+      }
+    },
+  }),
+  clause({
+    id: 'FS-29',
+    level: 'MUST',
+    text: "`blockLocations` covers a file in order, with no gap and no empty block. Each but the last has the file's block size, and each node has a host and a rack.",
+    reason: 'Maps are sent to where their blocks are.',
+    given: fc.record({ sizeBytes: sizes(16 * KIB) }),
+    examples: [0, 1, 8 * KIB, 8 * KIB + 1].map((sizeBytes) => ({ sizeBytes })),
+    async check({ fs, at, create }, { sizeBytes }) {
+      const writer = await create('a', { blockSizeBytes: 4 * KIB });
+      await writer.write(payload(sizeBytes));
+      await writer.close();
+      const { blockSizeBytes } = await fs.status(at('a'));
+      expectThat(blockSizeBytes >= 1, `The block size is ${blockSizeBytes}.`);
+      const expected: number[][] = [];
+      for (let offset = 0; offset < sizeBytes; offset += blockSizeBytes) {
+        expected.push([offset, Math.min(blockSizeBytes, sizeBytes - offset)]);
+      }
+      const blocks = await fs.blockLocations(at('a'));
+      const ranges = blocks.map((block) => [block.offset, block.sizeBytes]);
+      expectEqual('The offset and size of each block', ranges, expected);
+      for (const node of blocks.flatMap((block) => block.nodes)) {
+        const isPlace = typeof node.host === 'string' && typeof node.rack === 'string';
+        expectThat(isPlace, `${show(node)} is not a host and a rack.`);
+      }
+    },
+  }),
+];

@@ -1,0 +1,114 @@
+import {
+  childPath,
+  type ByteRange,
+  type CreateOptions,
+  type FileSystem,
+  type FileWriter,
+} from '@howdah/contracts';
+import { clausesOn, type Trial } from '../clause.js';
+import { expectBytes, expectEqual, expectThat, show, type Calls } from '../expect.js';
+import { KIB, MIB } from '../payloads.js';
+
+/** Declares a clause of the file system's spec. */
+export const clause = clausesOn<FileSystemSubject>();
+
+/** A file system, and a place in it for one trial. */
+export interface FileSystemFixture {
+  /** The candidate. */
+  readonly fileSystem: FileSystem;
+  /** An empty directory to work in. Only when it is `/` is the root itself put to the test. */
+  readonly root: string;
+  /** Called when the trial is over. */
+  close?(): unknown;
+  /** An optional capability: cuts the power, and resolves to the file system once it is back. */
+  crash?(): Promise<FileSystem>;
+}
+
+/** Makes a {@link FileSystemFixture}. */
+export type FileSystemFixtureFactory = () => FileSystemFixture | Promise<FileSystemFixture>;
+
+/** A fresh fixture. Its helpers take names relative to the root, such as `a/b`. */
+export interface FileSystemSubject {
+  readonly fs: FileSystem;
+  readonly fixture: FileSystemFixture;
+  /** The whole path of `name`, which is not tidied. */
+  at(name: string): string;
+  /** Makes a file, whose writer is aborted after the trial. */
+  create(name: string, options?: CreateOptions): Promise<FileWriter>;
+  /** Makes a file of these chunks, and closes it. */
+  put(name: string, ...chunks: Uint8Array[]): Promise<void>;
+  /** Expects a file to hold exactly these chunks. */
+  expectFile(name: string, ...chunks: Uint8Array[]): Promise<void>;
+  /** Expects exactly these below the root. A directory's name ends in a slash. */
+  expectTree(...names: string[]): Promise<void>;
+}
+
+/** Makes a {@link FileSystemSubject}. */
+export async function openFileSystem(
+  factory: FileSystemFixtureFactory,
+  trial: Trial,
+): Promise<FileSystemSubject> {
+  const fixture = await factory();
+  trial.defer(() => fixture.close?.());
+  const { fileSystem: fs, root } = fixture;
+  // The clauses delete and overwrite, so they must never meet somebody's files.
+  expectThat((await fs.list(root)).length === 0, `${root} should be an empty directory.`);
+  const at = (name: string): string => childPath(root, name);
+
+  async function create(name: string, options?: CreateOptions): Promise<FileWriter> {
+    const writer = await fs.create(at(name), options);
+    trial.defer(() => writer.abort());
+    return writer;
+  }
+
+  async function treeOf(directory: string): Promise<string[]> {
+    const names: string[] = [];
+    for (const { path, type } of await fs.list(directory)) {
+      const name = path.slice(at('').length);
+      expectThat(path.length > directory.length, `The directory ${directory} lists ${path}.`);
+      names.push(...(type === 'file' ? [name] : [`${name}/`, ...(await treeOf(path))]));
+    }
+    return names;
+  }
+
+  return {
+    fs,
+    fixture,
+    at,
+    create,
+    async put(name, ...chunks) {
+      const isLarge = chunks.some((chunk) => chunk.length > 64 * KIB);
+      const writer = await create(name, isLarge ? { blockSizeBytes: MIB } : undefined);
+      for (const chunk of chunks) await writer.write(chunk);
+      await writer.close();
+    },
+    async expectFile(name, ...chunks) {
+      expectBytes(`The file ${show(name)}`, await readWhole(fs, at(name)), Buffer.concat(chunks));
+    },
+    async expectTree(...names) {
+      expectEqual('All that is there', (await treeOf(root)).sort(), names.sort());
+    },
+  };
+}
+
+/** A file or a range of it, in one array. Each chunk is copied as it comes. */
+export async function readWhole(
+  fs: FileSystem,
+  path: string,
+  range?: ByteRange,
+): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of fs.read(path, range)) chunks.push(new Uint8Array(chunk));
+  return Buffer.concat(chunks);
+}
+
+/** Every call that only looks at `path`. */
+export function lookUps(fs: FileSystem, path: string): Calls {
+  const shown = show(path);
+  return {
+    [`status(${shown})`]: () => fs.status(path),
+    [`list(${shown})`]: () => fs.list(path),
+    [`read(${shown})`]: () => readWhole(fs, path),
+    [`blockLocations(${shown})`]: () => fs.blockLocations(path),
+  };
+}

@@ -1,0 +1,186 @@
+import fc from 'fast-check';
+import { expectBytes, expectCode, expectEqual, expectOneWinner, expectThat } from '../expect.js';
+import { KIB, MIB, payload, payloads, scribble, sizeLists, upTo } from '../payloads.js';
+import { clause, readWhole } from './subject.js';
+
+const writeSizes = fc.record({ writeSizes: sizeLists(4 * KIB) });
+
+/** Making and writing files. */
+export const writingClauses = [
+  clause({
+    id: 'FS-12',
+    level: 'MUST',
+    text: 'Once `close` resolves, a file holds exactly the bytes that were written, in order.',
+    reason: 'A task reports success as soon as its output is closed.',
+    given: writeSizes,
+    examples: [{ writeSizes: [] }, { writeSizes: [0, 1, 0, 300] }, { writeSizes: [1, 3 * MIB, 7] }],
+    async check({ fs, at, put, expectFile }, { writeSizes }) {
+      await put('a', ...payloads(writeSizes));
+      const sizeBytes = writeSizes.reduce((sum, size) => sum + size, 0);
+      expectEqual('The size', (await fs.status(at('a'))).sizeBytes, sizeBytes);
+      await expectFile('a', ...payloads(writeSizes));
+    },
+  }),
+  clause({
+    id: 'FS-13',
+    level: 'MUST',
+    text: 'The caller may reuse its buffer once `write` has resolved.',
+    reason: 'A record writer fills one buffer over and over.',
+    given: writeSizes,
+    examples: [{ writeSizes: [1, 64 * KIB, 200 * KIB] }],
+    async check({ create, expectFile }, { writeSizes }) {
+      const writer = await create('a', { blockSizeBytes: MIB });
+      for (const buffer of payloads(writeSizes)) {
+        await writer.write(buffer);
+        scribble(buffer);
+      }
+      await writer.close();
+      await expectFile('a', ...payloads(writeSizes));
+    },
+  }),
+  clause({
+    id: 'FS-14',
+    level: 'MUST',
+    text: '`create` makes the missing parents.',
+    reason: "A task writes straight into its attempt's folder, which nobody has made.",
+    async check({ put, expectTree }) {
+      await put('a/b/c', payload(1));
+      await expectTree('a/', 'a/b/', 'a/b/c');
+    },
+  }),
+  clause({
+    id: 'FS-15',
+    level: 'MUST',
+    text: '`create` throws `ALREADY_EXISTS` for a file that exists, and leaves it alone. Of several callers at once, one succeeds.',
+    reason: 'Nothing is overwritten unasked, and creating a file can serve as a lock.',
+    async check({ put, create, expectFile }) {
+      await put('a', payload(5));
+      await expectCode('A second create', () => create('a'), 'ALREADY_EXISTS');
+      await expectFile('a', payload(5));
+
+      const racers = upTo(4).map(() => create('b/c'));
+      const winner = await expectOneWinner('creates', racers, 'ALREADY_EXISTS');
+      await winner.write(payload(3));
+      await winner.close();
+      await expectFile('b/c', payload(3));
+    },
+  }),
+  clause({
+    id: 'FS-16',
+    level: 'MUST',
+    text: 'With `overwrite`, `create` replaces the whole of any file that is there.',
+    reason: "Nothing of a failed attempt's output may show through.",
+    async check({ create, expectFile }) {
+      for (const sizeBytes of [9, 4, 0]) {
+        const writer = await create('a', { overwrite: true });
+        await writer.write(payload(sizeBytes, sizeBytes));
+        await writer.close();
+        await expectFile('a', payload(sizeBytes, sizeBytes));
+      }
+    },
+  }),
+  clause({
+    id: 'FS-17',
+    level: 'MUST',
+    text: '`create` never replaces a directory: it throws `IS_A_DIRECTORY` or, without `overwrite`, perhaps `ALREADY_EXISTS`. Below a file it throws `NOT_A_DIRECTORY`.',
+    reason: 'A slip in one path must not cost a whole folder.',
+    async check({ fs, at, put, create, expectTree }) {
+      await fs.mkdirs(at('empty'));
+      await put('full/file', payload(1));
+      for (const name of ['empty', 'full']) {
+        const overwrite = (): Promise<unknown> => create(name, { overwrite: true });
+        await expectCode('create of a directory, with overwrite,', overwrite, 'IS_A_DIRECTORY');
+        await expectCode('create of one', () => create(name), 'IS_A_DIRECTORY', 'ALREADY_EXISTS');
+      }
+      for (const name of ['full/file/a', 'full/file/a/b']) {
+        await expectCode(`create of ${name}`, () => create(name), 'NOT_A_DIRECTORY');
+      }
+      await expectTree('empty/', 'full/', 'full/file');
+    },
+  }),
+  clause({
+    id: 'FS-18',
+    level: 'MUST',
+    text: '`replication` and `blockSizeBytes` are each either used or ignored, and `status` tells which.',
+    reason: "A job's files are staged with extra replicas, on whatever file system there is.",
+    async check({ fs, at, put, create }) {
+      const asked = { replication: 2, blockSizeBytes: 8 * KIB };
+      await put('plain');
+      await (await create('special', asked)).close();
+      const [plain, special] = [await fs.status(at('plain')), await fs.status(at('special'))];
+      for (const key of ['replication', 'blockSizeBytes'] as const) {
+        const problem = `${key} should be ${asked[key]}, or the usual ${plain[key]}, but is ${special[key]}.`;
+        expectThat([asked[key], plain[key]].includes(special[key]), problem);
+      }
+    },
+  }),
+  clause({
+    id: 'FS-19',
+    level: 'MUST',
+    text: 'After `close`, `write` throws `CLOSED`.',
+    reason: 'Records that come too late must fail the task, and not vanish.',
+    async check({ create, expectFile }) {
+      const writer = await create('a');
+      await writer.write(payload(5));
+      await writer.close();
+      await expectCode('write, after close,', () => writer.write(payload(1)), 'CLOSED');
+      await expectFile('a', payload(5));
+    },
+  }),
+  clause({
+    id: 'FS-20',
+    level: 'MUST',
+    text: '`abort` resolves at any time, even during a `write`, and frees the path to be deleted and made again. After `close` it changes nothing.',
+    reason: 'A task can be killed at any moment, and its clean-up runs whatever has happened.',
+    examples: ['at once', 'during a write', 'after a write', 'after close'].map((when) => ({
+      when,
+    })),
+    async check({ fs, at, put, create, expectFile }, { when }) {
+      const data = payload(300 * KIB);
+      const writer = await create('a', { blockSizeBytes: MIB });
+      const writing = when === 'at once' ? undefined : writer.write(data);
+      const settled = Promise.allSettled([writing]);
+      if (when.startsWith('after')) await writing;
+      if (when === 'after close') await writer.close();
+      await writer.abort();
+      await settled;
+      if (when === 'after close') await expectFile('a', data);
+
+      await fs.delete(at('a'));
+      await put('a', payload(3, 1));
+      await writer.abort();
+      await expectFile('a', payload(3, 1));
+    },
+  }),
+  clause({
+    id: 'FS-21',
+    level: 'MUST',
+    text: 'Many files can be written and read at the same time.',
+    reason: "All of a job's reduces write into one folder.",
+    given: fc.record({ files: fc.integer({ min: 2, max: 3 }), writeSizes: sizeLists(KIB) }),
+    examples: [{ files: 8, writeSizes: [10, 4 * KIB, 10] }],
+    async check({ put, expectFile }, { files, writeSizes }) {
+      const useFile = async (file: number): Promise<void> => {
+        const [name, chunks] = [`out/part-${file}`, payloads(writeSizes, file)];
+        await put(name, ...chunks);
+        await Promise.all(upTo(2).map(() => expectFile(name, ...chunks)));
+      };
+      await Promise.all(upTo(files).map(useFile));
+    },
+  }),
+  clause({
+    id: 'FS-22',
+    level: 'MUST',
+    text: 'A file survives a crash once `close` has resolved.',
+    reason: 'The output of a job that succeeded may be the only copy of it.',
+    needs: {
+      description: 'a fixture with a `crash` method',
+      isDeclaredBy: ({ fixture }) => fixture.crash !== undefined,
+    },
+    async check({ fixture, at, put }) {
+      await put('a/b', payload(5 * KIB));
+      const afterwards = await fixture.crash!();
+      expectBytes('The file', await readWhole(afterwards, at('a/b')), payload(5 * KIB));
+    },
+  }),
+];

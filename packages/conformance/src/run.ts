@@ -1,0 +1,124 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '@howdah/contracts';
+import fc from 'fast-check';
+import type { Clause, Spec, Trial } from './clause.js';
+
+/** The candidate, and how to try it. */
+export interface RunOptions<Factory> {
+  /** Makes the adapter. It is called afresh for each trial. */
+  readonly factory: Factory;
+  /** Chooses the random inputs. By default fast-check's global seed, or else 1. */
+  readonly seed?: number;
+  /** How many random inputs each clause gets, after its fixed ones: 10 by default. */
+  readonly runs?: number;
+  /** How long one trial may take before it counts as hanging: 20 s of real time by default. */
+  readonly deadlineMs?: number;
+  /**
+   * For an adapter on a virtual clock: runs one trial, the factory's call included, and moves the
+   * clock until it is over. Such as `(trial) => simulation.run(trial)`.
+   */
+  readonly drive?: (trial: () => Promise<void>) => Promise<void>;
+}
+
+/** How a clause was broken. */
+export interface Failure {
+  /** Tells it from the other outcomes. */
+  readonly status: 'failed';
+  /** What was expected and what happened, in plain words. */
+  readonly problem: string;
+  /** The smallest input found that shows it. Absent for a clause that takes none. */
+  readonly counterexample?: unknown;
+  /** What replays it. */
+  readonly seed: number;
+  /** What was thrown. */
+  readonly cause: unknown;
+}
+
+/** The verdict on one clause. A skipped one tells which capability it `needs`. */
+export type Outcome =
+  { readonly status: 'passed' } | { readonly status: 'skipped'; readonly needs: string } | Failure;
+
+/** Shrinking stops after this many trials, with the smallest input so far. */
+const MAX_SHRINK_TRIALS = 100;
+
+class Hang extends Error {}
+
+/** Tries a candidate against one clause. Whether it throws or hangs, this resolves to a verdict. */
+export async function runClause<Factory, Subject>(
+  spec: Spec<Factory, Subject>,
+  clause: Clause<Subject>,
+  options: RunOptions<Factory>,
+): Promise<Outcome> {
+  const { seed = fc.readConfigureGlobal().seed ?? 1, runs = 10 } = options;
+  const { needs, given, examples = given ? [] : [undefined] } = clause;
+  let isSkipped = false;
+  let failedBefore = false;
+  let trialsLeft = Infinity;
+
+  const property = fc.asyncProperty(given ?? fc.constant(undefined), async (input: unknown) => {
+    if (isSkipped || trialsLeft-- <= 0) return;
+    try {
+      await runTrial(options, async (trial) => {
+        const subject = await spec.open(options.factory, trial);
+        if (needs && !(await needs.isDeclaredBy(subject))) isSkipped = true;
+        else await clause.check(subject, input);
+      });
+    } catch (error) {
+      if (!failedBefore) trialsLeft = MAX_SHRINK_TRIALS;
+      failedBefore = true;
+      // Each smaller input would take a whole deadline too.
+      if (error instanceof Hang) trialsLeft = 0;
+      throw error;
+    }
+  });
+  const { failed, errorInstance, counterexample } = await fc.check(property, {
+    seed,
+    examples: examples.map((input): [unknown] => [input]),
+    numRuns: Math.max(1, examples.length + (given ? runs : 0)),
+  });
+
+  if (needs && isSkipped) return { status: 'skipped', needs: needs.description };
+  if (!failed) return { status: 'passed' };
+  const [problem, cause] = [messageOf(errorInstance), errorInstance];
+  return { status: 'failed', problem, counterexample: counterexample?.[0], seed, cause };
+}
+
+/** Runs `body` and then its clean-ups, within the deadline. */
+async function runTrial(
+  { deadlineMs = 20_000, drive }: RunOptions<unknown>,
+  body: (trial: Trial) => Promise<void>,
+): Promise<void> {
+  const cleanUps: (() => unknown)[] = [];
+  let isOver = false;
+  const trial: Trial = {
+    defer: (cleanUp) => void (isOver ? quietly(cleanUp) : cleanUps.push(cleanUp)),
+    // A virtual clock would take a wait for the real event loop to be a deadlock.
+    pause: drive ? () => Promise.resolve() : () => nextTurn(),
+  };
+  const work = async (): Promise<void> => {
+    try {
+      await body(trial);
+    } finally {
+      while (cleanUps.length > 0) await quietly(cleanUps.pop()!);
+    }
+  };
+
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_, reject) => {
+    const problem = `It hangs: a call had not settled after ${deadlineMs / 1000} s.`;
+    timer = setTimeout(() => reject(new Hang(problem)), deadlineMs);
+  });
+  try {
+    await Promise.race([drive ? drive(work) : work(), deadline]);
+  } finally {
+    clearTimeout(timer);
+    isOver = true;
+    // What a hanging trial still holds is released without waiting, since that may hang too.
+    for (const cleanUp of cleanUps.splice(0).reverse()) void quietly(cleanUp);
+  }
+}
+
+/** Closing has clauses of its own, so a failure to close is not held against any other. */
+async function quietly(cleanUp: () => unknown): Promise<void> {
+  await Promise.allSettled([Promise.resolve().then(cleanUp)]);
+}

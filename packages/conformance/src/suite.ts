@@ -1,0 +1,48 @@
+import type { Spec } from './clause.js';
+import { runClause, type Failure, type RunOptions } from './run.js';
+
+/** The `test` of vitest or of `node:test`. */
+export type TestFunction = (
+  name: string,
+  options: { timeout: number },
+  body: (context: { skip(note: string): void }) => Promise<void>,
+) => unknown;
+
+/** What each suite takes. */
+export interface SuiteOptions<Factory> extends RunOptions<Factory> {
+  /** The runner's function that declares a test. */
+  readonly test: TestFunction;
+  /** Fail a broken `SHOULD` too. By default it shows as skipped, with what was wrong. */
+  readonly strict?: boolean;
+}
+
+/** Declares one test for each clause of `spec`. */
+export function declareSuite<Factory, Subject>(
+  spec: Spec<Factory, Subject>,
+  options: SuiteOptions<Factory>,
+): void {
+  const { test, strict = false } = options;
+  for (const clause of spec.clauses) {
+    // Each trial has a deadline of its own, which tells more than the runner's would.
+    test(`${clause.id} ${clause.level}: ${clause.text}`, { timeout: Infinity }, async (context) => {
+      const outcome = await runClause(spec, clause, options);
+      if (outcome.status === 'passed') return;
+      if (outcome.status === 'skipped') return context.skip(`It needs ${outcome.needs}.`);
+      if (clause.level === 'SHOULD' && !strict) return context.skip(`Not met. ${outcome.problem}`);
+      throw new Error(describeFailure(clause, outcome), { cause: outcome.cause });
+    });
+  }
+}
+
+/** A failure in a few lines, for the adapter's author. */
+export function describeFailure(
+  clause: { readonly id: string; readonly reason: string },
+  { problem, counterexample, seed }: Failure,
+): string {
+  return [
+    `${clause.id} is broken. ${problem}`,
+    ...(counterexample === undefined ? [] : [`Input: ${JSON.stringify(counterexample)}`]),
+    `Seed: ${seed}`,
+    `Why it matters: ${clause.reason}`,
+  ].join('\n');
+}

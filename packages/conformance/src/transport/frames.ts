@@ -1,0 +1,169 @@
+import { MAX_FRAME_BYTES } from '@howdah/contracts';
+import fc from 'fast-check';
+import { expectBytes, expectCode } from '../expect.js';
+import { KIB, MIB, payload, payloads, sizeLists, upTo } from '../payloads.js';
+import { clause, expectCarried, expectFrames, expectRoundTrip, sendAll } from './subject.js';
+
+const frameSizes = fc.record({ frameSizes: sizeLists(128 * KIB) });
+
+/** What a connection carries. */
+export const frameClauses = [
+  clause({
+    id: 'NET-10',
+    level: 'MUST',
+    text: 'Each frame arrives whole, once and in order, in both directions at the same time.',
+    reason: 'Nothing above the transport splits, joins or renumbers frames.',
+    given: frameSizes,
+    examples: [{ frameSizes: [1, 2, 3] }, { frameSizes: [64 * KIB, 3 * MIB + 1, 1] }],
+    async check({ pair }, { frameSizes }) {
+      const [near, far] = await pair();
+      await Promise.all([
+        expectCarried([near, far], payloads(frameSizes, 1)),
+        expectCarried([far, near], payloads(frameSizes, 2)),
+      ]);
+      // A frame that was doubled would show up here.
+      await expectRoundTrip([near, far]);
+    },
+  }),
+  clause({
+    id: 'NET-11',
+    level: 'MUST',
+    text: 'An empty frame arrives like any other.',
+    reason: 'Dropped, it shifts every later frame; taken for the end, it cuts the connection.',
+    async check({ pair }) {
+      const ends = await pair();
+      await expectCarried(ends, payloads([0, 1, 0, 0, 2]));
+      await expectCarried(ends, payloads([0]));
+    },
+  }),
+  clause({
+    id: 'NET-12',
+    level: 'MUST',
+    text: 'Frames leave in the order of the calls to `send`, awaited or not.',
+    reason: 'RPC sends a header and its bulk bytes as two frames, without waiting in between.',
+    given: frameSizes,
+    examples: [{ frameSizes: [2 * MIB, 1, MIB, 2] }, { frameSizes: upTo(500) }],
+    async check({ pair }, { frameSizes }) {
+      const [near, far] = await pair();
+      const frames = payloads(frameSizes);
+      await Promise.all([...frames.map((frame) => near.send(frame)), expectFrames(far, frames)]);
+    },
+  }),
+  clause({
+    id: 'NET-13',
+    level: 'MUST',
+    text: 'A frame of `MAX_FRAME_BYTES` is carried.',
+    reason: 'Callers cut their data to this one limit, whatever the transport.',
+    async check({ pair }) {
+      await expectCarried(await pair(), payloads([MAX_FRAME_BYTES, 1]));
+    },
+  }),
+  clause({
+    id: 'NET-14',
+    level: 'MUST',
+    text: 'Sending a larger frame throws `FRAME_TOO_LARGE`, and the connection stays usable.',
+    reason: 'One oversized request must not fail the other calls that share its connection.',
+    async check({ pair }) {
+      const [near, far] = await pair();
+      const send = (): Promise<void> => near.send(new Uint8Array(MAX_FRAME_BYTES + 1));
+      await Promise.all([
+        expectCode('send', send, 'FRAME_TOO_LARGE').then(() => near.send(payload(5))),
+        expectFrames(far, [payload(5)]),
+      ]);
+    },
+  }),
+  clause({
+    id: 'NET-15',
+    level: 'MUST',
+    text: 'The transport never changes a frame that is sent, so one frame may go on many connections.',
+    reason: 'A DataNode stores and forwards the same packet, and a client keeps it to send again.',
+    given: frameSizes,
+    examples: [{ frameSizes: [5, MIB] }],
+    async check({ pair }, { frameSizes }) {
+      const frames = payloads(frameSizes);
+      for (const [near, far] of [await pair(), await pair()]) {
+        await Promise.all([sendAll(near, frames), expectFrames(far, payloads(frameSizes))]);
+      }
+      for (const [index, original] of payloads(frameSizes).entries()) {
+        expectBytes(`Frame ${index + 1}, as its sender holds it`, frames[index], original);
+      }
+    },
+  }),
+  clause({
+    id: 'NET-16',
+    level: 'MUST',
+    text: 'The transport never changes a frame that was received.',
+    reason: 'Readers keep frames without copying them, so a receive buffer cannot be reused.',
+    given: frameSizes,
+    examples: [{ frameSizes: [8, 8, 64 * KIB, 64 * KIB, 8] }],
+    async check({ pair }, { frameSizes }) {
+      const [near, far] = await pair();
+      const kept: unknown[] = [];
+      for (const frame of payloads(frameSizes)) {
+        kept.push((await Promise.all([far.receive(), near.send(frame)]))[0]);
+      }
+      for (const [index, original] of payloads(frameSizes).entries()) {
+        expectBytes(`Frame ${index + 1}, once the later ones have come`, kept[index], original);
+      }
+    },
+  }),
+  clause({
+    id: 'NET-17',
+    level: 'MUST',
+    text: 'A frame that comes while no `receive` is waiting is kept for the next.',
+    reason: 'A reader is often busy with the frame before.',
+    async check({ pair }) {
+      const [[near, far], others] = [await pair(), await pair()];
+      const frames = payloads([3, 4]);
+      const readLate = async (): Promise<void> => {
+        await expectRoundTrip(others);
+        await expectFrames(far, frames);
+      };
+      await Promise.all([sendAll(near, frames), readLate()]);
+    },
+  }),
+  clause({
+    id: 'NET-18',
+    level: 'MUST',
+    text: 'Connections that are opened and used at the same time keep their frames apart.',
+    reason: 'Every reduce fetches from every TaskTracker at once.',
+    given: fc.record({ callers: fc.integer({ min: 2, max: 8 }), frameSizes: sizeLists(16 * KIB) }),
+    examples: [{ callers: 20, frameSizes: [4, 70 * KIB, 4] }],
+    async check({ transport, connect, trial }, { callers, frameSizes }) {
+      const listener = await transport.listen((far) => {
+        trial.defer(() => far.close());
+        const echo = async (): Promise<void> => {
+          for (let frame; (frame = await far.receive());) await far.send(frame);
+        };
+        echo().catch(() => far.close());
+      });
+      trial.defer(() => listener.close());
+      const call = async (caller: number): Promise<void> => {
+        const near = await connect(listener.address);
+        await expectCarried([near, near], payloads(frameSizes, caller));
+      };
+      await Promise.all(upTo(callers).map(call));
+    },
+  }),
+  clause({
+    id: 'NET-19',
+    level: 'MUST',
+    text: '`receive(maxBytes)` gives a frame of up to that size. For a larger one it gives the whole frame, or ends the connection. The limit holds for that call alone.',
+    reason: 'The limit guards a handshake, and the bulk data that follows it must still arrive.',
+    given: fc.record({ maxBytes: fc.nat(4 * KIB) }),
+    examples: [{ maxBytes: 0 }, { maxBytes: KIB }],
+    async check({ pair }, { maxBytes }) {
+      const [near, far] = await pair();
+      const frames = payloads([maxBytes, maxBytes + 1, maxBytes + 1, 1]);
+      // These may fail, if the other end hangs up at the third.
+      void Promise.allSettled(frames.map((frame) => near.send(frame)));
+      expectBytes('A frame of exactly maxBytes', await far.receive(maxBytes), frames[0]!);
+      expectBytes('A larger frame, with no limit given', await far.receive(), frames[1]!);
+      const larger = await far.receive(maxBytes);
+      if (larger) expectBytes('A frame past maxBytes', larger, frames[2]!);
+      const next = await far.receive();
+      if (larger || next)
+        expectBytes('The frame past maxBytes, since more came', larger, frames[2]!);
+    },
+  }),
+];

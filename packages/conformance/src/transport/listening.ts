@@ -1,0 +1,125 @@
+import { messageOf } from '@howdah/contracts';
+import { expectCode, expectEqual, expectThat, show } from '../expect.js';
+import { upTo } from '../payloads.js';
+import { clause, expectEnd, expectRoundTrip } from './subject.js';
+
+/** Addresses and listeners. */
+export const listeningClauses = [
+  clause({
+    id: 'NET-1',
+    level: 'MUST',
+    text: "Each `connect` to a listener's address hands one connection to its `accept`, even before a frame is sent.",
+    reason: 'A server starts one session for each connection, and may be the first to speak.',
+    async check({ listen }) {
+      const { dial, accepted } = await listen();
+      for (const ends of [await dial(), await dial()]) await expectRoundTrip(ends);
+      expectEqual('After two connects, the number of calls to accept', accepted.length, 2);
+    },
+  }),
+  clause({
+    id: 'NET-2',
+    level: 'MUST',
+    text: 'Without an address, `listen` picks a free one, and tells it as a string.',
+    reason: 'Many daemons share a machine, and they pass their addresses around in messages.',
+    async check({ listen }) {
+      const servers = await Promise.all(upTo(3).map(() => listen()));
+      const addresses = servers.map(({ listener }) => listener.address);
+      for (const address of addresses) expectEqual("An address's type", typeof address, 'string');
+      expectThat(new Set(addresses).size === 3, `Listeners share an address: ${show(addresses)}.`);
+      for (const server of servers) await expectRoundTrip(await server.dial());
+    },
+  }),
+  clause({
+    id: 'NET-3',
+    level: 'MUST',
+    text: '`listen` at an address in use throws `ADDRESS_IN_USE`, and the first listener goes on.',
+    reason: 'A daemon that is started twice must not take the callers of the first.',
+    async check({ listen }) {
+      const { listener, dial } = await listen();
+      await expectCode('A second listen', () => listen(listener.address), 'ADDRESS_IN_USE');
+      await expectRoundTrip(await dial());
+    },
+  }),
+  clause({
+    id: 'NET-4',
+    level: 'MUST',
+    text: '`connect` throws `CONNECTION_REFUSED` where nobody listens, as after a listener has closed.',
+    reason: 'This code is how a client knows to try the next replica.',
+    async check({ listen, connect }) {
+      const { listener } = await listen();
+      await listener.close();
+      await expectCode('connect', () => connect(listener.address), 'CONNECTION_REFUSED');
+    },
+  }),
+  clause({
+    id: 'NET-5',
+    level: 'MUST',
+    text: 'Once a listener has closed, `listen` takes its address again.',
+    reason: 'A NameNode that restarts must come back where its DataNodes look for it.',
+    async check({ listen }) {
+      const first = await listen();
+      await expectRoundTrip(await first.dial());
+      await first.listener.close();
+      const second = await listen(first.listener.address);
+      expectEqual("The new listener's address", second.listener.address, first.listener.address);
+      await expectRoundTrip(await second.dial());
+    },
+  }),
+  clause({
+    id: 'NET-6',
+    level: 'MUST',
+    text: 'Closing a listener ends the connections that it accepted, and no others.',
+    reason: 'The callers of a daemon that has stopped must find out, and not wait for an answer.',
+    async check({ listen, pair }) {
+      const { listener, dial } = await listen();
+      const ends = [...(await dial()), ...(await dial())];
+      const others = await pair();
+      await listener.close();
+      for (const end of ends) await expectEnd('receive, after the listener closed,', end.receive());
+      await expectRoundTrip(others);
+    },
+  }),
+  clause({
+    id: 'NET-7',
+    level: 'MUST',
+    text: 'Closing a listener again does nothing, even to a new listener at the same address.',
+    reason: 'Both a failure and an orderly stop may close it, in either order.',
+    async check({ listen }) {
+      const { listener } = await listen();
+      await Promise.all([listener.close(), listener.close()]);
+      const successor = await listen(listener.address);
+      await listener.close();
+      await expectRoundTrip(await successor.dial());
+    },
+  }),
+  clause({
+    id: 'NET-8',
+    level: 'MUST',
+    text: "With `reach: 'network'`, a second transport from the same factory connects to the first one's listeners.",
+    reason: 'A task in a child process makes a transport of its own.',
+    needs: {
+      description: "`reach: 'network'`",
+      isDeclaredBy: ({ transport }) => transport.reach !== 'process',
+    },
+    async check({ transport, listen, factory }) {
+      expectEqual("reach, unless it is 'process',", transport.reach, 'network');
+      await expectRoundTrip(await (await listen()).dial(await factory()));
+    },
+  }),
+  clause({
+    id: 'NET-9',
+    level: 'SHOULD',
+    text: 'The messages of `ADDRESS_IN_USE` and `CONNECTION_REFUSED` name the address.',
+    reason: 'A cluster has many addresses, and the user needs to know which one is at fault.',
+    async check({ listen, connect }) {
+      const { listener } = await listen();
+      const { address } = listener;
+      const inUse = await expectCode('listen', () => listen(address), 'ADDRESS_IN_USE');
+      await listener.close();
+      const refused = await expectCode('connect', () => connect(address), 'CONNECTION_REFUSED');
+      for (const message of [inUse, refused].map(messageOf)) {
+        expectThat(message.includes(address), `"${message}" does not name ${address}.`);
+      }
+    },
+  }),
+];

@@ -1,0 +1,5 @@
+import { transportSuite } from '@howdah/conformance';
+import factory from '@howdah/transport-tcp';
+import { test } from 'vitest';
+
+transportSuite({ test, factory, strict: true });
