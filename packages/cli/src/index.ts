@@ -1,1 +1,41 @@
-export {};
+/**
+ * The `howdah` command. It parses arguments and prints; the work is done elsewhere.
+ *
+ * @example
+ * ```ts
+ * process.exitCode = await howdah(['run', 'wordcount', 'books', 'counts']);
+ * ```
+ *
+ * @packageDocumentation
+ */
+import { isHowdahError } from '@howdah/contracts';
+import { Command, CommanderError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { Interrupted } from './interrupts.js';
+import { printable } from './printable.js';
+import { addRunCommand } from './run/command.js';
+
+/** Runs the command, and resolves to its exit code: 0 on success only. */
+export async function howdah(args: readonly string[]): Promise<number> {
+  const program = new Command('howdah')
+    .description('Hadoop 1.x (HDFS and MapReduce) in TypeScript.')
+    .version(manifest.version)
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'howdah:')) })
+    .exitOverride();
+  addRunCommand(program);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
+    process.stderr.write(`howdah: ${describe(error)}\n`);
+    return error instanceof Interrupted ? error.exitCode : 1;
+  }
+}
+
+/** What we foresaw needs only its message. Anything else is a bug, whose stack helps to find it. */
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const isForeseen = isHowdahError(error) || error instanceof Interrupted || 'syscall' in error;
+  return printable(isForeseen ? error.message : (error.stack ?? error.message));
+}

@@ -1,2 +1,19 @@
+/**
+ * What Howdah needs from Node: task processes, the job bundler, adapters loaded by name, local
+ * files, and real time and chance.
+ *
+ * @example
+ * ```ts
+ * const bundle = await bundleJob('./longest-word.ts');
+ * const job = await nodeJobLoader().load(bundle);
+ * ```
+ *
+ * @packageDocumentation
+ */
+export * from './adapters.js';
+export * from './bundler.js';
+export * from './child/launcher.js';
+export * from './disk-scratch.js';
 export * from './local-file-system.js';
+export * from './slots.js';
 export * from './system.js';

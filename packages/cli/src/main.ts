@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { howdah } from './index.js';
+
+// A reader that has seen enough, as `head` does, is no fault of ours.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
+
+const code = await howdah(process.argv.slice(2));
+// A job's top-level code runs here too, and a timer that it left must not keep the command alive.
+process.stderr.write('', () => process.stdout.write('', () => process.exit(code)));

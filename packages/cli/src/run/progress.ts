@@ -1,0 +1,73 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import type { JobStatus } from '@howdah/mr-core';
+import { SingleBar } from 'cli-progress';
+import { printable } from '../printable.js';
+
+const MAX_SKIPS_SHOWN = 10;
+/** A log gets a line whenever either percentage has moved this far. */
+const LINE_STEP = 10;
+
+/** Shows how a job is doing: as a bar on a terminal, and as Hadoop's plain lines elsewhere. */
+export class JobProgress {
+  private readonly bar?: SingleBar;
+  private hasStarted = false;
+  private lastStep = '';
+  private failuresShown = 0;
+  private skipsSeen = 0;
+
+  constructor(private readonly stream: NodeJS.WriteStream) {
+    if (!stream.isTTY) return;
+    this.bar = new SingleBar({
+      stream,
+      format: ' {bar}  {phases}  {duration_formatted}',
+      barCompleteChar: '█',
+      barIncompleteChar: '░',
+      barsize: 30,
+      linewrap: true,
+      forceRedraw: true,
+    });
+  }
+
+  /** Takes in a new status. */
+  show({ job, name, mapProgress, reduceProgress, failures }: JobStatus): void {
+    const map = Math.floor(100 * mapProgress);
+    const reduce = Math.floor(100 * reduceProgress);
+    const phases = `map ${map}% reduce ${reduce}%`;
+    if (!this.hasStarted) {
+      this.hasStarted = true;
+      this.printLine(`Running job: ${job} (${name})`);
+      this.bar?.start(200, 0, { phases });
+    }
+    for (const { attempt, host } of failures.slice(this.failuresShown)) {
+      this.printLine(`${attempt} failed on ${host}`);
+    }
+    this.failuresShown = failures.length;
+
+    const step = [map, reduce].map((percent) => Math.floor(percent / LINE_STEP)).join();
+    if (this.bar) this.bar.update(map + reduce, { phases });
+    else if (step !== this.lastStep) this.printLine(` ${phases}`);
+    this.lastStep = step;
+  }
+
+  /** Tells of the events that change a job's result. */
+  note(event: HowdahEvent): void {
+    if (event.type !== 'map.line-skipped' || ++this.skipsSeen > MAX_SKIPS_SHOWN) return;
+    const more = this.skipsSeen === MAX_SKIPS_SHOWN ? ' MAP_SKIPPED_RECORDS counts any more.' : '';
+    this.printLine(`Skipped the long line at offset ${event.offset} of ${event.path}.${more}`);
+  }
+
+  /** Prints text above the bar. */
+  print(text: string): void {
+    if (this.bar?.isActive) this.stream.write('\r\x1b[K');
+    this.stream.write(text);
+  }
+
+  /** Leaves the bar as it stands. */
+  stop(): void {
+    this.bar?.stop();
+  }
+
+  private printLine(line: string): void {
+    this.print(`${printable(line)}\n`);
+  }
+}

@@ -1,0 +1,29 @@
+import { allSettings } from '@howdah/cluster';
+import { HowdahError, type Configuration } from '@howdah/contracts';
+import { closest, distance } from 'fastest-levenshtein';
+
+const MAX_TYPOS = 2;
+
+/** The one of `known` that `word` is probably a slip for. */
+export function likelyMeant(word: string, known: readonly string[]): string | undefined {
+  const nearest = closest(word, known);
+  return distance(word, nearest) <= MAX_TYPOS ? nearest : undefined;
+}
+
+/**
+ * Refuses a key that is nearly one of ours, since it would silently do nothing. Other unknown keys
+ * are the job's own.
+ * @throws `INVALID_ARGUMENT`
+ */
+export function checkSpelling(conf: Configuration): void {
+  const known = allSettings.flatMap(({ keys }) => keys);
+  for (const key of Object.keys(conf)) {
+    const meant = likelyMeant(key, known);
+    if (meant && meant !== key) {
+      throw new HowdahError(
+        'INVALID_ARGUMENT',
+        `There is no setting ${key}. Did you mean ${meant}?`,
+      );
+    }
+  }
+}

@@ -1,0 +1,243 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { isAlive, workspace } from '../../../test/support/command.js';
+
+const text = { 'in/a.txt': 'the cat\nthe dog\n', 'in/b.txt.gz': gzipSync('the end') };
+const counts = 'cat\t1\ndog\t1\nend\t1\nthe\t3\n';
+
+describe('the examples', () => {
+  test('wordcount prints progress on stderr and counters on stdout, and leaves only its output', async () => {
+    const { howdah, list, read, leftovers } = workspace(text);
+    const { code, stdout, stderr } = await howdah('run', 'wordcount', 'in', 'out');
+    expect([code, list('out'), read('out/part-r-00000'), leftovers()]).toEqual([
+      0,
+      ['_SUCCESS', 'part-r-00000'],
+      counts,
+      [],
+    ]);
+    expect(stderr).toMatch(
+      /^Running job: job_\d{12}_0001 \(wordcount\)\n( map \d+% reduce \d+%\n)* map 100% reduce 100%\n$/,
+    );
+    expect(stdout).toContain('  Map-Reduce Framework\n    COMBINE_INPUT_RECORDS=6\n');
+  });
+
+  test.each([
+    ['tcp', 'memory'],
+    ['inproc', 'disk'],
+    ['inproc', 'memory'],
+  ])('sort runs on %s and %s', async (transport, storage) => {
+    const { howdah, read } = workspace({
+      'in.txt': Buffer.from('b\t2\n\xe9\t3\na\t1\n', 'latin1'),
+    });
+    await howdah('run', 'sort', 'in.txt', 'out', '--transport', transport, '--storage', storage);
+    expect(read('out/part-r-00000', 'latin1')).toBe('a\t1\nb\t2\n\xe9\t3\n');
+  });
+
+  test('grep takes a glob, and gives its result as JSON and its events as a trace', async () => {
+    const { howdah, read } = workspace(text);
+    const { stdout } = await howdah(
+      'run',
+      'grep',
+      'in/*',
+      'out',
+      '-D',
+      'mapred.mapper.regex=the (.)',
+      '-Dmapred.mapper.regex.group=1',
+      '--json',
+      '--trace',
+      'trace',
+    );
+    expect(read('out/part-r-00000')).toBe('c\t1\nd\t1\ne\t1\n');
+    expect(JSON.parse(stdout)).toMatchObject({
+      state: 'SUCCEEDED',
+      counters: { 'Map-Reduce Framework': { MAP_INPUT_RECORDS: 3 } },
+    });
+    const events = read('trace')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect(events.filter(({ type }) => type === 'map.spilled')).toHaveLength(2);
+  });
+});
+
+describe('a job file', () => {
+  test('may be TypeScript as Windows saves it, with imports of its own and top-level await', async () => {
+    const job = `\uFEFFimport { defineJob } from 'howdah';
+      import { readFile } from 'node:fs/promises';
+      import { sum } from './lib/sum';
+      const stop: string = await readFile(new URL('stop.txt', import.meta.url), 'utf8');
+      console.log('loaded');
+      export default defineJob({
+        map: (_offset, line) => line.split(' ').filter((word) => word !== stop).map((word) => [word, 1]),
+        reduce: sum,
+      });`;
+    const { howdah, read } = workspace({
+      ...text,
+      'jobs/my job.ts': job.replaceAll('\n', '\r\n'),
+      'jobs/stop.txt': 'the',
+      'jobs/lib/sum.js': 'exports.sum = (key, ones) => [[key, [...ones].length]];',
+    });
+    const { stdout, stderr } = await howdah('run', 'jobs/my job.ts', 'in', 'out', '--json');
+    expect(read('out/part-r-00000')).toBe('cat\t1\ndog\t1\nend\t1\n');
+    expect([JSON.parse(stdout).name, stderr.match(/loaded/g).length]).toEqual(['my job', 4]);
+  });
+
+  test('runs in reused child processes, each attempt with fresh state and a folder of its own', async () => {
+    const job = `import { readdirSync, writeFileSync } from 'node:fs';
+      let calls = 0;
+      export default {
+        map() {
+          const found = readdirSync('.').length;
+          writeFileSync('litter', '');
+          return [[[process.pid, process.cwd(), ++calls, found], null]];
+        },
+        reducers: 1,
+      };`;
+    const inputs = Array.from({ length: 9 }, (_, i) => [`in/${i}`, 'x']);
+    const { start, read } = workspace({ 'job.mjs': job, ...Object.fromEntries(inputs) });
+    const { child, ended } = start(
+      'run',
+      'job.mjs',
+      'in',
+      'out',
+      '-D',
+      'mapred.tasktracker.map.tasks.maximum=1',
+    );
+    await ended;
+    const rows = read('out/part-r-00000')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const [pids, folders, calls, found] = [0, 1, 2, 3].map((column) => [
+      ...new Set(rows.map((row) => row[column])),
+    ]);
+    expect(pids).not.toContain(child.pid);
+    expect(pids.length).toBeLessThanOrEqual(3);
+    expect(pids.filter(isAlive)).toEqual([]);
+    expect([folders.length, calls, found]).toEqual([9, [1], [0]]);
+  });
+
+  test('reports progress while it holds the event loop', async () => {
+    const job = `export default { map(_offset, _line, context) { for (;;) context.progress(); } };`;
+    const { start } = workspace({ 'job.js': job, 'in.txt': 'x\n' });
+    const { child, sees, ended } = start('run', 'job.js', 'in.txt', 'out');
+    await sees(/map 100%/);
+    child.kill('SIGTERM');
+    expect((await ended).code).toBe(143);
+  });
+});
+
+describe('a mistake', () => {
+  const files = {
+    ...text,
+    'taken/mine': 'precious',
+    'broken.ts': 'export default {\n  map( {\n};\n',
+    'no-default.ts': 'export const map = () => [];',
+    'misspelt.ts': "import { textImput } from 'howdah';\nexport default { input: textImput };",
+    'exits.js': "export default { map() { console.error('goodbye'); process.exit(3); } };",
+    'greedy.js':
+      'const kept = [];\nexport default { map() { for (;;) kept.push([kept.length]); } };',
+  };
+
+  test.each([
+    ['wordcount nowhere out', /input file:.*\/nowhere does not exist/],
+    ['wordcount in taken', /output file:.*\/taken already exists/],
+    ['wordcount in taken/mine/out', /taken\/mine.*file/],
+    ['wordcount in', /Name an input and an output/],
+    ['wordcount in hdfs:/out', /would be lost/],
+    ['wordcont in out', /Did you mean wordcount\?/],
+    ['gone.ts in out', /no job file .*gone\.ts/],
+    ['broken.ts in out', /does not compile[^]*broken\.ts:3:2/],
+    ['no-default.ts in out', /default export/],
+    ['misspelt.ts in out', /No matching export in "howdah" for import "textImput"/],
+    ['wordcount in out --reducer 2', /unknown option '--reducer'[^]*Did you mean --reducers/],
+    ['wordcount in out --reducers two', /whole number/],
+    ['wordcount in out -D io.sort.bm=1', /Did you mean io.sort.mb\?/],
+    ['wordcount in out -D dfs.replication=none', /dfs.replication must be/],
+    ['wordcount in out --transport udp', /no transport "udp". Use tcp, inproc/],
+    ['wordcount in out --trace taken/mine', /not a trace/],
+    ['grep in out', /needs a pattern/],
+    ['exits.js in/a.txt out -D mapred.map.max.attempts=1', /exited with code 3[^]*goodbye/],
+    [
+      'greedy.js in/a.txt out -D mapred.map.max.attempts=1 -D mapred.child.java.opts=-Xmx32m',
+      /ran out of its 32 MiB.*-Xmx64m/,
+    ],
+  ])('howdah run %s says what is wrong, and changes nothing', async (line, message) => {
+    const { howdah, list, read, leftovers } = workspace(files);
+    const { code, stdout, stderr } = await howdah('run', ...line.split(' '));
+    const verdict = stderr.slice(stderr.indexOf('howdah: '));
+    expect(verdict).toMatch(message);
+    expect(verdict.split('\n').length).toBeLessThan(9);
+    expect([code, stdout, list().includes('out'), read('taken/mine'), leftovers()]).toEqual([
+      1,
+      '',
+      false,
+      'precious',
+      [],
+    ]);
+  });
+
+  test("a map that throws names the file, the offset, the record and the user's line", async () => {
+    const job = `export default {
+      *map(_offset: number, line: string) {
+        if (line.includes('dog')) throw new TypeError('no dogs');
+        yield [line, 1];
+      },
+    };`;
+    const { howdah, cwd, list } = workspace({ ...text, 'job.ts': job });
+    const { code, stderr } = await howdah('run', 'job.ts', 'in', 'out');
+    expect(stderr.trimEnd().split('\n').slice(-5)).toEqual([
+      `map failed on the record at offset 8 of file:${cwd}/in/a.txt`,
+      '  Record: "the dog"',
+      '  TypeError: no dogs',
+      `    at map (${cwd}/job.ts:3:41)`,
+      "      3 | if (line.includes('dog')) throw new TypeError('no dogs');",
+    ]);
+    expect([code, list()]).toEqual([1, ['in', 'job.ts']]);
+  });
+});
+
+describe('while a task spins', () => {
+  const spinning = (prelude = '') => `import { spawn } from 'node:child_process';
+    import { connect } from 'node:net';
+    import { once } from 'node:events';
+    export default {
+      async *map(_offset, _line, { conf }) {
+        yield ['half', 'x'.repeat(2_000_000)];
+        ${prelude}
+        console.error('pids', process.pid, spawn('tail', ['-f', '/dev/null']).pid);
+        for (;;);
+      },
+    };`;
+
+  test('Ctrl-C leaves no process, temporary folder or output', async () => {
+    const { start, list, leftovers } = workspace({ 'job.js': spinning(), 'in.txt': 'x\n' });
+    const { child, sees, ended } = start('run', 'job.js', 'in.txt', 'out');
+    const [, ...pids] = await sees(/pids (\d+) (\d+)\n/);
+    expect([list('out'), pids.filter(isAlive)]).toEqual([['_temporary'], pids]);
+    child.kill('SIGINT');
+    expect((await ended).code).toBe(130);
+    expect([pids.filter(isAlive), leftovers(), list()]).toEqual([[], [], ['in.txt', 'job.js']]);
+  });
+
+  test('the death of its tracker ends it', async () => {
+    // The task holds a socket open, whose end tells that it has died.
+    const server = createServer().listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const connected = once(server, 'connection');
+    const job = spinning(`await once(connect(${server.address().port}, '127.0.0.1'), 'connect');`);
+    const { child, sees } = workspace({ 'job.js': job, 'in.txt': 'x\n' }).start(
+      'run',
+      'job.js',
+      'in.txt',
+      'out',
+    );
+    await sees(/pids/);
+    const [socket] = await connected;
+    child.kill('SIGKILL');
+    await expect(once(socket.resume(), 'close')).resolves.toBeDefined();
+    server.close();
+  });
+});

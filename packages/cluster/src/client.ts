@@ -1,0 +1,129 @@
+import {
+  overlay,
+  type Configuration,
+  type Environment,
+  type FileSystem,
+  type JobBundle,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
+import {
+  JobClient,
+  jobSettings,
+  parsePath,
+  type AnyJob,
+  type JobLoader,
+  type JobStatus,
+  type WatchOptions,
+} from '@howdah/mr-core';
+import type { Credentials, Target } from '@howdah/rpc';
+import { connector } from './connector.js';
+import { allSettings } from './settings.js';
+
+/** A job, and what to run it on. */
+export interface JobRequest<Job> extends WatchOptions {
+  /** The job. */
+  readonly job: Job;
+  /** Files, folders and globs. A comma is part of a name: give several paths as an array. */
+  readonly input: string | readonly string[];
+  /** A folder that does not exist yet. */
+  readonly output: string;
+  /** How many reduce tasks; 0 for a map-only job. */
+  readonly reducers?: number;
+  /** The encoding of text input; UTF-8 by default. */
+  readonly encoding?: string;
+  /** Configuration keys for this job, as `-D` gives them. */
+  readonly conf?: Configuration;
+}
+
+/** A job's code, bundled so that it can travel. */
+export class BundledJob {
+  constructor(
+    /** Its name, unless it gives its own. */
+    readonly name: string,
+    /** Its code. */
+    readonly bundle: JobBundle,
+  ) {}
+}
+
+/** One user's way into a cluster. */
+export interface ClusterClient<Job = AnyJob | BundledJob> {
+  /** Its HDFS. */
+  readonly hdfs: HdfsClient;
+  /**
+   * Runs a job, and resolves once its output is complete.
+   * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why it could not be submitted.
+   */
+  runJob(request: JobRequest<Job>): Promise<JobStatus>;
+}
+
+/** Who reaches which cluster. */
+export interface ClusterClientOptions {
+  /** Who is calling. */
+  readonly credentials: Credentials;
+  /** Where the NameNode is. */
+  readonly nameNode: Target;
+  /** Where the JobTracker is. */
+  readonly jobTracker: Target;
+  /** Loads jobs. */
+  readonly loader: JobLoader;
+  /** File systems beside HDFS, such as the local one. */
+  readonly fileSystems?: readonly FileSystem[];
+  /**
+   * Where relative paths start, for each file system. Bare paths belong to the first. By default,
+   * the user's home folder on HDFS.
+   */
+  readonly workingDirectories?: readonly QualifiedPath[];
+}
+
+/** The home folder of `user` on HDFS. */
+export function homeOf(user: string): QualifiedPath {
+  return { scheme: 'hdfs', path: `/user/${user}` };
+}
+
+/** Connects to a cluster that is running, here or elsewhere. Close `hdfs` when done. */
+export function connectCluster(
+  environment: Environment,
+  options: ClusterClientOptions,
+): ClusterClient {
+  const { credentials, nameNode, jobTracker, loader, fileSystems } = options;
+  const { user } = credentials;
+  const { workingDirectories = [homeOf(user)] } = options;
+  const connect = connector(environment, {
+    nameNode,
+    fileSystems,
+    credentialsOf: () => credentials,
+  });
+  const jobs = new JobClient({
+    user,
+    conf: environment.conf,
+    settings: allSettings,
+    connect,
+    jobTracker,
+    loader,
+  });
+  return {
+    hdfs: connectHdfs(environment, { nameNode, credentials }),
+    async runJob(request) {
+      const { job, input, output } = request;
+      const { name, bundle } =
+        job instanceof BundledJob ? job : { name: 'job', bundle: loader.hold(job) };
+      const parse = (text: string): QualifiedPath => parsePath(text, workingDirectories);
+      const spec = {
+        name,
+        bundle,
+        input: [input].flat().map(parse),
+        output: parse(output),
+        conf: confOf(request),
+      };
+      return jobs.runJob(spec, request);
+    },
+  };
+}
+
+function confOf({ conf = {}, reducers, encoding }: JobRequest<unknown>): Configuration {
+  return overlay(allSettings, conf, {
+    ...(reducers !== undefined && { [jobSettings.reducers.keys[0]]: String(reducers) }),
+    ...(encoding !== undefined && { [jobSettings.encoding.keys[0]]: encoding }),
+  });
+}

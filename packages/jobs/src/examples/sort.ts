@@ -1,0 +1,7 @@
+import { defineJob, keyValueBytesInput } from '@howdah/mr-core/api';
+
+/**
+ * Sorts lines by their key: the bytes before the first tab. It needs neither a map nor a reduce,
+ * since sorting is what the framework does between the two.
+ */
+export default defineJob({ input: keyValueBytesInput });

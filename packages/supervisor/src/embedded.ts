@@ -1,0 +1,155 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  createCluster as wireCluster,
+  homeOf,
+  topology,
+  type Cluster,
+  type ClusterOptions,
+  type JobRequest,
+} from '@howdah/cluster';
+import type {
+  QualifiedPath,
+  Scheduler,
+  SchedulerFactory,
+  StorageFactory,
+  Transport,
+  TransportFactory,
+} from '@howdah/contracts';
+import type { JobStatus } from '@howdah/mr-core';
+import {
+  defaultSlots,
+  loadAdapter,
+  localFileSystem,
+  nodeJobLoader,
+  resolveAdapter,
+  systemClock,
+  systemRandom,
+  type ProcessListeners,
+} from '@howdah/runtime-node';
+import { acceptingFiles, prepareJob, type JobSource } from './job-files.js';
+import { embeddedLauncher } from './launchers.js';
+import { currentUser } from './user.js';
+
+/**
+ * The parts of a cluster in this process. An adapter may be named as on the command line: one of
+ * ours, the path of a module, or an installed package.
+ */
+export interface EmbeddedOptions
+  extends
+    Pick<ClusterOptions, 'nodes' | 'racks' | 'conf' | 'onEvent'>,
+    Pick<ProcessListeners, 'onOutput'> {
+  /** `tcp` by default. Tasks run in child processes only if it is given by name, and can reach them. */
+  readonly transport?: string | Transport | TransportFactory;
+  /** `disk` by default. */
+  readonly storage?: string | StorageFactory;
+  /** `fifo` by default. */
+  readonly scheduler?: string | Scheduler | SchedulerFactory;
+}
+
+/** A cluster in this process. What it stores is gone once it stops. */
+export type EmbeddedCluster = Cluster<JobSource>;
+
+/**
+ * Starts a cluster in this process. A job's bare paths mean its HDFS, and `file:` paths local files.
+ *
+ * @example
+ * ```ts
+ * const cluster = await createCluster({ nodes: 4, storage: 'memory' });
+ * await cluster.runJob({ job: './wordcount.ts', input: 'file:books', output: 'counts' });
+ * const parts = await cluster.hdfs.list(`${cluster.hdfs.homeDirectory}/counts`);
+ * await cluster.stop();
+ * ```
+ */
+export async function createCluster(options: EmbeddedOptions = {}): Promise<EmbeddedCluster> {
+  const cluster = await startCluster(options, [homeOf(currentUser()), localDirectory()]);
+  return { ...cluster, runJob: acceptingFiles(cluster) };
+}
+
+/**
+ * Runs one job on a cluster that lives as long as the call, as `howdah run` does. Bare paths are
+ * local files, used in place.
+ * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why the job could not be submitted.
+ */
+export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobStatus> {
+  const starting = startCluster(request, [localDirectory(), homeOf(currentUser())]);
+  try {
+    const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
+    return await cluster.runJob({ ...request, job });
+  } finally {
+    await (await starting.catch(() => undefined))?.stop();
+  }
+}
+
+function localDirectory(): QualifiedPath {
+  return { scheme: 'file', path: process.cwd() };
+}
+
+async function startCluster(
+  options: EmbeddedOptions,
+  workingDirectories: readonly QualifiedPath[],
+): Promise<Cluster> {
+  const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
+  const slots = defaultSlots(topology(nodes, racks).length);
+  const directory = await mkdtemp(join(tmpdir(), 'howdah-'));
+  const removeDirectory = (): Promise<void> =>
+    rm(directory, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    const { transportModule, ...adapters } = await openAdapters(options, directory);
+    const loader = nodeJobLoader();
+    const choice = { directory, loader, onOutput, transport: transportModule };
+    const cluster = await wireCluster({
+      ...adapters,
+      clock: systemClock,
+      random: systemRandom,
+      owner: currentUser(),
+      fileSystems: [localFileSystem()],
+      launcher: (node) => embeddedLauncher(choice, node),
+      nodes,
+      racks,
+      conf,
+      onEvent,
+      directory,
+      slots,
+      workingDirectories,
+      loader,
+    });
+    return { ...cluster, stop: () => cluster.stop().finally(removeDirectory) };
+  } catch (error) {
+    await removeDirectory();
+    throw error;
+  }
+}
+
+function printOutput(_attempt: string, text: string): void {
+  process.stderr.write(text);
+}
+
+interface Adapters extends Pick<ClusterOptions, 'transport' | 'storage' | 'scheduler'> {
+  readonly transportModule?: string;
+}
+
+async function openAdapters(
+  { transport = 'tcp', storage = 'disk', scheduler = 'fifo' }: EmbeddedOptions,
+  directory: string,
+): Promise<Adapters> {
+  let transportModule: string | undefined;
+  if (typeof transport === 'string') {
+    transportModule = await resolveAdapter('transport', transport, directory);
+    transport = await loadAdapter('transport', transportModule);
+  }
+  if (typeof storage === 'string') {
+    storage = await loadAdapter('storage', await resolveAdapter('storage', storage, directory));
+  }
+  if (typeof scheduler === 'string') {
+    scheduler = await loadAdapter(
+      'scheduler',
+      await resolveAdapter('scheduler', scheduler, directory),
+    );
+  }
+  if (typeof transport === 'function') transport = await transport();
+  if (typeof scheduler === 'function') scheduler = await scheduler();
+  if (transport.reach !== 'network') transportModule = undefined;
+  return { transport, storage, scheduler, transportModule };
+}

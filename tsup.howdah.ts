@@ -1,0 +1,47 @@
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { defineConfig, type Options } from 'tsup';
+
+const EXAMPLES = 'packages/jobs/src/examples';
+
+const common: Options = {
+  format: 'esm',
+  target: 'node20',
+  silent: true,
+  removeNodeProtocol: false,
+};
+
+/**
+ * The package `howdah`: every workspace and library in a few files, so that it installs on its own
+ * and starts quickly. Only esbuild stays outside, since it has a binary.
+ */
+export default defineConfig([
+  {
+    ...common,
+    entry: {
+      index: 'src/index.ts',
+      howdah: 'packages/cli/src/main.ts',
+      'task-process': 'packages/runtime-node/src/task-process.ts',
+    },
+    clean: ['!examples/**', '!*.d.ts'],
+    noExternal: [/^(?!esbuild$)/],
+    // Libraries written as CommonJS call `require` for Node's own modules.
+    banner: {
+      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    },
+    esbuildOptions(options) {
+      options.conditions = ['howdah-source'];
+      // Node is given RxJS's CommonJS build, from which nothing unused can be dropped.
+      options.alias = { rxjs: resolve('node_modules/rxjs/dist/esm/index.js') };
+    },
+  },
+  {
+    // The examples stay job files, which import the job API as a user's do.
+    ...common,
+    entry: readdirSync(EXAMPLES).map((name) => `${EXAMPLES}/${name}`),
+    outDir: 'dist/examples',
+    splitting: false,
+    tsconfig: 'packages/jobs/tsconfig.json',
+    external: ['@howdah/mr-core/api'],
+  },
+]);
