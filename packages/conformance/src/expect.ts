@@ -1,21 +1,24 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { hasCode, messageOf, type ErrorCode } from '@howdah/contracts';
 
+/** A broken promise, in words that need nothing added. */
+export class Violation extends Error {}
+
 /** Throws `problem` unless `condition` holds. */
 export function expectThat(condition: unknown, problem: string): asserts condition {
-  if (!condition) throw new Error(problem);
+  if (!condition) throw new Violation(problem);
 }
 
 /** Compares plain values. `what` opens the sentence "... should be 3, but is 4." */
 export function expectEqual(what: string, actual: unknown, expected: unknown): void {
   if (isDeepStrictEqual(actual, expected)) return;
-  throw new Error(`${what} should be ${show(expected)}, but is ${show(actual)}.`);
+  throw new Violation(`${what} should be ${show(expected)}, but is ${show(actual)}.`);
 }
 
 /** Compares bytes, and tells where they first differ. */
 export function expectBytes(what: string, actual: unknown, expected: Uint8Array): void {
   if (!(actual instanceof Uint8Array)) {
-    throw new Error(`${what} should be ${expected.length} bytes, but is ${show(actual)}.`);
+    throw new Violation(`${what} should be ${expected.length} bytes, but is ${show(actual)}.`);
   }
   expectEqual(`${what}: the length`, actual.length, expected.length);
   if (isSameBytes(actual, expected)) return;
@@ -39,14 +42,14 @@ export async function expectCode(
   try {
     promise = call();
   } catch (cause) {
-    throw new Error(`${expected}, but throws before it returns a promise.`, { cause });
+    throw new Violation(`${expected}, but throws before it returns a promise.`, { cause });
   }
   const [result] = await Promise.allSettled([promise]);
   expectThat(result.status === 'rejected', `${expected}, but succeeds.`);
   const cause: unknown = result.reason;
   if (hasCode(cause, ...codes)) return cause;
   const code = show((cause as { code?: unknown } | undefined)?.code);
-  throw new Error(`${expected}, but its code is ${code}: ${messageOf(cause)}`, { cause });
+  throw new Violation(`${expected}, but its code is ${code}: ${messageOf(cause)}`, { cause });
 }
 
 /** Named calls, such as every method of a port. */

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '@howdah/contracts';
 import fc from 'fast-check';
 import type { Clause, Spec, Trial } from './clause.js';
+import { Violation } from './expect.js';
 
 /** The candidate, and how to try it. */
 export interface RunOptions<Factory> {
@@ -41,7 +42,7 @@ export type Outcome =
 /** Shrinking stops after this many trials, with the smallest input so far. */
 const MAX_SHRINK_TRIALS = 100;
 
-class Hang extends Error {}
+class Hang extends Violation {}
 
 /** Tries a candidate against one clause. Whether it throws or hangs, this resolves to a verdict. */
 export async function runClause<Factory, Subject>(
@@ -79,8 +80,14 @@ export async function runClause<Factory, Subject>(
 
   if (needs && isSkipped) return { status: 'skipped', needs: needs.description };
   if (!failed) return { status: 'passed' };
-  const [problem, cause] = [messageOf(errorInstance), errorInstance];
+  const [problem, cause] = [problemOf(errorInstance), errorInstance];
   return { status: 'failed', problem, counterexample: counterexample?.[0], seed, cause };
+}
+
+function problemOf(error: unknown): string {
+  if (error instanceof Violation) return error.message;
+  const { code, name } = Object(error) as NodeJS.ErrnoException;
+  return `What should succeed fails with ${code ?? name ?? typeof error}: ${messageOf(error)}`;
 }
 
 /** Runs `body` and then its clean-ups, within the deadline. */

@@ -1,6 +1,6 @@
 import { STORAGE_NAME } from '@howdah/contracts';
 import fc from 'fast-check';
-import { expectCodes, expectThat, isSameBytes, show } from '../expect.js';
+import { expectCodes, expectThat, isSameBytes, show, Violation } from '../expect.js';
 import { KIB, payload, upTo } from '../payloads.js';
 import { callsOnExisting, callsOnName, clause, expectFile, expectNames, put } from './subject.js';
 
@@ -107,7 +107,7 @@ export const nameClauses = [
       const read = async (): Promise<void> => {
         for (let reads = 0; reads < 100 && !isRenamed; reads++) {
           const seen = await storage.read('image', 0, 100 * KIB).catch((cause: unknown) => {
-            throw new Error('A read failed while the file was being replaced.', { cause });
+            throw new Violation('A read failed while the file was being replaced.', { cause });
           });
           const isWhole = versions.some((version) => isSameBytes(version, seen));
           expectThat(isWhole, `A reader got ${seen.length} bytes that are neither of the files.`);

@@ -1,5 +1,5 @@
 import type { Connection } from '@howdah/contracts';
-import { expectBytes, expectCode } from '../expect.js';
+import { expectBytes, expectCode, Violation } from '../expect.js';
 import { KIB, MIB, payload } from '../payloads.js';
 import { clause, expectCarried, expectRoundTrip, type TransportSubject } from './subject.js';
 
@@ -34,7 +34,7 @@ async function stall({ pair, trial }: TransportSubject, sender: Connection): Pro
     }
     await sending;
   }
-  throw new Error(`send went on resolving with ${MAX_UNREAD_BYTES / MIB} MiB unread.`);
+  throw new Violation(`send went on resolving with ${MAX_UNREAD_BYTES / MIB} MiB unread.`);
 }
 
 /** Backpressure. */

@@ -1,6 +1,6 @@
 import type { Address, Connection, Listener, Transport, TransportFactory } from '@howdah/contracts';
 import { clausesOn, type Trial } from '../clause.js';
-import { expectBytes, expectEqual } from '../expect.js';
+import { expectBytes, expectEqual, Violation } from '../expect.js';
 import { payload } from '../payloads.js';
 
 /** Declares a clause of the transport's spec. */
@@ -89,7 +89,7 @@ export async function expectRoundTrip([near, far]: Ends): Promise<void> {
 /** Expects a `receive` to tell that the connection has ended. */
 export async function expectEnd(what: string, receiving: Promise<unknown>): Promise<void> {
   const result = await receiving.catch((cause: unknown) => {
-    throw new Error(`${what} should resolve to undefined, but rejects.`, { cause });
+    throw new Violation(`${what} should resolve to undefined, but rejects.`, { cause });
   });
   expectEqual(what, result, undefined);
 }
