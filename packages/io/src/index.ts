@@ -17,7 +17,15 @@ export * from './codecs/auto.js';
 export * from './codecs/codec.js';
 export * from './codecs/raw-comparator.js';
 export * from './codecs/writables.js';
-export * from './compression.js';
+export * from './compression/bzip2.js';
+export type {
+  CompressionCodec,
+  Compressor,
+  WritableCompressionCodec,
+} from './compression/codec.js';
+export * from './compression/lookup.js';
+export * from './compression/snappy.js';
+export * from './compression/zlib.js';
 export * from './line-reader.js';
 export * from './text.js';
 export * from './vint.js';
