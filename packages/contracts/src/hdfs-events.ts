@@ -1,6 +1,113 @@
-/** What the NameNode, the DataNodes and their clients report. */
-export type HdfsEvent = {
-  readonly type: 'datanode.registered';
+/** Which block an event is about, and under which generation stamp. */
+export interface BlockMention {
+  /** The number in `blk_<number>`. */
+  readonly block: number;
+  /** The generation stamp. */
+  readonly generation: number;
+}
+
+/** A DataNode, and why it was chosen or passed over. */
+export interface NodeVerdict {
+  /** The DataNode's host. */
   readonly host: string;
+  /** Its rack. */
   readonly rack: string;
-};
+  /** Such as `the writer's own node`. */
+  readonly reason: string;
+}
+
+/** The steps of a checkpoint, in order. */
+export type CheckpointStep = 'rolled' | 'merged' | 'saved' | 'installed';
+
+/** What the NameNode reports of its own state. */
+export type NameNodeEvent =
+  | { readonly type: 'namenode.started'; readonly txid: number; readonly reason: string }
+  | { readonly type: 'namenode.failed'; readonly reason: string }
+  | { readonly type: 'namenode.safe-mode'; readonly isOn: boolean; readonly reason: string }
+  | { readonly type: 'namedir.dropped'; readonly directory: string; readonly reason: string }
+  | { readonly type: 'editlog.tail-dropped'; readonly file: string; readonly offset: number }
+  | {
+      readonly type: 'namespace.changed';
+      readonly operation: string;
+      readonly path: string;
+      readonly user: string;
+    }
+  | { readonly type: 'call.repeated'; readonly client: string; readonly call: number }
+  | {
+      readonly type: 'lease.recovered';
+      readonly path: string;
+      readonly sizeBytes: number;
+      readonly reason: string;
+    }
+  | {
+      readonly type: 'checkpoint.step';
+      readonly step: CheckpointStep;
+      readonly txid: number;
+      readonly reason: string;
+    }
+  | { readonly type: 'checkpoint.failed'; readonly reason: string }
+  | { readonly type: 'trash.emptied'; readonly path: string }
+  | { readonly type: 'trash.failed'; readonly reason: string };
+
+/** What becomes of DataNodes. */
+export type DataNodeEvent =
+  | { readonly type: 'datanode.registered'; readonly host: string; readonly rack: string }
+  | { readonly type: 'datanode.reported'; readonly host: string; readonly replicas: number }
+  | {
+      readonly type:
+        | 'datanode.disconnected'
+        | 'datanode.dead'
+        | 'datanode.failed'
+        | 'datanode.decommissioning'
+        | 'datanode.decommissioned'
+        | 'datanode.recommissioned';
+      readonly host: string;
+      readonly reason: string;
+    };
+
+/** What becomes of blocks and their replicas. There is no event for a packet. */
+export type BlockEvent = BlockMention &
+  (
+    | {
+        readonly type: 'block.allocated';
+        readonly path: string;
+        /** In the order of the pipeline. */
+        readonly targets: readonly NodeVerdict[];
+        /** The first few only. */
+        readonly passedOver: readonly NodeVerdict[];
+      }
+    | { readonly type: 'block.committed'; readonly path: string; readonly sizeBytes: number }
+    | {
+        readonly type: 'block.read';
+        readonly host: string;
+        readonly offset: number;
+        readonly reason: string;
+      }
+    | {
+        readonly type: 'pipeline.opened';
+        readonly hosts: readonly string[];
+        readonly offset: number;
+      }
+    | { readonly type: 'replica.stored'; readonly host: string; readonly sizeBytes: number }
+    | { readonly type: 'replica.deleted'; readonly host: string }
+    | {
+        readonly type: 'replica.copy-ordered';
+        readonly from: string;
+        readonly host: string;
+        readonly reason: string;
+      }
+    | {
+        readonly type:
+          | 'block.read-failed'
+          | 'pipeline.failed'
+          | 'replica.stale'
+          | 'replica.corrupt'
+          | 'replica.copy-failed'
+          | 'replica.delete-ordered';
+        readonly host: string;
+        readonly reason: string;
+      }
+  );
+
+/** What the NameNode, the DataNodes and their clients report. */
+export type HdfsEvent = NameNodeEvent | DataNodeEvent | BlockEvent;

@@ -1,0 +1,232 @@
+import {
+  HowdahError,
+  readSettings,
+  reporter,
+  type BlockLocation,
+  type ByteRange,
+  type CreateOptions,
+  type Environment,
+  type FileSystem,
+  type NodeLocation,
+} from '@howdah/contracts';
+import { RpcClient, type Credentials, type Target } from '@howdah/rpc';
+import { uniqueName } from '../common/ids.js';
+import {
+  ClientProtocol,
+  type Listing,
+  type ServerDefaults,
+  type SpaceReport,
+} from '../protocol/client-protocol.js';
+import type { Block, ContentSummary, HdfsStatus } from '../protocol/types.js';
+import { hdfsSettings } from '../settings.js';
+import type { ClientContext } from './context.js';
+import type { HdfsWriter } from './hdfs-writer.js';
+import { LeaseRenewer } from './lease-renewer.js';
+import { NameNodeCaller } from './namenode-caller.js';
+import { locateFile, readFile } from './read-file.js';
+
+/** Who connects, and to which cluster. */
+export interface HdfsClientOptions {
+  /** Where the NameNode is. */
+  readonly nameNode: Target;
+  /** Who the user is. */
+  readonly credentials: Credentials;
+  /** The node that the client runs on, whose DataNode it then prefers. */
+  readonly location?: NodeLocation;
+}
+
+/** How to make a file in HDFS. */
+export interface HdfsCreateOptions extends CreateOptions {
+  /** Its permission bits; by default `0o666` less the umask. */
+  readonly mode?: number;
+  /** Whether missing parents are made, as they are by default. */
+  readonly makeParents?: boolean;
+}
+
+/** Where one block is stored, and which block it is. */
+export interface HdfsBlockLocation extends BlockLocation {
+  /** Its id, stamp and length. */
+  readonly block: Block;
+}
+
+/** A client for one user. Nothing is dialled until it is used. */
+export function connectHdfs(environment: Environment, options: HdfsClientOptions): HdfsClient {
+  return new HdfsClient(environment, options);
+}
+
+/**
+ * HDFS as a {@link FileSystem}, and what only HDFS can do. A call waits out a restart of the
+ * NameNode, and takes effect once however often it had to be sent.
+ */
+export class HdfsClient implements FileSystem {
+  readonly scheme = 'hdfs';
+
+  private readonly context: ClientContext;
+  private readonly nameNode: ClientContext['nameNode'];
+  private readonly caller: NameNodeCaller;
+  private readonly writers: LeaseRenewer;
+  private readonly closing = new AbortController();
+
+  constructor(environment: Environment, { nameNode, credentials, location }: HdfsClientOptions) {
+    const { clock, random, conf } = environment;
+    const settings = readSettings(hdfsSettings, conf);
+    const rpc = new RpcClient(environment, credentials);
+    const closed = this.closing.signal;
+    this.nameNode = rpc.stub(ClientProtocol, nameNode);
+    this.caller = new NameNodeCaller(uniqueName('DFSClient', random), clock, settings, closed);
+    this.context = {
+      rpc,
+      nameNode: this.nameNode,
+      caller: this.caller,
+      settings,
+      clock,
+      location: location && { host: location.host, rack: location.rack },
+      report: reporter(environment, `client:${location?.host ?? credentials.user}`),
+      closed,
+    };
+    this.writers = new LeaseRenewer(this.context);
+  }
+
+  /** The user's name. */
+  get user(): string {
+    return this.context.rpc.user;
+  }
+
+  /** The user's home directory. */
+  get home(): string {
+    return `/user/${this.user}`;
+  }
+
+  status(path: string): Promise<HdfsStatus> {
+    return this.caller.ask(this.nameNode.getFileInfo, { path });
+  }
+
+  async list(path: string): Promise<HdfsStatus[]> {
+    const entries: HdfsStatus[] = [];
+    for await (const entry of this.entries(path)) entries.push(entry);
+    return entries;
+  }
+
+  /** The same as {@link list}, but fetched a page at a time, for a directory of any size. */
+  async *entries(path: string): AsyncGenerator<HdfsStatus, void> {
+    let page: Listing | undefined;
+    do {
+      page = await this.listPage(path, page?.entries.at(-1)?.path);
+      yield* page.entries;
+    } while (page.remaining > 0);
+  }
+
+  /** The page of a listing that follows the entry at `afterPath`. */
+  listPage(path: string, afterPath?: string): Promise<Listing> {
+    return this.caller.ask(this.nameNode.getListing, { path, afterPath });
+  }
+
+  /** `mode` is `0o777` less the umask by default. */
+  mkdirs(
+    path: string,
+    { mode = this.masked(0o777) }: { readonly mode?: number } = {},
+  ): Promise<void> {
+    return this.caller.change(this.nameNode.mkdirs, { path, mode });
+  }
+
+  /** Besides the usual: `ALREADY_BEING_CREATED` if another writer has the file to be replaced. */
+  async create(path: string, options: HdfsCreateOptions = {}): Promise<HdfsWriter> {
+    const { settings } = this.context;
+    const { overwrite = false, mode = this.masked(0o666), makeParents = true } = options;
+    const { replication = settings.replication, blockSizeBytes = settings.blockSizeBytes } =
+      options;
+    const layout = { replication, blockSizeBytes, chunkBytes: settings.chunkBytes };
+    const parentMode = makeParents ? this.masked(0o777) : undefined;
+    const request = { path, overwrite, mode, parentMode, layout };
+    return this.writers.open(path, await this.caller.change(this.nameNode.create, request));
+  }
+
+  /**
+   * Opens a file to add to its end.
+   * @throws `NOT_FOUND`, `IS_A_DIRECTORY`, `ALREADY_BEING_CREATED`
+   */
+  async append(path: string): Promise<HdfsWriter> {
+    return this.writers.open(path, await this.caller.change(this.nameNode.append, { path }));
+  }
+
+  /** Besides the usual: `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. */
+  read(path: string, range: ByteRange = {}): AsyncIterable<Uint8Array> {
+    return readFile(this.context, path, range);
+  }
+
+  /** With `overwrite`, a file replaces a file, or a directory an empty one, in the same step. */
+  rename(from: string, to: string, { overwrite = false } = {}): Promise<void> {
+    return this.caller.change(this.nameNode.rename, { from, to, overwrite });
+  }
+
+  delete(path: string, { recursive = false } = {}): Promise<boolean> {
+    return this.caller.change(this.nameNode.delete, { path, recursive });
+  }
+
+  /** With a `range`, only the blocks that overlap it. */
+  async blockLocations(path: string, range: ByteRange = {}): Promise<HdfsBlockLocation[]> {
+    const locations: HdfsBlockLocation[] = [];
+    for await (const placed of locateFile(this.context, path, range, 2 ** 50)) {
+      const { block, offset } = placed;
+      const nodes = placed.nodes.map(({ host, rack }) => ({ host, rack }));
+      locations.push({ block, offset, sizeBytes: block.sizeBytes, nodes });
+    }
+    return locations;
+  }
+
+  /** Moves the blocks of closed files in the same directory to the end of `path`, in one step. */
+  concat(path: string, sources: readonly string[]): Promise<void> {
+    return this.caller.change(this.nameNode.concat, { path, sources: [...sources] });
+  }
+
+  /** Sets how many replicas a file should have. They are made or deleted in the background. */
+  setReplication(path: string, replication: number): Promise<void> {
+    return this.caller.change(this.nameNode.setReplication, { path, replication });
+  }
+
+  /** Sets the permission bits. Only the owner may. */
+  setPermission(path: string, mode: number): Promise<void> {
+    return this.caller.change(this.nameNode.setPermission, { path, mode });
+  }
+
+  /** Sets the owner, which takes a superuser, or the group. */
+  setOwner(path: string, wanted: { owner?: string; group?: string }): Promise<void> {
+    return this.caller.change(this.nameNode.setOwner, { ...wanted, path });
+  }
+
+  /** Sets either time, or both. */
+  setTimes(path: string, wanted: { modifiedMs?: number; accessedMs?: number }): Promise<void> {
+    return this.caller.change(this.nameNode.setTimes, { ...wanted, path });
+  }
+
+  /** Takes a file from its writer at once, and closes it at its synced length. */
+  recoverLease(path: string): Promise<void> {
+    return this.caller.change(this.nameNode.recoverLease, { path });
+  }
+
+  /** What a file or a tree takes up, and its quotas. */
+  contentSummary(path: string): Promise<ContentSummary> {
+    return this.caller.ask(this.nameNode.getContentSummary, { path });
+  }
+
+  /** The room in the whole cluster. */
+  space(): Promise<SpaceReport> {
+    return this.caller.ask(this.nameNode.getStats, {});
+  }
+
+  /** The NameNode's own settings for new files and for the trash. */
+  serverDefaults(): Promise<ServerDefaults> {
+    return this.caller.ask(this.nameNode.getServerDefaults, {});
+  }
+
+  /** Aborts the writers that are still open, and hangs up. Later calls throw `CLOSED`. */
+  async close(): Promise<void> {
+    this.closing.abort(new HowdahError('CLOSED', 'The HDFS client is closed.'));
+    await this.writers.abortAll();
+    this.context.rpc.close();
+  }
+
+  private masked(mode: number): number {
+    return mode & ~this.context.settings.umask;
+  }
+}

@@ -1,0 +1,102 @@
+import { hasCode, HowdahError, isHowdahError, type ByteRange } from '@howdah/contracts';
+import { sleep } from '@howdah/rpc';
+import { ignore } from '../common/mutex.js';
+import type { LocatedBlocks } from '../protocol/client-protocol.js';
+import type { LocatedBlock } from '../protocol/types.js';
+import { readBlock, type BlockReader } from '../transfer/read-block.js';
+import type { ClientContext } from './context.js';
+
+/** How long to pause before each new look at a block that no node could serve. */
+const RETRY_PAUSES_MS = [0, 1000, 3000, 6000];
+
+/** A block, and where in its file it lies. */
+export interface PlacedBlock extends LocatedBlock {
+  /** Where it starts. */
+  readonly offset: number;
+  /** Where the part that is wanted ends. */
+  readonly end: number;
+}
+
+function locate(
+  { caller, nameNode, location }: ClientContext,
+  request: { path: string; fromBlock?: number; offset: number; length: number },
+): Promise<LocatedBlocks> {
+  return caller.ask(nameNode.getBlockLocations, { ...request, location });
+}
+
+/**
+ * The blocks that overlap a range of a file, located a batch at a time. Later batches are found
+ * from the last block, not from the path, so they never come from another file of the same name.
+ */
+export async function* locateFile(
+  context: ClientContext,
+  path: string,
+  { offset: start = 0, length = Infinity }: ByteRange,
+  batchBytes: number,
+): AsyncGenerator<PlacedBlock, void> {
+  if (!Number.isSafeInteger(start) || start < 0 || !(length >= 0) || length % 1 > 0) {
+    const problem = `A range needs whole numbers from 0 up, not offset ${start} and length ${length}.`;
+    throw new HowdahError('INVALID_ARGUMENT', problem);
+  }
+  let batch = await locate(context, { path, offset: start, length: Math.min(length, batchBytes) });
+  const end = Math.min(start + length, batch.sizeBytes);
+  let offset = batch.offset;
+  while (start < end && offset < end) {
+    for (const located of batch.blocks) {
+      yield { ...located, offset, end: Math.min(end, offset + located.block.sizeBytes) };
+      offset += located.block.sizeBytes;
+    }
+    if (offset >= end) return;
+    const { id: fromBlock, sizeBytes } = batch.blocks.at(-1)!.block;
+    const rest = Math.min(end - offset, batchBytes);
+    batch = await locate(context, { path, fromBlock, offset: sizeBytes, length: rest });
+  }
+}
+
+/** A range of a file, as it was committed when the read began. */
+export async function* readFile(
+  context: ClientContext,
+  path: string,
+  range: ByteRange,
+): AsyncGenerator<Uint8Array, void> {
+  const { rpc, nameNode, settings, clock, location, report, closed } = context;
+  const reader: BlockReader = {
+    rpc,
+    location,
+    report,
+    timeoutMs: settings.socketTimeoutMs,
+    isStopped: () => closed.aborted,
+    // If the NameNode misses this, the DataNode's scanner tells it later.
+    foundCorrupt: ({ block, token }, { id: node }) =>
+      nameNode.reportBadBlock({ block, node, token }, { timeoutMs: 5000 }).catch(ignore),
+  };
+
+  for await (const placed of locateFile(context, path, range, settings.prefetchBytes)) {
+    const end = placed.end - placed.offset;
+    let at = Math.max(0, (range.offset ?? 0) - placed.offset);
+    let located: LocatedBlock = placed;
+    for (let round = 0; at < end; round++) {
+      try {
+        for await (const data of readBlock(reader, located, at, end)) {
+          at += data.length;
+          round = 0;
+          yield data;
+        }
+      } catch (error) {
+        if (!isHowdahError(error) || !hasCode(error, 'BLOCK_UNAVAILABLE', 'CORRUPT_DATA'))
+          throw error;
+        // Fresh locations may show a new replica. Waiting helps only nodes that might come back.
+        const isHopeless = error.code === 'CORRUPT_DATA' || located.nodes.length === 0;
+        const pauseMs = RETRY_PAUSES_MS[round];
+        if (pauseMs === undefined || (round > 0 && isHopeless)) {
+          throw new HowdahError(error.code, `Cannot read ${path}. ${error.message}`, {
+            cause: error,
+          });
+        }
+        if (pauseMs > 0) await sleep(clock, pauseMs, closed);
+        const request = { path, fromBlock: placed.block.id, offset: 0, length: 1 };
+        located = (await locate(context, request)).blocks[0]!;
+      }
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import {
+  HowdahError,
+  readSettings,
+  reporter,
+  type Address,
+  type Environment,
+  type NodeLocation,
+  type Storage,
+} from '@howdah/contracts';
+import {
+  credentialsFor,
+  RpcClient,
+  serve,
+  validate,
+  type ClusterSecret,
+  type Target,
+} from '@howdah/rpc';
+import { ignore } from '../common/mutex.js';
+import { locationSchema } from '../protocol/types.js';
+import { hdfsSettings } from '../settings.js';
+import { BlockScanner } from './block-scanner.js';
+import { readIdentity } from './identity.js';
+import { NameNodeLink } from './namenode-link.js';
+import { ReplicaStore } from './replica-store.js';
+import { transferService } from './transfer-service.js';
+
+/** What a DataNode is started with. */
+export interface DataNodeOptions {
+  /** What it proves, and what every caller must. */
+  readonly secret: ClusterSecret;
+  /** Its disk. It locks it; the caller closes it. */
+  readonly storage: Storage;
+  /** Its host and its rack. */
+  readonly location: NodeLocation;
+  /** Where the NameNode is. */
+  readonly nameNode: Target;
+  /** Where to listen; a free address by default. */
+  readonly address?: Address;
+}
+
+/** A running DataNode. */
+export interface DataNode {
+  /** Where it listens. */
+  readonly address: Address;
+  /** Resolves once a NameNode first has its block report. Rejects if it stops before that. */
+  readonly ready: Promise<void>;
+  /** Resolves if it stops by itself, which it does when the NameNode has another namespace. */
+  readonly failure: Promise<HowdahError>;
+  /** Leaves no timer, connection or open file. Safe to repeat. */
+  stop(): Promise<void>;
+}
+
+/**
+ * Starts a DataNode. It looks for the NameNode in the background, for as long as it runs.
+ * @throws `STORAGE_LOCKED`, `INCOMPATIBLE_STORAGE`, `CORRUPT_DATA`, `ADDRESS_IN_USE`
+ */
+export async function startDataNode(
+  environment: Environment,
+  { secret, storage, nameNode, address, ...options }: DataNodeOptions,
+): Promise<DataNode> {
+  const settings = readSettings(hdfsSettings, environment.conf);
+  const location = validate(locationSchema, options.location, "DataNode's location");
+  await storage.lock();
+  const names = await storage.list();
+  const identity = await readIdentity(storage, names);
+  const store = await ReplicaStore.load(storage, names);
+  const scanner = new BlockScanner(store, settings, environment.clock);
+  const peers = new RpcClient(environment, credentialsFor(secret));
+  const name = `datanode:${location.host}`;
+  const report = reporter(environment, name);
+  const context = {
+    environment,
+    settings,
+    secret,
+    location,
+    storage,
+    store,
+    scanner,
+    peers,
+    report,
+  };
+
+  const link = new NameNodeLink(context, nameNode, identity);
+  const services = [transferService(context, () => link.hasIdentity)];
+  const listener = await serve(environment, { secret, name, address }, services);
+
+  const stopping = new AbortController();
+  const scanning = scanner.run(stopping.signal);
+  let linked: Promise<void>;
+  const ready = new Promise<void>((resolve, reject) => {
+    linked = link.run(listener.address, resolve, stopping.signal);
+    linked.then(
+      () => reject(new HowdahError('CLOSED', `${name} stopped before it joined.`)),
+      reject,
+    );
+  });
+  ready.catch(ignore);
+
+  let stopped: Promise<void> | undefined;
+  async function shutDown(): Promise<void> {
+    stopping.abort();
+    peers.close();
+    await Promise.allSettled([listener.close(), linked, scanning]);
+    await store.close();
+  }
+  const stop = (): Promise<void> => (stopped ??= shutDown());
+  const failure = new Promise<HowdahError>((resolve) => {
+    linked.catch((error: HowdahError) => {
+      report({ type: 'datanode.failed', host: location.host, reason: error.message });
+      void stop().then(() => resolve(error));
+    });
+  });
+  return { address: listener.address, ready, failure, stop };
+}

@@ -1,0 +1,40 @@
+import { HowdahError, type Storage } from '@howdah/contracts';
+import { damaged, jsonOf, readRecords, toJsonRecord, writeFile } from '../common/records.js';
+
+const VERSION = 'version';
+const UNFINISHED_VERSION = 'version.tmp';
+
+/** Who a DataNode is. It is stored at the first contact with a NameNode, before any replica. */
+export interface Identity {
+  /** Its storage id. */
+  readonly id: string;
+  /** The namespace that its replicas belong to. */
+  readonly namespaceId: number;
+}
+
+/**
+ * The identity in a storage that holds the files `names`; nothing if it is empty.
+ * @throws `INCOMPATIBLE_STORAGE` if it holds something else; `CORRUPT_DATA`
+ */
+export async function readIdentity(
+  storage: Storage,
+  names: readonly string[],
+): Promise<Identity | undefined> {
+  if (names.includes(VERSION)) {
+    for await (const record of readRecords(storage, VERSION)) return jsonOf<Identity>(record);
+    throw damaged(storage, VERSION, 0);
+  }
+  const foreign = names.find((name) => name !== UNFINISHED_VERSION);
+  if (foreign === undefined) return undefined;
+  throw new HowdahError(
+    'INCOMPATIBLE_STORAGE',
+    `${storage.location ?? 'The storage'} holds ${foreign} but no DataNode's ${VERSION} file. ` +
+      'Give the DataNode an empty folder.',
+  );
+}
+
+/** Stores an identity, whole or not at all. */
+export async function writeIdentity(storage: Storage, identity: Identity): Promise<void> {
+  await writeFile(storage, UNFINISHED_VERSION, [toJsonRecord(identity)]);
+  await storage.rename(UNFINISHED_VERSION, VERSION);
+}

@@ -1,0 +1,236 @@
+import { hasCode, HowdahError, type Storage } from '@howdah/contracts';
+import { chunkChecksums } from '@howdah/io';
+import { ignore, KeyedMutex } from '../common/mutex.js';
+import type { CopyCommand, ReplicaReport } from '../protocol/datanode-protocol.js';
+import type { ReadPacket, WriteOrder } from '../protocol/transfer-protocol.js';
+import { blockName, covers, type Block } from '../protocol/types.js';
+import { filesOf, ReplicaMeta, type ReplicaFiles } from './replica-meta.js';
+import { readPackets, verifyPacket } from './replica-reader.js';
+import { ReplicaWriter } from './replica-writer.js';
+
+/** A DataNode's replicas. What it says of one is always on disk. */
+export class ReplicaStore {
+  /** The lengths of all replicas, added up. */
+  usedBytes = 0;
+  /** Hears of each replica that has changed, or has been checked on request. */
+  onChange: (id: number) => void = ignore;
+
+  private readonly replicas = new Map<number, ReplicaReport>();
+  private readonly writers = new Map<number, { writer: ReplicaWriter; depose(): void }>();
+  private readonly locks = new KeyedMutex<number>();
+  private readonly copies = new KeyedMutex<number>();
+  private isClosed = false;
+
+  private constructor(private readonly storage: Storage) {}
+
+  /** Finds the replicas among the files called `names`. */
+  static async load(storage: Storage, names: readonly string[]): Promise<ReplicaStore> {
+    const store = new ReplicaStore(storage);
+    for (const name of names.toSorted()) {
+      const [, prefix, id] = /^(blk|tmp)_(\d+)(\.meta)?$/.exec(name) ?? [];
+      if (prefix === 'tmp') await storage.delete(name);
+      if (prefix === 'blk' && !store.replicas.has(Number(id))) await store.reload(Number(id));
+    }
+    return store;
+  }
+
+  /** The blocks that it has replicas of. */
+  get ids(): number[] {
+    return [...this.replicas.keys()];
+  }
+
+  /** What it has of one block. */
+  describe(id: number): ReplicaReport {
+    return this.replicas.get(id) ?? { id, generation: 0, sizeBytes: 0, condition: 'gone' };
+  }
+
+  /**
+   * Bytes `start` to `end` of `block`, as packets of whole chunks.
+   * @throws `NOT_FOUND`; `STALE_GENERATION` if the replica missed a write.
+   */
+  async *read(block: Block, start: number, end: number): AsyncGenerator<ReadPacket, void> {
+    const files = filesOf(block.id);
+    const meta = await this.loadMeta(block);
+    yield* readPackets(this.storage, files.data, meta, start, end);
+  }
+
+  /**
+   * Opens a replica for a pipeline, which takes it over from any older one.
+   * @param depose - Called if the replica is taken from this pipeline in turn.
+   * @throws `STALE_GENERATION`
+   */
+  openForWrite(
+    order: Omit<WriteOrder, 'nodes' | 'limitBytes'>,
+    depose: () => void,
+  ): Promise<ReplicaWriter> {
+    const { id, generation, baseGeneration, offset } = order;
+    return this.exclusively(id, async () => {
+      this.checkNotNewer(id, generation - 1);
+      await this.halt(id);
+      let writer: ReplicaWriter;
+      if (offset === 0) {
+        if (this.replicas.has(id)) await this.remove(id);
+        writer = await this.changing(id, ReplicaWriter.create(this.storage, filesOf(id), order));
+      } else {
+        const meta = await this.loadMeta({ id, generation: baseGeneration, sizeBytes: offset });
+        writer = await this.changing(
+          id,
+          ReplicaWriter.reopen(this.storage, filesOf(id), meta, order),
+        );
+      }
+      writer.onFlush = (sizeBytes) => this.update(id, { generation, sizeBytes });
+      writer.onFlush(offset);
+      this.writers.set(id, { writer, depose });
+      return writer;
+    });
+  }
+
+  /** Closes a writer from {@link openForWrite}, keeping what it can of what was written. */
+  async release(id: number, writer: ReplicaWriter): Promise<void> {
+    await writer.close().catch(ignore);
+    if (this.writers.get(id)?.writer === writer) this.writers.delete(id);
+  }
+
+  /** Stores a copy. Whatever replica was here stays until the copy is whole and durable. */
+  storeCopy(command: CopyCommand, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+    const { block, chunkBytes, stamp } = command;
+    const { id, generation, sizeBytes } = block;
+    const { storage } = this;
+    const temporary = filesOf(id, 'tmp');
+    return this.copies.run(id, async () => {
+      try {
+        const writer = await ReplicaWriter.create(storage, temporary, { generation, chunkBytes });
+        try {
+          for await (const data of chunks) {
+            const checksums = chunkChecksums(data, chunkBytes);
+            await writer.write({ offset: writer.sizeBytes, data, checksums });
+          }
+        } finally {
+          await writer.close();
+        }
+        await this.exclusively(id, async () => {
+          this.checkNotNewer(id, stamp);
+          await this.halt(id);
+          await this.changing(id, this.renameFiles(temporary, filesOf(id)));
+          this.update(id, { generation, sizeBytes, condition: 'sound' });
+        });
+      } catch (error) {
+        await this.deleteFiles(temporary).catch(ignore);
+        throw error;
+      }
+    });
+  }
+
+  /** Deletes a replica unless it is newer than `generation`, and tells whether it did. */
+  delete(id: number, generation: number): Promise<boolean> {
+    return this.exclusively(id, async () => {
+      const isDue = this.replicas.has(id) && this.describe(id).generation <= generation;
+      if (isDue) await this.halt(id).then(() => this.remove(id));
+      this.onChange(id);
+      return isDue;
+    });
+  }
+
+  /** Reads a whole replica, and records whether it is sound. `pace` hears of each packet. */
+  async verify(id: number, pace?: (sizeBytes: number) => Promise<void>): Promise<void> {
+    const replica = this.replicas.get(id);
+    if (!replica?.sizeBytes) return;
+    let condition: 'sound' | 'corrupt' = 'sound';
+    try {
+      for await (const packet of this.read(replica, 0, replica.sizeBytes)) {
+        verifyPacket(packet);
+        await pace?.(packet.data.length);
+      }
+    } catch (error) {
+      if (hasCode(error, 'CLOSED', 'CANCELLED')) throw error;
+      condition = 'corrupt';
+    }
+    // A replica that changed under the reader proves nothing.
+    await this.exclusively(id, () => {
+      if (this.replicas.get(id) !== replica || replica.condition === condition) return;
+      this.update(id, { condition });
+    });
+  }
+
+  /** Finishes what is under way, and refuses more. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.copies.idle();
+    await this.locks.idle();
+    await Promise.all([...this.writers.keys()].map((id) => this.halt(id)));
+  }
+
+  private exclusively<T>(id: number, work: () => T | Promise<T>): Promise<T> {
+    return this.locks.run(id, () => {
+      if (this.isClosed) throw new HowdahError('CLOSED', 'The DataNode is stopping.');
+      return work();
+    });
+  }
+
+  private checkNotNewer(id: number, generation: number): void {
+    const replica = this.describe(id);
+    if (replica.generation <= generation) return;
+    throw new HowdahError('STALE_GENERATION', `The replica is already ${blockName(replica)}.`);
+  }
+
+  private async loadMeta(block: Block): Promise<ReplicaMeta> {
+    const meta = await ReplicaMeta.load(this.storage, filesOf(block.id).meta);
+    if (covers(meta, block)) return meta;
+    const isDamaged = covers(this.describe(block.id), block);
+    throw new HowdahError(
+      isDamaged ? 'CORRUPT_DATA' : 'STALE_GENERATION',
+      `The replica has stamp ${meta.generation} and ${meta.sizeBytes} bytes, which is not all of ` +
+        `${blockName(block)} (${block.sizeBytes} bytes).`,
+    );
+  }
+
+  private async halt(id: number): Promise<void> {
+    const open = this.writers.get(id);
+    open?.depose();
+    if (open) await this.release(id, open.writer);
+  }
+
+  /** Waits for a change to a replica's files. If it fails half way, they are looked at afresh. */
+  private changing<T>(id: number, change: Promise<T>): Promise<T> {
+    return change.catch(async (error: unknown) => {
+      await this.reload(id).catch(ignore);
+      throw error;
+    });
+  }
+
+  private async reload(id: number): Promise<void> {
+    const files = filesOf(id);
+    // Half a replica is still reported, so that the NameNode decides when it can go.
+    const absent = (error: unknown): undefined | Promise<never> =>
+      hasCode(error, 'NOT_FOUND', 'IO_ERROR') ? undefined : Promise.reject(error);
+    const meta = await ReplicaMeta.load(this.storage, files.meta).catch(absent);
+    const dataBytes = await this.storage.size(files.data).catch(absent);
+    const sizeBytes = Math.min(meta?.sizeBytes ?? 0, dataBytes ?? 0);
+    this.update(id, { generation: meta?.generation ?? 0, sizeBytes });
+  }
+
+  private update(id: number, change: Partial<ReplicaReport>): void {
+    const old = this.replicas.get(id) ?? { id, generation: 0, sizeBytes: 0, condition: 'sound' };
+    const replica: ReplicaReport = { ...old, ...change };
+    this.usedBytes += replica.sizeBytes - old.sizeBytes;
+    if (replica.condition === 'gone') this.replicas.delete(id);
+    else this.replicas.set(id, replica);
+    this.onChange(id);
+  }
+
+  private async remove(id: number): Promise<void> {
+    await this.deleteFiles(filesOf(id)).finally(() =>
+      this.update(id, { sizeBytes: 0, condition: 'gone' }),
+    );
+  }
+
+  private async deleteFiles({ data, meta }: ReplicaFiles): Promise<void> {
+    await this.storage.delete(meta);
+    await this.storage.delete(data);
+  }
+
+  private async renameFiles(from: ReplicaFiles, to: ReplicaFiles): Promise<void> {
+    await this.storage.rename(from.data, to.data);
+    await this.storage.rename(from.meta, to.meta);
+  }
+}

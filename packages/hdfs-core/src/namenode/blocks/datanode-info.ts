@@ -1,0 +1,57 @@
+import type { Address } from '@howdah/contracts';
+import type { SpaceReport } from '../../protocol/client-protocol.js';
+import type { DataNodeRef } from '../../protocol/types.js';
+import type { CommandQueue } from './command-queue.js';
+
+/** Where a DataNode stands in being taken out of the cluster. */
+export type ServiceState = 'in-service' | 'decommissioning' | 'decommissioned';
+
+/** What the NameNode knows of one DataNode. */
+export class DataNodeInfo implements DataNodeRef {
+  address: Address = '';
+  host = '';
+  rack = '';
+  /** As it last reported. */
+  space: SpaceReport = { capacityBytes: 0, usedBytes: 0, freeBytes: 0 };
+  /** There while it is connected. */
+  commands?: CommandQueue;
+  /** Whether it has sent its whole block report on this connection. */
+  hasReported = false;
+  /** When it was last heard, in the NameNode's uptime. */
+  heardAtMs = 0;
+  /** The same, by the clock. */
+  lastContactMs = 0;
+  /** A silent node gets no new work; only a dead node's replicas stop counting. */
+  liveness: 'heard' | 'silent' | 'dead' = 'heard';
+  /** Whether it is being taken out of the cluster. */
+  service: ServiceState = 'in-service';
+  /** How many good replicas it has. */
+  replicaCount = 0;
+  /** How many replicas it is fetching. */
+  copiesIn = 0;
+
+  constructor(readonly id: string) {}
+
+  /** Why it cannot be relied on at the moment, if it cannot. */
+  get absence(): string | undefined {
+    if (this.liveness === 'dead') return 'it is dead';
+    if (!this.commands) return 'it has lost its connection to the NameNode';
+    if (this.liveness === 'silent') return 'its heartbeats have stopped';
+    return this.hasReported ? undefined : 'it is still sending its block report';
+  }
+
+  /** Whether it can be relied on at the moment. */
+  get isPresent(): boolean {
+    return this.absence === undefined;
+  }
+
+  /** Whether its replicas count towards their blocks' replication. */
+  get isInService(): boolean {
+    return this.service === 'in-service';
+  }
+
+  /** How to find it, for a message. */
+  describe(): DataNodeRef {
+    return { id: this.id, address: this.address, host: this.host, rack: this.rack };
+  }
+}

@@ -1,0 +1,75 @@
+import { HowdahError, type Reporter } from '@howdah/contracts';
+import type { DataNodeRef } from '../../protocol/types.js';
+import type { Uptime } from '../uptime.js';
+import type { CommandQueue } from './command-queue.js';
+import { DataNodeInfo } from './datanode-info.js';
+
+/** The DataNodes that have registered since the start, and which of them are alive. */
+export class DataNodeRegistry {
+  private readonly nodes = new Map<string, DataNodeInfo>();
+
+  constructor(
+    private readonly expiryMs: number,
+    private readonly uptime: Uptime,
+    private readonly report: Reporter,
+  ) {}
+
+  /** Every node, dead or alive. */
+  get all(): DataNodeInfo[] {
+    return [...this.nodes.values()];
+  }
+
+  /** The nodes that are not dead. */
+  get live(): DataNodeInfo[] {
+    return this.all.filter(({ liveness }) => liveness !== 'dead');
+  }
+
+  /** The node with this storage id. */
+  get(id: string): DataNodeInfo | undefined {
+    return this.nodes.get(id);
+  }
+
+  /**
+   * Takes a node in, or back.
+   * @throws `NOT_READY` while another process answers for the same storage.
+   */
+  register({ id, address, host, rack }: DataNodeRef, commands: CommandQueue): DataNodeInfo {
+    const node = this.nodes.get(id) ?? new DataNodeInfo(id);
+    if (node.commands && node.liveness === 'heard' && node.address !== address) {
+      const problem = `The DataNode at ${node.address} has the same storage id. Was a folder copied?`;
+      throw new HowdahError('NOT_READY', problem);
+    }
+    for (const other of this.nodes.values()) {
+      if (other === node || other.address === address) {
+        other.commands?.hangUp(`${host} has registered at ${address}.`);
+      }
+    }
+    Object.assign(node, { address, host, rack, commands, hasReported: false });
+    this.nodes.set(id, node);
+    this.hear(node);
+    this.report({ type: 'datanode.registered', host, rack });
+    return node;
+  }
+
+  /** Notes a sign of life. */
+  hear(node: DataNodeInfo): void {
+    node.heardAtMs = this.uptime.ms;
+    node.liveness = 'heard';
+  }
+
+  /** Marks the nodes that have fallen silent, and returns those that have just died. */
+  expire(): DataNodeInfo[] {
+    const dead: DataNodeInfo[] = [];
+    for (const node of this.live) {
+      const silentMs = this.uptime.ms - node.heardAtMs;
+      if (silentMs > this.expiryMs / 2) node.liveness = 'silent';
+      if (silentMs <= this.expiryMs) continue;
+      const reason = `No heartbeat for ${silentMs / 1000} s.`;
+      node.commands?.hangUp(reason);
+      node.liveness = 'dead';
+      this.report({ type: 'datanode.dead', host: node.host, reason });
+      dead.push(node);
+    }
+    return dead;
+  }
+}

@@ -1,0 +1,77 @@
+import { HowdahError } from '@howdah/contracts';
+import { HARD_LEASE_MS, SOFT_LEASE_MS } from '../settings.js';
+import type { BlockContext } from './blocks/block-context.js';
+import type { Change } from './namespace/edits.js';
+import type { INodeFile } from './namespace/inode.js';
+import type { OpenFile } from './namespace/namespace.js';
+
+/** One writer to a file, and what happens when that writer vanishes. */
+export class Leases {
+  constructor(
+    private readonly context: BlockContext,
+    private readonly edit: (change: Change) => void,
+  ) {}
+
+  /** Renews the lease and returns it, if `user` still has it. */
+  renew(user: string, handle: string): OpenFile | undefined {
+    const open = this.context.namespace.leases.get(handle);
+    if (open?.user !== user) return undefined;
+    open.renewedMs = this.context.uptime.ms;
+    return open;
+  }
+
+  /**
+   * The same, for a writer that cannot go on without it.
+   * @throws `LEASE_EXPIRED`
+   */
+  demand(user: string, handle: string): OpenFile {
+    const open = this.renew(user, handle);
+    if (open) return open;
+    throw new HowdahError('LEASE_EXPIRED', 'The file has been deleted, or its lease recovered.');
+  }
+
+  /**
+   * Frees `file` for a new writer, if the old one has passed the soft limit.
+   * @throws `ALREADY_BEING_CREATED` if it has not.
+   */
+  takeOver(file: INodeFile): void {
+    const open = this.context.namespace.openFiles.get(file);
+    if (!open) return;
+    if (this.context.uptime.ms - open.renewedMs <= SOFT_LEASE_MS) {
+      throw new HowdahError(
+        'ALREADY_BEING_CREATED',
+        `${file.path} is being written by ${open.user}. If that writer has died, its lease can be ` +
+          `taken after ${SOFT_LEASE_MS / 1000} s.`,
+      );
+    }
+    this.edit(this.recover(open, 'Its writer passed the soft limit, and another wants the file.'));
+  }
+
+  /** Closes the files whose writers have passed the hard limit. */
+  tick(): void {
+    const { namespace, safeMode, uptime } = this.context;
+    if (safeMode.isOn) return;
+    for (const open of namespace.leases.values()) {
+      if (uptime.ms - open.renewedMs <= HARD_LEASE_MS) continue;
+      this.edit(this.recover(open, 'Its writer passed the hard limit.'));
+    }
+  }
+
+  /**
+   * Fences the writer off with a new stamp, and returns the change that closes its file. Every sync
+   * has logged its length, so the DataNodes need not agree on one, or even be up.
+   */
+  recover({ handle, file }: OpenFile, reason: string): Change {
+    const { namespace, report } = this.context;
+    const block = file.lastBlock;
+    if (block && block.sizeBytes > 0 && namespace.isBeingWritten(block)) {
+      const generation = namespace.generation + 1;
+      this.edit({ op: 'newGeneration', handle, generation });
+      for (const node of block.holders) {
+        node.commands?.push({ kind: 'recover', block: block.describe(), generation });
+      }
+    }
+    report({ type: 'lease.recovered', path: file.path, sizeBytes: file.sizeBytes, reason });
+    return { op: 'close', handle };
+  }
+}

@@ -1,0 +1,113 @@
+import type { Access, Layout } from '../../protocol/types.js';
+import { CallLedger } from './call-ledger.js';
+import { INodeDirectory, type INode, type INodeFile } from './inode.js';
+import type { StoredBlock } from './stored-block.js';
+
+/** A file under a lease. */
+export interface OpenFile {
+  /** The name that its writer knows it by. */
+  readonly handle: string;
+  /** Who writes it. */
+  readonly user: string;
+  /** The file. */
+  readonly file: INodeFile;
+  /** The stamp of its newest pipeline, the only one that may commit. */
+  generation: number;
+  /** When the lease was last renewed, in the NameNode's uptime. A restart renews it. */
+  renewedMs: number;
+}
+
+/** How far a path leads. */
+export interface Resolved {
+  /** The last inode on the way that exists. */
+  readonly found: INode;
+  /** The names below it that do not. */
+  readonly missing: readonly string[];
+}
+
+/** The names in a canonical path. */
+export function namesOf(path: string): string[] {
+  return path === '/' ? [] : path.slice(1).split('/');
+}
+
+/** All that the NameNode stores: what an image holds, and what edits change. It does no I/O. */
+export class Namespace {
+  /** The top of the tree. */
+  readonly root: INodeDirectory;
+  /** The block map: every block of every file, by id. */
+  readonly blocks = new Map<number, StoredBlock>();
+  /** The open files, by handle. */
+  readonly leases = new Map<string, OpenFile>();
+  /** The same, by inode. */
+  readonly openFiles = new Map<INodeFile, OpenFile>();
+  /** The calls that must not be applied again. */
+  readonly calls = new CallLedger();
+  /** The hosts that are to be decommissioned. */
+  excludedHosts: ReadonlySet<string> = new Set();
+  /** The newest generation stamp that has been issued. */
+  generation = 1000;
+  /** How many edits have been applied since the format. */
+  txid = 0;
+
+  private readonly accesses = new Map<string, Access>();
+  private readonly layouts = new Map<string, Layout>();
+
+  constructor(
+    /** Chosen at the format. DataNodes of another namespace are turned away. */
+    readonly id: number,
+    rootAccess: Access,
+    timeMs: number,
+  ) {
+    this.root = new INodeDirectory('', rootAccess, timeMs);
+  }
+
+  /** Follows `path` as far as it goes. */
+  resolve(path: string): Resolved {
+    const names = namesOf(path);
+    let found: INode = this.root;
+    for (const [depth, name] of names.entries()) {
+      const child: INode | undefined =
+        found instanceof INodeDirectory ? found.children.get(name) : undefined;
+      if (!child) return { found, missing: names.slice(depth) };
+      found = child;
+    }
+    return { found, missing: [] };
+  }
+
+  /** Puts a file under a lease. */
+  open({ handle, user, file, generation }: Omit<OpenFile, 'renewedMs'>): void {
+    const lease = { handle, user, file, generation, renewedMs: 0 };
+    this.leases.set(lease.handle, lease);
+    this.openFiles.set(lease.file, lease);
+  }
+
+  /** Ends the lease on a file, if there is one. */
+  release(file: INodeFile): void {
+    const open = this.openFiles.get(file);
+    if (open) this.leases.delete(open.handle);
+    this.openFiles.delete(file);
+  }
+
+  /** Whether a writer may still add to `block`. */
+  isBeingWritten(block: StoredBlock): boolean {
+    const { file, sizeBytes } = block;
+    const hasRoom = sizeBytes < file.layout.blockSizeBytes;
+    return hasRoom && this.openFiles.has(file) && file.lastBlock === block;
+  }
+
+  /** The one object that stands for this access. */
+  shareAccess({ owner, group, mode }: Access): Access {
+    return share(this.accesses, `${mode}:${owner.length}:${owner}${group}`, { owner, group, mode });
+  }
+
+  /** The one object that stands for this layout. */
+  shareLayout({ replication, blockSizeBytes, chunkBytes }: Layout): Layout {
+    const key = `${replication}:${blockSizeBytes}:${chunkBytes}`;
+    return share(this.layouts, key, { replication, blockSizeBytes, chunkBytes });
+  }
+}
+
+function share<T>(known: Map<string, T>, key: string, value: T): T {
+  if (!known.has(key)) known.set(key, value);
+  return known.get(key)!;
+}

@@ -1,0 +1,96 @@
+import { HowdahError, type Reporter } from '@howdah/contracts';
+import { expiryMs, type HdfsSettings } from '../settings.js';
+import type { Uptime } from './uptime.js';
+
+/** While it is on, the namespace is read-only and no replica is copied or deleted. */
+export class SafeMode {
+  private state: 'starting' | 'manual' | 'off';
+  private reason = '';
+  private locatedBlocks = 0;
+  private thresholdMetMs?: number;
+  private saves = 0;
+
+  constructor(
+    private readonly totalBlocks: number,
+    /** Whether the namespace was formatted just now, so that no DataNode is expected back. */
+    private readonly isNew: boolean,
+    private readonly settings: HdfsSettings,
+    private readonly uptime: Uptime,
+    private readonly report: Reporter,
+  ) {
+    this.state = totalBlocks === 0 ? 'off' : 'starting';
+    if (this.isOn) report({ type: 'namenode.safe-mode', isOn: true, reason: this.status });
+  }
+
+  /** Whether it is on. */
+  get isOn(): boolean {
+    return this.state !== 'off' || this.saves > 0;
+  }
+
+  /** Whether DataNodes that have not been heard from since the start may still be alive. */
+  get isGathering(): boolean {
+    return !this.isNew && this.uptime.ms < expiryMs(this.settings);
+  }
+
+  /** Why it is on, and how it ends; empty when it is off. */
+  get status(): string {
+    const leave = '`howdah dfsadmin -safemode leave`';
+    if (this.state === 'manual') return `${this.reason} It stays on until ${leave}.`;
+    if (this.state === 'off') return this.saves > 0 ? 'The image is being saved.' : '';
+    return (
+      `DataNodes have reported ${this.locatedBlocks} of ${this.totalBlocks} blocks, and ` +
+      `${this.neededBlocks} are needed. If the rest are lost for good, use ${leave}.`
+    );
+  }
+
+  /**
+   * Refuses a change while it is on.
+   * @throws `NOT_READY` if it is about to end by itself, else `SAFE_MODE`.
+   */
+  check(): void {
+    if (!this.isOn) return;
+    const isEnding = this.isGathering || this.thresholdMetMs !== undefined;
+    const code = this.state === 'starting' && isEnding ? 'NOT_READY' : 'SAFE_MODE';
+    throw new HowdahError(code, `The NameNode is in safe mode. ${this.status}`);
+  }
+
+  /** Notes that a block has reached the least number of replicas, or has fallen below it. */
+  countLocated(change: 1 | -1): void {
+    this.locatedBlocks += change;
+  }
+
+  /** Ends the safe mode of the start, if it is time. */
+  update(): void {
+    if (this.state !== 'starting') return;
+    const isMet = this.locatedBlocks >= this.neededBlocks;
+    this.thresholdMetMs = isMet ? (this.thresholdMetMs ?? this.uptime.ms) : undefined;
+    if (this.thresholdMetMs === undefined) return;
+    if (this.uptime.ms - this.thresholdMetMs < this.settings.safeModeExtensionMs) return;
+    this.leave(`DataNodes have reported ${this.locatedBlocks} of ${this.totalBlocks} blocks.`);
+  }
+
+  /** Turns it on until somebody turns it off. */
+  enter(reason: string): void {
+    if (this.state === 'manual') return;
+    this.state = 'manual';
+    this.reason = reason;
+    this.report({ type: 'namenode.safe-mode', isOn: true, reason });
+  }
+
+  /** Turns it off. */
+  leave(reason: string): void {
+    if (this.state === 'off') return;
+    this.state = 'off';
+    this.report({ type: 'namenode.safe-mode', isOn: false, reason });
+  }
+
+  /** Keeps it on until `save` is done, whatever happens meanwhile. */
+  async holdDuring(save: () => Promise<void>): Promise<void> {
+    this.saves++;
+    await save().finally(() => this.saves--);
+  }
+
+  private get neededBlocks(): number {
+    return Math.ceil(this.totalBlocks * this.settings.safeModeThreshold);
+  }
+}

@@ -1,0 +1,127 @@
+import { baseName, childPath, HowdahError, type NodeLocation } from '@howdah/contracts';
+import { nearestFirst } from '../../common/topology.js';
+import { blockToken } from '../../protocol/block-token.js';
+import type { Listing, LocatedBlocks, SpaceReport } from '../../protocol/client-protocol.js';
+import type { HdfsStatus, LocatedBlock } from '../../protocol/types.js';
+import type { DataNodeInfo } from '../blocks/datanode-info.js';
+import { EXECUTE, READ, type Caller } from '../namespace/caller.js';
+import { INodeFile, type INode } from '../namespace/inode.js';
+import type { StoredBlock } from '../namespace/stored-block.js';
+import type { Namesystem } from '../namesystem.js';
+import { NODE_WEIGHT, takePage } from './page.js';
+
+const MAX_BLOCKS_PER_BATCH = 1000;
+
+/** Describes the inode at `path`. */
+export function statusOf({ namespace }: Caller, inode: INode, path: string): HdfsStatus {
+  const { access, modifiedMs, accessedMs = modifiedMs } = inode;
+  const isFile = inode instanceof INodeFile;
+  return {
+    path,
+    type: isFile ? 'file' : 'directory',
+    sizeBytes: isFile ? inode.sizeBytes : 0,
+    blockSizeBytes: isFile ? inode.layout.blockSizeBytes : 0,
+    replication: isFile ? inode.layout.replication : 0,
+    modifiedMs,
+    accessedMs,
+    ...access,
+    childCount: isFile ? 0 : inode.children.size,
+    isOpen: isFile && namespace.openFiles.has(inode),
+  };
+}
+
+/** The entries of a directory that follow the one at `afterPath`. */
+export function list(caller: Caller, path: string, limit: number, afterPath = ''): Listing {
+  const inode = caller.inode(path);
+  if (inode instanceof INodeFile) return { entries: [statusOf(caller, inode, path)], remaining: 0 };
+  caller.check(inode, READ | EXECUTE);
+  const page = takePage(
+    inode.children.after(baseName(afterPath)),
+    limit,
+    ({ name, access }) => 200 + path.length + name.length + (access.owner + access.group).length,
+  );
+  return {
+    entries: page.map((child) => statusOf(caller, child, childPath(path, child.name))),
+    remaining: page.length === 0 ? 0 : inode.children.countAfter(page.at(-1)!.name),
+  };
+}
+
+/** The room in `nodes`, added up. */
+export function totalSpace(nodes: readonly DataNodeInfo[]): SpaceReport {
+  const sum = (key: keyof SpaceReport): number => nodes.reduce((n, { space }) => n + space[key], 0);
+  return {
+    capacityBytes: sum('capacityBytes'),
+    usedBytes: sum('usedBytes'),
+    freeBytes: sum('freeBytes'),
+  };
+}
+
+/** Which blocks a reader asks about. */
+export interface LocationRequest {
+  /** The file. */
+  readonly path: string;
+  /** A block that the reader already knows. It finds the file even after a rename. */
+  readonly fromBlock?: number;
+  /** The first byte, counted from the start of `fromBlock` if that is given. */
+  readonly offset: number;
+  /** How many bytes. */
+  readonly length: number;
+  /** Where the reader is. */
+  readonly location?: NodeLocation;
+}
+
+/** A batch of the blocks that overlap a range, each with its replicas. */
+export function locate(
+  system: Namesystem,
+  caller: Caller,
+  request: LocationRequest,
+): LocatedBlocks {
+  const blocks = blocksFor(caller, request);
+  const overlapping: StoredBlock[] = [];
+  let offset = 0;
+  let sizeBytes = 0;
+  for (const block of blocks) {
+    const start = sizeBytes;
+    sizeBytes += block.sizeBytes;
+    if (sizeBytes <= request.offset) offset = sizeBytes;
+    else if (start < request.offset + request.length && start < sizeBytes) overlapping.push(block);
+  }
+  const weigh = ({ holders }: StoredBlock): number => NODE_WEIGHT * holders.length;
+  const batch = takePage(overlapping, MAX_BLOCKS_PER_BATCH, weigh);
+  const located = batch.map((block) => locateBlock(system, caller, block, request.location));
+  if (system.safeMode.isGathering && located.some(({ nodes }) => nodes.length === 0)) {
+    throw new HowdahError('NOT_READY', `No DataNode has reported all of ${request.path} yet.`);
+  }
+  return { sizeBytes, offset, blocks: located };
+}
+
+function blocksFor(caller: Caller, { path, fromBlock }: LocationRequest): readonly StoredBlock[] {
+  if (fromBlock === undefined) return caller.file(path, READ).blocks;
+  const block = caller.namespace.blocks.get(fromBlock);
+  if (!block) throw new HowdahError('NOT_FOUND', `${path} was deleted while it was being read.`);
+  caller.checkWayTo(block.file);
+  caller.check(block.file, READ);
+  const { blocks } = block.file;
+  return blocks.slice(blocks.indexOf(block));
+}
+
+function locateBlock(
+  { replicas, secret, random }: Namesystem,
+  { user }: Caller,
+  block: StoredBlock,
+  reader?: NodeLocation,
+): LocatedBlock {
+  const good = nearestFirst(block.holders, reader, random);
+  // A corrupt replica may still have the chunks that the others lack, and checksums tell which.
+  const corrupt = replicas.faultsOf(block).filter(([, fault]) => fault === 'corrupt');
+  const nodes = [
+    ...good.filter((node) => node.isPresent),
+    ...good.filter((node) => !node.isPresent),
+    ...corrupt.map(([node]) => node),
+  ];
+  return {
+    block: block.describe(),
+    nodes: nodes.map((node) => node.describe()),
+    token: blockToken(secret, user, { read: block.id }),
+  };
+}

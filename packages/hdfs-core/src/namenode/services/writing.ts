@@ -1,0 +1,193 @@
+import { HowdahError, type NodeLocation, type NodeVerdict } from '@howdah/contracts';
+import { withDeadline } from '@howdah/rpc';
+import { randomId } from '../../common/ids.js';
+import { ignore } from '../../common/mutex.js';
+import { nearestFirst } from '../../common/topology.js';
+import { blockToken } from '../../protocol/block-token.js';
+import type { Flushed } from '../../protocol/client-protocol.js';
+import type { WriteOrder } from '../../protocol/transfer-protocol.js';
+import { blockName } from '../../protocol/types.js';
+import { expiryMs } from '../../settings.js';
+import type { DataNodeInfo } from '../blocks/datanode-info.js';
+import { asPipeline, chooseTargets, verdict, whyUnfit } from '../blocks/placement.js';
+import type { Change } from '../namespace/edits.js';
+import type { OpenFile } from '../namespace/namespace.js';
+import { checkQuota, roomInLastBlock } from '../namespace/quota.js';
+import type { StoredBlock } from '../namespace/stored-block.js';
+import type { Namesystem } from '../namesystem.js';
+
+const MAX_VERDICTS = 20;
+
+/** A pipeline that has been decided on, and the change that issues its stamp. */
+export interface PlannedPipeline {
+  /** What to log. */
+  readonly change: Change;
+  /** What to tell the writer once that is durable. */
+  readonly order: WriteOrder;
+}
+
+/** Chooses a new last block for a file, and the DataNodes to write it to. */
+export function planBlock(
+  system: Namesystem,
+  open: OpenFile,
+  writer: NodeLocation | undefined,
+  excluded: readonly { id: string; reason: string }[],
+): PlannedPipeline {
+  const { namespace, datanodes, random, report } = system;
+  const { file, handle } = open;
+  const { replication, blockSizeBytes } = file.layout;
+  if (file.lastBlock?.sizeBytes && namespace.isBeingWritten(file.lastBlock)) {
+    throw new HowdahError('INVALID_ARGUMENT', `The last block of ${file.path} is not full.`);
+  }
+  const spaceBytes = blockSizeBytes * replication - roomInLastBlock(file);
+  checkQuota(namespace, file.parent!, { spaceBytes });
+
+  const candidates: DataNodeInfo[] = [];
+  const passedOver: NodeVerdict[] = [];
+  for (const node of datanodes.all) {
+    const failure = excluded.find(({ id }) => id === node.id)?.reason;
+    const reason =
+      whyUnfit(node, blockSizeBytes) ?? (failure && `it failed this writer: ${failure}`);
+    if (!reason) candidates.push(node);
+    else if (passedOver.length < MAX_VERDICTS) passedOver.push(verdict(node, reason));
+  }
+  if (candidates.length < system.settings.minReplication) {
+    throw noPlace(system, file.path, candidates.length, passedOver);
+  }
+  const request = { candidates, existing: [], count: replication, writer };
+  const choices = asPipeline(chooseTargets(request, random), writer);
+
+  // Random, so that a namespace that has lost edits does not give an old replica's id to new bytes.
+  let id = randomId(random);
+  while (namespace.blocks.has(id)) id = randomId(random);
+  const generation = namespace.generation + 1;
+  const targets = choices.map(({ node, reason }) => verdict(node, reason));
+  report({ type: 'block.allocated', block: id, generation, path: file.path, targets, passedOver });
+  const nodes = choices.map(({ node }) => node);
+  return {
+    change: { op: 'addBlock', handle, id, generation },
+    order: orderFor(system, open, { id, generation, baseGeneration: generation, offset: 0 }, nodes),
+  };
+}
+
+function noPlace(
+  { datanodes, safeMode, settings }: Namesystem,
+  path: string,
+  found: number,
+  passedOver: readonly NodeVerdict[],
+): HowdahError {
+  const untold = datanodes.all.length - found - passedOver.length;
+  const lines = [
+    `A block of ${path} needs at least ${settings.minReplication} DataNode(s), and found ${found}.`,
+    ...passedOver.map(({ host, rack, reason }) => `  ${host} (${rack}): ${reason}`),
+    ...(untold > 0 ? [`  and ${untold} more`] : []),
+    ...(datanodes.all.length === 0 ? ['No DataNode has registered. Start one.'] : []),
+  ];
+  const mayPass = safeMode.isGathering || datanodes.live.some((node) => !node.isPresent);
+  return new HowdahError(mayPass ? 'NOT_READY' : 'NO_DATANODES', lines.join('\n'));
+}
+
+/** Chooses a new pipeline for a file's last block: to append to it, or to `resume` a broken one. */
+export function planPipeline(
+  system: Namesystem,
+  open: OpenFile,
+  writer: NodeLocation | undefined,
+  resume: Flushed | undefined,
+): PlannedPipeline {
+  const { namespace, datanodes, safeMode, random } = system;
+  const block = blockBeingWritten(system, open, resume?.block.id);
+  const { generation: baseGeneration, sizeBytes: offset } = resume?.block ?? block;
+  if (offset < block.sizeBytes || baseGeneration < block.generation) {
+    const problem = `A pipeline cannot undo what is committed of ${blockName(block)}.`;
+    throw new HowdahError('STALE_GENERATION', problem);
+  }
+  const known = resume
+    ? [...new Set(resume.nodes)].flatMap((id) => datanodes.get(id) ?? [])
+    : nearestFirst(block.holders, writer, random);
+  const nodes = known.filter((node) => node.isPresent);
+  const isAwaited = safeMode.isGathering && nodes.length < (resume?.nodes.length ?? 1);
+  if (nodes.length === 0 || isAwaited) {
+    const mayPass = isAwaited || known.some(({ liveness }) => liveness !== 'dead');
+    throw new HowdahError(
+      mayPass ? 'NOT_READY' : 'BLOCK_UNAVAILABLE',
+      `The DataNodes that have ${blockName(block)}, the last block of ${open.file.path}, are away.`,
+    );
+  }
+  const generation = namespace.generation + 1;
+  return {
+    change: { op: 'newGeneration', handle: open.handle, generation },
+    order: orderFor(system, open, { id: block.id, generation, baseGeneration, offset }, nodes),
+  };
+}
+
+function orderFor(
+  { secret }: Namesystem,
+  { user, file }: OpenFile,
+  start: Pick<WriteOrder, 'id' | 'generation' | 'baseGeneration' | 'offset'>,
+  pipeline: readonly DataNodeInfo[],
+): WriteOrder {
+  const { blockSizeBytes: limitBytes, chunkBytes } = file.layout;
+  const write = { ...start, limitBytes, chunkBytes, nodes: pipeline.map((n) => n.describe()) };
+  return { ...write, token: blockToken(secret, user, { write }) };
+}
+
+function blockBeingWritten(
+  { namespace }: Namesystem,
+  { file }: OpenFile,
+  id?: number,
+): StoredBlock {
+  const block = file.lastBlock;
+  if (block && (id ?? block.id) === block.id && namespace.isBeingWritten(block)) return block;
+  throw new HowdahError('STALE_GENERATION', `That block of ${file.path} is not being written.`);
+}
+
+/**
+ * Waits for the pipeline's own reports of a flush. They leave with the ack, so this is short; and
+ * the block then has all its locations from the moment that it is committed.
+ */
+export async function awaitReports(system: Namesystem, flushed: Flushed): Promise<void> {
+  const { namespace, datanodes, replicas, clock, settings } = system;
+  const isDone = (): boolean => {
+    const block = namespace.blocks.get(flushed.block.id);
+    if (!block || !namespace.isBeingWritten(block)) return true;
+    return flushed.nodes.every((id) => {
+      const node = datanodes.get(id);
+      return !node?.isPresent || replicas.hasFlushed(block, node, flushed.block);
+    });
+  };
+  if (isDone()) return;
+  const waiting = new AbortController();
+  const reported = replicas.flushReported.until(isDone, waiting.signal);
+  await withDeadline(clock, expiryMs(settings) / 4, 'the reports', reported).catch(ignore);
+  waiting.abort();
+}
+
+/**
+ * The change that makes a flush part of the file.
+ * @throws `NOT_READY` until enough DataNodes have said for themselves that they have it.
+ */
+export function planCommit(
+  system: Namesystem,
+  open: OpenFile,
+  { block: flushed }: Flushed,
+): Change {
+  const { replicas, settings, report } = system;
+  const { id, generation, sizeBytes } = flushed;
+  const { file, handle } = open;
+  const block = blockBeingWritten(system, open, id);
+  const isWithin = sizeBytes >= block.sizeBytes && sizeBytes <= file.layout.blockSizeBytes;
+  if (generation !== open.generation || !isWithin) {
+    const problem = `${blockName(flushed)} with ${sizeBytes} bytes is not the latest of that block.`;
+    throw new HowdahError('STALE_GENERATION', problem);
+  }
+  const stored = block.holders.filter((node) => replicas.hasFlushed(block, node, flushed)).length;
+  if (stored < settings.minReplication) {
+    throw new HowdahError(
+      'NOT_READY',
+      `${stored} DataNode(s) have reported ${blockName(flushed)} of ${file.path}, and ` +
+        `dfs.replication.min is ${settings.minReplication}.`,
+    );
+  }
+  report({ type: 'block.committed', block: id, generation, path: file.path, sizeBytes });
+  return { op: 'commitBlock', handle, sizeBytes };
+}

@@ -1,0 +1,143 @@
+import { hasCode, HowdahError, messageOf, type Reporter } from '@howdah/contracts';
+import { Signal } from '@howdah/rpc';
+import { ignore, Mutex } from '../../common/mutex.js';
+import { toJsonRecord } from '../../common/records.js';
+import type { Edit } from '../namespace/edits.js';
+import type { NameDirectory } from './name-directory.js';
+import { nameOf, type Batch } from './name-files.js';
+
+const MAX_EDITS_PER_BATCH = 1000;
+
+/**
+ * The write-ahead log. Edits that arrive during one sync share the next, so many clients cost few
+ * syncs. Every directory gets every batch; one that fails is dropped, and the last takes the log
+ * with it.
+ */
+export class EditLog {
+  /** Resolves when the last directory has failed. */
+  readonly failure: Promise<HowdahError>;
+  /** How many bytes have been logged in this epoch. */
+  loggedBytes = 0;
+
+  private readonly pending: Edit[] = [];
+  private readonly mutex = new Mutex();
+  private readonly changed = new Signal();
+  private lastTxid: number;
+  private syncedTxid: number;
+  private segmentTxid?: number;
+  /** Why no more can be logged, and whether the unsynced edits are known to be on no disk. */
+  private end?: { readonly error: HowdahError; readonly isRolledBack: boolean };
+  private announceFailure: (error: HowdahError) => void = ignore;
+
+  constructor(
+    /** The directories that still work. */
+    public directories: readonly NameDirectory[],
+    /** Counts the starts of the NameNode. */
+    readonly epoch: number,
+    txid: number,
+    private readonly report: Reporter,
+  ) {
+    this.lastTxid = this.syncedTxid = txid;
+    this.failure = new Promise((resolve) => (this.announceFailure = resolve));
+  }
+
+  /** Queues an edit. Its caller waits for {@link synced}, which is what bounds the queue. */
+  append(edit: Edit): void {
+    this.lastTxid++;
+    if (this.pending.push(edit) === 1) this.flushSoon();
+  }
+
+  /**
+   * Resolves once every edit so far is durable.
+   * @param isAuthor - Whether the caller made the latest edit.
+   * @throws the disk's error to an author whose edit is surely lost. Anyone else gets
+   *   `CONNECTION_LOST`, which promises nothing, and asks the next NameNode.
+   */
+  async synced(isAuthor = false): Promise<void> {
+    const txid = this.lastTxid;
+    await this.changed.until(() => this.syncedTxid >= txid || this.end !== undefined);
+    if (this.syncedTxid >= txid) return;
+    const { error, isRolledBack } = this.end!;
+    throw isAuthor && isRolledBack ? error : new HowdahError('CONNECTION_LOST', error.message);
+  }
+
+  /** Begins a new segment, unless the current one is empty. Returns the last edit before it. */
+  roll(): Promise<number> {
+    return this.mutex.run(async () => {
+      const txid = this.syncedTxid + 1;
+      const name = nameOf({ kind: 'edits', epoch: this.epoch, txid });
+      if (txid !== this.segmentTxid) await this.inEach((directory) => directory.startSegment(name));
+      this.segmentTxid = txid;
+      return txid - 1;
+    });
+  }
+
+  /**
+   * Does `work` in every directory at once, and drops those where it fails.
+   * @throws if none is left.
+   */
+  async inEach(work: (directory: NameDirectory) => Promise<void>): Promise<void> {
+    if (this.end) throw this.end.error;
+    const tried = this.directories;
+    const outcomes = await Promise.allSettled(tried.map(work));
+    let cause: unknown;
+    for (const [index, outcome] of outcomes.entries()) {
+      if (outcome.status === 'fulfilled') continue;
+      cause = outcome.reason;
+      const directory = tried[index]!;
+      this.report({
+        type: 'namedir.dropped',
+        directory: directory.label,
+        reason: messageOf(cause),
+      });
+      await directory.close();
+    }
+    this.directories = tried.filter((_, index) => outcomes[index]!.status === 'fulfilled');
+    if (this.directories.length === 0) throw await this.fail(tried, cause);
+  }
+
+  /** Finishes the edits under way, and lets go of the files. */
+  close(): Promise<void> {
+    return this.mutex.run(async () => {
+      // With a record after it, damage to the last real batch cannot pass for an unfinished write.
+      await this.write([]).catch(ignore);
+      const error = new HowdahError('CONNECTION_LOST', 'The NameNode has stopped.');
+      this.end ??= { error, isRolledBack: false };
+      this.changed.notify();
+      for (const directory of this.directories) await directory.close();
+    });
+  }
+
+  private flushSoon(): void {
+    const flush = async (): Promise<void> => {
+      const edits = this.pending.splice(0, MAX_EDITS_PER_BATCH);
+      if (this.pending.length > 0) this.flushSoon();
+      await this.write(edits);
+    };
+    // Those who wait for the edits hear of a failure.
+    this.mutex.run(flush).catch(ignore);
+  }
+
+  private async write(edits: readonly Edit[]): Promise<void> {
+    const batch: Batch = { txid: this.syncedTxid + edits.length, edits };
+    const record = toJsonRecord(batch);
+    await this.inEach((directory) => directory.write(record));
+    this.loggedBytes += record.length;
+    this.syncedTxid = batch.txid;
+    this.changed.notify();
+  }
+
+  private async fail(last: readonly NameDirectory[], cause: unknown): Promise<HowdahError> {
+    // A failed write may have left the whole batch behind, and a refusal must not come true later.
+    const outcomes = await Promise.allSettled(last.map((directory) => directory.rollBack()));
+    const error = new HowdahError(
+      hasCode(cause, 'STORAGE_FULL') ? 'STORAGE_FULL' : 'IO_ERROR',
+      `The NameNode cannot write to any name directory, and stops. ${messageOf(cause)}`,
+      { cause },
+    );
+    this.end = { error, isRolledBack: outcomes.every(({ status }) => status === 'fulfilled') };
+    this.changed.notify();
+    this.announceFailure(error);
+    return error;
+  }
+}

@@ -1,0 +1,183 @@
+import {
+  damaged,
+  jsonOf,
+  readRecords,
+  toJsonRecord,
+  type ReadableFiles,
+} from '../../common/records.js';
+import type { Access, Layout, Quota } from '../../protocol/types.js';
+import type { LedgerEntry } from '../namespace/call-ledger.js';
+import { INodeDirectory, INodeFile, walk, type INode } from '../namespace/inode.js';
+import { Namespace } from '../namespace/namespace.js';
+import { StoredBlock } from '../namespace/stored-block.js';
+
+const ENTRIES_PER_RECORD = 1000;
+
+/** The first record of an image. */
+export interface ImageHeader {
+  /** The id of the namespace. */
+  readonly namespaceId: number;
+  /** The last edit that the image includes. */
+  readonly txid: number;
+  /** The newest generation stamp issued. */
+  readonly generation: number;
+  /** The hosts to be decommissioned. */
+  readonly excludedHosts: readonly string[];
+}
+
+/** An image is a header and a list of these. Most are about the inode that came last. */
+type Entry =
+  | readonly ['access', Access]
+  | readonly ['layout', Layout]
+  | readonly ['directory' | 'file', depth: number, name: string, modifiedMs: number]
+  | readonly ['accessed', accessedMs: number]
+  | readonly ['quota', Quota]
+  | readonly ['block', id: number, generation: number, sizeBytes: number]
+  | readonly ['lease', handle: string, user: string, generation: number]
+  | readonly ['calls', LedgerEntry]
+  | readonly ['end'];
+
+function* entriesOf(namespace: Namespace): Generator<Entry> {
+  // An access or a layout holds for the inodes that follow it, until the next.
+  let access: Access | undefined;
+  let layout: Layout | undefined;
+  for (const [inode, depth] of walk(namespace.root)) {
+    const isFile = inode instanceof INodeFile;
+    if (inode.access !== access) yield ['access', (access = inode.access)];
+    if (isFile && inode.layout !== layout) yield ['layout', (layout = inode.layout)];
+    yield [isFile ? 'file' : 'directory', depth, inode.name, inode.modifiedMs];
+    if (inode.accessedMs !== undefined) yield ['accessed', inode.accessedMs];
+    if (isFile) {
+      for (const block of inode.blocks)
+        yield ['block', block.id, block.generation, block.sizeBytes];
+      const open = namespace.openFiles.get(inode);
+      if (open) yield ['lease', open.handle, open.user, open.generation];
+    } else if (inode.quota) yield ['quota', inode.quota];
+  }
+  for (const entry of namespace.calls.entries()) yield ['calls', entry];
+  yield ['end'];
+}
+
+/** A namespace as an image, a record at a time. It must not change meanwhile. */
+export function* encodeImage(namespace: Namespace): Generator<Uint8Array> {
+  const { id: namespaceId, txid, generation } = namespace;
+  const excludedHosts = [...namespace.excludedHosts];
+  yield toJsonRecord({ namespaceId, txid, generation, excludedHosts } satisfies ImageHeader);
+  let entries: Entry[] = [];
+  for (const entry of entriesOf(namespace)) {
+    if (entries.push(entry) < ENTRIES_PER_RECORD && entry[0] !== 'end') continue;
+    yield toJsonRecord(entries);
+    entries = [];
+  }
+}
+
+/**
+ * The header of an image.
+ * @throws `CORRUPT_DATA`
+ */
+export async function readImageHeader(files: ReadableFiles, name: string): Promise<ImageHeader> {
+  for await (const record of readRecords(files, name)) return jsonOf(record);
+  throw damaged(files, name, 0);
+}
+
+async function* readEntries(files: ReadableFiles, name: string): AsyncGenerator<Entry[]> {
+  let end = 0;
+  for await (const record of readRecords(files, name)) {
+    end = record.end;
+    if (record.offset === 0) continue;
+    const entries = jsonOf<Entry[]>(record);
+    yield entries;
+    if (entries.at(-1)![0] === 'end') return;
+  }
+  throw damaged(files, name, end);
+}
+
+/**
+ * Reads a whole image without building anything, and returns its header.
+ * @throws `CORRUPT_DATA`
+ */
+export async function verifyImage(files: ReadableFiles, name: string): Promise<ImageHeader> {
+  const batches = readEntries(files, name);
+  while (!(await batches.next()).done);
+  return readImageHeader(files, name);
+}
+
+/**
+ * The namespace in an image.
+ * @throws `CORRUPT_DATA`
+ */
+export async function loadImage(files: ReadableFiles, name: string): Promise<Namespace> {
+  const builder = new Builder(await readImageHeader(files, name));
+  for await (const entries of readEntries(files, name)) {
+    for (const entry of entries) builder.add(entry);
+  }
+  return builder.namespace;
+}
+
+class Builder {
+  readonly namespace: Namespace;
+  /** The inodes from the root to the latest. Each joins its parent when it is whole. */
+  private readonly way: INode[] = [];
+  private access: Access = { owner: '', group: '', mode: 0 };
+  private layout?: Layout;
+
+  constructor({ namespaceId, txid, generation, excludedHosts }: ImageHeader) {
+    this.namespace = new Namespace(namespaceId, this.access, 0);
+    Object.assign(this.namespace, { txid, generation, excludedHosts: new Set(excludedHosts) });
+  }
+
+  add(entry: Entry): void {
+    const { namespace } = this;
+    const latest = this.way.at(-1)!;
+    switch (entry[0]) {
+      case 'access':
+        this.access = namespace.shareAccess(entry[1]);
+        break;
+      case 'layout':
+        this.layout = namespace.shareLayout(entry[1]);
+        break;
+      case 'directory':
+      case 'file':
+        this.climbTo(entry[1]);
+        this.way.push(this.makeInode(entry[0], entry[2], entry[3]));
+        break;
+      case 'accessed':
+        latest.accessedMs = entry[1];
+        break;
+      case 'quota':
+        (latest as INodeDirectory).quota = entry[1];
+        break;
+      case 'block': {
+        const block = new StoredBlock(entry[1], entry[2], entry[3], latest as INodeFile);
+        block.file.pushBlock(block);
+        namespace.blocks.set(block.id, block);
+        break;
+      }
+      case 'lease': {
+        const [, handle, user, generation] = entry;
+        namespace.open({ handle, user, generation, file: latest as INodeFile });
+        break;
+      }
+      case 'calls':
+        namespace.calls.restore(entry[1]);
+        break;
+      case 'end':
+        this.climbTo(1);
+    }
+  }
+
+  private makeInode(kind: 'directory' | 'file', name: string, modifiedMs: number): INode {
+    const { access, layout } = this;
+    if (this.way.length === 0) return Object.assign(this.namespace.root, { access, modifiedMs });
+    return kind === 'file'
+      ? new INodeFile(name, access, modifiedMs, layout!)
+      : new INodeDirectory(name, access, modifiedMs);
+  }
+
+  private climbTo(depth: number): void {
+    while (this.way.length > depth) {
+      const child = this.way.pop()!;
+      (this.way.at(-1) as INodeDirectory).link(child);
+    }
+  }
+}

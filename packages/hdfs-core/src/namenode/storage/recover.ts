@@ -1,0 +1,161 @@
+import { hasCode, HowdahError, messageOf, type Reporter, type Storage } from '@howdah/contracts';
+import { findRecords, jsonOf, writeFile, type StoredRecord } from '../../common/records.js';
+import type { Namespace } from '../namespace/namespace.js';
+import { EditLog } from './edit-log.js';
+import { encodeImage, loadImage, readImageHeader } from './image.js';
+import { NameDirectory } from './name-directory.js';
+import {
+  CHECKPOINT_IMAGE,
+  comparePositions,
+  installImage,
+  listNameFiles,
+  loadNamespace,
+  nameOf,
+  parseName,
+  UNFINISHED_IMAGE,
+  type Batch,
+  type Position,
+} from './name-files.js';
+
+/** More stamps than the edits after a checkpoint can have issued. */
+const STAMPS_TO_SKIP = 2 ** 24;
+
+/** Where a namespace can come from when the name directories are empty. */
+export interface Origins {
+  /** Makes a new one. */
+  format(): Namespace;
+  /** A SecondaryNameNode's storage, to be used instead. */
+  readonly checkpoint?: Storage;
+  /** The time. */
+  readonly nowMs: number;
+}
+
+/** A namespace, ready to be changed. */
+export interface Recovered {
+  /** What was stored. */
+  readonly namespace: Namespace;
+  /** Where its changes go. */
+  readonly log: EditLog;
+  /** Where it came from. */
+  readonly origin: 'formatted' | 'imported' | 'loaded';
+}
+
+/** How far a directory has come, whether or not all that it holds can be read. */
+interface Survey extends Position {
+  readonly directory: NameDirectory;
+  readonly namespaceId?: number;
+}
+
+/**
+ * Locks the name directories, loads the one that is furthest on, and begins a new epoch in all.
+ * @throws `CORRUPT_DATA` rather than start from anything older; `INCOMPATIBLE_STORAGE`
+ */
+export async function recover(
+  storages: readonly Storage[],
+  origins: Origins,
+  report: Reporter,
+): Promise<Recovered> {
+  if (storages.length === 0) {
+    throw new HowdahError('INVALID_ARGUMENT', 'A NameNode needs at least one name directory.');
+  }
+  const directories = storages.map(
+    (storage, index) =>
+      new NameDirectory(storage, storage.location ?? `name directory ${index + 1}`),
+  );
+  for (const storage of storages) await storage.lock();
+  const surveys = (await Promise.all(directories.map(survey))).filter((found) => !!found);
+  surveys.sort((a, b) => comparePositions(b, a));
+  const [newest] = surveys;
+  checkAgreement(surveys, origins);
+
+  const namespace = newest ? await loadNewest(surveys, report) : await begin(origins);
+  const log = new EditLog(directories, (newest?.epoch ?? 0) + 1, namespace.txid, report);
+  await log.roll();
+  await log.inEach(async ({ storage }) => {
+    await writeFile(storage, UNFINISHED_IMAGE, encodeImage(namespace));
+    await installImage(storage, { epoch: log.epoch, txid: namespace.txid });
+  });
+  const origin = newest ? 'loaded' : origins.checkpoint ? 'imported' : 'formatted';
+  return { namespace, log, origin };
+}
+
+/** Nothing, if the directory holds no more than an unfinished start leaves. */
+async function survey(directory: NameDirectory): Promise<Survey | undefined> {
+  const { storage, label } = directory;
+  const foreign = (await storage.list()).find(
+    (name) => name !== UNFINISHED_IMAGE && !parseName(name),
+  );
+  if (foreign !== undefined) {
+    throw new HowdahError(
+      'INCOMPATIBLE_STORAGE',
+      `${label} holds ${foreign}, which is not a NameNode's. Give the NameNode a folder of its own.`,
+    );
+  }
+  let furthest: Position | undefined;
+  let namespaceId: number | undefined;
+  const note = (position: Position): void => {
+    if (!furthest || comparePositions(position, furthest) > 0) furthest = position;
+  };
+  for (const file of await listNameFiles(storage)) {
+    if (file.kind === 'fsimage') {
+      note(file);
+      namespaceId = await readImageHeader(storage, nameOf(file)).then(
+        (header) => header.namespaceId,
+        (error: unknown) => (hasCode(error, 'CORRUPT_DATA') ? undefined : Promise.reject(error)),
+      );
+    } else {
+      // A segment is begun only when every edit before it is durable.
+      if (file.epoch === furthest?.epoch) note({ epoch: file.epoch, txid: file.txid - 1 });
+      let last: StoredRecord | undefined;
+      for await (const record of findRecords(storage, nameOf(file))) last = record;
+      if (last) note({ epoch: file.epoch, txid: jsonOf<Batch>(last).txid });
+    }
+  }
+  return furthest && { epoch: furthest.epoch, txid: furthest.txid, directory, namespaceId };
+}
+
+function checkAgreement(surveys: readonly Survey[], { checkpoint }: Origins): void {
+  const known = surveys.filter(({ namespaceId }) => namespaceId !== undefined);
+  const other = known.find(({ namespaceId }) => namespaceId !== known[0]!.namespaceId);
+  if (other) {
+    const both = `${known[0]!.directory.label} and ${other.directory.label}`;
+    const problem = `${both} belong to different namespaces. Leave one of them out.`;
+    throw new HowdahError('INCOMPATIBLE_STORAGE', problem);
+  }
+  if (checkpoint && surveys[0]) {
+    throw new HowdahError(
+      'ALREADY_EXISTS',
+      `${surveys[0].directory.label} already holds a namespace. Import into empty directories.`,
+    );
+  }
+}
+
+async function loadNewest(surveys: readonly Survey[], report: Reporter): Promise<Namespace> {
+  const newest = surveys[0]!;
+  const problems: string[] = [];
+  for (const { directory } of surveys.filter((found) => comparePositions(found, newest) === 0)) {
+    try {
+      return await loadNamespace(directory.storage, newest.txid, report);
+    } catch (error) {
+      if (!hasCode(error, 'CORRUPT_DATA')) throw error;
+      problems.push(messageOf(error));
+    }
+  }
+  throw new HowdahError(
+    'CORRUPT_DATA',
+    `${problems.join(' ')} No other name directory is as recent. Restore the file, or import the ` +
+      "SecondaryNameNode's checkpoint into empty directories.",
+  );
+}
+
+async function begin({ format, checkpoint, nowMs }: Origins): Promise<Namespace> {
+  if (!checkpoint) return format();
+  if (!(await checkpoint.list()).includes(CHECKPOINT_IMAGE)) {
+    const place = checkpoint.location ?? 'the given storage';
+    throw new HowdahError('NOT_FOUND', `There is no checkpoint in ${place}.`);
+  }
+  const namespace = await loadImage(checkpoint, CHECKPOINT_IMAGE);
+  // Replicas still carry the stamps of the lost edits, and those of any earlier import.
+  namespace.generation += STAMPS_TO_SKIP + Math.floor(nowMs);
+  return namespace;
+}

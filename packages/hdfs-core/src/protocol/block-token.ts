@@ -1,0 +1,45 @@
+import { HowdahError } from '@howdah/contracts';
+import type { ClusterSecret } from '@howdah/rpc';
+import { hmac } from '@noble/hashes/hmac.js';
+import { sha256 } from '@noble/hashes/sha2.js';
+import type { WriteOrder } from './transfer-protocol.js';
+
+/** What a token allows: to read one block, or to run one pipeline. */
+export type Grant = { readonly read: number } | { readonly write: WriteOrder };
+
+/**
+ * The NameNode's signature on a grant. A DataNode knows nothing of files and their permissions, so
+ * it asks every user but the cluster's owner for one.
+ */
+export function blockToken(
+  secret: ClusterSecret,
+  user: string,
+  grant: Grant,
+): Uint8Array | undefined {
+  if (user === secret.owner) return undefined;
+  const terms = 'read' in grant ? [grant.read] : writeTerms(grant.write);
+  return hmac(sha256, secret.key, new TextEncoder().encode(JSON.stringify([user, ...terms])));
+}
+
+function writeTerms(order: WriteOrder): unknown[] {
+  const { id, generation, offset, baseGeneration, limitBytes, chunkBytes, nodes } = order;
+  const addresses = nodes.map((node) => node.address);
+  return [id, generation, offset, baseGeneration, limitBytes, chunkBytes, addresses];
+}
+
+/**
+ * Checks that the NameNode gave `user` this grant.
+ * @throws `PERMISSION_DENIED`
+ */
+export function checkBlockToken(
+  secret: ClusterSecret,
+  user: string,
+  grant: Grant,
+  token: Uint8Array | undefined,
+): void {
+  const expected = blockToken(secret, user, grant);
+  // Every byte is compared, so that timing gives nothing away.
+  if (!expected?.reduce((bits, byte, i) => bits | (byte ^ (token?.[i] ?? ~byte)), 0)) return;
+  const what = 'read' in grant ? `read blk_${grant.read}` : `write blk_${grant.write.id}`;
+  throw new HowdahError('PERMISSION_DENIED', `The NameNode has not allowed ${user} to ${what}.`);
+}

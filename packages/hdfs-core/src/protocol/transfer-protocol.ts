@@ -1,0 +1,78 @@
+import { bytes, count, defineProtocol, returns, stream } from '@howdah/rpc';
+import * as z from 'zod/mini';
+import { blockSchema, nodeSchema, type DataNodeRef } from './types.js';
+
+/** The NameNode's order for one pipeline. Every pipeline has a generation stamp of its own. */
+export interface WriteOrder {
+  /** The block to write. */
+  readonly id: number;
+  /** The stamp that the replicas take. */
+  readonly generation: number;
+  /** Where in the block writing starts. Each replica is cut back to here. */
+  readonly offset: number;
+  /** The oldest stamp under which a replica's bytes before `offset` can be trusted. */
+  readonly baseGeneration: number;
+  /** The size of a full block. */
+  readonly limitBytes: number;
+  /** How many bytes each checksum covers. */
+  readonly chunkBytes: number;
+  /** The pipeline, from the writer on. */
+  readonly nodes: readonly DataNodeRef[];
+  /** Signs all of the above. The cluster's owner needs none. */
+  readonly token?: Uint8Array;
+}
+
+/** Part of a block. It starts where a chunk does, or else lies within one chunk. */
+export interface Packet {
+  /** Where in the block it starts. */
+  readonly offset: number;
+  /** The bytes. */
+  readonly data: Uint8Array;
+  /** A CRC-32 for each chunk of `data`. */
+  readonly checksums: Uint8Array;
+  /** Asks for all so far to be on disk before the ack. `last` also ends the pipeline. */
+  readonly flush?: 'sync' | 'last';
+}
+
+/** What comes back up a pipeline: one ack for each packet, or word of the node that failed. */
+export type Ack =
+  { readonly offset: number } | { readonly failedPosition: number; readonly reason: string };
+
+/** Whole chunks of a block, as a reader gets them. */
+export interface ReadPacket extends Packet {
+  /** How many bytes each checksum covers. */
+  readonly chunkBytes: number;
+}
+
+const token = z.optional(bytes);
+
+const orderSchema: z.ZodMiniType<WriteOrder> = z.object({
+  id: count,
+  generation: count,
+  offset: count,
+  baseGeneration: count,
+  limitBytes: count,
+  chunkBytes: z.int().check(z.positive()),
+  nodes: z.array(nodeSchema),
+  token,
+});
+
+const packetSchema: z.ZodMiniType<Packet> = z.object({
+  offset: count,
+  data: bytes,
+  checksums: bytes,
+  flush: z.optional(z.enum(['sync', 'last'])),
+});
+
+/** What a DataNode serves, to clients and to other DataNodes. */
+export const DataTransferProtocol = defineProtocol('DataTransferProtocol', {
+  writeBlock: stream(
+    z.object({ order: orderSchema, position: count }),
+    returns<Ack>(),
+    packetSchema,
+  ),
+  readBlock: stream(
+    z.object({ block: blockSchema, offset: count, end: count, token }),
+    returns<ReadPacket>(),
+  ),
+});

@@ -1,0 +1,102 @@
+import {
+  hasCode,
+  HowdahError,
+  messageOf,
+  type NodeLocation,
+  type Reporter,
+} from '@howdah/contracts';
+import { findCorruptChunk } from '@howdah/io';
+import type { RpcClient } from '@howdah/rpc';
+import { distance } from '../common/topology.js';
+import { DataTransferProtocol } from '../protocol/transfer-protocol.js';
+import { blockName, type DataNodeRef, type LocatedBlock } from '../protocol/types.js';
+
+const NEARNESS = {
+  0: "the reader's own node",
+  2: "in the reader's rack",
+  4: "outside the reader's rack",
+};
+
+/** Who reads: a client, or a DataNode that makes a copy. */
+export interface BlockReader {
+  /** Its connections. */
+  readonly rpc: RpcClient;
+  /** Where it stands. */
+  readonly location?: NodeLocation;
+  /** How long it waits for a packet. */
+  readonly timeoutMs: number;
+  /** Takes its events. */
+  readonly report: Reporter;
+  /** Whether it has been shut down, so that a failure is not the replica's. */
+  isStopped(): boolean;
+  /** Hears of a replica whose bytes and checksums disagree. */
+  foundCorrupt(located: LocatedBlock, node: DataNodeRef): Promise<void> | void;
+}
+
+/**
+ * Bytes `start` to `end` of a block, all verified. When a replica fails, the next goes on from the
+ * same byte; so the block can be read while each chunk is good in some replica.
+ * @throws `BLOCK_UNAVAILABLE`, with what went wrong at each node; `CORRUPT_DATA` if all is damage.
+ */
+export async function* readBlock(
+  reader: BlockReader,
+  located: LocatedBlock,
+  start: number,
+  end: number,
+): AsyncGenerator<Uint8Array, void> {
+  const { block, nodes } = located;
+  const mention = { block: block.id, generation: block.generation };
+  /** What stopped each node at the current offset. */
+  const failures = new Map<DataNodeRef, unknown>();
+  let offset = start;
+  for (let turn = 0; offset < end && failures.size < nodes.length; turn++) {
+    const node = nodes[turn % nodes.length]!;
+    const { host } = node;
+    const why = turn === 0 ? 'the first choice' : 'the next after a failure';
+    const reason = `${why}: ${NEARNESS[distance(reader.location, node)]}`;
+    reader.report({ type: 'block.read', ...mention, host, offset, reason });
+    try {
+      for await (const data of readReplica(reader, located, node, offset, end)) {
+        offset += data.length;
+        failures.clear();
+        yield data;
+      }
+    } catch (error) {
+      if (reader.isStopped()) throw error;
+      failures.set(node, error);
+      reader.report({ type: 'block.read-failed', ...mention, host, reason: messageOf(error) });
+      if (hasCode(error, 'CORRUPT_DATA')) await reader.foundCorrupt(located, node);
+    }
+  }
+  if (offset >= end) return;
+  const lines = [...failures].map(([{ host }, error]) => `  ${host}: ${messageOf(error)}`);
+  if (nodes.length === 0) lines.push('  No live DataNode has it.');
+  const errors = [...failures.values()];
+  const isDamaged = errors.length > 0 && errors.every((error) => hasCode(error, 'CORRUPT_DATA'));
+  throw new HowdahError(
+    isDamaged ? 'CORRUPT_DATA' : 'BLOCK_UNAVAILABLE',
+    [`No replica of ${blockName(block)} can be read at offset ${offset}.`, ...lines].join('\n'),
+  );
+}
+
+async function* readReplica(
+  { rpc, timeoutMs }: BlockReader,
+  { block, token }: LocatedBlock,
+  { address }: DataNodeRef,
+  start: number,
+  end: number,
+): AsyncGenerator<Uint8Array, void> {
+  const node = rpc.stub(DataTransferProtocol, address);
+  const channel = await node.readBlock({ block, offset: start, end, token }, { timeoutMs });
+  let at = start;
+  for await (const { offset, data, checksums, chunkBytes } of channel.items(timeoutMs)) {
+    if (offset > at) break;
+    const corrupt = findCorruptChunk(data, checksums, chunkBytes);
+    const good = data.subarray(at - offset, Math.min(corrupt ?? data.length, end - offset));
+    at += good.length;
+    if (good.length > 0) yield good;
+    if (corrupt === undefined) continue;
+    throw new HowdahError('CORRUPT_DATA', `Checksum error at offset ${offset + corrupt}.`);
+  }
+  if (at < end) throw new HowdahError('CORRUPT_DATA', `The replica ends at offset ${at}.`);
+}
