@@ -169,7 +169,7 @@ describe('mistakes', () => {
     let kept;
     const job = {
       map: words,
-      reduce: (key, values) => [[key, [...((kept ??= values) === values ? [] : kept)]]],
+      reduce: (key, values) => [[key, key === 'a' ? !(kept = values) : [...kept]]],
     };
     await expect(run(job, 'a b\n')).rejects.toThrow(/values are gone/);
   });

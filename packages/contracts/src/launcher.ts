@@ -18,6 +18,10 @@ export interface TaskLauncher {
    * @throws `NOT_FOUND`
    */
   mapOutput(attempt: AttemptId, partition: number): Promise<MapOutput>;
+  /** Optional: what an attempt has printed, cut to a bounded size. It outlives the attempt's job. */
+  taskLog?(attempt: AttemptId): Promise<string | undefined>;
+  /** Optional: the resident bytes of each running attempt, with all the processes it has started. */
+  memoryUse?(): Promise<ReadonlyMap<AttemptId, number>>;
   /** Removes all that is kept for a job. None of its attempts is running. */
   releaseJob(job: JobId): Promise<void>;
   /** Removes all that is kept for any job. No attempt is running. */
@@ -34,12 +38,26 @@ export interface LocalJob {
   readonly conf: Configuration;
   /** Its code. */
   readonly bundle: JobBundle;
+  /** The files that each of its tasks finds beside it. */
+  readonly cache: readonly CacheEntry[];
   /** The folder that it writes. */
   readonly output: QualifiedPath;
   /** How many map tasks it has. */
   readonly maps: number;
   /** How many reduce tasks it has. */
   readonly reduces: number;
+}
+
+/** A file in the distributed cache. */
+export interface CacheEntry {
+  /** What tasks call it: one name, with no slash. */
+  readonly name: string;
+  /** An archive is unpacked, and its name is then that of a folder. */
+  readonly kind: 'file' | 'archive';
+  /** Where to copy it from. A `file` may be a folder, which is copied whole. */
+  readonly source: QualifiedPath;
+  /** When the source last changed, as of the submission. If it has changed since, tasks fail. */
+  readonly modifiedMs?: number;
 }
 
 /** A job's code with its imports bundled in: what `job.jar` is to Hadoop. */
@@ -58,6 +76,24 @@ export interface FileSplit {
   readonly offset: number;
   /** How long it is. */
   readonly sizeBytes: number;
+  /** Which of the job's named inputs the file belongs to, if it has several. */
+  readonly inputName?: string;
+}
+
+/** Some of a map's records or a reduce's keys, by their number within the task. */
+export interface RecordRange {
+  /** The first. */
+  readonly start: number;
+  /** One past the last. */
+  readonly end: number;
+}
+
+/** What earlier attempts have learnt of a task's bad records. */
+export interface Skipping {
+  /** These are left out. */
+  readonly bad: readonly RecordRange[];
+  /** An attempt died somewhere in each of these, so their records are announced one by one. */
+  readonly suspect: readonly RecordRange[];
 }
 
 /** One attempt to run. `partition` is the task's number among those of its type. */
@@ -65,6 +101,8 @@ export type TaskSpec = {
   readonly job: JobId;
   readonly attempt: AttemptId;
   readonly partition: number;
+  /** Present in skipping mode, in which the attempt announces records before it works on them. */
+  readonly skipping?: Skipping;
 } & ({ readonly type: 'map'; readonly split: FileSplit } | { readonly type: 'reduce' });
 
 /** An attempt's line to its TaskTracker. */
@@ -73,8 +111,15 @@ export interface Umbilical {
   statusUpdate(status: TaskStatus): void;
   /** Adds to the event stream. */
   report(event: TaskEvent): void;
-  /** The job's finished maps from number `from` on. Waits until there is at least one. */
+  /**
+   * The job's finished maps from number `from` on. Waits until there is at least one. The list only
+   * grows: a map that had to run again is in it again, and its later entry is the one to use.
+   */
   mapCompletions(from: number): Promise<readonly MapCompletion[]>;
+  /** Says that a map's output could not be copied. The reduce goes on trying, and may say so again. */
+  fetchFailed(map: AttemptId, reason: string): void;
+  /** In skipping mode: what to blame if the attempt dies now. Resolves once the tracker knows. */
+  reportNextRecordRange(range: RecordRange | undefined): Promise<void>;
   /** Resolves when this attempt may commit. One that may not is killed instead. */
   commitPending(): Promise<void>;
 }

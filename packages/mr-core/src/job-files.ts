@@ -1,18 +1,22 @@
 /*
  * What a client stages on HDFS for the JobTracker and the TaskTrackers: `job.json` (Hadoop's
- * job.xml), `job.bundle` (job.jar) and `job.split`. Each is JSON, and carries a version.
+ * job.xml), `job.bundle` (job.jar) and `job.split`. Each is JSON, and carries a version. Local
+ * files for the distributed cache go beside them, under `cache/`.
  */
 import {
   childPath,
   HowdahError,
   isCanonicalPath,
+  type CacheEntry,
   type FileSystem,
   type JobBundle,
+  type QualifiedPath,
 } from '@howdah/contracts';
 import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { count, validate, type Schema } from '@howdah/rpc';
 import * as z from 'zod/mini';
 import { concurrently } from './concurrently.js';
+import { childOf } from './paths.js';
 import { MAX_TASKS } from './settings.js';
 
 const VERSION = 1;
@@ -20,9 +24,18 @@ const VERSION = 1;
 const path = z.object({ scheme: z.string(), path: z.string().check(z.refine(isCanonicalPath)) });
 const taskCount = count.check(z.refine((tasks) => tasks <= MAX_TASKS));
 
+const cacheEntry = z.object({
+  name: z.string().check(z.refine((name) => !name.includes('/') && isCanonicalPath(`/${name}/x`))),
+  kind: z.enum(['file', 'archive']),
+  /** The path of a file used in place, or the place within the job's folder of one staged there. */
+  source: z.union([path, z.string().check(z.refine((place) => isCanonicalPath(`/${place}`)))]),
+  modifiedMs: z.optional(z.number()),
+});
+
 const description = z.object({
   name: z.string(),
   conf: z.record(z.string(), z.string()),
+  cache: z.array(cacheEntry),
   output: path,
   maps: taskCount,
   reduces: taskCount,
@@ -32,6 +45,7 @@ const split = z.object({
   file: path,
   offset: count,
   sizeBytes: count,
+  inputName: z.optional(z.string()),
   nodes: z.readonly(z.array(z.object({ host: z.string(), rack: z.string() }))),
 });
 
@@ -56,6 +70,14 @@ const schemas: { readonly [Name in keyof JobFiles]: Schema<JobFiles[Name]> } = {
   'job.bundle': z.object({ code: z.string(), sourceMap: z.optional(z.string()) }),
   'job.split': z.array(split),
 };
+
+/** A job's cache entries, now that its folder is known: the JobTracker moves it at submission. */
+export function locateCache(cache: JobDescription['cache'], jobDir: QualifiedPath): CacheEntry[] {
+  return cache.map(({ source, ...entry }) => ({
+    ...entry,
+    source: typeof source === 'string' ? childOf(jobDir, source) : source,
+  }));
+}
 
 /** Stages a job's files in `directory`. */
 export async function writeJobFiles(

@@ -107,6 +107,7 @@ async function submit(
   const description = {
     name: settings.name ?? job.name ?? name,
     conf,
+    cache: [],
     output,
     maps: splits.length,
     reduces: settings.reducers ?? job.reducers,

@@ -110,7 +110,7 @@ export class TaskInProgress {
   specOf(attempt: AttemptId): TaskSpec {
     const common = { job: jobOf(attempt), attempt, partition: this.partition };
     if (!this.split) return { ...common, type: 'reduce' };
-    const { file, offset, sizeBytes } = this.split;
-    return { ...common, type: 'map', split: { file, offset, sizeBytes } };
+    const { file, offset, sizeBytes, inputName } = this.split;
+    return { ...common, type: 'map', split: { file, offset, sizeBytes, inputName } };
   }
 }

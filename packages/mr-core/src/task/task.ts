@@ -19,6 +19,12 @@ export interface Attempt {
   readonly scratch: Scratch;
   /** What the job's user can reach. */
   readonly access: Access;
+  /** The local path of each file in the distributed cache, where the launcher has local files. */
+  readonly cachedFiles?: ReadonlyMap<string, string>;
+  /** Its current directory, where the launcher has local files. It holds a link to each cached file. */
+  readonly workDirectory?: string;
+  /** Takes what it prints, if that is not simply its process's own stderr. */
+  readonly log?: (text: string) => void;
   /** Its time. */
   readonly clock: Clock;
   /** Aborted when it is to stop. */

@@ -1,5 +1,5 @@
 import { messageOf, type AttemptId, type JobId, type LocalJob } from '@howdah/contracts';
-import { readJobFile } from '../job-files.js';
+import { locateCache, readJobFile } from '../job-files.js';
 import { fileSystemOf, type Access } from '../paths.js';
 import {
   hasEnded,
@@ -74,11 +74,20 @@ export class LocalWork {
     this.jobs.set(task.job, job);
     const read = async (): Promise<LocalJob> => {
       const fileSystem = fileSystemOf(this.access, jobDir);
-      const [{ conf, output, maps, reduces }, bundle] = await Promise.all([
+      const [{ conf, output, maps, reduces, cache }, bundle] = await Promise.all([
         readJobFile(fileSystem, jobDir.path, 'job.json'),
         readJobFile(fileSystem, jobDir.path, 'job.bundle'),
       ]);
-      return { id: task.job, user, conf, bundle, output, maps, reduces };
+      return {
+        id: task.job,
+        user,
+        conf,
+        bundle,
+        output,
+        maps,
+        reduces,
+        cache: locateCache(cache, jobDir),
+      };
     };
     return (job.files ??= read().catch((error: unknown) => {
       job.files = undefined;
