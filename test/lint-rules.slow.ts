@@ -1,0 +1,34 @@
+import { ESLint } from 'eslint';
+import { expect, test } from 'vitest';
+
+const eslint = new ESLint();
+
+async function restrictions(name, code) {
+  const [{ messages }] = await eslint.lintText(code, { filePath: `packages/${name}/src/index.ts` });
+  return messages.filter(({ ruleId, fatal }) => fatal || ruleId.startsWith('no-restricted')).length;
+}
+
+test.each([
+  ['io', "import '@howdah/rpc';"],
+  ['mr-core', "import '@howdah/hdfs-core';"],
+  ['storage-disk', "import '@howdah/io';"],
+  ['jobs', "import '@howdah/mr-core';"],
+  ['mr-core', "import 'node:fs';"],
+  ['mr-core', "import 'fs';"],
+  ['hdfs-core', 'Date.now();'],
+  ['hdfs-core', 'new Date();'],
+  ['cluster', 'Math.random();'],
+  ['rpc', 'setTimeout(() => 0);'],
+  ['rpc', 'interval(5);'],
+  ['rpc', 'retry({ delay: 5 });'],
+])('%s may not say %s', async (name, code) => {
+  expect(await restrictions(name, code)).toBe(1);
+});
+
+test.each([
+  ['rpc', 'interval(5, this.clock);'],
+  ['cluster', "import '@howdah/hdfs-core';"],
+  ['runtime-node', "import 'node:fs'; Date.now();"],
+])('%s may say %s', async (name, code) => {
+  expect(await restrictions(name, code)).toBe(0);
+});
