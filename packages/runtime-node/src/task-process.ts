@@ -1,42 +1,16 @@
 /* The program of a task process: Hadoop's `Child`. It runs attempts of one job, one at a time. */
-import { on } from 'node:events';
-import { messageOf, type Environment, type LocalJob, type Umbilical } from '@howdah/contracts';
+import { messageOf, type Environment, type LocalJob } from '@howdah/contracts';
 import { connectHdfs } from '@howdah/hdfs-core';
 import { explainThrown, TaskRunner, type Access } from '@howdah/mr-core';
 import { RpcClient } from '@howdah/rpc';
 import { loadAdapter } from './adapters.js';
 import { nodeJobLoader } from './bundler.js';
-import type { ClusterContact, FromChild, ToChild } from './child/messages.js';
+import type { ClusterContact } from './child/messages.js';
+import { hear, openUmbilical, tell } from './child/umbilical.js';
 import { startWatchdog } from './child/watchdog.js';
 import { DiskScratch } from './disk-scratch.js';
 import { localFileSystem } from './local-file-system.js';
 import { systemClock, systemRandom } from './system.js';
-
-const inbox = on(process, 'message');
-
-/** Node writes to the channel at once, so this needs no turn of the event loop. */
-function tell(message: FromChild): void {
-  process.send!(message);
-}
-
-async function hear<Kind extends ToChild['kind']>(kind: Kind): Promise<ToChild & { kind: Kind }> {
-  const [message] = (await inbox.next()).value as [ToChild];
-  if (message.kind !== kind) throw new Error(`Expected ${kind} but heard ${message.kind}.`);
-  return message as ToChild & { kind: Kind };
-}
-
-const umbilical: Umbilical = {
-  statusUpdate: (status) => tell({ kind: 'statusUpdate', status }),
-  report: (event) => tell({ kind: 'report', event }),
-  async mapCompletions(from) {
-    tell({ kind: 'mapCompletions', from });
-    return (await hear('mapCompletions')).completions;
-  },
-  async commitPending() {
-    tell({ kind: 'commitPending' });
-    await hear('commitGranted');
-  },
-};
 
 async function connect(job: LocalJob, cluster: ClusterContact): Promise<Access> {
   const environment: Environment = {
@@ -69,6 +43,7 @@ async function main(): Promise<void> {
     const { task, directory } = await hear('task');
     const scratch = new DiskScratch(directory);
     process.chdir(scratch.workDirectory);
+    const umbilical = openUmbilical();
     await runner.run({
       local: job,
       spec: task,
@@ -78,6 +53,7 @@ async function main(): Promise<void> {
       clock: systemClock,
       signal,
     });
+    umbilical.cut();
     tell({ kind: 'done' });
   }
 }

@@ -1,9 +1,10 @@
 import type {
   Address,
+  AttemptId,
   HowdahEvent,
   LocalJob,
-  MapCompletion,
   NodeLocation,
+  RecordRange,
   TaskEvent,
   TaskSpec,
   TaskStatus,
@@ -25,19 +26,24 @@ export interface ClusterContact {
   readonly credentials: Credentials;
 }
 
-/** What a launcher tells a task process. An attempt has one question open at a time. */
+/** The calls of the umbilical that have an answer. */
+export type Question =
+  | { readonly kind: 'mapCompletions'; readonly from: number }
+  | { readonly kind: 'reportNextRecordRange'; readonly range: RecordRange | undefined }
+  | { readonly kind: 'commitPending' };
+
+/** What a launcher tells a task process. An answer carries the `id` of its question. */
 export type ToChild =
   | { readonly kind: 'job'; readonly job: LocalJob; readonly cluster: ClusterContact }
   | { readonly kind: 'task'; readonly task: TaskSpec; readonly directory: string }
-  | { readonly kind: 'mapCompletions'; readonly completions: readonly MapCompletion[] }
-  | { readonly kind: 'commitGranted' };
+  | { readonly kind: 'answer'; readonly id: number; readonly answer: unknown };
 
 /** What a task process tells its launcher: the umbilical, and how the attempt ended. */
 export type FromChild =
   | { readonly kind: 'statusUpdate'; readonly status: TaskStatus }
   | { readonly kind: 'report'; readonly event: TaskEvent }
+  | { readonly kind: 'fetchFailed'; readonly map: AttemptId; readonly reason: string }
+  | { readonly kind: 'question'; readonly id: number; readonly question: Question }
   | { readonly kind: 'event'; readonly event: HowdahEvent }
-  | { readonly kind: 'mapCompletions'; readonly from: number }
-  | { readonly kind: 'commitPending' }
   | { readonly kind: 'done' }
   | { readonly kind: 'failed'; readonly diagnostics: string };

@@ -10,7 +10,7 @@ import {
 } from '@howdah/contracts';
 import { readJobSettings } from '@howdah/mr-core';
 import { TASK_PROGRAM } from '../task-program.js';
-import type { ClusterContact, FromChild, ToChild } from './messages.js';
+import type { ClusterContact, FromChild, Question, ToChild } from './messages.js';
 
 const TAIL_LENGTH = 2000;
 
@@ -131,24 +131,18 @@ export class TaskProcessHandle {
     const { run } = this;
     if (message.kind === 'event') return this.listeners.events(message.event);
     if (!run) return;
-    const answer = (reply: Promise<ToChild>): void =>
-      void reply.then(
-        (message) => this.tell(message),
-        (error: unknown) => run.end(messageOf(error)),
-      );
     switch (message.kind) {
       case 'statusUpdate':
         return run.umbilical.statusUpdate(message.status);
       case 'report':
         return run.umbilical.report(message.event);
-      case 'mapCompletions':
-        return answer(
-          run.umbilical
-            .mapCompletions(message.from)
-            .then((completions) => ({ kind: 'mapCompletions', completions })),
+      case 'fetchFailed':
+        return run.umbilical.fetchFailed(message.map, message.reason);
+      case 'question':
+        return void put(message.question, run.umbilical).then(
+          (answer) => this.tell({ kind: 'answer', id: message.id, answer }),
+          (error: unknown) => run.end(messageOf(error)),
         );
-      case 'commitPending':
-        return answer(run.umbilical.commitPending().then(() => ({ kind: 'commitGranted' })));
       case 'done':
         return run.end();
       case 'failed':
@@ -171,5 +165,16 @@ export class TaskProcessHandle {
     } catch {
       // Nothing is left of the group.
     }
+  }
+}
+
+async function put(question: Question, umbilical: Umbilical): Promise<unknown> {
+  switch (question.kind) {
+    case 'mapCompletions':
+      return umbilical.mapCompletions(question.from);
+    case 'reportNextRecordRange':
+      return umbilical.reportNextRecordRange(question.range);
+    case 'commitPending':
+      return umbilical.commitPending();
   }
 }
