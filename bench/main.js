@@ -1,0 +1,80 @@
+// What `npm run bench` runs. It exits with 1 if a target is missed or an output is wrong.
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { cases } from './cases.js';
+import { formatTable, judge } from './report.js';
+import { runRounds } from './rounds.js';
+
+const USAGE = `Usage: npm run bench -- [CASE]... [--rounds N] [--scale X]
+
+  --rounds N    how often each command runs (default: 3); a case with no peer runs once
+  --scale X     multiplies the size of the inputs (default: 1)
+
+Cases (default: all):
+${Object.entries(cases)
+  .map(([name, { about }]) => `  ${name.padEnd(14)}${about}`)
+  .join('\n')}`;
+
+function readOptions() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      rounds: { type: 'string', default: '3' },
+      scale: { type: 'string', default: '1' },
+      help: { type: 'boolean', short: 'h' },
+    },
+  });
+  const [rounds, scale] = [Number(values.rounds), Number(values.scale)];
+  const unknown = positionals.find((name) => !Object.hasOwn(cases, name));
+  if (unknown !== undefined) throw new Error(`There is no case "${unknown}".\n\n${USAGE}`);
+  if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds takes a count above 0.');
+  if (!Number.isFinite(scale) || scale <= 0) throw new Error('--scale takes a number above 0.');
+  const names = positionals.length > 0 ? [...new Set(positionals)] : Object.keys(cases);
+  return { names, rounds, scale, help: values.help };
+}
+
+async function runCase(name, { rounds, scale }, folder, signal) {
+  mkdirSync(folder);
+  const contenders = await cases[name].contenders({ scale, folder });
+  const results = await runRounds(contenders, {
+    rounds: contenders.length > 1 ? rounds : 1,
+    folder,
+    onRun(round, runner, { wallSeconds }) {
+      signal.throwIfAborted();
+      console.error(`${name}, round ${round}: ${runner} took ${wallSeconds.toFixed(2)} s`);
+    },
+  });
+  return judge(name, cases[name], results);
+}
+
+async function main(signal) {
+  const options = readOptions();
+  if (options.help) return console.log(USAGE);
+  const root = mkdtempSync(join(tmpdir(), 'howdah-bench-'));
+  const rows = [];
+  try {
+    for (const name of options.names) {
+      rows.push(...(await runCase(name, options, join(root, name), signal)));
+    }
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+    // The cases that did finish took minutes, and are worth having even if a later one fails.
+    if (rows.length > 0) console.log(`\n${describeRun(options)}\n\n${formatTable(rows)}`);
+  }
+  if (rows.some(({ isMet }) => isMet === false)) process.exitCode = 1;
+}
+
+function describeRun({ rounds, scale }) {
+  const machine = `${availableParallelism()} cores, ${process.platform} ${process.arch}`;
+  return `${machine}, Node ${process.versions.node}; ${rounds} round(s) at scale ${scale}`;
+}
+
+// Ctrl-C reaches the running command too. This process stays until that has ended, to clean up.
+const interrupt = new AbortController();
+process.on('SIGINT', () => interrupt.abort());
+await main(interrupt.signal).catch((error) => {
+  console.error(interrupt.signal.aborted ? 'Interrupted.' : error.message);
+  process.exitCode = 1;
+});

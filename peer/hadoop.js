@@ -1,0 +1,47 @@
+// Real Apache Hadoop, as the reference of the interop tests and the peer of the benchmark. It is
+// Hadoop's client code alone: the single-process job runner and the file formats, with no daemons.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { classPath } from './install.js';
+
+/** `-D key=value` for each key, as both Hadoop and Howdah take them. */
+export function defines(conf) {
+  return Object.entries(conf).flatMap(([key, value]) => ['-D', `${key}=${value}`]);
+}
+
+/**
+ * The command that runs `jobs` one after another in one JVM, as `{ program, args, env }`.
+ * @param jobs - Each is `{ args, conf }`, where `args` are those of java/Peer.java.
+ * @param scratch - A folder for Hadoop's temporary files, which the caller removes.
+ */
+export function hadoopCommand(jobs, scratch) {
+  const temporary = {
+    'hadoop.tmp.dir': scratch,
+    'mapreduce.jobtracker.staging.root.dir': scratch,
+  };
+  const steps = jobs.flatMap(({ args, conf }) => [
+    ...defines({ ...temporary, ...conf }),
+    ...args,
+    ';',
+  ]);
+  return {
+    program: 'java',
+    args: ['-Xmx2g', '-XX:+UseParallelGC', '-cp', classPath(), 'Peer', ...steps],
+    // Java reads file names in the locale's encoding.
+    env: { LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' },
+  };
+}
+
+/** Runs {@link hadoopCommand}, and resolves to each job's task counters, by name. */
+export async function runHadoop(jobs, scratch) {
+  const { program, args, env } = hadoopCommand(jobs, scratch);
+  const { stdout } = await promisify(execFile)(program, args, {
+    env: { ...process.env, ...env },
+  }).catch(({ stderr, message }) => {
+    throw new Error(`Hadoop failed:\n${stderr || message}`);
+  });
+  return stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}

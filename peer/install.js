@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { cached } from './cache.js';
+import { runTool } from './tools.js';
+
+const PYTHON = '3.13';
+/** conda-forge has no package of Hadoop, but this pyspark holds Hadoop 3.4.2's client jars. */
+const PACKAGES = ['pyspark=4.1.2', `python=${PYTHON}`];
+const JARS = /^(hadoop-client|slf4j-api|log4j-|jcl-over-slf4j|snappy-java)/;
+const DRIVER = fileURLToPath(new URL('java', import.meta.url));
+
+/** Hadoop 3.4 asks for the security manager, which JDK 23 turned off. */
+const JDK = { oldest: 17, newest: 22 };
+const GET_JDK = `Real Hadoop needs a JDK from ${JDK.oldest} to ${JDK.newest}, such as Debian's default-jdk-headless or Homebrew's openjdk@17.`;
+const GET_MICROMAMBA = 'Real Hadoop is installed with it: see the Mamba project for how to get it.';
+
+/** The class path of Hadoop and of our driver. Both are set up in the cache on first use. */
+export function classPath() {
+  checkJdk();
+  const folder = join(condaEnvironment(), `lib/python${PYTHON}/site-packages/pyspark/jars`);
+  const jars = filesIn(folder, JARS);
+  return [compileDriver(jars), DRIVER, ...jars].join(delimiter);
+}
+
+function checkJdk() {
+  const version = Number(/javac (\d+)/.exec(runTool('javac', ['-version'], GET_JDK))?.[1]);
+  if (version >= JDK.oldest && version <= JDK.newest) return;
+  throw new Error(`The JDK on the PATH is version ${version}. ${GET_JDK}`);
+}
+
+function condaEnvironment() {
+  return cached(`conda-${fingerprint(PACKAGES)}`, (folder) => {
+    const options = ['--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
+    runTool('micromamba', ['create', '--prefix', folder, ...options, ...PACKAGES], GET_MICROMAMBA);
+  });
+}
+
+function compileDriver(jars) {
+  const sources = filesIn(DRIVER, /\.java$/);
+  const texts = sources.map((source) => readFileSync(source, 'utf8'));
+  return cached(`driver-${fingerprint([...PACKAGES, ...texts])}`, (folder) => {
+    const options = ['--release', String(JDK.oldest), '-encoding', 'UTF-8', '-proc:none'];
+    runTool('javac', [...options, '-cp', jars.join(delimiter), '-d', folder, ...sources], GET_JDK);
+  });
+}
+
+function filesIn(folder, pattern) {
+  const names = readdirSync(folder).filter((name) => pattern.test(name));
+  return names.map((name) => join(folder, name));
+}
+
+function fingerprint(texts) {
+  return createHash('sha256').update(JSON.stringify(texts)).digest('hex').slice(0, 12);
+}
