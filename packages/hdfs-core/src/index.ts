@@ -19,11 +19,23 @@
  *
  * @packageDocumentation
  */
+export type { HdfsAdmin } from './client/hdfs-admin.js';
 export * from './client/hdfs-client.js';
 export type { HdfsWriter } from './client/hdfs-writer.js';
 export * from './datanode/datanode.js';
 export * from './namenode/namenode.js';
 export { formatMode } from './namenode/namespace/caller.js';
+export type {
+  BlockHealth,
+  ClusterReport,
+  DataNodeReport,
+  FsckCursor,
+  FsckPage,
+  MovableBlock,
+  PathHealth,
+  SafeModeStatus,
+  ServiceState,
+} from './protocol/admin-protocol.js';
 export type { Listing, ServerDefaults, SpaceReport } from './protocol/client-protocol.js';
 export {
   blockName,
@@ -36,4 +48,8 @@ export {
   type Quota,
   type Usage,
 } from './protocol/types.js';
+export * from './secondary/secondary-namenode.js';
 export { hdfsSettings, type HdfsSettings } from './settings.js';
+export * from './tools/balancer.js';
+export * from './tools/fsck.js';
+export { expungeTrash, moveToTrash, trashRoot } from './tools/trash.js';

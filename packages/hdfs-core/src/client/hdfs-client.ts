@@ -11,6 +11,7 @@ import {
 } from '@howdah/contracts';
 import { RpcClient, type Credentials, type Target } from '@howdah/rpc';
 import { uniqueName } from '../common/ids.js';
+import { AdminProtocol } from '../protocol/admin-protocol.js';
 import {
   ClientProtocol,
   type Listing,
@@ -20,6 +21,7 @@ import {
 import type { Block, ContentSummary, HdfsStatus } from '../protocol/types.js';
 import { hdfsSettings } from '../settings.js';
 import type { ClientContext } from './context.js';
+import { HdfsAdmin } from './hdfs-admin.js';
 import type { HdfsWriter } from './hdfs-writer.js';
 import { LeaseRenewer } from './lease-renewer.js';
 import { NameNodeCaller } from './namenode-caller.js';
@@ -60,6 +62,8 @@ export function connectHdfs(environment: Environment, options: HdfsClientOptions
  */
 export class HdfsClient implements FileSystem {
   readonly scheme = 'hdfs';
+  /** What `dfsadmin`, `fsck` and the balancer ask of the NameNode. */
+  readonly admin: HdfsAdmin;
 
   private readonly context: ClientContext;
   private readonly nameNode: ClientContext['nameNode'];
@@ -84,6 +88,7 @@ export class HdfsClient implements FileSystem {
       report: reporter(environment, `client:${location?.host ?? credentials.user}`),
       closed,
     };
+    this.admin = new HdfsAdmin(rpc.stub(AdminProtocol, nameNode), this.context);
     this.writers = new LeaseRenewer(this.context);
   }
 

@@ -3,6 +3,7 @@ import { chunkChecksums } from '@howdah/io';
 import { ignore } from '../common/mutex.js';
 import type { Flushed, Lease } from '../protocol/client-protocol.js';
 import type { Packet } from '../protocol/transfer-protocol.js';
+import { SOFT_LEASE_MS } from '../settings.js';
 import type { ClientContext } from './context.js';
 import { DataStreamer, type StreamedFile } from './data-streamer.js';
 
@@ -27,6 +28,7 @@ export class OutputStream implements HdfsWriter {
   private packet?: Uint8Array;
   private filledBytes = 0;
   private hasUnsyncedBytes = false;
+  private renewedAtMs: number;
   private closed?: Promise<void>;
   private abandoned?: Promise<void>;
 
@@ -39,10 +41,12 @@ export class OutputStream implements HdfsWriter {
   ) {
     this.file = { handle: lease.handle, excluded: new Map(), signal: this.stopped.signal };
     this.offset = lease.tailBytes;
+    this.renewedAtMs = context.clock.now();
   }
 
   write(data: Uint8Array): Promise<void> {
     return this.step(async () => {
+      if (this.context.clock.now() - this.renewedAtMs > SOFT_LEASE_MS) await this.checkLease();
       for (let at = 0; at < data.length;) {
         const packet = (this.packet ??= new Uint8Array(this.packetCapacity()));
         const part = data.subarray(at, at + packet.length - this.filledBytes);
@@ -91,10 +95,20 @@ export class OutputStream implements HdfsWriter {
       .catch(ignore));
   }
 
-  /** Hears that the NameNode has no such lease. During a close, that may be the close's own doing. */
-  loseLease(): void {
+  /** Hears how a renewal went. During a close, a lease that is gone may be the close's own doing. */
+  renewed(isHeld: boolean): void {
+    this.renewedAtMs = this.context.clock.now();
     const problem = 'The file has been deleted, or its lease recovered.';
-    if (!this.closed) void this.fail(new HowdahError('LEASE_EXPIRED', problem));
+    if (!isHeld && !this.closed) void this.fail(new HowdahError('LEASE_EXPIRED', problem));
+  }
+
+  /** After a stall the file may be another's, and a write must not seem to succeed. */
+  private async checkLease(): Promise<void> {
+    const { caller, nameNode } = this.context;
+    const { handle, signal } = this.file;
+    const lost = await caller.ask(nameNode.renewLease, { handles: [handle] }, { signal });
+    this.renewed(lost.length === 0);
+    signal.throwIfAborted();
   }
 
   private stop(error: unknown): void {

@@ -33,7 +33,9 @@ export class LeaseRenewer {
     const handles = [...this.writers.keys()];
     const options = { timeoutMs: SOFT_LEASE_MS / 4 };
     const lost = await this.context.nameNode.renewLease({ handles }, options).catch(ignore);
-    for (const handle of lost ?? []) this.writers.get(handle)?.loseLease();
+    if (!lost) return;
+    const gone = new Set(lost);
+    for (const handle of handles) this.writers.get(handle)?.renewed(!gone.has(handle));
   }
 
   private forget(handle: string): void {

@@ -19,6 +19,8 @@ export interface RetryOptions {
   readonly signal?: AbortSignal;
   /** Wait for safe mode to end, as a writer in the middle of a file had better. */
   readonly waitsOutSafeMode?: boolean;
+  /** How long one attempt may take, for work that is known to be long. */
+  readonly timeoutMs?: number;
 }
 
 /** Sends calls to the NameNode until they are answered, so that a restart is only a pause. */
@@ -62,11 +64,10 @@ export class NameNodeCaller {
 
   private async retry<T>(
     send: (attempt: number, options: CallOptions) => Promise<T>,
-    { signal, waitsOutSafeMode }: RetryOptions,
+    { signal, waitsOutSafeMode, timeoutMs = this.settings.socketTimeoutMs }: RetryOptions,
     doubt: string,
   ): Promise<T> {
     const { clock, settings } = this;
-    const timeoutMs = settings.socketTimeoutMs;
     let isInDoubt = false;
     let waitedMs = 0;
     for (let attempt = 0; ; attempt++) {

@@ -6,13 +6,17 @@ import {
   type HowdahError,
   type Storage,
 } from '@howdah/contracts';
-import { serve, type ClusterSecret } from '@howdah/rpc';
+import { credentialsFor, serve, type ClusterSecret } from '@howdah/rpc';
 import { concatMap, from, interval, map, timer } from 'rxjs';
+import { connectHdfs } from '../client/hdfs-client.js';
 import { randomId } from '../common/ids.js';
 import { hdfsSettings, type HdfsSettings } from '../settings.js';
+import { emptyTrash } from '../tools/trash.js';
 import { applyEdit } from './namespace/apply-edit.js';
 import { Namespace } from './namespace/namespace.js';
 import { Namesystem } from './namesystem.js';
+import { adminService } from './services/admin-service.js';
+import { Checkpoints, checkpointService } from './services/checkpoint-service.js';
 import { clientService } from './services/client-service.js';
 import { datanodeService } from './services/datanode-service.js';
 import { recover } from './storage/recover.js';
@@ -64,17 +68,34 @@ export async function startNameNode(
   });
 
   const system = new Namesystem(environment, recovered, secret, settings, report);
-  const services = [clientService(system), datanodeService(system)];
+  const checkpoints = new Checkpoints(system);
+  const services = [
+    clientService(system),
+    adminService(system, checkpoints),
+    datanodeService(system),
+    checkpointService(checkpoints, settings.socketTimeoutMs),
+  ];
   const listener = await serve(environment, { secret, name: 'namenode', address }, services).catch(
     (error: unknown) => log.close().then(() => Promise.reject(error)),
   );
 
   const tickMs = Math.min(settings.heartbeatSeconds * 1000, settings.recheckMs);
   const running = interval(tickMs, clock).subscribe(() => system.tick(tickMs));
+  if (settings.trashMinutes > 0) {
+    const hdfs = connectHdfs(environment, {
+      nameNode: listener.address,
+      credentials: credentialsFor(secret),
+    });
+    running.add(emptyTrash(hdfs, settings.trashMinutes * 60_000, clock, report).subscribe());
+    running.add(() => void hdfs.close());
+  }
   let stopped: Promise<void> | undefined;
   const stop = (): Promise<void> => {
     running.unsubscribe();
-    return (stopped ??= listener.close().then(() => log.close()));
+    return (stopped ??= listener
+      .close()
+      .then(() => checkpoints.idle())
+      .then(() => log.close()));
   };
 
   // The pause lets the last refusals leave before the connections close.

@@ -20,6 +20,11 @@ export class CommandQueue {
     readonly hangUp: (reason: string) => void,
   ) {}
 
+  /** How many deletions the node has yet to confirm. */
+  get deletionCount(): number {
+    return this.doomed.size;
+  }
+
   /** Queues a command. */
   push(command: Command): void {
     if (command.kind === 'heard' && this.commands.at(-1)?.kind === 'heard') return;

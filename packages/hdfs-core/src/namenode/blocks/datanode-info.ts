@@ -1,10 +1,8 @@
 import type { Address } from '@howdah/contracts';
+import type { ServiceState } from '../../protocol/admin-protocol.js';
 import type { SpaceReport } from '../../protocol/client-protocol.js';
 import type { DataNodeRef } from '../../protocol/types.js';
 import type { CommandQueue } from './command-queue.js';
-
-/** Where a DataNode stands in being taken out of the cluster. */
-export type ServiceState = 'in-service' | 'decommissioning' | 'decommissioned';
 
 /** What the NameNode knows of one DataNode. */
 export class DataNodeInfo implements DataNodeRef {

@@ -28,6 +28,11 @@ export class ReplicaMap {
     private readonly report: Reporter,
   ) {}
 
+  /** The blocks that have a replica that does not count. */
+  get faultyBlocks(): StoredBlock[] {
+    return [...this.faults.keys()];
+  }
+
   /** The nodes whose replicas of `block` do not count. */
   faultsOf(block: StoredBlock): [DataNodeInfo, Fault][] {
     return [...(this.faults.get(block) ?? [])];

@@ -1,0 +1,98 @@
+import { hasCode, HowdahError, type Reporter, type Storage } from '@howdah/contracts';
+import { concatBytes } from '@howdah/io';
+import type { Stub } from '@howdah/rpc';
+import { readFile, writeFile, type ReadableFiles } from '../common/records.js';
+import { encodeImage, readImageHeader, type ImageHeader } from '../namenode/storage/image.js';
+import {
+  CHECKPOINT_IMAGE,
+  loadNamespace,
+  UNFINISHED_IMAGE,
+} from '../namenode/storage/name-files.js';
+import type { CheckpointProtocol } from '../protocol/checkpoint-protocol.js';
+import type { HdfsSettings } from '../settings.js';
+
+const MAX_READ_BYTES = 4 * 1024 * 1024;
+/** The NameNode copies and checks the whole image before it answers. */
+const UPLOAD_TIMEOUT_MS = 600_000;
+
+/** The steps of a checkpoint. */
+export class Checkpointer {
+  constructor(
+    private readonly nameNode: Stub<typeof CheckpointProtocol>,
+    private readonly storage: Storage,
+    private readonly report: Reporter,
+  ) {}
+
+  /** Why a checkpoint should be made now, if it should. */
+  async whyDue(
+    { checkpointBytes }: HdfsSettings,
+    isPeriodOver: boolean,
+  ): Promise<string | undefined> {
+    const { namespaceId, txid, editBytes } = await this.nameNode.getLogStatus({});
+    const own = await this.ownCopy(namespaceId);
+    if (!own) return 'It has no copy yet.';
+    if (editBytes >= checkpointBytes) return `The edit log has grown to ${editBytes} bytes.`;
+    const isBehind = own.txid !== txid || editBytes > 0;
+    return isPeriodOver && isBehind ? 'The checkpoint period is over.' : undefined;
+  }
+
+  /** Makes a checkpoint, and returns the number of the last edit in it. */
+  async run(reason: string): Promise<number> {
+    const { nameNode, storage, report } = this;
+
+    // 1. The NameNode begins a new segment, so the older files stand still.
+    const { signature, files } = await nameNode.rollEditLog({});
+    const { txid } = signature;
+    await this.ownCopy(signature.namespaceId);
+
+    // 2. The image and the edits are downloaded and merged, in memory.
+    const remote: ReadableFiles = {
+      location: 'namenode',
+      list: () => Promise.resolve(files.map(({ name }) => name)),
+      size: (name) => Promise.resolve(files.find((file) => file.name === name)!.sizeBytes),
+      async read(name, start, wanted) {
+        const parts: Uint8Array[] = [];
+        for (let offset = start; offset < start + wanted; offset += MAX_READ_BYTES) {
+          const length = Math.min(MAX_READ_BYTES, start + wanted - offset);
+          parts.push((await nameNode.readFile({ signature, name, offset, length })).data);
+        }
+        return concatBytes(parts);
+      },
+    };
+    const namespace = await loadNamespace(remote, txid, report);
+    report({ type: 'checkpoint.step', step: 'merged', txid, reason });
+
+    // 3. The result replaces this daemon's own copy.
+    await writeFile(storage, UNFINISHED_IMAGE, encodeImage(namespace));
+    await storage.rename(UNFINISHED_IMAGE, CHECKPOINT_IMAGE);
+    report({ type: 'checkpoint.step', step: 'saved', txid, reason });
+
+    // 4. The NameNode takes it as its image, and drops the edits that it includes.
+    const upload = await nameNode.putImage({ signature });
+    try {
+      for await (const data of readFile(storage, CHECKPOINT_IMAGE)) {
+        await upload.send({ data }, UPLOAD_TIMEOUT_MS);
+      }
+      upload.end();
+      await upload.receive(UPLOAD_TIMEOUT_MS);
+    } finally {
+      upload.cancel();
+    }
+    return txid;
+  }
+
+  /** After a format by mistake, this copy may be all that is left; so it is never written over. */
+  private async ownCopy(namespaceId: number): Promise<ImageHeader | undefined> {
+    const { storage } = this;
+    const own = await readImageHeader(storage, CHECKPOINT_IMAGE).catch((error: unknown) => {
+      if (hasCode(error, 'NOT_FOUND', 'CORRUPT_DATA')) return undefined;
+      throw error;
+    });
+    if (!own || own.namespaceId === namespaceId) return own;
+    throw new HowdahError(
+      'INCOMPATIBLE_STORAGE',
+      `The checkpoint in ${storage.location ?? 'this storage'} is of namespace ${own.namespaceId}, ` +
+        `and the NameNode has ${namespaceId}. It is kept: import it, or empty the folder.`,
+    );
+  }
+}
