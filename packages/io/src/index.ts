@@ -1,5 +1,6 @@
 /**
- * Bytes in and out: the codecs of keys and values, the line reader, checksums and compression.
+ * Bytes in and out: the codecs of keys and values, the line reader, checksums, compression,
+ * SequenceFiles and MapFiles.
  *
  * @example
  * ```ts
@@ -10,6 +11,7 @@
  *
  * @packageDocumentation
  */
+export * from './as-text.js';
 export * from './byte-writer.js';
 export * from './bytes.js';
 export * from './checksum.js';
@@ -27,5 +29,11 @@ export * from './compression/lookup.js';
 export * from './compression/snappy.js';
 export * from './compression/zlib.js';
 export * from './line-reader.js';
+export type { BytesFrom } from './sequence-file/byte-source.js';
+export * from './sequence-file/classes.js';
+export type { SequenceFileHeader } from './sequence-file/header.js';
+export * from './sequence-file/map-file.js';
+export * from './sequence-file/reader.js';
+export * from './sequence-file/writer.js';
 export * from './text.js';
 export * from './vint.js';

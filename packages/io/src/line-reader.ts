@@ -29,6 +29,8 @@ export interface LineRange {
   readonly start: number;
   /** The offset at which the next split starts. */
   readonly end: number;
+  /** Whether `start` and `end` are known to be where lines start, so that no line is handed on. */
+  readonly isAligned?: boolean;
   /** Lines longer than this are skipped, and never held whole. */
   readonly maxLength?: number;
   /** Told the offset of each line skipped. */
@@ -59,6 +61,8 @@ export async function* readLines(
 
 class LineSplitter {
   private readonly maxLength: number;
+  /** The last offset at which a line of this split may start. */
+  private readonly lastOffset: number;
   /** The offset of the next chunk. */
   private position: number;
   /** The offset of the line being read. */
@@ -74,12 +78,13 @@ class LineSplitter {
   constructor(private readonly range: LineRange) {
     this.maxLength = range.maxLength ?? Infinity;
     this.position = this.lineOffset = range.start;
-    this.isForeign = range.start > 0;
+    this.isForeign = range.start > 0 && !range.isAligned;
+    this.lastOffset = range.isAligned ? range.end - 1 : range.end;
   }
 
   /** A split that lies inside one long line stops at its own end, and so stays cheap. */
   get isDone(): boolean {
-    return (this.isForeign ? this.position : this.lineOffset) > this.range.end;
+    return (this.isForeign ? this.position : this.lineOffset) > this.lastOffset;
   }
 
   push(chunk: Uint8Array): LineBatch[] {
@@ -87,7 +92,7 @@ class LineSplitter {
     const batch = new LineBatch(chunk);
     let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
     this.lineOffset += from;
-    while (from < chunk.length && this.lineOffset <= this.range.end) {
+    while (from < chunk.length && this.lineOffset <= this.lastOffset) {
       const stop = findTerminator(chunk, from);
       if (stop === chunk.length || this.heldBytes > 0) this.hold(chunk.subarray(from, stop));
       if (stop === chunk.length) break;

@@ -138,9 +138,9 @@ class NestedReader {
       case Tag.True:
         return tag === Tag.True;
       case Tag.Number:
-        return readOrderedNumber(bytes, start, (this.at += 8));
+        return readOrderedNumber(bytes, start, this.skip(8));
       case Tag.BigInt:
-        return readOrderedBigInt(bytes, start, (this.at += orderedBigIntSize(bytes, start)));
+        return readOrderedBigInt(bytes, start, this.skip(orderedBigIntSize(bytes, start)));
       case Tag.String:
         return readUtf8(this.unescape().bytes, 0, unescaped.length);
       case Tag.Bytes:
@@ -150,14 +150,20 @@ class NestedReader {
       case Tag.Object:
         return Object.fromEntries(this.untilEnd(() => [this.read() as string, this.read()]));
       default:
-        throw new HowdahError('CORRUPT_DATA', 'These bytes are not a value that Howdah stored.');
+        throw notAValue();
     }
+  }
+
+  /** Moves on by `count` bytes, and returns the new place. */
+  private skip(count: number): number {
+    if (this.at + count > this.end) throw notAValue();
+    return (this.at += count);
   }
 
   private untilEnd<T>(readItem: () => T): T[] {
     const items: T[] = [];
     while (this.bytes[this.at] !== Tag.End) items.push(readItem());
-    this.at++;
+    this.skip(1);
     return items;
   }
 
@@ -171,4 +177,8 @@ class NestedReader {
     }
     return unescaped;
   }
+}
+
+function notAValue(): HowdahError {
+  return new HowdahError('CORRUPT_DATA', 'These bytes are not a value that Howdah stored.');
 }

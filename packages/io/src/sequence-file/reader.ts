@@ -1,0 +1,201 @@
+import { hasCode, messageOf } from '@howdah/contracts';
+import { compareBytes, readInt32 } from '../bytes.js';
+import { readVInt, vintSize } from '../vint.js';
+import { ByteSource, damagedAt, MAX_PIECE_BYTES, type BytesFrom } from './byte-source.js';
+import {
+  MARK_BYTES,
+  readHeader,
+  SYNC_BYTES,
+  SYNC_ESCAPE,
+  type SequenceFileHeader,
+} from './header.js';
+
+const LENGTHS_BYTES = 8;
+const BATCH_RECORDS = 4096;
+const BATCH_BYTES = 1024 * 1024;
+
+/** A key and a value, serialised and not compressed. Nobody changes their bytes. */
+export interface RawRecord {
+  /** Where it starts in the file, or where its block does. */
+  readonly offset: number;
+  /** Its key. */
+  readonly key: Uint8Array;
+  /** Its value. */
+  readonly value: Uint8Array;
+}
+
+/** Reads a SequenceFile in any layout, a batch of records at a time. Damage is `CORRUPT_DATA`. */
+export class SequenceFileReader {
+  private constructor(
+    private readonly bytesFrom: BytesFrom,
+    /** What the file says about itself. */
+    readonly header: SequenceFileHeader,
+    private readonly sync: Uint8Array,
+    /** Where its header ends. */
+    readonly firstOffset: number,
+  ) {}
+
+  /** Reads a file's header. It leaves nothing open. */
+  static async open(bytesFrom: BytesFrom): Promise<SequenceFileReader> {
+    const source = new ByteSource(bytesFrom, 0);
+    try {
+      const header = await readHeader(source);
+      const sync = (await source.read(SYNC_BYTES)).slice();
+      return new SequenceFileReader(bytesFrom, header, sync, source.position);
+    } finally {
+      await source.close();
+    }
+  }
+
+  /**
+   * The records of one split: those that follow a mark which starts in `[start, end)`. The header
+   * counts as a mark at 0. So the splits of a file give each record once, wherever they are cut.
+   */
+  async *readSplit(start: number, end: number): AsyncGenerator<RawRecord[], void> {
+    const source = new ByteSource(this.bytesFrom, Math.max(start, this.firstOffset));
+    try {
+      if (start === 0 || (await this.findMark(source, end))) yield* this.records(source, end);
+    } finally {
+      await source.close();
+    }
+  }
+
+  /** The records from `offset` on, where a record or a block must start. By default, all. */
+  async *readFrom(offset: number = this.firstOffset): AsyncGenerator<RawRecord[], void> {
+    const source = new ByteSource(this.bytesFrom, offset);
+    try {
+      yield* this.records(source, Infinity);
+    } finally {
+      await source.close();
+    }
+  }
+
+  /** Moves to the first mark that starts before `end`, and tells whether there is one. */
+  private async findMark(source: ByteSource, end: number): Promise<boolean> {
+    while (source.position < end && (await source.fill(MARK_BYTES))) {
+      const bytes = source.peek(source.available);
+      let at = 0;
+      while (at + MARK_BYTES <= bytes.length && !this.isMark(bytes, at)) at++;
+      source.take(at);
+      if (at + MARK_BYTES <= bytes.length) return source.position < end;
+    }
+    return false;
+  }
+
+  private isMark(bytes: Uint8Array, at: number): boolean {
+    if (readInt32(bytes, at) !== SYNC_ESCAPE) return false;
+    return compareBytes(bytes, at + 4, at + MARK_BYTES, this.sync, 0, SYNC_BYTES) === 0;
+  }
+
+  private async *records(source: ByteSource, end: number): AsyncGenerator<RawRecord[], void> {
+    const isBlock = this.header.compression?.type === 'BLOCK';
+    while (await source.fill(1)) {
+      const offset = source.position;
+      await source.require(LENGTHS_BYTES);
+      if (isBlock || readInt32(source.peek(4), 0) === SYNC_ESCAPE) {
+        const mark = await source.read(MARK_BYTES);
+        if (!this.isMark(mark, 0)) throw damagedAt(offset, 'a sync mark is wrong');
+        if (offset >= end) return;
+        if (isBlock) yield* await this.readBlock(source, offset);
+      } else {
+        await source.require(recordSize(source));
+        yield this.takeRecords(source);
+      }
+    }
+  }
+
+  /** The records that can be had without waiting, up to the next mark. */
+  private takeRecords(source: ByteSource): RawRecord[] {
+    const batch: RawRecord[] = [];
+    for (let batchBytes = 0; batchBytes < BATCH_BYTES && hasRecord(source);) {
+      const offset = source.position;
+      const record = source.take(recordSize(source));
+      const keyEnd = LENGTHS_BYTES + readInt32(record, 4);
+      const value = this.unpack(record.subarray(keyEnd), offset);
+      batch.push({ offset, key: record.subarray(LENGTHS_BYTES, keyEnd), value });
+      batchBytes += keyEnd + value.length;
+    }
+    return batch;
+  }
+
+  private async readBlock(source: ByteSource, offset: number): Promise<Iterable<RawRecord[]>> {
+    const readBuffer = async (): Promise<Uint8Array> =>
+      this.unpack(await source.read(await source.readCount(MAX_PIECE_BYTES)), offset);
+    const count = await source.readCount(MAX_PIECE_BYTES);
+    const keys = new Column(await readBuffer(), await readBuffer(), offset);
+    const values = new Column(await readBuffer(), await readBuffer(), offset);
+    return recordsOfBlock(count, keys, values, offset);
+  }
+
+  private unpack(bytes: Uint8Array, offset: number): Uint8Array {
+    const codec = this.header.compression?.codec;
+    // Some of Hadoop's codecs write nothing at all for nothing.
+    if (!codec || bytes.length === 0) return bytes;
+    try {
+      return codec.decompressBlock(bytes, MAX_PIECE_BYTES);
+    } catch (error) {
+      if (!hasCode(error, 'CORRUPT_DATA')) throw error;
+      throw damagedAt(offset, messageOf(error).replace(/^It(.*)\.$/, 'what is packed there$1'));
+    }
+  }
+}
+
+/** Whether the whole of a record, and not a mark, is available. */
+function hasRecord(source: ByteSource): boolean {
+  if (source.available < LENGTHS_BYTES) return false;
+  return readInt32(source.peek(4), 0) !== SYNC_ESCAPE && source.available >= recordSize(source);
+}
+
+/** The size of the next record, with its two lengths. */
+function recordSize(source: ByteSource): number {
+  const lengths = source.peek(LENGTHS_BYTES);
+  const pairBytes = readInt32(lengths, 0);
+  const keyBytes = readInt32(lengths, 4);
+  if (keyBytes < 0 || keyBytes > pairBytes || pairBytes > MAX_PIECE_BYTES) {
+    const claim = `a record claims ${pairBytes} bytes, ${keyBytes} of them its key`;
+    throw damagedAt(source.position, `${claim} (the limit is 128 MiB)`);
+  }
+  return LENGTHS_BYTES + pairBytes;
+}
+
+function* recordsOfBlock(
+  count: number,
+  keys: Column,
+  values: Column,
+  offset: number,
+): Generator<RawRecord[], void> {
+  for (let left = count; left > 0; left -= BATCH_RECORDS) {
+    const length = Math.min(left, BATCH_RECORDS);
+    yield Array.from({ length }, () => ({ offset, key: keys.next(), value: values.next() }));
+  }
+  keys.end();
+  values.end();
+}
+
+/** A block's keys or its values: their lengths in one buffer, and their bytes in another. */
+class Column {
+  private lengthsAt = 0;
+  private at = 0;
+
+  constructor(
+    private readonly lengths: Uint8Array,
+    private readonly bytes: Uint8Array,
+    private readonly offset: number,
+  ) {}
+
+  next(): Uint8Array {
+    const length = readVInt(this.lengths, this.lengthsAt);
+    this.lengthsAt += vintSize(this.lengths, this.lengthsAt);
+    const isInside = this.lengthsAt <= this.lengths.length && this.at + length <= this.bytes.length;
+    if (length < 0 || !isInside) throw this.mismatch();
+    return this.bytes.subarray(this.at, (this.at += length));
+  }
+
+  end(): void {
+    if (this.lengthsAt < this.lengths.length || this.at < this.bytes.length) throw this.mismatch();
+  }
+
+  private mismatch(): Error {
+    return damagedAt(this.offset, "a block's lengths do not match its content");
+  }
+}
