@@ -3,10 +3,17 @@
  *
  * @module
  */
-export { autoKey, autoValue, writables } from '@howdah/io';
+export { autoKey, autoValue, MapFileReader, writables } from '@howdah/io';
 export type { ByteWriter, Codec, RawComparator } from '@howdah/io';
+export * from './formats/csv/input.js';
+export * from './formats/csv/output.js';
 export type * from './formats/input-format.js';
+export * from './formats/json-lines.js';
+export * from './formats/n-line-input.js';
+export * from './formats/null-output.js';
 export type * from './formats/output-format.js';
+export * from './formats/sequence/input.js';
+export * from './formats/sequence/output.js';
 export * from './formats/text-input.js';
 export * from './formats/text-output.js';
 export * from './job/definition.js';

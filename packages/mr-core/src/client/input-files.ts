@@ -8,6 +8,7 @@ import {
   type QualifiedPath,
 } from '@howdah/contracts';
 import picomatch from 'picomatch/posix.js';
+import type { InputFormat } from '../formats/input-format.js';
 import { formatPath, statusIfExists } from '../paths.js';
 
 const GLOB_SYNTAX = /[*?[{\\]/;
@@ -56,11 +57,15 @@ export async function listInputFiles(
   fileSystem: FileSystem,
   input: QualifiedPath,
   isRecursive: boolean,
+  format: Pick<InputFormat<unknown, unknown>, 'fileOfFolder'> = {},
 ): Promise<FileStatus[]> {
   const files: FileStatus[] = [];
 
   async function visit(status: FileStatus, depth: number): Promise<void> {
     if (status.type === 'file') return void files.push(status);
+    const children = await fileSystem.list(status.path);
+    const only = format.fileOfFolder?.(children.map(({ path }) => baseName(path)));
+    if (only) return visit(await fileSystem.status(childPath(status.path, only)), depth + 1);
     const folder = formatPath({ scheme: input.scheme, path: status.path });
     if (depth > 0 && !isRecursive) {
       const remedy = 'Name the files with a glob, or add -D mapred.input.dir.recursive=true.';
@@ -72,7 +77,7 @@ export async function listInputFiles(
         `${folder} is over ${MAX_DEPTH} folders deep. Is a link looping?`,
       );
     }
-    for (const child of await fileSystem.list(status.path)) {
+    for (const child of children) {
       if (!isHidden(child.path)) await visit(child, depth + 1);
     }
   }

@@ -1,5 +1,6 @@
 import {
   HowdahError,
+  isHowdahError,
   type Configuration,
   type FileStatus,
   type QualifiedPath,
@@ -7,7 +8,7 @@ import {
 import { concurrently } from '../concurrently.js';
 import type { InputFormat } from '../formats/input-format.js';
 import type { LocatedSplit } from '../job-files.js';
-import { fileSystemOf, type Access } from '../paths.js';
+import { fileSystemOf, formatPath, type Access } from '../paths.js';
 import { MAX_TASKS, readJobSettings } from '../settings.js';
 import { listInputFiles } from './input-files.js';
 
@@ -44,7 +45,12 @@ export async function computeSplits(
     maxSplitBytes = Infinity,
   } = readJobSettings(conf);
   const listings = await concurrently(inputs, async (input) => {
-    const statuses = await listInputFiles(fileSystemOf(access, input), input, recursiveInput);
+    const statuses = await listInputFiles(
+      fileSystemOf(access, input),
+      input,
+      recursiveInput,
+      format,
+    );
     return statuses.map((status) => ({
       status,
       file: { scheme: input.scheme, path: status.path },
@@ -55,22 +61,47 @@ export async function computeSplits(
     files.reduce((sum, { status }) => sum + status.sizeBytes, 0) / mapsHint,
   );
 
-  function splitBytesOf({ path, blockSizeBytes }: FileStatus): number {
-    if (!format.isSplittable(path, conf)) return Infinity;
-    return Math.max(1, minSplitBytes, Math.min(goalBytes, maxSplitBytes, blockSizeBytes));
+  let maps = 0;
+  function countMaps(more: number): void {
+    maps += more;
+    if (maps <= MAX_TASKS) return;
+    const remedy = 'Join small files, or make the splits larger, as with mapred.min.split.size.';
+    throw new HowdahError('INVALID_JOB', `The input makes over ${MAX_TASKS} maps. ${remedy}`);
   }
 
-  let maps = 0;
-  const splits = await concurrently(files, async ({ file, status }) => {
-    const splitBytes = splitBytesOf(status);
-    maps += Math.max(1, Math.floor(status.sizeBytes / splitBytes));
-    if (maps > MAX_TASKS) {
-      const remedy = 'Join small files, or raise mapred.max.split.size or mapred.min.split.size.';
-      throw new HowdahError('INVALID_JOB', `The input makes over ${MAX_TASKS} maps. ${remedy}`);
+  async function cutsOf(file: QualifiedPath, status: FileStatus): Promise<Cut[]> {
+    const { path, sizeBytes, blockSizeBytes } = status;
+    const wanted = Math.max(1, minSplitBytes, Math.min(goalBytes, maxSplitBytes, blockSizeBytes));
+    if (!format.splitOffsets) {
+      const splitBytes = format.isSplittable(path, conf) ? wanted : Infinity;
+      countMaps(Math.max(1, Math.floor(sizeBytes / splitBytes)));
+      return cutFile(sizeBytes, splitBytes);
     }
+    const bytesFrom = (offset: number): AsyncIterable<Uint8Array> =>
+      fileSystemOf(access, file).read(path, { offset });
+    const starts = [0];
+    countMaps(1);
+    try {
+      const whole = { path, sizeBytes, splitBytes: wanted, conf, bytesFrom };
+      for await (const offset of format.splitOffsets(whole)) {
+        countMaps(1);
+        starts.push(offset);
+      }
+    } catch (error) {
+      if (!isHowdahError(error)) throw error;
+      throw new HowdahError(error.code, `Could not split ${formatPath(file)}. ${error.message}`);
+    }
+    return starts.map((offset, i) => ({
+      offset,
+      sizeBytes: (starts[i + 1] ?? sizeBytes) - offset,
+    }));
+  }
+
+  const splits = await concurrently(files, async ({ file, status }) => {
+    const cuts = await cutsOf(file, status);
     const blocks = await fileSystemOf(access, file).blockLocations(file.path);
     let block = 0;
-    return cutFile(status.sizeBytes, splitBytes).map((cut) => {
+    return cuts.map((cut) => {
       while (blocks[block + 1] && blocks[block + 1]!.offset <= cut.offset) block++;
       return { file, ...cut, nodes: blocks[block]?.nodes ?? [] };
     });

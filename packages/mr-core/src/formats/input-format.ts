@@ -7,8 +7,29 @@ export interface InputFormat<K, V> {
    * submitted, so it is also the place to throw for a bad configuration.
    */
   isSplittable(path: string, conf: Configuration): boolean;
+  /**
+   * For a format whose records can be found only from the top of a file: the offsets, in rising order
+   * and above 0, at which splits start. It runs in the client, and takes the place of `isSplittable`.
+   */
+  splitOffsets?(file: FileToSplit): AsyncIterable<number>;
+  /** For a format whose files are folders: given the names in a folder, the only one to read. */
+  fileOfFolder?(names: readonly string[]): string | undefined;
   /** The records that start in a split. All of a file's splits together give each record once. */
   read(input: SplitInput): AsyncIterable<RecordBatch<K, V>>;
+}
+
+/** A file that an {@link InputFormat} cuts for itself. */
+export interface FileToSplit {
+  /** Its path. */
+  readonly path: string;
+  /** Its length. */
+  readonly sizeBytes: number;
+  /** The size of split that its blocks and the configuration call for. */
+  readonly splitBytes: number;
+  /** The job's configuration. */
+  readonly conf: Configuration;
+  /** Its bytes from `offset` on. */
+  bytesFrom(offset: number): AsyncIterable<Uint8Array>;
 }
 
 /** What an {@link InputFormat} reads from. */

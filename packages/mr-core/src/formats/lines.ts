@@ -31,13 +31,44 @@ export function lineDecoder(conf: Configuration): LineField<string> {
   };
 }
 
-/** The lines of a split as records. */
+/** A file's content, unpacked, and in an encoding in which an ASCII byte can be looked for. */
+export function plainBytes(
+  path: string,
+  conf: Configuration,
+  stored: AsyncIterable<Uint8Array>,
+): AsyncIterable<Uint8Array> {
+  const decoder = strictDecoder(readJobSettings(conf).encoding);
+  const plain = compressionOf(path)?.decompress(stored) ?? stored;
+  return isWide(decoder) ? toUtf8(plain, decoder) : plain;
+}
+
+/** The lines of a split. With `isAligned`, it is known to start and end where lines do. */
+export function linesOf(input: SplitInput, isAligned = false): AsyncIterable<LineBatch> {
+  const { split, conf, bytesFrom, skipped } = input;
+  return readLines(plainBytes(split.file.path, conf, bytesFrom(split.offset)), {
+    start: split.offset,
+    end: endOf(input),
+    isAligned,
+    maxLength: readJobSettings(conf).maxLineBytes,
+    onSkip: skipped,
+  });
+}
+
+/** Where a split ends in {@link plainBytes}, which may be longer than the file. */
+export function endOf({ split, conf }: SplitInput): number {
+  return canSplitLines(split.file.path, conf) ? split.offset + split.sizeBytes : Infinity;
+}
+
+/** The key of a line that is known by its place in the file. */
+export const lineOffset: LineField<number> = (_bytes, _start, _end, offset) => offset;
+
+/** Lines as records. */
 export async function* readLineRecords<K, V>(
-  input: SplitInput,
+  lines: AsyncIterable<LineBatch>,
   key: LineField<K>,
   value: LineField<V>,
 ): AsyncGenerator<RecordBatch<K, V>, void> {
-  for await (const { bytes, starts, ends, offsets } of linesOf(input)) {
+  for await (const { bytes, starts, ends, offsets } of lines) {
     yield {
       length: starts.length,
       key: (i) => key(bytes, starts[i]!, ends[i]!, offsets[i]!),
@@ -46,19 +77,6 @@ export async function* readLineRecords<K, V>(
       raw: (i) => bytes.subarray(starts[i], ends[i]),
     };
   }
-}
-
-function linesOf({ split, conf, bytesFrom, skipped }: SplitInput): AsyncIterable<LineBatch> {
-  const { encoding, maxLineBytes } = readJobSettings(conf);
-  const decoder = strictDecoder(encoding);
-  const stored = bytesFrom(split.offset);
-  const plain = compressionOf(split.file.path)?.decompress(stored) ?? stored;
-  return readLines(isWide(decoder) ? toUtf8(plain, decoder) : plain, {
-    start: split.offset,
-    end: canSplitLines(split.file.path, conf) ? split.offset + split.sizeBytes : Infinity,
-    maxLength: maxLineBytes,
-    onSkip: skipped,
-  });
 }
 
 /** In UTF-16 a byte 0A may be half of any letter, so it is turned into UTF-8 before it is cut. */

@@ -3,6 +3,8 @@ import type { Codec } from '@howdah/io';
 
 /** How pairs become files. */
 export interface OutputFormat {
+  /** Runs before the job is submitted, and throws to refuse a bad configuration. */
+  check?(conf: Configuration): void;
   /** Starts one task's output. */
   open(output: TaskOutput): Promise<RecordWriter>;
 }

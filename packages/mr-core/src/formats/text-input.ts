@@ -2,7 +2,14 @@ import type { Configuration } from '@howdah/contracts';
 import { cloneBytes, utf8 } from '@howdah/io';
 import { readJobSettings } from '../settings.js';
 import type { InputFormat } from './input-format.js';
-import { canSplitLines, lineDecoder, readLineRecords, type LineField } from './lines.js';
+import {
+  canSplitLines,
+  lineDecoder,
+  lineOffset,
+  linesOf,
+  readLineRecords,
+  type LineField,
+} from './lines.js';
 
 /** Hadoop's `TextInputFormat`: each line, keyed by its byte offset. */
 export const textInput: InputFormat<number, string> = linesByOffset(lineDecoder);
@@ -24,8 +31,7 @@ export const keyValueBytesInput: InputFormat<Uint8Array, Uint8Array> = keyValueL
 function linesByOffset<T>(fieldFor: (conf: Configuration) => LineField<T>): InputFormat<number, T> {
   return {
     isSplittable: canSplitLines,
-    read: (input) =>
-      readLineRecords(input, (_bytes, _start, _end, offset) => offset, fieldFor(input.conf)),
+    read: (input) => readLineRecords(linesOf(input), lineOffset, fieldFor(input.conf)),
   };
 }
 
@@ -36,7 +42,7 @@ function keyValueLines<T>(fieldFor: (conf: Configuration) => LineField<T>): Inpu
       const field = fieldFor(input.conf);
       const separator = utf8(readJobSettings(input.conf).inputSeparator);
       return readLineRecords(
-        input,
+        linesOf(input),
         (bytes, start, end, offset) =>
           field(bytes, start, find(separator, bytes, start, end), offset),
         (bytes, start, end, offset) => {

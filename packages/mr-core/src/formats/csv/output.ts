@@ -1,0 +1,116 @@
+import { HowdahError } from '@howdah/contracts';
+import { autoKey, autoValue, ByteWriter, type Codec, type Side } from '@howdah/io';
+import { lineOutput } from '../line-output.js';
+import type { OutputFormat, TaskOutput } from '../output-format.js';
+import { readFormatSettings } from '../settings.js';
+
+const LF = 0x0a;
+const CR = 0x0d;
+const QUOTE = 0x22;
+const SPACE = 0x20;
+/** The first byte of a byte order mark, which a reader would drop from the start of a file. */
+const MARK = 0xef;
+
+/**
+ * CSV in UTF-8, with a header. A row is the key and then the value: an object gives a column for each
+ * property, an array one for each item, `null` none, and anything else one. The first row of a file
+ * fixes its columns.
+ */
+export const csvOutput: OutputFormat = delimited(',');
+
+/** As {@link csvOutput}, with tabs between the fields. */
+export const tsvOutput: OutputFormat = delimited('\t');
+
+/** A column's name, what a row holds there, and how to print that. */
+type Cell = readonly [name: string, value: unknown, codec: Codec<unknown>];
+
+function delimited(usual: string): OutputFormat {
+  return lineOutput(({ conf, codecs }) => {
+    const { csvOutputSeparator: separator = usual, csvOutputHeader } = readFormatSettings(conf);
+    const table = new Table(separator.charCodeAt(0), csvOutputHeader, codecs);
+    return (key, value, out) => table.print(key, value, out);
+  });
+}
+
+class Table {
+  /** Each column's number, by name. */
+  private readonly columns = new Map<string, number>();
+  private readonly field = new ByteWriter();
+
+  constructor(
+    private readonly separator: number,
+    private readonly hasHeader: boolean,
+    private readonly codecs: TaskOutput['codecs'],
+  ) {}
+
+  print(key: unknown, value: unknown, out: ByteWriter): void {
+    const { columns, codecs, hasHeader } = this;
+    const cells = [...cellsOf('key', key, codecs.key), ...cellsOf('value', value, codecs.value)];
+    if (cells.length === 0) return;
+    const isFirst = columns.size === 0;
+    const row: Cell[] = [];
+    for (const cell of cells) {
+      const [name] = cell;
+      if (!columns.has(name) && (isFirst || !hasHeader)) columns.set(name, columns.size);
+      const column = columns.get(name);
+      if (column === undefined) {
+        throw bad(
+          `The header, made from the first row, has no column "${name}". Give every row the same properties, with null where one has no value.`,
+        );
+      }
+      if (row[column]) throw bad(`The key and the value both have a column "${name}". Rename one.`);
+      row[column] = cell;
+    }
+    if (isFirst && hasHeader)
+      this.printRow(
+        cells.map(([name]) => [name, name, autoValue]),
+        out,
+      );
+    if (hasHeader) row.length = columns.size;
+    this.printRow(row, out);
+  }
+
+  private printRow(row: readonly (Cell | undefined)[], out: ByteWriter): void {
+    const { field, separator } = this;
+    for (const [column, cell] of row.entries()) {
+      if (column > 0) out.writeByte(separator);
+      field.length = 0;
+      if (cell && cell[1] !== null) cell[2].print(cell[1], field);
+      const bytes = field.written();
+      // A row that opens with nothing might otherwise be taken for a blank one.
+      const opensOddly =
+        column === 0 && (bytes.every((byte) => byte <= SPACE) || bytes[0] === MARK);
+      const needsQuotes = bytes.some(
+        (byte) => byte === separator || byte === QUOTE || byte === LF || byte === CR,
+      );
+      if (opensOddly || needsQuotes) writeQuoted(bytes, out);
+      else out.writeBytes(bytes);
+    }
+    out.writeByte(LF);
+  }
+}
+
+function cellsOf(side: Side, value: unknown, codec: Codec<unknown>): Cell[] {
+  if (value === null) return [];
+  if (codec !== autoKey && codec !== autoValue) return [[side, value, codec]];
+  if (Array.isArray(value)) return Array.from(value, (item, i) => [`${side}${i + 1}`, item, codec]);
+  const isRecord =
+    typeof value === 'object' &&
+    [Object.prototype, null].includes(Object.getPrototypeOf(value) as object);
+  return isRecord
+    ? Object.entries(value).map(([name, item]) => [name, item, codec])
+    : [[side, value, codec]];
+}
+
+function writeQuoted(bytes: Uint8Array, out: ByteWriter): void {
+  out.writeByte(QUOTE);
+  for (const byte of bytes) {
+    if (byte === QUOTE) out.writeByte(QUOTE);
+    out.writeByte(byte);
+  }
+  out.writeByte(QUOTE);
+}
+
+function bad(message: string): HowdahError {
+  return new HowdahError('BAD_RECORD', message);
+}

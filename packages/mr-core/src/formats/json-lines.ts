@@ -1,0 +1,124 @@
+import { HowdahError, messageOf } from '@howdah/contracts';
+import {
+  autoKey,
+  autoValue,
+  ByteWriter,
+  cannotStore,
+  LineBatch,
+  readUtf8,
+  type Codec,
+} from '@howdah/io';
+import { parse as parseLosslessly } from 'lossless-json';
+import type { InputFormat } from './input-format.js';
+import { lineOutput } from './line-output.js';
+import { canSplitLines, lineDecoder, lineOffset, linesOf, readLineRecords } from './lines.js';
+import type { OutputFormat } from './output-format.js';
+
+/** No integer with fewer digits is too large for a `number`. */
+const LONG_DIGITS = /\d{16}/;
+
+/**
+ * JSON Lines: each line's value, keyed by its byte offset. Blank lines are left out. An integer that
+ * a `number` cannot hold exactly, such as a 64-bit id, is a `bigint`.
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- As from JSON.parse.
+export const jsonLinesInput: InputFormat<number, any> = {
+  isSplittable: canSplitLines,
+  read(input) {
+    const decode = lineDecoder(input.conf);
+    return readLineRecords(withoutBlanks(linesOf(input)), lineOffset, (bytes, start, end, offset) =>
+      parseLine(decode(bytes, start, end, offset)),
+    );
+  },
+};
+
+/**
+ * JSON Lines: `{"key":...,"value":...}` for each pair, or the value alone when the key is `null`.
+ * Bytes are written as the text that they hold. What JSON has no form for, such as NaN, is an error.
+ */
+export const jsonLinesOutput: OutputFormat = lineOutput(({ codecs }) => {
+  const keyJson = jsonPrinter(codecs.key);
+  const valueJson = jsonPrinter(codecs.value);
+  return (key, value, out) =>
+    out.writeUtf8(
+      key === null
+        ? `${valueJson(value)}\n`
+        : `{"key":${keyJson(key)},"value":${valueJson(value)}}\n`,
+    );
+});
+
+async function* withoutBlanks(batches: AsyncIterable<LineBatch>): AsyncGenerator<LineBatch, void> {
+  for await (const { bytes, starts, ends, offsets } of batches) {
+    const kept = new LineBatch(bytes);
+    for (let i = 0; i < starts.length; i++) {
+      let at = starts[i]!;
+      while (at < ends[i]! && (bytes[at] === 0x20 || bytes[at] === 0x09)) at++;
+      if (at === ends[i]) continue;
+      kept.starts.push(starts[i]!);
+      kept.ends.push(ends[i]!);
+      kept.offsets.push(offsets[i]!);
+    }
+    yield kept;
+  }
+}
+
+function parseLine(line: string): unknown {
+  try {
+    if (!LONG_DIGITS.test(line)) return JSON.parse(line);
+    return parseLosslessly(line, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+  } catch (cause) {
+    const remedy =
+      "Each line must be one whole JSON value; `jq -c '.[]'` turns an array into such lines.";
+    throw new HowdahError('BAD_RECORD', `It is not JSON (${messageOf(cause)}). ${remedy}`);
+  }
+}
+
+function parseNumber(text: string): number | bigint {
+  const value = Number(text);
+  return !Number.isSafeInteger(value) && /^-?\d+$/.test(text) ? BigInt(text) : value;
+}
+
+/** A type of the job's own is written as the string that its codec prints. */
+function jsonPrinter(codec: Codec<unknown>): (value: unknown) => string {
+  const isAuto = codec === autoKey || codec === autoValue;
+  const scratch = new ByteWriter();
+  return (value) => {
+    if (value === null) return 'null';
+    scratch.length = 0;
+    if (!isAuto && typeof value === 'object') {
+      codec.print(value, scratch);
+      return json(scratch.written());
+    }
+    // A trip through the codec refuses what JSON would silently drop.
+    codec.write(value, scratch);
+    return json(isAuto ? codec.read(scratch.bytes, 0, scratch.length) : value);
+  };
+}
+
+function json(value: unknown): string {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value === 'number') return jsonNumber(value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (value instanceof Uint8Array) return JSON.stringify(textOf(value));
+  if (Array.isArray(value)) return `[${value.map(json).join(',')}]`;
+  return `{${Object.entries(value).map(([name, item]) => `${json(name)}:${json(item)}`)}}`;
+}
+
+function jsonNumber(value: number): string {
+  if (!Number.isFinite(value))
+    throw cannotStore(value, 'JSON has no such number, so emit null or a string');
+  if (Object.is(value, -0)) return '-0';
+  // Written out in full, it would pass for an exact integer.
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+}
+
+function textOf(bytes: Uint8Array): string {
+  try {
+    return readUtf8(bytes);
+  } catch {
+    throw cannotStore(
+      bytes,
+      'JSON holds only bytes that are UTF-8, so emit these in hex or base64',
+    );
+  }
+}
