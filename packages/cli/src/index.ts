@@ -11,6 +11,7 @@
 import { isHowdahError } from '@howdah/contracts';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { acceptClusterAnywhere } from './cluster-option.js';
 import { Interrupted } from './interrupts.js';
 import { printable } from './printable.js';
 import { addRunCommand } from './run/command.js';
@@ -22,6 +23,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
     .version(manifest.version)
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'howdah:')) })
     .exitOverride();
+  acceptClusterAnywhere(program);
   addRunCommand(program);
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -19,6 +19,8 @@ import { HowdahError, type Storage, type StorageOptions } from '@howdah/contract
 import { DiskStorage } from './disk-storage.js';
 import { Folder } from './folder.js';
 
+export { lockFolder, lockHolder } from './lock.js';
+
 /**
  * Opens the folder at `location`, making it if need be, and closes it to other users. Without a
  * location it makes a temporary folder, which `close` removes.

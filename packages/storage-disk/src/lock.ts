@@ -27,7 +27,7 @@ const MAX_FOLDER_PATH_BYTES = 60;
  * @throws `STORAGE_LOCKED`
  */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  const id = randomBytes(8).toString('hex');
+  const id = newId();
   const server = createServer((caller) => caller.destroy()).unref();
   await withShortPath(folder, id, async (shortPath) => {
     const [claim, lock] = [join(shortPath, `.lock-${id}`), join(shortPath, '.lock')];
@@ -47,6 +47,21 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     server.close();
     await rm(join(folder, '.lock', id), { force: true });
   };
+}
+
+/** The pid of the live process that has locked `folder`, if any. Asking disturbs no starter. */
+export async function lockHolder(folder: string): Promise<number | undefined> {
+  const [id] = await readdir(join(folder, '.lock')).catch((error: unknown) =>
+    isErrno(error, 'ENOENT') ? [] : Promise.reject(error),
+  );
+  if (id === undefined) return undefined;
+  const isAlive = await withShortPath(folder, newId(), (path) => answers(join(path, '.lock', id)));
+  return isAlive ? parseInt(id) : undefined;
+}
+
+/** At most 16 characters, which begin with this process's pid. */
+function newId(): string {
+  return `${process.pid}-${randomBytes(4).toString('hex')}`;
 }
 
 async function tryRename(claim: string, lock: string): Promise<boolean> {
@@ -82,17 +97,17 @@ async function answers(socketPath: string): Promise<boolean> {
   }
 }
 
-async function withShortPath(
+async function withShortPath<T>(
   folder: string,
   id: string,
-  work: (shortPath: string) => Promise<void>,
-): Promise<void> {
+  work: (shortPath: string) => Promise<T>,
+): Promise<T> {
   if (Buffer.byteLength(folder) <= MAX_FOLDER_PATH_BYTES) return work(folder);
   // Not the user's temporary folder, whose own path may be long.
   const link = `/tmp/howdah-lock-${id}`;
   await symlink(folder, link);
   try {
-    await work(link);
+    return await work(link);
   } finally {
     await rm(link, { force: true });
   }

@@ -1,0 +1,199 @@
+/*
+ * cluster.json      the format's version, and the options that `cluster start` remembers
+ * secret            what every caller must prove
+ * adapters/         third parties' adapters, compiled
+ * namenode/  secondarynamenode/  jobtracker/  datanode-<host>/  tasktracker-<host>/
+ *     daemon.json   its pid and its address
+ *     log.jsonl     its events
+ *     data/         its storage
+ *
+ * No file holds the folder's own path, so it can be moved.
+ */
+import { chmod, mkdir, readdir, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { topology } from '@howdah/cluster';
+import { hasCode, HowdahError, type NodeLocation } from '@howdah/contracts';
+import { createSecret, type ClusterSecret } from '@howdah/rpc';
+import { systemRandom } from '@howdah/runtime-node';
+import { lockFolder } from '@howdah/storage-disk';
+import * as z from 'zod/mini';
+import { MASTER_ROLES, parseName, WORKER_ROLES, type DaemonId } from '../roles.js';
+import { currentUser } from '../user.js';
+import { DaemonFolder } from './daemon-folder.js';
+import { JsonFile, orMissing } from './json-file.js';
+
+const PLAN = 'cluster.json';
+/** What a first start leaves if it is cut short, and what a new disk or a file browser adds. */
+const AS_GOOD_AS_EMPTY =
+  /^(\.lock.*|secret|(secret|cluster\.json)\.\d+\.tmp|lost\+found|\.DS_Store)$/;
+const LOCK_POLL_MS = 50;
+
+const planSchema = z.object({
+  conf: z.record(z.string(), z.string()),
+  nodes: z.optional(z.int()),
+  racks: z.optional(z.int()),
+  transport: z.string(),
+  storage: z.string(),
+  scheduler: z.string(),
+  /** Whether a NameNode has stored a namespace, after which none is ever formatted again. */
+  hasNamespace: z.boolean(),
+});
+const secretSchema = z.object({
+  owner: z.string(),
+  key: z.string().check(z.regex(/^[\da-f]{64}$/)),
+});
+
+/** What a cluster is made of. It has no `nodes` until `cluster start` has been used on it. */
+export type Plan = z.infer<typeof planSchema>;
+
+const FIRST_PLAN: Plan = {
+  conf: {},
+  transport: 'tcp',
+  storage: 'disk',
+  scheduler: 'fifo',
+  hasNamespace: false,
+};
+
+/** The nodes that `cluster start` runs. */
+export function nodesOf({ nodes, racks }: Plan): NodeLocation[] {
+  return nodes === undefined ? [] : topology(nodes, racks);
+}
+
+/** The folder that holds a cluster, or one machine's part of it. */
+export class ClusterFolder {
+  /** Its absolute path. */
+  readonly path: string;
+
+  private readonly planFile: JsonFile<Plan>;
+  private readonly secretFile: JsonFile<z.infer<typeof secretSchema>>;
+
+  private constructor(directory: string) {
+    this.path = resolve(directory);
+    this.planFile = new JsonFile(join(this.path, PLAN), 'howdah-cluster', planSchema);
+    this.secretFile = new JsonFile(join(this.path, 'secret'), 'howdah-secret', secretSchema);
+  }
+
+  /**
+   * A folder that holds a cluster already.
+   * @throws `NOT_FOUND`, `PERMISSION_DENIED`
+   */
+  static async open(directory: string): Promise<ClusterFolder> {
+    const folder = new ClusterFolder(directory);
+    await folder.checkOwner();
+    await folder.readPlan();
+    return folder;
+  }
+
+  /**
+   * The same, but a missing or empty folder is made into a cluster.
+   * @throws `DIRECTORY_NOT_EMPTY` if it holds anything else.
+   */
+  static async openOrCreate(directory: string): Promise<ClusterFolder> {
+    const folder = new ClusterFolder(directory);
+    await folder.checkOwner();
+    await mkdir(folder.path, { recursive: true, mode: 0o700 });
+    if (await folder.isNew()) await folder.create();
+    await folder.readPlan();
+    await folder.readSecret();
+    // A copy may have lost its modes on the way.
+    await Promise.all([chmod(folder.path, 0o700), chmod(folder.secretFile.path, 0o600)]);
+    return folder;
+  }
+
+  /** A `howdah` command on this cluster, for a message to point to. */
+  command(words: string): string {
+    const isPlain = /^[\w./-]+$/.test(this.path);
+    const path = isPlain ? this.path : `'${this.path.replaceAll("'", String.raw`'\''`)}'`;
+    return `\`howdah ${words} --cluster ${path}\``;
+  }
+
+  /** What the cluster is made of. */
+  async readPlan(): Promise<Plan> {
+    const plan = await this.planFile.read();
+    if (plan) return plan;
+    const remedy = `Check the path, or make one there with ${this.command('cluster start')}.`;
+    throw new HowdahError('NOT_FOUND', `There is no cluster in ${this.path}. ${remedy}`);
+  }
+
+  /** Changes that. */
+  writePlan(plan: Plan): Promise<void> {
+    return this.planFile.write(plan);
+  }
+
+  /** What every caller must prove. */
+  async readSecret(): Promise<ClusterSecret> {
+    const secret = await this.secretFile.read();
+    if (secret) return { owner: secret.owner, key: Buffer.from(secret.key, 'hex') };
+    const remedy = "Copy it from the folder of this cluster's NameNode, or from a backup.";
+    throw new HowdahError('NOT_FOUND', `${this.secretFile.path} is missing. ${remedy}`);
+  }
+
+  /** One daemon's part of it, which need not exist yet. */
+  daemon(id: DaemonId): DaemonFolder {
+    return new DaemonFolder(this.path, id);
+  }
+
+  /** The daemons that `cluster start` runs. */
+  planned(plan: Plan): DaemonFolder[] {
+    const nodes = nodesOf(plan);
+    const masters = nodes.length > 0 ? MASTER_ROLES.map((role) => ({ role })) : [];
+    const workers = WORKER_ROLES.flatMap((role) => nodes.map(({ host }) => ({ role, host })));
+    return [...masters, ...workers].map((id) => this.daemon(id));
+  }
+
+  /** The daemons that have ever been started here, in whatever way. */
+  async found(): Promise<DaemonFolder[]> {
+    const entries = await readdir(this.path, { withFileTypes: true });
+    const ids = entries.map((entry) => !entry.isFile() && parseName(entry.name));
+    return ids.flatMap((id) => (id ? [this.daemon(id)] : []));
+  }
+
+  /** Does `work` while nobody else starts or stops this cluster, after waiting for its turn. */
+  async exclusively<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    for (;;) {
+      const unlock = await lockFolder(this.path).catch((error: unknown) =>
+        hasCode(error, 'STORAGE_LOCKED') ? undefined : Promise.reject(error),
+      );
+      if (unlock) return work().finally(unlock);
+      await sleep(LOCK_POLL_MS, undefined, { signal });
+    }
+  }
+
+  /** The folder names code to run, so one that somebody else has prepared is not to be trusted. */
+  private async checkOwner(): Promise<void> {
+    const status = await orMissing(stat(this.path));
+    if (status && !status.isDirectory()) {
+      throw new HowdahError('NOT_A_DIRECTORY', `${this.path} is a file. Name a cluster's folder.`);
+    }
+    if (status && status.uid !== process.getuid?.()) {
+      const problem = `${this.path} belongs to another user. Name a folder of your own.`;
+      throw new HowdahError('PERMISSION_DENIED', problem);
+    }
+  }
+
+  private async isNew(): Promise<boolean> {
+    const names = await readdir(this.path);
+    if (names.includes(PLAN)) return false;
+    const foreign = names.find((name) => !AS_GOOD_AS_EMPTY.test(name));
+    if (foreign === undefined) return true;
+    throw new HowdahError(
+      'DIRECTORY_NOT_EMPTY',
+      `${this.path} holds ${foreign} but no ${PLAN}, so it is not a cluster. Name a new or empty folder.`,
+    );
+  }
+
+  private async create(): Promise<void> {
+    // A file that only happens to be called `secret` is refused before anything is touched.
+    await this.secretFile.read();
+    await chmod(this.path, 0o700);
+    await this.exclusively(async () => {
+      if (!(await this.isNew())) return;
+      if (!(await this.secretFile.read())) {
+        const { owner, key } = createSecret(currentUser(), systemRandom);
+        await this.secretFile.write({ owner, key: Buffer.from(key).toString('hex') });
+      }
+      await this.writePlan(FIRST_PLAN);
+    });
+  }
+}

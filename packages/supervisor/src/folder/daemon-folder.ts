@@ -1,0 +1,95 @@
+import { join, resolve } from 'node:path';
+import { hasCode } from '@howdah/contracts';
+import { lockHolder } from '@howdah/storage-disk';
+import * as z from 'zod/mini';
+import { nameOf, type DaemonId, type Role } from '../roles.js';
+import type { DaemonSettings } from '../settings.js';
+import { JsonFile } from './json-file.js';
+
+const recordSchema = z.object({
+  pid: z.int(),
+  /** `starting` until it listens, then `joining` until its master knows of it. */
+  state: z.enum(['starting', 'joining', 'running', 'stopped']),
+  /** The whole configuration that it was started with. */
+  conf: z.record(z.string(), z.string()),
+  rack: z.optional(z.string()),
+  /** Where it listens, or last did. */
+  address: z.optional(z.string()),
+  /** Why it ended, if it ended by itself. */
+  failure: z.optional(z.string()),
+});
+
+/** What a daemon says of itself. Only the holder of its folder's lock writes it. */
+export type DaemonRecord = z.infer<typeof recordSchema>;
+
+/** A daemon as it is now. */
+export interface Sighting {
+  /** Its process, if it has one. */
+  readonly pid?: number;
+  /** What that process has recorded. */
+  readonly live?: DaemonRecord;
+  /** The latest record, whose process may be gone. */
+  readonly last?: DaemonRecord;
+}
+
+/** One daemon's part of a cluster's folder. The daemon locks it for as long as its process lives. */
+export class DaemonFolder implements DaemonId {
+  readonly role: Role;
+  readonly host?: string;
+  /** Such as `datanode-node2`. */
+  readonly name: string;
+  /** Where it is. */
+  readonly path: string;
+  /** The daemon's events. */
+  readonly logPath: string;
+  /** What its process printed, such as Node's last words when the heap is full. */
+  readonly outputPath: string;
+
+  private readonly record: JsonFile<DaemonRecord>;
+
+  constructor(
+    private readonly clusterPath: string,
+    id: DaemonId,
+  ) {
+    this.role = id.role;
+    this.host = id.host;
+    this.name = nameOf(id);
+    this.path = join(clusterPath, this.name);
+    this.logPath = join(this.path, 'log.jsonl');
+    this.outputPath = join(this.path, 'output.txt');
+    this.record = new JsonFile(join(this.path, 'daemon.json'), 'howdah-daemon', recordSchema);
+  }
+
+  /** The lock says whether the daemon lives. A pid in a file cannot, since pids are reused. */
+  async look(): Promise<Sighting> {
+    const pid = await lockHolder(this.path);
+    const last = await this.readRecord();
+    return { pid, last, live: last?.pid === pid ? last : undefined };
+  }
+
+  /** The latest record. It holds only hints, so a damaged one is as good as none. */
+  readRecord(): Promise<DaemonRecord | undefined> {
+    return this.record
+      .read()
+      .catch((error: unknown) =>
+        hasCode(error, 'CORRUPT_DATA') ? undefined : Promise.reject(error),
+      );
+  }
+
+  /** Replaces the record. */
+  writeRecord(record: DaemonRecord): Promise<void> {
+    return this.record.write(record);
+  }
+
+  /** Where its stored files are. Only a NameNode can have several directories. */
+  directories(settings: DaemonSettings): string[] {
+    const paths = {
+      namenode: settings.nameDirectories,
+      secondarynamenode: [settings.checkpointDirectory],
+      jobtracker: [join(this.name, 'data')],
+      datanode: [join(settings.dataDirectory, this.name, 'data')],
+      tasktracker: [join(settings.localDirectory, this.name, 'data')],
+    };
+    return paths[this.role].map((path) => resolve(this.clusterPath, path));
+  }
+}

@@ -1,0 +1,46 @@
+import { HowdahError, type Address } from '@howdah/contracts';
+import type { DaemonSettings } from '../settings.js';
+import type { ClusterFolder } from './cluster-folder.js';
+
+/** A master that others dial. */
+export type Master = 'namenode' | 'jobtracker';
+
+const TITLES = { namenode: 'NameNode', jobtracker: 'JobTracker' };
+
+/**
+ * Looks up a master's address afresh at each call, since it may come back at another.
+ *
+ * An address in the folder counts only while its daemon lives. Otherwise a copy of a folder would
+ * reach the original's masters, which hold the same secret.
+ */
+export function lookUp(
+  folder: ClusterFolder,
+  role: Master,
+  settings: DaemonSettings,
+): () => Promise<Address> {
+  return async () => {
+    const elsewhere = await addressElsewhere(folder, role, settings);
+    if (elsewhere) return elsewhere;
+    const { live } = await folder.daemon({ role }).look();
+    if (live?.address && live.state === 'running') return live.address;
+    throw notRunning(folder, role);
+  };
+}
+
+/** The master's address, if the configuration names one at which it has not run from this folder. */
+export async function addressElsewhere(
+  folder: ClusterFolder,
+  role: Master,
+  settings: DaemonSettings,
+): Promise<Address | undefined> {
+  const configured = role === 'namenode' ? settings.nameNode : settings.jobTracker;
+  if (configured.endsWith(':0')) return undefined;
+  const record = await folder.daemon({ role }).readRecord();
+  return record?.address === configured ? undefined : configured;
+}
+
+/** Says that a master is down, and how to start it. */
+export function notRunning(folder: ClusterFolder, role: Master): HowdahError {
+  const remedy = `Start it with ${folder.command('cluster start')}.`;
+  return new HowdahError('CONNECTION_REFUSED', `The ${TITLES[role]} is not running. ${remedy}`);
+}

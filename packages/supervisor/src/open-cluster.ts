@@ -1,0 +1,96 @@
+import { connectCluster, homeOf } from '@howdah/cluster';
+import {
+  readSettings,
+  type Configuration,
+  type Environment,
+  type EventSink,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import { credentialsFor } from '@howdah/rpc';
+import { localFileSystem, nodeJobLoader, systemClock, systemRandom } from '@howdah/runtime-node';
+import { readExcludedHosts } from './excluded-hosts.js';
+import { openTransport } from './folder/adapters.js';
+import { ClusterFolder } from './folder/cluster-folder.js';
+import { addressElsewhere, lookUp, notRunning } from './folder/masters.js';
+import { acceptingFiles, type NodeClusterClient } from './job-files.js';
+import { configure, daemonSettings } from './settings.js';
+
+/** How to use a cluster. */
+export interface OpenOptions {
+  /** Configuration keys for this client, laid over the cluster's own. */
+  readonly conf?: Configuration;
+  /** Takes this client's events. The daemons' events are in their logs. */
+  readonly onEvent?: EventSink;
+  /** Whom to act as; the cluster's owner by default. Whoever holds the secret may be anyone. */
+  readonly user?: string;
+}
+
+/** A client of a cluster whose daemons are processes of their own. */
+export interface OpenCluster extends NodeClusterClient {
+  /** Who is calling. */
+  readonly user: string;
+  /** Where relative paths start: the user's home on HDFS, and the current folder for `file:`. */
+  readonly workingDirectories: readonly QualifiedPath[];
+  /** The client's transport, clock and events, and its whole configuration. */
+  readonly environment: Environment;
+  /**
+   * Decommissions exactly the hosts in the NameNode's `dfs.hosts.exclude` file, and returns them.
+   * @throws `NOT_FOUND` if there is no such file.
+   */
+  refreshNodes(): Promise<string[]>;
+  /** Hangs up. The cluster runs on. */
+  close(): Promise<void>;
+}
+
+/**
+ * Connects to the cluster in a folder. Bare paths mean its HDFS, and `file:` paths local files.
+ *
+ * @example
+ * ```ts
+ * const cluster = await openCluster('my-cluster');
+ * await cluster.runJob({ job: './wordcount.ts', input: 'file:books', output: 'counts' });
+ * await cluster.close();
+ * ```
+ *
+ * @throws `NOT_FOUND` if the folder holds no cluster; `CONNECTION_REFUSED` if it is stopped.
+ */
+export async function openCluster(
+  directory: string,
+  options: OpenOptions = {},
+): Promise<OpenCluster> {
+  const folder = await ClusterFolder.open(directory);
+  const [plan, secret] = await Promise.all([folder.readPlan(), folder.readSecret()]);
+  const { user = secret.owner, onEvent: events = () => undefined } = options;
+  const conf = configure(plan.conf, options.conf);
+  const settings = readSettings(daemonSettings, conf);
+  const nameNode = await folder.daemon({ role: 'namenode' }).look();
+  if (!nameNode.pid && !(await addressElsewhere(folder, 'namenode', settings))) {
+    throw notRunning(folder, 'namenode');
+  }
+
+  const transport = await openTransport(folder, plan.transport);
+  const environment = { transport, clock: systemClock, random: systemRandom, events, conf };
+  const workingDirectories = [homeOf(user), { scheme: 'file', path: process.cwd() }];
+  const client = connectCluster(environment, {
+    credentials: credentialsFor(secret, user),
+    nameNode: lookUp(folder, 'namenode', settings),
+    jobTracker: lookUp(folder, 'jobtracker', settings),
+    loader: nodeJobLoader(),
+    fileSystems: [localFileSystem()],
+    workingDirectories,
+  });
+  return {
+    ...client,
+    runJob: acceptingFiles(client),
+    user,
+    workingDirectories,
+    environment,
+    async refreshNodes() {
+      const nameNodeConf = configure(nameNode.live?.conf ?? plan.conf, options.conf);
+      const hosts = await readExcludedHosts(folder, nameNodeConf);
+      await client.hdfs.admin.refreshNodes(hosts);
+      return hosts;
+    },
+    close: async () => client.hdfs.close(),
+  };
+}

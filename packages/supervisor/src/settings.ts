@@ -1,0 +1,161 @@
+import { allSettings } from '@howdah/cluster';
+import {
+  overlay,
+  readSettings,
+  settingTypes,
+  type Configuration,
+  type Setting,
+  type SettingType,
+  type SettingValues,
+} from '@howdah/contracts';
+
+const { integer } = settingTypes;
+const HOST = String.raw`(?:[\w.-]+|\[[\da-fA-F:.]+\])`;
+const ANY_LOOPBACK_PORT = '127.0.0.1:0';
+/** Hadoop's, for a `fs.default.name` that names none. */
+const NAMENODE_PORT = 8020;
+
+const hostAndPort: SettingType<string> = {
+  expected: 'a host and a port, such as master:8021',
+  parse(text) {
+    const [, host, port] = new RegExp(`^(${HOST}):(\\d+)$`).exec(text) ?? [];
+    return Number(port) <= 65_535 ? `${host}:${Number(port)}` : undefined;
+  },
+};
+
+const hdfsUri: SettingType<string> = {
+  expected: 'a URI such as hdfs://master:8020',
+  parse(text) {
+    const [, host, port = NAMENODE_PORT] =
+      new RegExp(`^(?:hdfs://)?(${HOST})(?::(\\d+))?/?$`).exec(text) ?? [];
+    return host && hostAndPort.parse(`${host}:${port}`);
+  },
+};
+
+const host: SettingType<string> = {
+  expected: "a host's name or IP address, with no port",
+  parse: (text) => (/^([\w.-]+|[\da-f.]*(:[\da-f.]*){2,})$/i.test(text) ? text : undefined),
+};
+
+const paths: SettingType<readonly string[]> = {
+  expected: 'different paths with commas between them',
+  parse(text) {
+    const listed = text.split(',').map((path) => path.trim().replace(/^file:(\/\/)?/, ''));
+    return listed.includes('') || new Set(listed).size < listed.length ? undefined : listed;
+  },
+};
+
+const path: SettingType<string> = {
+  expected: 'one path',
+  parse: (text) => (text.includes(',') ? undefined : paths.parse(text)?.[0]),
+};
+
+/** The keys that say where daemons in processes of their own listen, and keep their files. */
+export const daemonSettings = {
+  nameNode: {
+    keys: ['fs.default.name', 'fs.defaultFS'],
+    type: hdfsUri,
+    default: ANY_LOOPBACK_PORT,
+    description: "The NameNode's address, such as `hdfs://master:8020`. Port 0 is any free port.",
+  },
+  nameNodeBindHost: {
+    keys: ['dfs.namenode.rpc-bind-host'],
+    type: host,
+    default: undefined,
+    description: 'The interface that the NameNode listens on, if not that of its address.',
+  },
+  jobTracker: {
+    keys: ['mapred.job.tracker', 'mapreduce.jobtracker.address'],
+    type: hostAndPort,
+    default: ANY_LOOPBACK_PORT,
+    description: "The JobTracker's address, such as `master:8021`.",
+  },
+  jobTrackerBindHost: {
+    keys: ['howdah.jobtracker.rpc-bind-host'],
+    type: host,
+    default: undefined,
+    description: 'The interface that the JobTracker listens on, if not that of its address.',
+  },
+  dataNode: {
+    keys: ['dfs.datanode.address'],
+    type: hostAndPort,
+    default: ANY_LOOPBACK_PORT,
+    description: 'Where a DataNode listens. The host `0.0.0.0` is every interface.',
+  },
+  taskTracker: {
+    keys: ['mapred.task.tracker.http.address', 'mapreduce.tasktracker.http.address'],
+    type: hostAndPort,
+    default: ANY_LOOPBACK_PORT,
+    description: 'Where a TaskTracker listens for the shuffle.',
+  },
+  advertisedHost: {
+    keys: ['slave.host.name', 'dfs.datanode.hostname'],
+    type: host,
+    default: undefined,
+    description:
+      "The host that others dial to reach a DataNode or a TaskTracker. By default the one that it listens on, or the machine's name for `0.0.0.0`.",
+  },
+  nameDirectories: {
+    keys: ['dfs.name.dir', 'dfs.namenode.name.dir'],
+    type: paths,
+    default: ['namenode/data'],
+    description: "The NameNode's directories, with commas between them. Each gets everything.",
+  },
+  checkpointDirectory: {
+    keys: ['fs.checkpoint.dir', 'dfs.namenode.checkpoint.dir'],
+    type: path,
+    default: 'secondarynamenode/data',
+    description: "The SecondaryNameNode's directory.",
+  },
+  dataDirectory: {
+    keys: ['dfs.data.dir', 'dfs.datanode.data.dir'],
+    type: path,
+    default: '.',
+    description: 'Each DataNode keeps its replicas in `datanode-<host>/data` under this.',
+  },
+  localDirectory: {
+    keys: ['mapred.local.dir', 'mapreduce.cluster.local.dir'],
+    type: path,
+    default: '.',
+    description: "Each TaskTracker keeps its tasks' files in `tasktracker-<host>/data` under this.",
+  },
+  excludeFile: {
+    keys: ['dfs.hosts.exclude'],
+    type: path,
+    default: 'excludes',
+    description: 'A file that lists the hosts for `dfsadmin -refreshNodes` to decommission.',
+  },
+  masterHeapMb: {
+    keys: ['howdah.master.heap.mb'],
+    type: integer(64),
+    default: 2048,
+    description: 'The heap limit that `cluster start` gives the NameNodes and the JobTracker.',
+  },
+  workerHeapMb: {
+    keys: ['howdah.worker.heap.mb'],
+    type: integer(64),
+    default: 1000,
+    description: 'The heap limit that it gives each DataNode and TaskTracker.',
+  },
+} as const satisfies Record<string, Setting<unknown>>;
+
+/** The values of {@link daemonSettings}. */
+export type DaemonSettings = SettingValues<typeof daemonSettings>;
+
+const everySetting = [...allSettings, ...Object.values(daemonSettings)];
+
+/**
+ * `base` with `overrides` laid over it, once every value has been checked.
+ * @throws `INVALID_ARGUMENT`
+ */
+export function configure(base: Configuration, overrides: Configuration = {}): Configuration {
+  const conf = overlay(everySetting, base, overrides);
+  readSettings(Object.fromEntries(everySetting.entries()), conf);
+  return conf;
+}
+
+/** `base` without `keys`, in any of their spellings. */
+export function without(base: Configuration, keys: readonly string[]): Configuration {
+  const marked = overlay(everySetting, base, Object.fromEntries(keys.map((key) => [key, ''])));
+  return Object.fromEntries(Object.entries(marked).filter(([key]) => !keys.includes(key)));
+}
