@@ -1,7 +1,7 @@
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { hdfsSettings } from '@howdah/hdfs-core';
-import { jobSettings, trackerSettings } from '@howdah/mr-core';
+import { jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
 
 const INTRODUCTION = `# Configuration
 
@@ -22,6 +22,7 @@ function section(title, settings) {
 test('the configuration page is what the code declares', async () => {
   const sections = [
     section('Jobs', jobSettings),
+    section('Scheduling and retries of a job', jobControlSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
     section('HDFS', hdfsSettings),
   ];

@@ -1,10 +1,11 @@
 import type { Setting } from '@howdah/contracts';
 import { hdfsSettings } from '@howdah/hdfs-core';
-import { jobSettings, trackerSettings } from '@howdah/mr-core';
+import { jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
 
 /** Every configuration key that a cluster reads. */
 export const allSettings: readonly Setting<unknown>[] = [
   ...Object.values(hdfsSettings),
   ...Object.values(trackerSettings),
+  ...Object.values(jobControlSettings),
   ...Object.values(jobSettings),
 ];

@@ -19,7 +19,10 @@
 export * from './api.js';
 export { expandGlob } from './client/input-files.js';
 export * from './client/job-client.js';
+export { jobControlSettings, trackerSettings } from './control-settings.js';
 export { counterGroups } from './counters.js';
+export * from './formats/class-names.js';
+export { formatSettings } from './formats/settings.js';
 export { API_MODULES, JobLoader, type Require } from './job/loader.js';
 export { explainThrown } from './job/stack-trace.js';
 export * from './jobtracker/job-tracker.js';

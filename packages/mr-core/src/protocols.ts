@@ -5,6 +5,7 @@ import type {
   JobState,
   MapCompletion,
   QualifiedPath,
+  TaskId,
   TaskSpec,
 } from '@howdah/contracts';
 import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
@@ -31,6 +32,8 @@ export interface JobStatus {
   readonly failures: readonly AttemptFailure[];
   /** Why it failed or was killed. */
   readonly diagnostics?: string;
+  /** The task that failed it, if one did. */
+  readonly failedTask?: TaskId;
   /** Grows whenever anything else here changes. */
   readonly version: number;
 }
@@ -66,6 +69,10 @@ const attemptReport = z.object({
     z.array(z.object({ group: z.string(), name: z.string(), value: z.bigint() })),
   ),
   diagnostics: z.optional(z.string()),
+  /** In skipping mode, the records that it last announced. */
+  nextRecords: z.optional(z.object({ start: count, end: count })),
+  /** The map outputs that it could not copy since the last heartbeat. */
+  fetchFailures: z.optional(z.array(z.object({ map: z.string(), reason: z.string() }))),
 });
 
 /** What a TaskTracker says of one attempt. */

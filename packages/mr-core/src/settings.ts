@@ -1,5 +1,4 @@
 import {
-  PRIORITIES,
   readSettings,
   settingTypes,
   type Configuration,
@@ -8,7 +7,7 @@ import {
   type SettingValues,
 } from '@howdah/contracts';
 
-const { integer, number, size, boolean, text, oneOf } = settingTypes;
+const { integer, number, size, boolean, text } = settingTypes;
 const MIB = 1024 * 1024;
 
 /** The most tasks of one type that a job may have. */
@@ -31,18 +30,6 @@ export const jobSettings = {
     type: text,
     default: undefined,
     description: "The job's name, in place of the one in its definition.",
-  },
-  queue: {
-    keys: ['mapred.job.queue.name', 'mapreduce.job.queuename'],
-    type: text,
-    default: 'default',
-    description: 'The queue that the job is submitted to.',
-  },
-  priority: {
-    keys: ['mapred.job.priority', 'mapreduce.job.priority'],
-    type: oneOf(PRIORITIES),
-    default: 'NORMAL',
-    description: 'How urgent the job is.',
   },
   reducers: {
     keys: ['mapred.reduce.tasks', 'mapreduce.job.reduces'],
@@ -131,14 +118,23 @@ export const jobSettings = {
     default: 3,
     description: 'From this many spills on, the combiner also runs when they are merged.',
   },
-  slowStart: {
-    keys: [
-      'mapred.reduce.slowstart.completed.maps',
-      'mapreduce.job.reduce.slowstart.completedmaps',
-    ],
-    type: number(0, 1),
-    default: 0.05,
-    description: 'The share of maps that must finish before reduces start to copy.',
+  compressMapOutput: {
+    keys: ['mapred.compress.map.output', 'mapreduce.map.output.compress'],
+    type: boolean,
+    default: false,
+    description: 'Whether spills and map output are compressed.',
+  },
+  mapOutputCodec: {
+    keys: ['mapred.map.output.compression.codec', 'mapreduce.map.output.compress.codec'],
+    type: text,
+    default: 'deflate',
+    description: 'How: deflate (`DefaultCodec`) or gzip (`GzipCodec`).',
+  },
+  jobTrackerWaitMs: {
+    keys: ['howdah.client.jobtracker.wait.ms'],
+    type: integer(0),
+    default: 300_000,
+    description: 'How long a client that is following a job waits for the JobTracker to come back.',
   },
   parallelCopies: {
     keys: ['mapred.reduce.parallel.copies', 'mapreduce.reduce.shuffle.parallelcopies'],
@@ -191,51 +187,23 @@ export const jobSettings = {
     default: 0.7,
     description: "The share of a reduce's memory that may still hold map output while it reduces.",
   },
-  maxMapAttempts: {
-    keys: ['mapred.map.max.attempts', 'mapreduce.map.maxattempts'],
-    type: integer(1, 1000),
-    default: 4,
-    description: 'How often a map may fail before its job does.',
-  },
-  maxReduceAttempts: {
-    keys: ['mapred.reduce.max.attempts', 'mapreduce.reduce.maxattempts'],
-    type: integer(1, 1000),
-    default: 4,
-    description: 'How often a reduce may fail before its job does.',
-  },
   childHeapMb: {
     keys: ['mapred.child.java.opts'],
     type: heapOption,
     default: 200,
     description: "The limit, in MiB, on a task's JavaScript heap, given as `-Xmx200m`.",
   },
+  logLimitKb: {
+    keys: ['mapred.userlog.limit.kb', 'mapreduce.task.userlog.limit.kb'],
+    type: integer(0, 64 * 1024),
+    default: 256,
+    description: "How much of an attempt's log is kept, from its start and its end; 0 for all.",
+  },
   tasksPerProcess: {
     keys: ['mapred.job.reuse.jvm.num.tasks', 'mapreduce.job.jvm.numtasks'],
     type: integer(-1),
     default: -1,
     description: 'How many attempts of a job one task process may run; -1 for no limit.',
-  },
-} as const satisfies Record<string, Setting<unknown>>;
-
-/** The keys that the JobTracker and the TaskTrackers read when they start. */
-export const trackerSettings = {
-  mapSlots: {
-    keys: ['mapred.tasktracker.map.tasks.maximum', 'mapreduce.tasktracker.map.tasks.maximum'],
-    type: integer(1, 1000),
-    default: undefined,
-    description: "A TaskTracker's map slots. By default, from the machine's cores and memory.",
-  },
-  reduceSlots: {
-    keys: ['mapred.tasktracker.reduce.tasks.maximum', 'mapreduce.tasktracker.reduce.tasks.maximum'],
-    type: integer(1, 1000),
-    default: undefined,
-    description: "A TaskTracker's reduce slots. By default, from the machine's cores and memory.",
-  },
-  heartbeatMs: {
-    keys: ['mapreduce.jobtracker.heartbeat.interval.min'],
-    type: integer(1),
-    default: 300,
-    description: 'The time between heartbeats when nothing happens. News is sent at once.',
   },
 } as const satisfies Record<string, Setting<unknown>>;
 

@@ -18,7 +18,7 @@ import {
   type Heartbeat,
   type JobStatus,
 } from '../protocols.js';
-import { readJobSettings, type JobSettings } from '../settings.js';
+import { readJobControl, type JobControl } from '../control-settings.js';
 import { JobCounters } from './job-counters.js';
 import { TaskInProgress, type AttemptInProgress } from './task-in-progress.js';
 import { TaskSet } from './task-set.js';
@@ -43,6 +43,8 @@ export interface Outcome {
   readonly state: 'SUCCEEDED' | 'FAILED' | 'KILLED';
   /** For its user. */
   readonly reason: string;
+  /** The task that failed the job. */
+  readonly failedTask?: TaskId;
 }
 
 /**
@@ -54,7 +56,7 @@ export interface Outcome {
  */
 export class JobInProgress {
   /** Its settings. */
-  readonly settings: JobSettings;
+  readonly settings: JobControl;
   /** Its maps and its reduces. */
   readonly sets: Readonly<Record<TaskType, TaskSet>>;
   /** Its finished maps, in the order in which reduces hear of them. */
@@ -80,7 +82,7 @@ export class JobInProgress {
     const { id, conf, reduces } = submission;
     const newTask = (type: TaskType, partition: number, split?: LocatedSplit): TaskInProgress =>
       new TaskInProgress(taskId(id, type, partition), type, partition, split);
-    this.settings = readJobSettings(conf);
+    this.settings = readJobControl(conf);
     this.sets = {
       map: new TaskSet(splits.map((split, partition) => newTask('map', partition, split))),
       reduce: new TaskSet(
@@ -157,7 +159,7 @@ export class JobInProgress {
   /** Moves to the next state. */
   enter(state: JobState, reason: string): void {
     this.state = state;
-    if (state !== 'PREP' && state !== 'RUNNING') this.outcome = { state, reason };
+    if (state !== 'PREP' && state !== 'RUNNING') this.outcome = { ...this.outcome, state, reason };
     this.report({ type: 'job.state', job: this.submission.id, state, reason });
     this.touch();
   }
@@ -181,6 +183,7 @@ export class JobInProgress {
       counters: this.counters.values([...map.leaders(), ...reduce.leaders()]),
       failures: [...this.failures],
       diagnostics: hasGoneWrong ? this.outcome?.reason : undefined,
+      failedTask: this.outcome?.failedTask,
       version: this.version,
     };
   }
@@ -216,12 +219,12 @@ export class JobInProgress {
   private fail({ attempt, task, host }: AttemptInProgress, diagnostics: string): void {
     if (this.failures.length < MAX_LISTED_FAILURES)
       this.failures.push({ attempt, host, diagnostics });
-    const { maxMapAttempts, maxReduceAttempts } = this.settings;
-    if (task.failures < (task.type === 'map' ? maxMapAttempts : maxReduceAttempts)) return;
+    const { mapMaxAttempts, reduceMaxAttempts } = this.settings;
+    if (task.failures < (task.type === 'map' ? mapMaxAttempts : reduceMaxAttempts)) return;
     this.counters.gaveUp(task.type);
     const times = task.failures === 1 ? 'once' : `${task.failures} times`;
     const reason = `a ${task.type} task failed ${times}, last as ${attempt} on ${host}.\n${diagnostics}`;
-    this.decide({ state: 'FAILED', reason });
+    this.decide({ state: 'FAILED', reason, failedTask: task.id });
   }
 
   private touch(): void {

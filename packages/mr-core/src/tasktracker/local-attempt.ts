@@ -96,6 +96,10 @@ export class LocalAttempt {
           if (completions.length > 0) return completions;
         }
       },
+      fetchFailed: (map, reason) => this.change({ fetchFailures: [{ map, reason }] }),
+      reportNextRecordRange: async (nextRecords) => {
+        this.status = { ...this.status, nextRecords };
+      },
       commitPending: async () => {
         signal.throwIfAborted();
         this.change({ state: 'COMMIT_PENDING' });

@@ -15,7 +15,7 @@ import { BehaviorSubject } from 'rxjs';
 import { jobOf } from '../ids.js';
 import type { Connect } from '../paths.js';
 import { InterTrackerProtocol, ShuffleProtocol } from '../protocols.js';
-import { trackerSettings } from '../settings.js';
+import { trackerSettings } from '../control-settings.js';
 import { heartbeats } from './heartbeats.js';
 import { LocalWork } from './local-work.js';
 
