@@ -31,6 +31,8 @@ export interface NameNodeOptions {
   readonly address?: Address;
   /** A SecondaryNameNode's storage, to start from when every name directory is empty. */
   readonly importCheckpoint?: Storage;
+  /** Called before empty name directories are formatted. It throws if they should not be. */
+  readonly beforeFormat?: () => void;
 }
 
 /** A running NameNode. */
@@ -49,13 +51,16 @@ export interface NameNode {
  */
 export async function startNameNode(
   environment: Environment,
-  { secret, storages, address, importCheckpoint }: NameNodeOptions,
+  { secret, storages, address, importCheckpoint, beforeFormat }: NameNodeOptions,
 ): Promise<NameNode> {
   const { clock } = environment;
   const settings = readSettings(hdfsSettings, environment.conf);
   const report = reporter(environment, 'namenode');
   const origins = {
-    format: () => format(environment, secret.owner, settings),
+    format() {
+      beforeFormat?.();
+      return format(environment, secret.owner, settings);
+    },
     checkpoint: importCheckpoint,
     nowMs: clock.now(),
   };
