@@ -1,6 +1,6 @@
 import type { FileSystem } from '@howdah/contracts';
 import { ByteWriter } from './byte-writer.js';
-import { bzip2 } from './compression/bzip2.js';
+import { bzip2 } from './compression/bzip2/stream.js';
 import type { CompressionCodec } from './compression/codec.js';
 import { compressionOf } from './compression/lookup.js';
 import { gzip } from './compression/zlib.js';

@@ -19,7 +19,7 @@ export * from './codecs/auto.js';
 export * from './codecs/codec.js';
 export * from './codecs/raw-comparator.js';
 export * from './codecs/writables.js';
-export * from './compression/bzip2.js';
+export * from './compression/bzip2/stream.js';
 export type {
   CompressionCodec,
   Compressor,

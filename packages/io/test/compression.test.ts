@@ -1,8 +1,9 @@
-import { gzipSync } from 'node:zlib';
+import { deflateSync, gunzipSync, gzipSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checksum, chunkChecksums, compressionOf, findCorruptChunk, gzip, readAll, strictDecoder } from '@howdah/io';
+import { bzip2, checksum, chunkChecksums, compressionNamed, compressionOf, deflate, findCorruptChunk, gzip, readAll, snappy, strictDecoder } from '@howdah/io';
 import { crc32 as portableCrc32 } from '../src/crc32.js';
+import { BZIP2, BZIP2_RANDOMISED, BZIP2_ZEROS, SNAPPY } from './samples.js';
 
 function* inChunks(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
@@ -38,8 +39,81 @@ test('well-packed data comes out in bounded chunks', async () => {
   expect(total).toBe(20_000_000);
 });
 
+const CORRUPT = expect.objectContaining({ code: 'CORRUPT_DATA' });
+const SAMPLES = [
+  ['deflate', deflate, deflateSync('one\ntwo\n'), 'one\ntwo\n'],
+  ['bzip2', bzip2, BZIP2, 'one\ntwo\n'],
+  ['randomised bzip2', bzip2, BZIP2_RANDOMISED, 'to be or not to be\n'.repeat(1000)],
+  ['snappy', snappy, SNAPPY, 'one\ntwo\n'.repeat(4)],
+];
+
+test.each(SAMPLES)('joined %s files are read wherever the chunks end', async (_name, codec, file, content) => {
+  for (const size of [1, 2, 5, 1000]) {
+    const unpacked = await readAll(codec.decompress(inChunks(Buffer.concat([file, file]), size)));
+    expect(Buffer.from(unpacked).toString()).toBe(content + content);
+  }
+});
+
+test.each(SAMPLES)('%s that is cut short, followed by junk or too large is an error', (_name, codec, file, content) => {
+  for (let length = 1; length < file.length; length++) {
+    expect(() => codec.decompressBlock(file.subarray(0, length))).toThrow(CORRUPT);
+  }
+  expect(() => codec.decompressBlock(Buffer.concat([file, Buffer.from('some junk')]))).toThrow(CORRUPT);
+  expect(() => codec.decompressBlock(file, content.length - 1)).toThrow(CORRUPT);
+  expect(codec.decompressBlock(file, content.length)).toHaveLength(content.length);
+});
+
+test.each(SAMPLES.slice(0, 2))('no flipped bit changes what %s gives', (_name, codec, file, content) => {
+  for (let bit = 0; bit < 8 * file.length; bit++) {
+    const flipped = file.map((byte, i) => (i === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
+    let outcome;
+    try {
+      outcome = Buffer.from(codec.decompressBlock(flipped)).toString();
+    } catch (error) {
+      outcome = error.code;
+    }
+    expect([content, 'CORRUPT_DATA']).toContain(outcome);
+  }
+});
+
+test('Snappy that holds less, or claims far more, than its lengths say is an error', () => {
+  for (const hex of ['00000009 00000003 090061', '7fffffff 00000005 ffffffff07', '00000001 7fffffff', 'ffffffff']) {
+    expect(() => snappy.decompressBlock(Buffer.from(hex.replaceAll(' ', ''), 'hex'))).toThrow(CORRUPT);
+  }
+});
+
+test('well-packed bzip2 comes out in bounded chunks', async () => {
+  const sizes = [];
+  for await (const chunk of bzip2.decompress([BZIP2_ZEROS])) sizes.push(chunk.length);
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(256 * 1024);
+  expect(sizes.reduce((sum, size) => sum + size)).toBe(20_000_000);
+});
+
+test.each([
+  ['deflate', deflate, inflateSync],
+  ['gzip', gzip, gunzipSync],
+])('zlib reads the %s that we write, as a stream or in blocks', (_name, codec, unpack) => {
+  const noise = fc.sample(fc.uint8Array({ minLength: 100_000, maxLength: 100_000 }), 1);
+  const check = (parts) => {
+    const whole = Buffer.concat(parts);
+    const compressor = codec.compressor();
+    expect(unpack(Buffer.concat([...parts.map((part) => compressor.push(part)), compressor.finish()])).equals(whole)).toBe(true);
+    expect(unpack(codec.compressBlock(whole)).equals(whole)).toBe(true);
+  };
+  fc.assert(fc.property(fc.array(fc.uint8Array()), check), { examples: [[noise]] });
+});
+
+test("a codec is found by Hadoop's names for it", () => {
+  const names = ['org.apache.hadoop.io.compress.DefaultCodec', 'DeflateCodec', 'default', 'GzipCodec', 'BZip2Codec', 'snappy'];
+  expect(names.map((name) => compressionNamed(name))).toEqual([deflate, deflate, deflate, gzip, bzip2, snappy]);
+  expect(compressionNamed('gzip', 'write')).toBe(gzip);
+  expect(() => compressionNamed('snappy', 'write')).toThrow(/cannot write it. Use deflate/);
+  expect(() => compressionNamed('com.hadoop.compression.lzo.LzoCodec')).toThrow(/no compression codec ".*LzoCodec"/);
+});
+
 test('compression is known by the end of a name', () => {
   expect(['/a.gz', '/A.GZ', '/a.gz.txt'].map(compressionOf)).toEqual([gzip, gzip, undefined]);
+  expect(['/a.deflate', '/a.bz2', '/a.snappy'].map(compressionOf)).toEqual([deflate, bzip2, snappy]);
 });
 
 test("both CRC-32s give the standard's check value, in one piece or several", () => {

@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { bzip2 } from './bzip2.js';
+import { bzip2 } from './bzip2/stream.js';
 import type { CompressionCodec, WritableCompressionCodec } from './codec.js';
 import { snappy } from './snappy.js';
 import { deflate, gzip } from './zlib.js';

@@ -8,7 +8,7 @@ import type { Codec } from '../codecs/codec.js';
 import type { RawComparator } from '../codecs/raw-comparator.js';
 import { writables } from '../codecs/writables.js';
 import { deflate } from '../compression/zlib.js';
-import { checkedReader, longNumber, storedCodec } from './classes.js';
+import { checkedReader, classPrinter, longNumber, storedCodec } from './classes.js';
 import { SequenceFileReader } from './reader.js';
 import { SequenceFileWriter, type RawRecordWriter, type SequenceFileOptions } from './writer.js';
 
@@ -50,11 +50,7 @@ export class MapFileWriter implements RawRecordWriter {
     const { lastKey, count, lastEntry } = this;
     const { order, indexInterval = 128 } = this.options;
     if (count > 0 && order.compare(lastKey.bytes, 0, lastKey.length, key, 0, key.length) > 0) {
-      throw new HowdahError(
-        'BAD_RECORD',
-        "A MapFile's keys must be in order, but this one sorts before the last. " +
-          'Write it from a reduce that emits the keys it is given, or write a SequenceFile.',
-      );
+      throw outOfOrder(this.options.keyClass, lastKey.written(), key);
     }
     const { position } = this.data;
     this.data.append(key, value);
@@ -78,6 +74,19 @@ export class MapFileWriter implements RawRecordWriter {
     await this.data.close();
     await this.index.close();
   }
+}
+
+function outOfOrder(keyClass: string, earlier: Uint8Array, later: Uint8Array): HowdahError {
+  const [first, second] = [earlier, later].map((key) => {
+    const out = new ByteWriter();
+    classPrinter(keyClass)(key, out);
+    return JSON.stringify(new TextDecoder().decode(out.written().subarray(0, 100)));
+  });
+  return new HowdahError(
+    'BAD_RECORD',
+    `A MapFile's keys must be in order, but ${second} came after ${first}. ` +
+      'Write it from a reduce that emits the keys it is given, or write a SequenceFile.',
+  );
 }
 
 interface IndexEntry {
