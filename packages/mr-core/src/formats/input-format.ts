@@ -14,6 +14,8 @@ export interface InputFormat<K, V> {
   splitOffsets?(file: FileToSplit): AsyncIterable<number>;
   /** For a format whose files are folders: given the names in a folder, the only one to read. */
   fileOfFolder?(names: readonly string[]): string | undefined;
+  /** For a format that reads no files: its splits, in whatever unit its records' offsets have. */
+  madeUpSplits?(): readonly { readonly offset: number; readonly sizeBytes: number }[];
   /** The records that start in a split. All of a file's splits together give each record once. */
   read(input: SplitInput): AsyncIterable<RecordBatch<K, V>>;
 }

@@ -29,7 +29,7 @@ export function namedBy(
       fields.some((field, i) => i >= names.length && field !== '')
     ) {
       throw bad(
-        `It has ${fields.length} fields, but the header names ${names.length}. Quote any field that holds the ` +
+        `It has ${fields.length} field${fields.length === 1 ? '' : 's'}, but the header names ${names.length}. Quote any field that holds the ` +
           `separator, or read ragged rows as arrays, with csvRowsInput or tsvRowsInput. ${TITLE_REMEDY}`,
       );
     }
