@@ -11,6 +11,7 @@
 import { isHowdahError } from '@howdah/contracts';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addClusterCommands } from './cluster/command.js';
 import { acceptClusterAnywhere } from './cluster-option.js';
 import { Interrupted } from './interrupts.js';
 import { printable } from './printable.js';
@@ -25,6 +26,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
     .exitOverride();
   acceptClusterAnywhere(program);
   addRunCommand(program);
+  addClusterCommands(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

@@ -1,5 +1,6 @@
 import { allSettings } from '@howdah/cluster';
 import { HowdahError, type Configuration } from '@howdah/contracts';
+import { daemonSettings } from '@howdah/supervisor';
 import { closest, distance } from 'fastest-levenshtein';
 
 const MAX_TYPOS = 2;
@@ -16,7 +17,7 @@ export function likelyMeant(word: string, known: readonly string[]): string | un
  * @throws `INVALID_ARGUMENT`
  */
 export function checkSpelling(conf: Configuration): void {
-  const known = allSettings.flatMap(({ keys }) => keys);
+  const known = [...allSettings, ...Object.values(daemonSettings)].flatMap(({ keys }) => keys);
   for (const key of Object.keys(conf)) {
     const meant = likelyMeant(key, known);
     if (meant && meant !== key) {

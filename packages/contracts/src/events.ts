@@ -3,7 +3,13 @@ import type { MapReduceEvent } from './mapreduce-events.js';
 import type { SimulatorEvent } from './simulator-events.js';
 
 /** Something that a daemon, a client or a task did. It is plain data that JSON keeps exactly. */
-export type EventBody = HdfsEvent | MapReduceEvent | RpcEvent | SimulatorEvent;
+export type EventBody = DaemonEvent | HdfsEvent | MapReduceEvent | RpcEvent | SimulatorEvent;
+
+/** What becomes of a daemon that is a process of its own. */
+export type DaemonEvent =
+  | { readonly type: 'daemon.started'; readonly pid: number; readonly address?: string }
+  | { readonly type: 'daemon.stopped' }
+  | { readonly type: 'daemon.failed'; readonly reason: string };
 
 /** What happens on a port, outside any protocol. */
 export type RpcEvent = { readonly type: 'rpc.refused'; readonly reason: string };

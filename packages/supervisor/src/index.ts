@@ -1,15 +1,28 @@
 /**
- * Starts and stops clusters on this machine, with the Node defaults: TCP on loopback, disk in a
- * temporary folder, and tasks in child processes.
+ * Starts and stops clusters on this machine, with the Node defaults: TCP on loopback, disk, and
+ * tasks in child processes. A cluster is either embedded in this process, or is a folder whose
+ * daemons are processes of their own.
  *
  * @example
  * ```ts
  * await runJob({ job: './wordcount.ts', input: 'books', output: 'counts', reducers: 2 });
+ *
+ * await startCluster('my-cluster', { nodes: 4 });
+ * const cluster = await openCluster('my-cluster');
+ * await cluster.runJob({ job: './wordcount.ts', input: 'file:books', output: 'counts' });
+ * await cluster.close();
+ * await stopCluster('my-cluster');
  * ```
  *
  * @packageDocumentation
  */
+export type { ClusterShape } from './control/replan.js';
+export * from './control/start.js';
+export { clusterStatus, type ClusterStatus, type DaemonStatus } from './control/status.js';
+export * from './control/stop.js';
+export { runDaemon, type DaemonOptions } from './daemon/run-daemon.js';
 export * from './embedded.js';
 export type { JobSource, NodeClusterClient } from './job-files.js';
 export * from './open-cluster.js';
 export { daemonSettings } from './settings.js';
+export type { Role } from './roles.js';

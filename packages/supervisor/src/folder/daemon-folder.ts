@@ -15,6 +15,8 @@ const recordSchema = z.object({
   rack: z.optional(z.string()),
   /** Where it listens, or last did. */
   address: z.optional(z.string()),
+  /** The hosts of the TaskTrackers that have joined a JobTracker. */
+  trackers: z.optional(z.array(z.string())),
   /** Why it ended, if it ended by itself. */
   failure: z.optional(z.string()),
 });

@@ -1,0 +1,81 @@
+import type { Configuration } from '@howdah/contracts';
+import type { ClusterShape, Role } from '@howdah/supervisor';
+import { Option, type Command } from 'commander';
+import { clusterOption, type ClusterChoice } from '../cluster-option.js';
+import { defineOption, wholeNumber } from '../options.js';
+
+/** The options of `howdah cluster start`, of which `stop` and `status` take some. */
+export interface ClusterOptions extends ClusterChoice, Omit<ClusterShape, 'conf'> {
+  /** Configuration keys. */
+  readonly define?: Configuration;
+  /** How many seconds to wait. */
+  readonly timeout?: number;
+  /** Whether to print the status as JSON. */
+  readonly json?: boolean;
+}
+
+/** The options of a daemon's command. */
+export interface ForegroundOptions extends ClusterChoice {
+  /** Configuration keys. */
+  readonly define?: Configuration;
+  /** Its node. */
+  readonly host?: string;
+  /** That node's rack. */
+  readonly rack?: string;
+}
+
+/** Adds `howdah cluster`, and a command for each daemon. */
+export function addClusterCommands(program: Command): void {
+  const cluster = program.command('cluster').description('start, stop or look at a cluster');
+  const add = (name: 'start' | 'stop' | 'status', summary: string): Command =>
+    cluster
+      .command(name)
+      .description(summary)
+      .addOption(clusterOption())
+      .option('--json', 'print the status as JSON')
+      .action(async (options: ClusterOptions) => (await import('./control.js'))[name](options));
+
+  add('start', 'start the daemons that are down, and wait until the cluster can take work')
+    .option('--nodes <count>', 'how many DataNodes and TaskTrackers (at first: 3)', wholeNumber)
+    .option('--racks <count>', 'how many racks (at first: 2)', wholeNumber)
+    .addOption(defineOption())
+    .option('--transport <module>', 'tcp (at first), or your own')
+    .option('--storage <module>', 'disk (at first), memory, or your own')
+    .option('--scheduler <module>', 'fifo (at first), or your own')
+    .option('--timeout <seconds>', 'how long to wait with no progress (default: 60)', wholeNumber)
+    .addHelpText('after', "\nThe cluster's shape and keys are remembered. -D key= forgets a key.");
+  add('stop', 'stop every daemon; the files stay').option(
+    '--timeout <seconds>',
+    'how long a daemon has before it is killed (default: 10)',
+    wholeNumber,
+  );
+  add('status', 'list the daemons');
+
+  addDaemon(program, 'namenode', 'NameNode')
+    .argument('[-importCheckpoint]', "start from the SecondaryNameNode's checkpoint")
+    .allowUnknownOption();
+  addDaemon(program, 'secondarynamenode', 'SecondaryNameNode');
+  addDaemon(program, 'datanode', 'DataNode', nodeOptions());
+  addDaemon(program, 'jobtracker', 'JobTracker');
+  addDaemon(program, 'tasktracker', 'TaskTracker', nodeOptions());
+}
+
+function nodeOptions(): Option[] {
+  return [
+    new Option('--host <name>', "its node's name (default: node1)"),
+    new Option('--rack <path>', "that node's rack, such as /rack1"),
+  ];
+}
+
+function addDaemon(program: Command, role: Role, title: string, more: Option[] = []): Command {
+  const command = program
+    .command(role)
+    .description(`run a ${title} in the foreground`)
+    .addOption(clusterOption())
+    .addOption(defineOption());
+  for (const option of more) command.addOption(option);
+  return command.action(async () => {
+    const { foreground } = await import('./foreground.js');
+    await foreground(role, command.args, command.opts());
+  });
+}

@@ -1,0 +1,67 @@
+import { clusterStatus, startCluster, stopCluster, type ClusterStatus } from '@howdah/supervisor';
+import { requireCluster } from '../cluster-option.js';
+import { interruptibly } from '../interrupts.js';
+import { printable } from '../printable.js';
+import { checkSpelling } from '../spelling.js';
+import type { ClusterOptions } from './command.js';
+
+/** Carries out `howdah cluster start`. */
+export async function start(options: ClusterOptions): Promise<void> {
+  const { define: conf = {}, timeout, json, ...shape } = options;
+  checkSpelling(conf);
+  const started = await interruptibly((signal) =>
+    startCluster(requireCluster(options), {
+      ...shape,
+      conf,
+      signal,
+      timeoutMs: timeout && timeout * 1000,
+      onStart: (name) => process.stderr.write(`starting ${name}\n`),
+    }),
+  );
+  process.stdout.write(json ? asJson(started) : asTable(started));
+}
+
+/** Carries out `howdah cluster stop`. */
+export async function stop(options: ClusterOptions): Promise<void> {
+  const stopped = await stopCluster(requireCluster(options), {
+    graceMs: options.timeout && options.timeout * 1000,
+    onStop: (name, wasKilled) =>
+      process.stderr.write(
+        wasKilled ? `killed ${name}, which did not stop\n` : `stopped ${name}\n`,
+      ),
+  });
+  process.stdout.write(options.json ? asJson(stopped) : summary(stopped));
+}
+
+/** Carries out `howdah cluster status`. */
+export async function status(options: ClusterOptions): Promise<void> {
+  const found = await clusterStatus(requireCluster(options));
+  process.stdout.write(options.json ? asJson(found) : asTable(found));
+}
+
+function asJson(status: ClusterStatus): string {
+  return `${JSON.stringify(status, null, 2)}\n`;
+}
+
+function asTable(status: ClusterStatus): string {
+  const rows = [
+    ['DAEMON', 'RACK', 'STATE', 'PID', 'ADDRESS'],
+    ...status.daemons.map(({ name, rack, state, pid, address }) =>
+      [name, rack, state, pid, address].map((cell) => String(cell ?? '-')),
+    ),
+  ];
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]!.length));
+  const widths = rows[0]!.map((_, column) => width(column));
+  const lines = rows.map((row) => row.map((cell, i) => cell.padEnd(widths[i]!)).join('  '));
+  const failures = status.daemons.flatMap(({ name, failure }) =>
+    failure ? [`${name}: ${failure}`] : [],
+  );
+  const text = [...lines, ...failures].map((line) => `${line.trimEnd()}\n`).join('');
+  return printable(text) + summary(status);
+}
+
+function summary({ directory, daemons }: ClusterStatus): string {
+  const alive = daemons.filter(({ pid }) => pid !== null).length;
+  const state = alive === 0 ? 'is stopped' : `has ${alive} of its ${daemons.length} daemons up`;
+  return printable(`The cluster in ${directory} ${state}.\n`);
+}

@@ -1,0 +1,42 @@
+import { HowdahError, type HowdahEvent } from '@howdah/contracts';
+import { runDaemon, type Role } from '@howdah/supervisor';
+import { requireCluster } from '../cluster-option.js';
+import { interruptibly } from '../interrupts.js';
+import { printable } from '../printable.js';
+import { checkSpelling } from '../spelling.js';
+import type { ForegroundOptions } from './command.js';
+
+/** Runs one daemon until a signal stops it, and prints its events. */
+export async function foreground(
+  role: Role,
+  [flag]: readonly string[],
+  options: ForegroundOptions,
+): Promise<void> {
+  const { define: conf = {}, host, rack } = options;
+  const importCheckpoint = flag?.toLowerCase() === '-importcheckpoint';
+  if (flag !== undefined && !importCheckpoint) throw unknownFlag(flag);
+  checkSpelling(conf);
+  const directory = requireCluster(options);
+  await interruptibly((signal) =>
+    runDaemon(directory, { role, host, rack, conf, importCheckpoint, signal, onEvent: print }),
+  );
+}
+
+function unknownFlag(flag: string): HowdahError {
+  const problem =
+    flag === '-format'
+      ? 'There is no need for -format: a first start formats a new or empty folder, and nothing ' +
+        'formats over data. To begin again, name a new folder.'
+      : `namenode has no option ${flag}. See \`howdah namenode --help\`.`;
+  return new HowdahError('INVALID_ARGUMENT', problem);
+}
+
+function print({ timeMs, source, type, ...details }: HowdahEvent): void {
+  // The command's own last line says why it failed.
+  if (type === 'daemon.failed') return;
+  const fields = Object.entries(details)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  const line = [new Date(timeMs).toISOString(), source, type, ...fields].join(' ');
+  process.stderr.write(`${printable(line)}\n`);
+}

@@ -1,0 +1,122 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { topology } from '@howdah/cluster';
+import { HowdahError, readSettings } from '@howdah/contracts';
+import { hdfsSettings } from '@howdah/hdfs-core';
+import { openTransport } from '../folder/adapters.js';
+import { ClusterFolder, type Plan } from '../folder/cluster-folder.js';
+import type { DaemonFolder } from '../folder/daemon-folder.js';
+import { openCluster } from '../open-cluster.js';
+import { daemonSettings } from '../settings.js';
+import { unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
+import { reconfigure, replan, type ClusterShape } from './replan.js';
+import { SpawnedDaemon } from './spawned-daemon.js';
+import { statusOf, type ClusterStatus } from './status.js';
+
+const POLL_MS = 40;
+/** Time for DataNodes on other machines to report, once all those here have. */
+const SAFE_MODE_GRACE_MS = 3000;
+/** A NameNode that does not answer is asked again, so no one question waits long. */
+const IMPATIENT = { 'dfs.socket.timeout': '2000', 'dfs.client.namenode.patience.ms': '0' };
+
+/** How to start a cluster. */
+export interface StartOptions extends ClusterShape {
+  /** How long to wait while the cluster makes no progress; a minute by default. */
+  readonly timeoutMs?: number;
+  /** Told the name of each daemon that has to be started. */
+  readonly onStart?: (name: string) => void;
+  /** Gives up, and stops the daemons that this call has started. */
+  readonly signal?: AbortSignal;
+}
+
+/**
+ * Starts whichever daemons of the cluster in `directory` are down, each as a process that outlives
+ * this one, and resolves once the cluster can take work. A missing or empty folder is formatted.
+ *
+ * @example
+ * ```ts
+ * await startCluster('my-cluster', { nodes: 4 });
+ * const cluster = await openCluster('my-cluster');
+ * ```
+ *
+ * @throws `NOT_READY`, with the reason. The daemons that did start go on running.
+ */
+export async function startCluster(
+  directory: string,
+  options: StartOptions = {},
+): Promise<ClusterStatus> {
+  // A mistyped option should leave no half-made cluster behind.
+  if (options.nodes !== undefined) topology(options.nodes, options.racks);
+  reconfigure({}, options);
+  const folder = await ClusterFolder.openOrCreate(directory);
+  return folder.exclusively(async () => {
+    const plan = await replan(folder, options);
+    await openTransport(folder, plan.transport);
+    await folder.writePlan(plan);
+    await new Start(folder, plan, options).run();
+    return statusOf(folder);
+  }, options.signal);
+}
+
+/** One `cluster start`: it looks, starts what is down, and looks again. */
+class Start {
+  private readonly spawned = new Map<string, SpawnedDaemon>();
+
+  constructor(
+    private readonly folder: ClusterFolder,
+    private readonly plan: Plan,
+    private readonly options: StartOptions,
+  ) {}
+
+  async run(): Promise<void> {
+    const { folder, plan, options } = this;
+    try {
+      // Any order works, but this way a NameNode that cannot start leaves nothing else running.
+      await this.bringUp([folder.daemon({ role: 'namenode' })], async () => undefined);
+      const { hdfs, close } = await openCluster(folder.path, { conf: IMPATIENT });
+      await this.bringUp(folder.planned(plan), (seen) => unjoined(seen, hdfs)).finally(close);
+    } catch (error) {
+      if (options.signal?.aborted) for (const daemon of this.spawned.values()) daemon.stop();
+      throw error;
+    }
+  }
+
+  private async bringUp(
+    daemons: readonly DaemonFolder[],
+    check: (seen: readonly Seen[]) => Promise<Obstacle | undefined>,
+  ): Promise<void> {
+    const sinceMs = new Map<string, number>();
+    for (;;) {
+      const seen = await Promise.all(daemons.map((daemon) => this.keepUp(daemon)));
+      const obstacle = unstarted(seen) ?? (await check(seen));
+      if (!obstacle) return;
+      const { reason } = obstacle;
+      if (!sinceMs.has(reason)) sinceMs.set(reason, performance.now());
+      if (performance.now() - sinceMs.get(reason)! > this.patienceMs(obstacle)) {
+        throw new HowdahError('NOT_READY', `The cluster cannot take work. ${reason}`);
+      }
+      await sleep(POLL_MS, undefined, { signal: this.options.signal });
+    }
+  }
+
+  /** Starts a daemon that is down, but only once. */
+  private async keepUp(daemon: DaemonFolder): Promise<Seen> {
+    const { name } = daemon;
+    const ending = this.spawned.get(name)?.ending;
+    const sighting = await daemon.look();
+    if (sighting.pid === undefined && ending !== undefined) {
+      throw new HowdahError('NOT_READY', `${name} could not start. ${ending}`);
+    }
+    if (sighting.pid === undefined && !this.spawned.has(name)) {
+      const settings = readSettings(daemonSettings, this.plan.conf);
+      this.spawned.set(name, new SpawnedDaemon(this.folder, daemon, settings));
+      this.options.onStart?.(name);
+    }
+    return { ...sighting, daemon };
+  }
+
+  private patienceMs({ isSafeMode }: Obstacle): number {
+    if (!isSafeMode) return this.options.timeoutMs ?? 60_000;
+    const { safeModeExtensionMs, recheckMs } = readSettings(hdfsSettings, this.plan.conf);
+    return safeModeExtensionMs + Math.min(safeModeExtensionMs, 2 * recheckMs) + SAFE_MODE_GRACE_MS;
+  }
+}

@@ -1,0 +1,86 @@
+import { readSettings } from '@howdah/contracts';
+import { ClusterFolder, nodesOf, type Plan } from '../folder/cluster-folder.js';
+import type { DaemonFolder } from '../folder/daemon-folder.js';
+import { addressElsewhere } from '../folder/masters.js';
+import { ROLES, type Role } from '../roles.js';
+import { daemonSettings } from '../settings.js';
+import { lastWords } from './spawned-daemon.js';
+
+/** One daemon, as it is now. */
+export interface DaemonStatus {
+  /** The name of its command. */
+  readonly role: Role;
+  /** Such as `namenode` or `datanode-node2`. */
+  readonly name: string;
+  /** Its node; `null` for a master. */
+  readonly host: string | null;
+  /** That node's rack. */
+  readonly rack: string | null;
+  /** `joining` while it has never reached its master; `dead` if it ended without being stopped. */
+  readonly state: 'starting' | 'joining' | 'running' | 'stopped' | 'dead';
+  /** Its process; `null` while it has none. */
+  readonly pid: number | null;
+  /** Where it listens, if it does. */
+  readonly address: string | null;
+  /** Where its stored files are: for a NameNode, the first of its directories. */
+  readonly dir: string;
+  /** Its events, as JSON Lines. */
+  readonly log: string;
+  /** Why it is dead, if it could say. */
+  readonly failure: string | null;
+}
+
+/** The daemons that run from one folder. */
+export interface ClusterStatus {
+  /** The folder. */
+  readonly directory: string;
+  /** The address of the cluster's web server; `null` while it has none. */
+  readonly http: string | null;
+  /** Masters first. */
+  readonly daemons: readonly DaemonStatus[];
+}
+
+/**
+ * Looks at each daemon of the cluster in `directory`. It asks none of them, so it never waits.
+ * @throws `NOT_FOUND` if the folder holds no cluster.
+ */
+export async function clusterStatus(directory: string): Promise<ClusterStatus> {
+  return statusOf(await ClusterFolder.open(directory));
+}
+
+/** {@link clusterStatus}, of a folder that is open. */
+export async function statusOf(folder: ClusterFolder): Promise<ClusterStatus> {
+  const plan = await folder.readPlan();
+  const settings = readSettings(daemonSettings, plan.conf);
+  // On another machine than the NameNode's, the plan is a copy, and its daemons are not here.
+  const planned = (await addressElsewhere(folder, 'namenode', settings))
+    ? []
+    : folder.planned(plan);
+  const byName = new Map([...planned, ...(await folder.found())].map((one) => [one.name, one]));
+  const daemons = await Promise.all([...byName.values()].map((one) => describe(one, plan)));
+  daemons.sort(
+    (a, b) =>
+      ROLES.indexOf(a.role) - ROLES.indexOf(b.role) ||
+      a.name.localeCompare(b.name, 'en', { numeric: true }),
+  );
+  return { directory: folder.path, http: null, daemons };
+}
+
+async function describe(daemon: DaemonFolder, plan: Plan): Promise<DaemonStatus> {
+  const { role, name, host = null } = daemon;
+  const { pid = null, live, last } = await daemon.look();
+  const isDead = !pid && last && (last.state !== 'stopped' || last.failure !== undefined);
+  const state = pid ? (live?.state ?? 'starting') : isDead ? 'dead' : 'stopped';
+  return {
+    role,
+    name,
+    host,
+    rack: last?.rack ?? nodesOf(plan).find((node) => node.host === host)?.rack ?? null,
+    state,
+    pid,
+    address: (state !== 'starting' && live?.address) || null,
+    dir: daemon.directories(readSettings(daemonSettings, last?.conf ?? plan.conf))[0]!,
+    log: daemon.logPath,
+    failure: (isDead && (last.failure ?? lastWords(daemon))) || null,
+  };
+}

@@ -1,0 +1,93 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, HowdahError, readSettings } from '@howdah/contracts';
+import { lockFolder } from '@howdah/storage-disk';
+import { ClusterFolder } from '../folder/cluster-folder.js';
+import type { DaemonFolder } from '../folder/daemon-folder.js';
+import type { Role } from '../roles.js';
+import { daemonSettings } from '../settings.js';
+import { statusOf, type ClusterStatus } from './status.js';
+
+const POLL_MS = 20;
+const KILL_WAIT_MS = 30_000;
+
+/** Each goes before those that it needs. The NameNode never sees a DataNode leave, so orders no copies. */
+const ORDER: readonly (readonly Role[])[] = [
+  ['jobtracker', 'secondarynamenode'],
+  ['tasktracker'],
+  ['namenode'],
+  ['datanode'],
+];
+
+/** How to stop a cluster. */
+export interface StopOptions {
+  /** How long a daemon has to stop before it is killed; 10 s by default. */
+  readonly graceMs?: number;
+  /** Told of each daemon that has been stopped, and whether it had to be killed. */
+  readonly onStop?: (name: string, wasKilled: boolean) => void;
+}
+
+/**
+ * Stops every daemon that runs from `directory`, however it was started. Safe to repeat.
+ * @throws `NOT_FOUND` if the folder holds no cluster.
+ */
+export async function stopCluster(
+  directory: string,
+  options: StopOptions = {},
+): Promise<ClusterStatus> {
+  const folder = await ClusterFolder.open(directory);
+  return folder.exclusively(async () => {
+    const daemons = await folder.found();
+    for (const roles of ORDER) {
+      const stage = daemons.filter(({ role }) => roles.includes(role));
+      await Promise.all(stage.map((daemon) => stopDaemon(daemon, options)));
+    }
+    await Promise.all(daemons.map(tidy));
+    return statusOf(folder);
+  });
+}
+
+async function stopDaemon(daemon: DaemonFolder, options: StopOptions): Promise<void> {
+  const { graceMs = 10_000, onStop } = options;
+  if (!(await send(daemon, 'SIGTERM'))) return;
+  const wasKilled = !(await endsWithin(daemon, graceMs)) && (await send(daemon, 'SIGKILL'));
+  if (wasKilled && !(await endsWithin(daemon, KILL_WAIT_MS))) {
+    const problem = `${daemon.name} has outlived SIGKILL. It may be waiting for a disk that hangs.`;
+    throw new HowdahError('IO_ERROR', problem);
+  }
+  onStop?.(daemon.name, wasKilled);
+}
+
+/** Signals whoever holds the daemon's lock at this moment, and tells whether anyone did. */
+async function send(daemon: DaemonFolder, signal: NodeJS.Signals): Promise<boolean> {
+  const { pid } = await daemon.look();
+  try {
+    return pid !== undefined && process.kill(pid, signal);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ESRCH') return false;
+    throw error;
+  }
+}
+
+async function endsWithin(daemon: DaemonFolder, limitMs: number): Promise<boolean> {
+  const endMs = performance.now() + limitMs;
+  while ((await daemon.look()).pid !== undefined) {
+    if (performance.now() > endMs) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
+}
+
+/** Removes the sockets of dead locks, at which tools that copy or pack a folder would balk. */
+async function tidy(daemon: DaemonFolder): Promise<void> {
+  const record = await daemon.readRecord();
+  const directories = daemon.directories(readSettings(daemonSettings, record?.conf ?? {}));
+  for (const path of [...directories, daemon.path]) {
+    if (!existsSync(join(path, '.lock'))) continue;
+    const unlock = await lockFolder(path).catch((error: unknown) =>
+      hasCode(error, 'STORAGE_LOCKED') ? undefined : Promise.reject(error),
+    );
+    await unlock?.();
+  }
+}

@@ -1,0 +1,41 @@
+import type { Address, Environment, NodeLocation, Storage } from '@howdah/contracts';
+import type { ClusterSecret } from '@howdah/rpc';
+import type { ClusterFolder, Plan } from '../folder/cluster-folder.js';
+import type { DaemonFolder } from '../folder/daemon-folder.js';
+import type { DaemonSettings } from '../settings.js';
+
+/** What a daemon of any role is started with. */
+export interface DaemonContext {
+  /** The cluster's folder. */
+  readonly folder: ClusterFolder;
+  /** Its own part of that. */
+  readonly own: DaemonFolder;
+  /** What the cluster is made of. */
+  readonly plan: Plan;
+  /** What it proves, and what every caller must. */
+  readonly secret: ClusterSecret;
+  /** Its world. */
+  readonly environment: Environment;
+  /** Where its files and its masters are. */
+  readonly settings: DaemonSettings;
+  /** Where it stands, if it is a DataNode or a TaskTracker. */
+  readonly location: NodeLocation;
+  /** Whether a NameNode is to start from the SecondaryNameNode's checkpoint. */
+  readonly importCheckpoint: boolean;
+  /** Aborted when it is asked to stop. */
+  readonly signal: AbortSignal;
+  /** Opens the cluster's kind of storage in a directory, until the daemon has stopped. */
+  openStorage(location: string): Promise<Storage>;
+}
+
+/** What a started daemon of any role offers. */
+export interface StartedDaemon {
+  /** Where it listens, if it does. */
+  readonly address?: Address;
+  /** Resolves once its master knows of it, if it has one. */
+  readonly ready?: Promise<void>;
+  /** Resolves if it stops by itself. */
+  readonly failure?: Promise<Error>;
+  /** Stops it. */
+  stop(): Promise<void>;
+}

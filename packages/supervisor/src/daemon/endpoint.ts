@@ -1,0 +1,71 @@
+import { isDeepStrictEqual } from 'node:util';
+import { readSettings, type Address, type Configuration, type Transport } from '@howdah/contracts';
+import type { Interfaces } from '../folder/adapters.js';
+import type { DaemonRecord } from '../folder/daemon-folder.js';
+import type { Role } from '../roles.js';
+import { daemonSettings } from '../settings.js';
+
+/** Where the configuration tells a daemon to listen. Empty, it leaves that to the transport. */
+export interface Endpoint {
+  /** For the transport's factory. */
+  readonly interfaces?: Interfaces;
+  /** The address, if its port is fixed. */
+  readonly address?: Address;
+}
+
+/** Reads a daemon's {@link Endpoint} from Hadoop's keys. */
+export function endpointOf(role: Role, conf: Configuration): Endpoint {
+  const settings = readSettings(daemonSettings, conf);
+  switch (role) {
+    case 'namenode':
+      return endpoint(settings.nameNode, { bindHost: settings.nameNodeBindHost });
+    case 'jobtracker':
+      return endpoint(settings.jobTracker, { bindHost: settings.jobTrackerBindHost });
+    case 'datanode':
+      return endpoint(settings.dataNode, { advertisedHost: settings.advertisedHost });
+    case 'tasktracker':
+      return endpoint(settings.taskTracker, { advertisedHost: settings.advertisedHost });
+    case 'secondarynamenode':
+      return {};
+  }
+}
+
+/** `address` gives the port, and whichever of the two hosts is not set apart. */
+function endpoint(address: Address, apart: Interfaces): Endpoint {
+  const isSetApart = Object.values(apart).some(Boolean);
+  if (address === daemonSettings.nameNode.default && !isSetApart) return {};
+  const host = address.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
+  const isMaster = 'bindHost' in apart;
+  return {
+    interfaces: isMaster
+      ? { bindHost: apart.bindHost ?? host, advertisedHost: host }
+      : { bindHost: host, advertisedHost: apart.advertisedHost },
+    address: address.endsWith(':0') ? undefined : address,
+  };
+}
+
+/** A daemon's last address, unless that came of other settings and may open too much. */
+export function previousAddress(
+  role: Role,
+  conf: Configuration,
+  last: DaemonRecord | undefined,
+): Address | undefined {
+  const isUnchanged =
+    last && isDeepStrictEqual(endpointOf(role, last.conf), endpointOf(role, conf));
+  return isUnchanged ? last.address : undefined;
+}
+
+/**
+ * `transport`, listening at the `fixed` address. With none it tries the `previous` one, since
+ * running tasks know no other, and takes a free one if that is gone.
+ */
+export function listeningAt(transport: Transport, fixed?: Address, previous?: Address): Transport {
+  return {
+    reach: transport.reach,
+    connect: (address) => transport.connect(address),
+    listen(accept) {
+      if (fixed || !previous) return transport.listen(accept, fixed);
+      return transport.listen(accept, previous).catch(() => transport.listen(accept));
+    },
+  };
+}

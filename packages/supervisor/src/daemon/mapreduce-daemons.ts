@@ -1,0 +1,80 @@
+import { mkdir } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connector, STAGING_ROOT } from '@howdah/cluster';
+import { readSettings, type Address, type NodeLocation } from '@howdah/contracts';
+import { hdfsSettings } from '@howdah/hdfs-core';
+import { startJobTracker, startTaskTracker, type Connect } from '@howdah/mr-core';
+import { credentialsFor } from '@howdah/rpc';
+import {
+  childProcessLauncher,
+  defaultSlots,
+  loadAdapter,
+  localFileSystem,
+} from '@howdah/runtime-node';
+import { lockFolder } from '@howdah/storage-disk';
+import { specifierOf } from '../folder/adapters.js';
+import { lookUp } from '../folder/masters.js';
+import type { DaemonContext, StartedDaemon } from './context.js';
+
+const POLL_MS = 200;
+
+/** Starts a JobTracker. */
+export async function jobTracker(context: DaemonContext): Promise<StartedDaemon> {
+  const { folder, own, plan, secret, environment, settings } = context;
+  await mkdir(own.directories(settings)[0]!, { recursive: true });
+  const scheduler = await loadAdapter('scheduler', specifierOf(folder, plan.scheduler));
+  return startJobTracker(environment, {
+    secret,
+    scheduler: await scheduler(),
+    connect: connectFrom(context),
+    stagingRoot: STAGING_ROOT,
+  });
+}
+
+/** Starts a TaskTracker, whose tasks run in child processes. */
+export async function taskTracker(context: DaemonContext): Promise<StartedDaemon> {
+  const { folder, own, plan, secret, environment, settings, location } = context;
+  const directory = own.directories(settings)[0]!;
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  // The launcher clears it, and two clusters may have been given one mapred.local.dir.
+  await lockFolder(directory);
+  return startTaskTracker(environment, {
+    secret,
+    location,
+    jobTracker: lookUp(folder, 'jobtracker', settings),
+    connect: connectFrom(context, location),
+    slots: defaultSlots(plan.nodes ?? 1),
+    launcher: childProcessLauncher({
+      directory,
+      transport: specifierOf(folder, plan.transport),
+      location,
+      nameNode: () => awaitNameNode(context),
+      credentialsOf: (user) => credentialsFor(secret, user),
+      events: environment.events,
+    }),
+  });
+}
+
+function connectFrom(context: DaemonContext, location?: NodeLocation): Connect {
+  const { folder, secret, environment, settings } = context;
+  return connector(environment, {
+    nameNode: lookUp(folder, 'namenode', settings),
+    credentialsOf: (user) => credentialsFor(secret, user),
+    fileSystems: [localFileSystem()],
+    location,
+  });
+}
+
+/** A task process is told one address. While the NameNode restarts, waiting beats failing the task. */
+async function awaitNameNode(context: DaemonContext): Promise<Address> {
+  const { folder, settings, environment, signal } = context;
+  const endMs = performance.now() + readSettings(hdfsSettings, environment.conf).patienceMs;
+  for (;;) {
+    try {
+      return await lookUp(folder, 'namenode', settings)();
+    } catch (error) {
+      if (performance.now() > endMs) throw error;
+    }
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}

@@ -1,0 +1,173 @@
+import { once } from 'node:events';
+import { mkdir } from 'node:fs/promises';
+import {
+  hasCode,
+  HowdahError,
+  isHowdahError,
+  readSettings,
+  reporter,
+  type Configuration,
+  type EventSink,
+  type Storage,
+} from '@howdah/contracts';
+import { loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
+import { lockFolder } from '@howdah/storage-disk';
+import { openTransport, specifierOf } from '../folder/adapters.js';
+import { ClusterFolder, nodesOf } from '../folder/cluster-folder.js';
+import type { DaemonFolder } from '../folder/daemon-folder.js';
+import { isWorker, nameOf, type DaemonId, type Role } from '../roles.js';
+import { configure, daemonSettings } from '../settings.js';
+import type { DaemonContext, StartedDaemon } from './context.js';
+import { endpointOf, listeningAt, previousAddress } from './endpoint.js';
+import { EventLog } from './event-log.js';
+import { dataNode, nameNode, secondaryNameNode } from './hdfs-daemons.js';
+import { jobTracker, taskTracker } from './mapreduce-daemons.js';
+import { Recorder } from './recorder.js';
+
+const STARTERS: Readonly<Record<Role, (context: DaemonContext) => Promise<StartedDaemon>>> = {
+  namenode: nameNode,
+  secondarynamenode: secondaryNameNode,
+  datanode: dataNode,
+  jobtracker: jobTracker,
+  tasktracker: taskTracker,
+};
+
+/** Which daemon to run. */
+export interface DaemonOptions {
+  /** What it is. */
+  readonly role: Role;
+  /** The node of a DataNode or a TaskTracker; `node1` by default. */
+  readonly host?: string;
+  /** That node's rack. By default the one that it had before, or `/default-rack`. */
+  readonly rack?: string;
+  /** Configuration keys for this process alone, laid over the cluster's own. */
+  readonly conf?: Configuration;
+  /** Whether a NameNode with empty directories starts from the SecondaryNameNode's checkpoint. */
+  readonly importCheckpoint?: boolean;
+  /** Takes its events, as its log does. */
+  readonly onEvent?: EventSink;
+  /** Stops it. */
+  readonly signal: AbortSignal;
+}
+
+/**
+ * Makes this process one daemon of the cluster in `directory`, until `signal` is aborted. The
+ * process should then exit: it holds the daemon's lock to its end, which is how others see that end.
+ * @throws Whatever keeps it from starting or from going on, after logging that.
+ */
+export async function runDaemon(directory: string, options: DaemonOptions): Promise<void> {
+  const { role, host = 'node1', signal } = options;
+  const id = isWorker(role) ? { role, host } : { role };
+  checkBeforeTouching(id, options);
+  const folder = await ClusterFolder.openOrCreate(directory);
+  const [plan, secret] = await Promise.all([folder.readPlan(), folder.readSecret()]);
+  const conf = configure(plan.conf, options.conf);
+  const own = folder.daemon(id);
+  await claim(own);
+
+  const last = await own.readRecord();
+  const planned = nodesOf(plan).find((node) => node.host === host);
+  const rack = options.rack ?? planned?.rack ?? last?.rack ?? '/default-rack';
+  const previous = previousAddress(role, conf, last);
+  const recorder = new Recorder(own, {
+    pid: process.pid,
+    state: 'starting',
+    conf,
+    rack: id.host && rack,
+    address: previous,
+  });
+  const log = new EventLog(own.logPath);
+  const trackers = new Set<string>();
+  const events: EventSink = (event) => {
+    log.write(event);
+    options.onEvent?.(event);
+    if (event.type === 'tasktracker.joined') {
+      recorder.update({ trackers: [...trackers.add(event.host)] });
+    }
+  };
+  const report = reporter({ clock: systemClock, events }, id.host ? `${role}:${host}` : role);
+  const storages: Storage[] = [];
+
+  async function serve(): Promise<void> {
+    const { interfaces, address: fixed } = endpointOf(role, conf);
+    const plain = await openTransport(folder, plan.transport, interfaces);
+    const transport = listeningAt(plain, fixed, previous);
+    const storage = await loadAdapter('storage', specifierOf(folder, plan.storage));
+    const daemon = await STARTERS[role]({
+      folder,
+      own,
+      plan,
+      secret,
+      environment: { transport, clock: systemClock, random: systemRandom, events, conf },
+      settings: readSettings(daemonSettings, conf),
+      location: { host, rack },
+      importCheckpoint: options.importCheckpoint ?? false,
+      signal,
+      async openStorage(location) {
+        const opened = await storage({ location });
+        storages.push(opened);
+        return opened;
+      },
+    });
+    const { address, ready, failure = new Promise<never>(() => undefined) } = daemon;
+    report({ type: 'daemon.started', pid: process.pid, address });
+    recorder.update({ state: ready ? 'joining' : 'running', address });
+    ready?.then(
+      () => recorder.update({ state: 'running' }),
+      () => undefined,
+    );
+    const stopped = signal.aborted || once(signal, 'abort');
+    await Promise.race([
+      stopped,
+      recorder.lost,
+      failure.then((error) => Promise.reject(error)),
+    ]).finally(() => daemon.stop());
+  }
+
+  try {
+    await Promise.race([serve(), uncaught()]);
+    report({ type: 'daemon.stopped' });
+    await recorder.finish();
+  } catch (error) {
+    report({ type: 'daemon.failed', reason: explain(error) });
+    await recorder.finish(explain(error));
+    throw error;
+  } finally {
+    await Promise.allSettled(storages.map((storage) => storage.close()));
+    log.close();
+  }
+}
+
+/** What we foresaw needs only its message. Anything else is a bug, whose stack helps to find it. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return isHowdahError(error) || 'syscall' in error
+    ? error.message
+    : (error.stack ?? error.message);
+}
+
+/** A mistyped option should leave no half-made cluster behind. */
+function checkBeforeTouching(id: DaemonId, { rack, conf = {} }: DaemonOptions): void {
+  nameOf(id);
+  configure(conf);
+  if (rack !== undefined && !/^(?=.{2,200}$)(\/[\w.-]+)+$/.test(rack)) {
+    throw new HowdahError('INVALID_ARGUMENT', `"${rack}" cannot name a rack. Write it as /rack1.`);
+  }
+}
+
+async function claim(own: DaemonFolder): Promise<void> {
+  await mkdir(own.path, { recursive: true, mode: 0o700 });
+  await lockFolder(own.path).catch(async (error: unknown) => {
+    if (!hasCode(error, 'STORAGE_LOCKED')) throw error;
+    const { pid } = await own.look();
+    const remedy = own.host ? 'Stop it, or name another node with --host.' : 'Stop it first.';
+    const problem = `${own.name} is running already in ${own.path}, with pid ${pid}. ${remedy}`;
+    throw new HowdahError('STORAGE_LOCKED', problem);
+  });
+}
+
+/** A daemon's state is unknown after a throw that nothing caught, so it does not go on. */
+async function uncaught(): Promise<never> {
+  const [error] = await once(process, 'uncaughtException');
+  throw error;
+}
