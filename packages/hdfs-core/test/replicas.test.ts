@@ -314,6 +314,16 @@ describe('fsck', () => {
     }),
   );
 
+  test(
+    'joins a file that has more blocks than one page holds',
+    onHdfs({ nodes: 1 }, async (cluster) => {
+      await cluster.put('/a', payload(1010), { blockSizeBytes: 1, replication: 1 });
+      expect(await fsck(cluster.hdfs, '/a')).toMatchObject({ files: 1, blocks: 1010 });
+      const locations = await cluster.hdfs.blockLocations('/a');
+      expect(locations.map(({ offset }) => offset)).toEqual([...Array(1010).keys()]);
+    }),
+  );
+
   for (const repair of ['move', 'delete']) {
     test(
       `-${repair} removes the damaged file and no other`,

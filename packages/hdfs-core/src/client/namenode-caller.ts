@@ -53,7 +53,7 @@ export class NameNodeCaller {
     const attemptOnce = (attempt: number, callOptions: CallOptions): Promise<T> => {
       const oldestPending = this.pending.values().next().value!;
       const call = { client: this.name, id, attempt, oldestPending };
-      return method({ ...args, call } as Args, callOptions);
+      return method({ call, ...args } as Args, callOptions);
     };
     try {
       return await this.retry(attemptOnce, options, ' The change may or may not have been made.');

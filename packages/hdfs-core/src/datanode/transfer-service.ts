@@ -94,7 +94,7 @@ class BlockReceiver {
     const packets$ = pullEach(this.packets(), async (packet) => {
       // Only the last node verifies: the bytes that reach it have passed through all the others.
       if (downstream) await downstream.send(packet);
-      else verifyPacket({ ...packet, chunkBytes: order.chunkBytes });
+      else verifyPacket({ chunkBytes: order.chunkBytes, ...packet });
       await replica.write(packet);
       if (packet.flush) await (packet.flush === 'last' ? replica.close() : replica.flush());
       this.storedPackets++;

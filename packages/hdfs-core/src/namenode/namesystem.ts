@@ -131,7 +131,8 @@ export class Namesystem implements BlockContext {
 
   /** Applies a change, and logs it. */
   edit(change: Change, call?: LoggedCall): void {
-    const edit = { ...change, timeMs: Math.floor(this.clock.now()), call };
+    // The spread goes last: on Node 20, a property after one costs a hidden class for each object.
+    const edit = { timeMs: Math.floor(this.clock.now()), call, ...change };
     applyEdit(this.namespace, edit, this.listener);
     this.log.append(edit);
   }

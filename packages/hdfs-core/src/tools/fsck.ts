@@ -122,8 +122,8 @@ function judge(health: PathHealth, racks: number): FsckEntry {
     if (countRacks(replicas) < Math.min(2, wanted, racks)) problems.push('mis-replicated');
     return problems;
   };
-  const blocks = health.blocks.map((block) => ({ ...block, problems: problemsOf(block) }));
-  return { ...health, blocks, isDamaged: blocks.some(({ replicas }) => replicas.length === 0) };
+  const blocks = health.blocks.map((block) => ({ problems: problemsOf(block), ...block }));
+  return { isDamaged: blocks.some(({ replicas }) => replicas.length === 0), ...health, blocks };
 }
 
 function noTotals({ dataNodes, racks, defaultReplication, minReplication }: FsckPage): Totals {

@@ -144,7 +144,9 @@ export class Replication {
   }
 
   private replicate(block: StoredBlock, nodes: readonly DataNodeInfo[]): 'busy' | undefined {
-    const { settings, random } = this.context;
+    const { namespace, settings, random } = this.context;
+    // An append may have begun since it was queued. It is reviewed again when that ends.
+    if (namespace.isBeingWritten(block)) return undefined;
     const existing = this.placesOf(block);
     // A node with a stale or corrupt replica is a target like any other: the copy replaces it.
     const others = nodes.filter((node) => node.isInService && !existing.includes(node));

@@ -108,7 +108,7 @@ function sampleBlocks({ namespace, datanodes, random }: Namesystem, id: string):
   const sample: MovableBlock[] = [];
   for (const block of namespace.blocks.values()) {
     if (!block.isHeldBy(node) || namespace.isBeingWritten(block) || random.next() > share) continue;
-    sample.push({ ...block.describe(), holders: block.holders.map((holder) => holder.id) });
+    sample.push({ holders: block.holders.map((holder) => holder.id), ...block.describe() });
   }
   return sample;
 }

@@ -168,10 +168,10 @@ function* fileHealth(
   let told = firstBlock;
   do {
     const described = stored.slice(told, told + MAX_BLOCKS_PER_ENTRY).map((block) => ({
-      ...block.describe(),
       replicas: block.holders.map((node) => node.describe()),
       liveReplicas: liveReplicas(block),
       corruptReplicas: corruptReplicas(system, block),
+      ...block.describe(),
     }));
     const blocks = takePage(described, MAX_BLOCKS_PER_ENTRY, weightOf);
     told += blocks.length;

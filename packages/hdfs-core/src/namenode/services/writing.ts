@@ -127,8 +127,8 @@ function orderFor(
   pipeline: readonly DataNodeInfo[],
 ): WriteOrder {
   const { blockSizeBytes: limitBytes, chunkBytes } = file.layout;
-  const write = { ...start, limitBytes, chunkBytes, nodes: pipeline.map((n) => n.describe()) };
-  return { ...write, token: blockToken(secret, user, { write }) };
+  const write = { limitBytes, chunkBytes, nodes: pipeline.map((n) => n.describe()), ...start };
+  return { token: blockToken(secret, user, { write }), ...write };
 }
 
 function blockBeingWritten(
