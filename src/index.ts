@@ -15,7 +15,14 @@ export type * from '@howdah/contracts';
 export { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
 export type { HdfsClient } from '@howdah/hdfs-core';
 export { exampleFile, type ExampleName } from '@howdah/jobs';
-export type { AttemptFailure, JobStatus } from '@howdah/mr-core';
+export type { AttemptFailure, JobInputPaths, JobResult, JobStatus } from '@howdah/mr-core';
+export {
+  JobFailure,
+  testJob,
+  type TestOptions,
+  type TestRecords,
+  type TestResult,
+} from '@howdah/mr-core';
 export * from '@howdah/mr-core/api';
 export { localFileSystem } from '@howdah/runtime-node';
 export { fifo } from '@howdah/scheduler-fifo';

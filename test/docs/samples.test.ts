@@ -18,6 +18,7 @@ function samplesIn(page) {
 const files = {
   ...samplesIn('README.md'),
   ...samplesIn('docs/writing-jobs.md'),
+  ...samplesIn('docs/more-jobs.md'),
   'in.txt': 'to be or\nnot to be\n',
 };
 
@@ -25,6 +26,8 @@ test.each([
   ['lengths.ts', '2\t3\n3\t1\n'],
   ['wordcount.ts', 'be\t2\nnot\t1\nor\t1\nto\t2\n'],
   ['longest.ts', 'to be or\t0.1\nnot to be\t0.1125\n'],
+  ['latest.ts', 'not\tbe\nto\tor\n'],
+  ['top-words.ts', '2\tbe\n2\tto\n1\tnot\n1\tor\n'],
 ])('the job %s runs', async (name, expected) => {
   const { howdah, read } = workspace(files);
   await howdah('run', name, 'in.txt', 'out');
@@ -32,6 +35,7 @@ test.each([
 });
 
 test.each([
+  ['test.mjs', ''],
   ['local.mjs', '2n\n'],
   ['on-hdfs.mjs', 'a\t2\nis\t1\nrose\t2\n'],
 ])('the program %s runs, and ends by itself', (name, expected) => {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { gzipSync } from 'node:zlib';
@@ -49,7 +50,7 @@ describe('the examples', () => {
       '--trace',
       'trace',
     );
-    expect(read('out/part-r-00000')).toBe('c\t1\nd\t1\ne\t1\n');
+    expect(read('out/part-r-00000')).toBe('1\tc\n1\td\n1\te\n');
     expect(JSON.parse(stdout)).toMatchObject({
       state: 'SUCCEEDED',
       counters: { 'Map-Reduce Framework': { MAP_INPUT_RECORDS: 3 } },
@@ -58,7 +59,10 @@ describe('the examples', () => {
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
-    expect(events.filter(({ type }) => type === 'map.spilled')).toHaveLength(2);
+    expect(events.filter(({ type }) => type === 'job.submitted')).toMatchObject([
+      { maps: 2 },
+      { maps: 1 },
+    ]);
   });
 });
 
@@ -145,7 +149,7 @@ describe('a mistake', () => {
     ['wordcount nowhere out', /input file:.*\/nowhere does not exist/],
     ['wordcount in taken', /output file:.*\/taken already exists/],
     ['wordcount in taken/mine/out', /taken\/mine.*file/],
-    ['wordcount in', /Name an input and an output/],
+    ['wordcount in', /needs at least one input/],
     ['wordcount in hdfs:/out', /would be lost/],
     ['wordcont in out', /Did you mean wordcount\?/],
     ['gone.ts in out', /no job file .*gone\.ts/],
@@ -188,13 +192,19 @@ describe('a mistake', () => {
     };`;
     const { howdah, cwd, list } = workspace({ ...text, 'job.ts': job });
     const { code, stderr } = await howdah('run', 'job.ts', 'in', 'out');
-    expect(stderr.trimEnd().split('\n').slice(-5)).toEqual([
+    const lines = stderr.trimEnd().split('\n');
+    const explanation = [
       `map failed on the record at offset 8 of file:${cwd}/in/a.txt`,
       '  Record: "the dog"',
       '  TypeError: no dogs',
       `    at map (${cwd}/job.ts:3:41)`,
       "      3 | if (line.includes('dog')) throw new TypeError('no dogs');",
-    ]);
+    ];
+    expect(lines.slice(-7, -2)).toEqual(explanation);
+
+    // The last line is a command, which fails in the same way without any task process.
+    const replay = spawnSync('sh', ['-c', lines.at(-1)], { cwd, encoding: 'utf8' });
+    expect([replay.status, replay.stderr]).toEqual([1, `howdah: ${explanation.join('\n')}\n`]);
     expect([code, list()]).toEqual([1, ['in', 'job.ts']]);
   });
 });

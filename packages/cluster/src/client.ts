@@ -10,10 +10,12 @@ import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
 import {
   JobClient,
   jobSettings,
-  parsePath,
-  type AnyJob,
+  memoryScratch,
+  type JobInputPaths,
   type JobLoader,
-  type JobStatus,
+  type JobModule,
+  type JobResult,
+  type LocalRun,
   type WatchOptions,
 } from '@howdah/mr-core';
 import type { Credentials, Target } from '@howdah/rpc';
@@ -24,8 +26,8 @@ import { allSettings } from './settings.js';
 export interface JobRequest<Job> extends WatchOptions {
   /** The job. */
   readonly job: Job;
-  /** Files, folders and globs. A comma is part of a name: give several paths as an array. */
-  readonly input: string | readonly string[];
+  /** Files, folders and globs; none for a job that makes its own input. */
+  readonly input?: JobInputPaths;
   /** A folder that does not exist yet. */
   readonly output: string;
   /** How many reduce tasks; 0 for a map-only job. */
@@ -34,6 +36,12 @@ export interface JobRequest<Job> extends WatchOptions {
   readonly encoding?: string;
   /** Configuration keys for this job, as `-D` gives them. */
   readonly conf?: Configuration;
+  /** Files or folders that each task finds beside it: `path` or `path#name`. Bare paths are local. */
+  readonly files?: readonly string[];
+  /** The same for archives, which are unpacked. */
+  readonly archives?: readonly string[];
+  /** Runs only this task, such as `m_000003`, in this process and writing nothing: for a debugger. */
+  readonly replay?: string;
 }
 
 /** A job's code, bundled so that it can travel. */
@@ -47,14 +55,15 @@ export class BundledJob {
 }
 
 /** One user's way into a cluster. */
-export interface ClusterClient<Job = AnyJob | BundledJob> {
+export interface ClusterClient<Job = JobModule | BundledJob> {
   /** Its HDFS. */
   readonly hdfs: HdfsClient;
   /**
    * Runs a job, and resolves once its output is complete.
+   * @param spaceFor - Gives local files to a task that runs in this process. By default it has none.
    * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why it could not be submitted.
    */
-  runJob(request: JobRequest<Job>): Promise<JobStatus>;
+  runJob(request: JobRequest<Job>, spaceFor?: LocalRun['spaceFor']): Promise<JobResult>;
 }
 
 /** Who reaches which cluster. */
@@ -98,25 +107,22 @@ export function connectCluster(
     user,
     conf: environment.conf,
     settings: allSettings,
+    workingDirectories,
+    clock: environment.clock,
     connect,
     jobTracker,
     loader,
   });
   return {
     hdfs: connectHdfs(environment, { nameNode, credentials }),
-    async runJob(request) {
-      const { job, input, output } = request;
+    async runJob(request, spaceFor = () => ({ scratch: memoryScratch() })) {
+      const { job, input = [], output, files, archives, replay } = request;
       const { name, bundle } =
         job instanceof BundledJob ? job : { name: 'job', bundle: loader.hold(job) };
-      const parse = (text: string): QualifiedPath => parsePath(text, workingDirectories);
-      const spec = {
-        name,
-        bundle,
-        input: [input].flat().map(parse),
-        output: parse(output),
-        conf: confOf(request),
-      };
-      return jobs.runJob(spec, request);
+      return jobs.runJob(
+        { name, bundle, input, output, files, archives, replay, spaceFor, conf: confOf(request) },
+        request,
+      );
     },
   };
 }

@@ -12,8 +12,16 @@
 /** What each example does. */
 export const examples = {
   wordcount: 'counts each word',
-  grep: 'counts each match of -D mapred.mapper.regex=PATTERN',
+  grep: 'counts each match of -D mapred.mapper.regex=PATTERN, most frequent first',
   sort: 'sorts lines by what comes before the first tab',
+  invertedindex: 'lists the files that hold each word',
+  join: 'joins two inputs of "key, tab, value" lines on their keys',
+  secondarysort: 'reads lines of two numbers, and lists the second ones in order for each first',
+  pagerank: 'ranks pages, from lines of a page and its links (-D pagerank.iterations=10)',
+  pi: 'estimates pi, with no input (-D pi.samples=1000000)',
+  teragen: 'writes random 100-byte rows, with no input (-D terasort.num-rows=100000)',
+  terasort: 'sorts rows across all part files',
+  teravalidate: 'checks that part files are sorted as a whole, and sums them up',
 } as const;
 
 /** The name of an example. */

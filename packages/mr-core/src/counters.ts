@@ -27,7 +27,9 @@ export type FrameworkCounter =
   | 'REDUCE_INPUT_GROUPS'
   | 'REDUCE_INPUT_RECORDS'
   | 'REDUCE_OUTPUT_RECORDS'
-  | 'MAP_SKIPPED_RECORDS';
+  | 'MAP_SKIPPED_RECORDS'
+  | 'REDUCE_SKIPPED_GROUPS'
+  | 'REDUCE_SKIPPED_RECORDS';
 
 /** A count that stays exact at any size. */
 export class Counter {
@@ -103,4 +105,20 @@ export class Counters {
     );
     return counter;
   }
+}
+
+/** Counters by group and name: Hadoop's groups first, and the rest in the order of their names. */
+export function counterTable(
+  counters: readonly CounterValue[],
+): Record<string, Record<string, bigint>> {
+  const present = counters.map(({ group }) => group).sort();
+  const builtIn = Object.values(counterGroups).filter((group) => present.includes(group));
+  const byName = counters.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const membersOf = (group: string): Record<string, bigint> =>
+    Object.fromEntries(
+      byName.filter((counter) => counter.group === group).map(({ name, value }) => [name, value]),
+    );
+  return Object.fromEntries(
+    [...new Set([...builtIn, ...present])].map((group) => [group, membersOf(group)]),
+  );
 }

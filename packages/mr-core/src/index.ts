@@ -18,9 +18,11 @@
  */
 export * from './api.js';
 export { expandGlob } from './client/input-files.js';
+export { JobFailure, type WatchOptions } from './client/follow.js';
 export * from './client/job-client.js';
+export type { JobInputPaths } from './client/named-inputs.js';
 export { jobControlSettings, trackerSettings } from './control-settings.js';
-export { counterGroups } from './counters.js';
+export { counterGroups, counterTable } from './counters.js';
 export * from './formats/class-names.js';
 export { formatSettings } from './formats/settings.js';
 export { API_MODULES, JobLoader, type Require } from './job/loader.js';
@@ -30,10 +32,20 @@ export * from './launcher/attempt-spaces.js';
 export * from './launcher/in-process.js';
 export * from './launcher/memory-scratch.js';
 export type * from './launcher/scratch.js';
-export { formatPath, parsePath, statusIfExists, type Access, type Connect } from './paths.js';
+export type { AttemptSpace, LocalRun } from './local/local-runner.js';
+export * from './local/test-job.js';
+export {
+  fileSystemOf,
+  formatPath,
+  parsePath,
+  statusIfExists,
+  type Access,
+  type Connect,
+} from './paths.js';
 export type { AttemptFailure, JobStatus } from './protocols.js';
 export * from './settings.js';
-export { TaskRunner } from './task/task-runner.js';
+export { showRecord } from './task/map-loop.js';
+export { TaskRunner, unlessAborted } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';
 export * from './tasktracker/task-tracker.js';
-export { jobOf } from './ids.js';
+export { jobOf, taskOf } from './ids.js';

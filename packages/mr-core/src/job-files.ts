@@ -86,16 +86,27 @@ export async function writeJobFiles(
   files: JobFiles,
   replication: number,
 ): Promise<void> {
-  await concurrently(Object.entries(files), async ([name, content]) => {
-    const file = await fileSystem.create(childPath(directory, name), { replication });
-    try {
-      await file.write(utf8(JSON.stringify({ version: VERSION, content })));
-      await file.close();
-    } catch (error) {
-      await file.abort();
-      throw error;
-    }
+  await concurrently(Object.entries(files), ([name, content]) => {
+    const json = utf8(JSON.stringify({ version: VERSION, content }));
+    return writeWhole(fileSystem, childPath(directory, name), [json], replication);
   });
+}
+
+/** Makes a file of `chunks`. */
+export async function writeWhole(
+  fileSystem: FileSystem,
+  path: string,
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  replication: number,
+): Promise<void> {
+  const file = await fileSystem.create(path, { replication });
+  try {
+    for await (const chunk of chunks) await file.write(chunk);
+    await file.close();
+  } catch (error) {
+    await file.abort();
+    throw error;
+  }
 }
 
 /** Reads one of a job's staged files. */

@@ -74,7 +74,7 @@ export function stream<Args, Down, Up = never>(
 }
 
 /** Names the type of a reply, or of a server's items. */
-export function returns<T = void>(): Returns<T> {
+export function returns<T = void>(): Returns<NoInfer<T>> {
   return {};
 }
 

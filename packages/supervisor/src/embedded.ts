@@ -17,7 +17,7 @@ import type {
   Transport,
   TransportFactory,
 } from '@howdah/contracts';
-import type { JobStatus } from '@howdah/mr-core';
+import type { JobResult } from '@howdah/mr-core';
 import {
   defaultSlots,
   loadAdapter,
@@ -57,8 +57,8 @@ export type EmbeddedCluster = Cluster<JobSource>;
  * @example
  * ```ts
  * const cluster = await createCluster({ nodes: 4, storage: 'memory' });
- * await cluster.runJob({ job: './wordcount.ts', input: 'file:books', output: 'counts' });
- * const parts = await cluster.hdfs.list(`${cluster.hdfs.homeDirectory}/counts`);
+ * await cluster.runJob({ job: './wordcount.ts', input: 'file:books', output: '/counts' });
+ * const parts = await cluster.hdfs.list('/counts');
  * await cluster.stop();
  * ```
  */
@@ -72,11 +72,11 @@ export async function createCluster(options: EmbeddedOptions = {}): Promise<Embe
  * local files, used in place.
  * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why the job could not be submitted.
  */
-export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobStatus> {
+export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobResult> {
   const starting = startCluster(request, [localDirectory(), homeOf(currentUser())]);
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
-    return await cluster.runJob({ ...request, job });
+    return await acceptingFiles(cluster)({ ...request, job });
   } finally {
     await (await starting.catch(() => undefined))?.stop();
   }

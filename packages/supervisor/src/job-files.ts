@@ -1,26 +1,42 @@
 import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BundledJob, type ClusterClient } from '@howdah/cluster';
-import type { AnyJob } from '@howdah/mr-core';
-import { bundleJob } from '@howdah/runtime-node';
+import type { JobModule } from '@howdah/mr-core';
+import { bundleJob, prepareLoneAttempt, type LoneAttemptFolder } from '@howdah/runtime-node';
 
 /**
  * The path or URL of a job file, or a job itself. Only a file can be sent to other processes, so a
  * job given as an object runs inside this one.
  */
-export type JobSource = string | URL | AnyJob;
+export type JobSource = string | URL | JobModule | BundledJob;
 
 /** One user's way into a cluster, from Node. */
 export type NodeClusterClient = ClusterClient<JobSource>;
 
 /** Bundles a job file. A job given as an object stays as it is. */
-export async function prepareJob(job: JobSource): Promise<AnyJob | BundledJob> {
+export async function prepareJob(job: JobSource): Promise<JobModule | BundledJob> {
   if (typeof job !== 'string' && !(job instanceof URL)) return job;
   const { name } = parse(job instanceof URL ? fileURLToPath(job) : job);
   return new BundledJob(name, await bundleJob(job));
 }
 
-/** Lets a client run job files. */
+/** Lets a client run job files, and gives a working folder to any task that it runs in this process. */
 export function acceptingFiles(client: ClusterClient): NodeClusterClient['runJob'] {
-  return async (request) => client.runJob({ ...request, job: await prepareJob(request.job) });
+  return async (request) => {
+    const folders: LoneAttemptFolder[] = [];
+    const job = await prepareJob(request.job);
+    const home = process.cwd();
+    try {
+      return await client.runJob({ ...request, job }, async ({ cache }, access) => {
+        const folder = await prepareLoneAttempt(cache, access);
+        folders.push(folder);
+        // Only a replay has this process to itself.
+        if (request.replay !== undefined) process.chdir(folder.workDirectory);
+        return folder;
+      });
+    } finally {
+      if (request.replay !== undefined) process.chdir(home);
+      await Promise.all(folders.map((folder) => folder.remove()));
+    }
+  };
 }

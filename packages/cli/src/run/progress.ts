@@ -10,7 +10,7 @@ const LINE_STEP = 10;
 /** Shows how a job is doing: as a bar on a terminal, and as Hadoop's plain lines elsewhere. */
 export class JobProgress {
   private readonly bar?: SingleBar;
-  private hasStarted = false;
+  private job?: string;
   private lastStep = '';
   private failuresShown = 0;
   private skipsSeen = 0;
@@ -33,8 +33,11 @@ export class JobProgress {
     const map = Math.floor(100 * mapProgress);
     const reduce = Math.floor(100 * reduceProgress);
     const phases = `map ${map}% reduce ${reduce}%`;
-    if (!this.hasStarted) {
-      this.hasStarted = true;
+    if (job !== this.job) {
+      this.stop();
+      this.job = job;
+      this.failuresShown = 0;
+      this.lastStep = '';
       this.printLine(`Running job: ${job} (${name})`);
       this.bar?.start(200, 0, { phases });
     }
@@ -67,7 +70,8 @@ export class JobProgress {
     this.bar?.stop();
   }
 
-  private printLine(line: string): void {
+  /** Prints a line above the bar. */
+  printLine(line: string): void {
     this.print(`${printable(line)}\n`);
   }
 }

@@ -1,33 +1,33 @@
-import type { CounterValue } from '@howdah/contracts';
 import { toJson } from '@howdah/io';
-import { counterGroups, type JobStatus } from '@howdah/mr-core';
+import { counterTable, type JobResult, type JobStatus } from '@howdah/mr-core';
 import { printable } from '../printable.js';
 
-/** A finished job in Hadoop's layout. */
-export function resultAsText({ job, counters }: JobStatus, output: string): string {
-  const lines = [`Job complete: ${job}`, `Counters: ${counters.length}`];
-  for (const [group, members] of grouped(counters)) {
-    lines.push(`  ${group}`, ...members.map(({ name, value }) => `    ${name}=${value}`));
-  }
-  return printable([...lines, `Output: ${output}`, ''].join('\n'));
+/** A finished job, or each job of a chain, in Hadoop's layout. A replayed task has no `output`. */
+export function resultAsText(result: JobResult, output?: string): string {
+  const describe = ({ job, counters }: JobStatus): string[] => [
+    output === undefined && job === result.job
+      ? 'The task succeeded. Nothing was written.'
+      : `Job complete: ${job}`,
+    `Counters: ${counters.length}`,
+    ...Object.entries(counterTable(counters)).flatMap(([group, members]) => [
+      `  ${group}`,
+      ...Object.entries(members).map(([name, value]) => `    ${name}=${value}`),
+    ]),
+  ];
+  const lines = [...result.earlier, result].flatMap(describe);
+  return printable(
+    [...lines, ...(output === undefined ? [] : [`Output: ${output}`]), ''].join('\n'),
+  );
 }
 
-/** A finished job as one line of JSON. Counters keep every digit. */
-export function resultAsJson({ job, name, state, counters }: JobStatus, output: string): string {
-  const groups = grouped(counters).map(([group, members]) => [
-    group,
-    Object.fromEntries(members.map(({ name, value }) => [name, value])),
-  ]);
-  return `${toJson({ job, name, state, output, counters: Object.fromEntries(groups) })}\n`;
-}
-
-/** Hadoop's groups first and the job's own last, whichever task happened to finish first. */
-function grouped(counters: readonly CounterValue[]): [string, CounterValue[]][] {
-  const present = counters.map(({ group }) => group).sort();
-  const groups = new Set([
-    ...Object.values(counterGroups).filter((group) => present.includes(group)),
-    ...present,
-  ]);
-  const byName = counters.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  return [...groups].map((group) => [group, byName.filter((counter) => counter.group === group)]);
+/** The same as one line of JSON. Counters keep every digit. */
+export function resultAsJson(result: JobResult, output?: string): string {
+  const describe = ({ job, name, state, counters }: JobStatus): object => ({
+    job,
+    name,
+    state,
+    counters: counterTable(counters),
+  });
+  const earlier = result.earlier.length > 0 ? result.earlier.map(describe) : undefined;
+  return `${toJson({ ...describe(result), output, earlier })}\n`;
 }

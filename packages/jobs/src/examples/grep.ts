@@ -1,38 +1,35 @@
-import { defineJob, type TaskContext } from '@howdah/mr-core/api';
+import { defineJob, type Chain } from '@howdah/mr-core/api';
+import { countIn, type Conf } from '../conf.js';
 import { sum } from '../sum.js';
 
-/** What to look for, and which group of each match to count. */
-interface Search {
-  readonly pattern: RegExp;
-  readonly group: number;
-}
+/** The keys are counts, and sorting them is all that this job is for. */
+const mostFrequentFirst = defineJob({
+  map: (match: string, count: number) => [[count, match]],
+  sort: (a, b) => b - a,
+  reducers: 1,
+});
 
-function searchIn(conf: TaskContext['conf']): Search {
+/** Counts how often each match of a regular expression occurs. As in Hadoop, it takes two jobs. */
+export default function grep(conf: Conf): Chain {
   const source = conf['mapred.mapper.regex'] ?? conf['mapreduce.mapper.regex'];
   if (!source) throw new Error('grep needs a pattern: -D mapred.mapper.regex=PATTERN');
   const pattern = new RegExp(source, 'gu');
-  const group =
-    conf['mapred.mapper.regex.group'] ?? conf['mapreduce.mapper.regexmapper..group'] ?? '0';
+  const group = countIn(
+    conf,
+    ['mapred.mapper.regex.group', 'mapreduce.mapper.regexmapper..group'],
+    0,
+  );
   // With an empty alternative the pattern matches anything, and the match tells its groups.
-  const groupCount = new RegExp(`${source}|`, 'u').exec('')!.length - 1;
-  if (!/^\d+$/.test(group) || Number(group) > groupCount) {
-    throw new Error(`mapred.mapper.regex.group must be from 0 to ${groupCount}, not "${group}".`);
-  }
-  return { pattern, group: Number(group) };
+  if (group >= new RegExp(`${source}|`, 'u').exec('')!.length)
+    throw new Error(`The pattern has no group ${group}.`);
+
+  const search = defineJob({
+    *map(_offset, line) {
+      for (const { [group]: found } of line.matchAll(pattern))
+        if (found !== undefined) yield [found, 1];
+    },
+    combine: sum,
+    reduce: sum,
+  });
+  return [search, mostFrequentFirst];
 }
-
-let search: Search | undefined;
-
-/** Counts how often each match of a regular expression occurs. */
-export default defineJob({
-  check: (conf) => void searchIn(conf),
-  *map(_offset, line, { conf }) {
-    search ??= searchIn(conf);
-    for (const match of line.matchAll(search.pattern)) {
-      const found = match[search.group];
-      if (found !== undefined) yield [found, 1];
-    }
-  },
-  combine: sum,
-  reduce: sum,
-});

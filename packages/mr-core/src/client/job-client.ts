@@ -1,43 +1,45 @@
 import {
-  HowdahError,
-  messageOf,
   overlay,
+  type Clock,
   type Configuration,
   type JobBundle,
-  type JobId,
   type QualifiedPath,
   type Setting,
 } from '@howdah/contracts';
-import type { Stub, Target } from '@howdah/rpc';
+import type { Target } from '@howdah/rpc';
 import { OutputCommitter } from '../committer.js';
-import { writeJobFiles } from '../job-files.js';
-import type { Job } from '../job/job.js';
 import type { JobLoader } from '../job/loader.js';
-import { fileSystemOf, type Access, type Connect } from '../paths.js';
+import type { LocalRun } from '../local/local-runner.js';
+import { fileSystemOf, parsePath, type Connect } from '../paths.js';
 import { JobSubmissionProtocol, type JobStatus } from '../protocols.js';
-import { readJobSettings } from '../settings.js';
-import { computeSplits } from './splits.js';
+import { findCacheFiles, type CacheRequest } from './cache-files.js';
+import type { WatchOptions } from './follow.js';
+import { bindInputs, type JobInputPaths } from './named-inputs.js';
+import { parseTaskChoice } from './replay.js';
+import { Stage } from './stage.js';
 
-/** A job to run. */
-export interface JobSpec {
+/** A job to run, or a chain of them. */
+export interface JobSpec extends CacheRequest {
   /** Its code. */
   readonly bundle: JobBundle;
   /** Its name, unless its definition or its configuration gives one. */
   readonly name: string;
-  /** Files, folders and globs. */
-  readonly input: readonly QualifiedPath[];
+  /** What it reads. */
+  readonly input: JobInputPaths;
   /** A folder that does not exist yet. */
-  readonly output: QualifiedPath;
+  readonly output: string;
   /** What overrides the cluster's configuration and the job's own. */
   readonly conf: Configuration;
+  /** Runs only this task, in this process, and writes nothing. */
+  readonly replay?: string;
+  /** Gives local files to a task that runs in this process: one replayed, or a sampling map. */
+  readonly spaceFor: LocalRun['spaceFor'];
 }
 
-/** How to follow a job. */
-export interface WatchOptions {
-  /** Called whenever the job's status changes. */
-  readonly onStatus?: (status: JobStatus) => void;
-  /** Kills the job. It then leaves no output. */
-  readonly signal?: AbortSignal;
+/** A job that has succeeded. */
+export interface JobResult extends JobStatus {
+  /** The jobs that ran before it in its chain. */
+  readonly earlier: readonly JobStatus[];
 }
 
 /** What a {@link JobClient} works with. */
@@ -48,106 +50,87 @@ export interface JobClientOptions {
   readonly conf: Configuration;
   /** Every setting that the cluster knows, so that one spelling of a key can override another. */
   readonly settings: readonly Setting<unknown>[];
+  /** Where relative paths start, for each file system. Bare paths belong to the first. */
+  readonly workingDirectories: readonly QualifiedPath[];
   /** Reaches the cluster. */
   readonly connect: Connect;
   /** Where the JobTracker is. */
   readonly jobTracker: Target;
   /** Loads the job here too, since its input format computes the splits. */
   readonly loader: JobLoader;
+  /** The time. */
+  readonly clock: Clock;
 }
-
-type JobTracker = Stub<typeof JobSubmissionProtocol>;
 
 /** Submits jobs, and follows them to their end. */
 export class JobClient {
   constructor(private readonly options: JobClientOptions) {}
 
   /**
-   * Runs a job, and resolves to its last status once it has succeeded.
-   * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why it could not be submitted.
+   * Runs a job, or each job of a chain in turn, and resolves once the last has succeeded.
+   * @throws a `JobFailure`, or the reason why the job could not be submitted.
    */
-  async runJob(spec: JobSpec, { onStatus, signal }: WatchOptions = {}): Promise<JobStatus> {
-    const job = await this.options.loader.load(spec.bundle);
-    const conf = await this.configure(job, spec);
-    const access = this.options.connect(this.options.user, conf);
-    try {
-      const jobTracker = access.rpc.stub(JobSubmissionProtocol, this.options.jobTracker);
-      const id = await submit(access, jobTracker, job, { ...spec, conf }, signal);
-      return await follow(jobTracker, id, { onStatus, signal });
-    } finally {
-      access.close();
-    }
-  }
+  async runJob(spec: JobSpec, watch: WatchOptions = {}): Promise<JobResult> {
+    const { user, settings, workingDirectories, connect, loader, clock } = this.options;
+    const { name, bundle, spaceFor } = spec;
+    const confOver = (defaults: Configuration): Configuration =>
+      overlay(settings, overlay(settings, this.options.conf, defaults), spec.conf);
+    const chain = await loader.load(bundle, confOver({}));
+    const replay =
+      spec.replay === undefined ? undefined : parseTaskChoice(spec.replay, chain.length);
+    const parse = (text: string): QualifiedPath => parsePath(text, workingDirectories);
+    // As in Hadoop, a bare path of the cache is a local file even when other bare paths are not.
+    const localFirst = workingDirectories.toSorted(
+      (a, b) => Number(b.scheme === 'file') - Number(a.scheme === 'file'),
+    );
+    const output = parse(spec.output);
+    let inputs = bindInputs(chain[0]!, spec.input, parse);
 
-  private async configure(job: Job, spec: JobSpec): Promise<Configuration> {
-    const { settings, conf: clusterConf } = this.options;
-    const conf = overlay(settings, overlay(settings, clusterConf, job.conf), spec.conf);
-    readJobSettings(conf);
-    try {
-      await job.check?.(conf);
-    } catch (error) {
-      throw new HowdahError('INVALID_JOB', `The job refused to start: ${messageOf(error)}`);
-    }
-    return conf;
-  }
-}
-
-async function submit(
-  access: Access,
-  jobTracker: JobTracker,
-  job: Job,
-  { bundle, name, input, output, conf }: JobSpec,
-  signal?: AbortSignal,
-): Promise<JobId> {
-  if (input.length === 0) throw new HowdahError('INVALID_JOB', 'A job needs at least one input.');
-  const settings = readJobSettings(conf);
-  const { job: id, stagingDir } = await jobTracker.getNewJobId({}, { signal });
-  await new OutputCommitter(fileSystemOf(access, output), output.path).checkOutput();
-  const splits = await computeSplits(access, input, job.input, conf);
-  const description = {
-    name: settings.name ?? job.name ?? name,
-    conf,
-    cache: [],
-    output,
-    maps: splits.length,
-    reduces: settings.reducers ?? job.reducers,
-  };
-  const staging = fileSystemOf(access, stagingDir);
-  try {
-    const files = { 'job.json': description, 'job.bundle': bundle, 'job.split': splits };
-    await writeJobFiles(staging, stagingDir.path, files, settings.submitReplication);
-    if (signal?.aborted)
-      throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
-    await jobTracker.submitJob({ job: id });
-    return id;
-  } catch (error) {
-    // The first error is the one worth telling.
-    await staging.delete(stagingDir.path, { recursive: true }).catch(() => undefined);
-    throw error;
-  }
-}
-
-async function follow(
-  jobTracker: JobTracker,
-  job: JobId,
-  { onStatus, signal }: WatchOptions,
-): Promise<JobStatus> {
-  // If the JobTracker is out of reach, the loop below says so.
-  const kill = (): void => void jobTracker.killJob({ job }).catch(() => undefined);
-  if (signal?.aborted) kill();
-  signal?.addEventListener('abort', kill);
-  try {
-    for (let afterVersion = -1; ;) {
-      const status = await jobTracker.getJobStatus({ job, afterVersion });
-      if (status.version > afterVersion) onStatus?.(status);
-      afterVersion = status.version;
-      if (status.state === 'SUCCEEDED') return status;
-      if (status.state === 'FAILED' || status.state === 'KILLED') {
-        const outcome = status.state === 'FAILED' ? 'failed' : 'was killed';
-        throw new HowdahError(`JOB_${status.state}`, `${job} ${outcome}: ${status.diagnostics}`);
+    const access = connect(user, confOver({}));
+    const handedOn: QualifiedPath[] = [];
+    async function discard(count: number): Promise<void> {
+      for (const path of handedOn.splice(0, count)) {
+        // A folder left in the staging area harms no result.
+        await fileSystemOf(access, path)
+          .delete(path.path, { recursive: true })
+          .catch(() => undefined);
       }
     }
-  } finally {
-    signal?.removeEventListener('abort', kill);
+    try {
+      const jobTracker = access.rpc.stub(JobSubmissionProtocol, this.options.jobTracker);
+      const cache = await findCacheFiles(access, spec, (text) => parsePath(text, localFirst));
+      const shared = {
+        user,
+        access,
+        jobTracker,
+        clock,
+        loader,
+        cache,
+        watch,
+        chainLength: chain.length,
+        name,
+        bundle,
+        spaceFor,
+      };
+      const stages = chain.map((job, index) => new Stage(shared, job, index, confOver(job.conf)));
+      if (!replay)
+        await new OutputCommitter(fileSystemOf(access, output), output.path).checkOutput();
+
+      const earlier: JobStatus[] = [];
+      for (const stage of stages.slice(0, replay?.stage ?? -1)) {
+        const { status, output: path } = await stage.run(inputs);
+        earlier.push(status);
+        await discard(handedOn.push(path) - 1);
+        inputs = [{ path, format: chain[earlier.length]!.sources.get(undefined)!.input }];
+      }
+      const last = stages[earlier.length]!;
+      const status = replay
+        ? await last.replay(inputs, output, replay)
+        : (await last.run(inputs, output)).status;
+      return { ...status, earlier };
+    } finally {
+      await discard(Infinity);
+      access.close();
+    }
   }
 }

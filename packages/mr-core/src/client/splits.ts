@@ -2,7 +2,6 @@ import {
   HowdahError,
   isHowdahError,
   type Configuration,
-  type FileStatus,
   type QualifiedPath,
 } from '@howdah/contracts';
 import { concurrently } from '../concurrently.js';
@@ -14,6 +13,16 @@ import { listInputFiles } from './input-files.js';
 
 /** A last split may be this much larger than the rest, so that no map gets a crumb. */
 const SLOP = 1.1;
+
+/** One path of a job's input, and how to read it. */
+export interface InputPath {
+  /** A file, a folder or a glob. */
+  readonly path: QualifiedPath;
+  /** Its format. */
+  readonly format: InputFormat<unknown, unknown>;
+  /** Which of the job's named inputs it is, if it has several. */
+  readonly inputName?: string;
+}
 
 /** A piece of a file. */
 interface Cut {
@@ -34,8 +43,7 @@ export function cutFile(fileBytes: number, splitBytes: number): Cut[] {
 /** A job's splits, largest first, so that the longest maps start first. */
 export async function computeSplits(
   access: Access,
-  inputs: readonly QualifiedPath[],
-  format: InputFormat<unknown, unknown>,
+  inputs: readonly InputPath[],
   conf: Configuration,
 ): Promise<LocatedSplit[]> {
   const {
@@ -44,7 +52,9 @@ export async function computeSplits(
     minSplitBytes,
     maxSplitBytes = Infinity,
   } = readJobSettings(conf);
-  const listings = await concurrently(inputs, async (input) => {
+  const madeUp = inputs[0]?.format.madeUpSplits?.();
+  if (madeUp) return madeUp.map((cut) => ({ file: inputs[0]!.path, ...cut, nodes: [] }));
+  const listings = await concurrently(inputs, async ({ path: input, format, inputName }) => {
     const statuses = await listInputFiles(
       fileSystemOf(access, input),
       input,
@@ -54,6 +64,8 @@ export async function computeSplits(
     return statuses.map((status) => ({
       status,
       file: { scheme: input.scheme, path: status.path },
+      format,
+      inputName,
     }));
   });
   const files = listings.flat();
@@ -69,7 +81,7 @@ export async function computeSplits(
     throw new HowdahError('INVALID_JOB', `The input makes over ${MAX_TASKS} maps. ${remedy}`);
   }
 
-  async function cutsOf(file: QualifiedPath, status: FileStatus): Promise<Cut[]> {
+  async function cutsOf({ file, status, format }: (typeof files)[number]): Promise<Cut[]> {
     const { path, sizeBytes, blockSizeBytes } = status;
     const wanted = Math.max(1, minSplitBytes, Math.min(goalBytes, maxSplitBytes, blockSizeBytes));
     if (!format.splitOffsets) {
@@ -97,13 +109,14 @@ export async function computeSplits(
     }));
   }
 
-  const splits = await concurrently(files, async ({ file, status }) => {
-    const cuts = await cutsOf(file, status);
+  const splits = await concurrently(files, async (listed) => {
+    const { file, inputName } = listed;
+    const cuts = await cutsOf(listed);
     const blocks = await fileSystemOf(access, file).blockLocations(file.path);
     let block = 0;
     return cuts.map((cut) => {
       while (blocks[block + 1] && blocks[block + 1]!.offset <= cut.offset) block++;
-      return { file, ...cut, nodes: blocks[block]?.nodes ?? [] };
+      return { file, inputName, ...cut, nodes: blocks[block]?.nodes ?? [] };
     });
   });
   return splits.flat().sort((a, b) => b.sizeBytes - a.sizeBytes);

@@ -1,7 +1,8 @@
 import type { Configuration } from '@howdah/contracts';
-import type { Codec } from '@howdah/io';
-import type { InputFormat } from '../formats/input-format.js';
+import type { Codec, RawComparator } from '@howdah/io';
+import type { InputFormat, RecordBatch } from '../formats/input-format.js';
 import type { OutputFormat } from '../formats/output-format.js';
+import type { TaskContext } from './context.js';
 
 /** A key and a value. */
 export type Pair<K, V> = readonly [K, V];
@@ -12,24 +13,6 @@ export type Pair<K, V> = readonly [K, V];
  */
 export type Pairs<K, V> =
   Iterable<Pair<K, V>> | AsyncIterable<Pair<K, V>> | Promise<Iterable<Pair<K, V>>>;
-
-/** The last argument of a job's functions. */
-export interface TaskContext {
-  /** The job's configuration, with every `-D key=value`. */
-  readonly conf: Configuration;
-  /** The id of the attempt that is running. */
-  readonly attempt: string;
-  /** The task's number among the job's maps, or among its reduces. */
-  readonly partition: number;
-  /** The path of the file that a map is reading; `undefined` in a reduce. */
-  readonly inputFile: string | undefined;
-  /** A counter of the job's own. Only attempts that succeed are counted. */
-  counter(group: string, name: string): { increment(by?: number | bigint): void };
-  /** Says what the task is doing, for people who watch the job. */
-  setStatus(message: string): void;
-  /** Says that the task is alive, during long work on one record. */
-  progress(): void;
-}
 
 /** Turns one input record into any number of pairs. */
 export type Mapper<KIn, VIn, K, V> = (key: KIn, value: VIn, context: TaskContext) => Pairs<K, V>;
@@ -44,6 +27,33 @@ export type Reducer<K, V, KOut, VOut> = (
   context: TaskContext,
 ) => Pairs<KOut, VOut>;
 
+/** A map that drives a whole task itself, as Streaming's does: Hadoop's `MapRunnable`. */
+export interface MapRunner<KIn, VIn, K, V> {
+  /** Takes batches when it is ready for them, and yields pairs a batch at a time. */
+  run(
+    batches: AsyncIterable<RecordBatch<KIn, VIn>>,
+    context: TaskContext,
+  ): AsyncIterable<Pairs<K, V>>;
+}
+
+/** A reducer or a combiner that drives a whole run of sorted keys itself. */
+export interface ReduceRunner<K, V, KOut, VOut> {
+  /** Takes keys when it is ready for them, and yields pairs a batch at a time. */
+  run(
+    groups: Iterable<Pair<K, Iterable<V>>>,
+    context: TaskContext,
+  ): AsyncIterable<Pairs<KOut, VOut>>;
+}
+
+/** Orders keys: a function as for `Array.sort`, or a faster one that reads their bytes. */
+export type KeyComparator<K> = ((a: K, b: K) => number) | RawComparator;
+
+/** Runs once in each attempt, before its first record. */
+export type Setup = (context: TaskContext) => void | Promise<void>;
+
+/** Runs once in each attempt, after its last record. It may emit pairs. */
+export type Cleanup<K, V> = (context: TaskContext) => Pairs<K, V> | void | Promise<void>;
+
 /** `number` for `1`, so that a map may yield `[word, 1] as const` and a combiner any total. */
 export type Widened<T> = T extends number ? number : T;
 
@@ -53,26 +63,60 @@ export interface JobDefinition<KIn = number, VIn = string, K = KIn, V = VIn, KOu
   readonly name?: string;
   /** Defaults for the job's configuration. `-D` overrides them. */
   readonly conf?: Configuration;
-  /** Runs once, before the job is submitted. It throws to refuse a bad configuration. */
-  readonly check?: (conf: Configuration) => void | Promise<void>;
   /** How files become records. By default, each line with its byte offset. */
   readonly input?: InputFormat<KIn, VIn>;
   /** By default, records pass through unchanged. */
-  readonly map?: Mapper<KIn, VIn, K, V>;
+  readonly map?: Mapper<KIn, VIn, K, V> | MapRunner<KIn, VIn, K, V>;
+  /** In place of `input` and `map`: several inputs by name, each with its own. */
+  readonly inputs?: Readonly<Record<string, JobInput<any, any, K, V>>>; // eslint-disable-line @typescript-eslint/no-explicit-any -- Each has its own types.
+  /** Runs before a map task's first record. */
+  readonly setupMap?: Setup;
+  /** Runs after a map task's last record. */
+  readonly cleanupMap?: Cleanup<K, V>;
   /**
    * Shrinks map output before it is sent. It may run any number of times, none included, on any
    * part of a key's values and on its own output; the job's result must be the same regardless.
    * Sums and maxima are safe; counts and averages are not. It must not change the key.
    */
-  readonly combine?: Reducer<Widened<K>, Widened<V>, Widened<K>, Widened<V>>;
-  /** Gets the keys in order. A job with a `map` and neither this nor `combine` is map-only. */
-  readonly reduce?: Reducer<Widened<K>, Widened<V>, KOut, VOut>;
+  readonly combine?:
+    | Reducer<Widened<K>, Widened<V>, Widened<K>, Widened<V>>
+    | ReduceRunner<Widened<K>, Widened<V>, Widened<K>, Widened<V>>;
+  /**
+   * Picks a key's reducer, from 0 to `reducers - 1`; by default, by the key's hash. `total-order`
+   * gives each reducer a range of keys, found by sampling, so that the parts are sorted as a whole.
+   */
+  readonly partition?:
+    ((key: Widened<K>, reducers: number, context: TaskContext) => number) | 'total-order';
+  /** The order in which a reducer gets its keys. By default, their codec's. */
+  readonly sort?: KeyComparator<Widened<K>>;
+  /**
+   * Neighbouring keys that this calls equal share one call of `reduce`, which gets the first of
+   * them. By default it is `sort`. Such keys must also share a partition.
+   */
+  readonly group?: KeyComparator<Widened<K>>;
+  /** Gets the keys in order. A job with nothing but a map side is map-only. */
+  readonly reduce?:
+    Reducer<Widened<K>, Widened<V>, KOut, VOut> | ReduceRunner<Widened<K>, Widened<V>, KOut, VOut>;
+  /** Runs before a reduce task copies any map output. */
+  readonly setupReduce?: Setup;
+  /** Runs after a reduce task's last key. */
+  readonly cleanupReduce?: Cleanup<KOut, VOut>;
   /** How many reduce tasks, and so part files, unless `--reducers` says otherwise. */
   readonly reducers?: number;
   /** How pairs become files. By default, a line for each: key, tab, value. */
   readonly output?: OutputFormat;
+  /** The formats of those named outputs that are not to be text. */
+  readonly outputs?: Readonly<Record<string, OutputFormat>>;
   /** Needed only for Hadoop's exact Writables, or for a type of the job's own. */
   readonly codecs?: JobCodecs<Widened<K>, Widened<V>, Widened<KOut>, Widened<VOut>>;
+}
+
+/** One of a job's several inputs. */
+export interface JobInput<KIn, VIn, K, V> {
+  /** How its files become records. By default, each line with its byte offset. */
+  readonly input?: InputFormat<KIn, VIn>;
+  /** Its own map. */
+  readonly map?: Mapper<KIn, VIn, K, V> | MapRunner<KIn, VIn, K, V>;
 }
 
 /** How a job's keys and values are stored. Those left out take any plain JavaScript value. */
@@ -108,6 +152,23 @@ export function defineJob<KIn = number, VIn = string, K = KIn, V = VIn, KOut = K
   return job;
 }
 
+/** Gives one of a job's `inputs` its types, and does nothing else. */
+export function defineInput<KIn = number, VIn = string, K = KIn, V = VIn>(
+  input: JobInput<KIn, VIn, K, V>,
+): JobInput<KIn, VIn, K, V> {
+  return input;
+}
+
 /** A job, whatever its types. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each type is both taken and given.
 export type AnyJob = JobDefinition<any, any, any, any, any, any>;
+
+/** Jobs that run one after another. Each gets the pairs that the one before it emitted. */
+export type Chain = readonly AnyJob[];
+
+/**
+ * What a job file may export by default: a job, a chain, or a function that makes either from the
+ * configuration. The function first runs before any task does, and may throw to refuse a bad one.
+ */
+export type JobModule =
+  AnyJob | Chain | ((conf: Configuration) => AnyJob | Chain | Promise<AnyJob | Chain>);

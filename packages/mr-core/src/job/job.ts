@@ -1,11 +1,15 @@
-import { HowdahError, type Configuration } from '@howdah/contracts';
+import type { Configuration } from '@howdah/contracts';
 import { autoKey, autoValue, type Codec } from '@howdah/io';
-import type { InputFormat } from '../formats/input-format.js';
 import type { OutputFormat } from '../formats/output-format.js';
 import { textInput } from '../formats/text-input.js';
 import { textOutput } from '../formats/text-output.js';
-import { MAX_TASKS } from '../settings.js';
-import type { AnyJob, Mapper, Pair, Reducer } from './definition.js';
+import type { AnyJob, JobDefinition, JobInput, Pair } from './definition.js';
+
+/** A job's definition as the framework sees it: it never looks inside a key or a value. */
+export type Parts = JobDefinition<unknown, unknown, unknown, unknown, unknown, unknown>;
+
+/** A format, and the map of its records. */
+export type Source = Required<JobInput<unknown, unknown, unknown, unknown>>;
 
 /** The codecs of a stream of pairs. */
 export interface PairCodecs {
@@ -15,26 +19,20 @@ export interface PairCodecs {
   readonly value: Codec<unknown>;
 }
 
-/** A job's definition, checked and with every default filled in. */
-export interface Job {
-  /** Its name, if it gives one. */
-  readonly name?: string;
+/** A job's definition with every default filled in. */
+export interface Job extends Omit<Parts, 'input' | 'map' | 'inputs' | 'outputs' | 'codecs'> {
   /** Defaults for its configuration. */
   readonly conf: Configuration;
-  /** Throws to refuse a configuration. */
-  readonly check?: (conf: Configuration) => void | Promise<void>;
-  /** How files become records. */
-  readonly input: InputFormat<unknown, unknown>;
-  /** Its map. */
-  readonly map: Mapper<unknown, unknown, unknown, unknown>;
-  /** Its combiner, if it has one. */
-  readonly combine?: Reducer<unknown, unknown, unknown, unknown>;
+  /** Its inputs by name. A job with only one has it under `undefined`. */
+  readonly sources: ReadonlyMap<string | undefined, Source>;
   /** Its reduce. */
-  readonly reduce: Reducer<unknown, unknown, unknown, unknown>;
-  /** Its number of reduces, unless the configuration gives one. */
-  readonly reducers: number;
+  readonly reduce: NonNullable<Parts['reduce']>;
+  /** Whether it has nothing for reducers to do. */
+  readonly isMapOnly: boolean;
   /** How pairs become files. */
   readonly output: OutputFormat;
+  /** The format of a named output. */
+  readonly namedOutput: (name: string) => OutputFormat;
   /** The codecs of what `map` emits. */
   readonly mapOutputCodecs: PairCodecs;
   /** The codecs of what `reduce` emits. */
@@ -43,96 +41,47 @@ export interface Job {
   readonly mapOnlyCodecs: PairCodecs;
 }
 
-type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
+/** The codecs of a job that declares none. */
+export const autoCodecs: PairCodecs = { key: autoKey, value: autoValue };
 
-const aFunction: Rule = ['a function', (value) => typeof value === 'function'];
-
-const hasMethod =
-  (name: string) =>
-  (value: unknown): boolean =>
-    typeof (value as Record<string, unknown> | null)?.[name] === 'function';
-
-const isTableOf =
-  (holds: (value: unknown) => boolean) =>
-  (table: unknown): boolean =>
-    isObject(table) && Object.values(table).every(holds);
-
-const aCodec: Rule = ['a codec, such as writables.text', hasMethod('hash')];
-
-const jobRules: Record<keyof AnyJob, Rule> = {
-  name: ['a string', (value) => typeof value === 'string'],
-  conf: ['an object of strings', isTableOf((value) => typeof value === 'string')],
-  check: aFunction,
-  input: ['an input format, such as textInput', hasMethod('read')],
-  map: aFunction,
-  combine: aFunction,
-  reduce: aFunction,
-  reducers: [
-    `a whole number from 0 to ${MAX_TASKS}`,
-    (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= MAX_TASKS,
-  ],
-  output: ['an output format, such as textOutput', hasMethod('open')],
-  codecs: ['an object', isObject],
-};
-
-const codecRules: Record<keyof NonNullable<AnyJob['codecs']>, Rule> = {
-  mapOutputKey: aCodec,
-  mapOutputValue: aCodec,
-  outputKey: aCodec,
-  outputValue: aCodec,
-};
-
-/**
- * Checks what a job's module exported, and fills in the defaults.
- * @throws `INVALID_JOB`
- */
-export function resolveJob(exported: unknown): Job {
-  if (!isObject(exported)) {
-    throw invalid('The job file must have a default export: `export default { map, reduce }`.');
-  }
-  checkParts(exported, jobRules, '');
-  const job = exported as AnyJob;
-  const { codecs = {} } = job;
-  checkParts(codecs, codecRules, 'codecs.');
-
+/** Fills in a job's defaults. */
+export function resolveJob({
+  input,
+  map,
+  inputs,
+  outputs = {},
+  codecs = {},
+  ...parts
+}: AnyJob): Job {
   const mapOutputCodecs = {
     key: codecs.mapOutputKey ?? autoKey,
     value: codecs.mapOutputValue ?? autoValue,
   };
-  const inherited = job.reduce ? { key: autoKey, value: autoValue } : mapOutputCodecs;
+  const inherited = parts.reduce ? autoCodecs : mapOutputCodecs;
   const outputCodecs = {
     key: codecs.outputKey ?? inherited.key,
     value: codecs.outputValue ?? inherited.value,
   };
-  const isMapOnly = job.map && !job.reduce && !job.combine;
+  const named = inputs ? Object.entries(inputs) : [[undefined, { input, map }] as const];
+  const { combine, partition, sort, group, reduce, setupReduce, cleanupReduce } = parts;
+  const hasReduceSide = [combine, partition, sort, group, reduce, setupReduce, cleanupReduce].some(
+    Boolean,
+  );
+  const formats = new Map(Object.entries(outputs));
   return {
-    name: job.name,
-    conf: job.conf ?? {},
-    check: job.check,
-    input: job.input ?? textInput,
-    map: job.map ?? identityMap,
-    combine: job.combine,
-    reduce: job.reduce ?? identityReduce,
-    reducers: job.reducers ?? (isMapOnly ? 0 : 1),
-    output: job.output ?? textOutput,
+    ...parts,
+    conf: parts.conf ?? {},
+    sources: new Map(
+      named.map(([name, { input = textInput, map = identityMap }]) => [name, { input, map }]),
+    ),
+    reduce: reduce ?? identityReduce,
+    isMapOnly: !hasReduceSide && named.some(([, source]) => source.map),
+    output: parts.output ?? textOutput,
+    namedOutput: (name) => formats.get(name) ?? formats.get(name.split('/')[0]!) ?? textOutput,
     mapOutputCodecs,
     outputCodecs,
-    mapOnlyCodecs: job.reduce ? mapOutputCodecs : outputCodecs,
+    mapOnlyCodecs: reduce ? mapOutputCodecs : outputCodecs,
   };
-}
-
-/** A misspelt part is an error: `reducer` would otherwise make a map-only job, in silence. */
-function checkParts(parts: object, rules: Record<string, Rule>, prefix: string): void {
-  for (const [name, value] of Object.entries(parts)) {
-    if (!Object.hasOwn(rules, name)) {
-      const known = Object.keys(rules).join(', ');
-      throw invalid(`A job has no part called "${prefix}${name}". The choices are: ${known}.`);
-    }
-    const [expected, holds] = rules[name]!;
-    if (value !== undefined && !holds(value)) {
-      throw invalid(`The job's "${prefix}${name}" must be ${expected}.`);
-    }
-  }
 }
 
 function identityMap(key: unknown, value: unknown): Iterable<Pair<unknown, unknown>> {
@@ -144,12 +93,4 @@ function* identityReduce(
   values: Iterable<unknown>,
 ): Iterable<Pair<unknown, unknown>> {
   for (const value of values) yield [key, value];
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function invalid(message: string): HowdahError {
-  return new HowdahError('INVALID_JOB', message);
 }

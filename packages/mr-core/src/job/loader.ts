@@ -1,7 +1,8 @@
-import { HowdahError, type JobBundle } from '@howdah/contracts';
+import { HowdahError, isHowdahError, type Configuration, type JobBundle } from '@howdah/contracts';
 import * as api from '../api.js';
-import type { AnyJob } from './definition.js';
-import { resolveJob, type Job } from './job.js';
+import { resolveChain } from './chain.js';
+import type { JobModule } from './definition.js';
+import type { Job } from './job.js';
 import { BUNDLE_NAME, explainThrown } from './stack-trace.js';
 
 /** The names under which a job may import the job API. The loader provides it; no bundle does. */
@@ -17,13 +18,13 @@ const AsyncFunction = (async () => undefined).constructor as new (...source: str
 /** Turns bundles into jobs. */
 export class JobLoader {
   private readonly compiled = new WeakMap<JobBundle, Evaluate>();
-  private readonly held = new Map<string, AnyJob>();
+  private readonly held = new Map<string, JobModule>();
 
   /** @param require - By default a job can import nothing but the job API. */
   constructor(private readonly require: Require = refuse) {}
 
   /** A bundle that stands for `job`. It means something to this loader only, so it cannot travel. */
-  hold(job: AnyJob): JobBundle {
+  hold(job: JobModule): JobBundle {
     const name = [...this.held].find(([, held]) => held === job)?.[0] ?? `held:${this.held.size}`;
     this.held.set(name, job);
     return { code: standIn(name) };
@@ -35,22 +36,24 @@ export class JobLoader {
   }
 
   /**
-   * Runs a bundle's top-level code afresh, so that no attempt sees what another left behind.
+   * The jobs of a bundle, of which there are several if it is a chain. Its top-level code runs
+   * afresh, so that no attempt sees what another left behind.
    * @throws `INVALID_JOB`
    */
-  async load(bundle: JobBundle): Promise<Job> {
-    let exported: unknown;
-    try {
-      exported = await this.compile(bundle)((specifier) =>
-        API_MODULES.includes(specifier)
-          ? api
-          : (this.held.get(specifier) ?? this.require(specifier)),
-      );
-    } catch (error) {
-      const explanation = explainThrown(error, bundle);
-      throw new HowdahError('INVALID_JOB', `The job's file failed as it loaded.\n${explanation}`);
-    }
-    return resolveJob(exported);
+  async load(bundle: JobBundle, conf: Configuration = {}): Promise<Job[]> {
+    const failure = (what: string) => (error: unknown) => {
+      throw isHowdahError(error)
+        ? error
+        : new HowdahError('INVALID_JOB', `${what}\n${explainThrown(error, bundle)}`);
+    };
+    const require: Require = (specifier) =>
+      API_MODULES.includes(specifier) ? api : (this.held.get(specifier) ?? this.require(specifier));
+    const exported = await this.compile(bundle)(require).catch(
+      failure("The job's file failed as it loaded."),
+    );
+    if (typeof exported !== 'function') return resolveChain(exported, conf, false);
+    const make = async (): Promise<unknown> => exported(Object.freeze({ ...conf }));
+    return resolveChain(await make().catch(failure('The job refused to start.')), conf, true);
   }
 
   private compile(bundle: JobBundle): Evaluate {

@@ -1,4 +1,5 @@
 import { isHowdahError, type JobBundle } from '@howdah/contracts';
+import { utf8 } from '@howdah/io';
 import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
 
 /** What a bundle is called in the engine's stack traces. */
@@ -21,6 +22,18 @@ export function explainThrown(thrown: unknown, bundle: JobBundle): string {
   return [...shorten(message, MAX_TEXT_LENGTH).split('\n'), ...frames]
     .map((line) => `  ${line}`)
     .join('\n');
+}
+
+/** `bundle` with its source map inside, where a debugger finds it. */
+export function withInlineSourceMap({ code, sourceMap }: JobBundle): JobBundle {
+  if (!sourceMap) return { code };
+  const map = JSON.parse(sourceMap) as { mappings: string };
+  const shifted = JSON.stringify({ ...map, mappings: ';'.repeat(HEADER_LINES) + map.mappings });
+  const base64 = btoa(Array.from(utf8(shifted), (byte) => String.fromCharCode(byte)).join(''));
+  return {
+    code: `${code}\n//# sourceMappingURL=data:application/json;base64,${base64}`,
+    sourceMap,
+  };
 }
 
 function userFrames(stack: string, sourceMap: string): string[] {

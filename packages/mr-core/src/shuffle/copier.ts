@@ -1,50 +1,79 @@
-import { HowdahError, messageOf, type MapCompletion } from '@howdah/contracts';
-import { DEFAULT_TIMEOUT_MS } from '@howdah/rpc';
+import { HowdahError, messageOf, type MapCompletion, type MapOutput } from '@howdah/contracts';
 import { ShuffleProtocol } from '../protocols.js';
 import { SegmentChecker } from '../sort/ifile.js';
 import type { Segment } from '../sort/merger.js';
 import type { Task } from '../task/task.js';
 import type { MergeManager } from './merge-manager.js';
 
-/** Copies this reducer's share of one map's output from the TaskTracker that holds it. */
+/** How long a TaskTracker may be silent before a copy is given up and tried again. */
+const SILENCE_MS = 15_000;
+
+/** A copy that failed at the far end or on the way, as opposed to on this node's own disk. */
+export class FetchFailure extends Error {
+  constructor(cause: unknown) {
+    super(messageOf(cause), { cause });
+  }
+}
+
+/**
+ * Copies this reducer's share of one map's output from the TaskTracker that holds it.
+ * @throws {@link FetchFailure}, after which nothing is left of the copy.
+ */
 export async function copyMapOutput(
   task: Task,
   merges: MergeManager,
-  { attempt, address }: MapCompletion,
+  map: MapCompletion,
 ): Promise<Segment> {
-  const { access, spec, reporter, signal } = task;
+  const { reporter, fetch = (from) => fetchFromTracker(task, from) } = task;
+  const output = await fetch(map).catch((cause: unknown) =>
+    Promise.reject(new FetchFailure(cause)),
+  );
+  const { sizeBytes } = output;
+  const to = await merges.reserve(sizeBytes);
+  try {
+    const chunks = checked(task, output);
+    const segment = await (to === 'memory'
+      ? toMemory(chunks, sizeBytes)
+      : toDisk(task, chunks, `${map.attempt}.out`, sizeBytes));
+    reporter.count('REDUCE_SHUFFLE_BYTES', sizeBytes);
+    reporter.report({ type: 'shuffle.copied', from: map.attempt, sizeBytes, to });
+    return segment;
+  } catch (error) {
+    if (to === 'memory') merges.release(sizeBytes);
+    throw error;
+  }
+}
+
+/** Asks for the size now, and for the bytes only once there is somewhere to put them. */
+async function fetchFromTracker(
+  { access, spec, signal }: Task,
+  { attempt, address }: MapCompletion,
+): Promise<MapOutput> {
   const tracker = access.rpc.stub(ShuffleProtocol, address);
   const request = { attempt, partition: spec.partition };
-  try {
-    const { sizeBytes } = await tracker.mapOutputSize(request, { signal });
-    const to = await merges.reserve(sizeBytes);
-    const stream = await tracker.mapOutput(request, { signal });
-    const chunks = checked(task, stream.items(DEFAULT_TIMEOUT_MS), sizeBytes);
-    const segment =
-      to === 'memory'
-        ? await toMemory(chunks, sizeBytes)
-        : await toDisk(task, chunks, attempt, sizeBytes);
-    reporter.count('REDUCE_SHUFFLE_BYTES', sizeBytes);
-    reporter.report({ type: 'shuffle.copied', from: attempt, sizeBytes, to });
-    return segment;
-  } catch (cause) {
-    const problem = `Could not copy the output of ${attempt}. ${messageOf(cause)}`;
-    throw new HowdahError('TASK_FAILED', problem, { cause });
+  const options = { signal, timeoutMs: SILENCE_MS };
+  async function* chunks(): AsyncGenerator<Uint8Array, void> {
+    const stream = await tracker.mapOutput(request, options);
+    for await (const { data } of stream.items(SILENCE_MS)) yield data;
   }
+  return { ...(await tracker.mapOutputSize(request, options)), chunks: chunks() };
 }
 
 async function* checked(
   { reporter }: Task,
-  items: AsyncIterable<{ readonly data: Uint8Array }>,
-  sizeBytes: number,
+  { sizeBytes, chunks }: MapOutput,
 ): AsyncGenerator<Uint8Array, void> {
   const checker = new SegmentChecker(sizeBytes);
-  for await (const { data } of items) {
-    checker.update(data);
-    reporter.progress();
-    yield data;
+  try {
+    for await (const chunk of chunks) {
+      checker.update(chunk);
+      reporter.progress();
+      yield chunk;
+    }
+    if (!checker.isComplete) throw new HowdahError('CORRUPT_DATA', 'It ended too soon.');
+  } catch (cause) {
+    throw new FetchFailure(cause);
   }
-  if (!checker.isComplete) throw new HowdahError('CORRUPT_DATA', 'It ended too soon.');
 }
 
 async function toMemory(chunks: AsyncIterable<Uint8Array>, sizeBytes: number): Promise<Segment> {
@@ -60,12 +89,17 @@ async function toMemory(chunks: AsyncIterable<Uint8Array>, sizeBytes: number): P
 async function toDisk(
   { scratch }: Task,
   chunks: AsyncIterable<Uint8Array>,
-  attempt: string,
+  file: string,
   sizeBytes: number,
 ): Promise<Segment> {
-  const file = `${attempt}.out`;
   const writer = await scratch.create(file);
-  for await (const chunk of chunks) await writer.write(chunk);
+  try {
+    for await (const chunk of chunks) await writer.write(chunk);
+  } catch (error) {
+    await writer.close();
+    await scratch.delete(file);
+    throw error;
+  }
   await writer.close();
   return { file, offset: 0, sizeBytes, ownsFile: true };
 }

@@ -135,7 +135,8 @@ export class MergeManager {
     this.release(totalSize(segments));
   }
 
-  private release(sizeBytes: number): void {
+  /** Gives back memory that was reserved. */
+  release(sizeBytes: number): void {
     this.reservedBytes -= sizeBytes;
     this.changed.notify();
   }

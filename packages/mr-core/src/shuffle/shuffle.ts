@@ -1,10 +1,38 @@
 import type { MapCompletion } from '@howdah/contracts';
 import { pullEach } from '@howdah/rpc';
-import { from, lastValueFrom, merge, mergeMap, tap } from 'rxjs';
+import {
+  catchError,
+  defer,
+  EMPTY,
+  filter,
+  lastValueFrom,
+  map,
+  merge,
+  mergeMap,
+  race,
+  repeat,
+  Subject,
+  take,
+  tap,
+  throwError,
+  timer,
+  type Observable,
+} from 'rxjs';
 import type { Merger, Segment } from '../sort/merger.js';
 import type { Task } from '../task/task.js';
-import { copyMapOutput } from './copier.js';
+import { copyMapOutput, FetchFailure } from './copier.js';
 import { MergeManager } from './merge-manager.js';
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+
+/** One map's output, as a reduce knows it. */
+interface Wanted {
+  /** The last news of where it is. */
+  where: MapCompletion;
+  /** How often copying it has failed since. */
+  failures: number;
+}
 
 /**
  * The reduce side of the shuffle. Copying starts with the first finished map, and merging runs
@@ -12,20 +40,19 @@ import { MergeManager } from './merge-manager.js';
  *
  * ```text
  *                   +-> copier -+-> memory --(memory to memory)--+
- * finished maps ----+-> copier -+      \------ memory to disk    |
- *                   +-> copier -+-> disk <-------/               +--> segments for the last merge
- *                                     \------- disk to disk -----+
+ * finished maps --+-+-> copier -+      \------ memory to disk    |
+ *                 | +-> copier -+-> disk <-------/               +--> segments for the last merge
+ *                 +-- failed <--+     \------- disk to disk -----+
  * ```
  */
 export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
-  const { local, settings, reporter } = task;
+  const { local, reporter } = task;
   const merges = new MergeManager(task, merger);
   let copiedMaps = 0;
   reporter.enter('SHUFFLE', () => copiedMaps / local.maps / 3);
 
-  // The queue before the copiers holds at most one small notice for each map.
-  const copies$ = from(finishedMaps(task)).pipe(
-    mergeMap((map) => copyMapOutput(task, merges, map), settings.parallelCopies),
+  const copies$ = copyAll(task, merges).pipe(
+    take(local.maps),
     tap({
       next(segment) {
         copiedMaps++;
@@ -42,10 +69,51 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
   return merges.finish();
 }
 
-async function* finishedMaps({ umbilical, local }: Task): AsyncGenerator<MapCompletion, void> {
-  for (let seen = 0; seen < local.maps;) {
-    const completions = await umbilical.mapCompletions(seen);
-    seen += completions.length;
-    yield* completions;
+/** Each map's segment, once. The queue before the copiers holds at most one notice for each map. */
+function copyAll(task: Task, merges: MergeManager): Observable<Segment> {
+  const { umbilical, settings, clock, signal } = task;
+  const wanted = new Map<number, Wanted>();
+  const moved$ = new Subject<Wanted>();
+  const failed$ = new Subject<Wanted>();
+
+  const fresh$ = finishedMaps(task).pipe(
+    mergeMap((where) => {
+      const known = wanted.get(where.map);
+      if (known) moved$.next(Object.assign(known, { where, failures: 0 }));
+      else wanted.set(where.map, { where, failures: 0 });
+      return known ? [] : [wanted.get(where.map)!];
+    }),
+  );
+  // A copy is tried again after a while, or as soon as its map has run again elsewhere.
+  const again$ = failed$.pipe(
+    mergeMap((output) => {
+      const delayMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** output.failures++);
+      const hasMoved$ = moved$.pipe(filter((moved) => moved === output));
+      return race(timer(delayMs, clock), hasMoved$).pipe(
+        take(1),
+        map(() => output),
+      );
+    }),
+  );
+  function copy(output: Wanted): Observable<Segment> {
+    const { where } = output;
+    return defer(() => copyMapOutput(task, merges, where)).pipe(
+      catchError((error: unknown) => {
+        if (signal.aborted || !(error instanceof FetchFailure)) return throwError(() => error);
+        umbilical.fetchFailed(where.attempt, error.message);
+        failed$.next(output);
+        return EMPTY;
+      }),
+    );
   }
+  return merge(again$, fresh$).pipe(mergeMap(copy, settings.parallelCopies));
+}
+
+function finishedMaps({ umbilical }: Task): Observable<MapCompletion> {
+  let seen = 0;
+  return defer(() => umbilical.mapCompletions(seen)).pipe(
+    tap((completions) => (seen += completions.length)),
+    repeat(),
+    mergeMap((completions) => completions),
+  );
 }

@@ -18,6 +18,12 @@ export abstract class RecordCursor {
   abstract next(): boolean;
 }
 
+/** A cursor over one stored segment. */
+export interface SegmentCursor extends RecordCursor {
+  /** How much of the segment comes after the current record. */
+  leftBytes(): number;
+}
+
 /**
  * The order of map output: by key, and equal keys by value. Hadoop leaves the second part to
  * chance. With it, a job's output does not depend on which map or copy happened to finish first.
@@ -25,6 +31,8 @@ export abstract class RecordCursor {
 export interface RecordOrder {
   /** The order of keys. */
   readonly key: RawComparator;
+  /** Under a job's own order, parts keys that it calls equal but that are not the same. */
+  readonly exactKey?: RawComparator;
   /** The order of values. */
   readonly value: RawComparator;
 }

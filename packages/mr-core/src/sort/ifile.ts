@@ -30,9 +30,23 @@ export interface Extent {
   readonly sizeBytes: number;
 }
 
+/** Adds the record whose key and value lie side by side in `bytes`. */
+export function writeRecord(
+  out: ByteWriter,
+  bytes: Uint8Array,
+  keyStart: number,
+  keyEnd: number,
+  valueEnd: number,
+): void {
+  writeVInt(keyEnd - keyStart, out);
+  writeVInt(valueEnd - keyEnd, out);
+  out.writeRange(bytes, keyStart, valueEnd);
+}
+
 /** Writes segments one after another. Its caller awaits `drain()` whenever `isFull` is set. */
 export class IFileWriter {
-  private readonly buffer = new ByteWriter();
+  /** What has not been written out yet. */
+  protected readonly buffer = new ByteWriter();
   private flushedBytes = 0;
   private segmentOffset = 0;
   /** The checksum of the current segment, up to `buffer[summedBytes]`. */
@@ -56,9 +70,7 @@ export class IFileWriter {
 
   /** Adds the record whose key and value lie side by side in `bytes`. */
   append(bytes: Uint8Array, keyStart: number, keyEnd: number, valueEnd: number): void {
-    writeVInt(keyEnd - keyStart, this.buffer);
-    writeVInt(valueEnd - keyEnd, this.buffer);
-    this.buffer.writeRange(bytes, keyStart, valueEnd);
+    writeRecord(this.buffer, bytes, keyStart, keyEnd, valueEnd);
     this.records++;
   }
 

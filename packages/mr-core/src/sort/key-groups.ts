@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { ByteWriter } from '@howdah/io';
+import { ByteWriter, type RawComparator } from '@howdah/io';
 import type { PairCodecs } from '../job/job.js';
 import type { RecordCursor } from './cursor.js';
 
@@ -12,22 +12,32 @@ export class KeyGroups {
   /** How many values there have been, looked at or not. */
   valueCount = 0;
 
+  /** `nextKey` goes no further than this many keys. */
+  keyLimit = Infinity;
+
   private hasRecord: boolean;
   private isInGroup = false;
 
   constructor(
     private readonly records: RecordCursor,
     private readonly codecs: PairCodecs,
+    /** Keys that it calls equal are one group. */
+    private readonly grouping: RawComparator,
     /** Called for each value, as a sign of life. */
     private readonly progress: { tick(): void },
   ) {
     this.hasRecord = records.next();
   }
 
-  /** Moves to the next key, past any values left unread, and tells whether there is one. */
-  nextKey(): boolean {
+  /** Moves past any values left unread, and tells whether another key follows. */
+  hasNextKey(): boolean {
     while (this.isInGroup) this.advance();
-    if (!this.hasRecord) return false;
+    return this.hasRecord;
+  }
+
+  /** Moves to the next key, and tells whether there is one. */
+  nextKey(): boolean {
+    if (!this.hasNextKey() || this.keyCount === this.keyLimit) return false;
     const { bytes, keyStart, keyEnd } = this.records;
     this.keyBytes.length = 0;
     this.keyBytes.writeRange(bytes, keyStart, keyEnd);
@@ -56,14 +66,13 @@ export class KeyGroups {
   }
 
   private advance(): void {
-    const { records, keyBytes } = this;
-    const { order } = this.codecs.key;
+    const { records, keyBytes, grouping } = this;
     this.valueCount++;
     this.progress.tick();
     this.hasRecord = records.next();
     this.isInGroup =
       this.hasRecord &&
-      order.compare(
+      grouping.compare(
         keyBytes.bytes,
         0,
         keyBytes.length,

@@ -1,12 +1,11 @@
-import { RecordCursor, type RecordOrder } from './cursor.js';
-import type { IFileReader } from './ifile.js';
+import { RecordCursor, type RecordOrder, type SegmentCursor } from './cursor.js';
 
 /** Several segments as one. A binary heap keeps the one with the least record on top. */
 export class MergeCursor extends RecordCursor {
-  private heap?: IFileReader[];
+  private heap?: SegmentCursor[];
 
   constructor(
-    private readonly sources: readonly IFileReader[],
+    private readonly sources: readonly SegmentCursor[],
     private readonly order: RecordOrder,
   ) {
     super();
@@ -32,7 +31,7 @@ export class MergeCursor extends RecordCursor {
   }
 
   /** Moves the top segment on, and lets it sink to its new place. */
-  private advance(heap: IFileReader[]): void {
+  private advance(heap: SegmentCursor[]): void {
     if (heap.length === 0) return;
     const sinking = heap[0]!.next() ? heap[0]! : heap.pop()!;
     if (heap.length === 0) return;
@@ -46,10 +45,11 @@ export class MergeCursor extends RecordCursor {
     heap[at] = sinking;
   }
 
-  private compare(a: IFileReader, b: IFileReader): number {
-    const { key, value } = this.order;
+  private compare(a: SegmentCursor, b: SegmentCursor): number {
+    const { key, exactKey, value } = this.order;
     return (
       key.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd) ||
+      exactKey?.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd) ||
       value.compare(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd)
     );
   }

@@ -1,7 +1,9 @@
 import type { MergeKind } from '@howdah/contracts';
+import { ByteWriter } from '@howdah/io';
 import type { ScratchWriter } from '../launcher/scratch.js';
 import { combineInto } from '../task/combiner.js';
 import type { Task } from '../task/task.js';
+import { CompressedReader, CompressedWriter } from './compressed-ifile.js';
 import type { RecordCursor } from './cursor.js';
 import { IFileReader, IFileWriter, type Extent } from './ifile.js';
 import { MergeCursor } from './merge-cursor.js';
@@ -25,12 +27,14 @@ export class Merger {
 
   /** The records of all `segments` in order, read as they are needed. */
   open(segments: readonly Segment[]): MergeCursor {
-    const { scratch, order } = this.task;
-    const cursors = segments.map((segment) =>
-      'bytes' in segment
-        ? IFileReader.ofBytes(segment.bytes)
-        : IFileReader.ofFile(scratch.open(segment.file), segment),
-    );
+    const { scratch, order, compression } = this.task;
+    const cursors = segments.map((segment) => {
+      const stored =
+        'bytes' in segment
+          ? IFileReader.ofBytes(segment.bytes)
+          : IFileReader.ofFile(scratch.open(segment.file), segment);
+      return compression ? new CompressedReader(stored, compression) : stored;
+    });
     return new MergeCursor(cursors, order);
   }
 
@@ -55,7 +59,7 @@ export class Merger {
   /** Makes a scratch file, has `fill` write its segments, and counts them as spilled. */
   async writeFile<T>(name: string, fill: (writer: IFileWriter) => Promise<T>): Promise<T> {
     const { scratch, reporter } = this.task;
-    const writer = new IFileWriter(await scratch.create(name));
+    const writer = this.writerTo(await scratch.create(name));
     const result = await fill(writer);
     await writer.close();
     reporter.count('SPILLED_RECORDS', writer.records);
@@ -75,20 +79,15 @@ export class Merger {
 
   /** Merges `segments` into one new array. */
   async mergeToMemory(segments: readonly Segment[]): Promise<Segment> {
-    const room = new Uint8Array(totalSize(segments));
-    let sizeBytes = 0;
-    const memory: ScratchWriter = {
-      async write(data) {
-        room.set(data, sizeBytes);
-        sizeBytes += data.length;
-      },
+    const room = new ByteWriter(totalSize(segments));
+    const writer = this.writerTo({
+      write: async (data) => room.writeBytes(data),
       close: async () => undefined,
-    };
-    const writer = new IFileWriter(memory);
+    });
     await this.write(this.open(segments), writer, false);
     await writer.close();
-    this.reportMerge('memory-to-memory', segments.length, sizeBytes);
-    return { bytes: room.subarray(0, sizeBytes), sizeBytes };
+    this.reportMerge('memory-to-memory', segments.length, room.length);
+    return { bytes: room.written(), sizeBytes: room.length };
   }
 
   /** Merges the smallest files until no more are left than may be open at once. */
@@ -112,6 +111,11 @@ export class Merger {
   /** Adds a merge to the event stream. */
   reportMerge(kind: MergeKind, segments: number, sizeBytes: number): void {
     this.task.reporter.report({ type: 'segments.merged', kind, segments, sizeBytes });
+  }
+
+  private writerTo(file: ScratchWriter): IFileWriter {
+    const { compression } = this.task;
+    return compression ? new CompressedWriter(file, compression) : new IFileWriter(file);
   }
 }
 

@@ -17,7 +17,8 @@ export function* sortedPartitions(
   const partitions = entries.map((entry) =>
     partitioner(arena.bytes, arena.keyStart(entry), arena.keyEnd(entry)),
   );
-  const orders = [keyOrder(arena, order.key), valueOrder(arena, order.value)];
+  const keyOrders = order.exactKey ? [order.key, order.exactKey] : [order.key];
+  const orders = [...keyOrders.map((key) => keyOrder(arena, key)), valueOrder(arena, order.value)];
   for (const members of groupBy(entries, partitions, partitionCount)) {
     radixSort(members, orders);
     yield new ArenaCursor(arena, members);

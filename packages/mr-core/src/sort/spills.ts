@@ -3,7 +3,7 @@ import type { Extent } from './ifile.js';
 import { DATA_FILE, writeIndex } from './map-output-file.js';
 import { Merger } from './merger.js';
 import type { SealedRecords } from './sort-buffer.js';
-import { sortedPartitions, type Partitioner } from './sorted-partitions.js';
+import { sortedPartitions } from './sorted-partitions.js';
 
 /** A spill file, with one segment for each reducer. */
 interface Spill {
@@ -15,14 +15,9 @@ interface Spill {
 export class Spills {
   private readonly spills: Spill[] = [];
   private readonly merger: Merger;
-  private readonly partitioner: Partitioner;
 
   constructor(private readonly task: Task) {
-    const { key } = task.job.mapOutputCodecs;
-    const { reduces } = task.local;
     this.merger = new Merger(task);
-    // Hadoop's HashPartitioner.
-    this.partitioner = (bytes, start, end) => (key.hash(bytes, start, end) & 0x7fffffff) % reduces;
   }
 
   /** How many spills there have been. */
@@ -32,12 +27,12 @@ export class Spills {
 
   /** Partitions, sorts and combines `records` into a new file, and frees their room. */
   async write(records: SealedRecords): Promise<void> {
-    const { local, order, reporter } = this.task;
+    const { local, partitioner, order, reporter } = this.task;
     const spill = this.spills.length;
     const file = `spill${spill}.out`;
     await this.merger.writeFile(file, async (writer) => {
       const extents: Extent[] = [];
-      for (const partition of sortedPartitions(records, local.reduces, this.partitioner, order)) {
+      for (const partition of sortedPartitions(records, local.reduces, partitioner, order)) {
         extents.push(await this.merger.write(partition, writer, true));
       }
       this.spills.push({ file, extents });

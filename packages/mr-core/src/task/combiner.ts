@@ -1,8 +1,7 @@
 import { HowdahError } from '@howdah/contracts';
-import { ByteWriter } from '@howdah/io';
+import { ByteWriter, cloneBytes } from '@howdah/io';
 import type { Collector } from '../formats/output-format.js';
-import type { Reducer } from '../job/definition.js';
-import type { PairCodecs } from '../job/job.js';
+import type { Job, PairCodecs } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { RecordCursor } from '../sort/cursor.js';
 import type { IFileWriter } from '../sort/ifile.js';
@@ -14,16 +13,50 @@ import type { Task } from './task.js';
 /** Runs a combiner over sorted records, and writes what it emits. */
 export async function combineInto(
   task: Task,
-  combine: Reducer<unknown, unknown, unknown, unknown>,
+  combine: Job['reduce'],
   records: RecordCursor,
   writer: IFileWriter,
 ): Promise<void> {
   const { job, reporter } = task;
-  const groups = new KeyGroups(records, job.mapOutputCodecs, reporter);
-  const out = new CombinerOutput(writer, job.mapOutputCodecs, groups.keyBytes);
-  const emitter = new Emitter(out, reporter.frameworkCounter('COMBINE_OUTPUT_RECORDS'));
-  await reduceEachKey(task, 'combine', combine, groups, emitter);
+  const codecs = job.mapOutputCodecs;
+  // Only keys that are the same may be combined, whatever the job's `group` says of reduce.
+  const groups = new KeyGroups(records, codecs, codecs.key.order, reporter);
+  if (!groups.hasNextKey()) return;
+  const given = new GivenKeys(groups.keyBytes, codecs);
+  const emitter = new Emitter(
+    new CombinerOutput(writer, codecs, given),
+    reporter.frameworkCounter('COMBINE_OUTPUT_RECORDS'),
+  );
+  await reduceEachKey(task, 'combine', combine, groups, emitter, () => given.remember());
   reporter.count('COMBINE_INPUT_RECORDS', groups.valueCount);
+}
+
+/** The keys that a combiner may emit: the current one, or for a runner any that it has not passed. */
+class GivenKeys {
+  private readonly earlier: Uint8Array[] = [];
+  private passed = 0;
+
+  constructor(
+    private readonly current: ByteWriter,
+    private readonly codecs: PairCodecs,
+  ) {}
+
+  remember(): void {
+    if (2 * this.passed > this.earlier.length) {
+      this.earlier.splice(0, this.passed);
+      this.passed = 0;
+    }
+    this.earlier.push(cloneBytes(this.current.bytes, 0, this.current.length));
+  }
+
+  allows(key: Uint8Array, length: number): boolean {
+    const { order } = this.codecs.key;
+    for (; this.passed < this.earlier.length; this.passed++) {
+      const given = this.earlier[this.passed]!;
+      if (order.compare(key, 0, length, given, 0, given.length) === 0) return true;
+    }
+    return order.compare(key, 0, length, this.current.bytes, 0, this.current.length) === 0;
+  }
 }
 
 class CombinerOutput implements Collector {
@@ -32,7 +65,7 @@ class CombinerOutput implements Collector {
   constructor(
     private readonly writer: IFileWriter,
     private readonly codecs: PairCodecs,
-    private readonly givenKey: ByteWriter,
+    private readonly given: GivenKeys,
   ) {}
 
   get isFull(): boolean {
@@ -40,13 +73,13 @@ class CombinerOutput implements Collector {
   }
 
   collect(key: unknown, value: unknown): void {
-    const { record, codecs, givenKey } = this;
+    const { record, codecs } = this;
     record.length = 0;
     codecs.key.write(key, record);
     const keyLength = record.length;
     // The records are already partitioned and sorted. Another key would be in the wrong place.
-    if (codecs.key.order.compare(record.bytes, 0, keyLength, givenKey.bytes, 0, givenKey.length)) {
-      const problem = `It emitted the key ${show(key)}, but a combiner must keep the key that it is given.`;
+    if (!this.given.allows(record.bytes, keyLength)) {
+      const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given, in their order.`;
       throw new HowdahError('BAD_RECORD', `${problem} Change keys in map or in reduce.`);
     }
     codecs.value.write(value, record);

@@ -1,58 +1,73 @@
 import { HowdahError } from '@howdah/contracts';
 import type { Counter } from '../counters.js';
 import type { Collector } from '../formats/output-format.js';
+import { NamedPair } from '../job/named.js';
 import { show } from '../job/stack-trace.js';
 
 /** Carries what a job's function returns to a collector, pausing the function while that is full. */
 export class Emitter {
   constructor(
     private readonly out: Collector,
-    /** Counts the pairs. */
+    /** Counts the pairs that go to `out`. */
     private readonly counter: Counter,
+    /** The collector of a named output. A combiner has none, since it may run any number of times. */
+    private readonly namedOutput?: (name: string) => Collector,
   ) {}
 
   /** Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does. */
   emit(pairs: unknown): Promise<void> | undefined {
     if (!isIterable(pairs)) return this.emitAsync(pairs);
     const iterator = pairs[Symbol.iterator]();
-    return this.emitUntilFull(iterator) ? undefined : this.drainAndResume(iterator);
+    const full = this.emitUntilFull(iterator);
+    return full && this.drainAndResume(full, iterator);
   }
 
-  /** Tells whether the iterator has ended. */
-  private emitUntilFull(iterator: Iterator<unknown>): boolean {
+  /** Returns the collector that has filled up, or nothing once the iterator has ended. */
+  private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
     for (let step = iterator.next(); !step.done; step = iterator.next()) {
-      this.collect(step.value);
-      if (this.out.isFull) return false;
+      const collector = this.collect(step.value);
+      if (collector.isFull) return collector;
     }
-    return true;
+    return undefined;
   }
 
-  private async drainAndResume(iterator: Iterator<unknown>): Promise<void> {
-    do await this.out.drain();
-    while (!this.emitUntilFull(iterator));
+  private async drainAndResume(first: Collector, iterator: Iterator<unknown>): Promise<void> {
+    for (let full: Collector | undefined = first; full; full = this.emitUntilFull(iterator))
+      await full.drain();
   }
 
   private async emitAsync(pairs: unknown): Promise<void> {
     if (pairs instanceof Promise) return this.emit(await pairs);
     if (!isAsyncIterable(pairs)) {
-      throw mistake(
-        `It returned ${show(pairs)}, not pairs. Return an array of [key, value] ([] for none), or make it a generator and yield them.`,
-      );
+      const remedy =
+        'Return an array of [key, value] ([] for none), or make it a generator and yield them.';
+      throw mistake(`It returned ${show(pairs)}, not pairs. ${remedy}`);
     }
     for await (const pair of pairs) {
-      this.collect(pair);
-      if (this.out.isFull) await this.out.drain();
+      const collector = this.collect(pair);
+      if (collector.isFull) await collector.drain();
     }
   }
 
-  private collect(pair: unknown): void {
-    if (!Array.isArray(pair) || pair.length !== 2) {
+  /** Returns the collector that took the pair. */
+  private collect(pair: unknown): Collector {
+    if (!Array.isArray(pair) || pair.length !== 2) return this.collectNamed(pair);
+    this.out.collect(pair[0], pair[1]);
+    this.counter.increment();
+    return this.out;
+  }
+
+  private collectNamed(pair: unknown): Collector {
+    if (!(pair instanceof NamedPair)) {
       throw mistake(
         `It emitted ${show(pair)}, which is not a pair. Yield [key, value], or return [[key, value]].`,
       );
     }
-    this.out.collect(pair[0], pair[1]);
-    this.counter.increment();
+    if (!this.namedOutput)
+      throw mistake('A combiner cannot write to a named output. Do that in map or in reduce.');
+    const collector = this.namedOutput(pair.name);
+    collector.collect(pair.key, pair.value);
+    return collector;
   }
 }
 

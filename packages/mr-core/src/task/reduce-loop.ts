@@ -1,25 +1,50 @@
-import type { Reducer } from '../job/definition.js';
+import type { Pair } from '../job/definition.js';
+import type { Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { KeyGroups } from '../sort/key-groups.js';
 import { blame } from './blame.js';
 import type { Emitter } from './emitter.js';
 import type { Task } from './task.js';
 
-/** Calls a reducer or a combiner, which `name` tells, on each key in turn. */
+/**
+ * Gives each key in turn to a reducer or a combiner, which `part` tells.
+ * @param onKey - Told of each key that a runner takes, since its pairs may come much later.
+ */
 export async function reduceEachKey(
-  task: Task,
-  name: 'reduce' | 'combine',
-  reducer: Reducer<unknown, unknown, unknown, unknown>,
+  { context, local }: Task,
+  part: 'reduce' | 'combine',
+  reducer: Job['reduce'],
   groups: KeyGroups,
   emitter: Emitter,
+  onKey?: () => void,
 ): Promise<void> {
-  const { context } = task;
-  while (groups.nextKey()) {
-    try {
-      const waiting = emitter.emit(reducer(groups.key(), groups.values(), context));
-      if (waiting) await waiting;
-    } catch (error) {
-      throw blame(task, error, `${name} failed on the key ${show(groups.key())}`);
+  try {
+    if (typeof reducer === 'function') {
+      while (groups.nextKey()) {
+        const waiting = emitter.emit(reducer(groups.key(), groups.values(), context));
+        if (waiting) await waiting;
+      }
+    } else {
+      for await (const pairs of reducer.run(eachGroup(groups, onKey), context))
+        await emitter.emit(pairs);
     }
+  } catch (error) {
+    const place = typeof reducer === 'function' ? 'on' : 'at or before';
+    throw blame(
+      local.bundle,
+      error,
+      part,
+      groups.keyCount > 0 ? `${place} the key ${show(groups.key())}` : 'before its first key',
+    );
+  }
+}
+
+function* eachGroup(
+  groups: KeyGroups,
+  onKey?: () => void,
+): Iterable<Pair<unknown, Iterable<unknown>>> {
+  while (groups.nextKey()) {
+    onKey?.();
+    yield [groups.key(), groups.values()];
   }
 }

@@ -1,28 +1,66 @@
-import type { RecordWriter } from '../formats/output-format.js';
 import { shuffle } from '../shuffle/shuffle.js';
 import { KeyGroups } from '../sort/key-groups.js';
 import { Merger, totalSize } from '../sort/merger.js';
 import { Emitter } from './emitter.js';
+import { runHook } from './hooks.js';
+import { NamedOutputs } from './named-outputs.js';
 import { reduceEachKey } from './reduce-loop.js';
+import { Skipper } from './skipper.js';
+import type { TaskFiles } from './task-files.js';
 import type { Task } from './task.js';
 
 /** Copies, merges and reduces one partition. Each of the three is a third of its progress. */
-export async function runReduce(
-  task: Task,
-  openOutput: () => Promise<RecordWriter>,
-): Promise<void> {
-  const { job, reporter } = task;
+export async function runReduce(task: Task, files: TaskFiles): Promise<void> {
+  const { job, spec, reporter, grouping } = task;
+  // Before the shuffle, since the combiner runs there.
+  await runHook(task, 'setupReduce');
   const merger = new Merger(task);
   const segments = await shuffle(task, merger);
 
   // The last merge is never written: it runs as the reducer asks for values.
   const records = merger.open(segments);
-  const groups = new KeyGroups(records, job.mapOutputCodecs, reporter);
-  reporter.enter('REDUCE', () => 1 - records.leftBytes() / totalSize(segments) / 3);
-  const out = await openOutput();
-  const emitter = new Emitter(out, reporter.frameworkCounter('REDUCE_OUTPUT_RECORDS'));
-  await reduceEachKey(task, 'reduce', job.reduce, groups, emitter);
+  const groups = new KeyGroups(records, job.mapOutputCodecs, grouping, reporter);
+  reporter.enter('REDUCE', () => 1 - records.leftBytes() / Math.max(1, totalSize(segments)) / 3);
+  const out = await files.open(job.output, job.outputCodecs);
+  const named = new NamedOutputs(task, files);
+  const emitter = new Emitter(
+    out,
+    reporter.frameworkCounter('REDUCE_OUTPUT_RECORDS'),
+    named.collector,
+  );
+  const reduce = (): Promise<void> => reduceEachKey(task, 'reduce', job.reduce, groups, emitter);
+
+  await (spec.skipping
+    ? reduceSkipping(task, groups, reduce, new Skipper(task, spec.skipping, files))
+    : reduce());
+  await runHook(task, 'cleanupReduce', emitter);
+  await named.close();
   await out.close();
   reporter.count('REDUCE_INPUT_GROUPS', groups.keyCount);
   reporter.count('REDUCE_INPUT_RECORDS', groups.valueCount);
+}
+
+async function reduceSkipping(
+  { reporter }: Task,
+  groups: KeyGroups,
+  reduce: () => Promise<void>,
+  skipper: Skipper,
+): Promise<void> {
+  while (groups.hasNextKey()) {
+    if (skipper.isBad(groups.keyCount)) {
+      groups.keyLimit = Infinity;
+      groups.nextKey();
+      reporter.count('REDUCE_SKIPPED_GROUPS', 1);
+      for (const value of groups.values()) {
+        await skipper.keep(groups.key(), value);
+        reporter.count('REDUCE_SKIPPED_RECORDS', 1);
+      }
+    } else {
+      await skipper.announce(groups.keyCount, Infinity, ({ end }) => {
+        groups.keyLimit = end;
+        return reduce();
+      });
+    }
+  }
+  await skipper.close();
 }

@@ -1,7 +1,7 @@
-import { childPath, type FileSystem, type FileWriter } from '@howdah/contracts';
+import { childPath, HowdahError, isCanonicalPath, type FileWriter } from '@howdah/contracts';
 import { OutputCommitter } from '../committer.js';
 import { counterGroups } from '../counters.js';
-import type { RecordWriter } from '../formats/output-format.js';
+import type { OutputFormat, RecordWriter } from '../formats/output-format.js';
 import { partName } from '../ids.js';
 import type { PairCodecs } from '../job/job.js';
 import { fileSystemOf } from '../paths.js';
@@ -9,29 +9,24 @@ import type { Task } from './task.js';
 
 /** The files that one attempt adds to its job's output. */
 export class TaskFiles {
-  private readonly fileSystem: FileSystem;
-  private readonly committer: OutputCommitter;
   private readonly writers: Promise<FileWriter>[] = [];
 
-  constructor(private readonly task: Task) {
-    this.fileSystem = fileSystemOf(task.access, task.local.output);
-    this.committer = new OutputCommitter(this.fileSystem, task.local.output.path);
-  }
+  constructor(private readonly task: Task) {}
 
-  /** Starts the task's part file, in the job's output format. */
-  open(codecs: PairCodecs): Promise<RecordWriter> {
-    const { job, local, spec } = this.task;
-    const name = partName(spec.type, spec.partition);
-    return job.output.open({ name, conf: local.conf, codecs, create: (file) => this.create(file) });
+  /** Starts the task's share of an output, such as `part-r-00000`. */
+  open(format: OutputFormat, codecs: PairCodecs, baseName = 'part'): Promise<RecordWriter> {
+    const { local, spec } = this.task;
+    const name = baseName + partName(spec.type, spec.partition).slice('part'.length);
+    return format.open({ name, conf: local.conf, codecs, create: (file) => this.create(file) });
   }
 
   /** If there are files, waits for the JobTracker's leave and makes them the task's output. */
   async commit(): Promise<void> {
-    if (this.writers.length === 0) return;
-    const { umbilical, spec, signal } = this.task;
+    const { umbilical, spec, signal, createOutput } = this.task;
+    if (this.writers.length === 0 || createOutput) return;
     await umbilical.commitPending();
     signal.throwIfAborted();
-    await this.committer.commitTask(spec.attempt);
+    await this.committer().commitTask(spec.attempt);
   }
 
   /** Lets go of any open file. What was written goes when the job ends. */
@@ -39,17 +34,28 @@ export class TaskFiles {
     await Promise.allSettled(this.writers.map(async (writer) => (await writer).abort()));
   }
 
+  private committer(): OutputCommitter {
+    const { access, local } = this.task;
+    return new OutputCommitter(fileSystemOf(access, local.output), local.output.path);
+  }
+
   private async create(name: string): Promise<FileWriter> {
-    const { spec, reporter, signal } = this.task;
+    const { access, local, spec, reporter, signal, createOutput } = this.task;
     signal.throwIfAborted();
-    const creating = this.fileSystem.create(childPath(this.committer.workPath(spec.attempt), name));
+    if (!isCanonicalPath(`/${name}`))
+      throw new HowdahError('INVALID_ARGUMENT', `"${name}" cannot name an output file.`);
+    const creating =
+      createOutput?.(name) ??
+      fileSystemOf(access, local.output).create(
+        childPath(this.committer().workPath(spec.attempt), name),
+      );
     this.writers.push(creating);
     const file = await creating;
     const counters = [
       reporter.counters.get(counterGroups.output, 'BYTES_WRITTEN'),
       reporter.counters.get(
         counterGroups.fileSystem,
-        `${this.fileSystem.scheme.toUpperCase()}_BYTES_WRITTEN`,
+        `${local.output.scheme.toUpperCase()}_BYTES_WRITTEN`,
       ),
     ];
     return {

@@ -1,12 +1,15 @@
 import { HowdahError } from '@howdah/contracts';
-import type { TaskContext } from '../job/definition.js';
+import { compressionNamed } from '@howdah/io';
+import { STAGE_KEY } from '../job/chain.js';
 import type { JobLoader } from '../job/loader.js';
 import { readJobSettings } from '../settings.js';
 import { Arena } from '../sort/arena.js';
 import { MapOutputBuffer } from '../sort/map-output-buffer.js';
+import { keyOrders, partitionerOf } from './key-rules.js';
 import { runMap } from './map-task.js';
 import { runReduce } from './reduce-task.js';
 import { TaskReporter } from './reporter.js';
+import { contextOf } from './task-context.js';
 import { TaskFiles } from './task-files.js';
 import type { Attempt, Task } from './task.js';
 
@@ -15,22 +18,20 @@ export class TaskRunner {
   /** The last map's sort buffer. The next takes it over, rather than wait for it to be collected. */
   private spareArena?: Arena;
 
-  constructor(private readonly loader: JobLoader) {}
+  constructor(private readonly loader: Pick<JobLoader, 'load'>) {}
 
   /** Runs one attempt to its end, its commit included. */
   async run(attempt: Attempt): Promise<void> {
     const ended = new AbortController();
+    const { signal } = ended;
     const stop = (): void => ended.abort(attempt.signal.reason);
     attempt.signal.throwIfAborted();
     attempt.signal.addEventListener('abort', stop);
     let files: TaskFiles | undefined;
     try {
-      const task = await unlessAborted(
-        ended.signal,
-        this.prepare({ ...attempt, signal: ended.signal }),
-      );
+      const task = await unlessAborted(signal, this.prepare({ ...attempt, signal }));
       files = new TaskFiles(task);
-      await unlessAborted(ended.signal, this.work(task, files));
+      await unlessAborted(signal, this.work(task, files));
       task.reporter.send();
       await files.commit();
     } catch (error) {
@@ -49,47 +50,44 @@ export class TaskRunner {
   }
 
   private async prepare(attempt: Attempt): Promise<Task> {
-    const job = await this.loader.load(attempt.local.bundle);
+    const { local } = attempt;
+    const chain = await this.loader.load(local.bundle, local.conf);
+    const job = chain[Number(local.conf[STAGE_KEY] ?? 0)]!;
+    const settings = readJobSettings(local.conf);
     const reporter = new TaskReporter(attempt);
-    const { key, value } = job.mapOutputCodecs;
+    const context = contextOf(attempt, reporter);
+    const compression = settings.compressMapOutput
+      ? compressionNamed(settings.mapOutputCodec, 'write')
+      : undefined;
     return {
       ...attempt,
       job,
+      settings,
       reporter,
-      settings: readJobSettings(attempt.local.conf),
-      order: { key: key.order, value: value.order },
-      context: contextOf(attempt, reporter),
+      context,
+      compression,
+      ...keyOrders(job, local),
+      partitioner: partitionerOf(job, local, context),
     };
   }
 
   private async work(task: Task, files: TaskFiles): Promise<void> {
     const { job, spec, local, settings } = task;
-    if (spec.type === 'reduce') return runReduce(task, () => files.open(job.outputCodecs));
-    if (local.reduces === 0) return runMap(task, spec.split, await files.open(job.mapOnlyCodecs));
+    if (spec.type === 'reduce') return runReduce(task, files);
+    if (local.reduces === 0)
+      return runMap(task, spec.split, await files.open(job.output, job.mapOnlyCodecs), files);
 
     const sizeBytes = 4 * Math.ceil((settings.sortMb * 1024 * 1024) / 4);
     const arena =
       this.spareArena?.bytes.length === sizeBytes ? this.spareArena : new Arena(sizeBytes);
     this.spareArena = undefined;
-    await runMap(task, spec.split, new MapOutputBuffer(task, arena));
+    await runMap(task, spec.split, new MapOutputBuffer(task, arena), files);
     this.spareArena = arena;
   }
 }
 
-function contextOf({ local, spec }: Attempt, reporter: TaskReporter): TaskContext {
-  return {
-    conf: Object.freeze({ ...local.conf }),
-    attempt: spec.attempt,
-    partition: spec.partition,
-    inputFile: spec.type === 'map' ? spec.split.file.path : undefined,
-    counter: (group, name) => reporter.counters.get(group, name),
-    setStatus: (message) => reporter.setStatus(message),
-    progress: () => reporter.progress(),
-  };
-}
-
 /** A job's code may wait for ever. What it does after a kill fails at its next sign of life. */
-function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     if (signal.aborted) reject(signal.reason);
     signal.addEventListener('abort', () => reject(signal.reason));

@@ -1,0 +1,93 @@
+import { Console } from 'node:console';
+import type { JobRequest } from '@howdah/cluster';
+import { HowdahError, type HowdahEvent } from '@howdah/contracts';
+import { JobFailure, type JobResult } from '@howdah/mr-core';
+import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
+import { interruptibly } from '../interrupts.js';
+import { checkSpelling } from '../spelling.js';
+import { JobProgress } from './progress.js';
+import { replayCommand } from './replay-command.js';
+import { resultAsJson, resultAsText } from './result.js';
+import type { SubmitOptions } from './submit-options.js';
+import { openTrace } from './trace.js';
+
+export { addSubmitOptions, type SubmitOptions } from './submit-options.js';
+
+type Request = JobRequest<JobSource> & EmbeddedOptions;
+
+/** Runs a job on `--cluster` or on a cluster of its own, and prints its progress and its result. */
+export async function submit(
+  request: JobRequest<JobSource>,
+  options: SubmitOptions,
+): Promise<void> {
+  const { cluster, transport, storage, scheduler, replay, json } = options;
+  checkSpelling(request.conf ?? {});
+  checkPlace(request, options);
+
+  // Some of the job's code runs in this process, and what it logs is not the result.
+  globalThis.console = new Console(process.stderr);
+  const progress = new JobProgress(process.stderr);
+  const trace = options.trace === undefined ? undefined : openTrace(options.trace);
+  const whole: Request = {
+    ...request,
+    transport,
+    storage,
+    scheduler,
+    replay,
+    onStatus: (status) => progress.show(status),
+    onTrouble: (message) => progress.printLine(message),
+    onOutput: (_attempt, text) => progress.print(text),
+    onEvent(event: HowdahEvent) {
+      trace?.write(event);
+      progress.note(event);
+    },
+  };
+  const run = (signal?: AbortSignal): Promise<JobResult> =>
+    cluster ? runOn(cluster, { ...whole, signal }) : runJob({ ...whole, signal });
+  try {
+    const result = await interruptibly(run);
+    progress.stop();
+    const output = replay === undefined ? request.output : undefined;
+    process.stdout.write(json ? resultAsJson(result, output) : resultAsText(result, output));
+  } catch (error) {
+    throw error instanceof JobFailure && error.replay && replay === undefined
+      ? withReplay(error, error.replay)
+      : error;
+  } finally {
+    progress.stop();
+    trace?.close();
+  }
+}
+
+async function runOn(directory: string, request: Request): Promise<JobResult> {
+  const cluster = await openCluster(directory, { onEvent: request.onEvent });
+  try {
+    return await cluster.runJob(request);
+  } finally {
+    await cluster.close();
+  }
+}
+
+function checkPlace({ output }: JobRequest<JobSource>, options: SubmitOptions): void {
+  const adapter = (['transport', 'storage', 'scheduler'] as const).find(
+    (port) => options[port] !== undefined,
+  );
+  if (options.cluster && adapter) {
+    const remedy = `Give --${adapter} to \`howdah cluster start\`, or run the job without a cluster.`;
+    throw new HowdahError(
+      'INVALID_ARGUMENT',
+      `A cluster's ${adapter} is chosen when it starts. ${remedy}`,
+    );
+  }
+  if (!options.cluster && output.startsWith('hdfs:')) {
+    const problem = "This command's HDFS ends with it, and the output would be lost.";
+    throw new HowdahError('INVALID_ARGUMENT', `${problem} Name a local folder, or use --cluster.`);
+  }
+}
+
+function withReplay(failure: JobFailure, task: string): HowdahError {
+  const advice = 'To run that task alone (for a debugger, add --inspect-brk after node):';
+  return new HowdahError(failure.code, `${failure.message}\n${advice}\n  ${replayCommand(task)}`, {
+    cause: failure,
+  });
+}

@@ -1,0 +1,55 @@
+import { defineJob, type Chain, type Pair } from '@howdah/mr-core/api';
+import { countIn, type Conf } from '../conf.js';
+
+/** The chance that a reader follows a link, rather than jumping to any page. */
+const DAMPING = 0.85;
+const MAX_ITERATIONS = 1000;
+
+interface Page {
+  readonly rank: number;
+  readonly links: readonly string[];
+}
+
+/** Reads lines of a page and the pages that it links to. Every page starts with rank 1. */
+const readGraph = defineJob({
+  *map(_offset, line): Iterable<Pair<string, string[]>> {
+    const [page, ...links] = line.match(/\S+/g) ?? [];
+    if (page !== undefined) yield [page, links];
+    // A page that is only ever linked to is a page too.
+    for (const link of links) yield [link, []];
+  },
+  reduce: (page, lists) => [[page, { rank: 1, links: [...new Set([...lists].flat())] }]],
+});
+
+/** Each page shares its rank among its links. The links travel too, for the next round. */
+const spreadRank = defineJob({
+  *map(name: string, { rank, links }: Page): Iterable<Pair<string, number | Page['links']>> {
+    yield [name, links];
+    for (const link of links) yield [link, rank / links.length];
+  },
+  *reduce(name, messages): Iterable<Pair<string, Page>> {
+    let received = 0;
+    let links: Page['links'] = [];
+    for (const message of messages) {
+      if (typeof message === 'number') received += message;
+      else links = message;
+    }
+    yield [name, { rank: 1 - DAMPING + DAMPING * received, links }];
+  },
+});
+
+const bestFirst = defineJob({
+  map: (name: string, { rank }: Page) => [[-rank, name]],
+  *reduce(negatedRank, names) {
+    for (const name of names) yield [name, (-negatedRank).toFixed(6)];
+  },
+  reducers: 1,
+});
+
+/** PageRank, as a chain with one job for each round. */
+export default function pageRank(conf: Conf): Chain {
+  const iterations = countIn(conf, ['pagerank.iterations'], 10);
+  if (iterations > MAX_ITERATIONS)
+    throw new Error(`pagerank.iterations may be at most ${MAX_ITERATIONS}.`);
+  return [readGraph, ...Array.from({ length: iterations }, () => spreadRank), bestFirst];
+}

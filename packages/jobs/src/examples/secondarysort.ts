@@ -1,0 +1,23 @@
+import { defineJob, hashPartition } from '@howdah/mr-core/api';
+
+/**
+ * Reads lines of two numbers, and lists for each first number its second ones in order.
+ *
+ * The framework sorts keys, so the second number goes into the key too. `partition` and `group` then
+ * look only at the first, and one call of `reduce` gets all its values, already sorted.
+ */
+export default defineJob({
+  *map(_offset, line) {
+    const numbers = line.match(/\S+/g)?.map(Number);
+    if (!numbers) return;
+    if (numbers.length !== 2 || !numbers.every(Number.isFinite))
+      throw new Error('Each line must hold two numbers, with a space or a tab between them.');
+    const [first, second] = numbers as [number, number];
+    yield [[first, second] as const, second];
+  },
+  partition: ([first], reducers) => hashPartition(first, reducers),
+  group: ([a], [b]) => a - b,
+  *reduce([first], seconds) {
+    for (const second of seconds) yield [first, second];
+  },
+});

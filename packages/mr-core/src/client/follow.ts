@@ -1,0 +1,93 @@
+import { hasCode, HowdahError, messageOf, type Clock, type JobId } from '@howdah/contracts';
+import { sleep, type Stub } from '@howdah/rpc';
+import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
+
+const RETRY_MS = 250;
+
+/** How to follow a job. */
+export interface WatchOptions {
+  /** Called whenever the job's status changes. */
+  readonly onStatus?: (status: JobStatus) => void;
+  /** Called when the JobTracker has gone, and the client starts to wait for it. */
+  readonly onTrouble?: (message: string) => void;
+  /** Kills the job. It then leaves no output. */
+  readonly signal?: AbortSignal;
+}
+
+/** A job that failed or was killed. */
+export class JobFailure extends HowdahError {
+  /** What to give as `replay` to run alone the task that failed the job, if one did. */
+  readonly replay?: string;
+
+  constructor(
+    /** Its last status. */
+    readonly status: JobStatus,
+    stage: number,
+  ) {
+    const hasFailed = status.state === 'FAILED';
+    super(
+      hasFailed ? 'JOB_FAILED' : 'JOB_KILLED',
+      `${status.job} ${hasFailed ? 'failed' : 'was killed'}: ${status.diagnostics}`,
+    );
+    const task = status.failedTask?.split('_').slice(3).join('_');
+    this.replay = task && (stage === 0 ? task : `${stage + 1}:${task}`);
+  }
+}
+
+/** A client's line to the JobTracker, which it keeps through a restart of the JobTracker. */
+export class JobFollower {
+  constructor(
+    private readonly jobTracker: Stub<typeof JobSubmissionProtocol>,
+    private readonly clock: Clock,
+    private readonly patienceMs: number,
+    private readonly watch: WatchOptions,
+  ) {}
+
+  /** Submits a job whose files are staged. Doing so twice does no harm. */
+  submit(job: JobId): Promise<void> {
+    return this.persist(job, () => this.jobTracker.submitJob({ job }));
+  }
+
+  /** Resolves to the job's last status. */
+  async follow(job: JobId): Promise<JobStatus> {
+    const { onStatus, signal } = this.watch;
+    // If the JobTracker is out of reach, the loop below says so.
+    const kill = (): void => void this.jobTracker.killJob({ job }).catch(() => undefined);
+    if (signal?.aborted) kill();
+    signal?.addEventListener('abort', kill);
+    try {
+      for (let version = -1; ;) {
+        // A JobTracker that has restarted counts versions afresh.
+        const status = await this.persist(job, (isRetry) =>
+          this.jobTracker.getJobStatus({ job, afterVersion: isRetry ? -1 : version }),
+        );
+        if (status.version !== version) onStatus?.(status);
+        version = status.version;
+        if (status.state !== 'PREP' && status.state !== 'RUNNING') return status;
+      }
+    } finally {
+      signal?.removeEventListener('abort', kill);
+    }
+  }
+
+  private async persist<T>(job: JobId, call: (isRetry: boolean) => Promise<T>): Promise<T> {
+    const { clock, patienceMs, watch } = this;
+    for (let lostMs: number | undefined; ; await sleep(clock, RETRY_MS, watch.signal)) {
+      try {
+        return await call(lostMs !== undefined);
+      } catch (error) {
+        if (!hasCode(error, 'CONNECTION_LOST', 'CONNECTION_REFUSED', 'DEADLINE_EXCEEDED'))
+          throw error;
+        if (lostMs === undefined)
+          watch.onTrouble?.('Lost the JobTracker. Waiting for it to come back.');
+        lostMs ??= clock.now();
+        if (clock.now() - lostMs < patienceMs && !watch.signal?.aborted) continue;
+        const outlook = `${job} may go on when it is back: see \`howdah job -status ${job}\`.`;
+        throw new HowdahError(
+          'CONNECTION_LOST',
+          `The JobTracker is out of reach. ${messageOf(error)} ${outlook}`,
+        );
+      }
+    }
+  }
+}

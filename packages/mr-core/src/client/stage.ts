@@ -1,0 +1,167 @@
+import {
+  HowdahError,
+  overlay,
+  type CacheEntry,
+  type Clock,
+  type Configuration,
+  type JobBundle,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import { compressionNamed } from '@howdah/io';
+import type { Stub } from '@howdah/rpc';
+import { jobId } from '../ids.js';
+import { writeJobFiles, type LocatedSplit } from '../job-files.js';
+import { reducersOf, STAGE_KEY } from '../job/chain.js';
+import type { Job } from '../job/job.js';
+import type { JobLoader } from '../job/loader.js';
+import type { LocalRun } from '../local/local-runner.js';
+import { fileSystemOf, type Access } from '../paths.js';
+import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
+import { jobSettings, readJobSettings, type JobSettings } from '../settings.js';
+import { chooseCutPoints, CUT_POINTS_KEY } from '../sort/total-order.js';
+import { keyOrders } from '../task/key-rules.js';
+import { stageCacheFiles } from './cache-files.js';
+import { JobFailure, JobFollower, type WatchOptions } from './follow.js';
+import { SAMPLED_SPLITS, sampleKeys } from './input-sampler.js';
+import { replayTask, type TaskChoice } from './replay.js';
+import { computeSplits, type InputPath } from './splits.js';
+
+/** What the jobs of one chain have in common. */
+export interface ChainContext {
+  /** Who submits. */
+  readonly user: string;
+  /** What that user can reach. */
+  readonly access: Access;
+  /** The JobTracker. */
+  readonly jobTracker: Stub<typeof JobSubmissionProtocol>;
+  /** The time. */
+  readonly clock: Clock;
+  /** Loads the code. */
+  readonly loader: JobLoader;
+  /** The code. */
+  readonly bundle: JobBundle;
+  /** The name of its file. */
+  readonly name: string;
+  /** How many jobs it holds. */
+  readonly chainLength: number;
+  /** The distributed cache. */
+  readonly cache: readonly CacheEntry[];
+  /** Gives local files to a task that runs in this process. */
+  readonly spaceFor: LocalRun['spaceFor'];
+  /** Who follows the jobs. */
+  readonly watch: WatchOptions;
+}
+
+/** One job on its way to the JobTracker: the only one, or a link of a chain. */
+export class Stage {
+  private readonly conf: Configuration;
+  private readonly settings: JobSettings;
+  private readonly name: string;
+  private readonly reduces: number;
+
+  /** Checks the configuration, so that no job of a chain runs if a later one could not. */
+  constructor(
+    private readonly chain: ChainContext,
+    private readonly job: Job,
+    private readonly index: number,
+    conf: Configuration,
+  ) {
+    const { chainLength } = chain;
+    this.conf = { ...conf, [STAGE_KEY]: String(index) };
+    this.settings = readJobSettings(conf);
+    const name = this.settings.name ?? job.name ?? chain.name;
+    this.name = chainLength === 1 ? name : `${name}, ${index + 1} of ${chainLength}`;
+    this.reduces = reducersOf(job, chainLength, conf);
+    if (this.settings.compressMapOutput) compressionNamed(this.settings.mapOutputCodec, 'write');
+    job.output.check?.(conf);
+  }
+
+  /**
+   * Submits the job and follows it to its success.
+   * @param output - By default, a folder beside the job's staged files.
+   */
+  async run(
+    inputs: readonly InputPath[],
+    output?: QualifiedPath,
+  ): Promise<{ status: JobStatus; output: QualifiedPath }> {
+    const { name, reduces, settings } = this;
+    const { access, jobTracker, clock, bundle, watch } = this.chain;
+    const { job, stagingDir } = await jobTracker.getNewJobId({}, { signal: watch.signal });
+    output ??= { ...stagingDir, path: `${stagingDir.path}_output` };
+    const {
+      splits,
+      local: { conf },
+    } = await this.plan(inputs, output);
+    const follower = new JobFollower(jobTracker, clock, settings.jobTrackerWaitMs, watch);
+    const staging = fileSystemOf(access, stagingDir);
+    try {
+      const cache = await stageCacheFiles(
+        access,
+        this.chain.cache,
+        stagingDir,
+        settings.submitReplication,
+      );
+      const description = { name, conf, cache, output, maps: splits.length, reduces };
+      const files = { 'job.json': description, 'job.bundle': bundle, 'job.split': splits };
+      await writeJobFiles(staging, stagingDir.path, files, settings.submitReplication);
+      if (watch.signal?.aborted)
+        throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
+      await follower.submit(job);
+    } catch (error) {
+      // The first error is the one worth telling.
+      await staging.delete(stagingDir.path, { recursive: true }).catch(() => undefined);
+      throw error;
+    }
+    const status = await follower.follow(job);
+    if (status.state !== 'SUCCEEDED') throw new JobFailure(status, this.index);
+    return { status, output };
+  }
+
+  /** Runs one of the job's tasks in this process, and resolves to a status with its counters. */
+  async replay(
+    inputs: readonly InputPath[],
+    output: QualifiedPath,
+    task: TaskChoice,
+  ): Promise<JobStatus> {
+    const run = await this.plan(inputs, output);
+    const counters = await replayTask(run, task);
+    return {
+      job: run.local.id,
+      name: this.name,
+      state: 'SUCCEEDED',
+      mapProgress: 1,
+      reduceProgress: 1,
+      counters,
+      failures: [],
+      version: 0,
+    };
+  }
+
+  /** Computes the splits, and the cut points of a total order. */
+  private async plan(
+    inputs: readonly InputPath[],
+    output: QualifiedPath,
+  ): Promise<LocalRun & { splits: LocatedSplit[] }> {
+    const { job, conf, reduces } = this;
+    const { user, access, clock, loader, bundle, cache, spaceFor, watch } = this.chain;
+    const splits = await computeSplits(access, inputs, conf);
+    const local = {
+      id: jobId(clock.now(), 0),
+      user,
+      conf,
+      bundle,
+      cache,
+      output,
+      maps: splits.length,
+      reduces,
+    };
+    const run = { local, splits, loader, access, clock, spaceFor, signal: watch.signal };
+    if (job.partition !== 'total-order' || reduces < 2) return run;
+
+    const hint = { [jobSettings.mapsHint.keys[0]]: String(SAMPLED_SPLITS) };
+    const places = await computeSplits(access, inputs, overlay([jobSettings.mapsHint], conf, hint));
+    const sample = await sampleKeys({ ...run, splits: places });
+    const cutPoints = chooseCutPoints(sample, keyOrders(job, local).order.key, reduces);
+    return { ...run, local: { ...local, conf: { ...conf, [CUT_POINTS_KEY]: cutPoints } } };
+  }
+}

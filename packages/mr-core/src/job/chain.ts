@@ -1,0 +1,65 @@
+import { HowdahError, type Configuration } from '@howdah/contracts';
+import { configuredInput, configuredOutput } from '../formats/class-names.js';
+import { sequenceFileInput } from '../formats/sequence/input.js';
+import { exactSequenceFileOutput } from '../formats/sequence/output.js';
+import { readJobSettings } from '../settings.js';
+import type { AnyJob } from './definition.js';
+import { resolveJob, type Job } from './job.js';
+import { invalidJob, validateJob } from './validation.js';
+
+/** The key that tells a task which job of a chain it belongs to, counted from 0. */
+export const STAGE_KEY = 'howdah.chain.stage';
+
+/**
+ * The jobs that a module stands for, each wired to the next. A lone job is a chain of one.
+ * @param hasSeenConf - Whether the module made them from the configuration. Formats that it chose
+ *   then stand; otherwise a format class in the configuration overrides them.
+ * @throws `INVALID_JOB`
+ */
+export function resolveChain(exported: unknown, conf: Configuration, hasSeenConf: boolean): Job[] {
+  const given: unknown[] = Array.isArray(exported) ? exported : [exported];
+  const stages: AnyJob[] = given.map(validateJob);
+  if (stages.length === 0) throw invalidJob('A chain needs at least one job.');
+  if (stages.slice(1).some(({ inputs }) => inputs))
+    throw invalidJob('Only the first job of a chain may have "inputs".');
+
+  const change = (index: number, parts: AnyJob): AnyJob =>
+    (stages[index] = { ...stages[index], ...parts });
+  const last = stages.length - 1;
+  if (!stages[0]!.inputs && !(hasSeenConf && stages[0]!.input)) {
+    change(0, { input: configuredInput({ ...stages[0]!.conf, ...conf }) ?? stages[0]!.input });
+  }
+  if (!(hasSeenConf && stages[last]!.output)) {
+    change(last, {
+      output: configuredOutput({ ...stages[last]!.conf, ...conf }) ?? stages[last]!.output,
+    });
+  }
+  for (let index = 0; index < last; index++) {
+    const stage = stages[index]!;
+    // Unless either side has a format of its own, pairs pass exactly, as the values that they were.
+    if (stage.output || stages[index + 1]!.input) continue;
+    change(index, { output: exactSequenceFileOutput });
+    const job = resolveJob(stage);
+    const codecs =
+      reducersOf(job, stages.length, conf) === 0 ? job.mapOnlyCodecs : job.outputCodecs;
+    change(index + 1, { input: sequenceFileInput.with(codecs) });
+  }
+  return stages
+    .map(resolveJob)
+    .map((job, index) => (index < last ? { ...job, namedOutput: refuseNamedOutput } : job));
+}
+
+/** How many reduce tasks one of a chain's jobs gets. */
+export function reducersOf(job: Job, chainLength: number, conf: Configuration): number {
+  const asked = readJobSettings(conf).reducers;
+  const own = job.reducers ?? (job.isMapOnly ? 0 : undefined);
+  // In a chain, one job's result may depend on its count, as a final sort's does.
+  return (chainLength === 1 ? (asked ?? own) : (own ?? asked)) ?? 1;
+}
+
+function refuseNamedOutput(): never {
+  throw new HowdahError(
+    'BAD_RECORD',
+    "Only a chain's last job may have named outputs: what the others write is removed.",
+  );
+}

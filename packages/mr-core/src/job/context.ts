@@ -1,0 +1,35 @@
+import type { Configuration, FileSplit, QualifiedPath } from '@howdah/contracts';
+
+/** The last argument of a job's functions. */
+export interface TaskContext {
+  /** The job's configuration, with every `-D key=value`. */
+  readonly conf: Configuration;
+  /** The id of the attempt that is running. */
+  readonly attempt: string;
+  /** Whether the task is a map or a reduce. A combiner runs in both. */
+  readonly type: 'map' | 'reduce';
+  /** The task's number among the job's maps, or among its reduces. */
+  readonly partition: number;
+  /** How many tasks of each type the job has. */
+  readonly tasks: { readonly map: number; readonly reduce: number };
+  /** The path of the file that a map is reading; `undefined` in a reduce. */
+  readonly inputFile: string | undefined;
+  /** The part of that file; `undefined` in a reduce. */
+  readonly split: FileSplit | undefined;
+  /** The job's output folder. */
+  readonly output: QualifiedPath;
+  /** The attempt's own local folder, where there are local files. */
+  readonly workDirectory: string | undefined;
+  /** Aborted when the attempt ends in any way but success. */
+  readonly signal: AbortSignal;
+  /** A counter of the job's own. Only attempts that succeed are counted. */
+  counter(group: string, name: string): { increment(by?: number | bigint): void };
+  /** Says what the task is doing, for people who watch the job. */
+  setStatus(message: string): void;
+  /** Says that the task is alive, during long work on one record. */
+  progress(): void;
+  /** The local path of a file given with `--files`, or of the folder that an archive became. */
+  cachedFile(name: string): string;
+  /** Adds text to the attempt's log. It is absent where the process's stderr already is that log. */
+  readonly log?: (text: string) => void;
+}

@@ -1,0 +1,79 @@
+/* A job's `partition`, `sort` and `group`, made to work on serialised keys. */
+import { HowdahError, type LocalJob } from '@howdah/contracts';
+import { compareBytes, type Codec, type RawComparator } from '@howdah/io';
+import type { TaskContext } from '../job/context.js';
+import type { KeyComparator } from '../job/definition.js';
+import { partitionOfHash } from '../job/hash-partition.js';
+import type { Job } from '../job/job.js';
+import { show } from '../job/stack-trace.js';
+import type { Partitioner } from '../sort/sorted-partitions.js';
+import { totalOrderPartitioner } from '../sort/total-order.js';
+import { blame } from './blame.js';
+import type { Task } from './task.js';
+
+/** How a job's keys are ordered and grouped. */
+export function keyOrders(job: Job, local: LocalJob): Pick<Task, 'order' | 'grouping'> {
+  const { key, value } = job.mapOutputCodecs;
+  const sort = job.sort && toRaw(job.sort, key, local, 'sort');
+  return {
+    order: { key: sort ?? key.order, exactKey: sort && key.order, value: value.order },
+    grouping: (job.group && toRaw(job.group, key, local, 'group')) ?? sort ?? key.order,
+  };
+}
+
+/** Which reducer gets each of a job's keys. */
+export function partitionerOf(job: Job, local: LocalJob, context: TaskContext): Partitioner {
+  const { partition } = job;
+  const { reduces, bundle, conf } = local;
+  const codec = job.mapOutputCodecs.key;
+  if (partition === 'total-order')
+    return totalOrderPartitioner(conf, rangeOrder(keyOrders(job, local)));
+  if (!partition)
+    return (bytes, start, end) => partitionOfHash(codec.hash(bytes, start, end), reduces);
+  return (bytes, start, end) => {
+    const key = codec.read(bytes, start, end);
+    try {
+      const reducer = partition(key, reduces, context);
+      if (Number.isInteger(reducer) && reducer >= 0 && reducer < reduces) return reducer;
+      throw new HowdahError(
+        'BAD_RECORD',
+        `It returned ${show(reducer)}, not a whole number from 0 to ${reduces - 1}.`,
+      );
+    } catch (error) {
+      throw blame(bundle, error, 'partition', `on the key ${show(key)}`);
+    }
+  };
+}
+
+/** The order of keys, in which those of one group tie, so that no cut point parts them. */
+function rangeOrder({ order, grouping }: Pick<Task, 'order' | 'grouping'>): RawComparator {
+  if (grouping === order.key) return grouping;
+  return { compare: (...keys) => grouping.compare(...keys) && order.key.compare(...keys) };
+}
+
+function toRaw(
+  comparator: KeyComparator<unknown>,
+  codec: Codec<unknown>,
+  { bundle }: LocalJob,
+  part: 'sort' | 'group',
+): RawComparator {
+  if (typeof comparator !== 'function') return comparator;
+  return {
+    compare(a, aStart, aEnd, b, bStart, bEnd) {
+      if (compareBytes(a, aStart, aEnd, b, bStart, bEnd) === 0) return 0;
+      const left = codec.read(a, aStart, aEnd);
+      const right = codec.read(b, bStart, bEnd);
+      try {
+        const sign: unknown = comparator(left, right);
+        if (typeof sign === 'bigint' || (typeof sign === 'number' && !Number.isNaN(sign)))
+          return Number(sign);
+        throw new HowdahError(
+          'BAD_RECORD',
+          `It returned ${show(sign)}. Return a number: negative, 0 for equal keys, or positive.`,
+        );
+      } catch (error) {
+        throw blame(bundle, error, part, `on the keys ${show(left)} and ${show(right)}`);
+      }
+    },
+  };
+}

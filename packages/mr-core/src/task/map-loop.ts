@@ -1,0 +1,73 @@
+import type { FileSplit } from '@howdah/contracts';
+import { readUtf8 } from '@howdah/io';
+import { pullEach } from '@howdah/rpc';
+import { lastValueFrom } from 'rxjs';
+import type { Mapper } from '../job/definition.js';
+import type { Source } from '../job/job.js';
+import { show } from '../job/stack-trace.js';
+import { formatPath } from '../paths.js';
+import { blame } from './blame.js';
+import type { Emitter } from './emitter.js';
+import type { Batch } from './read-split.js';
+import type { Task } from './task.js';
+
+/** Gives records to a job's map, one batch in flight at a time. */
+export class MapLoop {
+  constructor(
+    private readonly task: Task,
+    private readonly split: FileSplit,
+    private readonly map: Source['map'],
+    private readonly emitter: Emitter,
+  ) {}
+
+  /** Maps all of `batches`. */
+  async run(batches: AsyncIterable<Batch> | Iterable<Batch>): Promise<void> {
+    const { map, task, emitter } = this;
+    if (typeof map === 'function') {
+      const mapped$ = pullEach(this.counted(batches), (batch) => this.mapBatch(map, batch));
+      return lastValueFrom(mapped$, { defaultValue: undefined });
+    }
+    try {
+      for await (const pairs of map.run(this.counted(batches), task.context))
+        await emitter.emit(pairs);
+    } catch (error) {
+      throw blame(task.local.bundle, error, 'map', `on ${formatPath(this.split.file)}`);
+    }
+  }
+
+  private async *counted(
+    batches: AsyncIterable<Batch> | Iterable<Batch>,
+  ): AsyncGenerator<Batch, void> {
+    for await (const batch of batches) {
+      this.task.reporter.count('MAP_INPUT_RECORDS', batch.length);
+      yield batch;
+    }
+  }
+
+  private async mapBatch(
+    map: Mapper<unknown, unknown, unknown, unknown>,
+    batch: Batch,
+  ): Promise<void> {
+    const { emitter } = this;
+    const { context, reporter, local } = this.task;
+    for (let i = 0; i < batch.length; i++) {
+      try {
+        const waiting = emitter.emit(map(batch.key(i), batch.value(i), context));
+        if (waiting) await waiting;
+      } catch (error) {
+        const place = `on the record at offset ${batch.offset(i)} of ${formatPath(this.split.file)}`;
+        throw blame(local.bundle, error, 'map', `${place}\n  Record: ${showRecord(batch.raw(i))}`);
+      }
+      reporter.tick();
+    }
+  }
+}
+
+/** A record as it was stored, short and on one line, for a message. */
+export function showRecord(raw: unknown): string {
+  try {
+    return show(raw instanceof Uint8Array ? readUtf8(raw) : raw);
+  } catch {
+    return show(raw);
+  }
+}

@@ -1,0 +1,65 @@
+import { HowdahError, isHowdahError, type FileSplit } from '@howdah/contracts';
+import { counterGroups } from '../counters.js';
+import type { InputFormat, RecordBatch } from '../formats/input-format.js';
+import { fileSystemOf, formatPath } from '../paths.js';
+import { blame } from './blame.js';
+import type { Task } from './task.js';
+
+/** Some records of any type. */
+export type Batch = RecordBatch<unknown, unknown>;
+
+/** A split's records, with the counters and the progress that reading them brings. */
+export async function* readSplit(
+  task: Task,
+  split: FileSplit,
+  format: InputFormat<unknown, unknown>,
+): AsyncGenerator<Batch, void> {
+  const { local, reporter, access } = task;
+  const { file } = split;
+  let readBytes = 0;
+  // Reading runs on past the split's end, to finish its last record, but that is another's share.
+  const ownBytes = (): number => Math.min(readBytes, split.sizeBytes);
+  reporter.enter('MAP', () => ownBytes() / Math.max(1, split.sizeBytes));
+  try {
+    const batches = format.read({
+      split,
+      conf: local.conf,
+      async *bytesFrom(offset) {
+        for await (const chunk of fileSystemOf(access, file).read(file.path, { offset })) {
+          readBytes += chunk.length;
+          reporter.progress();
+          yield chunk;
+        }
+      },
+      skipped(offset) {
+        reporter.count('MAP_SKIPPED_RECORDS', 1);
+        reporter.report({ type: 'map.line-skipped', path: formatPath(file), offset });
+      },
+    });
+    for await (const batch of batches) {
+      yield batch;
+      if (format.madeUpSplits) readBytes += batch.length;
+    }
+  } catch (error) {
+    if (!isHowdahError(error)) throw blame(local.bundle, error, 'input', `on ${formatPath(file)}`);
+    // Not BAD_RECORD any more, or it would be put down to the map that was waiting for it.
+    const code = error.code === 'BAD_RECORD' ? 'CORRUPT_DATA' : error.code;
+    throw new HowdahError(code, `Could not read ${formatPath(file)}. ${error.message}`);
+  }
+  if (format.madeUpSplits) return;
+  reporter.counters.get(counterGroups.input, 'BYTES_READ').increment(ownBytes());
+  reporter.counters
+    .get(counterGroups.fileSystem, `${file.scheme.toUpperCase()}_BYTES_READ`)
+    .increment(ownBytes());
+}
+
+/** Records `start` up to `end` of a batch. */
+export function sliceBatch(batch: Batch, start: number, end: number): Batch {
+  return {
+    length: end - start,
+    key: (i) => batch.key(start + i),
+    value: (i) => batch.value(start + i),
+    offset: (i) => batch.offset(start + i),
+    raw: (i) => batch.raw(start + i),
+  };
+}

@@ -1,0 +1,34 @@
+import { HowdahError } from '@howdah/contracts';
+import type { TaskContext } from '../job/context.js';
+import type { TaskReporter } from './reporter.js';
+import type { Attempt } from './task.js';
+
+/** What an attempt shows of itself to the job's code. */
+export function contextOf(attempt: Attempt, reporter: TaskReporter): TaskContext {
+  const { local, spec, workDirectory, signal, log, cachedFiles } = attempt;
+  const split = spec.type === 'map' ? spec.split : undefined;
+  return {
+    conf: Object.freeze({ ...local.conf }),
+    attempt: spec.attempt,
+    type: spec.type,
+    partition: spec.partition,
+    tasks: { map: local.maps, reduce: local.reduces },
+    inputFile: split?.file.path,
+    split,
+    output: local.output,
+    workDirectory,
+    signal,
+    log,
+    counter: (group, name) => reporter.counters.get(group, name),
+    setStatus: (message) => reporter.setStatus(message),
+    progress: () => reporter.progress(),
+    cachedFile(name) {
+      const path = cachedFiles?.get(name);
+      if (path !== undefined) return path;
+      const known = [...(cachedFiles?.keys() ?? [])];
+      const remedy =
+        known.length > 0 ? `It has ${known.join(', ')}.` : `Add it with --files ${name}.`;
+      throw new HowdahError('BAD_RECORD', `The job has no cached file "${name}". ${remedy}`);
+    },
+  };
+}
