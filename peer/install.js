@@ -14,7 +14,7 @@ const DRIVER = fileURLToPath(new URL('java', import.meta.url));
 /** Hadoop 3.4 asks for the security manager, which JDK 23 turned off. */
 const JDK = { oldest: 17, newest: 22 };
 const GET_JDK = `Real Hadoop needs a JDK from ${JDK.oldest} to ${JDK.newest}, such as Debian's default-jdk-headless or Homebrew's openjdk@17.`;
-const GET_MICROMAMBA = 'Real Hadoop is installed with it: see the Mamba project for how to get it.';
+const GET_MICROMAMBA = 'It fetches real Hadoop from conda-forge. Install it, then try again.';
 
 /** The class path of Hadoop and of our driver. Both are set up in the cache on first use. */
 export function classPath() {

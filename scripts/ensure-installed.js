@@ -1,14 +1,23 @@
-// Installs the build tools if they are missing, so that `npm start` and `npm test` work on a bare
-// clone, and so that an install from a git URL works even with NODE_ENV=production.
+// Installs what the lock file names and node_modules lacks, so that `npm start` and `npm test` work
+// on a bare clone or after a pull, and an install from a git URL works with NODE_ENV=production.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
-const root = new URL('..', import.meta.url);
-const tools = ['tsup', 'turbo', 'typescript', 'vitest', '@howdah/cli'];
+const root = fileURLToPath(new URL('..', import.meta.url));
+const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
+const isMissing = ([path, { optional }]) => !optional && !existsSync(join(root, path));
 
-if (!tools.every((tool) => existsSync(new URL(`node_modules/${tool}`, root)))) {
-  const flags = ['--include=dev', '--ignore-scripts', '--global=false', '--dry-run=false'];
-  const { status } = spawnSync('npm', ['ci', ...flags, '--no-audit', '--no-fund'], {
+if (Object.entries(packages).some(isMissing)) {
+  const flags = [
+    // This may be running as `prepare`, which must not start again.
+    '--ignore-scripts',
+    // The npm that started this passes its own options down.
+    ...['--include=dev', '--global=false', '--dry-run=false', '--prefix', root],
+    ...['--no-save', '--prefer-offline', '--no-audit', '--no-fund', '--no-update-notifier'],
+  ];
+  const { status } = spawnSync('npm', ['install', ...flags], {
     cwd: root,
     stdio: ['ignore', 2, 2],
   });

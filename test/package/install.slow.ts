@@ -1,0 +1,89 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { copyCheckout, ROOT, temporaryFolder, terminal } from './checkout.js';
+import { INPUT, JOBS, MISTYPED_JOB } from './jobs.js';
+
+const TSC = [
+  join(ROOT, 'node_modules/typescript/bin/tsc'),
+  ...['--strict', '--noEmit', '--skipLibCheck', 'false', '--pretty', 'false'],
+  ...['--module', 'nodenext', '--target', 'es2022'],
+];
+
+const folder = temporaryFolder();
+const repository = join(folder, 'repository');
+const gitUrl = () => `git+${pathToFileURL(repository)}`;
+
+beforeAll(() => {
+  copyCheckout(repository);
+  const { run } = terminal(repository, { GIT_CONFIG_GLOBAL: '/dev/null' });
+  run('git', 'init');
+  run('git', 'add', '.');
+  run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Test');
+});
+
+function tarball() {
+  const { stdout } = terminal(repository).run(
+    'npm',
+    'pack',
+    '--json',
+    '--pack-destination',
+    folder,
+  );
+  return join(folder, JSON.parse(stdout)[0].filename);
+}
+
+describe.each([
+  { way: 'a tarball', source: tarball },
+  { way: 'a git URL', source: gitUrl },
+  { way: 'a git URL in production', source: gitUrl, env: { NODE_ENV: 'production' } },
+])('installed from $way', ({ way, source, env }) => {
+  const project = join(folder, way);
+  const { attempt, run } = terminal(project, env);
+  const read = (path) => readFileSync(join(project, path), 'utf8');
+  const write = (path, text) => writeFileSync(join(project, path), text);
+  // `--no` keeps npx from fetching some other package of this name.
+  const howdah = (...args) => run('npx', '--no', '--', 'howdah', ...args);
+
+  beforeAll(() => {
+    mkdirSync(project);
+    run('npm', 'install', '--prefix', '.', '--prefer-offline', '--no-audit', source());
+    write('input.txt', INPUT);
+    write('mistyped.ts', MISTYPED_JOB);
+    for (const [name, job] of Object.entries(JOBS)) write(name, job.source);
+  });
+
+  test.each(Object.keys(JOBS))('npx howdah runs %s', (name) => {
+    howdah('run', name, 'input.txt', `${name}.out`);
+    expect(read(`${name}.out/part-r-00000`)).toBe(JOBS[name].output);
+  });
+
+  test('npx howdah runs an example', () => {
+    howdah('run', 'sort', 'input.txt', 'sorted');
+    expect(read('sorted/part-r-00000')).toBe('not to be\t\nto be or\t\n');
+  });
+
+  test("without Node's types, tsc passes those jobs and fails one with a wrong type", () => {
+    expect(readdirSync(join(project, 'node_modules'))).not.toContain('@types');
+    const { stdout } = attempt(process.execPath, ...TSC, ...Object.keys(JOBS), 'mistyped.ts');
+    expect(stdout.trimEnd().split('\n')).toEqual([
+      expect.stringMatching(/^mistyped\.ts.* 'toUpperCase' does not exist on type 'number'/),
+    ]);
+  });
+
+  test('it carries its own licence, and that of each library bundled into it', () => {
+    const dist = 'node_modules/howdah/dist';
+    expect(read('node_modules/howdah/LICENSE')).toContain('Apache License');
+    const scripts = readdirSync(join(project, dist), { recursive: true }).filter((name) =>
+      name.endsWith('.js'),
+    );
+    // The bundler heads each module with its path.
+    const code = scripts.map((name) => read(`${dist}/${name}`)).join('\n');
+    const libraries = new Set(code.match(/(?<=^\/\/ \S*node_modules\/)(@[^/]+\/)?[^/]+/gm));
+    expect(libraries).toContain('commander');
+    const notices = read(`${dist}/THIRD-PARTY-NOTICES.txt`);
+    for (const library of libraries) expect(notices).toContain(`=\n${library} `);
+    expect(notices).toContain(readFileSync(join(ROOT, 'node_modules/commander/LICENSE'), 'utf8'));
+  });
+});
