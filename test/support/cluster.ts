@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { readAll } from '@howdah/io';
 import { clusterStatus, openCluster, stopCluster } from '@howdah/supervisor';
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { HOWDAH, isAlive } from './command.js';
@@ -93,4 +94,16 @@ function clusterFolder(name = 'my cluster') {
       rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
     },
   };
+}
+
+/** Writes a whole file. */
+export async function put(hdfs, path, content, options?) {
+  const file = await hdfs.create(path, options);
+  await file.write(Buffer.from(content));
+  await file.close();
+}
+
+/** Reads a whole file as text. */
+export async function cat(hdfs, path) {
+  return Buffer.from(await readAll(hdfs.read(path))).toString();
 }
