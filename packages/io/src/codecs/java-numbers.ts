@@ -4,8 +4,12 @@ export function javaDoubleText(value: number): string {
   if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
   const withPoint = (digits: string): string => (digits.includes('.') ? digits : `${digits}.0`);
   if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) return withPoint(String(value));
-  const [digits = '', exponent] = value.toExponential().split('e');
-  return `${withPoint(digits)}E${Number(exponent)}`;
+  // Java always prints two digits, and so the nearest two: 4.9E-324, where JavaScript has 5e-324.
+  const shortest = value.toExponential();
+  const [digits, exponent] = (shortest.includes('.') ? shortest : value.toExponential(1)).split(
+    'e',
+  );
+  return `${digits}E${Number(exponent)}`;
 }
 
 /** Java's `Float.toString`: the fewest digits that lead back to the same 32-bit number. */
