@@ -24,7 +24,7 @@ export interface FileSystem {
    * Makes a directory and its missing parents. It is fine if it exists.
    * @throws `ALREADY_EXISTS` if `path` is a file; `NOT_A_DIRECTORY` if an ancestor is.
    */
-  mkdirs(path: string): Promise<void>;
+  mkdirs(path: string, options?: Pick<CreateOptions, 'makeParents'>): Promise<void>;
   /**
    * Makes a file and its missing parents. Of several callers who do not overwrite, one succeeds.
    * @throws `ALREADY_EXISTS`; `IS_A_DIRECTORY` for a directory, though without `overwrite` either
@@ -77,6 +77,8 @@ export interface FileStatus {
 export interface CreateOptions {
   /** Replace a file that is already there. */
   readonly overwrite?: boolean;
+  /** If false, a missing parent gives `NOT_FOUND`. So a removed folder stays removed. */
+  readonly makeParents?: boolean;
   /** How many replicas each block should have. */
   readonly replication?: number;
   /** The size of each block but the last. */

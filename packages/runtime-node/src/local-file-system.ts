@@ -37,8 +37,9 @@ export function localFileSystem(options: LocalFileSystemOptions = {}): FileSyste
         const status = await statusOf(path, blockSizeBytes);
         return status.type === 'file' ? [status] : listDirectory(path, blockSizeBytes);
       }),
-    mkdirs: (path) => at(path, () => makeDirectories(path)),
-    create: (path, { overwrite = false } = {}) => at(path, () => createFile(path, overwrite)),
+    mkdirs: (path, { makeParents } = {}) => at(path, () => makeDirectories(path, makeParents)),
+    create: (path, { overwrite = false, makeParents } = {}) =>
+      at(path, () => createFile(path, overwrite, makeParents)),
     async *read(path, range = {}) {
       try {
         yield* readFile(checkPath(path), range);

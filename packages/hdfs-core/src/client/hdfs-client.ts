@@ -41,8 +41,6 @@ export interface HdfsClientOptions {
 export interface HdfsCreateOptions extends CreateOptions {
   /** Its permission bits; by default `0o666` less the umask. */
   readonly mode?: number;
-  /** Whether missing parents are made, as they are by default. */
-  readonly makeParents?: boolean;
 }
 
 /** Where one block is stored, and which block it is. */
@@ -129,9 +127,12 @@ export class HdfsClient implements FileSystem {
   /** `mode` is `0o777` less the umask by default. */
   mkdirs(
     path: string,
-    { mode = this.masked(0o777) }: { readonly mode?: number } = {},
+    {
+      mode = this.masked(0o777),
+      makeParents,
+    }: Pick<HdfsCreateOptions, 'mode' | 'makeParents'> = {},
   ): Promise<void> {
-    return this.caller.change(this.nameNode.mkdirs, { path, mode });
+    return this.caller.change(this.nameNode.mkdirs, { path, mode, makeParents });
   }
 
   /** Besides the usual: `ALREADY_BEING_CREATED` if another writer has the file to be replaced. */

@@ -105,7 +105,10 @@ export const ClientProtocol = defineProtocol('ClientProtocol', {
     returns<void>(),
   ),
 
-  mkdirs: call(z.object({ ...change, path, mode }), returns<void>()),
+  mkdirs: call(
+    z.object({ ...change, path, mode, makeParents: z.optional(z.boolean()) }),
+    returns<void>(),
+  ),
   rename: call(
     z.object({ ...change, from: path, to: path, overwrite: z.boolean() }),
     returns<void>(),

@@ -16,11 +16,11 @@ export async function syncDirectory(path: string): Promise<void> {
 }
 
 /** Makes a directory and its missing parents. */
-export async function makeDirectories(path: string): Promise<void> {
+export async function makeDirectories(path: string, withParents = true): Promise<void> {
   const found = await lookUp(path).catch(unlessMissing);
   if (found?.isDirectory()) return;
   if (found) throw new HowdahError('ALREADY_EXISTS', `${path} already exists, as a file.`);
-  await makeParents(path);
+  if (withParents) await makeParents(path);
   await mkdir(path).catch(async (error: unknown) => {
     // Another caller may have made it meanwhile.
     if (!isErrno(error, 'EEXIST') || !(await lookUp(path)).isDirectory()) throw error;

@@ -42,8 +42,12 @@ async function readChunk(file: FileHandle, position: number, end: number): Promi
 }
 
 /** Makes a file and its missing parents. */
-export async function createFile(path: string, overwrite: boolean): Promise<FileWriter> {
-  await makeParents(path);
+export async function createFile(
+  path: string,
+  overwrite: boolean,
+  withParents = true,
+): Promise<FileWriter> {
+  if (withParents) await makeParents(path);
   // Refuses a directory, a pipe or a device.
   await fileSize(path).catch(unlessMissing);
   return new LocalWriter(path, await open(path, overwrite ? 'w' : 'wx'));

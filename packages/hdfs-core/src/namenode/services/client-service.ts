@@ -1,4 +1,4 @@
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, parentPath } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
 import { checkBlockToken } from '../../protocol/block-token.js';
 import { ClientProtocol, type CallId, type Lease } from '../../protocol/client-protocol.js';
@@ -83,8 +83,11 @@ export function clientService(system: Namesystem): Service {
         system.replication.review(block);
       }),
 
-    mkdirs: ({ call, path, mode }, { user }) =>
-      system.change(user, call, (caller) => operations.mkdirs(caller, path, mode)),
+    mkdirs: ({ call, path, mode, makeParents = true }, { user }) =>
+      system.change(user, call, (caller) => {
+        if (!makeParents) caller.inode(parentPath(path));
+        return operations.mkdirs(caller, path, mode);
+      }),
     rename: ({ call, from, to, overwrite }, { user }) =>
       system.change(user, call, (caller) => operations.rename(caller, from, to, overwrite)),
     delete: ({ call, path, recursive }, { user }) =>
