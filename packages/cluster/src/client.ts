@@ -8,6 +8,7 @@ import {
 } from '@howdah/contracts';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
 import {
+  JobAdmin,
   JobClient,
   jobSettings,
   memoryScratch,
@@ -58,6 +59,8 @@ export class BundledJob {
 export interface ClusterClient<Job = JobModule | BundledJob> {
   /** Its HDFS. */
   readonly hdfs: HdfsClient;
+  /** Its jobs, TaskTrackers and queues. */
+  readonly jobs: JobAdmin;
   /**
    * Runs a job, and resolves once its output is complete.
    * @param spaceFor - Gives local files to a task that runs in this process. By default it has none.
@@ -115,6 +118,7 @@ export function connectCluster(
   });
   return {
     hdfs: connectHdfs(environment, { nameNode, credentials }),
+    jobs: new JobAdmin({ connect: () => connect(user, {}), jobTracker, workingDirectories }),
     async runJob(request, spaceFor = () => ({ scratch: memoryScratch() })) {
       const { job, input = [], output, files, archives, replay } = request;
       const { name, bundle } =

@@ -1,4 +1,5 @@
 import {
+  HowdahError,
   readSettings,
   type Address,
   type Clock,
@@ -23,7 +24,7 @@ import {
   JobLoader,
   startJobTracker,
   startTaskTracker,
-  type AnyJob,
+  type JobModule,
   type Connect,
 } from '@howdah/mr-core';
 import { createSecret, credentialsFor, type Credentials } from '@howdah/rpc';
@@ -63,6 +64,8 @@ export interface ClusterOptions {
   readonly directory?: string;
   /** Each TaskTracker's slots, unless `conf` says otherwise; two of each by default. */
   readonly slots?: Readonly<Record<TaskType, number>>;
+  /** Each node's memory, in MiB. A job whose tasks ask for more is refused. */
+  readonly memoryMb?: number;
   /** File systems that jobs can use beside HDFS. */
   readonly fileSystems?: readonly FileSystem[];
   /** Where a job's relative paths start. Bare paths belong to the first file system. */
@@ -88,7 +91,7 @@ export interface LauncherContext {
 }
 
 /** A cluster that runs in this process. */
-export interface Cluster<Job = AnyJob | BundledJob> extends ClusterClient<Job> {
+export interface Cluster<Job = JobModule | BundledJob> extends ClusterClient<Job> {
   /** Its nodes. */
   readonly nodes: readonly NodeLocation[];
   /** What its daemons do from now on, and why. */
@@ -145,14 +148,15 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
 
   const connectFrom = (location?: NodeLocation): Connect =>
     connector(environment, { nameNode, credentialsOf, fileSystems, location });
-  const jobTracker = teardown.keep(
-    await startJobTracker(environment, {
-      secret,
-      scheduler,
-      connect: connectFrom(),
-      stagingRoot: STAGING_ROOT,
-    }),
-  ).address;
+  const master = await startJobTracker(environment, {
+    secret,
+    scheduler,
+    connect: connectFrom(),
+    stagingRoot: STAGING_ROOT,
+  });
+  // This HDFS ends with the cluster, so no later JobTracker could resume the jobs.
+  teardown.add(() => master.stop({ killJobs: true }));
+  const jobTracker = master.address;
   const taskTrackers = await teardown.keepAll(
     nodes.map((location) => {
       const connect = connectFrom(location);
@@ -163,6 +167,7 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
         jobTracker,
         connect,
         slots,
+        memoryMb: options.memoryMb,
         launcher: launcher(node),
       });
     }),
@@ -179,5 +184,30 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
     workingDirectories,
   });
   teardown.add(() => client.hdfs.close());
-  return { ...client, nodes, events$: events$.asObservable(), stop: () => teardown.run() };
+  const runJob = killedOnTeardown(client.runJob, teardown);
+  return { ...client, runJob, nodes, events$: events$.asObservable(), stop: () => teardown.run() };
+}
+
+/** Has each call end before the daemons do. It would otherwise wait for them to come back. */
+function killedOnTeardown(
+  runJob: ClusterClient['runJob'],
+  teardown: Teardown,
+): ClusterClient['runJob'] {
+  const runs = new Map<AbortController, Promise<unknown>>();
+  let isStopped = false;
+  teardown.add(() => {
+    isStopped = true;
+    for (const killer of runs.keys()) killer.abort();
+    return Promise.allSettled(runs.values());
+  });
+  return async (request, ...rest) => {
+    if (isStopped) throw new HowdahError('CLOSED', 'The cluster has been stopped.');
+    const killer = new AbortController();
+    const signal = request.signal
+      ? AbortSignal.any([request.signal, killer.signal])
+      : killer.signal;
+    const run = runJob({ ...request, signal }, ...rest);
+    runs.set(killer, run);
+    return run.finally(() => runs.delete(killer));
+  };
 }

@@ -6,12 +6,13 @@ const numbers = (count) => Array.from({ length: count }, (_, i) => `${i}\n`).joi
 const lineEach = { 'mapred.max.split.size': '2' };
 
 describe('submission', () => {
-  test("ids are Hadoop's, and the job's files are staged with extra replicas until it ends", async () => {
+  test("ids are Hadoop's, and the job's files are kept with extra replicas until it ends", async () => {
     await withCluster({}, async ({ run, hdfs }) => {
       let staged;
       const job = {
         async map(_offset, _line, { attempt }) {
-          const [folder] = await hdfs.list('/user/howdah/.staging');
+          const [kept] = await hdfs.list('/mapred/system');
+          const folder = (await hdfs.list(kept.path)).find(({ type }) => type === 'directory');
           staged = (await hdfs.list(folder.path)).map(({ path, replication }) => [
             path.split('/').at(-1),
             replication,

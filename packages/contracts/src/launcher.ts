@@ -10,7 +10,8 @@ export interface TaskLauncher {
    * Runs one attempt to its end, in scratch space of its own. Once this settles the attempt does
    * nothing more, and all that is left of it is the output of a map that succeeded.
    * @param signal - Kills the attempt.
-   * @throws whatever ended the attempt; its message is the diagnosis that the user sees.
+   * @throws whatever ended the attempt; its message is the diagnosis that the user sees, and its
+   *   code tells an outage of the cluster from a fault of the task.
    */
   run(job: LocalJob, task: TaskSpec, umbilical: Umbilical, signal: AbortSignal): Promise<void>;
   /**
@@ -138,12 +139,12 @@ export interface TaskStatus {
 
 /** A finished map, and where its output is served. */
 export interface MapCompletion {
-  /** The attempt that succeeded. */
+  /** The attempt that succeeded, or the last that failed. */
   readonly attempt: AttemptId;
   /** The number of its task. */
   readonly map: number;
-  /** Its TaskTracker. */
-  readonly address: Address;
+  /** Its TaskTracker. A map that was given up has none, and reduces go without its output. */
+  readonly address?: Address;
 }
 
 /** One partition of a map's output. */

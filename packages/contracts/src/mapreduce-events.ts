@@ -1,5 +1,5 @@
 import type { Locality } from './scheduler.js';
-import type { AttemptId, AttemptState, JobId, JobState } from './tasks.js';
+import type { AttemptId, AttemptState, JobId, JobState, Priority, TaskId } from './tasks.js';
 
 /** What the JobTracker, the TaskTrackers and their tasks report. */
 export type MapReduceEvent =
@@ -10,7 +10,48 @@ export type MapReduceEvent =
       readonly mapSlots: number;
       readonly reduceSlots: number;
     }
-  | { readonly type: 'tasktracker.trouble'; readonly reason: string }
+  | { readonly type: 'jobtracker.trouble' | 'tasktracker.trouble'; readonly reason: string }
+  | {
+      readonly type: 'tasktracker.lost' | 'tasktracker.blacklisted' | 'tasktracker.pardoned';
+      readonly host: string;
+      readonly reason: string;
+    }
+  | {
+      readonly type: 'job.refused';
+      readonly job: JobId;
+      readonly user: string;
+      readonly reason: string;
+    }
+  | { readonly type: 'job.resumed'; readonly job: JobId; readonly reason: string }
+  | {
+      readonly type: 'job.priority';
+      readonly job: JobId;
+      readonly priority: Priority;
+      readonly reason: string;
+    }
+  | {
+      readonly type: 'job.host-barred';
+      readonly job: JobId;
+      readonly host: string;
+      readonly reason: string;
+    }
+  | {
+      readonly type: 'task.straggling' | 'task.given-up';
+      readonly task: TaskId;
+      readonly reason: string;
+    }
+  | {
+      /** It is to be killed; its failure does not count; its output must be made again. */
+      readonly type: 'attempt.doomed' | 'attempt.excused' | 'map.output-lost';
+      readonly attempt: AttemptId;
+      readonly reason: string;
+    }
+  | {
+      readonly type: 'shuffle.failed';
+      readonly attempt: AttemptId;
+      readonly from: AttemptId;
+      readonly reason: string;
+    }
   | {
       readonly type: 'job.submitted';
       readonly job: JobId;

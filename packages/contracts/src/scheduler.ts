@@ -22,7 +22,7 @@ export interface SchedulerView {
   readonly nowMs: number;
   /** The tracker that is asking for work. */
   readonly tracker: TrackerView;
-  /** How many trackers are alive, this one included. */
+  /** How many trackers are alive and not blacklisted, this one included. */
   readonly trackerCount: number;
   /** The slots of all those trackers together. */
   readonly clusterSlots: Readonly<Record<TaskType, Slots>>;
@@ -52,7 +52,7 @@ export interface JobProfile {
   readonly user: string;
   /** The value of `mapred.job.queue.name`. */
   readonly queue: string;
-  /** The value of `mapred.job.priority`. */
+  /** The value of `mapred.job.priority`, unless it has been changed since. */
   readonly priority: Priority;
   /** When it was submitted. */
   readonly submittedMs: number;
@@ -66,11 +66,14 @@ export interface JobProfile {
 export interface TaskCounts {
   /** How many it has. */
   readonly total: number;
-  /** How many have succeeded. */
+  /** How many have succeeded or been given up. It falls when a map's output is lost. */
   readonly finished: number;
   /** How many attempts hold slots now. */
   readonly running: number;
-  /** How many could start now on some tracker. Reduces count only once enough maps are done. */
+  /**
+   * How many could start now on some tracker, stragglers that are due a second attempt included.
+   * Reduces count only once enough maps are done.
+   */
   readonly runnable: number;
   /** The slots that each attempt takes: more than one for a job that asks for much memory. */
   readonly slotsEach: number;
@@ -80,7 +83,8 @@ export interface TaskCounts {
 export interface JobView extends JobProfile {
   /**
    * The tasks that may start on the asking tracker, each once and the best first: those that have
-   * failed before, then node-local, rack-local and the rest. It is lazy, so take only what is needed.
+   * run before, then node-local, rack-local and the rest, and last the stragglers. It is lazy, so
+   * take only what is needed.
    */
   candidates(type: TaskType): Iterable<Candidate>;
   /** The attempts that hold slots now, oldest first. */
@@ -96,6 +100,8 @@ export interface Candidate {
   readonly task: TaskId;
   /** How near its input is. */
   readonly locality: Locality;
+  /** Whether it is running already, so slowly that a second attempt may finish first. */
+  readonly isSpeculative?: boolean;
 }
 
 /** An attempt that holds slots. */

@@ -6,7 +6,6 @@ import {
   type Setting,
   type SettingType,
   type SettingValues,
-  type TaskType,
 } from '@howdah/contracts';
 
 const { integer, number, boolean, text, oneOf } = settingTypes;
@@ -257,13 +256,4 @@ export function readJobControl(conf: Configuration): JobControl {
 /** How long a silent TaskTracker has before it counts as lost. */
 export function trackerExpiryMs({ expiryMs, heartbeatMs }: TrackerSettings): number {
   return Math.max(expiryMs, 3 * heartbeatMs);
-}
-
-/** The memory that a job's tasks of one type may use: what it asks for, or else one slot's. */
-export function memoryLimitMb(
-  cluster: TrackerSettings,
-  job: JobControl,
-  type: TaskType,
-): number | undefined {
-  return [job[`${type}MemoryMb`], cluster[`${type}SlotMb`]].find((sizeMb) => sizeMb > 0);
 }

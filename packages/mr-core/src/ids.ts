@@ -1,9 +1,31 @@
-import type { AttemptId, JobId, TaskId, TaskType } from '@howdah/contracts';
+import type { AttemptId, JobId, Random, TaskId, TaskType } from '@howdah/contracts';
 
 /** The id of job number `sequence` of the JobTracker that started at `startedMs`. */
 export function jobId(startedMs: number, sequence: number): JobId {
   const minute = new Date(startedMs).toISOString().replace(/\D/g, '').slice(0, 12);
   return `job_${minute}_${pad(sequence, 4)}`;
+}
+
+/** Whether `text` has the form of a job's id. */
+export function isJobId(text: string): boolean {
+  return /^job_\d{12}_\d{4,15}$/.test(text);
+}
+
+/** Whether `text` has the form of an attempt's id. */
+export function isAttemptId(text: string): boolean {
+  return /^attempt_\d{12}_\d{4,15}_[mr]_\d{6}_\d{1,15}$/.test(text);
+}
+
+/** Orders jobs as their ids were given out. As text, job 10000 would come before job 9999. */
+export function compareJobIds(a: JobId, b: JobId): number {
+  const difference = (part: number): number =>
+    Number(a.split('_')[part]) - Number(b.split('_')[part]);
+  return difference(1) || difference(2);
+}
+
+/** A name that nobody can guess, and that nothing else has. */
+export function randomName(random: Random): string {
+  return Array.from(random.bytes(16), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
 /** The id of one of a job's tasks. */

@@ -16,7 +16,15 @@
  *
  * @packageDocumentation
  */
+export type {
+  AttemptRecord,
+  JobListing,
+  QueueInfo,
+  QueueOperation,
+  TrackerInfo,
+} from './admin-protocol.js';
 export * from './api.js';
+export * from './client/job-admin.js';
 export { expandGlob } from './client/input-files.js';
 export { JobFailure, type WatchOptions } from './client/follow.js';
 export * from './client/job-client.js';
@@ -48,4 +56,4 @@ export { showRecord } from './task/map-loop.js';
 export { TaskRunner, unlessAborted } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';
 export * from './tasktracker/task-tracker.js';
-export { jobOf, taskOf } from './ids.js';
+export { isJobId, jobOf, taskOf } from './ids.js';

@@ -97,7 +97,7 @@ export async function writeWhole(
   fileSystem: FileSystem,
   path: string,
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  replication: number,
+  replication?: number,
 ): Promise<void> {
   const file = await fileSystem.create(path, { replication });
   try {

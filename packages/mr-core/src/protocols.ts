@@ -4,12 +4,14 @@ import type {
   JobId,
   JobState,
   MapCompletion,
+  Priority,
   QualifiedPath,
   TaskId,
   TaskSpec,
 } from '@howdah/contracts';
 import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
+import { isJobId } from './ids.js';
 
 /** The longest that a server holds a call that waits for news. The caller then asks again. */
 export const LONG_POLL_MS = 20_000;
@@ -20,6 +22,22 @@ export interface JobStatus {
   readonly job: JobId;
   /** Its name. */
   readonly name: string;
+  /** Who submitted it. */
+  readonly user: string;
+  /** To which queue. */
+  readonly queue: string;
+  /** How urgent it is. */
+  readonly priority: Priority;
+  /** When it was submitted. */
+  readonly submittedMs: number;
+  /** When it ended. */
+  readonly finishedMs?: number;
+  /** The folder that it writes. */
+  readonly output: QualifiedPath;
+  /** How many map tasks it has. */
+  readonly maps: number;
+  /** How many reduce tasks it has. */
+  readonly reduces: number;
   /** Where it is in its life. */
   readonly state: JobState;
   /** How far its maps are, from 0 to 1. */
@@ -48,11 +66,12 @@ export interface AttemptFailure {
   readonly diagnostics: string;
 }
 
-const job = z.string().check(z.regex(/^job_\d{12}_\d+$/));
+const job = z.string().check(z.refine(isJobId));
 
 /** What a client asks of the JobTracker. */
 export const JobSubmissionProtocol = defineProtocol('JobSubmissionProtocol', {
   getNewJobId: call(z.object({}), returns<{ job: JobId; stagingDir: QualifiedPath }>()),
+  /** Safe to repeat. */
   submitJob: call(z.object({ job }), returns()),
   /** Waits for a status later than `afterVersion`, or for the job's end. */
   getJobStatus: call(z.object({ job, afterVersion: z.int() }), returns<JobStatus>()),
@@ -71,34 +90,61 @@ const attemptReport = z.object({
   diagnostics: z.optional(z.string()),
   /** In skipping mode, the records that it last announced. */
   nextRecords: z.optional(z.object({ start: count, end: count })),
-  /** The map outputs that it could not copy since the last heartbeat. */
-  fetchFailures: z.optional(z.array(z.object({ map: z.string(), reason: z.string() }))),
+  /** Whether it failed because part of the cluster was out of reach. */
+  isOutage: z.optional(z.boolean()),
 });
 
 /** What a TaskTracker says of one attempt. */
 export type AttemptReport = z.infer<typeof attemptReport>;
+
+/** How an attempt stands before it has said anything. */
+export function firstReport(attempt: AttemptId): AttemptReport {
+  return { attempt, state: 'RUNNING', phase: 'STARTING', progress: 0, message: '', counters: [] };
+}
 
 /** Whether an attempt has given up its slot. */
 export function hasEnded({ state }: AttemptReport): boolean {
   return state !== 'RUNNING' && state !== 'COMMIT_PENDING';
 }
 
+const trackerProfile = z.object({
+  host: z.string(),
+  rack: z.string(),
+  address: z.string(),
+  /** Tells it from earlier and later TaskTrackers on its host. */
+  life: z.string(),
+  slots: z.object({ map: count, reduce: count }),
+  memoryMb: z.optional(count),
+});
+
+/** What a TaskTracker says of itself. */
+export type TrackerProfile = z.infer<typeof trackerProfile>;
+
+const fetchFailure = z.object({ reduce: z.string(), map: z.string(), reason: z.string() });
+
+/** A reduce's attempt could not copy the output of a map's. */
+export type FetchFailureReport = z.infer<typeof fetchFailure>;
+
 const heartbeat = z.object({
-  tracker: z.object({
-    host: z.string(),
-    rack: z.string(),
-    address: z.string(),
-    slots: z.object({ map: count, reduce: count }),
-  }),
+  tracker: trackerProfile,
   /** That of the last response received, or 0 on first contact. */
   responseId: count,
   attempts: z.array(attemptReport),
+  fetchFailures: z.array(fetchFailure),
   /** The jobs for which it keeps files. */
   jobs: z.array(job),
 });
 
 /** What a TaskTracker tells the JobTracker. */
 export type Heartbeat = z.infer<typeof heartbeat>;
+
+/** What an attempt may use before its TaskTracker fails it. */
+export interface AttemptLimits {
+  /** The time without progress; 0 for no limit. */
+  readonly timeoutMs: number;
+  /** The resident memory of all its processes. */
+  readonly memoryMb?: number;
+}
 
 /** An order to start an attempt. */
 export interface LaunchAction {
@@ -110,18 +156,22 @@ export interface LaunchAction {
   readonly user: string;
   /** Where the job's files are. */
   readonly jobDir: QualifiedPath;
+  /** What the attempt may use. */
+  readonly limits: AttemptLimits;
 }
 
 /** An order that rides back on a heartbeat. The JobTracker never calls a TaskTracker. */
 export type TrackerAction =
   | LaunchAction
   | { readonly kind: 'COMMIT_TASK' | 'KILL_TASK'; readonly attempt: AttemptId }
-  | { readonly kind: 'KILL_JOB'; readonly job: JobId }
-  | { readonly kind: 'REINIT_TRACKER' };
+  | { readonly kind: 'KILL_JOB'; readonly job: JobId };
 
 /** The JobTracker's answer to a heartbeat. */
 export interface HeartbeatResponse {
-  /** To be sent back with the next heartbeat, as a receipt. */
+  /**
+   * To be sent back with the next heartbeat, as a receipt. 0 is Hadoop's `REINIT_TRACKER`: the
+   * tracker is unknown, and must drop all that it has before it makes first contact again.
+   */
   readonly responseId: number;
   /** What the tracker is to do. */
   readonly actions: readonly TrackerAction[];
@@ -134,6 +184,8 @@ export const InterTrackerProtocol = defineProtocol('InterTrackerProtocol', {
   awaitOrders: call(z.object({ host: z.string() }), returns()),
   /** Waits until the job has finished maps from number `from` on. */
   getMapCompletions: call(z.object({ job, from: count }), returns<readonly MapCompletion[]>()),
+  /** Throws unless `user` may look into the job. */
+  checkAccess: call(z.object({ job, user: z.string() }), returns()),
 });
 
 const segment = z.object({ attempt: z.string(), partition: count });

@@ -30,3 +30,8 @@ function thisMachine(): Machine {
   const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return { cores: availableParallelism(), memoryBytes };
 }
+
+/** This machine's memory, in MiB. No task can have more. */
+export function machineMemoryMb(): number {
+  return Math.floor(thisMachine().memoryBytes / 2 ** 20);
+}

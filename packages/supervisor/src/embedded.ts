@@ -22,6 +22,7 @@ import {
   defaultSlots,
   loadAdapter,
   localFileSystem,
+  machineMemoryMb,
   nodeJobLoader,
   resolveAdapter,
   systemClock,
@@ -112,6 +113,7 @@ async function startCluster(
       onEvent,
       directory,
       slots,
+      memoryMb: machineMemoryMb(),
       workingDirectories,
       loader,
     });

@@ -1,5 +1,6 @@
-import { hasCode, HowdahError, messageOf, type Clock, type JobId } from '@howdah/contracts';
+import { HowdahError, messageOf, type Clock, type JobId } from '@howdah/contracts';
 import { sleep, type Stub } from '@howdah/rpc';
+import { isAway } from '../outages.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
 
 const RETRY_MS = 250;
@@ -76,8 +77,7 @@ export class JobFollower {
       try {
         return await call(lostMs !== undefined);
       } catch (error) {
-        if (!hasCode(error, 'CONNECTION_LOST', 'CONNECTION_REFUSED', 'DEADLINE_EXCEEDED'))
-          throw error;
+        if (!isAway(error)) throw error;
         if (lostMs === undefined)
           watch.onTrouble?.('Lost the JobTracker. Waiting for it to come back.');
         lostMs ??= clock.now();

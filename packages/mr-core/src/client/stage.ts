@@ -128,6 +128,13 @@ export class Stage {
     return {
       job: run.local.id,
       name: this.name,
+      user: run.local.user,
+      queue: '',
+      priority: 'NORMAL',
+      submittedMs: this.chain.clock.now(),
+      output,
+      maps: run.local.maps,
+      reduces: run.local.reduces,
       state: 'SUCCEEDED',
       mapProgress: 1,
       reduceProgress: 1,

@@ -1,23 +1,30 @@
 import {
-  HowdahError,
+  readSettings,
   reporter,
   resolvePath,
   type Address,
-  type Clock,
   type Environment,
-  type JobId,
   type QualifiedPath,
   type Scheduler,
 } from '@howdah/contracts';
-import { implement, serve, type ClusterSecret, type Signal } from '@howdah/rpc';
-import { jobId } from '../ids.js';
-import type { Connect } from '../paths.js';
-import { InterTrackerProtocol, JobSubmissionProtocol, LONG_POLL_MS } from '../protocols.js';
+import { serve, type ClusterSecret } from '@howdah/rpc';
+import { interval } from 'rxjs';
+import { trackerSettings } from '../control-settings.js';
+import { childOf, type Connect } from '../paths.js';
+import { Queues } from './admission/queues.js';
+import type { JobTrackerContext } from './context.js';
 import { Dispatcher } from './dispatcher.js';
-import type { JobInProgress } from './job-in-progress.js';
 import { JobLifecycle } from './job-lifecycle.js';
+import { adminService } from './services/admin-service.js';
+import { Reception } from './services/reception.js';
+import { submissionService } from './services/submission-service.js';
+import { trackerService } from './services/tracker-service.js';
+import { JobHistory } from './store/history.js';
+import { Patience } from './store/patience.js';
+import { SystemFolder } from './store/system-folder.js';
 
-const MAX_COMPLETIONS_PER_CALL = 1000;
+/** The JobTracker's own folder, on the file system on which jobs are staged. */
+const HOME = '/mapred';
 
 /** What a JobTracker is made of. */
 export interface JobTrackerOptions {
@@ -37,104 +44,73 @@ export interface JobTrackerOptions {
 export interface JobTracker {
   /** Where clients and TaskTrackers reach it. */
   readonly address: Address;
-  /** Kills its jobs and stops. */
-  stop(): Promise<void>;
+  /**
+   * Stops. The next JobTracker on the same HDFS resumes its jobs, unless `killJobs` is set: then
+   * they end here, and their output is removed.
+   */
+  stop(options?: { readonly killJobs?: boolean }): Promise<void>;
 }
 
-/** Starts the master of MapReduce: a thin shell that joins RPC to the {@link Dispatcher}. */
+/**
+ * Starts the master of MapReduce: a thin shell that joins RPC and a timer to the {@link Dispatcher}.
+ * It keeps trying HDFS, which need not be up yet.
+ */
 export async function startJobTracker(
   environment: Environment,
-  { secret, scheduler, connect, stagingRoot, address }: JobTrackerOptions,
+  options: JobTrackerOptions,
 ): Promise<JobTracker> {
   const { clock } = environment;
-  const report = reporter(environment, 'jobtracker');
-  const dispatcher = new Dispatcher(scheduler, report);
-  const lifecycle = new JobLifecycle({ dispatcher, scheduler, connect, clock, report });
-  const startedMs = clock.now();
-  let jobCount = 0;
-
-  function stagingDir(user: string, job: JobId): QualifiedPath {
-    return { ...stagingRoot, path: resolvePath(stagingRoot.path, `${user}/.staging/${job}`) };
-  }
-
-  function running(id: JobId): JobInProgress {
-    const job = dispatcher.jobs.get(id);
-    if (!job) throw new HowdahError('NOT_FOUND', `There is no running job ${id}.`);
-    return job;
-  }
-
-  const clients = implement(JobSubmissionProtocol, {
-    getNewJobId(_request, { user }) {
-      const job = jobId(startedMs, ++jobCount);
-      return { job, stagingDir: stagingDir(user, job) };
-    },
-    async submitJob({ job }, { user }) {
-      if (dispatcher.jobs.has(job) || lifecycle.retired.has(job)) {
-        throw new HowdahError('ALREADY_EXISTS', `${job} has been submitted before.`);
-      }
-      await lifecycle.submit(job, user, stagingDir(user, job));
-    },
-    async getJobStatus({ job: id, afterVersion }, { signal }) {
-      const retired = lifecycle.retired.get(id);
-      if (retired) return retired;
-      const job = running(id);
-      await longPoll(clock, job.changed, () => job.version > afterVersion, signal);
-      return job.status();
-    },
-    killJob({ job: id }, { user }) {
-      if (lifecycle.retired.has(id)) return;
-      const job = running(id);
-      if (user !== job.submission.user && user !== secret.owner) {
-        throw new HowdahError('PERMISSION_DENIED', `${id} belongs to ${job.submission.user}.`);
-      }
-      dispatcher.decide(job, { state: 'KILLED', reason: `${user} stopped it.` });
-    },
-  });
-
-  const trackers = implement(
-    InterTrackerProtocol,
-    {
-      heartbeat: (beat) => dispatcher.heartbeat(beat, clock.now()),
-      async awaitOrders({ host }, { signal }) {
-        const tracker = dispatcher.trackers.get(host);
-        if (!tracker) throw new HowdahError('NOT_FOUND', `${host} has sent no heartbeat.`);
-        await longPoll(clock, tracker.bell, () => tracker.hasOrders, signal);
-        tracker.hasOrders = false;
-      },
-      async getMapCompletions({ job: id, from }, { signal }) {
-        const { changed, mapCompletions } = running(id);
-        await longPoll(clock, changed, () => mapCompletions.length > from, signal);
-        return mapCompletions.slice(from, from + MAX_COMPLETIONS_PER_CALL);
-      },
-    },
-    { ownerOnly: true },
+  const { secret, address } = options;
+  const context = assemble(environment, options);
+  const { dispatcher } = context;
+  const lifecycle = new JobLifecycle(context);
+  const reception = new Reception(context, lifecycle);
+  const services = [submissionService, adminService, trackerService].map((service) =>
+    service(reception),
   );
-
-  const server = await serve(environment, { secret, name: 'jobtracker', address }, [
-    clients,
-    trackers,
-  ]);
+  const server = await serve(environment, { secret, name: 'jobtracker', address }, services);
+  // Only now that it holds the address can it be sure that the jobs are not another's.
+  lifecycle.start();
+  const ticking = interval(dispatcher.tickMs, clock).subscribe(() => dispatcher.tick(clock.now()));
   return {
     address: server.address,
-    async stop() {
-      await lifecycle.stop();
+    async stop({ killJobs = false } = {}) {
+      ticking.unsubscribe();
+      await lifecycle.stop(killJobs);
       await server.close();
     },
   };
 }
 
-/** Waits for news, but not so long that the caller would think us dead. */
-async function longPoll(
-  clock: Clock,
-  changed: Signal,
-  hasNews: () => boolean,
-  caller: AbortSignal,
-): Promise<void> {
-  if (hasNews()) return;
-  let isLate = false;
-  const timer = clock.schedule(() => {
-    isLate = true;
-    changed.notify();
-  }, LONG_POLL_MS);
-  await changed.until(() => isLate || hasNews(), caller).finally(() => timer.unsubscribe());
+function assemble(
+  environment: Environment,
+  { secret, scheduler, connect, stagingRoot }: JobTrackerOptions,
+): JobTrackerContext {
+  const { clock, random, conf } = environment;
+  const settings = readSettings(trackerSettings, conf);
+  const report = reporter(environment, 'jobtracker');
+  const queues = new Queues(conf, settings, secret.owner);
+  const home = { ...stagingRoot, path: HOME };
+  const system = new SystemFolder(childOf(home, 'system'), secret.owner, connect);
+  return {
+    dispatcher: new Dispatcher(scheduler, settings, report),
+    history: new JobHistory(
+      system.fileSystem,
+      childOf(home, 'history').path,
+      settings.maxHistoryJobs,
+    ),
+    patience: new Patience(clock, report),
+    stagingDir: (user, job) => ({
+      ...stagingRoot,
+      path: resolvePath(stagingRoot.path, `${user}/.staging/${job}`),
+    }),
+    scheduler,
+    queues,
+    system,
+    settings,
+    connect,
+    clock,
+    random,
+    report,
+  };
 }

@@ -6,22 +6,17 @@ import type {
   TaskCounts,
   TaskType,
 } from '@howdah/contracts';
-import type { JobInProgress } from './job-in-progress.js';
+import type { JobInProgress } from './job/job-in-progress.js';
+import { byType } from './job/submission.js';
+import { Placement } from './placement.js';
 import type { Tracker, Trackers } from './trackers.js';
 
 /** What a scheduler may know of a job at submission. */
 export function profileOf(job: JobInProgress): JobProfile {
   const { id, user, submittedMs, conf } = job.submission;
-  const { queue, priority } = job.settings;
-  return {
-    id,
-    user,
-    queue,
-    priority,
-    submittedMs,
-    conf,
-    tasks: byType((type) => countsOf(job, type)),
-  };
+  const { priority, settings } = job;
+  const tasks = byType((type) => countsOf(job, type));
+  return { id, user, queue: settings.queue, priority, submittedMs, conf, tasks };
 }
 
 /** The cluster as a scheduler sees it: copies and lazy lists, through which nothing can change. */
@@ -32,48 +27,49 @@ export function viewOf(
   nowMs: number,
 ): SchedulerView {
   const { host, rack } = asking.profile;
-  const clusterSlots = (type: TaskType): Slots => {
-    const total = trackers.slots(type);
-    return { total, free: jobs.reduce((free, job) => free - job.sets[type].running.size, total) };
-  };
+  function clusterSlots(type: TaskType): Slots {
+    let taken = 0;
+    for (const { sets, submission } of jobs)
+      taken += sets[type].running.size * submission.needs[type].slots;
+    for (const tracker of trackers.blacklisted) {
+      const { total, free } = tracker.slots(type);
+      taken -= total - free;
+    }
+    return { total: trackers.slots(type), free: trackers.slots(type) - taken };
+  }
   return {
     nowMs,
     tracker: { host, rack, slots: byType((type) => asking.slots(type)) },
-    trackerCount: trackers.size,
+    trackerCount: trackers.usable.length,
     clusterSlots: byType(clusterSlots),
     jobs: jobs.filter((job) => job.isRunnable).map((job) => jobViewOf(job, trackers, asking)),
   };
 }
 
-function jobViewOf(job: JobInProgress, trackers: Trackers, { profile }: Tracker): JobView {
+function jobViewOf(job: JobInProgress, trackers: Trackers, asking: Tracker): JobView {
   return {
     ...profileOf(job),
     *candidates(type) {
-      if (job.runnable(type) === 0) return;
-      for (const task of job.sets[type].pending.bestFor(profile)) {
-        if (!task.mayRunOn(profile.host, trackers.hosts())) continue;
-        yield { task: task.id, locality: task.localityTo(profile) };
+      for (const task of new Placement(job, type, asking, trackers).candidates()) {
+        const locality = task.localityTo(asking.profile);
+        yield { task: task.id, locality, isSpeculative: task.live.size > 0 };
       }
     },
     *runningAttempts(type) {
-      for (const { attempt, host, startedMs, isDoomed } of job.sets[type].running) {
-        if (!isDoomed) yield { attempt, host, startedMs };
+      for (const { attempt, tracker, startedMs, verdict } of job.sets[type].running) {
+        if (!verdict) yield { attempt, host: tracker.host, startedMs };
       }
     },
   };
 }
 
 function countsOf(job: JobInProgress, type: TaskType): TaskCounts {
-  const { tasks, winners, running } = job.sets[type];
+  const { tasks, finished, running } = job.sets[type];
   return {
     total: tasks.size,
-    finished: winners.size,
+    finished,
     running: running.size,
     runnable: job.runnable(type),
-    slotsEach: 1,
+    slotsEach: job.submission.needs[type].slots,
   };
-}
-
-function byType<T>(valueOf: (type: TaskType) => T): Record<TaskType, T> {
-  return { map: valueOf('map'), reduce: valueOf('reduce') };
 }

@@ -1,29 +1,42 @@
 import type { AttemptId, Slots, TaskType } from '@howdah/contracts';
 import { Signal } from '@howdah/rpc';
-import type { Heartbeat, HeartbeatResponse } from '../protocols.js';
-import type { AttemptInProgress } from './task-in-progress.js';
+import type { HeartbeatResponse, TrackerProfile } from '../protocols.js';
+import { Silence } from '../silence.js';
+import type { AttemptInProgress } from './job/attempt-in-progress.js';
 
 /** One TaskTracker, as the JobTracker knows it. */
 export class Tracker {
+  /** Its host. */
+  readonly host: string;
   /** The attempts that hold its slots. */
   readonly attempts = new Map<AttemptId, AttemptInProgress>();
+  /** The time since its last heartbeat. */
+  readonly silence: Silence;
   /** Rung when it should not wait for its next heartbeat. */
   readonly bell = new Signal();
   /** Whether the bell has rung since it last heard. */
   hasOrders = false;
+  /** When its last heartbeat came. */
+  lastHeardMs = 0;
   /** Kept in case it is lost on the way. */
   lastResponse: HeartbeatResponse = { responseId: 0, actions: [] };
+  /** Whether it is to get no tasks. */
+  isBlacklisted = false;
 
   constructor(
     /** What it says of itself. */
-    readonly profile: Heartbeat['tracker'],
-  ) {}
+    readonly profile: TrackerProfile,
+    expiryMs: number,
+  ) {
+    this.host = profile.host;
+    this.silence = new Silence(expiryMs);
+  }
 
   /** Its slots of one type. */
   slots(type: TaskType): Slots {
     const total = this.profile.slots[type];
-    const taken = [...this.attempts.values()].filter(({ task }) => task.type === type).length;
-    return { total, free: total - taken };
+    const attempts = [...this.attempts.values()].filter(({ task }) => task.type === type);
+    return { total, free: attempts.reduce((free, { slots }) => free - slots, total) };
   }
 
   /** Asks it for a heartbeat now. */
@@ -35,43 +48,52 @@ export class Tracker {
 
 /** The live TaskTrackers, one to a host. */
 export class Trackers {
-  private readonly byHost = new Map<string, Tracker>();
-  private readonly totalSlots = { map: 0, reduce: 0 };
+  /** The last word of every host that has ever joined: what the cluster has when all is well. */
+  readonly everSeen = new Map<string, TrackerProfile>();
+  /** The blacklisted ones, as of the last {@link recount}. */
+  blacklisted: readonly Tracker[] = [];
+  /** The others. */
+  usable: readonly Tracker[] = [];
 
-  /** How many there are. */
-  get size(): number {
-    return this.byHost.size;
-  }
+  private readonly byHost = new Map<string, Tracker>();
+  private readonly usableSlots = { map: 0, reduce: 0 };
 
   /** The one on `host`. */
   get(host: string): Tracker | undefined {
     return this.byHost.get(host);
   }
 
-  /** Their hosts. */
-  hosts(): Iterable<string> {
-    return this.byHost.keys();
+  /** All of them, in the order in which they joined. */
+  all(): Tracker[] {
+    return [...this.byHost.values()];
   }
 
-  /** How many slots of a type they have together. */
+  /** How many slots of a type the usable ones have together. */
   slots(type: TaskType): number {
-    return this.totalSlots[type];
+    return this.usableSlots[type];
   }
 
   /** Adds a tracker on a host that has none. */
-  add(profile: Heartbeat['tracker']): Tracker {
-    const tracker = new Tracker(profile);
-    this.byHost.set(profile.host, tracker);
-    this.totalSlots.map += profile.slots.map;
-    this.totalSlots.reduce += profile.slots.reduce;
-    return tracker;
+  add(tracker: Tracker): void {
+    this.byHost.set(tracker.host, tracker);
+    this.everSeen.set(tracker.host, tracker.profile);
   }
 
   /** Forgets a tracker. */
-  remove({ profile }: Tracker): void {
-    this.byHost.delete(profile.host);
-    this.totalSlots.map -= profile.slots.map;
-    this.totalSlots.reduce -= profile.slots.reduce;
+  remove({ host }: Tracker): void {
+    this.byHost.delete(host);
+  }
+
+  /** Brings the totals up to date, so that no heartbeat has to add them up. */
+  recount(): void {
+    this.blacklisted = this.all().filter(({ isBlacklisted }) => isBlacklisted);
+    this.usable = this.all().filter(({ isBlacklisted }) => !isBlacklisted);
+    for (const type of ['map', 'reduce'] as const) {
+      this.usableSlots[type] = this.usable.reduce(
+        (sum, { profile }) => sum + profile.slots[type],
+        0,
+      );
+    }
   }
 
   /** Asks each for a heartbeat now. */

@@ -49,7 +49,7 @@ async function fetchFromTracker(
   { access, spec, signal }: Task,
   { attempt, address }: MapCompletion,
 ): Promise<MapOutput> {
-  const tracker = access.rpc.stub(ShuffleProtocol, address);
+  const tracker = access.rpc.stub(ShuffleProtocol, address!);
   const request = { attempt, partition: spec.partition };
   const options = { signal, timeoutMs: SILENCE_MS };
   async function* chunks(): AsyncGenerator<Uint8Array, void> {

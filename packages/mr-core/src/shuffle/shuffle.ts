@@ -9,6 +9,7 @@ import {
   map,
   merge,
   mergeMap,
+  of,
   race,
   repeat,
   Subject,
@@ -56,7 +57,7 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
     tap({
       next(segment) {
         copiedMaps++;
-        merges.add(segment);
+        if (segment) merges.add(segment);
       },
       complete: () => merges.endCopying(),
     }),
@@ -69,8 +70,11 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
   return merges.finish();
 }
 
-/** Each map's segment, once. The queue before the copiers holds at most one notice for each map. */
-function copyAll(task: Task, merges: MergeManager): Observable<Segment> {
+/**
+ * Each map's segment, once; `undefined` for a map that was given up. The queue before the copiers
+ * holds at most one notice for each map.
+ */
+function copyAll(task: Task, merges: MergeManager): Observable<Segment | undefined> {
   const { umbilical, settings, clock, signal } = task;
   const wanted = new Map<number, Wanted>();
   const moved$ = new Subject<Wanted>();
@@ -95,8 +99,9 @@ function copyAll(task: Task, merges: MergeManager): Observable<Segment> {
       );
     }),
   );
-  function copy(output: Wanted): Observable<Segment> {
+  function copy(output: Wanted): Observable<Segment | undefined> {
     const { where } = output;
+    if (where.address === undefined) return of(undefined);
     return defer(() => copyMapOutput(task, merges, where)).pipe(
       catchError((error: unknown) => {
         if (signal.aborted || !(error instanceof FetchFailure)) return throwError(() => error);

@@ -1,4 +1,4 @@
-import { childPath, HowdahError, isCanonicalPath, type FileWriter } from '@howdah/contracts';
+import { HowdahError, isCanonicalPath, type FileWriter } from '@howdah/contracts';
 import { OutputCommitter } from '../committer.js';
 import { counterGroups } from '../counters.js';
 import type { OutputFormat, RecordWriter } from '../formats/output-format.js';
@@ -40,15 +40,11 @@ export class TaskFiles {
   }
 
   private async create(name: string): Promise<FileWriter> {
-    const { access, local, spec, reporter, signal, createOutput } = this.task;
+    const { local, spec, reporter, signal, createOutput } = this.task;
     signal.throwIfAborted();
     if (!isCanonicalPath(`/${name}`))
       throw new HowdahError('INVALID_ARGUMENT', `"${name}" cannot name an output file.`);
-    const creating =
-      createOutput?.(name) ??
-      fileSystemOf(access, local.output).create(
-        childPath(this.committer().workPath(spec.attempt), name),
-      );
+    const creating = createOutput?.(name) ?? this.committer().createFile(spec.attempt, name);
     this.writers.push(creating);
     const file = await creating;
     const counters = [

@@ -17,7 +17,12 @@ import {
   type BehaviorSubject,
   type Observable,
 } from 'rxjs';
-import type { Heartbeat, HeartbeatResponse, InterTrackerProtocol } from '../protocols.js';
+import type {
+  Heartbeat,
+  HeartbeatResponse,
+  InterTrackerProtocol,
+  TrackerProfile,
+} from '../protocols.js';
 import type { LocalWork } from './local-work.js';
 
 /** What {@link heartbeats} works with. */
@@ -25,13 +30,15 @@ export interface HeartbeatParts {
   /** Who listens. */
   readonly jobTracker: Stub<typeof InterTrackerProtocol>;
   /** What the tracker says of itself. */
-  readonly tracker: Heartbeat['tracker'];
+  readonly tracker: TrackerProfile;
   /** What it is running. */
   readonly work: LocalWork;
   /** Set when there is something to say or to hear, and cleared by the next heartbeat. */
   readonly isDue$: BehaviorSubject<boolean>;
   /** The time between heartbeats when there is not. */
   readonly intervalMs: number;
+  /** How long to wait for an answer before asking again. */
+  readonly timeoutMs: number;
   /** The time. */
   readonly clock: Clock;
   /** The event stream. */
@@ -47,7 +54,7 @@ export interface HeartbeatParts {
  * ```
  */
 export function heartbeats(parts: HeartbeatParts): Observable<HeartbeatResponse> {
-  const { jobTracker, tracker, work, isDue$, intervalMs, clock, report } = parts;
+  const { jobTracker, tracker, work, isDue$, intervalMs, timeoutMs, clock, report } = parts;
   let responseId = 0;
   /** Sent again, unchanged, until it is answered: the JobTracker may have acted on it already. */
   let unanswered: Heartbeat | undefined;
@@ -55,11 +62,20 @@ export function heartbeats(parts: HeartbeatParts): Observable<HeartbeatResponse>
   async function beat(): Promise<HeartbeatResponse> {
     if (!unanswered) isDue$.next(false);
     unanswered ??= { tracker, responseId, ...work.summary() };
-    const response = await jobTracker.heartbeat(unanswered);
+    const response = await jobTracker.heartbeat(unanswered, { timeoutMs });
     work.acknowledge(unanswered.attempts);
     unanswered = undefined;
     responseId = response.responseId;
+    if (responseId === 0) await startAfresh();
     return response;
+  }
+
+  /** The same jobs may be given to it again, so nothing of them may be left when it rejoins. */
+  async function startAfresh(): Promise<void> {
+    const reason = 'The JobTracker has restarted or given this tracker up, so it starts afresh.';
+    report({ type: 'tasktracker.trouble', reason });
+    await work.clear();
+    isDue$.next(true);
   }
 
   const beats$ = defer(beat).pipe(

@@ -4,6 +4,7 @@ import { fileSystemOf, type Access } from '../paths.js';
 import {
   hasEnded,
   type AttemptReport,
+  type Heartbeat,
   type LaunchAction,
   type TrackerAction,
 } from '../protocols.js';
@@ -21,11 +22,18 @@ export class LocalWork {
   ) {}
 
   /** What a heartbeat says of them. */
-  summary(): { attempts: AttemptReport[]; jobs: JobId[] } {
+  summary(): Pick<Heartbeat, 'attempts' | 'fetchFailures' | 'jobs'> {
+    const attempts = [...this.attempts.values()];
     return {
-      attempts: [...this.attempts.values()].map(({ status }) => status),
+      attempts: attempts.map(({ status }) => status),
+      fetchFailures: attempts.flatMap((attempt) => attempt.takeFetchFailures()),
       jobs: [...this.jobs.keys()],
     };
+  }
+
+  /** The attempts that hold slots. */
+  running(): LocalAttempt[] {
+    return [...this.attempts.values()].filter(({ status }) => !hasEnded(status));
   }
 
   /** Forgets the attempts whose end the JobTracker has now heard of. */
@@ -44,7 +52,7 @@ export class LocalWork {
       case 'LAUNCH_TASK':
         this.attempts.set(
           action.task.attempt,
-          new LocalAttempt(action.task, this.localize(action), this.host),
+          new LocalAttempt(action, this.localize(action), this.host),
         );
         break;
       case 'COMMIT_TASK':
@@ -56,16 +64,14 @@ export class LocalWork {
       case 'KILL_JOB':
         this.release(action.job);
         break;
-      case 'REINIT_TRACKER':
-        for (const job of this.jobs.keys()) this.release(job);
     }
   }
 
-  /** Kills every attempt, and removes all that is kept here. */
-  async close(): Promise<void> {
-    this.obey({ kind: 'REINIT_TRACKER' });
+  /** Kills every attempt, and removes all that is kept for any job. */
+  async clear(): Promise<void> {
+    for (const job of this.jobs.keys()) this.release(job);
     await Promise.all(this.releases);
-    await this.host.launcher.close();
+    this.attempts.clear();
   }
 
   /** Copies a job's files from HDFS, once for all its attempts here. */

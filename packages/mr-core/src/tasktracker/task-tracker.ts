@@ -1,23 +1,23 @@
 import {
-  HowdahError,
   readSettings,
   reporter,
   type Address,
-  type AttemptId,
   type Environment,
-  type MapOutput,
   type NodeLocation,
   type TaskLauncher,
   type TaskType,
 } from '@howdah/contracts';
-import { implement, serve, type ClusterSecret, type Target } from '@howdah/rpc';
+import { serve, sleep, type ClusterSecret, type Target } from '@howdah/rpc';
 import { BehaviorSubject } from 'rxjs';
-import { jobOf } from '../ids.js';
+import { trackerExpiryMs, trackerSettings } from '../control-settings.js';
+import { randomName } from '../ids.js';
 import type { Connect } from '../paths.js';
-import { InterTrackerProtocol, ShuffleProtocol } from '../protocols.js';
-import { trackerSettings } from '../control-settings.js';
+import { InterTrackerProtocol } from '../protocols.js';
 import { heartbeats } from './heartbeats.js';
+import type { AttemptHost } from './local-attempt.js';
 import { LocalWork } from './local-work.js';
+import { watchMemory } from './memory-watch.js';
+import { trackerServices } from './services.js';
 
 /** What a TaskTracker is made of. */
 export interface TaskTrackerOptions {
@@ -33,6 +33,8 @@ export interface TaskTrackerOptions {
   readonly connect: Connect;
   /** Its slots, unless the configuration says otherwise. */
   readonly slots: Readonly<Record<TaskType, number>>;
+  /** Its machine's memory, in MiB. A task that asks for more does not run here. */
+  readonly memoryMb?: number;
   /** Where to serve map output; a free address by default. */
   readonly address?: Address;
 }
@@ -52,66 +54,66 @@ export async function startTaskTracker(
   environment: Environment,
   { secret, location, launcher, address, ...options }: TaskTrackerOptions,
 ): Promise<TaskTracker> {
-  const { clock, conf } = environment;
-  const { mapSlots, reduceSlots, heartbeatMs } = readSettings(trackerSettings, conf);
+  const { clock, random, conf } = environment;
+  const settings = readSettings(trackerSettings, conf);
+  const { mapSlots, reduceSlots, heartbeatMs } = settings;
   const name = `tasktracker:${location.host}`;
   const report = reporter(environment, name);
   const access = options.connect(secret.owner, conf);
   const jobTracker = access.rpc.stub(InterTrackerProtocol, options.jobTracker);
   const isDue$ = new BehaviorSubject(false);
-  const work = new LocalWork(
-    {
-      launcher,
-      report,
-      mapCompletions: (job, from, signal) =>
-        jobTracker.getMapCompletions({ job, from }, { signal }),
-      announce: () => isDue$.next(true),
+  const host: AttemptHost = {
+    launcher,
+    clock,
+    report,
+    announce: () => isDue$.next(true),
+    async mapCompletions(job, from, signal) {
+      // If the JobTracker stays away or has forgotten the job, a heartbeat ends the attempt.
+      for (;;) {
+        signal.throwIfAborted();
+        const completions = await jobTracker
+          .getMapCompletions({ job, from }, { signal })
+          .catch(() => sleep(clock, heartbeatMs, signal));
+        if (completions?.length) return completions;
+      }
     },
-    access,
-  );
+  };
+  const work = new LocalWork(host, access);
+  const services = trackerServices({ owner: secret.owner, launcher, work, jobTracker });
+  const server = await serve(environment, { secret, name, address }, services);
 
-  function mapOutputFor(user: string, attempt: AttemptId, partition: number): Promise<MapOutput> {
-    if (user !== secret.owner && user !== work.userOf(jobOf(attempt))) {
-      throw new HowdahError('PERMISSION_DENIED', `${attempt} is not of a job of ${user}'s here.`);
-    }
-    return launcher.mapOutput(attempt, partition);
-  }
-
-  const shuffle = implement(ShuffleProtocol, {
-    async mapOutputSize({ attempt, partition }, { user }) {
-      return { sizeBytes: (await mapOutputFor(user, attempt, partition)).sizeBytes };
-    },
-    async mapOutput({ attempt, partition }, channel, { user }) {
-      const { chunks } = await mapOutputFor(user, attempt, partition);
-      for await (const data of chunks) await channel.send({ data });
-    },
-  });
-  const server = await serve(environment, { secret, name, address }, [shuffle]);
-
-  const slots = { map: mapSlots ?? options.slots.map, reduce: reduceSlots ?? options.slots.reduce };
-  const tracker = { ...location, address: server.address, slots };
+  const tracker = {
+    ...location,
+    address: server.address,
+    life: randomName(random),
+    slots: { map: mapSlots ?? options.slots.map, reduce: reduceSlots ?? options.slots.reduce },
+    memoryMb: options.memoryMb,
+  };
   let markReady = (): void => undefined;
   const ready = new Promise<void>((resolve) => (markReady = resolve));
-  const beating = heartbeats({
+  const pace = { intervalMs: heartbeatMs, timeoutMs: trackerExpiryMs(settings) / 2 };
+  const running = heartbeats({
     jobTracker,
     tracker,
     work,
     isDue$,
-    intervalMs: heartbeatMs,
     clock,
     report,
+    ...pace,
   }).subscribe(({ actions }) => {
     markReady();
     for (const action of actions) work.obey(action);
   });
+  running.add(watchMemory(work, host, settings.memoryCheckMs).subscribe());
 
   return {
     address: server.address,
     ready,
     async stop() {
-      beating.unsubscribe();
+      running.unsubscribe();
       access.close();
-      await work.close();
+      await work.clear();
+      await launcher.close();
       await server.close();
     },
   };

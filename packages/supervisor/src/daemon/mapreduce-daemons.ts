@@ -10,6 +10,7 @@ import {
   defaultSlots,
   loadAdapter,
   localFileSystem,
+  machineMemoryMb,
 } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import { specifierOf } from '../folder/adapters.js';
@@ -44,6 +45,7 @@ export async function taskTracker(context: DaemonContext): Promise<StartedDaemon
     jobTracker: lookUp(folder, 'jobtracker', settings),
     connect: connectFrom(context, location),
     slots: defaultSlots(plan.nodes ?? 1),
+    memoryMb: machineMemoryMb(),
     launcher: childProcessLauncher({
       directory,
       transport: specifierOf(folder, plan.transport),

@@ -1,6 +1,6 @@
 import type { CounterValue, Locality, TaskType } from '@howdah/contracts';
-import { counterGroups, Counters } from '../counters.js';
-import type { AttemptInProgress } from './task-in-progress.js';
+import { counterGroups, Counters } from '../../counters.js';
+import type { AttemptInProgress } from './attempt-in-progress.js';
 
 const localityCounters: Partial<Record<Locality, string>> = {
   'node-local': 'DATA_LOCAL_MAPS',
@@ -12,14 +12,14 @@ export class JobCounters {
   private readonly settled = new Counters();
 
   /** Counts an attempt that has been handed out. */
-  launched(type: TaskType, locality: Locality): void {
-    this.count(`TOTAL_LAUNCHED_${plural(type)}`);
+  launched({ task, locality }: AttemptInProgress): void {
+    this.count(`TOTAL_LAUNCHED_${plural(task.type)}`);
     if (localityCounters[locality]) this.count(localityCounters[locality]);
   }
 
-  /** Counts the time for which an attempt held its slot. */
-  ended({ task, startedMs }: AttemptInProgress, nowMs: number): void {
-    this.count(`SLOTS_MILLIS_${plural(task.type)}`, Math.round(nowMs - startedMs));
+  /** Counts the time for which an attempt held its slots. */
+  ended({ task, slots, startedMs }: AttemptInProgress, nowMs: number): void {
+    this.count(`SLOTS_MILLIS_${plural(task.type)}`, slots * Math.round(nowMs - startedMs));
   }
 
   /** Counts a task that has run out of attempts. */
@@ -32,11 +32,16 @@ export class JobCounters {
     this.settled.addAll(report.counters);
   }
 
+  /** Takes a former winner's counters out again. */
+  deposed({ report }: AttemptInProgress): void {
+    this.settled.addAll(report.counters.map((counter) => ({ ...counter, value: -counter.value })));
+  }
+
   /** The totals, with what `running` attempts have counted so far. */
   values(running: readonly AttemptInProgress[]): CounterValue[] {
     const totals = new Counters().addAll(this.settled.values());
     try {
-      for (const { report } of running) totals.addAll(report.counters);
+      for (const { task, report } of running) if (!task.winner) totals.addAll(report.counters);
     } catch {
       // Too many counters is an error only once those attempts have succeeded.
     }

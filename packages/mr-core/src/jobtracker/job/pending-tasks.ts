@@ -21,11 +21,13 @@ export class PendingTasks {
   /** Adds a task. */
   add(task: TaskInProgress): void {
     for (const index of this.indexesOf(task)) index.add(task);
+    if (task.attemptCount > 0) this.retries.add(task);
   }
 
   /** Removes a task. */
   delete(task: TaskInProgress): void {
     for (const index of this.indexesOf(task)) index.delete(task);
+    this.retries.delete(task);
   }
 
   /** Each task once. Retries come first, so that a doomed job fails early; then the nearest. */
@@ -44,7 +46,7 @@ export class PendingTasks {
       setAt(this.byHost, host),
       setAt(this.byRack, rack),
     ]);
-    return [this.all, ...near, ...(task.failures > 0 ? [this.retries] : [])];
+    return [this.all, ...near];
   }
 }
 

@@ -1,0 +1,22 @@
+import { once } from 'node:events';
+import { openCluster, type OpenCluster } from '@howdah/supervisor';
+import { printable } from '../printable.js';
+import type { Arguments } from './flags.js';
+
+/** What a flag does. It yields the lines to print. */
+export type Action = (cluster: OpenCluster, args: Arguments) => AsyncIterable<string>;
+
+/** The action of each flag of a command. */
+export type Actions<Name extends string> = Readonly<Record<Name, Action>>;
+
+/** Carries out an action on the cluster in `directory`. */
+export async function perform(directory: string, action: Action, args: Arguments): Promise<void> {
+  const cluster = await openCluster(directory);
+  try {
+    for await (const line of action(cluster, args)) {
+      if (!process.stdout.write(`${printable(line)}\n`)) await once(process.stdout, 'drain');
+    }
+  } finally {
+    await cluster.close();
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  PRIORITIES,
+  type Address,
+  type AttemptId,
+  type AttemptState,
+  type Locality,
+  type TaskType,
+  type TrackerView,
+} from '@howdah/contracts';
+import { call, count, defineProtocol, returns } from '@howdah/rpc';
+import * as z from 'zod/mini';
+import { isAttemptId, isJobId } from './ids.js';
+import type { JobStatus } from './protocols.js';
+
+/** How many attempts one call lists. */
+export const ATTEMPTS_PER_PAGE = 20_000;
+
+/** One line in a list of jobs. */
+export type JobListing = Pick<
+  JobStatus,
+  'job' | 'name' | 'user' | 'queue' | 'priority' | 'state' | 'submittedMs' | 'finishedMs' | 'output'
+>;
+
+/** What is remembered of an attempt. */
+export interface AttemptRecord {
+  /** Its id. */
+  readonly attempt: AttemptId;
+  /** Map or reduce. */
+  readonly type: TaskType;
+  /** Where it ran. */
+  readonly host: string;
+  /** How near its input was. */
+  readonly locality: Locality;
+  /** How it stands. A map whose output was lost no longer counts as a success. */
+  readonly state: AttemptState;
+  /** When it was handed out. */
+  readonly startedMs: number;
+  /** When it ended. */
+  readonly finishedMs?: number;
+  /** The start of why it failed or was killed. */
+  readonly diagnostics?: string;
+}
+
+/** A live TaskTracker. */
+export interface TrackerInfo extends TrackerView {
+  /** Where it serves map output and logs. */
+  readonly address: Address;
+  /** Whether it gets no tasks. */
+  readonly isBlacklisted: boolean;
+}
+
+/** What a queue's access control lists allow. */
+export type QueueOperation = 'submit-job' | 'administer-jobs';
+
+/** A queue, as one user sees it. */
+export interface QueueInfo {
+  /** Its name. */
+  readonly name: string;
+  /** Whether it takes jobs. */
+  readonly state: 'running' | 'stopped';
+  /** What that user may do in it. */
+  readonly operations: readonly QueueOperation[];
+}
+
+const job = z.string().check(z.refine(isJobId));
+const attempt = z.string().check(z.refine(isAttemptId));
+
+/** What `howdah job` and `howdah queue` ask of the JobTracker. */
+export const JobAdminProtocol = defineProtocol('JobAdminProtocol', {
+  listJobs: call(z.object({ withEnded: z.boolean() }), returns<JobListing[]>()),
+  listAttempts: call(z.object({ job, from: count }), returns<AttemptRecord[]>()),
+  listTrackers: call(z.object({}), returns<TrackerInfo[]>()),
+  listQueues: call(z.object({}), returns<QueueInfo[]>()),
+  setPriority: call(z.object({ job, priority: z.enum(PRIORITIES) }), returns()),
+  endAttempt: call(z.object({ attempt, as: z.enum(['KILLED', 'FAILED']) }), returns()),
+});
+
+/** What they ask of a TaskTracker. */
+export const TaskLogProtocol = defineProtocol('TaskLogProtocol', {
+  getTaskLog: call(z.object({ attempt }), returns<{ text?: string }>()),
+});

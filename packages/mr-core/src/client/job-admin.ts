@@ -1,0 +1,208 @@
+import {
+  hasCode,
+  HowdahError,
+  messageOf,
+  type AttemptId,
+  type JobId,
+  type Priority,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import type { RpcClient, Stub, Target } from '@howdah/rpc';
+import {
+  ATTEMPTS_PER_PAGE,
+  JobAdminProtocol,
+  TaskLogProtocol,
+  type AttemptRecord,
+  type JobListing,
+  type QueueInfo,
+  type TrackerInfo,
+} from '../admin-protocol.js';
+import { isAttemptId, isJobId, jobOf } from '../ids.js';
+import { isAway } from '../outages.js';
+import { formatPath, parsePath, type Access } from '../paths.js';
+import { JobSubmissionProtocol, type JobStatus } from '../protocols.js';
+
+const LOG_TIMEOUT_MS = 10_000;
+
+/** What an attempt has printed, as far as that can be had. */
+export interface TaskLog {
+  /** The attempt. */
+  readonly attempt: AttemptId;
+  /** Where it ran. */
+  readonly host: string;
+  /** What it printed. */
+  readonly text?: string;
+  /** Why there is no text, if that is not simply because it printed none. */
+  readonly problem?: string;
+}
+
+/** What a {@link JobAdmin} works with. */
+export interface JobAdminOptions {
+  /** Opens the user's way into the cluster. Each call closes its own. */
+  readonly connect: () => Access;
+  /** Where the JobTracker is. */
+  readonly jobTracker: Target;
+  /** Where relative paths start. */
+  readonly workingDirectories: readonly QualifiedPath[];
+}
+
+type JobTracker = Stub<typeof JobAdminProtocol> & Stub<typeof JobSubmissionProtocol>;
+
+/**
+ * Looks at a cluster's jobs, trackers and queues, and steers its jobs. Anyone may list them and see
+ * a status. The rest is for a job's user, its queue's administrators and the cluster's owner.
+ */
+export class JobAdmin {
+  constructor(private readonly options: JobAdminOptions) {}
+
+  /** The jobs that have not ended, oldest first; with `all`, those in the history too. */
+  list({ all = false }: { readonly all?: boolean } = {}): Promise<JobListing[]> {
+    return this.ask((jobTracker) => jobTracker.listJobs({ withEnded: all }));
+  }
+
+  /** How a job stands now. */
+  status(job: JobId): Promise<JobStatus> {
+    return this.ask((jobTracker) =>
+      jobTracker.getJobStatus({ job: checkJobId(job), afterVersion: -1 }),
+    );
+  }
+
+  /**
+   * The last job that was given `output` as its output folder.
+   * @throws `NOT_FOUND`
+   */
+  async findByOutput(output: string): Promise<JobId> {
+    const wanted = formatPath(parsePath(output, this.options.workingDirectories));
+    const found = (await this.list({ all: true })).findLast(
+      (job) => formatPath(job.output) === wanted,
+    );
+    if (found) return found.job;
+    throw new HowdahError('NOT_FOUND', `No job in the history has the output ${wanted}.`);
+  }
+
+  /** Kills a job, and resolves to its last status. It may have ended otherwise just before. */
+  kill(job: JobId): Promise<JobStatus> {
+    return this.ask(async (jobTracker) => {
+      await jobTracker.killJob({ job: checkJobId(job) });
+      // Only the job's end is durable: a JobTracker that restarts before it would resume the job.
+      for (let afterVersion = -1; ;) {
+        const status = await jobTracker.getJobStatus({ job, afterVersion });
+        if (status.finishedMs !== undefined) return status;
+        afterVersion = status.version;
+      }
+    });
+  }
+
+  /** Changes how urgent a running job is. */
+  setPriority(job: JobId, priority: Priority): Promise<void> {
+    return this.ask((jobTracker) => jobTracker.setPriority({ job: checkJobId(job), priority }));
+  }
+
+  /** A job's attempts, in the order in which they were handed out. */
+  attempts(job: JobId): Promise<AttemptRecord[]> {
+    return this.ask((jobTracker) => attemptsOf(jobTracker, checkJobId(job)));
+  }
+
+  /** Ends a running attempt. Its task runs again, at no cost. */
+  killAttempt(attempt: AttemptId): Promise<void> {
+    return this.ask((jobTracker) =>
+      jobTracker.endAttempt({ attempt: checkAttemptId(attempt), as: 'KILLED' }),
+    );
+  }
+
+  /** Ends a running attempt, and counts that as a failure of its task. */
+  failAttempt(attempt: AttemptId): Promise<void> {
+    return this.ask((jobTracker) =>
+      jobTracker.endAttempt({ attempt: checkAttemptId(attempt), as: 'FAILED' }),
+    );
+  }
+
+  /**
+   * The log of one attempt, or of each attempt of a job, from the TaskTrackers that ran them.
+   * @throws `NOT_FOUND`
+   */
+  async *logs(id: JobId | AttemptId): AsyncGenerator<TaskLog, void> {
+    const job = id.startsWith('attempt') ? jobOf(checkAttemptId(id)) : checkJobId(id);
+    const attempts = (await this.attempts(job)).filter(
+      ({ attempt }) => id === job || id === attempt,
+    );
+    if (id !== job && attempts.length === 0)
+      throw new HowdahError('NOT_FOUND', `${job} has no record of ${id}.`);
+    const addresses = new Map((await this.trackers()).map(({ host, address }) => [host, address]));
+    const access = this.options.connect();
+    try {
+      for (const { attempt, host } of attempts) {
+        const log = await fetchLog(access.rpc, addresses.get(host), attempt);
+        // One wait for a silent tracker is enough.
+        if (log.problem) addresses.delete(host);
+        yield { attempt, host, ...log };
+      }
+    } finally {
+      access.close();
+    }
+  }
+
+  /** The live TaskTrackers. */
+  trackers(): Promise<TrackerInfo[]> {
+    return this.ask((jobTracker) => jobTracker.listTrackers({}));
+  }
+
+  /** The queues, and what this user may do in each. */
+  queues(): Promise<QueueInfo[]> {
+    return this.ask((jobTracker) => jobTracker.listQueues({}));
+  }
+
+  private async ask<T>(question: (jobTracker: JobTracker) => Promise<T>): Promise<T> {
+    const { connect, jobTracker } = this.options;
+    const access = connect();
+    try {
+      const { rpc } = access;
+      return await question({
+        ...rpc.stub(JobAdminProtocol, jobTracker),
+        ...rpc.stub(JobSubmissionProtocol, jobTracker),
+      });
+    } catch (cause) {
+      if (!hasCode(cause, 'CONNECTION_REFUSED', 'CONNECTION_LOST')) throw cause;
+      const { code, message } = cause as HowdahError;
+      throw new HowdahError(code, `The JobTracker does not answer. ${message}`, { cause });
+    } finally {
+      access.close();
+    }
+  }
+}
+
+async function attemptsOf(jobTracker: JobTracker, job: JobId): Promise<AttemptRecord[]> {
+  const pages: AttemptRecord[][] = [];
+  do pages.push(await jobTracker.listAttempts({ job, from: pages.length * ATTEMPTS_PER_PAGE }));
+  while (pages.at(-1)!.length === ATTEMPTS_PER_PAGE);
+  return pages.flat();
+}
+
+async function fetchLog(
+  rpc: RpcClient,
+  address: string | undefined,
+  attempt: AttemptId,
+): Promise<Pick<TaskLog, 'text' | 'problem'>> {
+  const problem = 'Its TaskTracker does not answer.';
+  if (address === undefined) return { problem };
+  return rpc
+    .stub(TaskLogProtocol, address)
+    .getTaskLog({ attempt }, { timeoutMs: LOG_TIMEOUT_MS })
+    .catch((error: unknown) =>
+      isAway(error) ? { problem: `${problem} ${messageOf(error)}` } : Promise.reject(error),
+    );
+}
+
+function checkJobId(id: string): JobId {
+  if (isJobId(id)) return id;
+  throw new HowdahError(
+    'INVALID_ARGUMENT',
+    `"${id}" is not a job id, such as job_202601311200_0001.`,
+  );
+}
+
+function checkAttemptId(id: string): AttemptId {
+  if (isAttemptId(id)) return id;
+  const example = 'attempt_202601311200_0001_m_000000_0';
+  throw new HowdahError('INVALID_ARGUMENT', `"${id}" is not an attempt id, such as ${example}.`);
+}

@@ -1,0 +1,89 @@
+import { hasCode, HowdahError, type FileSystem, type JobId } from '@howdah/contracts';
+import { readJobControl } from '../../control-settings.js';
+import { randomName } from '../../ids.js';
+import { readJobFile, type JobDescription, type LocatedSplit } from '../../job-files.js';
+import { fileSystemOf, type Access } from '../../paths.js';
+import type { JobTrackerContext } from '../context.js';
+import { JobCommitter } from '../job-committer.js';
+import { JobInProgress } from '../job/job-in-progress.js';
+import { byType } from '../job/submission.js';
+import { profileOf } from '../scheduler-view.js';
+import type { JobInfo } from '../store/system-folder.js';
+import { checkMemory, needsOf } from './memory.js';
+
+/** What a job's files say that it is to do. */
+export type JobPlan = JobDescription & { readonly splits: readonly LocatedSplit[] };
+
+/** A job, and the record from which another life could take it up. */
+export interface Admitted {
+  /** The record. */
+  readonly info: JobInfo;
+  /** The job. */
+  readonly job: JobInProgress;
+}
+
+/** Reads a job's plan from its folder. */
+export async function readPlan(fileSystem: FileSystem, folder: string): Promise<JobPlan> {
+  const [description, splits] = await Promise.all([
+    readJobFile(fileSystem, folder, 'job.json'),
+    readJobFile(fileSystem, folder, 'job.split'),
+  ]);
+  const { maps } = description;
+  if (maps > 0 && maps === splits.length) return { ...description, splits };
+  throw new HowdahError('INVALID_JOB', `The job has ${maps} maps and ${splits.length} splits.`);
+}
+
+/** A job in which nothing has run yet, in life number `life` of the JobTracker. */
+export function newJob(
+  context: JobTrackerContext,
+  info: JobInfo,
+  plan: JobPlan,
+  life: number,
+): JobInProgress {
+  const { id, user, submittedMs } = info;
+  const settings = readJobControl(plan.conf);
+  const needs = byType((type) => needsOf(context.settings, settings, type));
+  const [jobDir, restarts] = [context.system.filesOf(info), life - info.life];
+  return new JobInProgress(
+    { ...plan, id, user, submittedMs, jobDir, restarts, settings, needs },
+    context.report,
+  );
+}
+
+/** Checks a job that `user` has staged. It changes nothing, and throws the reason for a refusal. */
+export async function admit(
+  context: JobTrackerContext,
+  access: Access,
+  id: JobId,
+  user: string,
+  life: number,
+): Promise<Admitted> {
+  const { dispatcher, scheduler, queues, patience, settings, clock, random } = context;
+  const submittedMs = clock.now();
+  const stagingDir = context.stagingDir(user, id);
+  const plan = await patience
+    .insist(`read the files of ${id}`, () =>
+      readPlan(fileSystemOf(access, stagingDir), stagingDir.path),
+    )
+    .catch((error: unknown) => {
+      if (!hasCode(error, 'NOT_FOUND')) throw error;
+      throw new HowdahError(
+        'NOT_FOUND',
+        `The files of ${id} are not in ${stagingDir.path}. Submit the job anew.`,
+      );
+    });
+
+  const { name, output } = plan;
+  const committer = new JobCommitter(fileSystemOf(access, output), output.path, id);
+  const newFolder = await patience.insist(`look at the output of ${id}`, () =>
+    committer.findNewFolder(),
+  );
+  const key = randomName(random);
+  const info = { id, name, user, submittedMs, life, key, output, newFolder };
+  const job = newJob(context, info, plan, life);
+
+  queues.checkSubmit(user, job.settings.queue);
+  checkMemory(job.submission, settings, [...dispatcher.trackers.everSeen.values()]);
+  scheduler.checkJobSubmission?.(profileOf(job));
+  return { info, job };
+}

@@ -1,0 +1,110 @@
+import { HowdahError, type TaskType } from '@howdah/contracts';
+import {
+  jobControlSettings,
+  trackerSettings,
+  type JobControl,
+  type TrackerSettings,
+} from '../../control-settings.js';
+import type { TrackerProfile } from '../../protocols.js';
+import { Silence } from '../../silence.js';
+import type { JobInProgress } from '../job/job-in-progress.js';
+import { TASK_TYPES, type Submission } from '../job/submission.js';
+import type { Trackers } from '../trackers.js';
+
+/** How long a job waits for a tracker that is large enough, while only smaller ones are alive. */
+const PATIENCE_MS = 60_000;
+
+/** What each of a job's tasks of one type needs of a tracker. */
+export interface TaskNeeds {
+  /** The memory that it may use, if there is a limit. */
+  readonly memoryMb?: number;
+  /** The memory of one slot, if the cluster sets it. */
+  readonly slotMb?: number;
+  /** How many slots it takes. */
+  readonly slots: number;
+}
+
+/** A task gets the memory that its job asks for, or else one slot's. */
+export function needsOf(cluster: TrackerSettings, job: JobControl, type: TaskType): TaskNeeds {
+  const slotMb = ifSet(cluster[`${type}SlotMb`]);
+  const memoryMb = ifSet(job[`${type}MemoryMb`]) ?? slotMb;
+  return { memoryMb, slotMb, slots: memoryMb && slotMb ? Math.ceil(memoryMb / slotMb) : 1 };
+}
+
+/** Whether `tracker`, with nothing else to do, could run such a task. */
+export function fits(needs: TaskNeeds, type: TaskType, tracker: TrackerProfile): boolean {
+  return (needs.memoryMb ?? 0) <= offerMb(needs, type, tracker);
+}
+
+/**
+ * Refuses a job whose tasks ask for more than is allowed, or than any of `trackers` has.
+ * @throws `INVALID_JOB`
+ */
+export function checkMemory(
+  job: Submission,
+  cluster: TrackerSettings,
+  trackers: readonly TrackerProfile[],
+): void {
+  for (const type of TASK_TYPES) {
+    if (job[`${type}s`] === 0) continue;
+    const needs = job.needs[type];
+    const maxMb = ifSet(cluster[`${type}MaxMb`]) ?? Infinity;
+    const problem =
+      (needs.memoryMb ?? 0) > maxMb
+        ? explain(needs, type, `${trackerSettings[`${type}MaxMb`].keys[0]} allows ${maxMb} MiB`)
+        : misfit(needs, type, trackers);
+    if (problem) throw new HowdahError('INVALID_JOB', `The job cannot run: ${problem}`);
+  }
+}
+
+/** Fails the jobs that were let in, but whose tasks fit on none of the trackers that there are now. */
+export class RoomWatch {
+  private readonly waits = new WeakMap<JobInProgress, Silence>();
+
+  /** Looks at one job, a tick after the last look. */
+  check(job: JobInProgress, trackers: Trackers, tickMs: number): void {
+    const { needs } = job.submission;
+    const problem = TASK_TYPES.filter((type) => needs[type].memoryMb && !job.sets[type].isComplete)
+      .map((type) =>
+        misfit(
+          needs[type],
+          type,
+          trackers.usable.map(({ profile }) => profile),
+        ),
+      )
+      .find(Boolean);
+    if (!problem) return void this.waits.delete(job);
+    const wait = this.waits.get(job) ?? new Silence(PATIENCE_MS);
+    this.waits.set(job, wait);
+    if (wait.outlasts(tickMs)) job.decide({ state: 'FAILED', reason: problem });
+  }
+}
+
+/** Why such a task fits on none of `trackers`. With no trackers, nothing is known yet. */
+function misfit(
+  needs: TaskNeeds,
+  type: TaskType,
+  trackers: readonly TrackerProfile[],
+): string | undefined {
+  if (trackers.length === 0 || trackers.some((tracker) => fits(needs, type, tracker)))
+    return undefined;
+  const largestMb = Math.max(...trackers.map((tracker) => offerMb(needs, type, tracker)));
+  return explain(needs, type, `the largest TaskTracker offers ${largestMb} MiB`);
+}
+
+function offerMb(
+  { slotMb = Infinity }: TaskNeeds,
+  type: TaskType,
+  tracker: TrackerProfile,
+): number {
+  return Math.min(slotMb * tracker.slots[type], tracker.memoryMb ?? Infinity);
+}
+
+function explain({ memoryMb }: TaskNeeds, type: TaskType, limit: string): string {
+  const [key] = jobControlSettings[`${type}MemoryMb`].keys;
+  return `each ${type} needs ${memoryMb} MiB, but ${limit}. Lower ${key}.`;
+}
+
+function ifSet(sizeMb: number): number | undefined {
+  return sizeMb > 0 ? sizeMb : undefined;
+}

@@ -1,0 +1,36 @@
+import type { TaskType } from '@howdah/contracts';
+import type { AttemptInProgress } from '../job/attempt-in-progress.js';
+import type { JobInProgress } from '../job/job-in-progress.js';
+
+/** How far behind the mean progress of its type an attempt must be. */
+const GAP = 0.2;
+
+/** Works out afresh which of a job's tasks are worth a second attempt beside the first. */
+export function findStragglers(job: JobInProgress, type: TaskType, nowMs: number): void {
+  if (!job.settings[`${type}Speculates`]) return;
+  const set = job.sets[type];
+  const mean = set.progress();
+  // A reduce that waits for maps is not slow, so its time counts from the last of them.
+  const waitedUntilMs = type === 'map' ? 0 : job.sets.map.isComplete ? job.lastMapMs : nowMs + 1;
+
+  for (const attempt of set.running) {
+    const { task, report } = attempt;
+    const workedMs = nowMs - Math.max(attempt.startedMs, waitedUntilMs);
+    const isSlow = workedMs >= job.settings.speculativeLagMs && mean - report.progress >= GAP;
+    if (!isSlow || !mayHaveTwin(attempt)) set.stragglers.delete(task);
+    else if (!set.stragglers.has(task)) {
+      set.stragglers.add(task);
+      const pace = `is at ${percent(report.progress)} after ${Math.round(workedMs / 1000)} s`;
+      const reason = `${attempt.attempt} ${pace}, and the job's ${type}s are at ${percent(mean)}`;
+      job.report({ type: 'task.straggling', task: task.id, reason });
+    }
+  }
+}
+
+function mayHaveTwin({ task, report, verdict }: AttemptInProgress): boolean {
+  return task.live.size === 1 && report.state === 'RUNNING' && !verdict && !task.retries.skipping;
+}
+
+function percent(progress: number): string {
+  return `${Math.round(100 * progress)}%`;
+}

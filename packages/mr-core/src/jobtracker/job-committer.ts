@@ -1,0 +1,182 @@
+import {
+  baseName,
+  childPath,
+  hasCode,
+  HowdahError,
+  parentPath,
+  type AttemptId,
+  type FileSystem,
+  type JobId,
+} from '@howdah/contracts';
+import { OutputCommitter } from '../committer.js';
+import { concurrently } from '../concurrently.js';
+import { isJobId, taskOf } from '../ids.js';
+import { statusIfExists } from '../paths.js';
+import { listIfExists, moveOnce, replaceFile } from './store/files.js';
+
+const SUCCESS = '_SUCCESS';
+
+/** One file of a job's output. */
+export interface OutputFile {
+  /** Who wrote it. */
+  readonly attempt: AttemptId;
+  /** Its place within the output folder. */
+  readonly name: string;
+}
+
+/**
+ * The JobTracker's side of the commit. Every step can be taken again after a crash. The folder
+ * `_temporary/<job>` is the job's title to the output: it comes first, it goes last, and without it
+ * the job moves and removes no file.
+ */
+export class JobCommitter extends OutputCommitter {
+  constructor(
+    fileSystem: FileSystem,
+    output: string,
+    private readonly job: JobId,
+  ) {
+    super(fileSystem, output);
+  }
+
+  /**
+   * The highest folder that {@link setupJob} would have to make.
+   * @throws `ALREADY_EXISTS` if that is none.
+   */
+  async findNewFolder(): Promise<string> {
+    await this.checkOutput();
+    let folder = this.output;
+    while (!(await statusIfExists(this.fileSystem, parentPath(folder))))
+      folder = parentPath(folder);
+    return folder;
+  }
+
+  /**
+   * Makes the output folder. Of two jobs that want the same one, only one gets it.
+   * @throws `ALREADY_EXISTS`
+   */
+  async setupJob(): Promise<void> {
+    if (await this.hasTitle()) return this.clearAttempts();
+    const bid = childPath(this.output, `_${this.job}`);
+    try {
+      const entries = await listIfExists(this.fileSystem, this.output);
+      if (!entries.every(({ path }) => isJobId(baseName(path).slice(1)))) throw this.taken();
+      // One rename both excludes every other job and says which one has won.
+      await this.fileSystem.mkdirs(childPath(bid, this.job));
+      await this.fileSystem.rename(bid, this.temporary);
+    } catch (error) {
+      if (!hasCode(error, 'ALREADY_EXISTS')) throw error;
+      await this.fileSystem.delete(bid, { recursive: true });
+      throw this.taken();
+    }
+  }
+
+  /**
+   * The files that `attempts` have committed.
+   * @throws `ALREADY_EXISTS` if two of them want one name; `NOT_FOUND` if the output was removed.
+   */
+  async listFiles(attempts: readonly AttemptId[]): Promise<OutputFile[]> {
+    if (!(await this.hasTitle())) throw this.removed();
+    const files = (await concurrently(attempts, (attempt) => this.filesOf(attempt, ''))).flat();
+    checkNames(files);
+    return files;
+  }
+
+  /** Publishes `files`, and marks the job a success. */
+  async commitJob(files: readonly OutputFile[]): Promise<void> {
+    if (!(await this.hasTitle())) {
+      if (await statusIfExists(this.fileSystem, this.placeOf(SUCCESS))) return;
+      throw this.removed();
+    }
+    await concurrently(foldersOf(files), (folder) => this.fileSystem.mkdirs(this.placeOf(folder)));
+    await concurrently(files, (file) =>
+      moveOnce(this.fileSystem, this.sourceOf(file), this.placeOf(file.name)),
+    );
+    await replaceFile(this.fileSystem, this.placeOf(SUCCESS), []);
+    await this.fileSystem.delete(this.temporary, { recursive: true });
+  }
+
+  /** Removes all that the job wrote, and the folders from `newFolder` down that nobody else has used. */
+  async abortJob(files: readonly OutputFile[], newFolder: string): Promise<void> {
+    if (await this.hasTitle()) {
+      await this.fileSystem.delete(this.placeOf(SUCCESS));
+      await concurrently(files, async (file) => {
+        const wasPublished = !(await statusIfExists(this.fileSystem, this.sourceOf(file)));
+        if (wasPublished) await this.fileSystem.delete(this.placeOf(file.name));
+      });
+      for (const folder of foldersOf(files).reverse()) await this.prune(this.placeOf(folder));
+      await this.fileSystem.delete(this.temporary, { recursive: true });
+    }
+    await this.fileSystem.delete(this.placeOf(`_${this.job}`), { recursive: true });
+    for (let folder = this.output; folder.length >= newFolder.length; folder = parentPath(folder)) {
+      await this.prune(folder);
+    }
+  }
+
+  private async hasTitle(): Promise<boolean> {
+    return !!(await statusIfExists(this.fileSystem, childPath(this.temporary, this.job)));
+  }
+
+  /** A job that starts over has no use for what its earlier attempts wrote. */
+  private async clearAttempts(): Promise<void> {
+    const entries = await this.fileSystem.list(this.temporary);
+    await concurrently(
+      entries.filter(({ path }) => baseName(path) !== this.job),
+      ({ path }) => this.fileSystem.delete(path, { recursive: true }),
+    );
+  }
+
+  private async filesOf(attempt: AttemptId, folder: string): Promise<OutputFile[]> {
+    const top = this.committedPath(attempt);
+    const files: OutputFile[][] = [];
+    for (const { type, path } of await this.fileSystem.list(top + folder)) {
+      const place = path.slice(top.length);
+      files.push(
+        type === 'file' ? [{ attempt, name: place.slice(1) }] : await this.filesOf(attempt, place),
+      );
+    }
+    return files.flat();
+  }
+
+  /** Removes a folder if it is empty. */
+  private async prune(folder: string): Promise<void> {
+    if ((await statusIfExists(this.fileSystem, folder))?.type !== 'directory') return;
+    await this.fileSystem.delete(folder).catch((error: unknown) => {
+      if (!hasCode(error, 'DIRECTORY_NOT_EMPTY')) throw error;
+    });
+  }
+
+  private sourceOf({ attempt, name }: OutputFile): string {
+    return childPath(this.committedPath(attempt), name);
+  }
+
+  private placeOf(name: string): string {
+    return childPath(this.output, name);
+  }
+
+  private removed(): HowdahError {
+    return new HowdahError('NOT_FOUND', `${this.temporary} was removed while the job was running.`);
+  }
+}
+
+/** The folders that `files` lie in, each after its parent. */
+function foldersOf(files: readonly OutputFile[]): string[] {
+  const folders = files.flatMap(({ name }) =>
+    [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index)),
+  );
+  return [...new Set(folders)];
+}
+
+function checkNames(files: readonly OutputFile[]): void {
+  const folders = new Set(foldersOf(files));
+  const writers = new Map<string, AttemptId>();
+  for (const { attempt, name } of files) {
+    const refuse = (problem: string): never => {
+      throw new HowdahError('ALREADY_EXISTS', `${taskOf(attempt)} wrote ${name}, ${problem}`);
+    };
+    const rival = writers.get(name);
+    if (rival) refuse(`and so did ${taskOf(rival)}. Put each task's number in its files' names.`);
+    if (folders.has(name)) refuse('which another task uses as a folder.');
+    if (/^(_SUCCESS|_temporary)(\/|$)/.test(name)) refuse("which is the committer's own name.");
+    writers.set(name, attempt);
+  }
+}

@@ -1,0 +1,57 @@
+import { HowdahError } from '@howdah/contracts';
+import { implement, type Service } from '@howdah/rpc';
+import { ATTEMPTS_PER_PAGE, JobAdminProtocol, type JobListing } from '../../admin-protocol.js';
+import { compareJobIds, jobOf } from '../../ids.js';
+import type { JobStatus } from '../../protocols.js';
+import { byType } from '../job/submission.js';
+import type { Reception } from './reception.js';
+
+/** What the JobTracker serves to `howdah job` and `howdah queue`. */
+export function adminService(reception: Reception): Service {
+  const { dispatcher, queues, system, history, patience, report } = reception.context;
+  return implement(JobAdminProtocol, {
+    listJobs: ({ withEnded }) =>
+      reception.promptly(async () => {
+        // The running ones first: one that ends meanwhile is then found again, rather than missed.
+        const running = [...dispatcher.jobs.values()].map((job) => job.status());
+        const statuses = [...running, ...(withEnded ? await history.statuses() : [])];
+        const latest = new Map(statuses.map((status) => [status.job, listingOf(status)]));
+        return [...latest.values()].sort((a, b) => compareJobIds(a.job, b.job));
+      }),
+    async listAttempts({ job: id, from }, { user }) {
+      const job = await reception.administer(user, id);
+      const attempts = job?.log.records() ?? (await history.attempts(id));
+      return attempts.slice(from, from + ATTEMPTS_PER_PAGE);
+    },
+    listTrackers: () =>
+      dispatcher.trackers.all().map((tracker) => {
+        const { host, rack, address } = tracker.profile;
+        const slots = byType((type) => tracker.slots(type));
+        return { host, rack, address, slots, isBlacklisted: tracker.isBlacklisted };
+      }),
+    listQueues: (_request, { user }) => queues.list(user),
+    async setPriority({ job: id, priority }, { user }) {
+      const job = await reception.administer(user, id);
+      if (!job || job.outcome) throw new HowdahError('INVALID_ARGUMENT', `${id} has ended.`);
+      await reception.promptly(() =>
+        patience.insist(`record the priority of ${id}`, () =>
+          system.write(id, 'job-priority', priority),
+        ),
+      );
+      job.priority = priority;
+      job.touch();
+      report({ type: 'job.priority', job: id, priority, reason: `${user} set it` });
+    },
+    async endAttempt({ attempt: id, as: state }, { user }) {
+      const job = await reception.administer(user, jobOf(id));
+      const attempt = job?.runningAttempt(id);
+      if (!job || !attempt) throw new HowdahError('NOT_FOUND', `${id} is not running.`);
+      job.doom(attempt, { state, reason: `${user} ${state.toLowerCase()} it.` });
+    },
+  });
+}
+
+function listingOf(status: JobStatus): JobListing {
+  const { job, name, user, queue, priority, state, submittedMs, finishedMs, output } = status;
+  return { job, name, user, queue, priority, state, submittedMs, finishedMs, output };
+}

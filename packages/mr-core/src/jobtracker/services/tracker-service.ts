@@ -1,0 +1,35 @@
+import { HowdahError } from '@howdah/contracts';
+import { implement, type Service } from '@howdah/rpc';
+import { InterTrackerProtocol } from '../../protocols.js';
+import { longPoll } from './long-poll.js';
+import type { Reception } from './reception.js';
+
+const MAX_COMPLETIONS_PER_CALL = 1000;
+
+/** What the JobTracker serves to TaskTrackers. */
+export function trackerService(reception: Reception): Service {
+  const { dispatcher, clock } = reception.context;
+  return implement(
+    InterTrackerProtocol,
+    {
+      heartbeat: (beat) => dispatcher.heartbeat(beat, clock.now()),
+      async awaitOrders({ host }, { signal }) {
+        const tracker = dispatcher.trackers.get(host);
+        if (!tracker) throw new HowdahError('NOT_FOUND', `${host} has sent no heartbeat.`);
+        await longPoll(clock, tracker.bell, () => tracker.hasOrders, signal);
+        tracker.hasOrders = false;
+      },
+      async getMapCompletions({ job: id, from }, { signal }) {
+        const job = dispatcher.jobs.get(id);
+        if (!job) throw new HowdahError('NOT_FOUND', `There is no running job ${id}.`);
+        const { changed, mapCompletions } = job;
+        await longPoll(clock, changed, () => mapCompletions.length > from, signal);
+        return mapCompletions.slice(from, from + MAX_COMPLETIONS_PER_CALL);
+      },
+      async checkAccess({ job, user }) {
+        await reception.administer(user, job);
+      },
+    },
+    { ownerOnly: true },
+  );
+}

@@ -1,0 +1,132 @@
+import {
+  baseName,
+  childPath,
+  type FileSystem,
+  type JobId,
+  type Priority,
+  type QualifiedPath,
+} from '@howdah/contracts';
+import { compareJobIds, isJobId } from '../../ids.js';
+import { fileSystemOf, statusIfExists, type Access, type Connect } from '../../paths.js';
+import type { JobStatus } from '../../protocols.js';
+import type { OutputFile } from '../job-committer.js';
+import { copyTree, listIfExists, moveOnce, readRecord, writeRecord } from './files.js';
+import { Life } from './lives.js';
+
+/** What the JobTracker must know of a job to take it up again. */
+export interface JobInfo {
+  /** Its id. */
+  readonly id: JobId;
+  /** Its name. */
+  readonly name: string;
+  /** Who submitted it. */
+  readonly user: string;
+  /** When. */
+  readonly submittedMs: number;
+  /** In which life of the JobTracker. */
+  readonly life: number;
+  /** The name of the folder that holds its files, which nobody can guess. */
+  readonly key: string;
+  /** The folder that it writes. */
+  readonly output: QualifiedPath;
+  /** The highest folder on the way there that did not exist before. */
+  readonly newFolder: string;
+}
+
+/** How a job ends. Once a success is recorded, its commit is finished by whichever life can. */
+export interface Conclusion {
+  /** Its last status. */
+  readonly status: JobStatus;
+  /** The files that it publishes. */
+  readonly files: readonly OutputFile[];
+}
+
+interface Records {
+  readonly 'job-info': JobInfo;
+  readonly 'job-priority': Priority;
+  readonly 'job-outcome': Conclusion;
+}
+
+/**
+ * Where the JobTracker keeps the jobs that have not ended. All of it belongs to the cluster's owner.
+ * Others may pass through but not list, so only a job's own tasks, which are told its key, can read
+ * its files.
+ *
+ * ```text
+ * system/life_v1_<number>_<minute>
+ * system/<job>/job-info, job-priority, job-outcome
+ * system/<job>/<key>/job.json, job.bundle, job.split, cache/     the job is accepted once this exists
+ * ```
+ */
+export class SystemFolder {
+  /** The owner's view, in which new files are private and new folders cannot be listed. */
+  readonly fileSystem: FileSystem;
+  private readonly accesses: readonly [hiding: Access, sharing: Access];
+
+  constructor(
+    private readonly folder: QualifiedPath,
+    private readonly owner: string,
+    connect: Connect,
+  ) {
+    const withUmask = (umask: string): Access => connect(owner, { 'dfs.umaskmode': umask });
+    this.accesses = [withUmask('066'), withUmask('022')];
+    this.fileSystem = fileSystemOf(this.accesses[0], folder);
+  }
+
+  /** The life that follows the last one, and the jobs that the last one left, oldest first. */
+  async survey(nowMs: number): Promise<{ life: Life; jobs: JobId[] }> {
+    const entries = await listIfExists(this.fileSystem, this.folder.path);
+    const jobs = entries.map(({ path }) => baseName(path)).filter(isJobId);
+    return { life: new Life(this.folder.path, entries, nowMs), jobs: jobs.sort(compareJobIds) };
+  }
+
+  /** Where a job's files are. */
+  filesOf({ id, key }: JobInfo): QualifiedPath {
+    return { ...this.folder, path: this.pathOf(id, key) };
+  }
+
+  /** Whether they are all there. */
+  async hasFiles(info: JobInfo): Promise<boolean> {
+    return !!(await statusIfExists(this.fileSystem, this.filesOf(info).path));
+  }
+
+  /** Takes over the files that a job's user has staged in `stagingDir`. */
+  async adopt(info: JobInfo, staging: FileSystem, stagingDir: string): Promise<void> {
+    const { path } = this.filesOf(info);
+    // Files that are moved keep their owner, who could change them. The cluster's owner always can.
+    if (info.user === this.owner) return moveOnce(this.fileSystem, stagingDir, path);
+    if (await this.hasFiles(info)) return;
+    await copyTree(
+      staging,
+      stagingDir,
+      fileSystemOf(this.accesses[1], this.folder),
+      `${path}.part`,
+    );
+    await moveOnce(this.fileSystem, `${path}.part`, path);
+  }
+
+  /** Writes one of a job's records. */
+  write<Name extends keyof Records>(job: JobId, name: Name, content: Records[Name]): Promise<void> {
+    return writeRecord(this.fileSystem, this.pathOf(job, name), content);
+  }
+
+  /** Reads one, if it was written. */
+  read<Name extends keyof Records>(job: JobId, name: Name): Promise<Records[Name] | undefined> {
+    return readRecord(this.fileSystem, this.pathOf(job, name));
+  }
+
+  /** The path of something in a job's folder. */
+  pathOf(job: JobId, name: string): string {
+    return childPath(childPath(this.folder.path, job), name);
+  }
+
+  /** Removes all that is kept for a job. */
+  async discard(job: JobId): Promise<void> {
+    await this.fileSystem.delete(childPath(this.folder.path, job), { recursive: true });
+  }
+
+  /** Hangs up. */
+  close(): void {
+    for (const access of this.accesses) access.close();
+  }
+}

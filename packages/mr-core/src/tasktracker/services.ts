@@ -1,0 +1,45 @@
+import { HowdahError, type AttemptId, type MapOutput, type TaskLauncher } from '@howdah/contracts';
+import { implement, type Service, type Stub } from '@howdah/rpc';
+import { TaskLogProtocol } from '../admin-protocol.js';
+import { jobOf } from '../ids.js';
+import { ShuffleProtocol, type InterTrackerProtocol } from '../protocols.js';
+import type { LocalWork } from './local-work.js';
+
+/** What {@link trackerServices} works with. */
+export interface ServiceParts {
+  /** The cluster's owner. */
+  readonly owner: string;
+  /** Holds the map output and the logs. */
+  readonly launcher: TaskLauncher;
+  /** Knows whose each running job is. */
+  readonly work: LocalWork;
+  /** Knows who may look into any job. */
+  readonly jobTracker: Stub<typeof InterTrackerProtocol>;
+}
+
+/** What a TaskTracker serves: map output to reduces, and logs to people. */
+export function trackerServices({ owner, launcher, work, jobTracker }: ServiceParts): Service[] {
+  function mapOutputFor(user: string, attempt: AttemptId, partition: number): Promise<MapOutput> {
+    if (user !== owner && user !== work.userOf(jobOf(attempt))) {
+      throw new HowdahError('PERMISSION_DENIED', `${attempt} is not of a job of ${user}'s here.`);
+    }
+    return launcher.mapOutput(attempt, partition);
+  }
+
+  const shuffle = implement(ShuffleProtocol, {
+    async mapOutputSize({ attempt, partition }, { user }) {
+      return { sizeBytes: (await mapOutputFor(user, attempt, partition)).sizeBytes };
+    },
+    async mapOutput({ attempt, partition }, channel, { user }) {
+      const { chunks } = await mapOutputFor(user, attempt, partition);
+      for await (const data of chunks) await channel.send({ data });
+    },
+  });
+  const logs = implement(TaskLogProtocol, {
+    async getTaskLog({ attempt }, { user }) {
+      if (user !== owner) await jobTracker.checkAccess({ job: jobOf(attempt), user });
+      return { text: await launcher.taskLog?.(attempt) };
+    },
+  });
+  return [shuffle, logs];
+}
