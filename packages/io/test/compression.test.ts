@@ -1,22 +1,45 @@
 import { deflateSync, gunzipSync, gzipSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bzip2, checksum, chunkChecksums, compressionNamed, compressionOf, deflate, findCorruptChunk, gzip, readAll, snappy, strictDecoder } from '@howdah/io';
+import {
+  bzip2,
+  checksum,
+  chunkChecksums,
+  compressionNamed,
+  compressionOf,
+  deflate,
+  findCorruptChunk,
+  gzip,
+  readAll,
+  snappy,
+  strictDecoder,
+} from '@howdah/io';
 import { crc32 as portableCrc32 } from '../src/crc32.js';
 import { BZIP2, BZIP2_RANDOMISED, BZIP2_ZEROS, SNAPPY } from './samples.js';
 
 function* inChunks(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
-const gunzip = async (bytes, size = 7) => Buffer.from(await readAll(gzip.decompress(inChunks(bytes, size))));
+const gunzip = async (bytes, size = 7) =>
+  Buffer.from(await readAll(gzip.decompress(inChunks(bytes, size))));
 
 test('joined gzip files are read in turn, wherever the chunks end', async () => {
-  const member = fc.oneof(fc.string(), fc.nat(5000).map((length) => 'z'.repeat(length)));
+  const member = fc.oneof(
+    fc.string(),
+    fc.nat(5000).map((length) => 'z'.repeat(length)),
+  );
   await fc.assert(
-    fc.asyncProperty(fc.array(member, { minLength: 1 }), fc.nat(3), fc.integer({ min: 1, max: 50 }), async (texts, padding, size) => {
-      const file = Buffer.concat(texts.flatMap((text) => [gzipSync(text), Buffer.alloc(padding)]));
-      expect((await gunzip(file, size)).toString()).toBe(texts.join(''));
-    }),
+    fc.asyncProperty(
+      fc.array(member, { minLength: 1 }),
+      fc.nat(3),
+      fc.integer({ min: 1, max: 50 }),
+      async (texts, padding, size) => {
+        const file = Buffer.concat(
+          texts.flatMap((text) => [gzipSync(text), Buffer.alloc(padding)]),
+        );
+        expect((await gunzip(file, size)).toString()).toBe(texts.join(''));
+      },
+    ),
   );
 });
 
@@ -25,7 +48,12 @@ test('a gzip file that is cut short, damaged or followed by junk is an error', a
   const flipped = Buffer.from(file);
   flipped[file.length - 6] ^= 1;
   const cuts = Array.from(file, (_, length) => file.subarray(0, length));
-  for (const bad of [...cuts, flipped, Buffer.concat([file, Buffer.from('junk')]), Buffer.from('plain')]) {
+  for (const bad of [
+    ...cuts,
+    flipped,
+    Buffer.concat([file, Buffer.from('junk')]),
+    Buffer.from('plain'),
+  ]) {
     await expect(gunzip(bad)).rejects.toMatchObject({ code: 'CORRUPT_DATA' });
   }
 });
@@ -47,38 +75,56 @@ const SAMPLES = [
   ['snappy', snappy, SNAPPY, 'one\ntwo\n'.repeat(4)],
 ];
 
-test.each(SAMPLES)('joined %s files are read wherever the chunks end', async (_name, codec, file, content) => {
-  for (const size of [1, 2, 5, 1000]) {
-    const unpacked = await readAll(codec.decompress(inChunks(Buffer.concat([file, file]), size)));
-    expect(Buffer.from(unpacked).toString()).toBe(content + content);
-  }
-});
-
-test.each(SAMPLES)('%s that is cut short, followed by junk or too large is an error', (_name, codec, file, content) => {
-  for (let length = 1; length < file.length; length++) {
-    expect(() => codec.decompressBlock(file.subarray(0, length))).toThrow(CORRUPT);
-  }
-  expect(() => codec.decompressBlock(Buffer.concat([file, Buffer.from('some junk')]))).toThrow(CORRUPT);
-  expect(() => codec.decompressBlock(file, content.length - 1)).toThrow(CORRUPT);
-  expect(codec.decompressBlock(file, content.length)).toHaveLength(content.length);
-});
-
-test.each(SAMPLES.slice(0, 2))('no flipped bit changes what %s gives', (_name, codec, file, content) => {
-  for (let bit = 0; bit < 8 * file.length; bit++) {
-    const flipped = file.map((byte, i) => (i === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
-    let outcome;
-    try {
-      outcome = Buffer.from(codec.decompressBlock(flipped)).toString();
-    } catch (error) {
-      outcome = error.code;
+test.each(SAMPLES)(
+  'joined %s files are read wherever the chunks end',
+  async (_name, codec, file, content) => {
+    for (const size of [1, 2, 5, 1000]) {
+      const unpacked = await readAll(codec.decompress(inChunks(Buffer.concat([file, file]), size)));
+      expect(Buffer.from(unpacked).toString()).toBe(content + content);
     }
-    expect([content, 'CORRUPT_DATA']).toContain(outcome);
-  }
-});
+  },
+);
+
+test.each(SAMPLES)(
+  '%s that is cut short, followed by junk or too large is an error',
+  (_name, codec, file, content) => {
+    for (let length = 1; length < file.length; length++) {
+      expect(() => codec.decompressBlock(file.subarray(0, length))).toThrow(CORRUPT);
+    }
+    expect(() => codec.decompressBlock(Buffer.concat([file, Buffer.from('some junk')]))).toThrow(
+      CORRUPT,
+    );
+    expect(() => codec.decompressBlock(file, content.length - 1)).toThrow(CORRUPT);
+    expect(codec.decompressBlock(file, content.length)).toHaveLength(content.length);
+  },
+);
+
+test.each(SAMPLES.slice(0, 2))(
+  'no flipped bit changes what %s gives',
+  (_name, codec, file, content) => {
+    for (let bit = 0; bit < 8 * file.length; bit++) {
+      const flipped = file.map((byte, i) => (i === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
+      let outcome;
+      try {
+        outcome = Buffer.from(codec.decompressBlock(flipped)).toString();
+      } catch (error) {
+        outcome = error.code;
+      }
+      expect([content, 'CORRUPT_DATA']).toContain(outcome);
+    }
+  },
+);
 
 test('Snappy that holds less, or claims far more, than its lengths say is an error', () => {
-  for (const hex of ['00000009 00000003 090061', '7fffffff 00000005 ffffffff07', '00000001 7fffffff', 'ffffffff']) {
-    expect(() => snappy.decompressBlock(Buffer.from(hex.replaceAll(' ', ''), 'hex'))).toThrow(CORRUPT);
+  for (const hex of [
+    '00000009 00000003 090061',
+    '7fffffff 00000005 ffffffff07',
+    '00000001 7fffffff',
+    'ffffffff',
+  ]) {
+    expect(() => snappy.decompressBlock(Buffer.from(hex.replaceAll(' ', ''), 'hex'))).toThrow(
+      CORRUPT,
+    );
   }
 });
 
@@ -97,23 +143,47 @@ test.each([
   const check = (parts) => {
     const whole = Buffer.concat(parts);
     const compressor = codec.compressor();
-    expect(unpack(Buffer.concat([...parts.map((part) => compressor.push(part)), compressor.finish()])).equals(whole)).toBe(true);
+    expect(
+      unpack(
+        Buffer.concat([...parts.map((part) => compressor.push(part)), compressor.finish()]),
+      ).equals(whole),
+    ).toBe(true);
     expect(unpack(codec.compressBlock(whole)).equals(whole)).toBe(true);
   };
   fc.assert(fc.property(fc.array(fc.uint8Array()), check), { examples: [[noise]] });
 });
 
 test("a codec is found by Hadoop's names for it", () => {
-  const names = ['org.apache.hadoop.io.compress.DefaultCodec', 'DeflateCodec', 'default', 'GzipCodec', 'BZip2Codec', 'snappy'];
-  expect(names.map((name) => compressionNamed(name))).toEqual([deflate, deflate, deflate, gzip, bzip2, snappy]);
+  const names = [
+    'org.apache.hadoop.io.compress.DefaultCodec',
+    'DeflateCodec',
+    'default',
+    'GzipCodec',
+    'BZip2Codec',
+    'snappy',
+  ];
+  expect(names.map((name) => compressionNamed(name))).toEqual([
+    deflate,
+    deflate,
+    deflate,
+    gzip,
+    bzip2,
+    snappy,
+  ]);
   expect(compressionNamed('gzip', 'write')).toBe(gzip);
   expect(() => compressionNamed('snappy', 'write')).toThrow(/cannot write it. Use deflate/);
-  expect(() => compressionNamed('com.hadoop.compression.lzo.LzoCodec')).toThrow(/no compression codec ".*LzoCodec"/);
+  expect(() => compressionNamed('com.hadoop.compression.lzo.LzoCodec')).toThrow(
+    /no compression codec ".*LzoCodec"/,
+  );
 });
 
 test('compression is known by the end of a name', () => {
   expect(['/a.gz', '/A.GZ', '/a.gz.txt'].map(compressionOf)).toEqual([gzip, gzip, undefined]);
-  expect(['/a.deflate', '/a.bz2', '/a.snappy'].map(compressionOf)).toEqual([deflate, bzip2, snappy]);
+  expect(['/a.deflate', '/a.bz2', '/a.snappy'].map(compressionOf)).toEqual([
+    deflate,
+    bzip2,
+    snappy,
+  ]);
 });
 
 test("both CRC-32s give the standard's check value, in one piece or several", () => {

@@ -17,16 +17,40 @@ async function readSplits(file, splitBytes, chunkBytes, options = {}) {
   for (let start = 0; start < file.length; start += splitBytes) {
     const range = { start, end: Math.min(start + splitBytes, file.length), ...options };
     for await (const { bytes, starts, ends, offsets } of readLines(from(start), range)) {
-      offsets.forEach((offset, i) => records.push([offset, Buffer.from(bytes.subarray(starts[i], ends[i])).toString()]));
+      offsets.forEach((offset, i) =>
+        records.push([offset, Buffer.from(bytes.subarray(starts[i], ends[i])).toString()]),
+      );
     }
   }
   return { records, readBytes };
 }
 
 test.each([
-  ['aa\nbb\ncc\n', [[0, 'aa'], [3, 'bb'], [6, 'cc']]],
-  ['a\r\nb\rc\n\nd', [[0, 'a'], [3, 'b'], [5, 'c'], [7, ''], [8, 'd']]],
-  ['\uFEFFcat\n\uFEFFcat\n', [[0, 'cat'], [7, '\uFEFFcat']]],
+  [
+    'aa\nbb\ncc\n',
+    [
+      [0, 'aa'],
+      [3, 'bb'],
+      [6, 'cc'],
+    ],
+  ],
+  [
+    'a\r\nb\rc\n\nd',
+    [
+      [0, 'a'],
+      [3, 'b'],
+      [5, 'c'],
+      [7, ''],
+      [8, 'd'],
+    ],
+  ],
+  [
+    '\uFEFFcat\n\uFEFFcat\n',
+    [
+      [0, 'cat'],
+      [7, '\uFEFFcat'],
+    ],
+  ],
   ['\uFEFF', []],
 ])('%j gives the same records wherever it is cut', async (text, expected) => {
   const file = Buffer.from(text);
@@ -41,13 +65,27 @@ test('any file gives the lines that a regular expression finds', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '\r', '\n'), maxLength: 40 });
   const size = fc.integer({ min: 1, max: 12 });
   await fc.assert(
-    fc.asyncProperty(text, size, size, fc.option(size, { nil: undefined }), async (text, split, chunk, maxLength) => {
-      const all = [...text.matchAll(/([ab]*)(?:\r\n|\r|\n)|([ab]+)$/g)].map((match) => [match.index, match[1] ?? match[2]]);
-      const skipped = [];
-      const { records } = await readSplits(Buffer.from(text), split, chunk, { maxLength, onSkip: (offset) => skipped.push(offset) });
-      expect(records).toEqual(all.filter(([, line]) => !(line.length > maxLength)));
-      expect(skipped).toEqual(all.filter(([, line]) => line.length > maxLength).map(([offset]) => offset));
-    }),
+    fc.asyncProperty(
+      text,
+      size,
+      size,
+      fc.option(size, { nil: undefined }),
+      async (text, split, chunk, maxLength) => {
+        const all = [...text.matchAll(/([ab]*)(?:\r\n|\r|\n)|([ab]+)$/g)].map((match) => [
+          match.index,
+          match[1] ?? match[2],
+        ]);
+        const skipped = [];
+        const { records } = await readSplits(Buffer.from(text), split, chunk, {
+          maxLength,
+          onSkip: (offset) => skipped.push(offset),
+        });
+        expect(records).toEqual(all.filter(([, line]) => !(line.length > maxLength)));
+        expect(skipped).toEqual(
+          all.filter(([, line]) => line.length > maxLength).map(([offset]) => offset),
+        );
+      },
+    ),
     { numRuns: 1000 },
   );
 });
@@ -65,7 +103,11 @@ test('a line past the limit is refused as soon as it passes it, unless it is to 
   function* longLine() {
     for (given = 0; given < 2 * MAX_LINE_BYTES; given += MIB) yield chunk;
   }
-  await expect(readLines(longLine(), { start: 0, end: 1 }).next()).rejects.toThrow(/offset 0.*maxlength/);
+  await expect(readLines(longLine(), { start: 0, end: 1 }).next()).rejects.toThrow(
+    /offset 0.*maxlength/,
+  );
   expect(given).toBe(MAX_LINE_BYTES);
-  expect((await readLines(longLine(), { start: 0, end: 1, maxLength: 1000 }).next()).done).toBe(true);
+  expect((await readLines(longLine(), { start: 0, end: 1, maxLength: 1000 }).next()).done).toBe(
+    true,
+  );
 });

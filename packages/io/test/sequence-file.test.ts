@@ -1,7 +1,19 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { autoValue, ByteWriter, deflate, gzip, MapFileReader, MapFileWriter, readAll, readAsText, SequenceFileReader, SequenceFileWriter, writables } from '@howdah/io';
+import {
+  autoValue,
+  ByteWriter,
+  deflate,
+  gzip,
+  MapFileReader,
+  MapFileWriter,
+  readAll,
+  readAsText,
+  SequenceFileReader,
+  SequenceFileWriter,
+  writables,
+} from '@howdah/io';
 import { BZIP2, SEQUENCE_FILE } from './samples.js';
 
 const LAYOUTS = [
@@ -13,7 +25,11 @@ const CORRUPT = { code: 'CORRUPT_DATA' };
 
 function sink() {
   const chunks = [];
-  return { write: async (data) => void chunks.push(Buffer.from(data)), close: async () => {}, bytes: () => Buffer.concat(chunks) };
+  return {
+    write: async (data) => void chunks.push(Buffer.from(data)),
+    close: async () => {},
+    bytes: () => Buffer.concat(chunks),
+  };
 }
 
 function stored(codec, value) {
@@ -24,7 +40,12 @@ function stored(codec, value) {
 
 async function write(records, options) {
   const file = sink();
-  const writer = new SequenceFileWriter(file, { keyClass: 'K', valueClass: 'V', blockBytes: 1500, ...options });
+  const writer = new SequenceFileWriter(file, {
+    keyClass: 'K',
+    valueClass: 'V',
+    blockBytes: 1500,
+    ...options,
+  });
   for (const [key, value] of records) {
     writer.append(key, value);
     if (writer.isFull) await writer.drain();
@@ -41,29 +62,45 @@ async function read(file, splitBytes = file.length, chunkBytes = 4096) {
   const reader = await SequenceFileReader.open((offset) => chunksOf(file, offset, chunkBytes));
   const records = [];
   for (let start = 0; start < file.length; start += splitBytes) {
-    for await (const batch of reader.readSplit(start, start + splitBytes)) records.push(...batch.map(({ key, value }) => [key, value]));
+    for await (const batch of reader.readSplit(start, start + splitBytes))
+      records.push(...batch.map(({ key, value }) => [key, value]));
   }
   return records;
 }
 
-const hex = (records) => records.map((pair) => pair.map((bytes) => Buffer.from(bytes).toString('hex')).join(' '));
-const numbered = (count) => Array.from({ length: count }, (_, i) => [Buffer.from(`key ${i}`), Buffer.alloc(i % 90, i)]);
+const hex = (records) =>
+  records.map((pair) => pair.map((bytes) => Buffer.from(bytes).toString('hex')).join(' '));
+const numbered = (count) =>
+  Array.from({ length: count }, (_, i) => [Buffer.from(`key ${i}`), Buffer.alloc(i % 90, i)]);
 
 const holding = (files) => ({
   async *read(path, { offset = 0, length = Infinity } = {}) {
     yield* chunksOf(files[path].subarray(0, offset + length), offset, 512);
   },
 });
-const asText = async (file, path = '/file') => Buffer.from(await readAll(readAsText(holding({ [path]: Buffer.from(file) }), path))).toString('latin1');
+const asText = async (file, path = '/file') =>
+  Buffer.from(await readAll(readAsText(holding({ [path]: Buffer.from(file) }), path))).toString(
+    'latin1',
+  );
 
 describe.each(LAYOUTS)('a %s SequenceFile', (_name, compression) => {
   test('gives the same records wherever splits and chunks end', async () => {
-    const bytes = fc.oneof(fc.uint8Array(), fc.nat(900).map((length) => Buffer.alloc(length, 0xff)));
+    const bytes = fc.oneof(
+      fc.uint8Array(),
+      fc.nat(900).map((length) => Buffer.alloc(length, 0xff)),
+    );
     const size = fc.integer({ min: 15, max: 3000 });
     await fc.assert(
-      fc.asyncProperty(fc.array(fc.tuple(bytes, bytes), { maxLength: 40, size: 'max' }), size, size, async (records, splitBytes, chunkBytes) => {
-        expect(hex(await read(await write(records, { compression }), splitBytes, chunkBytes))).toEqual(hex(records));
-      }),
+      fc.asyncProperty(
+        fc.array(fc.tuple(bytes, bytes), { maxLength: 40, size: 'max' }),
+        size,
+        size,
+        async (records, splitBytes, chunkBytes) => {
+          expect(
+            hex(await read(await write(records, { compression }), splitBytes, chunkBytes)),
+          ).toEqual(hex(records));
+        },
+      ),
       { numRuns: 30 },
     );
   });
@@ -83,27 +120,44 @@ describe.each(LAYOUTS)('a %s SequenceFile', (_name, compression) => {
   });
 
   test('that is cut inside a record is an error', async () => {
-    const [empty, file] = [await write([], { compression }), await write(numbered(1), { compression })];
+    const [empty, file] = [
+      await write([], { compression }),
+      await write(numbered(1), { compression }),
+    ];
     const betweenRecords = [empty.length];
     for (let length = 0; length < file.length; length++) {
-      if (!betweenRecords.includes(length)) await expect(read(file.subarray(0, length), 1000)).rejects.toMatchObject(CORRUPT);
+      if (!betweenRecords.includes(length))
+        await expect(read(file.subarray(0, length), 1000)).rejects.toMatchObject(CORRUPT);
     }
   });
 
   test('that is damaged gives no other error than ours', async () => {
     const file = await write(numbered(50), { compression });
     await fc.assert(
-      fc.asyncProperty(fc.nat(file.length - 1), fc.uint8Array({ minLength: 1, maxLength: 5 }), async (at, junk) => {
-        const damaged = Buffer.from(file);
-        Buffer.from(junk).copy(damaged, at);
-        expect([undefined, 'CORRUPT_DATA', 'UNSUPPORTED']).toContain(await read(damaged).then(() => undefined, (error) => error.code ?? error));
-      }),
+      fc.asyncProperty(
+        fc.nat(file.length - 1),
+        fc.uint8Array({ minLength: 1, maxLength: 5 }),
+        async (at, junk) => {
+          const damaged = Buffer.from(file);
+          Buffer.from(junk).copy(damaged, at);
+          expect([undefined, 'CORRUPT_DATA', 'UNSUPPORTED']).toContain(
+            await read(damaged).then(
+              () => undefined,
+              (error) => error.code ?? error,
+            ),
+          );
+        },
+      ),
     );
   });
 });
 
 test('a SequenceFile that holds another as a value is still split rightly', async () => {
-  const records = [...numbered(1), [Buffer.from('inner'), await write(numbered(200))], ...numbered(100)];
+  const records = [
+    ...numbered(1),
+    [Buffer.from('inner'), await write(numbered(200))],
+    ...numbered(100),
+  ];
   expect(hex(await read(await write(records), 500))).toEqual(hex(records));
 });
 
@@ -117,12 +171,18 @@ test.each([
 ])('a wild length of %s is refused without reading on', async (_name, compression, tail) => {
   const header = await write([], { compression });
   const mark = `ffffffff${header.subarray(-16).toString('hex')}`;
-  const file = Buffer.concat([header, Buffer.from(tail.replace('mark', mark).replaceAll(' ', ''), 'hex')]);
+  const file = Buffer.concat([
+    header,
+    Buffer.from(tail.replace('mark', mark).replaceAll(' ', ''), 'hex'),
+  ]);
   const reader = await SequenceFileReader.open(function* (offset) {
     yield file.subarray(offset);
     throw new Error('It read on.');
   });
-  await expect(reader.readFrom().next()).rejects.toMatchObject({ ...CORRUPT, message: expect.stringMatching(/offset \d+/) });
+  await expect(reader.readFrom().next()).rejects.toMatchObject({
+    ...CORRUPT,
+    message: expect.stringMatching(/offset \d+/),
+  });
 });
 
 test('other files and other versions are named as such', async () => {
@@ -136,7 +196,9 @@ describe('as text', () => {
   });
 
   test('Text keeps its bytes, and an unknown class is hex', async () => {
-    const file = await write([[Uint8Array.of(1, 0xe9), Uint8Array.of(1, 171)]], { keyClass: writables.text.className });
+    const file = await write([[Uint8Array.of(1, 0xe9), Uint8Array.of(1, 171)]], {
+      keyClass: writables.text.className,
+    });
     expect(await asText(file)).toBe('\xe9\t01 ab\n');
   });
 
@@ -146,12 +208,21 @@ describe('as text', () => {
     ['a bigint that overruns', autoValue, '05ffffffff'],
     ['an array with no end', autoValue, '0801'],
   ])('%s is an error that names its offset', async (_name, { className }, value) => {
-    const file = await write([[Buffer.alloc(0), Buffer.from(value, 'hex')]], { valueClass: className });
-    await expect(asText(file)).rejects.toThrow(`damaged at offset ${file.length - 8 - value.length / 2}`);
+    const file = await write([[Buffer.alloc(0), Buffer.from(value, 'hex')]], {
+      valueClass: className,
+    });
+    await expect(asText(file)).rejects.toThrow(
+      `damaged at offset ${file.length - 8 - value.length / 2}`,
+    );
   });
 
   test('compression is known by its first bytes or its name, and other files pass', async () => {
-    const files = [[gzipSync('one\ntwo\n')], [BZIP2], [deflateSync('one\ntwo\n'), '/a.deflate'], ['one\ntwo\n']];
+    const files = [
+      [gzipSync('one\ntwo\n')],
+      [BZIP2],
+      [deflateSync('one\ntwo\n'), '/a.deflate'],
+      ['one\ntwo\n'],
+    ];
     for (const file of files) expect(await asText(...file)).toBe('one\ntwo\n');
     for (const plain of ['', 'SEQ\t1\n', 'BZh9']) expect(await asText(plain)).toBe(plain);
   });
@@ -159,7 +230,13 @@ describe('as text', () => {
 
 describe.each(LAYOUTS)('a %s MapFile', (_name, compression) => {
   const { int } = writables;
-  const options = { keyClass: int.className, valueClass: int.className, order: int.order, compression, blockBytes: 60 };
+  const options = {
+    keyClass: int.className,
+    valueClass: int.className,
+    order: int.order,
+    compression,
+    blockBytes: 60,
+  };
 
   async function mapOf(keys, indexInterval) {
     const files = { data: sink(), index: sink() };
@@ -171,11 +248,16 @@ describe.each(LAYOUTS)('a %s MapFile', (_name, compression) => {
 
   test("gives each key's first value, and nothing for other keys", async () => {
     await fc.assert(
-      fc.asyncProperty(fc.array(fc.integer({ min: -6, max: 6 }), { maxLength: 30, size: 'max' }), fc.integer({ min: 1, max: 5 }), async (keys, interval) => {
-        const sorted = keys.toSorted((a, b) => a - b);
-        const map = await MapFileReader.open(holding(await mapOf(sorted, interval)), '/map');
-        for (let key = -7; key <= 7; key++) expect((await map.get(key)) ?? -1).toBe(sorted.indexOf(key));
-      }),
+      fc.asyncProperty(
+        fc.array(fc.integer({ min: -6, max: 6 }), { maxLength: 30, size: 'max' }),
+        fc.integer({ min: 1, max: 5 }),
+        async (keys, interval) => {
+          const sorted = keys.toSorted((a, b) => a - b);
+          const map = await MapFileReader.open(holding(await mapOf(sorted, interval)), '/map');
+          for (let key = -7; key <= 7; key++)
+            expect((await map.get(key)) ?? -1).toBe(sorted.indexOf(key));
+        },
+      ),
       { numRuns: 25 },
     );
   });
@@ -188,5 +270,6 @@ describe.each(LAYOUTS)('a %s MapFile', (_name, compression) => {
     await expect(map.get(100)).rejects.toMatchObject(CORRUPT);
   });
 
-  test('refuses keys out of order', () => expect(mapOf([1, 5, -2])).rejects.toThrow('"-2" came after "5"'));
+  test('refuses keys out of order', () =>
+    expect(mapOf([1, 5, -2])).rejects.toThrow('"-2" came after "5"'));
 });

@@ -75,6 +75,7 @@ test.each([
   ['blank and empty rows', `\n \n${CLEAN.replaceAll('\n', '\n,\n\n')}`],
   ['unused columns', CLEAN.replaceAll('\n', ',,\n')],
   ['spaces in the header', CLEAN.replace('name,city', ' name, city ')],
+  ['a space after each comma', CLEAN.replaceAll(/,(?! )/g, ', ')],
   ["Excel's sep line", '\ufeffsep=;\r\nname;city\nZoë;Paris, TX\nAl;\n'],
   [
     'semicolons, when named',
@@ -124,6 +125,15 @@ test.each([
 test('commas in a TSV header are a mistake only when it has no tab', async () => {
   await expect(readValues(tsvInput, 'a,b\n1,2\n')).rejects.toThrow(/separated by commas/);
   expect(await readValues(tsvInput, 'a,b,c\td\n1\t2\n')).toEqual([{ 'a,b,c': '1', d: '2' }]);
+});
+
+test('spaces before a field are padding only if the header has them too', async () => {
+  expect(await readValues(csvInput, 'a,b\n1, 2\n')).toEqual([{ a: '1', b: ' 2' }]);
+  expect(await readValues(csvInput, 'a, b\n1,  " 2\n3"\n4, \n', { splitBytes: 3 })).toEqual([
+    { a: '1', b: ' 2\n3' },
+    { a: '4', b: '' },
+  ]);
+  expect(await readValues(csvRowsInput, '1, 2\n')).toEqual([['1', ' 2']]);
 });
 
 test('an empty file, or a header alone, has no records', async () => {

@@ -30,7 +30,11 @@ export interface Head {
  * Reads the top of a file; `undefined` if it has no rows.
  * @throws `BAD_RECORD` if it seems to use another separator than `usual`, and none was named.
  */
-export async function readHead(file: CsvFile, usual: string): Promise<Head | undefined> {
+export async function readHead(
+  file: CsvFile,
+  usual: string,
+  hasHeader: boolean,
+): Promise<Head | undefined> {
   const { csvSeparator, csvQuoting: quoting, csvSkipRows } = readFormatSettings(file.conf);
   // Excel can name the separator on a line of its own.
   const top = await readRow(file, { separator: '\0', quoting: false }, 0);
@@ -48,7 +52,8 @@ export async function readHead(file: CsvFile, usual: string): Promise<Head | und
       );
     }
     if (!csvSeparator && !declared) checkSeparator(text, dialect);
-    return { dialect, offset: row.offset, text };
+    const isPadded = hasHeader && hasSpaceAfterEachSeparator(text, dialect);
+    return { dialect: { ...dialect, isPadded }, offset: row.offset, text };
   });
 }
 
@@ -75,9 +80,19 @@ async function readRow(file: CsvFile, dialect: Dialect, index: number): Promise<
   return undefined;
 }
 
+function hasSpaceAfterEachSeparator(header: string, dialect: Dialect): boolean {
+  const [, ...names] = withQuotesEmptied(header, dialect).split(dialect.separator);
+  return names.length > 0 && names.every((name) => name.startsWith(' '));
+}
+
+function withQuotesEmptied(row: string, { quoting }: Dialect): string {
+  return quoting ? row.replace(/"[^"]*"/g, '""') : row;
+}
+
 /** With the wrong separator a file reads as one column, or is cut at its decimal commas. */
-function checkSeparator(row: string, { separator, quoting }: Dialect): void {
-  const unquoted = quoting ? row.replace(/"[^"]*"/g, '') : row;
+function checkSeparator(row: string, dialect: Dialect): void {
+  const { separator } = dialect;
+  const unquoted = withQuotesEmptied(row, dialect);
   const count = (mark: string): number => unquoted.split(mark).length - 1;
   // Commas are common inside the fields of other files, so a comma must win outright.
   const isLikelier = (mark: string): boolean =>

@@ -65,7 +65,8 @@ function delimited<Value>(
   return {
     // Nothing in the middle of a file tells whether a line end there is inside quotes.
     isSplittable: () => false,
-    splitOffsets: (file) => rowBoundaries({ ...file, conf: { ...file.conf, ...own } }, usual),
+    splitOffsets: (file) =>
+      rowBoundaries({ ...file, conf: { ...file.conf, ...own } }, usual, shape.hasHeader),
     read: (input) => readRecords({ ...input, conf: { ...input.conf, ...own } }, usual, shape),
     with: (options) => delimited(usual, shape, { ...own, ...asConfiguration(options) }),
   };
@@ -83,11 +84,15 @@ function asConfiguration(options: CsvOptions): Configuration {
   return conf;
 }
 
-async function* rowBoundaries(file: FileToSplit, usual: string): AsyncGenerator<number, void> {
+async function* rowBoundaries(
+  file: FileToSplit,
+  usual: string,
+  hasHeader: boolean,
+): AsyncGenerator<number, void> {
   const { path, conf, sizeBytes, splitBytes } = file;
   readFormatSettings(conf);
   if (!canSplitLines(path, conf) || sizeBytes <= splitBytes) return;
-  const head = await readHead(file, usual);
+  const head = await readHead(file, usual, hasHeader);
   if (!head) return;
   let next = splitBytes;
   for await (const rows of readRows(file.bytesFrom(0), head.dialect, 0)) {
@@ -108,7 +113,7 @@ async function* readRecords<Value>(
 ): AsyncGenerator<RecordBatch<number, Value>, void> {
   const { split, conf, bytesFrom } = input;
   const { path } = split.file;
-  const head = await readHead({ path, conf, bytesFrom }, usual);
+  const head = await readHead({ path, conf, bytesFrom }, usual, shape.hasHeader);
   if (!head) return;
   const valueOf = shape.valuesOf(head);
   const decode = lineDecoder(conf);

@@ -83,7 +83,7 @@ class Table {
       const needsQuotes = bytes.some(
         (byte) => byte === separator || byte === QUOTE || byte === LF || byte === CR,
       );
-      if (opensOddly || needsQuotes) writeQuoted(bytes, out);
+      if (opensOddly || bytes[0] === SPACE || needsQuotes) writeQuoted(bytes, out);
       else out.writeBytes(bytes);
     }
     out.writeByte(LF);

@@ -19,6 +19,8 @@ export interface Dialect {
   readonly separator: string;
   /** Whether a field may be quoted. */
   readonly quoting: boolean;
+  /** Whether spaces before a field are only there for the eye, as in `1, Zoë`. */
+  readonly isPadded?: boolean;
 }
 
 /** One row, without its line end. */
@@ -49,6 +51,7 @@ type State = 'fieldStart' | 'plain' | 'quoted' | 'afterQuote';
 class RowScanner {
   private readonly separator: number;
   private readonly quote: number;
+  private readonly padding: number;
   private state: State = 'fieldStart';
   private rowOffset: number;
   private isBlank = true;
@@ -64,11 +67,12 @@ class RowScanner {
   ) {
     this.separator = dialect.separator.charCodeAt(0);
     this.quote = dialect.quoting ? QUOTE : -1;
+    this.padding = dialect.isPadded ? SPACE : -1;
     this.rowOffset = position;
   }
 
   push(chunk: Uint8Array): Row[] {
-    const { separator, quote } = this;
+    const { separator, quote, padding } = this;
     const rows: Row[] = [];
     let from = 0;
     for (let at = this.passMark(chunk); at < chunk.length; at++) {
@@ -82,7 +86,7 @@ class RowScanner {
         this.endRow(chunk.subarray(from, at), rows);
         from = at + 1;
         this.rowOffset = this.position + from;
-      } else {
+      } else if (byte !== padding || this.state !== 'fieldStart') {
         // After a closing quote, another one is the second half of a doubled quote.
         this.state = byte === quote && this.state !== 'plain' ? 'quoted' : 'plain';
         this.isBlank &&= byte === SPACE || byte === TAB;
