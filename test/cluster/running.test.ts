@@ -44,10 +44,13 @@ test('the secret is in one closed file, and in no other, nor in arguments or env
   const { key } = JSON.parse(readFileSync(secret, 'utf8'));
   const bytes = Buffer.from(key, 'hex');
   const reveals = (text) => [key, bytes, bytes.toString('base64')].some((it) => text.includes(it));
-  const files = readdirSync(cluster.directory, { recursive: true })
-    .map((name) => join(cluster.directory, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  expect(files.filter((path) => reveals(readFileSync(path)))).toEqual([secret]);
+  // The job's staged blocks may be deleted during a search.
+  const holders = await eventually(() =>
+    readdirSync(cluster.directory, { recursive: true })
+      .map((name) => join(cluster.directory, name))
+      .filter((path) => statSync(path).isFile() && reveals(readFileSync(path))),
+  );
+  expect(holders).toEqual([secret]);
   const pids = (await cluster.daemons()).map(({ pid }) => pid);
   const { stdout } = spawnSync('ps', ['eww', '-p', pids.join()]);
   expect([stdout.includes('HOWDAH_CLUSTER='), reveals(stdout)]).toEqual([true, false]);
@@ -123,6 +126,16 @@ test('masters whose old ports have been taken are found at new ones', async () =
   expect(await cat(hdfs, '/counted/part-r-00000')).toBe('kept\t1\n');
 });
 
+test('stop signals no pid that is from another container', async () => {
+  const [{ dir, pid }] = await cluster.daemons('tasktracker', 'node1');
+  const path = join(dir, '../daemon.json');
+  const record = readFileSync(path, 'utf8');
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(record), pidNamespace: 'another' }));
+  await expect(cluster.stop()).rejects.toThrow('tasktracker-node1 runs in another container');
+  expect(isAlive(pid)).toBe(true);
+  writeFileSync(path, record);
+});
+
 test('stop ends every daemon, even a frozen one, and spares a process with a recorded pid', async () => {
   const [{ dir }] = await cluster.kill('datanode', 'node1');
   const bystander = spawn('cat');
@@ -130,13 +143,15 @@ test('stop ends every daemon, even a frozen one, and spares a process with a rec
   const record = join(dir, '../daemon.json');
   const stale = { ...JSON.parse(readFileSync(record, 'utf8')), pid: bystander.pid };
   writeFileSync(record, JSON.stringify(stale));
-  const { 'datanode-node1': dead, ...pids } = pidsOf(await cluster.status());
-  expect(dead).toBeNull();
+  const pids = pidsOf(await cluster.status());
+  expect(pids['datanode-node1']).toBeNull();
   process.kill(pids['datanode-node2'], 'SIGSTOP');
 
   const { code, stderr } = await cluster.howdah('cluster', 'stop', '--timeout', '3');
   expect([code, stderr]).toEqual([0, expect.stringContaining('killed datanode-node2')]);
-  expect([...Object.values(pids), bystander.pid].filter(isAlive)).toEqual([bystander.pid]);
+  expect([...Object.values(pids).filter(Boolean), bystander.pid].filter(isAlive)).toEqual([
+    bystander.pid,
+  ]);
   expect((await cluster.events('namenode')).at(-1).type).toBe('daemon.stopped');
   expect(await cluster.howdah('cluster', 'stop')).toMatchObject({ code: 0, stderr: '' });
 });

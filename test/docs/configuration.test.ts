@@ -2,6 +2,7 @@ import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { hdfsSettings } from '@howdah/hdfs-core';
 import { jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
+import { daemonSettings } from '@howdah/supervisor';
 
 const INTRODUCTION = `# Configuration
 
@@ -25,6 +26,7 @@ test('the configuration page is what the code declares', async () => {
     section('Scheduling and retries of a job', jobControlSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
     section('HDFS', hdfsSettings),
+    section('Daemons of [a cluster that stays](cluster.md)', daemonSettings),
   ];
   const page = await format([INTRODUCTION, ...sections].join('\n\n'), { parser: 'markdown' });
   await expect(page).toMatchFileSnapshot('../../docs/configuration.md');

@@ -90,6 +90,8 @@ async function answers(socketPath: string): Promise<boolean> {
     await once(socket, 'connect');
     return true;
   } catch (error) {
+    // Trouble on our own side says nothing of the holder.
+    if (isErrno(error, 'EMFILE', 'ENFILE', 'EACCES')) throw error;
     // Any other failure, such as a full backlog, is no proof of death.
     return !isErrno(error, 'ECONNREFUSED', 'ENOENT', 'ENOTSOCK');
   } finally {

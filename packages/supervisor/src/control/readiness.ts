@@ -1,6 +1,12 @@
-import { messageOf } from '@howdah/contracts';
-import type { DataNodeReport, HdfsClient } from '@howdah/hdfs-core';
+import { messageOf, type Address } from '@howdah/contracts';
+import { withDeadline } from '@howdah/rpc';
+import { systemClock } from '@howdah/runtime-node';
 import type { DaemonFolder, Sighting } from '../folder/daemon-folder.js';
+import type { NodeClusterClient } from '../job-files.js';
+import type { Role } from '../roles.js';
+
+/** A master that does not answer is asked again, so no one question waits long. */
+export const ANSWER_MS = 2000;
 
 /** A daemon, and how it was found just now. */
 export interface Seen extends Sighting {
@@ -30,25 +36,34 @@ export function unstarted(seen: readonly Seen[]): Obstacle | undefined {
  */
 export async function unjoined(
   seen: readonly Seen[],
-  hdfs: HdfsClient,
+  { hdfs, jobs }: NodeClusterClient,
 ): Promise<Obstacle | undefined> {
   const report = await hdfs.admin.report().catch(messageOf);
   if (typeof report === 'string') return { reason: report };
-  const trackers = seen.find(({ daemon }) => daemon.role === 'jobtracker')?.live?.trackers;
-  for (const { daemon, live } of seen) {
-    const isPresent = ({ address, absence }: DataNodeReport): boolean =>
-      address === live?.address && !absence;
-    if (daemon.role === 'datanode' && !report.dataNodes.some(isPresent)) {
-      return waitingFor(daemon, 'has not reported to the NameNode');
-    }
-    if (daemon.role === 'tasktracker' && !trackers?.includes(daemon.host!)) {
-      return waitingFor(daemon, 'has not joined the JobTracker');
-    }
-  }
+  const present = report.dataNodes.filter(({ absence }) => !absence);
+  const dataNode = firstMissing(seen, 'datanode', present);
+  if (dataNode) return waitingFor(dataNode, 'has not reported to the NameNode');
+
+  const asking = withDeadline(systemClock, ANSWER_MS, 'the JobTracker', jobs.trackers());
+  const trackers = await asking.catch(messageOf);
+  if (typeof trackers === 'string') return { reason: trackers };
+  const tracker = firstMissing(seen, 'tasktracker', trackers);
+  if (tracker) return waitingFor(tracker, 'has not joined the JobTracker');
+
   if (!report.safeMode.isOn) return undefined;
   return { reason: `The NameNode is in safe mode. ${report.safeMode.reason}`, isSafeMode: true };
 }
 
 function waitingFor({ name, logPath }: DaemonFolder, trouble: string): Obstacle {
   return { reason: `${name} ${trouble}. Its log is ${logPath}.` };
+}
+
+function firstMissing(
+  seen: readonly Seen[],
+  role: Role,
+  known: readonly { readonly address: Address }[],
+): DaemonFolder | undefined {
+  const addresses = new Set<Address | undefined>(known.map(({ address }) => address));
+  return seen.find(({ daemon, live }) => daemon.role === role && !addresses.has(live?.address))
+    ?.daemon;
 }

@@ -7,7 +7,7 @@ import { ClusterFolder, type Plan } from '../folder/cluster-folder.js';
 import type { DaemonFolder } from '../folder/daemon-folder.js';
 import { openCluster } from '../open-cluster.js';
 import { daemonSettings } from '../settings.js';
-import { unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
+import { ANSWER_MS, unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
 import { reconfigure, replan, type ClusterShape } from './replan.js';
 import { SpawnedDaemon } from './spawned-daemon.js';
 import { statusOf, type ClusterStatus } from './status.js';
@@ -15,8 +15,10 @@ import { statusOf, type ClusterStatus } from './status.js';
 const POLL_MS = 40;
 /** Time for DataNodes on other machines to report, once all those here have. */
 const SAFE_MODE_GRACE_MS = 3000;
-/** A NameNode that does not answer is asked again, so no one question waits long. */
-const IMPATIENT = { 'dfs.socket.timeout': '2000', 'dfs.client.namenode.patience.ms': '0' };
+const IMPATIENT = {
+  'dfs.socket.timeout': String(ANSWER_MS),
+  'dfs.client.namenode.patience.ms': '0',
+};
 
 /** How to start a cluster. */
 export interface StartOptions extends ClusterShape {
@@ -72,8 +74,10 @@ class Start {
     try {
       // Any order works, but this way a NameNode that cannot start leaves nothing else running.
       await this.bringUp([folder.daemon({ role: 'namenode' })], async () => undefined);
-      const { hdfs, close } = await openCluster(folder.path, { conf: IMPATIENT });
-      await this.bringUp(folder.planned(plan), (seen) => unjoined(seen, hdfs)).finally(close);
+      const client = await openCluster(folder.path, { conf: IMPATIENT });
+      await this.bringUp(folder.planned(plan), (seen) => unjoined(seen, client)).finally(
+        client.close,
+      );
     } catch (error) {
       if (options.signal?.aborted) for (const daemon of this.spawned.values()) daemon.stop();
       throw error;

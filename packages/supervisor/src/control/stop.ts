@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, HowdahError, readSettings } from '@howdah/contracts';
 import { lockFolder } from '@howdah/storage-disk';
 import { ClusterFolder } from '../folder/cluster-folder.js';
-import type { DaemonFolder } from '../folder/daemon-folder.js';
+import { pidNamespace, type DaemonFolder } from '../folder/daemon-folder.js';
 import type { Role } from '../roles.js';
 import { daemonSettings } from '../settings.js';
 import { statusOf, type ClusterStatus } from './status.js';
@@ -61,7 +61,11 @@ async function stopDaemon(daemon: DaemonFolder, options: StopOptions): Promise<v
 
 /** Signals whoever holds the daemon's lock at this moment, and tells whether anyone did. */
 async function send(daemon: DaemonFolder, signal: NodeJS.Signals): Promise<boolean> {
-  const { pid } = await daemon.look();
+  const { pid, live } = await daemon.look();
+  if (live && live.pidNamespace !== (await pidNamespace())) {
+    const problem = `${daemon.name} runs in another container than this command. Stop it from there.`;
+    throw new HowdahError('UNSUPPORTED', problem);
+  }
   try {
     return pid !== undefined && process.kill(pid, signal);
   } catch (error) {

@@ -14,7 +14,7 @@ import { loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import { openTransport, specifierOf } from '../folder/adapters.js';
 import { ClusterFolder, nodesOf } from '../folder/cluster-folder.js';
-import type { DaemonFolder } from '../folder/daemon-folder.js';
+import { pidNamespace, type DaemonFolder } from '../folder/daemon-folder.js';
 import { isWorker, nameOf, type DaemonId, type Role } from '../roles.js';
 import { configure, daemonSettings } from '../settings.js';
 import type { DaemonContext, StartedDaemon } from './context.js';
@@ -71,19 +71,16 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
   const previous = previousAddress(role, conf, last);
   const recorder = new Recorder(own, {
     pid: process.pid,
+    pidNamespace: await pidNamespace(),
     state: 'starting',
     conf,
     rack: id.host && rack,
     address: previous,
   });
   const log = new EventLog(own.logPath);
-  const trackers = new Set<string>();
   const events: EventSink = (event) => {
     log.write(event);
     options.onEvent?.(event);
-    if (event.type === 'tasktracker.joined') {
-      recorder.update({ trackers: [...trackers.add(event.host)] });
-    }
   };
   const report = reporter({ clock: systemClock, events }, id.host ? `${role}:${host}` : role);
   const storages: Storage[] = [];

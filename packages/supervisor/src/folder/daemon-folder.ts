@@ -1,3 +1,4 @@
+import { readlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { hasCode } from '@howdah/contracts';
 import { lockHolder } from '@howdah/storage-disk';
@@ -8,6 +9,8 @@ import { JsonFile } from './json-file.js';
 
 const recordSchema = z.object({
   pid: z.int(),
+  /** See {@link pidNamespace}. */
+  pidNamespace: z.optional(z.string()),
   /** `starting` until it listens, then `joining` until its master knows of it. */
   state: z.enum(['starting', 'joining', 'running', 'stopped']),
   /** The whole configuration that it was started with. */
@@ -15,14 +18,17 @@ const recordSchema = z.object({
   rack: z.optional(z.string()),
   /** Where it listens, or last did. */
   address: z.optional(z.string()),
-  /** The hosts of the TaskTrackers that have joined a JobTracker. */
-  trackers: z.optional(z.array(z.string())),
   /** Why it ended, if it ended by itself. */
   failure: z.optional(z.string()),
 });
 
 /** What a daemon says of itself. Only the holder of its folder's lock writes it. */
 export type DaemonRecord = z.infer<typeof recordSchema>;
+
+/** Where this process's pid is valid, on a system that has containers. Elsewhere it is another's. */
+export function pidNamespace(): Promise<string | undefined> {
+  return readlink('/proc/self/ns/pid').catch(() => undefined);
+}
 
 /** A daemon as it is now. */
 export interface Sighting {
