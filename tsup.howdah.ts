@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
+import { licenceNotices } from './scripts/licence-notices.js';
 
 const EXAMPLES = 'packages/jobs/src/examples';
 
@@ -21,7 +22,9 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       howdah: 'packages/cli/src/main.ts',
+      'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       'task-process': 'packages/runtime-node/src/task-process.ts',
+      watchdog: 'packages/runtime-node/src/watchdog.ts',
     },
     clean: ['!examples/**', '!*.d.ts'],
     noExternal: [/^(?!esbuild$)/],
@@ -29,6 +32,7 @@ export default defineConfig([
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
+    esbuildPlugins: [licenceNotices('dist/THIRD-PARTY-NOTICES.txt')],
     esbuildOptions(options) {
       options.conditions = ['howdah-source'];
       // Node is given RxJS's CommonJS build, from which nothing unused can be dropped.

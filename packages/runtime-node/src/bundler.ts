@@ -8,10 +8,12 @@ import * as api from '@howdah/mr-core/api';
 import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
 import { unlessMissing } from './local-files/errors.js';
+import { STREAMING_MODULE, streamingJob } from './streaming/job.js';
 
-/** A loader whose jobs may import Node's own modules. */
+/** A loader whose jobs may import Node's own modules, and which has Streaming. */
 export function nodeJobLoader(): JobLoader {
-  return new JobLoader(createRequire(import.meta.url));
+  const fromNode = createRequire(import.meta.url);
+  return new JobLoader((name) => (name === STREAMING_MODULE ? streamingJob : fromNode(name)));
 }
 
 /**

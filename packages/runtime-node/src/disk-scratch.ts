@@ -1,8 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
 import type { Scratch, ScratchReader, ScratchWriter } from '@howdah/mr-core';
+import { removeTree } from './folders.js';
 import { fileError, unlessMissing } from './local-files/errors.js';
 
 /** An attempt's scratch space in a folder of its own. */
@@ -73,22 +74,18 @@ export class DiskScratch implements Scratch {
   }
 
   delete(name: string): Promise<void> {
-    return remove(join(this.directory, name));
+    return removeTree(join(this.directory, name));
   }
 
   async clear(keep: readonly string[] = []): Promise<void> {
     for (const reader of this.readers) reader.close();
     await Promise.allSettled([...this.handles].map((handle) => handle.close()));
     const names = (await readdir(this.directory).catch(unlessMissing)) ?? [];
-    if (!names.some((name) => keep.includes(name))) return remove(this.directory);
+    if (!names.some((name) => keep.includes(name))) return removeTree(this.directory);
     await Promise.all(
       names.filter((name) => !keep.includes(name)).map((name) => this.delete(name)),
     );
   }
-}
-
-function remove(path: string): Promise<void> {
-  return rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(failAt(path));
 }
 
 function failAt(path: string): (cause: unknown) => never {

@@ -1,48 +1,40 @@
 /* The program of a task process: Hadoop's `Child`. It runs attempts of one job, one at a time. */
-import { messageOf, type Environment, type LocalJob } from '@howdah/contracts';
-import { connectHdfs } from '@howdah/hdfs-core';
-import { explainThrown, TaskRunner, type Access } from '@howdah/mr-core';
-import { RpcClient } from '@howdah/rpc';
-import { loadAdapter } from './adapters.js';
+import { Worker } from 'node:worker_threads';
+import { isHowdahError, messageOf } from '@howdah/contracts';
+import { explainThrown, TaskRunner } from '@howdah/mr-core';
 import { nodeJobLoader } from './bundler.js';
-import type { ClusterContact } from './child/messages.js';
+import { openAccess } from './child/access.js';
 import { hear, openUmbilical, tell } from './child/umbilical.js';
-import { startWatchdog } from './child/watchdog.js';
 import { DiskScratch } from './disk-scratch.js';
-import { localFileSystem } from './local-file-system.js';
-import { systemClock, systemRandom } from './system.js';
+import { systemClock } from './system.js';
+import { WATCHDOG_PROGRAM } from './task-program.js';
 
-async function connect(job: LocalJob, cluster: ClusterContact): Promise<Access> {
-  const environment: Environment = {
-    transport: await (await loadAdapter('transport', cluster.transport))(),
-    clock: systemClock,
-    random: systemRandom,
-    events: (event) => tell({ kind: 'event', event }),
-    conf: job.conf,
-  };
-  return {
-    fileSystems: [connectHdfs(environment, cluster), localFileSystem()],
-    rpc: new RpcClient(environment, cluster.credentials),
-    // The process ends with its job.
-    close: () => undefined,
-  };
+/** Node would queue in memory what a job prints faster than the launcher reads. It has no public switch. */
+function printWithoutQueueing(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    (stream as { _handle?: { setBlocking(on: boolean): void } })._handle?.setBlocking(true);
+  }
 }
 
 async function main(): Promise<void> {
-  const { job, cluster } = await hear('job');
+  const { job, cluster, mark } = await hear('job');
+  new Worker(WATCHDOG_PROGRAM, { workerData: mark, execArgv: [] }).unref();
+  printWithoutQueueing();
   process.on('uncaughtException', (error) => {
     const place =
       "The job's code threw outside its functions, in a callback or a promise that nothing awaits.";
     tell({ kind: 'failed', diagnostics: `${place}\n${explainThrown(error, job.bundle)}` });
   });
-  const access = await connect(job, cluster);
+  // It is never closed: the process ends with its job.
+  const access = await openAccess(job, cluster, (event) => tell({ kind: 'event', event }));
   const runner = new TaskRunner(nodeJobLoader());
   // A process is stopped by a signal, not asked to.
   const { signal } = new AbortController();
   for (;;) {
-    const { task, directory } = await hear('task');
+    const { task, directory, cachedFiles } = await hear('task');
     const scratch = new DiskScratch(directory);
-    process.chdir(scratch.workDirectory);
+    const { workDirectory } = scratch;
+    process.chdir(workDirectory);
     const umbilical = openUmbilical();
     await runner.run({
       local: job,
@@ -50,6 +42,9 @@ async function main(): Promise<void> {
       umbilical,
       scratch,
       access,
+      cachedFiles,
+      workDirectory,
+      log: (text) => void process.stderr.write(text),
       clock: systemClock,
       signal,
     });
@@ -58,5 +53,10 @@ async function main(): Promise<void> {
   }
 }
 
-startWatchdog();
-main().catch((error: unknown) => tell({ kind: 'failed', diagnostics: messageOf(error) }));
+main().catch((error: unknown) =>
+  tell({
+    kind: 'failed',
+    diagnostics: messageOf(error),
+    code: isHowdahError(error) ? error.code : undefined,
+  }),
+);

@@ -1,8 +1,12 @@
 import { join } from 'node:path';
 import type { LauncherContext } from '@howdah/cluster';
 import type { JobId, TaskLauncher } from '@howdah/contracts';
-import { inProcessLauncher, jobOf, type JobLoader } from '@howdah/mr-core';
-import { childProcessLauncher, DiskScratch, type ProcessListeners } from '@howdah/runtime-node';
+import { jobOf, type JobLoader } from '@howdah/mr-core';
+import {
+  childProcessLauncher,
+  inProcessDiskLauncher,
+  type ProcessListeners,
+} from '@howdah/runtime-node';
 
 /** What decides where an embedded cluster's tasks run. */
 export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
@@ -19,11 +23,12 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
   const { transport, loader, onOutput } = choice;
   const { location, environment, connect, nameNode, credentialsOf } = node;
   const directory = join(choice.directory, `tasktracker-${location.host}`);
-  const inside = inProcessLauncher({
+  const inside = inProcessDiskLauncher({
     clock: environment.clock,
     connect,
     loader,
-    scratch: (attempt) => DiskScratch.create(join(directory, attempt)),
+    onOutput,
+    directory: join(directory, 'in-process'),
   });
   if (!transport) return inside;
 
@@ -45,6 +50,8 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
       return launcherOf(job.id).run(job, ...rest);
     },
     mapOutput: (attempt, partition) => launcherOf(jobOf(attempt)).mapOutput(attempt, partition),
+    taskLog: async (attempt) => (await outside.taskLog?.(attempt)) ?? inside.taskLog?.(attempt),
+    memoryUse: outside.memoryUse,
     releaseJob: (job) =>
       launcherOf(job)
         .releaseJob(job)

@@ -2,12 +2,16 @@ import type { AttemptId, Clock, TaskLauncher } from '@howdah/contracts';
 import type { JobLoader } from '../job/loader.js';
 import type { Connect } from '../paths.js';
 import { TaskRunner } from '../task/task-runner.js';
+import type { Attempt } from '../task/task.js';
 import { AttemptSpaces } from './attempt-spaces.js';
 import { memoryScratch } from './memory-scratch.js';
 import type { Scratch } from './scratch.js';
 
+/** What an attempt has only where there are local files. */
+export type Furnishings = Pick<Attempt, 'cachedFiles' | 'workDirectory' | 'log'>;
+
 /** What an in-process launcher is made of. */
-export interface InProcessOptions {
+export interface InProcessOptions<Space extends Scratch = Scratch> {
   /** The time. */
   readonly clock: Clock;
   /** Reaches the cluster from the TaskTracker's node. */
@@ -15,28 +19,36 @@ export interface InProcessOptions {
   /** Turns bundles into jobs. */
   readonly loader: JobLoader;
   /** Makes an attempt's scratch space; in memory by default. */
-  readonly scratch?: (attempt: AttemptId) => Scratch | Promise<Scratch>;
+  readonly scratch?: (attempt: AttemptId) => Space | Promise<Space>;
+  /** Gets an attempt's local files ready, calls `run` with them, and tidies up. By default it has none. */
+  readonly furnish?: (
+    attempt: Attempt,
+    scratch: Space,
+    run: (furnishings: Furnishings) => Promise<void>,
+  ) => Promise<void>;
 }
 
 /**
  * Runs attempts in the TaskTracker's own process. That works on any transport, in a simulation and
  * in a browser; but a job that spins or exits takes the TaskTracker with it.
  */
-export function inProcessLauncher({
+export function inProcessLauncher<Space extends Scratch>({
   clock,
   connect,
   loader,
-  scratch = memoryScratch,
-}: InProcessOptions): TaskLauncher {
+  scratch = memoryScratch as () => Space,
+  furnish = (_attempt, _scratch, run) => run({}),
+}: InProcessOptions<Space>): TaskLauncher {
   const spaces = new AttemptSpaces(scratch);
   const runner = new TaskRunner(loader);
   return {
     run: (local, spec, umbilical, signal) =>
       spaces.use(spec, async (scratch) => {
         const access = connect(local.user, local.conf);
-        await runner
-          .run({ local, spec, umbilical, scratch, access, clock, signal })
-          .finally(() => access.close());
+        const attempt = { local, spec, umbilical, scratch, access, clock, signal };
+        await furnish(attempt, scratch, (furnishings) =>
+          runner.run({ ...attempt, ...furnishings }),
+        ).finally(() => access.close());
       }),
     mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),
     releaseJob(job) {

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
 import type {
   Address,
+  AttemptId,
+  EventSink,
   JobId,
   LocalJob,
   NodeLocation,
@@ -9,14 +10,24 @@ import type {
 } from '@howdah/contracts';
 import { AttemptSpaces, readJobSettings } from '@howdah/mr-core';
 import type { Credentials } from '@howdah/rpc';
-import { DiskScratch } from '../disk-scratch.js';
-import { TaskProcessHandle, type ProcessListeners } from './task-process-handle.js';
+import { readProcessTable } from '../processes/process-table.js';
+import { membersOf } from '../processes/process-tree.js';
+import { TrackerFolder } from '../tracker-folder.js';
+import { openAccess } from './access.js';
+import type { ClusterContact } from './messages.js';
+import { TaskProcessHandle } from './task-process-handle.js';
 
-export type { ProcessListeners };
+/** Where what a task process says goes. */
+export interface ProcessListeners {
+  /** Takes the events of its HDFS client. */
+  readonly events: EventSink;
+  /** Takes what the job's code prints, on either stream, as far as its attempt's log keeps it. */
+  readonly onOutput?: (attempt: AttemptId, text: string) => void;
+}
 
 /** What a child-process launcher is made of. */
 export interface ChildProcessOptions extends ProcessListeners {
-  /** A folder of its own, for the attempts' folders. */
+  /** A folder of its own, for the attempts' folders, the distributed cache and the logs. */
   readonly directory: string;
   /** The transport's module, from `resolveAdapter`. */
   readonly transport: string;
@@ -40,10 +51,20 @@ interface Idle {
  * attempt succeeded waits for the next of the same job and type, with its code already hot.
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
-  const spaces = new AttemptSpaces((attempt) =>
-    DiskScratch.create(join(options.directory, attempt)),
+  const { directory, transport, location, credentialsOf, events, onOutput } = options;
+  const folder = new TrackerFolder(
+    directory,
+    async (job) => openAccess(job, await contactFor(job), events),
+    onOutput,
   );
+  const spaces = new AttemptSpaces((attempt) => folder.createScratch(attempt));
   const idle = new Set<Idle>();
+  const busy = new Map<AttemptId, TaskProcessHandle>();
+
+  async function contactFor({ user }: LocalJob): Promise<ClusterContact> {
+    const nameNode = await options.nameNode();
+    return { transport, location, nameNode, credentials: credentialsOf(user) };
+  }
 
   async function dismiss(isUnwanted: (process: Idle) => boolean): Promise<void> {
     const unwanted = [...idle].filter(isUnwanted);
@@ -59,31 +80,38 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
     }
     // The slot passes to this job, so there are never more processes than slots.
     await dismiss((process) => process.type === type);
-    const { transport, location, credentialsOf } = options;
-    const cluster = {
-      transport,
-      location,
-      nameNode: await options.nameNode(),
-      credentials: credentialsOf(job.user),
-    };
-    return new TaskProcessHandle(job, cluster, options);
+    return new TaskProcessHandle(job, type, await contactFor(job), events);
   }
 
   return {
     run: (job, task, umbilical, signal) =>
-      spaces.use(task, async ({ directory }) => {
-        const handle = await processFor(job, task.type);
-        await handle.execute(task, directory, umbilical, signal);
-        const { tasksPerProcess } = readJobSettings(job.conf);
-        if (tasksPerProcess >= 0 && handle.attemptCount >= tasksPerProcess) await handle.kill();
-        else idle.add({ job: job.id, type: task.type, handle });
-      }),
+      spaces.use(task, (scratch) =>
+        folder.withLog(job, task.attempt, async (log) => {
+          const cachedFiles = await folder.furnish(job, scratch, signal);
+          const handle = await processFor(job, task.type);
+          busy.set(task.attempt, handle);
+          await handle
+            .execute({ task, directory: scratch.directory, cachedFiles }, log, umbilical, signal)
+            .finally(() => busy.delete(task.attempt));
+          const { tasksPerProcess } = readJobSettings(job.conf);
+          if (tasksPerProcess >= 0 && handle.attemptCount >= tasksPerProcess) await handle.kill();
+          else idle.add({ job: job.id, type: task.type, handle });
+        }),
+      ),
     mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),
+    taskLog: (attempt) => folder.taskLog(attempt),
+    async memoryUse() {
+      const table = busy.size > 0 ? readProcessTable() : [];
+      const bytesOf = ({ tree }: TaskProcessHandle): number =>
+        membersOf(tree, table).reduce((sum, member) => sum + member.residentBytes(), 0);
+      return new Map([...busy].map(([attempt, handle]) => [attempt, bytesOf(handle)]));
+    },
     async releaseJob(job) {
-      await Promise.all([dismiss((process) => process.job === job), spaces.release(job)]);
+      await dismiss((process) => process.job === job);
+      await Promise.all([spaces.release(job), folder.releaseJob(job)]);
     },
     async close() {
-      await Promise.all([dismiss(() => true), spaces.release()]);
+      await Promise.all([dismiss(() => true), spaces.release()]).finally(() => folder.close());
     },
   };
 }

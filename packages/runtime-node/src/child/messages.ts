@@ -1,6 +1,7 @@
 import type {
   Address,
   AttemptId,
+  ErrorCode,
   HowdahEvent,
   LocalJob,
   NodeLocation,
@@ -10,6 +11,7 @@ import type {
   TaskStatus,
 } from '@howdah/contracts';
 import type { Credentials } from '@howdah/rpc';
+import type { CachedFiles } from '../cache/localize.js';
 
 /** The descriptor of a pipe on which nothing is written. Its end tells a child that it is an orphan. */
 export const LIFELINE_FD = 4;
@@ -32,10 +34,30 @@ export type Question =
   | { readonly kind: 'reportNextRecordRange'; readonly range: RecordRange | undefined }
   | { readonly kind: 'commitPending' };
 
+/** The first that a task process hears. */
+export interface JobOrder {
+  /** The job whose attempts it is to run. */
+  readonly job: LocalJob;
+  /** How to reach the cluster. */
+  readonly cluster: ClusterContact;
+  /** The mark of its process tree. */
+  readonly mark: string;
+}
+
+/** An attempt for a task process to run. */
+export interface TaskOrder {
+  /** What it is to do. */
+  readonly task: TaskSpec;
+  /** Its scratch space. */
+  readonly directory: string;
+  /** Where its job's distributed cache is. */
+  readonly cachedFiles: CachedFiles;
+}
+
 /** What a launcher tells a task process. An answer carries the `id` of its question. */
 export type ToChild =
-  | { readonly kind: 'job'; readonly job: LocalJob; readonly cluster: ClusterContact }
-  | { readonly kind: 'task'; readonly task: TaskSpec; readonly directory: string }
+  | ({ readonly kind: 'job' } & JobOrder)
+  | ({ readonly kind: 'task' } & TaskOrder)
   | { readonly kind: 'answer'; readonly id: number; readonly answer: unknown };
 
 /** What a task process tells its launcher: the umbilical, and how the attempt ended. */
@@ -46,4 +68,4 @@ export type FromChild =
   | { readonly kind: 'question'; readonly id: number; readonly question: Question }
   | { readonly kind: 'event'; readonly event: HowdahEvent }
   | { readonly kind: 'done' }
-  | { readonly kind: 'failed'; readonly diagnostics: string };
+  | { readonly kind: 'failed'; readonly diagnostics: string; readonly code?: ErrorCode };

@@ -1,26 +1,21 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { setImmediate } from 'node:timers/promises';
 import {
   HowdahError,
+  type ErrorCode,
   messageOf,
-  type AttemptId,
   type EventSink,
   type LocalJob,
-  type TaskSpec,
+  type TaskType,
   type Umbilical,
 } from '@howdah/contracts';
-import { readJobSettings } from '@howdah/mr-core';
+import { killTree, newMark, signalProcess, type ProcessTree } from '../processes/process-tree.js';
+import type { TaskLog } from '../task-logs.js';
 import { TASK_PROGRAM } from '../task-program.js';
-import type { ClusterContact, FromChild, Question, ToChild } from './messages.js';
+import { heapMbOf } from './heap.js';
+import type { ClusterContact, FromChild, Question, TaskOrder, ToChild } from './messages.js';
 
 const TAIL_LENGTH = 2000;
-
-/** Where what a task process says goes. */
-export interface ProcessListeners {
-  /** Takes the events of its HDFS client. */
-  readonly events: EventSink;
-  /** Takes what the job's code prints, on either stream. */
-  readonly onOutput?: (attempt: AttemptId, text: string) => void;
-}
 
 /** The attempt that a process is running. */
 interface Run {
@@ -38,61 +33,74 @@ export class TaskProcessHandle {
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private readonly heapMb: number;
-  private attempt: AttemptId = '';
+  private readonly mark = newMark();
+  private log?: TaskLog;
   private run?: Run;
+  private failureCode?: ErrorCode;
   private stderrTail = '';
 
   constructor(
     job: LocalJob,
+    type: TaskType,
     cluster: ClusterContact,
-    private readonly listeners: ProcessListeners,
+    private readonly events: EventSink,
   ) {
-    this.heapMb = readJobSettings(job.conf).childHeapMb;
+    this.heapMb = heapMbOf(job.conf, type);
     this.child = fork(TASK_PROGRAM, {
       execArgv: [`--max-old-space-size=${this.heapMb}`],
+      env: { ...process.env, [this.mark]: '1' },
       // The last is the watchdog's lifeline.
       stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
       serialization: 'advanced',
-      // A group of its own, so that one signal ends it and all that it has started.
+      // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
       detached: true,
     });
     this.child.on('message', (message: FromChild) => this.hear(message));
-    this.child.stdout?.setEncoding('utf8').on('data', (text: string) => this.print(text));
+    this.child.stdout?.setEncoding('utf8').on('data', (text: string) => this.log?.write(text));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderrTail = (this.stderrTail + text).slice(-4 * TAIL_LENGTH);
-      this.print(text);
+      this.log?.write(text);
     });
     this.exited = this.watchExit();
-    this.tell({ kind: 'job', job, cluster });
+    this.tell({ kind: 'job', job, cluster, mark: this.mark });
   }
 
-  /** Runs an attempt. If it fails, the process is gone by the time that this throws. */
+  /** The process and all that it has started. */
+  get tree(): ProcessTree {
+    return { mark: this.mark, root: this.hasExited ? undefined : this.child.pid };
+  }
+
+  /** Runs an attempt. Nothing that it starts outlives it; if it fails, nor does the process. */
   async execute(
-    task: TaskSpec,
-    directory: string,
+    order: TaskOrder,
+    log: TaskLog,
     umbilical: Umbilical,
     signal: AbortSignal,
   ): Promise<void> {
     this.attemptCount++;
-    this.attempt = task.attempt;
+    this.log = log;
     this.stderrTail = '';
     const stop = (): void => this.run?.end('The attempt was killed.');
     signal.addEventListener('abort', stop);
     const diagnostics = await new Promise<string | undefined>((end) => {
       this.run = { umbilical, end };
       if (signal.aborted) stop();
-      else this.tell({ kind: 'task', task, directory });
+      else this.tell({ kind: 'task', ...order });
     });
     signal.removeEventListener('abort', stop);
     this.run = undefined;
-    if (diagnostics === undefined) return;
-    await this.kill();
-    throw new HowdahError('TASK_FAILED', diagnostics);
+    if (diagnostics !== undefined) {
+      await this.kill();
+      throw new HowdahError(this.failureCode ?? 'TASK_FAILED', diagnostics);
+    }
+    killTree(this.tree, this.child.pid);
+    // What it printed last is in the pipes by now, and is read in this turn of the event loop.
+    await setImmediate();
   }
 
   /** Ends the process and its descendants, and resolves once it is gone. */
   kill(): Promise<void> {
-    if (!this.hasExited) this.killGroup();
+    if (!this.hasExited) killTree(this.tree);
     return this.exited;
   }
 
@@ -101,7 +109,8 @@ export class TaskProcessHandle {
     return new Promise((resolve) => {
       child.on('exit', () => {
         this.hasExited = true;
-        this.killGroup();
+        signalProcess(-child.pid!, 'SIGKILL');
+        killTree(this.tree);
       });
       // By now all that it printed has been read.
       child.on('close', (code, signal) => {
@@ -129,7 +138,7 @@ export class TaskProcessHandle {
 
   private hear(message: FromChild): void {
     const { run } = this;
-    if (message.kind === 'event') return this.listeners.events(message.event);
+    if (message.kind === 'event') return this.events(message.event);
     if (!run) return;
     switch (message.kind) {
       case 'statusUpdate':
@@ -146,6 +155,7 @@ export class TaskProcessHandle {
       case 'done':
         return run.end();
       case 'failed':
+        this.failureCode = message.code;
         return run.end(message.diagnostics);
     }
   }
@@ -153,18 +163,6 @@ export class TaskProcessHandle {
   private tell(message: ToChild): void {
     // A process that cannot be told is dying, and its exit says why.
     if (this.child.connected) this.child.send(message, () => undefined);
-  }
-
-  private print(text: string): void {
-    this.listeners.onOutput?.(this.attempt, text);
-  }
-
-  private killGroup(): void {
-    try {
-      if (this.child.pid !== undefined) process.kill(-this.child.pid, 'SIGKILL');
-    } catch {
-      // Nothing is left of the group.
-    }
   }
 }
 

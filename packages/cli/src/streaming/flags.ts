@@ -1,0 +1,153 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { wholeNumber } from '../options.js';
+
+/** A key and its value, in the order in which they were given. */
+export type Definition = readonly [key: string, value: string];
+
+/** Hadoop Streaming's flags, as given. */
+export interface StreamingFlags {
+  /** Each is a list of paths. */
+  readonly input: readonly string[];
+  /** The output folder. */
+  readonly output: string;
+  /** A command or a class. */
+  readonly mapper?: string;
+  /** A command, a class, `aggregate` or `NONE`. */
+  readonly reducer?: string;
+  /** A command or a class. */
+  readonly combiner?: string;
+  /** A command or a class. */
+  readonly partitioner?: string;
+  /** How many reduce tasks. */
+  readonly numReduceTasks?: number;
+  /** A class. */
+  readonly inputformat?: string;
+  /** A class. */
+  readonly outputformat?: string;
+  /** Variables for the scripts. */
+  readonly cmdenv?: readonly Definition[];
+  /** Configuration keys. */
+  readonly D?: readonly Definition[];
+  /** The same, by the older flag. */
+  readonly jobconf?: readonly Definition[];
+  /** XML files of them. */
+  readonly conf?: readonly string[];
+  /** Local files to ship. */
+  readonly file?: readonly string[];
+  /** Lists of files to ship, local by default. */
+  readonly files?: readonly string[];
+  /** Lists of archives to ship, local by default. */
+  readonly archives?: readonly string[];
+  /** Lists of files to cache, from the job's own file system. */
+  readonly cacheFile?: readonly string[];
+  /** Lists of archives to cache, from there. */
+  readonly cacheArchive?: readonly string[];
+  /** `local`, if given. */
+  readonly fs?: string;
+  /** `local`, if given. */
+  readonly jt?: string;
+  /** Whether to print the configuration. */
+  readonly verbose?: boolean;
+}
+
+type Parser = (text: string, earlier: never) => unknown;
+
+const each = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
+
+function definition(text: string, earlier: readonly Definition[] = []): Definition[] {
+  const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
+  if (key === undefined) throw new InvalidArgumentError('Write it as name=value.');
+  return [...earlier, [key, value!]];
+}
+
+/** The second of two would win in silence. */
+function once(text: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('The flag is given twice.');
+  if (text.trim() === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
+function only(allowed: RegExp, remedy: string): Parser {
+  return (text) => {
+    if (allowed.test(text)) return text;
+    throw new InvalidArgumentError(remedy);
+  };
+}
+
+const local = only(
+  /^(local|file:\/*)$/,
+  'It can only be local. Name a cluster with --cluster DIR.',
+);
+
+const FLAGS: readonly (readonly [usage: string, meaning: string, parser?: Parser])[] = [
+  ['input <paths...>', 'files, folders and globs; repeat it, or part them with commas', each],
+  ['output <folder>', 'a new folder for the output', once],
+  ['mapper <command>', "a command, or one of Hadoop's classes (default: as cat)", once],
+  ['reducer <command>', 'the same, aggregate, or NONE (default: one that changes nothing)', once],
+  ['combiner <command>', 'a command or a class', once],
+  ['partitioner <command>', 'KeyFieldBasedPartitioner, or a command', once],
+  ['numReduceTasks <count>', 'how many reduce tasks; 0 for a map-only job', wholeNumber],
+  ['file <paths...>', "a local file to put in each task's folder", each],
+  ['files <path[#name],...>', 'the same, as a list, with other names if wanted', each],
+  ['archives <path[#name],...>', 'zip, jar, tar or tar.gz files to unpack there', each],
+  ['cacheFile <uri[#name]>', 'as -files, but a bare path is on the cluster', each],
+  ['cacheArchive <uri[#name]>', 'as -archives, but a bare path is on the cluster', each],
+  ['cmdenv <name=value>', "set a variable in the scripts' environment", definition],
+  ['inputformat <class>', 'such as KeyValueTextInputFormat (default: TextInputFormat)', once],
+  ['outputformat <class>', 'such as SequenceFileOutputFormat (default: TextOutputFormat)', once],
+  ['D <key=value>', 'set a configuration key', definition],
+  ['jobconf <key=value>', 'the same', definition],
+  ['conf <file>', 'read configuration keys from an XML file', each],
+  ['fs <local>', 'use local files, whatever HOWDAH_CLUSTER says', local],
+  ['jt <local>', 'the same', local],
+  ['io <text>', 'how to talk to scripts', only(/^text$/, 'Scripts read and print lines of text.')],
+  ['verbose', "print the job's configuration"],
+];
+
+const NO_DEBUG_SCRIPT = 'A failed job shows its stderr, and a command that runs the task again.';
+
+/** Hadoop's flags that Howdah cannot honour, and what to do instead. */
+const REFUSED: Readonly<Record<string, string>> = {
+  libjars: 'Howdah runs no Java. Ship scripts and their modules with -files or -archives.',
+  inputreader: 'Put each record on a line of its own, or in a SequenceFile.',
+  mapdebug: NO_DEBUG_SCRIPT,
+  reducedebug: NO_DEBUG_SCRIPT,
+  lazyOutput: 'Every task that writes output leaves a part file, even an empty one.',
+  background: "Use the shell's & instead.",
+  dfs: 'Name a cluster with --cluster DIR.',
+  additionalconfspec: 'Use -conf.',
+  tokenCacheFile: 'Name a cluster with --cluster DIR.',
+};
+
+/** The flags, for `--help`. */
+export const FLAGS_HELP = `Hadoop's flags:\n${FLAGS.map(([usage, meaning]) => `  -${usage.padEnd(28)}${meaning}`).join('\n')}`;
+
+/** Parses Hadoop's flags, in any order. A mistake is reported through `parent`, as bad usage. */
+export function parseFlags(args: readonly string[], parent: Command): StreamingFlags {
+  // Hadoop's long flags have one dash and commander's have two, so both ways are translated.
+  const parser = new Command(parent.name())
+    .helpOption(false)
+    .exitOverride(({ message }) =>
+      parent.error(message.replace(/('|mean (?:one of )?|, )--(?=\w)/g, '$1-')),
+    )
+    .configureOutput({ outputError: () => undefined });
+  for (const [usage, , parse] of FLAGS) {
+    const option = new Option(`--${usage}`).makeOptionMandatory(/^(in|out)put /.test(usage));
+    parser.addOption(parse ? option.argParser(parse as never) : option);
+  }
+  const translated = args.flatMap((arg) => {
+    const [, name] = /^--?(\w+)$/.exec(arg) ?? [];
+    if (name && Object.hasOwn(REFUSED, name))
+      parent.error(`error: -${name} is not supported. ${REFUSED[name]}`);
+    if (name === 'help' || name === 'info') parent.help();
+    if (name) return `--${name}`;
+    return /^-D./s.test(arg) ? ['--D', arg.slice(2)] : arg;
+  });
+  parser.argument('[stray...]').action((stray: string[]) => {
+    if (stray.length === 0) return;
+    parent.error(
+      `error: "${stray[0]}" follows no flag. Put quotes around a command that has spaces.`,
+    );
+  });
+  return parser.parse(translated, { from: 'user' }).opts<StreamingFlags>();
+}

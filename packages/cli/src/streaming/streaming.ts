@@ -1,0 +1,36 @@
+import { isHowdahError, type ErrorCode } from '@howdah/contracts';
+import type { Command } from 'commander';
+import { printable } from '../printable.js';
+import { submit, type SubmitOptions } from '../run/submit.js';
+import type { StreamingFlags } from './flags.js';
+import { requestOf } from './request.js';
+
+/** Hadoop Streaming's exit codes. Any other failure is one of input or output. */
+const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
+  JOB_FAILED: 1,
+  JOB_KILLED: 1,
+  TASK_FAILED: 1,
+  NOT_FOUND: 2,
+  INVALID_ARGUMENT: 3,
+  INVALID_JOB: 3,
+  UNSUPPORTED: 3,
+  ALREADY_EXISTS: 4,
+};
+const IO_EXIT_CODE = 5;
+
+/** Carries out `howdah streaming`. */
+export async function streaming(flags: StreamingFlags, command: Command): Promise<void> {
+  const given = command.opts<SubmitOptions>();
+  const options = flags.fs || flags.jt ? { ...given, cluster: undefined } : given;
+  try {
+    const request = await requestOf(flags, Boolean(options.cluster));
+    for (const [key, value] of flags.verbose ? Object.entries(request.conf ?? {}) : []) {
+      process.stderr.write(printable(`${key}=${value}\n`));
+    }
+    await submit(request, options);
+  } catch (error) {
+    if (!isHowdahError(error)) throw error;
+    const exitCode = EXIT_CODES[error.code] ?? IO_EXIT_CODE;
+    command.error(`error: ${printable(error.message)}`, { exitCode });
+  }
+}

@@ -1,0 +1,33 @@
+import type { Environment, EventSink, LocalJob } from '@howdah/contracts';
+import { connectHdfs } from '@howdah/hdfs-core';
+import type { Access } from '@howdah/mr-core';
+import { RpcClient } from '@howdah/rpc';
+import { loadAdapter } from '../adapters.js';
+import { localFileSystem } from '../local-file-system.js';
+import { systemClock, systemRandom } from '../system.js';
+import type { ClusterContact } from './messages.js';
+
+/** Reaches a cluster, and this machine's files, as a job's user. */
+export async function openAccess(
+  job: LocalJob,
+  cluster: ClusterContact,
+  events: EventSink,
+): Promise<Access> {
+  const environment: Environment = {
+    transport: await (await loadAdapter('transport', cluster.transport))(),
+    clock: systemClock,
+    random: systemRandom,
+    events,
+    conf: job.conf,
+  };
+  const hdfs = connectHdfs(environment, cluster);
+  const rpc = new RpcClient(environment, cluster.credentials);
+  return {
+    fileSystems: [hdfs, localFileSystem()],
+    rpc,
+    close() {
+      hdfs.close();
+      rpc.close();
+    },
+  };
+}

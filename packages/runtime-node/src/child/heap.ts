@@ -1,0 +1,15 @@
+import { readSettings, type Configuration, type TaskType } from '@howdah/contracts';
+import { jobControlSettings, jobSettings, readJobSettings } from '@howdah/mr-core';
+
+/** The rest of a task's memory is for Node itself and for buffers, which lie outside the heap. */
+const HEAP_SHARE = 0.8;
+const MIN_HEAP_MB = 32;
+
+/** The limit on a task process's heap: `-Xmx` if given, or else a share of the task's memory. */
+export function heapMbOf(conf: Configuration, type: TaskType): number {
+  const { mapMemoryMb: map, reduceMemoryMb: reduce } = jobControlSettings;
+  const memoryMb = readSettings({ map, reduce }, conf)[type] ?? 0;
+  const hasLimit = jobSettings.childHeapMb.keys.some((key) => conf[key]?.includes('-Xmx'));
+  if (hasLimit || memoryMb <= 0) return readJobSettings(conf).childHeapMb;
+  return Math.max(MIN_HEAP_MB, Math.floor(HEAP_SHARE * memoryMb));
+}

@@ -1,0 +1,80 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** A process that is running. */
+export interface ProcessEntry {
+  /** Its id. */
+  readonly pid: number;
+  /** Its parent's. An orphan's parent is whoever adopted it. */
+  readonly parent: number;
+  /** The id of its session on Linux, and of its process group elsewhere. */
+  readonly leader: number;
+  /** Whether it was started with a variable of this name. */
+  hasVariable(name: string): boolean;
+  /** Its resident memory. */
+  residentBytes(): number;
+}
+
+/** The running processes among which this one's descendants are. */
+export function readProcessTable(): ProcessEntry[] {
+  // A small Linux container has no `ps`, and macOS has no /proc.
+  if (process.platform === 'linux') return readProcFolder();
+  const columns = 'pid=,ppid=,pgid=,rss=,state=,command=';
+  return parsePs(execFileSync('/bin/ps', ['-xwwE', '-o', columns], { maxBuffer: Infinity }));
+}
+
+/** What macOS's `ps` prints: five columns, then the command line with the environment after it. */
+function parsePs(output: Buffer): ProcessEntry[] {
+  const rows = output.toString('latin1').matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +[^Z ](.*)$/gm);
+  return [...rows].map(([, pid, parent, leader, residentKb, rest]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    leader: Number(leader),
+    hasVariable: (name) => rest!.includes(` ${name}=`),
+    residentBytes: () => 1024 * Number(residentKb),
+  }));
+}
+
+function readProcFolder(): ProcessEntry[] {
+  const ownStart = statOf('self').startTicks;
+  return readdirSync('/proc').flatMap((pid) => {
+    if (!/^\d+$/.test(pid)) return [];
+    const { state, parent, leader, startTicks } = statOf(pid);
+    // What is older than this process cannot descend from it, and is not looked into.
+    if (state === '' || state === 'Z' || startTicks < ownStart) return [];
+    return {
+      pid: Number(pid),
+      parent,
+      leader,
+      hasVariable: (name) => `\0${readProcFile(pid, 'environ')}`.includes(`\0${name}=`),
+      residentBytes: () =>
+        1024 * Number(/VmRSS:\s*(\d+)/.exec(readProcFile(pid, 'status'))?.[1] ?? 0),
+    };
+  });
+}
+
+function statOf(pid: string): {
+  state: string;
+  parent: number;
+  leader: number;
+  startTicks: number;
+} {
+  // The fields follow the program's name, which is in brackets and may hold any character.
+  const text = readProcFile(pid, 'stat');
+  const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
+  return {
+    state: fields[0]!,
+    parent: Number(fields[1]),
+    leader: Number(fields[3]),
+    startTicks: Number(fields[19]),
+  };
+}
+
+function readProcFile(pid: string, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch {
+    // It has just ended, or it is another user's.
+    return '';
+  }
+}

@@ -1,0 +1,57 @@
+import { randomBytes } from 'node:crypto';
+import { readProcessTable, type ProcessEntry } from './process-table.js';
+
+/**
+ * A process and all that it has started. A descendant may leave its process group and outlive its
+ * parent, but it still inherits the environment: so the tree is marked with a variable there.
+ */
+export interface ProcessTree {
+  /** The name of the variable, from {@link newMark}. */
+  readonly mark: string;
+  /** The first process, unless it has ended: its id may then be another's. */
+  readonly root?: number;
+}
+
+/** A name for a variable that no process has yet. */
+export function newMark(): string {
+  return `HOWDAH_TREE_${randomBytes(8).toString('hex')}`;
+}
+
+/** The processes of a tree, its root included. */
+export function membersOf(
+  { mark, root }: ProcessTree,
+  table: readonly ProcessEntry[] = readProcessTable(),
+): ProcessEntry[] {
+  const members = new Set(
+    table.filter((entry) => entry.pid === root || entry.leader === root || entry.hasVariable(mark)),
+  );
+  // A loop over a set also visits what is added meanwhile.
+  for (const { pid } of members) {
+    for (const entry of table) if (entry.parent === pid) members.add(entry);
+  }
+  return [...members];
+}
+
+/** Kills the processes of a tree, all but `spared`. */
+export function killTree(tree: ProcessTree, spared?: number): void {
+  // Each is stopped first, so that none starts another unseen, or loses its place in the tree.
+  const stopped = new Set<number>();
+  for (;;) {
+    const found = membersOf(tree).filter(({ pid }) => pid !== spared && !stopped.has(pid));
+    if (found.length === 0) break;
+    for (const { pid } of found) {
+      signalProcess(pid, 'SIGSTOP');
+      stopped.add(pid);
+    }
+  }
+  for (const pid of stopped) signalProcess(pid, 'SIGKILL');
+}
+
+/** Signals a process, or with a negative id a group, if it is still there. */
+export function signalProcess(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has ended by itself.
+  }
+}

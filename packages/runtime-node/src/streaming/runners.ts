@@ -1,0 +1,88 @@
+/* Scripts in the places of map, combine and reduce: Hadoop's `PipeMapRunner` and `PipeReducer`. */
+import type { LineBatch } from '@howdah/io';
+import type { MapRunner, ReduceRunner } from '@howdah/mr-core';
+import {
+  groupsAsLines,
+  LineCutter,
+  linesOf,
+  recordsAsLines,
+  type Groups,
+  type Piece,
+} from './lines.js';
+import { partitionedPairs } from './script-partitioner.js';
+import type { Script } from './scripts/script.js';
+import type { StreamingSettings } from './settings.js';
+import type { Span } from './span.js';
+
+/** The scripts of a map task. With no mapper, lines pass as through `cat`. */
+export interface MapScripts {
+  /** Turns input lines into output lines. */
+  readonly mapper?: Script;
+  /** Gives each of those its partition. */
+  readonly partitioner?: Script;
+}
+
+/**
+ * ```text
+ * records -> lines -> mapper -> lines -> (partitioner) -> pairs
+ * ```
+ */
+export function pipeMapper(
+  { mapper, partitioner }: MapScripts,
+  ignoresKey: boolean,
+  settings: StreamingSettings,
+): MapRunner<Uint8Array | number, Uint8Array, Span, Span> {
+  const cutter = new LineCutter(settings.mapOutputSeparator, settings.mapKeyFields);
+  return {
+    async *run(batches, context) {
+      const input = recordsAsLines(batches, ignoresKey ? undefined : settings.mapInputSeparator);
+      const mapped = mapper ? mapper.run(input, context) : unchanged(input);
+      if (partitioner) yield* partitionedPairs(mapped, cutter, partitioner, context);
+      else for await (const lines of mapped) yield cutter.pairs(lines);
+    },
+  };
+}
+
+/** A combiner reads and prints what the mapper prints, so its lines are cut in the same place. */
+export function pipeCombiner(
+  combiner: Script,
+  settings: StreamingSettings,
+): ReduceRunner<Span, Span, Span, Span> {
+  const cutter = new LineCutter(settings.mapOutputSeparator, settings.mapKeyFields);
+  return {
+    async *run(groups, context) {
+      // One run has the keys of one partition, and what it prints belongs there too.
+      let partition = 0;
+      function* noted(): Groups {
+        for (const group of groups) {
+          partition = group[0].partition;
+          yield group;
+        }
+      }
+      const input = groupsAsLines(noted(), settings.mapOutputSeparator);
+      for await (const lines of combiner.run(input, context))
+        yield cutter.pairs(lines, () => partition);
+    },
+  };
+}
+
+/** A reducer gets one sorted line for each value, and finds for itself where the key changes. */
+export function pipeReducer(
+  reducer: Script,
+  settings: StreamingSettings,
+): ReduceRunner<Span, Span, Span, Span> {
+  const cutter = new LineCutter(settings.reduceOutputSeparator, settings.reduceKeyFields);
+  return {
+    async *run(groups, context) {
+      const input = groupsAsLines(groups, settings.reduceInputSeparator);
+      for await (const lines of reducer.run(input, context)) yield cutter.pairs(lines);
+    },
+  };
+}
+
+function unchanged(input: AsyncIterable<Piece>): AsyncIterable<LineBatch> {
+  async function* chunks(): AsyncGenerator<Uint8Array, void> {
+    for await (const { bytes } of input) yield bytes;
+  }
+  return linesOf(chunks());
+}

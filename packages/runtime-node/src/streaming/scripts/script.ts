@@ -1,0 +1,124 @@
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
+import { MAX_LINE_BYTES, type LineBatch } from '@howdah/io';
+import type { TaskContext } from '@howdah/mr-core';
+import { isErrno } from '../../local-files/errors.js';
+import { linesOf, type Pieces } from '../lines.js';
+import type { StreamingSettings } from '../settings.js';
+import { environmentOf } from './environment.js';
+import { explainFailure } from './failure.js';
+import { resolveProgram } from './program.js';
+import { RecentInput } from './recent-input.js';
+import { ScriptProcess, type Launch } from './script-process.js';
+import { StderrReader } from './stderr.js';
+import { splitWords } from './words.js';
+
+/** The parts of a job that a script can play. */
+export const ROLES = ['mapper', 'combiner', 'reducer', 'partitioner'] as const;
+
+/** One of {@link ROLES}. */
+export type Role = (typeof ROLES)[number];
+
+/** What to say of a script that a task does not have. */
+export const SHIP_IT = 'A task has only the files that are shipped with -file or -files.';
+
+/** One of a job's commands, in one attempt: Hadoop's `PipeMapRed`. */
+export class Script {
+  /** Such as `The mapper "python3 map.py"`. */
+  readonly title: string;
+
+  private readonly words: readonly string[];
+  private launch?: Launch;
+
+  constructor(
+    role: Role,
+    command: string,
+    private readonly settings: StreamingSettings,
+  ) {
+    this.title = `The ${role} "${command}"`;
+    this.words = splitWords(command);
+    if (this.words.length === 0) throw new HowdahError('INVALID_ARGUMENT', `The ${role} is empty.`);
+  }
+
+  /**
+   * Runs it on `input`, and gives the lines that it prints.
+   * @throws `TASK_FAILED`
+   */
+  async *run(
+    input: Pieces,
+    context: TaskContext,
+    ...args: string[]
+  ): AsyncGenerator<LineBatch, void> {
+    const { settings, title } = this;
+    const launch = (this.launch ??= this.prepare(context, args));
+    const recent = new RecentInput();
+    const stderr = new StderrReader(settings.reporterPrefix, context);
+    const script = new ScriptProcess(launch, stderr);
+    let lineBytes = 0;
+    async function* output(): AsyncGenerator<Uint8Array, void> {
+      for await (const chunk of script.output(recent.watch(input), context.signal)) {
+        context.progress();
+        lineBytes += chunk.length;
+        yield chunk;
+      }
+    }
+    try {
+      for await (const lines of linesOf(output())) {
+        lineBytes = lines.bytes.length;
+        yield lines;
+      }
+    } catch (error) {
+      if (!hasCode(error, 'BAD_RECORD') || lineBytes <= MAX_LINE_BYTES) throw error;
+      const problem = `${title} printed a line longer than the limit of 64 MiB.`;
+      throw new HowdahError('TASK_FAILED', `${problem} End each record with a newline.`);
+    }
+    const { exitCode } = script;
+    if (exitCode === 0 || (exitCode !== undefined && !settings.failsOnExitCode)) return;
+    const run = { title, launch, exitCode, stderrTail: stderr.tail, input: recent };
+    throw await explainFailure(run, context, settings);
+  }
+
+  private prepare(context: TaskContext, args: readonly string[]): Launch {
+    const { callerDirectory, environment, failsOnExitCode } = this.settings;
+    const cwd = workDirectoryOf(context);
+    const env = environmentOf(context, environment);
+    const words = callerDirectory ? borrow(callerDirectory, cwd, this.words) : this.words;
+    const place = { locate: (name: string) => resolve(cwd, name), path: env.PATH, remedy: SHIP_IT };
+    try {
+      return { argv: [...resolveProgram(words, place), ...args], cwd, env, failsOnExitCode };
+    } catch (error) {
+      if (!isHowdahError(error)) throw error;
+      throw new HowdahError('TASK_FAILED', `${this.title} cannot start. ${error.message}`);
+    }
+  }
+}
+
+/** The folder in which an attempt's scripts run. */
+export function workDirectoryOf({ workDirectory }: TaskContext): string {
+  if (workDirectory !== undefined) return workDirectory;
+  throw new HowdahError('UNSUPPORTED', 'Streaming needs a launcher that has local files.');
+}
+
+/**
+ * Links to the caller's files from the working folder, where shipped files come first. Scripts do not
+ * run in the caller's folder itself, or those that run at once would share their temporary files.
+ * @returns The command, with its paths that lead up from that folder made absolute.
+ */
+function borrow(
+  callerDirectory: string,
+  workDirectory: string,
+  words: readonly string[],
+): string[] {
+  for (const name of readdirSync(callerDirectory)) {
+    try {
+      symlinkSync(join(callerDirectory, name), join(workDirectory, name));
+    } catch (error) {
+      if (!isErrno(error, 'EEXIST')) throw error;
+    }
+  }
+  return words.map((word) => {
+    const path = resolve(callerDirectory, word);
+    return word.startsWith('../') && existsSync(path) ? path : word;
+  });
+}

@@ -1,0 +1,106 @@
+import {
+  byteOrderAfter,
+  copyBytes,
+  readInt32,
+  vintSize,
+  writables,
+  writeVInt,
+  type Codec,
+} from '@howdah/io';
+
+const SLAB_BYTES = 64 * 1024;
+
+/** The length of the partition that {@link routedKeys} puts before a key. */
+export const PARTITION_BYTES = 4;
+
+/** A key or a value of Streaming: some bytes where they lie, never decoded. */
+export class Span {
+  /** For a key: the reducer that a partitioner script chose. */
+  partition = 0;
+
+  constructor(
+    /** What holds it. */
+    public bytes: Uint8Array,
+    /** Where it starts. */
+    public start = 0,
+    /** Where it ends. */
+    public end = bytes.length,
+  ) {}
+
+  /** The reverse of {@link toByteString}. */
+  static fromByteString(text: string): Span {
+    return new Span(Buffer.from(text, 'latin1'));
+  }
+
+  /** A string with a character for each byte. It loses nothing, and sorts in byte order. */
+  toByteString(): string {
+    return this.view().toString('latin1');
+  }
+
+  /** How it looks in a message. */
+  toJSON(): string {
+    return this.view().toString();
+  }
+
+  private view(): Buffer {
+    return Buffer.from(
+      this.bytes.buffer,
+      this.bytes.byteOffset + this.start,
+      this.end - this.start,
+    );
+  }
+}
+
+/** Spans, stored as Hadoop's `Text`. */
+export const textSpans: Codec<Span> = {
+  ...writables.textBytes,
+  write({ bytes, start, end }, out) {
+    writeVInt(end - start, out);
+    out.writeRange(bytes, start, end);
+  },
+  read: (bytes, start, end) => copyOf(bytes, start + vintSize(bytes, start), end),
+  print: ({ bytes, start, end }, out) => out.writeRange(bytes, start, end),
+};
+
+/** Keys that carry their partition, from a partitioner script to the spill that needs it. */
+export const routedKeys: Codec<Span> = {
+  ...textSpans,
+  write(key, out) {
+    out.writeInt32(key.partition);
+    textSpans.write(key, out);
+  },
+  read(bytes, start, end) {
+    const key = textSpans.read(bytes, start + PARTITION_BYTES, end);
+    key.partition = readInt32(bytes, start);
+    return key;
+  },
+  hash: readInt32,
+  order: byteOrderAfter(
+    (bytes, start) => PARTITION_BYTES + vintSize(bytes, start + PARTITION_BYTES),
+  ),
+};
+
+let slab = new Uint8Array(0);
+let slabUsedBytes = 0;
+
+/** Copies share a slab, since even a view for each would cost more than the copy does. */
+function copyOf(bytes: Uint8Array, start: number, end: number): Span {
+  if (slabUsedBytes + end - start > slab.length) {
+    slab = new Uint8Array(Math.max(SLAB_BYTES, end - start));
+    slabUsedBytes = 0;
+  }
+  copyBytes(bytes, start, end, slab, slabUsedBytes);
+  return new Span(slab, slabUsedBytes, (slabUsedBytes += end - start));
+}
+
+/** Where `needle` first starts in a range, or else the range's end. */
+export function find(needle: Uint8Array, bytes: Uint8Array, start: number, end: number): number {
+  const first = needle[0];
+  for (let at = start, last = end - needle.length; at <= last; at++) {
+    if (bytes[at] !== first) continue;
+    let matched = 1;
+    while (matched < needle.length && bytes[at + matched] === needle[matched]) matched++;
+    if (matched === needle.length) return at;
+  }
+  return end;
+}
