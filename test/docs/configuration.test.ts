@@ -1,7 +1,7 @@
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { hdfsSettings } from '@howdah/hdfs-core';
-import { jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
+import { formatSettings, jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
 import { daemonSettings } from '@howdah/supervisor';
 
 const INTRODUCTION = `# Configuration
@@ -23,6 +23,7 @@ function section(title, settings) {
 test('the configuration page is what the code declares', async () => {
   const sections = [
     section('Jobs', jobSettings),
+    section('Formats', formatSettings),
     section('Scheduling and retries of a job', jobControlSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
     section('HDFS', hdfsSettings),

@@ -1,6 +1,6 @@
 import type { Setting } from '@howdah/contracts';
 import { hdfsSettings } from '@howdah/hdfs-core';
-import { jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
+import { formatSettings, jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
 
 /** Every configuration key that a cluster reads. */
 export const allSettings: readonly Setting<unknown>[] = [
@@ -8,4 +8,5 @@ export const allSettings: readonly Setting<unknown>[] = [
   ...Object.values(trackerSettings),
   ...Object.values(jobControlSettings),
   ...Object.values(jobSettings),
+  ...Object.values(formatSettings),
 ];

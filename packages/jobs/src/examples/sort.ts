@@ -1,7 +1,10 @@
-import { defineJob, keyValueBytesInput } from '@howdah/mr-core/api';
+import { defineJob, keyValueBytesInput, writables } from '@howdah/mr-core/api';
 
 /**
  * Sorts lines by their key: the bytes before the first tab. It needs neither a map nor a reduce,
  * since sorting is what the framework does between the two.
  */
-export default defineJob({ input: keyValueBytesInput });
+export default defineJob({
+  input: keyValueBytesInput,
+  codecs: { mapOutputKey: writables.textBytes, mapOutputValue: writables.textBytes },
+});
