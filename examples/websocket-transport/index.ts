@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { HowdahError, MAX_FRAME_BYTES, type Connection, type Transport } from '@howdah/contracts';
+import { WebSocket, WebSocketServer } from 'ws';
+
+/** How much may wait unread before the socket stops reading, which in turn stops the sender. */
+const INBOX_BYTES = 1024 * 1024;
+/** So that a flood of empty frames fills the inbox too. */
+const FRAME_COST_BYTES = 64;
+const LINGER_MS = 5000;
+const options = { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false };
+
+/** A transport in which each frame is one binary WebSocket message. */
+export default function webSocketTransport(): Transport {
+  return {
+    reach: 'network',
+
+    async listen(accept, address = 'ws://127.0.0.1:0') {
+      const { hostname: host, port } = new URL(address);
+      const server = new WebSocketServer({ ...options, host, port: Number(port) });
+      const connections = new Set<Connection>();
+      server.on('connection', (socket) => {
+        const connection = toConnection(socket);
+        connections.add(connection);
+        socket.on('close', () => connections.delete(connection));
+        accept(connection);
+      });
+      await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
+        const code = cause.code === 'EADDRINUSE' ? 'ADDRESS_IN_USE' : 'IO_ERROR';
+        throw new HowdahError(code, `Cannot listen at ${address}: ${cause.message}`);
+      });
+      return {
+        address: `ws://${host}:${(server.address() as AddressInfo).port}`,
+        async close() {
+          for (const connection of connections) connection.close();
+          server.close();
+        },
+      };
+    },
+
+    async connect(address) {
+      const socket = new WebSocket(address, options);
+      // Before it opens, or a frame that comes at once would find nobody listening.
+      const connection = toConnection(socket);
+      await once(socket, 'open').catch((cause: Error) => {
+        throw new HowdahError('CONNECTION_REFUSED', `Cannot reach ${address}: ${cause.message}`);
+      });
+      return connection;
+    },
+  };
+}
+
+function toConnection(socket: WebSocket): Connection {
+  const inbox: Uint8Array[] = [];
+  const waitingSends = new Set<() => void>();
+  let inboxBytes = 0;
+  let hasEnded = false;
+  let wakeReader = (): void => undefined;
+
+  function end(): void {
+    hasEnded = true;
+    wakeReader();
+    for (const fail of waitingSends) fail();
+  }
+
+  socket.on('message', (frame: Buffer) => {
+    if (hasEnded) return;
+    inbox.push(frame);
+    inboxBytes += frame.length + FRAME_COST_BYTES;
+    if (inboxBytes > INBOX_BYTES) socket.pause();
+    wakeReader();
+  });
+  socket.on('close', end).on('error', end);
+
+  return {
+    send: (frame) =>
+      new Promise((resolve, reject) => {
+        if (frame.length > MAX_FRAME_BYTES)
+          throw new HowdahError('FRAME_TOO_LARGE', 'The frame is too large.');
+        const fail = (): void =>
+          reject(new HowdahError('CONNECTION_LOST', 'The WebSocket is closed.'));
+        if (hasEnded) return fail();
+        waitingSends.add(fail);
+        // The callback comes once the system has taken the frame, so a slow reader holds it back.
+        socket.send(frame, (error) => {
+          waitingSends.delete(fail);
+          if (error) fail();
+          else resolve();
+        });
+      }),
+
+    async receive() {
+      while (inbox.length === 0 && !hasEnded)
+        await new Promise<void>((wake) => (wakeReader = wake));
+      const frame = inbox.shift();
+      if (frame) inboxBytes -= frame.length + FRAME_COST_BYTES;
+      if (inboxBytes <= INBOX_BYTES) socket.resume();
+      return frame;
+    },
+
+    close() {
+      inbox.length = 0;
+      end();
+      // The other end's goodbye comes behind whatever it was still sending.
+      socket.resume();
+      socket.close();
+      setTimeout(() => socket.terminate(), LINGER_MS).unref();
+    },
+  };
+}

@@ -1,0 +1,10 @@
+import { describe, test } from 'vitest';
+import { schedulerSuite, storageSuite, transportSuite } from '@howdah/conformance';
+import shortestJobFirst from '../../examples/shortest-job-first/index.js';
+import sqliteStorage from '../../examples/sqlite-storage/index.js';
+import webSocketTransport from '../../examples/websocket-transport/index.js';
+
+describe('the WebSocket transport', () => transportSuite({ test, factory: webSocketTransport }));
+describe('the SQLite storage', () => storageSuite({ test, factory: sqliteStorage }));
+describe('the shortest-job-first scheduler', () =>
+  schedulerSuite({ test, factory: shortestJobFirst }));
