@@ -11,20 +11,33 @@
  * @packageDocumentation
  */
 export type { JobRequest } from '@howdah/cluster';
-export type * from '@howdah/contracts';
-export { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
+export * from '@howdah/contracts';
 export type { HdfsClient } from '@howdah/hdfs-core';
 export { exampleFile, type ExampleName } from '@howdah/jobs';
 export type { AttemptFailure, JobInputPaths, JobResult, JobStatus } from '@howdah/mr-core';
 export {
+  AttemptSpaces,
   JobFailure,
+  memoryScratch,
+  TaskRunner,
   testJob,
   type TestOptions,
   type TestRecords,
   type TestResult,
 } from '@howdah/mr-core';
 export * from '@howdah/mr-core/api';
-export { localFileSystem } from '@howdah/runtime-node';
+export {
+  childProcessLauncher,
+  DiskScratch,
+  inProcessDiskLauncher,
+  localFileSystem,
+  nodeJobLoader,
+  openAccess,
+  systemClock,
+  TrackerFolder,
+  type LauncherFactory,
+  type LauncherOptions,
+} from '@howdah/runtime-node';
 export { fifo } from '@howdah/scheduler-fifo';
 export { disk } from '@howdah/storage-disk';
 export { memory } from '@howdah/storage-memory';

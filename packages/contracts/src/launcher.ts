@@ -4,8 +4,13 @@ import type { TaskEvent } from './mapreduce-events.js';
 import type { AttemptId, CounterValue, JobId, Phase } from './tasks.js';
 import type { Address } from './transport.js';
 
-/** Runs attempts for one TaskTracker, and owns their scratch space and their map output. */
+/**
+ * Runs attempts for one TaskTracker, and owns their scratch space and their map output.
+ * Spec: LAUNCH-1 onwards.
+ */
 export interface TaskLauncher {
+  /** Optional: attempts run outside this thread, so one that spins or exits harms nothing else. */
+  readonly isIsolated?: boolean;
   /**
    * Runs one attempt to its end, in scratch space of its own. Once this settles the attempt does
    * nothing more, and all that is left of it is the output of a map that succeeded.

@@ -1,16 +1,5 @@
-import { mkdtemp, writeFile } from 'node:fs/promises';
-import { isBuiltin } from 'node:module';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import {
-  HowdahError,
-  messageOf,
-  type SchedulerFactory,
-  type StorageFactory,
-  type TransportFactory,
-} from '@howdah/contracts';
-import type { Plugin } from 'esbuild';
-import { compile } from './compile.js';
+import type { SchedulerFactory, StorageFactory, TransportFactory } from '@howdah/contracts';
+import { compileAdapter, factoryOf } from './adapter-modules.js';
 
 /** The factory that each port's adapters export. */
 export interface AdapterFactories {
@@ -50,23 +39,7 @@ const builtIn: Readonly<Record<Port, Readonly<Record<string, Importer>>>> = {
 export async function resolveAdapter(port: Port, name: string, directory: string): Promise<string> {
   const short = name.replace(`@howdah/${port}-`, '');
   if (Object.hasOwn(builtIn[port], short)) return short;
-
-  const isFile = /^[./]|\.[cm]?[jt]s$/.test(name);
-  const unknown = `There is no ${port} "${name}". Use ${Object.keys(builtIn[port]).join(', ')}, the path of a module, or an installed package.`;
-  const [script] = await compile(`The ${port} ${name}`, 'INVALID_ARGUMENT', {
-    stdin: {
-      contents: `import * as module from ${JSON.stringify(isFile ? resolve(name) : name)}; export default module.default;`,
-      resolveDir: process.cwd(),
-    },
-    plugins: [packagesStayInstalled],
-  }).catch((error: unknown) => {
-    throw /compile\.\s+Could not resolve/.test(messageOf(error))
-      ? new HowdahError('INVALID_ARGUMENT', unknown)
-      : error;
-  });
-  const path = join(await mkdtemp(join(directory, `${port}-`)), 'adapter.mjs');
-  await writeFile(path, script!.contents);
-  return pathToFileURL(path).href;
+  return compileAdapter({ kind: port, name, ours: Object.keys(builtIn[port]) }, directory);
 }
 
 /**
@@ -78,22 +51,5 @@ export async function loadAdapter<P extends Port>(
   specifier: string,
 ): Promise<AdapterFactories[P]> {
   const importer: Importer = builtIn[port][specifier] ?? (() => import(specifier));
-  const { default: factory } = await importer();
-  if (typeof factory === 'function') return factory as AdapterFactories[P];
-  const problem = `The ${port}'s module must have a default export: a function that makes a ${port}.`;
-  throw new HowdahError('INVALID_ARGUMENT', problem);
+  return factoryOf(port, await importer()) as AdapterFactories[P];
 }
-
-/** Packages are imported from where they are installed, since some have parts that cannot move. */
-const packagesStayInstalled: Plugin = {
-  name: 'packages-stay-installed',
-  setup(build) {
-    build.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
-      if (pluginData || isBuiltin(path)) return undefined;
-      const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
-      return found.errors.length > 0
-        ? undefined
-        : { path: pathToFileURL(found.path).href, external: true };
-    });
-  },
-};

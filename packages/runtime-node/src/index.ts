@@ -10,13 +10,21 @@
  *
  * @packageDocumentation
  */
+export * from './adapter-modules.js';
 export * from './adapters.js';
 export * from './bundler.js';
 export * from './cache/lone-attempt.js';
+export * from './child/access.js';
 export * from './child/launcher.js';
+export type { ClusterContact } from './child/messages.js';
 export * from './disk-launcher.js';
 export * from './disk-scratch.js';
+export type * from './launcher-factory.js';
 export * from './local-file-system.js';
+export * from './processes/process-tree.js';
+export * as fsShell from './shell/index.js';
 export * from './slots.js';
 export * from './streaming/index.js';
 export * from './system.js';
+export { WATCHDOG_PROGRAM } from './task-program.js';
+export * from './tracker-folder.js';

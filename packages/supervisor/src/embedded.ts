@@ -27,6 +27,7 @@ import {
   resolveAdapter,
   systemClock,
   systemRandom,
+  type LauncherFactory,
   type ProcessListeners,
 } from '@howdah/runtime-node';
 import { acceptingFiles, prepareJob, type JobSource } from './job-files.js';
@@ -47,6 +48,8 @@ export interface EmbeddedOptions
   readonly storage?: string | StorageFactory;
   /** `fifo` by default. */
   readonly scheduler?: string | Scheduler | SchedulerFactory;
+  /** Makes each TaskTracker's launcher, in place of ours. It needs a transport such as `tcp`, by name. */
+  readonly launcher?: LauncherFactory;
 }
 
 /** A cluster in this process. What it stores is gone once it stops. */
@@ -99,7 +102,13 @@ async function startCluster(
   try {
     const { transportModule, ...adapters } = await openAdapters(options, directory);
     const loader = nodeJobLoader();
-    const choice = { directory, loader, onOutput, transport: transportModule };
+    const choice = {
+      directory,
+      loader,
+      onOutput,
+      transport: transportModule,
+      own: options.launcher,
+    };
     const cluster = await wireCluster({
       ...adapters,
       clock: systemClock,

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { LauncherContext } from '@howdah/cluster';
-import type { JobId, TaskLauncher } from '@howdah/contracts';
+import { HowdahError, type JobId, type TaskLauncher } from '@howdah/contracts';
 import { jobOf, type JobLoader } from '@howdah/mr-core';
 import {
   childProcessLauncher,
   inProcessDiskLauncher,
+  type LauncherFactory,
   type ProcessListeners,
 } from '@howdah/runtime-node';
 
@@ -16,15 +17,27 @@ export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
   readonly transport?: string;
   /** Knows which jobs were given as objects. */
   readonly loader: JobLoader;
+  /** The user's own choice, which then runs every task. */
+  readonly own?: LauncherFactory;
 }
 
 /** Child processes for whatever can leave this process, and this process for the rest. */
 export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext): TaskLauncher {
-  const { transport, loader, onOutput } = choice;
+  const { transport, loader, onOutput, own } = choice;
   const { location, environment, connect, nameNode, credentialsOf } = node;
   const directory = join(choice.directory, `tasktracker-${location.host}`);
+  const { clock, events } = environment;
+  if (own) {
+    if (!transport) {
+      const problem =
+        'A launcher of your own needs a transport that is given by name and reaches other processes, such as "tcp".';
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
+    const parts = { directory, location, clock, events, connect, loader, transport, credentialsOf };
+    return own({ ...parts, nameNode: () => nameNode });
+  }
   const inside = inProcessDiskLauncher({
-    clock: environment.clock,
+    clock,
     connect,
     loader,
     onOutput,
@@ -32,7 +45,6 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
   });
   if (!transport) return inside;
 
-  const { events } = environment;
   const outside = childProcessLauncher({
     directory,
     transport,

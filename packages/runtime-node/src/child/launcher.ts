@@ -84,6 +84,7 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
   }
 
   return {
+    isIsolated: true,
     run: (job, task, umbilical, signal) =>
       spaces.use(task, (scratch) =>
         folder.withLog(job, task.attempt, async (log) => {
