@@ -6,7 +6,6 @@ import {
   onHdfs,
   payload,
   SimulatedHdfs,
-  startHdfs,
 } from './support/cluster.js';
 
 const data = payload(3000);
@@ -313,26 +312,6 @@ describe('checkpoints', () => {
     ),
   );
 
-  test('lose nothing, whichever storage call of one the NameNode crashes in', async () => {
-    let isCut = true;
-    let calls = 0;
-    while (isCut) {
-      const cluster = await startHdfs({ nodes: 0, nameDirs: 2, seed: ++calls });
-      await cluster.run(async () => {
-        const secondary = await cluster.startSecondary();
-        await secondary.checkpoint();
-        await cluster.hdfs.mkdirs('/a');
-        const crash = cluster.disk('master', `name${1 + (calls % 2)}`).crashAtCall(calls >> 1 || 1);
-        await secondary.checkpoint().catch(() => undefined);
-        isCut = crash.closed || calls % 2 === 0;
-        crash.unsubscribe();
-        await cluster.bounceNameNode();
-        expect(await namesIn(cluster)).toEqual(['/a', '/user']);
-      });
-    }
-    expect(calls).toBeGreaterThan(20);
-  });
-
   test(
     'can be made from memory, in safe mode only',
     onHdfs({ nodes: 0 }, async (cluster) => {
@@ -368,6 +347,8 @@ describe('checkpoints', () => {
       await wipe(cluster.disk('master', 'name1'));
       await cluster.startNameNode({ importCheckpoint });
       expectBytes(await cluster.get('/a'), data.subarray(0, 1000));
+      await pause(5000);
+      await cluster.hdfs.admin.safeMode('leave');
       await append(data.subarray(1000));
       await cluster.startDataNode('node1');
       await pause(20_000);

@@ -38,7 +38,8 @@ export class DataStreamer {
   acked?: Flushed;
 
   private order?: WriteOrder;
-  private lastNodeRetries = 0;
+  /** How the last node has failed since the latest ack. The first is the cause of the others. */
+  private lastNodeFailures: string[] = [];
   private hasForgiven = false;
 
   constructor(
@@ -88,7 +89,7 @@ export class DataStreamer {
       const packet = queues.acknowledge();
       const sizeBytes = packet.offset + packet.data.length;
       this.acked = { block: { id, generation, sizeBytes }, nodes };
-      this.lastNodeRetries = 0;
+      this.lastNodeFailures = [];
     });
     return merge(packets$, acks$).pipe(finalize(close));
   }
@@ -114,10 +115,11 @@ export class DataStreamer {
     // With every packet still at hand, a new block on a full pipeline is better than a short one.
     if (block.sizeBytes === 0) return this.addBlock();
     const survivors = nodes.length > 1 ? nodes.filter((node) => node !== failed) : nodes;
-    if (nodes.length === 1 && this.lastNodeRetries++ >= LAST_NODE_RETRIES) {
+    if (nodes.length === 1 && this.lastNodeFailures.push(reason) > LAST_NODE_RETRIES) {
       throw new HowdahError(
         'PIPELINE_FAILED',
-        `Every DataNode that had ${blockName(block)} has failed. The last was ${failed.host}: ${reason}`,
+        `Every DataNode that had ${blockName(block)} has failed. The last was ${failed.host}: ` +
+          this.lastNodeFailures[0],
       );
     }
     return this.updatePipeline({ block, nodes: survivors.map((node) => node.id) });

@@ -8,7 +8,8 @@ import { HowdahError, type Storage } from '@howdah/contracts';
 import { checksum } from '@howdah/io';
 import { ignore } from './mutex.js';
 
-const FORMAT_VERSION = 1;
+/** The version of every stored format. A release that raises it must still read the older ones. */
+export const FORMAT_VERSION = 1;
 /** UTF-8 never holds FF, so no file name inside a payload can pose as a record. */
 const MARKER = 0xff4844;
 const HEADER_BYTES = 12;

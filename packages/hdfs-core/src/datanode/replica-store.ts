@@ -134,7 +134,8 @@ export class ReplicaStore {
   /** Reads a whole replica, and records whether it is sound. `pace` hears of each packet. */
   async verify(id: number, pace?: (sizeBytes: number) => Promise<void>): Promise<void> {
     const replica = this.replicas.get(id);
-    if (!replica?.sizeBytes) return;
+    if (!replica) return;
+    if (replica.sizeBytes === 0) return this.lookAgain(replica);
     let condition: 'sound' | 'corrupt' = 'sound';
     try {
       for await (const packet of this.read(replica, 0, replica.sizeBytes)) {
@@ -195,6 +196,15 @@ export class ReplicaStore {
     return change.catch(async (error: unknown) => {
       await this.reload(id).catch(ignore);
       throw error;
+    });
+  }
+
+  /** A replica that seems empty may only have been unreadable when it was loaded. */
+  private lookAgain(replica: ReplicaReport): Promise<void> {
+    const { id } = replica;
+    return this.exclusively(id, async () => {
+      if (this.replicas.get(id) !== replica || this.writers.has(id)) return;
+      await this.reload(id).catch(ignore);
     });
   }
 

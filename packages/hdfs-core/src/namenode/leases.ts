@@ -65,7 +65,7 @@ export class Leases {
     const { namespace, report } = this.context;
     const block = file.lastBlock;
     if (block && block.sizeBytes > 0 && namespace.isBeingWritten(block)) {
-      const generation = namespace.generation + 1;
+      const generation = namespace.nextGeneration;
       this.edit({ op: 'newGeneration', handle, generation });
       for (const node of block.holders) {
         node.commands?.push({ kind: 'recover', block: block.describe(), generation });

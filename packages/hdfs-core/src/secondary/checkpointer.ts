@@ -17,6 +17,8 @@ const UPLOAD_TIMEOUT_MS = 600_000;
 
 /** The steps of a checkpoint. */
 export class Checkpointer {
+  private hasRun = false;
+
   constructor(
     private readonly nameNode: Stub<typeof CheckpointProtocol>,
     private readonly storage: Storage,
@@ -29,11 +31,13 @@ export class Checkpointer {
     isPeriodOver: boolean,
   ): Promise<string | undefined> {
     const { namespaceId, txid, editBytes } = await this.nameNode.getLogStatus({});
-    const own = await this.ownCopy(namespaceId);
+    const own = await this.checkOwnCopy({ namespaceId, txid });
     if (!own) return 'It has no copy yet.';
     if (editBytes >= checkpointBytes) return `The edit log has grown to ${editBytes} bytes.`;
     const isBehind = own.txid !== txid || editBytes > 0;
-    return isPeriodOver && isBehind ? 'The checkpoint period is over.' : undefined;
+    // A cluster on a laptop may never stay up for a whole period.
+    if (isBehind && !this.hasRun) return 'It has made none since it started.';
+    return isBehind && isPeriodOver ? 'The checkpoint period is over.' : undefined;
   }
 
   /** Makes a checkpoint, and returns the number of the last edit in it. */
@@ -43,7 +47,7 @@ export class Checkpointer {
     // 1. The NameNode begins a new segment, so the older files stand still.
     const { signature, files } = await nameNode.rollEditLog({});
     const { txid } = signature;
-    await this.ownCopy(signature.namespaceId);
+    await this.checkOwnCopy(signature);
 
     // 2. The image and the edits are downloaded and merged, in memory.
     const remote: ReadableFiles = {
@@ -78,21 +82,35 @@ export class Checkpointer {
     } finally {
       upload.cancel();
     }
+    this.hasRun = true;
     return txid;
   }
 
-  /** After a format by mistake, this copy may be all that is left; so it is never written over. */
-  private async ownCopy(namespaceId: number): Promise<ImageHeader | undefined> {
-    const { storage } = this;
-    const own = await readImageHeader(storage, CHECKPOINT_IMAGE).catch((error: unknown) => {
+  /**
+   * The header of its own copy, unless that is missing or damaged.
+   * @throws `INCOMPATIBLE_STORAGE` if a later release wrote it.
+   */
+  readOwnCopy(): Promise<ImageHeader | undefined> {
+    return readImageHeader(this.storage, CHECKPOINT_IMAGE).catch((error: unknown) => {
       if (hasCode(error, 'NOT_FOUND', 'CORRUPT_DATA')) return undefined;
       throw error;
     });
-    if (!own || own.namespaceId === namespaceId) return own;
+  }
+
+  /** If the NameNode was formatted by mistake, or has lost edits, this copy may be all that is left. */
+  private async checkOwnCopy(
+    nameNode: Pick<ImageHeader, 'namespaceId' | 'txid'>,
+  ): Promise<ImageHeader | undefined> {
+    const own = await this.readOwnCopy();
+    const isSame = own?.namespaceId === nameNode.namespaceId;
+    if (!own || (isSame && own.txid <= nameNode.txid)) return own;
+    const problem = isSame
+      ? `goes up to edit ${own.txid}, and the NameNode only to ${nameNode.txid}`
+      : `is of namespace ${own.namespaceId}, and the NameNode has ${nameNode.namespaceId}`;
     throw new HowdahError(
       'INCOMPATIBLE_STORAGE',
-      `The checkpoint in ${storage.location ?? 'this storage'} is of namespace ${own.namespaceId}, ` +
-        `and the NameNode has ${namespaceId}. It is kept: import it, or empty the folder.`,
+      `The checkpoint in ${this.storage.location ?? 'this storage'} ${problem}. It is kept: ` +
+        'import it, or empty the folder.',
     );
   }
 }

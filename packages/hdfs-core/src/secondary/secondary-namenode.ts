@@ -55,6 +55,8 @@ export async function startSecondaryNameNode(
   }
   const rpc = new RpcClient(environment, credentialsFor(secret));
   const checkpointer = new Checkpointer(rpc.stub(CheckpointProtocol, nameNode), storage, report);
+  // A copy that a later release wrote is refused now, not at each checkpoint.
+  await checkpointer.readOwnCopy();
   const mutex = new Mutex();
   let dueAtMs = clock.now() + settings.checkpointSeconds * 1000;
 

@@ -1,7 +1,7 @@
 import { HowdahError, isCanonicalPath } from '@howdah/contracts';
 import type { HdfsSettings } from '../../settings.js';
 import { INodeDirectory, INodeFile, walk, type INode } from './inode.js';
-import type { Namespace, Resolved } from './namespace.js';
+import { namesOf, type Namespace, type Resolved } from './namespace.js';
 
 /** Permission to read a file, or to list a directory. */
 export const READ = 4;
@@ -18,15 +18,33 @@ export function formatMode(mode: number): string {
   return [...'rwxrwxrwx'].map((letter, i) => (mode & (0o400 >> i) ? letter : '-')).join('');
 }
 
+function tooLong(which: string): HowdahError {
+  const limits = `${MAX_PATH_LENGTH} characters and ${MAX_PATH_DEPTH} levels`;
+  return new HowdahError('INVALID_ARGUMENT', `A path may have at most ${limits}: ${which}`);
+}
+
+/**
+ * Checks that all below `top` could still be named if it moved to `path`.
+ * @throws `INVALID_ARGUMENT`
+ */
+export function checkPathsBelow(top: INode, path: string): void {
+  const topDepth = namesOf(path).length;
+  if (path.length <= top.path.length && topDepth <= top.ancestors.length) return;
+  const lengths = [path.length];
+  for (const [{ name }, depth] of walk(top)) {
+    if (depth > 0) lengths[depth] = lengths[depth - 1]! + 1 + name.length;
+    if (lengths[depth]! <= MAX_PATH_LENGTH && topDepth + depth <= MAX_PATH_DEPTH) continue;
+    throw tooLong(`one below ${path.slice(0, 60)} would have more.`);
+  }
+}
+
 /**
  * Checks that `path` is one that HDFS takes.
  * @throws `INVALID_ARGUMENT`
  */
 export function checkPath(path: string): void {
   if (path.length > MAX_PATH_LENGTH || path.split('/').length - 1 > MAX_PATH_DEPTH) {
-    const limits = `${MAX_PATH_LENGTH} characters and ${MAX_PATH_DEPTH} levels`;
-    const problem = `A path may have at most ${limits}: ${path.slice(0, 60)}...`;
-    throw new HowdahError('INVALID_ARGUMENT', problem);
+    throw tooLong(`${path.slice(0, 60)}...`);
   }
   if (isCanonicalPath(path)) return;
   throw new HowdahError(

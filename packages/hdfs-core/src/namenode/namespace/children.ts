@@ -2,7 +2,7 @@
 const MAX_RUN = 1024;
 
 /** Orders names as their UTF-8 bytes. JavaScript's `<` puts surrogate pairs too early. */
-export function compareNames(a: string, b: string): number {
+function compareNames(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);
   for (let i = 0; i < shared; i++) {
     if (a.charCodeAt(i) !== b.charCodeAt(i)) return a.codePointAt(i)! - b.codePointAt(i)!;

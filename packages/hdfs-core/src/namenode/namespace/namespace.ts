@@ -46,6 +46,8 @@ export class Namespace {
   excludedHosts: ReadonlySet<string> = new Set();
   /** The newest generation stamp that has been issued. */
   generation = 1000;
+  /** After an import, the stamps below this may have been issued by edits that are lost. */
+  generationFloor?: number;
   /** How many edits have been applied since the format. */
   txid = 0;
 
@@ -59,6 +61,11 @@ export class Namespace {
     timeMs: number,
   ) {
     this.root = new INodeDirectory('', rootAccess, timeMs);
+  }
+
+  /** The generation stamp to issue next. */
+  get nextGeneration(): number {
+    return Math.max(this.generation + 1, this.generationFloor ?? 0);
   }
 
   /** Follows `path` as far as it goes. */

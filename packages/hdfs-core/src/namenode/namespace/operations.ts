@@ -5,11 +5,11 @@
 import { HowdahError, parentPath, type ErrorCode } from '@howdah/contracts';
 import type { Layout } from '../../protocol/types.js';
 import type { HdfsSettings } from '../../settings.js';
-import { EXECUTE, READ, WRITE, type Caller } from './caller.js';
+import { checkPathsBelow, EXECUTE, READ, WRITE, type Caller } from './caller.js';
 import type { Change } from './edits.js';
 import { INodeDirectory, INodeFile } from './inode.js';
 import type { Resolved } from './namespace.js';
-import { checkQuota } from './quota.js';
+import { chargedBytes, checkQuota } from './quota.js';
 
 /** A DataNode holds the checksums of a block in memory while it reads or writes it. */
 const MAX_CHUNKS_PER_BLOCK = 4 * 1024 * 1024;
@@ -99,12 +99,15 @@ export function rename(caller: Caller, from: string, to: string, overwrite: bool
     if (source instanceof INodeFile) refuse('IS_A_DIRECTORY', `${to} is a directory.`);
     if (replaced.children.size > 0) refuse('DIRECTORY_NOT_EMPTY', `${to} is not empty.`);
   }
-  const { files, directories, spaceBytes } = source.usage;
+  checkPathsBelow(source, to);
+  const { namespace } = caller;
+  const { files, directories } = source.usage;
   const growth = {
     names: files + directories - (replaced ? 1 : 0),
-    spaceBytes: spaceBytes - (replaced?.usage.spaceBytes ?? 0),
+    spaceBytes:
+      chargedBytes(namespace, source) - (replaced ? chargedBytes(namespace, replaced) : 0),
   };
-  checkQuota(caller.namespace, parent, growth, source.ancestors);
+  checkQuota(namespace, parent, growth, source.ancestors);
   return { op: 'rename', path: from, to };
 }
 
@@ -153,7 +156,8 @@ export function concat(caller: Caller, path: string, sources: readonly string[])
 /** Changes how many replicas a file's blocks should have. */
 export function setReplication(caller: Caller, path: string, replication: number): Change {
   const file = caller.file(path, WRITE);
-  const spaceBytes = file.sizeBytes * (replication - file.layout.replication);
+  const replicaBytes = chargedBytes(caller.namespace, file) / file.layout.replication;
+  const spaceBytes = replicaBytes * (replication - file.layout.replication);
   checkQuota(caller.namespace, file.parent!, { spaceBytes });
   return { op: 'setReplication', path, replication };
 }

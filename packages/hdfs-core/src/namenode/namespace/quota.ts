@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import type { INodeDirectory, INodeFile } from './inode.js';
+import type { INode, INodeDirectory, INodeFile } from './inode.js';
 import type { Namespace } from './namespace.js';
 
 /** What an operation would add below a directory. */
@@ -37,7 +37,7 @@ export function checkQuota(
       );
     }
     if (spaceBytes <= 0 || spaceQuotaBytes === undefined) continue;
-    const allBytes = limited.usage.spaceBytes + reservedBytes(namespace, limited) + spaceBytes;
+    const allBytes = chargedBytes(namespace, limited) + spaceBytes;
     if (allBytes > spaceQuotaBytes) {
       throw new HowdahError(
         'SPACE_QUOTA_EXCEEDED',
@@ -48,8 +48,9 @@ export function checkQuota(
   }
 }
 
-function reservedBytes(namespace: Namespace, directory: INodeDirectory): number {
+/** What a file or a tree counts for in a space quota: its replicas, and the room in open blocks. */
+export function chargedBytes(namespace: Namespace, top: INode): number {
   return [...namespace.openFiles.keys()]
-    .filter((file) => file.ancestors.includes(directory))
-    .reduce((sum, file) => sum + roomInLastBlock(file), 0);
+    .filter((file) => file === top || file.ancestors.some((directory) => directory === top))
+    .reduce((sum, file) => sum + roomInLastBlock(file), top.usage.spaceBytes);
 }

@@ -60,7 +60,7 @@ export function planBlock(
   // Random, so that a namespace that has lost edits does not give an old replica's id to new bytes.
   let id = randomId(random);
   while (namespace.blocks.has(id)) id = randomId(random);
-  const generation = namespace.generation + 1;
+  const generation = namespace.nextGeneration;
   const targets = choices.map(({ node, reason }) => verdict(node, reason));
   report({ type: 'block.allocated', block: id, generation, path: file.path, targets, passedOver });
   const nodes = choices.map(({ node }) => node);
@@ -113,7 +113,7 @@ export function planPipeline(
       `The DataNodes that have ${blockName(block)}, the last block of ${open.file.path}, are away.`,
     );
   }
-  const generation = namespace.generation + 1;
+  const generation = namespace.nextGeneration;
   return {
     change: { op: 'newGeneration', handle: open.handle, generation },
     order: orderFor(system, open, { id: block.id, generation, baseGeneration, offset }, nodes),

@@ -6,7 +6,8 @@ import type { Edit } from '../namespace/edits.js';
 import type { NameDirectory } from './name-directory.js';
 import { nameOf, type Batch } from './name-files.js';
 
-const MAX_EDITS_PER_BATCH = 1000;
+/** A batch becomes one string, so it is bounded. An edit weighs 1, and a concat 1 for each source. */
+const MAX_BATCH_WEIGHT = 1000;
 
 /**
  * The write-ahead log. Edits that arrive during one sync share the next, so many clients cost few
@@ -110,12 +111,21 @@ export class EditLog {
 
   private flushSoon(): void {
     const flush = async (): Promise<void> => {
-      const edits = this.pending.splice(0, MAX_EDITS_PER_BATCH);
+      const edits = this.takeBatch();
       if (this.pending.length > 0) this.flushSoon();
       await this.write(edits);
     };
     // Those who wait for the edits hear of a failure.
     this.mutex.run(flush).catch(ignore);
+  }
+
+  private takeBatch(): Edit[] {
+    let count = 0;
+    for (let weight = 0; weight < MAX_BATCH_WEIGHT && count < this.pending.length; count++) {
+      const edit = this.pending[count]!;
+      weight += edit.op === 'concat' ? edit.sources.length : 1;
+    }
+    return this.pending.splice(0, count);
   }
 
   private async write(edits: readonly Edit[]): Promise<void> {

@@ -21,6 +21,8 @@ export interface ImageHeader {
   readonly txid: number;
   /** The newest generation stamp issued. */
   readonly generation: number;
+  /** The least stamp that may be issued, if a checkpoint was ever imported. */
+  readonly generationFloor?: number;
   /** The hosts to be decommissioned. */
   readonly excludedHosts: readonly string[];
 }
@@ -60,9 +62,10 @@ function* entriesOf(namespace: Namespace): Generator<Entry> {
 
 /** A namespace as an image, a record at a time. It must not change meanwhile. */
 export function* encodeImage(namespace: Namespace): Generator<Uint8Array> {
-  const { id: namespaceId, txid, generation } = namespace;
+  const { id: namespaceId, txid, generation, generationFloor } = namespace;
   const excludedHosts = [...namespace.excludedHosts];
-  yield toJsonRecord({ namespaceId, txid, generation, excludedHosts } satisfies ImageHeader);
+  const header: ImageHeader = { namespaceId, txid, generation, generationFloor, excludedHosts };
+  yield toJsonRecord(header);
   let entries: Entry[] = [];
   for (const entry of entriesOf(namespace)) {
     if (entries.push(entry) < ENTRIES_PER_RECORD && entry[0] !== 'end') continue;
@@ -121,9 +124,9 @@ class Builder {
   private access: Access = { owner: '', group: '', mode: 0 };
   private layout?: Layout;
 
-  constructor({ namespaceId, txid, generation, excludedHosts }: ImageHeader) {
+  constructor({ namespaceId, excludedHosts, ...counters }: ImageHeader) {
     this.namespace = new Namespace(namespaceId, this.access, 0);
-    Object.assign(this.namespace, { txid, generation, excludedHosts: new Set(excludedHosts) });
+    Object.assign(this.namespace, counters, { excludedHosts: new Set(excludedHosts) });
   }
 
   add(entry: Entry): void {

@@ -35,6 +35,6 @@ export class NameDirectory {
 
   /** Once it is closed: removes whatever a failed write left behind. */
   async rollBack(): Promise<void> {
-    await this.storage.truncate(this.segment!.name, this.segment!.syncedBytes);
+    if (this.segment) await this.storage.truncate(this.segment.name, this.segment.syncedBytes);
   }
 }

@@ -44,6 +44,8 @@ export interface Recovered {
 interface Survey extends Position {
   readonly directory: NameDirectory;
   readonly namespaceId?: number;
+  /** Its newest image. */
+  readonly image?: Position;
 }
 
 /**
@@ -67,9 +69,16 @@ export async function recover(
   surveys.sort((a, b) => comparePositions(b, a));
   const [newest] = surveys;
   checkAgreement(surveys, origins);
+  if (newest) checkOneHistory(newest, surveys);
 
   const namespace = newest ? await loadNewest(surveys, report) : await begin(origins);
   const log = new EditLog(directories, (newest?.epoch ?? 0) + 1, namespace.txid, report);
+  // A start that was cut off may have begun this epoch already, at another edit.
+  await log.inEach(async ({ storage }) => {
+    for (const file of await listNameFiles(storage)) {
+      if (file.epoch >= log.epoch) await storage.delete(nameOf(file));
+    }
+  });
   await log.roll();
   await log.inEach(async ({ storage }) => {
     await writeFile(storage, UNFINISHED_IMAGE, encodeImage(namespace));
@@ -92,12 +101,14 @@ async function survey(directory: NameDirectory): Promise<Survey | undefined> {
     );
   }
   let furthest: Position | undefined;
+  let image: Position | undefined;
   let namespaceId: number | undefined;
   const note = (position: Position): void => {
     if (!furthest || comparePositions(position, furthest) > 0) furthest = position;
   };
   for (const file of await listNameFiles(storage)) {
     if (file.kind === 'fsimage') {
+      image = file;
       note(file);
       namespaceId = await readImageHeader(storage, nameOf(file)).then(
         (header) => header.namespaceId,
@@ -111,7 +122,7 @@ async function survey(directory: NameDirectory): Promise<Survey | undefined> {
       if (last) note({ epoch: file.epoch, txid: jsonOf<Batch>(last).txid });
     }
   }
-  return furthest && { epoch: furthest.epoch, txid: furthest.txid, directory, namespaceId };
+  return furthest && { epoch: furthest.epoch, txid: furthest.txid, directory, namespaceId, image };
 }
 
 function checkAgreement(surveys: readonly Survey[], { checkpoint }: Origins): void {
@@ -128,6 +139,18 @@ function checkAgreement(surveys: readonly Survey[], { checkpoint }: Origins): vo
       `${surveys[0].directory.label} already holds a namespace. Import into empty directories.`,
     );
   }
+}
+
+/** An epoch begins with every edit that its start could see. If it lacks one, history has forked. */
+function checkOneHistory({ directory, epoch, image }: Survey, surveys: readonly Survey[]): void {
+  if (image?.epoch !== epoch) return;
+  const leftOut = surveys.find((other) => other.epoch < epoch && other.txid > image.txid);
+  if (!leftOut) return;
+  throw new HowdahError(
+    'INCOMPATIBLE_STORAGE',
+    `${leftOut.directory.label} has edits that ${directory.label} lacks, since the NameNode has ` +
+      'run without it. Leave out, or empty, the one whose changes you can do without.',
+  );
 }
 
 async function loadNewest(surveys: readonly Survey[], report: Reporter): Promise<Namespace> {
@@ -156,6 +179,7 @@ async function begin({ format, checkpoint, nowMs }: Origins): Promise<Namespace>
   }
   const namespace = await loadImage(checkpoint, CHECKPOINT_IMAGE);
   // Replicas still carry the stamps of the lost edits, and those of any earlier import.
-  namespace.generation += STAMPS_TO_SKIP + Math.floor(nowMs);
+  // None is issued again; but `generation` stays, so that such a replica is seen to be newer.
+  namespace.generationFloor = namespace.nextGeneration + STAMPS_TO_SKIP + Math.floor(nowMs);
   return namespace;
 }
