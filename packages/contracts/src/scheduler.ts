@@ -12,8 +12,13 @@ export interface Scheduler {
    * valid only until the call returns.
    */
   assign(view: SchedulerView): readonly Decision[];
-  /** Throws to refuse a job at submission. The message goes to the job's user. */
-  checkJobSubmission?(job: JobProfile): void;
+  /**
+   * Throws to refuse a job at submission. The message goes to the job's user.
+   * @param others - The jobs that have been accepted and have not ended.
+   */
+  checkJobSubmission?(job: JobProfile, others: readonly JobProfile[]): void;
+  /** The queues, if the scheduler defines them. The JobTracker takes them for `mapred.queue.names`. */
+  readonly queues?: readonly string[];
 }
 
 /** The cluster, as seen at one tracker's heartbeat. */
@@ -87,7 +92,7 @@ export interface JobView extends JobProfile {
    * take only what is needed.
    */
   candidates(type: TaskType): Iterable<Candidate>;
-  /** The attempts that hold slots now, oldest first. */
+  /** The attempts that hold slots now, oldest first, but for those that are being killed. */
   runningAttempts(type: TaskType): Iterable<AttemptView>;
 }
 
@@ -102,6 +107,8 @@ export interface Candidate {
   readonly locality: Locality;
   /** Whether it is running already, so slowly that a second attempt may finish first. */
   readonly isSpeculative?: boolean;
+  /** Whether it has run before and must run again. It is offered first, however far its input is. */
+  readonly isRetry?: boolean;
 }
 
 /** An attempt that holds slots. */

@@ -11,7 +11,7 @@ import { serve, type ClusterSecret } from '@howdah/rpc';
 import { interval } from 'rxjs';
 import { trackerSettings } from '../control-settings.js';
 import { childOf, type Connect } from '../paths.js';
-import { Queues } from './admission/queues.js';
+import { Queues, withQueuesOf } from './admission/queues.js';
 import type { JobTrackerContext } from './context.js';
 import { Dispatcher } from './dispatcher.js';
 import { JobLifecycle } from './job-lifecycle.js';
@@ -87,7 +87,7 @@ function assemble(
   { secret, scheduler, connect, stagingRoot }: JobTrackerOptions,
 ): JobTrackerContext {
   const { clock, random, conf } = environment;
-  const settings = readSettings(trackerSettings, conf);
+  const settings = readSettings(trackerSettings, withQueuesOf(scheduler, conf));
   const report = reporter(environment, 'jobtracker');
   const queues = new Queues(conf, settings, secret.owner);
   const home = { ...stagingRoot, path: HOME };

@@ -3,6 +3,7 @@ import { jobControlSettings, trackerSettings } from '../control-settings.js';
 import { newJob, readPlan } from './admission/admit.js';
 import type { JobTrackerContext } from './context.js';
 import type { JobInProgress } from './job/job-in-progress.js';
+import { profileOf } from './scheduler-view.js';
 import type { Conclusion, JobInfo } from './store/system-folder.js';
 
 /** A job that an earlier life left: one that starts over, or one whose end was already decided. */
@@ -50,6 +51,13 @@ export async function examine(
       ? trackerSettings.resumesJobs
       : jobControlSettings.resumes;
     job.decide({ state: 'FAILED', reason: `the JobTracker restarted, and ${keys[0]} is false.` });
+  }
+  try {
+    // The scheduler's limits may have changed, so that the job would wait for ever.
+    context.scheduler.checkJobSubmission?.(profileOf(job), []);
+  } catch (error) {
+    const reason = `the JobTracker restarted, and its scheduler refuses it. ${messageOf(error)}`;
+    job.decide({ state: 'FAILED', reason });
   }
   return { info, job };
 }

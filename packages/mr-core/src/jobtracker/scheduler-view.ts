@@ -52,7 +52,9 @@ function jobViewOf(job: JobInProgress, trackers: Trackers, asking: Tracker): Job
     *candidates(type) {
       for (const task of new Placement(job, type, asking, trackers).candidates()) {
         const locality = task.localityTo(asking.profile);
-        yield { task: task.id, locality, isSpeculative: task.live.size > 0 };
+        const isSpeculative = task.live.size > 0;
+        const isRetry = !isSpeculative && task.attemptCount > 0;
+        yield { task: task.id, locality, isSpeculative, isRetry };
       }
     },
     *runningAttempts(type) {

@@ -84,6 +84,6 @@ export async function admit(
 
   queues.checkSubmit(user, job.settings.queue);
   checkMemory(job.submission, settings, [...dispatcher.trackers.everSeen.values()]);
-  scheduler.checkJobSubmission?.(profileOf(job));
+  scheduler.checkJobSubmission?.(profileOf(job), [...dispatcher.jobs.values()].map(profileOf));
   return { info, job };
 }

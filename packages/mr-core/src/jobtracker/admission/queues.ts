@@ -1,6 +1,6 @@
-import { HowdahError, type Configuration } from '@howdah/contracts';
+import { HowdahError, readSettings, type Configuration, type Scheduler } from '@howdah/contracts';
 import type { QueueInfo, QueueOperation } from '../../admin-protocol.js';
-import type { TrackerSettings } from '../../control-settings.js';
+import { trackerSettings, type TrackerSettings } from '../../control-settings.js';
 
 const GROUPS_KEY = 'hadoop.user.group.static.mapping.overrides';
 const QUEUE_KEY = /^mapred\.queue\.(.+)\.(acl-submit-job|acl-administer-jobs|state)$/;
@@ -95,6 +95,20 @@ export class Queues {
       this.queues.get(name)?.acls[operation].admits(user, this.groups.get(user) ?? []) ?? false
     );
   }
+}
+
+/**
+ * `conf` with the queues of a scheduler that defines them, so that nobody has to name them twice.
+ * @throws `INVALID_ARGUMENT` if `conf` names others.
+ */
+export function withQueuesOf({ queues }: Scheduler, conf: Configuration): Configuration {
+  if (!queues) return conf;
+  const [key] = trackerSettings.queues.keys;
+  const whole = { [key]: queues.join(), ...conf };
+  if (readSettings(trackerSettings, whole).queues.toSorted().join() === queues.toSorted().join())
+    return whole;
+  const problem = `${key} is "${conf[key]}", but the scheduler's queues are "${queues.join()}".`;
+  throw new HowdahError('INVALID_ARGUMENT', `${problem} Leave ${key} out, or make them agree.`);
 }
 
 function readQueue(conf: Configuration, name: string): Queue {
