@@ -21,10 +21,25 @@
  *
  * @packageDocumentation
  */
-export type { Capability, Clause, Spec, Trial } from './clause.js';
+export type { Capability, Clause, Requirement, Spec, Trial } from './clause.js';
+export { hdfsFixture, localFixture } from './file-system/fixtures.js';
 export { fileSystemSpec, fileSystemSuite } from './file-system/index.js';
 export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
+export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';
+export type { Verdict } from './isolation/messages.js';
+export { launcherSpec, launcherSuite } from './launcher/index.js';
+export { linkTo } from './links.js';
+export { clausesOf, type PortClause, type PortName } from './ports.js';
 export { runClause, type Failure, type Outcome, type RunOptions } from './run.js';
+export {
+  schedulerProfiles,
+  schedulerSpec,
+  schedulerSuite,
+  type SchedulerProfile,
+  type SchedulerSuiteOptions,
+} from './scheduler/index.js';
 export { storageSpec, storageSuite } from './storage/index.js';
 export { describeFailure, type SuiteOptions, type TestFunction } from './suite.js';
+export { hdfsRequirements } from './system/hdfs.js';
+export { mapReduceRequirements } from './system/mapreduce.js';
 export { transportSpec, transportSuite } from './transport/index.js';

@@ -1,0 +1,51 @@
+import { HowdahError, type SchedulerFactory } from '@howdah/contracts';
+import type { Clause, Spec } from '../clause.js';
+import { schedulerStage } from '../cluster/stages.js';
+import { declareSuite, type SuiteOptions } from '../suite.js';
+import { mannerClauses } from './manners.js';
+import { capacityClauses } from './profiles/capacity.js';
+import { fairClauses } from './profiles/fair.js';
+import { fairTimingClauses } from './profiles/fair-timing.js';
+import { fifoClauses } from './profiles/fifo.js';
+import { progressClauses } from './progress.js';
+import { safetyClauses } from './safety.js';
+import { openScheduler, type SchedulerSubject } from './subject.js';
+
+type SchedulerSpec = Spec<SchedulerFactory, SchedulerSubject>;
+
+/** A policy that a scheduler may claim to follow. */
+export type SchedulerProfile = 'fifo' | 'fair' | 'capacity';
+
+function specOf(port: string, ...clauses: Clause<SchedulerSubject>[][]): SchedulerSpec {
+  return { port, clauses: clauses.flat(), open: openScheduler };
+}
+
+/** What any `Scheduler` promises, whatever its policy: the clauses `SCHED-1` onwards. */
+export const schedulerSpec = specOf('Scheduler', safetyClauses, progressClauses, mannerClauses);
+
+/**
+ * What each of Hadoop's policies promises besides: `FIFO-1`, `FAIR-1` and `CAP-1` onwards. The last
+ * two call the factory with an object of options, and each clause names those that it uses.
+ */
+export const schedulerProfiles: Readonly<Record<SchedulerProfile, SchedulerSpec>> = {
+  fifo: specOf('FIFO scheduler', fifoClauses),
+  fair: specOf('Fair scheduler', fairClauses, fairTimingClauses),
+  capacity: specOf('Capacity scheduler', capacityClauses),
+};
+
+/** What {@link schedulerSuite} takes. */
+export interface SchedulerSuiteOptions extends SuiteOptions<SchedulerFactory> {
+  /** Also hold it to one of {@link schedulerProfiles}. */
+  readonly profile?: SchedulerProfile;
+}
+
+/** Declares one test for each clause of {@link schedulerSpec}, and of the profile if there is one. */
+export function schedulerSuite({ profile, ...options }: SchedulerSuiteOptions): void {
+  if (profile !== undefined && !Object.hasOwn(schedulerProfiles, profile)) {
+    const known = Object.keys(schedulerProfiles).join(', ');
+    throw new HowdahError('INVALID_ARGUMENT', `There is no profile "${profile}". Use ${known}.`);
+  }
+  declareSuite(schedulerSpec, options);
+  if (profile) declareSuite(schedulerProfiles[profile], options);
+  declareSuite(schedulerStage, options);
+}

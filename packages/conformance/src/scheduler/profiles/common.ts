@@ -1,0 +1,51 @@
+import { expectThat } from '../../expect.js';
+import type { ModelJobTracker } from '../model/job-tracker.js';
+import type { JobSketch } from '../model/job.js';
+
+/** Long enough for an idle cluster to fill, even one task at a time. */
+export const FILL_MS = 6000;
+
+/** Submits jobs whose tasks never end, all at once, and gives the map slots that each comes to hold. */
+export function fill(model: ModelJobTracker, sketches: readonly JobSketch[]): number[] {
+  const jobs = sketches.map((sketch) => model.submit(sketch));
+  model.run(FILL_MS);
+  return jobs.map((job) => job.running().length * job.slotsEach);
+}
+
+/** Expects each count of slots to be within `slack` of what it should be. */
+export function expectSlots(
+  who: string,
+  held: readonly number[],
+  expected: readonly number[],
+  slack = 0,
+): void {
+  const isNear = held.every((slots, index) => Math.abs(slots - expected[index]!) <= slack);
+  const list = (counts: readonly number[]): string =>
+    counts.map((count) => Number(count.toFixed(1))).join(', ');
+  const wanted = `${list(expected)} slots${slack > 0 ? `, give or take ${slack}` : ''}`;
+  expectThat(isNear, `${who} should hold ${wanted}, not ${list(held)}.`);
+}
+
+/** Expects that nothing has been preempted so far. */
+export function expectNoPreemption({ beats }: ModelJobTracker): void {
+  const beat = beats.find(({ preempted }) => preempted.length > 0);
+  expectThat(!beat, `${beat?.when} the scheduler preempts ${beat?.preempted[0]!.attempt}.`);
+}
+
+/** Expects that no heartbeat so far has brought more than one reduce. */
+export function expectSingleReduces({ beats }: ModelJobTracker): void {
+  for (const { when, launched } of beats) {
+    const { length } = launched.filter(({ task }) => task.type === 'reduce');
+    expectThat(length <= 1, `${when} the scheduler launches ${length} reduces.`);
+  }
+}
+
+/** Expects that no heartbeat so far has brought a map after an off-switch or speculative one. */
+export function expectFarMapsLast({ beats }: ModelJobTracker): void {
+  for (const { when, launched } of beats) {
+    const maps = launched.filter(({ task }) => task.type === 'map');
+    const far = maps.slice(0, -1).find((map) => map.locality === 'off-switch' || map.isSpeculative);
+    const kind = far?.isSpeculative ? 'a speculative' : 'an off-switch';
+    expectThat(!far, `${when} the scheduler launches another map after ${kind} one.`);
+  }
+}

@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { expectEqual, expectThat } from '../../expect.js';
+import { HEARTBEAT_MS, type ModelJobTracker } from '../model/job-tracker.js';
+import type { ModelJob } from '../model/job.js';
+import { clause, type SchedulerSubject } from '../subject.js';
+import { between } from '../workloads.js';
+import { expectNoPreemption, expectSlots, FILL_MS } from './common.js';
+
+const TIMEOUT_MS = 3000;
+const PREEMPTING = { preemption: true, preemptionIntervalMs: HEARTBEAT_MS };
+
+const delays = fc.record({
+  nodeDelayMs: fc.constantFrom(900, 3000),
+  rackDelayMs: fc.constantFrom(900, 3000),
+  /** The trackers are node1 and nothing else, so node3 is on its rack and node2 is not. */
+  inputOn: between(2, 3),
+});
+const delayExamples = [2, 3].map((inputOn) => ({ nodeDelayMs: 900, rackDelayMs: 3000, inputOn }));
+type Delays = (typeof delayExamples)[number];
+
+/** When a job's far map starts on a tracker that asks ten times an instant, and when it is due to. */
+async function timeFarMap(
+  { start }: SchedulerSubject,
+  { inputOn, ...options }: Delays,
+): Promise<{ startedMs: number; dueMs: number; map: string }> {
+  const model = await start({ nodes: 1, slots: 1 }, options);
+  const job = model.submit({ maps: 1, inputOn });
+  const dueMs = options.nodeDelayMs + (inputOn === 2 ? options.rackDelayMs : 0);
+  while (job.attempts.size === 0 && model.elapsedMs < dueMs + FILL_MS) {
+    for (let beat = 0; beat < 10; beat++) model.heartbeat(1);
+    model.run(HEARTBEAT_MS);
+  }
+  const startedMs = model.beats.find(({ launched }) => launched.length > 0)?.elapsedMs ?? Infinity;
+  return { startedMs, dueMs, map: inputOn === 2 ? 'An off-switch map' : 'A rack-local map' };
+}
+
+/** Ann's job holds all 12 slots, half of them for longer than the rest, when Bob's arrives. */
+async function crowdOut(
+  { start }: SchedulerSubject,
+  options: object,
+): Promise<{ model: ModelJobTracker; jobs: ModelJob[] }> {
+  const model = await start({ nodes: 4, slots: 3 }, options);
+  const { nodes } = model;
+  const ann = model.submit({ maps: 30 });
+  for (const joined of [nodes.slice(2), nodes]) {
+    model.nodes = joined;
+    model.run(FILL_MS);
+  }
+  return { model, jobs: [ann, model.submit({ maps: 30, user: 'bob' })] };
+}
+
+function withMinimum(minMaps: number): object {
+  return { ...PREEMPTING, pools: { bob: { minMaps, minSharePreemptionTimeoutMs: TIMEOUT_MS } } };
+}
+
+const heldBy = (jobs: readonly ModelJob[]): number[] => jobs.map((job) => job.running().length);
+
+/** Delay scheduling and preemption in Hadoop's `FairScheduler`. */
+export const fairTimingClauses = [
+  clause({
+    id: 'FAIR-10',
+    level: 'MUST',
+    text: 'Given `{ nodeDelayMs, rackDelayMs }`, a new job passes up a rack-local map until `nodeDelayMs` after it was first passed over, and an off-switch map for `rackDelayMs` more. The wait goes by `nowMs`, however many heartbeats come.',
+    reason:
+      'A small job seldom has input on the first tracker to ask. Heartbeats come in bursts, so their number says nothing of time.',
+    given: delays,
+    examples: delayExamples,
+    async check(subject, input) {
+      const { startedMs, dueMs, map } = await timeFarMap(subject, input);
+      expectThat(
+        startedMs >= dueMs,
+        `${map} should wait ${dueMs} ms, but starts after ${startedMs}.`,
+      );
+    },
+  }),
+  clause({
+    id: 'FAIR-11',
+    level: 'MUST',
+    text: 'A job that has waited that long is no longer passed over.',
+    reason: 'Its input may be on a node that is busy, or that has no tracker.',
+    given: delays,
+    examples: delayExamples,
+    async check(subject, input) {
+      const { startedMs, dueMs, map } = await timeFarMap(subject, input);
+      const late = startedMs === Infinity ? 'does not' : `starts after ${startedMs}`;
+      expectThat(
+        startedMs <= dueMs + HEARTBEAT_MS,
+        `${map} should start after ${dueMs} ms, but ${late}.`,
+      );
+    },
+  }),
+  clause({
+    id: 'FAIR-12',
+    level: 'MUST',
+    text: 'Nothing is preempted unless `{ preemption: true }` is given, nor before a pool has been starved for a whole timeout. The time runs from when the pool began to want slots.',
+    reason: 'Preemption throws work away, and most tasks end soon by themselves.',
+    given: fc.record({ preemption: fc.boolean() }),
+    examples: [{ preemption: true }, { preemption: false }],
+    async check(subject, { preemption }) {
+      const options = { ...withMinimum(4), fairSharePreemptionTimeoutMs: TIMEOUT_MS, preemption };
+      const { model } = await crowdOut(subject, options);
+      model.run(preemption ? TIMEOUT_MS - HEARTBEAT_MS : 3 * TIMEOUT_MS);
+      expectNoPreemption(model);
+    },
+  }),
+  clause({
+    id: 'FAIR-13',
+    level: 'MUST',
+    text: 'Given `{ preemption: true, preemptionIntervalMs, pools: { [name]: { minMaps, minSharePreemptionTimeoutMs } } }`, a pool that stays below its minimum for that timeout is brought up to it by preemption. The scheduler looks at least once in each interval.',
+    reason: 'Long tasks would otherwise void the guarantee.',
+    given: fc.record({ minMaps: between(1, 10) }),
+    async check(subject, { minMaps }) {
+      const { model, jobs } = await crowdOut(subject, withMinimum(minMaps));
+      model.run(TIMEOUT_MS + FILL_MS);
+      const held = Math.min(minMaps, heldBy(jobs)[1]!);
+      expectSlots('Well after its timeout, the starved pool', [held], [minMaps]);
+    },
+  }),
+  clause({
+    id: 'FAIR-14',
+    level: 'MUST',
+    text: 'Given `fairSharePreemptionTimeoutMs` too, a pool that stays below half its fair share for that long is brought up to the whole of it.',
+    reason: 'A pool with no minimum must not wait for ever behind long tasks either.',
+    async check(subject) {
+      const options = { ...PREEMPTING, fairSharePreemptionTimeoutMs: TIMEOUT_MS };
+      const { model, jobs } = await crowdOut(subject, options);
+      model.run(TIMEOUT_MS + FILL_MS);
+      expectSlots('Well after the timeout, two equal pools', heldBy(jobs), [6, 6]);
+    },
+  }),
+  clause({
+    id: 'FAIR-15',
+    level: 'MUST',
+    text: 'It preempts the newest attempts of pools above their fair share, and no more than are owed. Slots whose attempts are still dying count as paid.',
+    reason:
+      'The newest have the least work to lose. A victim takes a few heartbeats to die, and the debt must not be collected at each.',
+    given: fc.record({ minMaps: between(1, 6) }),
+    examples: [{ minMaps: 2 }],
+    async check(subject, { minMaps }) {
+      const { model, jobs } = await crowdOut(subject, withMinimum(minMaps));
+      const newestMs = Math.max(...jobs[0]!.running().map(({ startedMs }) => startedMs));
+      model.run(TIMEOUT_MS + FILL_MS);
+      const victims = model.beats.flatMap(({ preempted }) => preempted);
+      expectEqual('The number of attempts preempted', victims.length, minMaps);
+      const old = victims.find(({ startedMs }) => startedMs <= newestMs - FILL_MS / 2);
+      expectThat(!old, `It preempts ${old?.attempt}, and spares attempts that are seconds newer.`);
+    },
+  }),
+];
