@@ -2,6 +2,7 @@ import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { hdfsSettings } from '@howdah/hdfs-core';
 import { formatSettings, jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
+import { streamingSettings } from '@howdah/runtime-node';
 import { daemonSettings } from '@howdah/supervisor';
 
 const INTRODUCTION = `# Configuration
@@ -24,6 +25,7 @@ test('the configuration page is what the code declares', async () => {
   const sections = [
     section('Jobs', jobSettings),
     section('Formats', formatSettings),
+    section('Streaming', streamingSettings),
     section('Scheduling and retries of a job', jobControlSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
     section('HDFS', hdfsSettings),

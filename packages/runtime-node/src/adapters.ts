@@ -27,6 +27,8 @@ const builtIn: Readonly<Record<Port, Readonly<Record<string, Importer>>>> = {
   },
   scheduler: {
     fifo: () => import('@howdah/scheduler-fifo'),
+    fair: () => import('@howdah/scheduler-fair'),
+    capacity: () => import('@howdah/scheduler-capacity'),
   },
 };
 

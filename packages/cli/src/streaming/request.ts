@@ -112,8 +112,12 @@ function parseCached(text: string, isLocal: boolean): Cached {
   const hash = isLocal && existsSync(text) ? -1 : text.lastIndexOf('#');
   const source = hash < 0 ? text : text.slice(0, hash);
   const alias = hash < 0 ? undefined : text.slice(hash + 1);
-  const isHere = source.startsWith('file:') || (isLocal && !/^[a-z]+:\/|^hdfs:/.test(source));
-  if (!isHere) return { source, name: alias ?? basename(source.replace(/^hdfs:/, '')) };
+  const hasScheme = /^([a-z]+:\/|hdfs:|file:)/.test(source);
+  const isHere = hasScheme ? source.startsWith('file:') : isLocal;
+  if (!isHere) {
+    const uri = hasScheme ? source : `hdfs:${source}`;
+    return { source: uri, name: alias ?? basename(uri.replace(/^hdfs:/, '')) };
+  }
   const localPath = resolve(source.replace(/^file:(\/\/(?=\/))?/, ''));
   if (!existsSync(localPath))
     throw new HowdahError('NOT_FOUND', `There is no file ${source} to ship.`);

@@ -26,7 +26,7 @@ export async function openAccess(
     fileSystems: [hdfs, localFileSystem()],
     rpc,
     close() {
-      hdfs.close();
+      void hdfs.close();
       rpc.close();
     },
   };

@@ -23,7 +23,8 @@ export interface Launch {
  * which is `"$@"`. Descriptor 3 gets the script's exit code, and a 0 once all its output has passed.
  */
 function plumbing(mark: string): string {
-  const script = `{ ${mark}=1 "$@" 3>&- 4>&-; echo $? >&3; }`;
+  // Only the script is marked. Unquoted, the mark would look like the shell's own variable to `ps`.
+  const script = `{ export "${mark}=1"; "$@" 3>&- 4>&-; echo $? >&3; }`;
   return `exec 4>&1; { /bin/cat | ${script} | /bin/cat >&4; echo $? >&3; } 2>&1 | /bin/cat >&2`;
 }
 

@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { course, MAPPER, ONE_ATTEMPT } from './support.js';
+
+test('a script that fails is reported with its stderr and the record at fault', async () => {
+  const lines = Array.from({ length: 300 }, (_, i) => (i === 123 ? 'oops' : '1000'));
+  const { attempt, cwd, list } = course({
+    'in/numbers.txt': lines.join('\n'),
+    'map.sh': 'while read n; do [ $n = 1000 ] || { echo "bad number $n" >&2; exit 3; }; done',
+  });
+  const { code, stderr, output } = await attempt('-mapper', 'sh map.sh');
+  const report = stderr.slice(stderr.indexOf('howdah:'));
+  expect(code).toBe(1);
+  expect(report).toContain('The mapper "sh map.sh" exited with code 3.');
+  expect(report).toContain(`on the record at offset 615 of file:${cwd}/in/numbers.txt`);
+  expect(report).toMatch(/Record: "oops"\s+Its stderr ends with:\s+bad number oops/);
+  expect(report).toContain('--replay m_000000');
+  expect(list()).not.toContain(output);
+});
+
+test('an exit code other than 0 fails the job, unless that is turned off', async () => {
+  const { attempt, stream } = course({ in: 'a\n' });
+  const failed = await attempt('-reducer', 'grep b', ...ONE_ATTEMPT);
+  expect(failed.code).toBe(1);
+  expect(failed.stderr).toMatch(/no input at all[^]*stream.non.zero.exit.is.failure=false/);
+  const allowed = await stream(
+    '-reducer',
+    `sh -c 'cat; exit 9'`,
+    '-D',
+    'stream.non.zero.exit.is.failure=false',
+  );
+  expect(allowed.text).toBe('a\t\n');
+});
+
+test('a partitioner script that prints no partition is named', async () => {
+  const { attempt } = course({ in: 'a\n' });
+  const { stderr } = await attempt('-partitioner', 'echo', '-numReduceTasks', '2', ...ONE_ATTEMPT);
+  expect(stderr).toContain(
+    'The partitioner "echo" printed "2". It must print one number from 0 to 1',
+  );
+});
+
+test('what can be known beforehand starts no task, and has its exit code', async () => {
+  const { attempt, howdah } = course({
+    in: 'a\n',
+    'crlf.py': MAPPER.replaceAll('\n', '\r\n'),
+    'taken/part-00000': '',
+  });
+  const cases = [
+    [attempt('-mapper', 'python3 mapper.py'), 2, 'There is no script mapper.py.'],
+    [attempt('-mapper', 'crlf.py'), 3, 'crlf.py has Windows (CRLF) line ends'],
+    [attempt('-mapper', 'com.example.MyMapper'), 3, 'Howdah runs no Java'],
+    [attempt('-mapper', 'python3', 'crlf.py'), 1, '"crlf.py" follows no flag'],
+    [howdah('streaming', '-input', 'in', '-output', 'taken'), 4, 'already exists'],
+    [howdah('jar', 'wordcount.jar', 'WordCount', 'in', 'out'), 1, "only hadoop-streaming's"],
+  ];
+  for (const [running, code, message] of cases) {
+    const ended = await running;
+    expect(ended).toMatchObject({ code, stderr: expect.stringContaining(message) });
+    expect(ended.stderr).not.toContain('Running job');
+  }
+});

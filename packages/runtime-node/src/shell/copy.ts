@@ -1,0 +1,144 @@
+import { baseName, hasCode, HowdahError, resolvePath } from '@howdah/contracts';
+import { storeCrcFile } from './crc-file.js';
+import { inTheWay, pour, staged, storeFile, type WriteOptions } from './staging.js';
+import { survey, type Survey } from './survey.js';
+import { entryAt, placeIn, uriOf, type Entry, type Place } from './volume.js';
+import { childrenOf } from './walk.js';
+
+/** Small files spend their time waiting for syncs, so several are copied at once. */
+const FILES_AT_ONCE = 4;
+/** A copy that is to keep its source's mode is open to nobody else until it has that. */
+const PRIVATE = { file: 0o600, directory: 0o700 };
+
+/** How to copy. */
+export interface CopyOptions extends WriteOptions {
+  /** Whether the copies keep their modes and times. */
+  readonly preserves?: boolean;
+  /** If false, a damaged replica is copied as it is. */
+  readonly verifies?: boolean;
+  /** Whether each file gets a `.crc` file beside it. */
+  readonly writesCrcFiles?: boolean;
+  /** Hears how much there is to copy, before it begins. */
+  readonly onStart?: (source: Entry, sizeBytes: number) => void;
+}
+
+/**
+ * Copies a file or a tree to exactly `target`, where it appears whole or not at all. With
+ * `overwrite`, a tree is merged into one that is there, a file at a time.
+ */
+export async function copyEntry(source: Entry, target: Place, options: CopyOptions): Promise<void> {
+  const { sizeBytes } = await survey(source, target, options.signal);
+  options.onStart?.(source, sizeBytes);
+  await copy(source, target, options);
+}
+
+/** Renames if it can. Otherwise it copies, and deletes the source once the copy is whole. */
+export async function moveEntry(source: Entry, target: Place, options: CopyOptions): Promise<void> {
+  const { overwrite, signal } = options;
+  const isTaken = (await entryAt(target)) !== undefined;
+  if (isTaken && !overwrite) {
+    throw new HowdahError('ALREADY_EXISTS', `${uriOf(target)} already exists.`);
+  }
+  if (source.volume === target.volume && !isTaken) {
+    try {
+      return await source.volume.rename(source.path, target.path);
+    } catch (error) {
+      // The two are on different disks.
+      if (!hasCode(error, 'UNSUPPORTED')) throw error;
+    }
+  }
+  const look = async (): Promise<Survey> =>
+    survey({ ...source, ...(await source.volume.status(source.path)) }, target, signal);
+  const before = await look();
+  if (before.openFile) {
+    const problem = `${uriOf(before.openFile)} is still being written, so it cannot move yet.`;
+    throw new HowdahError('ALREADY_BEING_CREATED', problem);
+  }
+  options.onStart?.(source, before.sizeBytes);
+  await copy(source, target, options);
+  const after = await look();
+  if (after.fingerprint !== before.fingerprint || after.openFile) {
+    const problem = `${uriOf(source)} changed while it was copied to ${uriOf(target)}. Both are kept.`;
+    throw new HowdahError('IO_ERROR', problem);
+  }
+  await source.volume.delete(source.path, { recursive: true });
+}
+
+async function copy(source: Entry, target: Place, options: CopyOptions): Promise<void> {
+  if (source.type === 'file') {
+    const finish = (draft: Place): Promise<void> => preserve(source, draft, options);
+    const mode = options.preserves ? PRIVATE.file : undefined;
+    await storeFile(contentOf(source, options), target, { ...options, mode, finish });
+    if (options.writesCrcFiles) await storeCrcFile(target, options);
+    return;
+  }
+  const old = await entryAt(target);
+  if (!old) return staged(target, options, (draft) => copyTree(source, draft, options));
+  if (old.type === 'file') {
+    throw new HowdahError('NOT_A_DIRECTORY', `${uriOf(target)} exists, and is not a directory.`);
+  }
+  if (!options.overwrite) throw inTheWay(target);
+  for await (const child of childrenOf(source)) {
+    await copy(child, placeIn(target, baseName(child.path)), options);
+  }
+}
+
+/** Copies a tree to a place where nothing is, and that nobody looks at yet. */
+async function copyTree(top: Entry, draft: Place, options: CopyOptions): Promise<void> {
+  const { volume } = draft;
+  const placeOf = ({ path }: Entry): Place => ({
+    volume,
+    path: resolvePath(draft.path, `./${path.slice(top.path.length)}`),
+  });
+  const failure = new AbortController();
+  const shared = { ...options, signal: AbortSignal.any([options.signal, failure.signal]) };
+
+  async function* filesIn(directory: Entry): AsyncGenerator<Entry> {
+    shared.signal.throwIfAborted();
+    await volume.mkdirs(placeOf(directory).path, { makeParents: false });
+    if (options.preserves) await volume.setPermission(placeOf(directory).path, PRIVATE.directory);
+    for await (const child of childrenOf(directory)) {
+      if (child.type === 'file') yield child;
+      else yield* filesIn(child);
+    }
+  }
+
+  async function work(files: AsyncIterable<Entry>): Promise<void> {
+    for await (const file of files) {
+      const place = placeOf(file);
+      const writer = await volume.create(place.path, { makeParents: false });
+      await pour(contentOf(file, options), writer, shared);
+      await preserve(file, place, options);
+      if (options.writesCrcFiles) await storeCrcFile(place, shared);
+    }
+  }
+
+  /** A directory comes after its children, since it may be closed to writing. */
+  async function preserveDirectories(directory: Entry): Promise<void> {
+    for await (const child of childrenOf(directory)) {
+      if (child.type === 'directory') await preserveDirectories(child);
+    }
+    await preserve(directory, placeOf(directory), options);
+  }
+
+  // The workers draw on one walk. All have ended before a failure is thrown and the draft removed.
+  const files = filesIn(top);
+  const worker = (): Promise<void> => work(files).catch((error: unknown) => failure.abort(error));
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, worker));
+  failure.signal.throwIfAborted();
+  if (options.preserves) await preserveDirectories(top);
+}
+
+function contentOf({ volume, path }: Entry, { verifies }: CopyOptions): AsyncIterable<Uint8Array> {
+  return volume.read(path, {}, { verifies });
+}
+
+async function preserve(
+  source: Entry,
+  { volume, path }: Place,
+  options: CopyOptions,
+): Promise<void> {
+  if (!options.preserves) return;
+  await volume.setTimes(path, { modifiedMs: source.modifiedMs });
+  await volume.setPermission(path, source.mode);
+}

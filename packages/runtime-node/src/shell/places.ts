@@ -1,0 +1,42 @@
+import { HowdahError } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { parsePath } from '@howdah/mr-core';
+import { localVolume } from './local-volume.js';
+import type { Place } from './volume.js';
+
+/** The file system that a path without a scheme belongs to. */
+export type BareScheme = 'hdfs' | 'file';
+
+/** Turns what a user typed into a {@link Place}. */
+export class Places {
+  private readonly local = localVolume();
+
+  constructor(
+    /** Where relative local paths start. */
+    private readonly workingDirectory: string,
+    /** Gives the one client. It is asked only for a path in HDFS, so local work needs no cluster. */
+    private readonly hdfs: () => Promise<HdfsClient>,
+  ) {}
+
+  /**
+   * The place that `text` names. Relative paths in HDFS start from the user's home.
+   * @throws `INVALID_ARGUMENT`
+   */
+  async parse(text: string, bare: BareScheme): Promise<Place> {
+    // With an empty variable, `-rm -r file:$DIR` must not mean the working directory.
+    if (/^(file|hdfs):$/.test(text)) {
+      throw new HowdahError('INVALID_ARGUMENT', `There is no path after ${text}`);
+    }
+    const parseFrom = (home: string): ReturnType<typeof parsePath> => {
+      const starts = [
+        { scheme: 'hdfs', path: home },
+        { scheme: 'file', path: this.workingDirectory },
+      ];
+      return parsePath(text, bare === 'hdfs' ? starts : starts.reverse());
+    };
+    const { scheme, path } = parseFrom('/');
+    if (scheme === 'file') return { volume: this.local, path };
+    const volume = await this.hdfs();
+    return { volume, path: parseFrom(volume.home).path };
+  }
+}

@@ -1,0 +1,149 @@
+/*
+ * Nothing is written under its final name. It is made under a hidden one, which jobs pass over, and
+ * renamed once it is whole:
+ *
+ *   /data/.3f9c01d27be4._COPYING_   ->   /data/new/folder/books
+ */
+import { randomBytes } from 'node:crypto';
+import {
+  baseName,
+  HowdahError,
+  isHowdahError,
+  messageOf,
+  parentPath,
+  resolvePath,
+  type FileWriter,
+} from '@howdah/contracts';
+import { entryAt, placeIn, uriOf, type Entry, type Place } from './volume.js';
+
+const SUFFIX = '._COPYING_';
+
+/** How to write. */
+export interface WriteOptions {
+  /** Whether a file that is in the way is replaced. */
+  readonly overwrite?: boolean;
+  /** Stops the work, which then cleans up and throws the reason. */
+  readonly signal: AbortSignal;
+  /** Hears of a clean-up that failed. The failure that led to it is the one thrown. */
+  readonly onLitter: (error: HowdahError) => void;
+  /** Hears of each piece written. */
+  readonly onBytes?: (count: number) => void;
+}
+
+/** How to write one file. */
+export interface StoreOptions extends WriteOptions {
+  /** Its permission bits. By default they are those of the file that it replaces, if any. */
+  readonly mode?: number;
+  /** Does more to it before it gets its name. */
+  readonly finish?: (draft: Place) => Promise<void>;
+}
+
+/** Whether a path is that of a copy in the making. */
+export function isStaged(path: string): boolean {
+  return baseName(path).startsWith('.') && path.endsWith(SUFFIX);
+}
+
+/** The entry at a place, or else the nearest above it. */
+async function nearestEntry({ volume, path }: Place): Promise<Entry> {
+  return (await entryAt({ volume, path })) ?? nearestEntry({ volume, path: parentPath(path) });
+}
+
+/** Where a place is once symbolic links are followed. */
+export async function realPathOf(place: Place): Promise<string> {
+  if (!place.volume.realPath) return place.path;
+  const { path, problem } = await nearestEntry(place);
+  if (problem) throw problem;
+  return resolvePath(await place.volume.realPath(path), `./${place.path.slice(path.length)}`);
+}
+
+/** The refusal to replace what is at `target`. */
+export function inTheWay(target: Place): HowdahError {
+  const problem = `${uriOf(target)} already exists. Remove it first, or add -f to replace it.`;
+  return new HowdahError('ALREADY_EXISTS', problem);
+}
+
+/**
+ * Has `make` build a file or a tree under a hidden name, and then gives it the name `target`.
+ * After a failure nothing is left, not even the parents of `target`.
+ */
+export async function staged(
+  target: Place,
+  { overwrite, signal, onLitter }: WriteOptions,
+  make: (draft: Place) => Promise<void>,
+): Promise<void> {
+  const { volume, path } = target;
+  const parent = await nearestEntry({ volume, path: parentPath(path) });
+  if (parent.type === 'file') {
+    throw new HowdahError('NOT_A_DIRECTORY', `${uriOf(parent)} is not a directory.`);
+  }
+  const draft = placeIn(parent, `.${randomBytes(6).toString('hex')}${SUFFIX}`);
+  try {
+    await make(draft);
+    signal.throwIfAborted();
+    if (parent.path !== parentPath(path)) await volume.mkdirs(parentPath(path));
+    await volume.rename(draft.path, path, { overwrite });
+  } catch (error) {
+    await discard(draft).catch((cause: unknown) => {
+      const problem = `The unfinished copy ${uriOf(draft)} could not be removed. ${messageOf(cause)}`;
+      onLitter(new HowdahError('IO_ERROR', problem, { cause }));
+    });
+    if (!isHowdahError(error)) throw error;
+    const message = error.message.replaceAll(draft.path, () => path);
+    throw new HowdahError(error.code, message, { cause: error });
+  }
+}
+
+/** It looks first, since safe mode refuses even to delete what is not there. */
+async function discard(draft: Place): Promise<void> {
+  if (await entryAt(draft)) await draft.volume.delete(draft.path, { recursive: true });
+}
+
+/** Makes the file `target` of `chunks`, whole or not at all. */
+export async function storeFile(
+  chunks: AsyncIterable<Uint8Array>,
+  target: Place,
+  options: StoreOptions,
+): Promise<void> {
+  const { volume } = target;
+  const old = await entryAt(target);
+  if (old?.problem) throw old.problem;
+  if (old?.type === 'directory') {
+    throw new HowdahError('IS_A_DIRECTORY', `${uriOf(target)} is a directory.`);
+  }
+  if (old && !options.overwrite) throw inTheWay(target);
+  const path = old?.isLink ? await realPathOf(old) : target.path;
+  await staged({ volume, path }, options, async (draft) => {
+    const { mode = old?.mode, finish } = options;
+    const writer = await volume.create(draft.path, { mode, makeParents: false });
+    await pour(chunks, writer, options);
+    await finish?.(draft);
+  });
+}
+
+/** Writes all of `chunks` and closes the file. The signal stops it even while either side stalls. */
+export async function pour(
+  chunks: AsyncIterable<Uint8Array>,
+  writer: FileWriter,
+  { signal, onBytes }: Pick<WriteOptions, 'signal' | 'onBytes'>,
+): Promise<void> {
+  async function writeAll(): Promise<void> {
+    for await (const chunk of chunks) {
+      await writer.write(chunk);
+      onBytes?.(chunk.length);
+    }
+    await writer.close();
+  }
+
+  let stop!: () => void;
+  const stopped = new Promise<void>((resolve) => (stop = resolve));
+  signal.addEventListener('abort', stop);
+  try {
+    if (!signal.aborted) await Promise.race([writeAll(), stopped]);
+    signal.throwIfAborted();
+  } catch (error) {
+    await writer.abort();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', stop);
+  }
+}

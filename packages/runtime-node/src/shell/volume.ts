@@ -1,0 +1,82 @@
+import {
+  childPath,
+  hasCode,
+  type ByteRange,
+  type FileStatus,
+  type FileSystem,
+  type FileWriter,
+  type HowdahError,
+} from '@howdah/contracts';
+import type { Access, ContentSummary, HdfsCreateOptions, SpaceReport } from '@howdah/hdfs-core';
+import { formatPath } from '@howdah/mr-core';
+
+/** What the shell knows of a file or a directory. */
+export interface EntryStatus extends FileStatus, Access {
+  /** How many entries a directory has, where that is known without listing it. */
+  readonly childCount?: number;
+  /** Whether a writer holds the file. */
+  readonly isOpen?: boolean;
+  /** Whether the name is a symbolic link. The other fields describe what it leads to. */
+  readonly isLink?: boolean;
+  /** Why it has no content to read or replace: it is a pipe, a device or a broken link. */
+  readonly problem?: HowdahError;
+}
+
+/** A file system, with the extras that the shell needs. An `HdfsClient` is one as it stands. */
+export interface Volume extends Pick<FileSystem, 'scheme' | 'mkdirs' | 'delete'> {
+  /** Describes a file or a directory. */
+  status(path: string): Promise<EntryStatus>;
+  /** A directory's children in order, fetched as they are wanted. */
+  entries(path: string): AsyncIterable<EntryStatus>;
+  /** Reads a file. */
+  read(
+    path: string,
+    range?: ByteRange,
+    options?: { verifies?: boolean },
+  ): AsyncIterable<Uint8Array>;
+  /** Makes a file. */
+  create(path: string, options?: HdfsCreateOptions): Promise<FileWriter>;
+  /** Moves in one step. With `overwrite`, a file replaces a file. */
+  rename(from: string, to: string, options?: { overwrite?: boolean }): Promise<void>;
+  /** Sets the permission bits. */
+  setPermission(path: string, mode: number): Promise<void>;
+  /** Sets when it last changed. */
+  setTimes(path: string, wanted: { modifiedMs: number }): Promise<void>;
+  /** What a tree takes up. */
+  contentSummary(path: string): Promise<ContentSummary>;
+  /** The room on the disks that hold `path`. */
+  space(path: string): Promise<SpaceReport>;
+  /** An existing path with its symbolic links resolved, where there are such things. */
+  realPath?(path: string): Promise<string>;
+}
+
+/** A path on a volume. Nothing need be there. */
+export interface Place {
+  /** Which file system. */
+  readonly volume: Volume;
+  /** The path within it. */
+  readonly path: string;
+}
+
+/** A place, and what is there. */
+export type Entry = Place & EntryStatus;
+
+/** A place as people see it, such as `hdfs:/user/ann/in.txt`. */
+export function uriOf({ volume, path }: Place): string {
+  return formatPath({ scheme: volume.scheme, path });
+}
+
+/** The place of `name` inside a directory. */
+export function placeIn({ volume, path }: Place, name: string): Place {
+  return { volume, path: childPath(path, name) };
+}
+
+/** What is at a place, if anything is. */
+export async function entryAt({ volume, path }: Place): Promise<Entry | undefined> {
+  try {
+    return { ...(await volume.status(path)), volume };
+  } catch (error) {
+    if (hasCode(error, 'NOT_FOUND')) return undefined;
+    throw error;
+  }
+}

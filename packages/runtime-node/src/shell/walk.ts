@@ -1,0 +1,65 @@
+import { baseName, parentPath } from '@howdah/contracts';
+import { globMatcher, isGlob } from '@howdah/mr-core';
+import { entryAt, placeIn, type Entry, type Place } from './volume.js';
+
+/** How to go through a tree. */
+export interface WalkOptions {
+  /** Whether to go into the directories that symbolic links lead to. */
+  readonly followsLinks?: boolean;
+  /** Takes the failure to list a directory, after which the walk goes on. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** A directory's children. A file lists as itself. */
+export async function* childrenOf(entry: Entry): AsyncGenerator<Entry, void> {
+  const { volume, path, type } = entry;
+  if (type === 'file') return yield entry;
+  for await (const status of volume.entries(path)) yield { ...status, volume };
+}
+
+/** How many entries {@link childrenOf} gives. */
+export async function countChildren(entry: Entry): Promise<number> {
+  if (entry.type === 'directory' && entry.childCount !== undefined) return entry.childCount;
+  let count = 0;
+  for (const children = childrenOf(entry); !(await children.next()).done;) count++;
+  return count;
+}
+
+/** `top` and all below it, each directory before its children. */
+export async function* walkTree(
+  top: Entry,
+  options: WalkOptions = {},
+): AsyncGenerator<Entry, void> {
+  yield top;
+  if (top.type === 'file') return;
+  try {
+    for await (const child of childrenOf(top)) {
+      if (child.isLink && !options.followsLinks) yield child;
+      else yield* walkTree(child, options);
+    }
+  } catch (error) {
+    if (!options.onError) throw error;
+    options.onError(error);
+  }
+}
+
+/**
+ * What a pattern names, by the rules of a job's input: a name that exists is never taken as a glob.
+ * The matches come as they are found, so there may be any number.
+ */
+export async function* findMatches(pattern: Place): AsyncGenerator<Entry, void> {
+  const { volume, path } = pattern;
+  const literal = await entryAt(pattern);
+  if (literal) yield literal;
+  if (literal || !isGlob(path)) return;
+
+  const name = baseName(path);
+  const isMatch = globMatcher(name);
+  for await (const parent of findMatches({ volume, path: parentPath(path) })) {
+    if (parent.type === 'file') continue;
+    const child = await entryAt(placeIn(parent, name));
+    if (child) yield child;
+    if (child || !isGlob(name)) continue;
+    for await (const entry of childrenOf(parent)) if (isMatch(baseName(entry.path))) yield entry;
+  }
+}

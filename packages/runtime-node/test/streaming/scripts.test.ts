@@ -1,0 +1,103 @@
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { workspace } from '../../../../test/support/command.js';
+import { resolveProgram } from '../../src/streaming/scripts/program.js';
+import { ScriptProcess } from '../../src/streaming/scripts/script-process.js';
+import { StderrReader } from '../../src/streaming/scripts/stderr.js';
+import { joinWords, splitWords } from '../../src/streaming/scripts/words.js';
+
+test('a command is cut at spaces and quotes, and nothing else in it is special', () => {
+  expect(splitWords(` tr  -d' ' "it's" \\n '' $HOME|x`)).toEqual([
+    'tr',
+    '-d ',
+    "it's",
+    '\\n',
+    '',
+    '$HOME|x',
+  ]);
+  const word = fc.string({ unit: fc.constantFrom(...`a '"\\\n`) });
+  fc.assert(
+    fc.property(
+      fc.array(word),
+      (words) => void expect(splitWords(joinWords(words))).toEqual(words),
+    ),
+  );
+});
+
+test.each([
+  ['absent.py', '', /no program or script absent.py, here or on the PATH. Ship it/],
+  ['python a.py', '', /no program or script python.*There is .*python3/],
+  ['python3 absent.py', '', /no script absent.py. Ship it/],
+  ['a.py', '#!/usr/bin/env python\n', /names the interpreter python, .*There is .*python3/],
+  ['a.py', '#!/nowhere/perl\n', /names the interpreter \/nowhere\/perl, which is not installed/],
+  ['a.py', '#!/usr/bin/env python3\r\n', /CRLF/],
+  ['/bin/sh a.py', 'cat\r\n', /CRLF/],
+  ['a.py', '\uFEFF#!/usr/bin/env python3\n', /byte order mark/],
+  ['a.py', 'import sys\n', /does not start with a #! line/],
+])('%s with %j cannot start', (command, script, message) => {
+  const { cwd } = workspace({ 'a.py': script });
+  mkdirSync(join(cwd, 'bin'));
+  symlinkSync('/bin/sh', join(cwd, 'bin/python3'));
+  chmodSync(join(cwd, 'a.py'), 0o755);
+  const place = { locate: (name) => resolve(cwd, name), path: 'bin', remedy: 'Ship it.' };
+  expect(() => resolveProgram(splitWords(command), place)).toThrow(message);
+});
+
+function listener() {
+  const heard = { log: '', counted: 0n, statuses: [] };
+  const reader = new StderrReader('reporter:', {
+    counter: () => ({ increment: (by) => (heard.counted += by) }),
+    setStatus: (status) => heard.statuses.push(status),
+    log: (text) => (heard.log += text),
+    progress() {},
+  });
+  return { heard, reader };
+}
+
+test('reporter lines are found wherever stderr is cut', async () => {
+  const text =
+    'a\nreporter:counter:g,n,9007199254740993\r\nx reporter:status:no\nreporter:status:a, b';
+  for (let cut = 0; cut <= text.length; cut++) {
+    const { heard, reader } = listener();
+    await reader.read([text.slice(0, cut), text.slice(cut)]);
+    expect(heard).toEqual({
+      log: 'a\nx reporter:status:no\n',
+      counted: 9007199254740993n,
+      statuses: ['a, b'],
+    });
+  }
+});
+
+function start(argv, input) {
+  const launch = { argv, cwd: '/', env: process.env, failsOnExitCode: true };
+  return new ScriptProcess(launch, listener().reader).output(input, new AbortController().signal);
+}
+
+test('input is taken no faster than output is', async () => {
+  const bytes = new Uint8Array(64 * 1024);
+  let fedBytes = 0;
+  function* endless() {
+    for (; ; fedBytes += bytes.length) yield { bytes };
+  }
+  let readBytes = 0;
+  for await (const chunk of start(['/bin/cat'], endless())) {
+    readBytes += chunk.length;
+    expect(fedBytes - readBytes).toBeLessThan(8e6);
+    await new Promise(setImmediate);
+    if (readBytes > 50e6) break;
+  }
+});
+
+test('input that cannot be read is a failure, never an early end', async () => {
+  function* broken() {
+    yield { bytes: Buffer.from('a\n') };
+    throw new Error('The disk has gone.');
+  }
+  const output = start(['/bin/cat'], broken());
+  const drain = async () => {
+    while (!(await output.next()).done);
+  };
+  await expect(drain()).rejects.toThrow('The disk has gone.');
+});

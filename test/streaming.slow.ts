@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import {
+  allGone,
+  course,
+  ONE_ATTEMPT,
+  PIDS,
+  SPAWN,
+} from '../packages/cli/test/streaming/support.js';
+
+test('a task timeout ends every descendant of a script', async () => {
+  const { attempt } = course({ in: 'a\n', 'map.sh': `${SPAWN} sleep 600 | cat` });
+  const { code, stderr } = await attempt(
+    '-mapper',
+    'map.sh',
+    '-D',
+    'mapred.task.timeout=8000',
+    ...ONE_ATTEMPT,
+  );
+  expect([code, stderr]).toEqual([1, expect.stringContaining('mapred.task.timeout')]);
+  await allGone(PIDS.exec(stderr));
+});
