@@ -19,6 +19,7 @@ const files = {
   ...samplesIn('README.md'),
   ...samplesIn('docs/writing-jobs.md'),
   ...samplesIn('docs/more-jobs.md'),
+  ...samplesIn('docs/adapters.md'),
   'in.txt': 'to be or\nnot to be\n',
 };
 
@@ -46,4 +47,19 @@ test.each([
   expect(
     spawnSync(process.execPath, [name], { cwd, env, encoding: 'utf8', timeout: 60_000 }),
   ).toMatchObject({ status: 0, stdout: expected });
+});
+
+test('the scheduler oldest-first.ts runs a job, and gives its reason', async () => {
+  const { howdah, read } = workspace(files);
+  const { code } = await howdah(
+    'run',
+    'wordcount',
+    'in.txt',
+    'out',
+    '--scheduler',
+    './oldest-first.ts',
+    '--trace',
+    'trace',
+  );
+  expect([code, read('trace').match(/its job is the oldest/g).length]).toEqual([0, 2]);
 });

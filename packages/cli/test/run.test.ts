@@ -232,6 +232,17 @@ describe('while a task spins', () => {
     expect([pids.filter(isAlive), leftovers(), list()]).toEqual([[], [], ['in.txt', 'job.js']]);
   });
 
+  test('Ctrl-C ends its replay too, and the temporary folders go afterwards', async () => {
+    const job = "export default { map() { console.error('spinning'); for (;;); } };";
+    const { start, leftovers } = workspace({ 'job.js': job, 'in.txt': 'x\n' });
+    const { child, sees, ended } = start('run', 'job.js', 'in.txt', 'out', '--replay', 'm_0');
+    await sees(/spinning/);
+    expect(leftovers()).not.toEqual([]);
+    child.kill('SIGINT');
+    await ended;
+    await expect.poll(leftovers, { timeout: 60_000 }).toEqual([]);
+  });
+
   test('the death of its tracker ends it', async () => {
     // The task holds a socket open, whose end tells that it has died.
     const server = createServer().listen(0, '127.0.0.1');

@@ -28,3 +28,4 @@ export * from './streaming/index.js';
 export * from './system.js';
 export { WATCHDOG_PROGRAM } from './task-program.js';
 export * from './tracker-folder.js';
+export * from './temporary-folder.js';

@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import {
   createCluster as wireCluster,
   homeOf,
@@ -27,6 +24,7 @@ import {
   resolveAdapter,
   systemClock,
   systemRandom,
+  temporaryFolder,
   type LauncherFactory,
   type ProcessListeners,
 } from '@howdah/runtime-node';
@@ -96,9 +94,7 @@ async function startCluster(
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(topology(nodes, racks).length);
-  const directory = await mkdtemp(join(tmpdir(), 'howdah-'));
-  const removeDirectory = (): Promise<void> =>
-    rm(directory, { recursive: true, force: true, maxRetries: 3 });
+  const { path: directory, remove: removeDirectory } = await temporaryFolder();
   try {
     const { transportModule, ...adapters } = await openAdapters(options, directory);
     const loader = nodeJobLoader();

@@ -45,7 +45,8 @@ export async function submit(
   const run = (signal?: AbortSignal): Promise<JobResult> =>
     cluster ? runOn(cluster, { ...whole, signal }) : runJob({ ...whole, signal });
   try {
-    const result = await interruptibly(run);
+    // A replayed task may spin in this very process, where no handler of Ctrl-C would get to run.
+    const result = await (replay === undefined ? interruptibly(run) : run());
     progress.stop();
     const output = replay === undefined ? request.output : undefined;
     process.stdout.write(json ? resultAsJson(result, output) : resultAsText(result, output));

@@ -1,10 +1,8 @@
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { CacheEntry } from '@howdah/contracts';
 import type { Access, Attempt } from '@howdah/mr-core';
 import { DiskScratch } from '../disk-scratch.js';
-import { removeTree } from '../folders.js';
+import { temporaryFolder } from '../temporary-folder.js';
 import { linkCachedFiles, localize } from './localize.js';
 
 /** The local files of an attempt that no launcher runs. Spread it into an `Attempt`. */
@@ -20,9 +18,10 @@ export async function prepareLoneAttempt(
   cache: readonly CacheEntry[],
   access: Access,
 ): Promise<LoneAttemptFolder> {
-  const directory = await mkdtemp(join(tmpdir(), 'howdah-'));
+  const folder = await temporaryFolder();
+  const directory = folder.path;
   const scratch = new DiskScratch(join(directory, 'attempt'));
-  const remove = (): Promise<void> => scratch.clear().finally(() => removeTree(directory));
+  const remove = (): Promise<void> => scratch.clear().finally(() => folder.remove());
   try {
     const { workDirectory } = await DiskScratch.create(scratch.directory);
     const cachedFiles = await localize(cache, join(directory, 'cache'), access);
