@@ -1,4 +1,11 @@
-import { HowdahError, messageOf, type Clock, type JobId } from '@howdah/contracts';
+import {
+  hasCode,
+  HowdahError,
+  messageOf,
+  type Clock,
+  type JobId,
+  type QualifiedPath,
+} from '@howdah/contracts';
 import { sleep, type Stub } from '@howdah/rpc';
 import { isAway } from '../outages.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
@@ -44,6 +51,18 @@ export class JobFollower {
     private readonly watch: WatchOptions,
   ) {}
 
+  /** Gets a job its id. A JobTracker that has never answered is more likely stopped than restarting. */
+  newJobId(hasAnswered: boolean): Promise<{ job: JobId; stagingDir: QualifiedPath }> {
+    const ask = (): Promise<{ job: JobId; stagingDir: QualifiedPath }> =>
+      this.jobTracker.getNewJobId({}, { signal: this.watch.signal });
+    return ask().catch((error: unknown) => {
+      if (hasCode(error, 'CANCELLED'))
+        throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
+      if (!isAway(error) || (!hasAnswered && hasCode(error, 'CONNECTION_REFUSED'))) throw error;
+      return this.persist(undefined, ask);
+    });
+  }
+
   /** Submits a job whose files are staged. Doing so twice does no harm. */
   submit(job: JobId): Promise<void> {
     return this.persist(job, () => this.jobTracker.submitJob({ job }));
@@ -71,7 +90,10 @@ export class JobFollower {
     }
   }
 
-  private async persist<T>(job: JobId, call: (isRetry: boolean) => Promise<T>): Promise<T> {
+  private async persist<T>(
+    job: JobId | undefined,
+    call: (isRetry: boolean) => Promise<T>,
+  ): Promise<T> {
     const { clock, patienceMs, watch } = this;
     for (let lostMs: number | undefined; ; await sleep(clock, RETRY_MS, watch.signal)) {
       try {
@@ -82,7 +104,9 @@ export class JobFollower {
           watch.onTrouble?.('Lost the JobTracker. Waiting for it to come back.');
         lostMs ??= clock.now();
         if (clock.now() - lostMs < patienceMs && !watch.signal?.aborted) continue;
-        const outlook = `${job} may go on when it is back: see \`howdah job -status ${job}\`.`;
+        const outlook = job
+          ? `${job} may go on when it is back: see \`howdah job -status ${job}\`.`
+          : 'The job was not submitted.';
         throw new HowdahError(
           'CONNECTION_LOST',
           `The JobTracker is out of reach. ${messageOf(error)} ${outlook}`,

@@ -86,13 +86,13 @@ export class Stage {
   ): Promise<{ status: JobStatus; output: QualifiedPath }> {
     const { name, reduces, settings } = this;
     const { access, jobTracker, clock, bundle, watch } = this.chain;
-    const { job, stagingDir } = await jobTracker.getNewJobId({}, { signal: watch.signal });
+    const follower = new JobFollower(jobTracker, clock, settings.jobTrackerWaitMs, watch);
+    const { job, stagingDir } = await follower.newJobId(this.index > 0);
     output ??= { ...stagingDir, path: `${stagingDir.path}_output` };
     const {
       splits,
       local: { conf },
     } = await this.plan(inputs, output);
-    const follower = new JobFollower(jobTracker, clock, settings.jobTrackerWaitMs, watch);
     const staging = fileSystemOf(access, stagingDir);
     try {
       const cache = await stageCacheFiles(

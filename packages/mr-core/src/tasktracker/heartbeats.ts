@@ -80,7 +80,7 @@ export function heartbeats(parts: HeartbeatParts): Observable<HeartbeatResponse>
 
   const beats$ = defer(beat).pipe(
     retry({
-      delay(error: unknown, failures) {
+      delay: (error: unknown, failures) => {
         const reason = `Cannot reach the JobTracker. ${messageOf(error)}`;
         if (failures === 1) report({ type: 'tasktracker.trouble', reason });
         return timer(intervalMs, clock);

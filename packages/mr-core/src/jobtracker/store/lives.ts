@@ -6,21 +6,20 @@ import {
   type JobId,
 } from '@howdah/contracts';
 import { compareJobIds, jobId } from '../../ids.js';
-import { moveOnce } from './files.js';
 
 const MINUTE_MS = 60_000;
 const MARKER = /^life_v1_(\d+)_(\d+)$/;
 
 /**
  * One life of the JobTracker. Job ids hold its minute and attempt ids follow from its number, and
- * no other life has either. Both are kept in the name of one empty folder, which takes a single
- * step to change and no DataNode to read.
+ * no other life has either. Both are kept in the name of an empty folder, which a crash cannot
+ * tear, and which takes no DataNode to write or read.
  */
 export class Life {
   /** How many lives there have been, this one included. */
   readonly number: number;
   private readonly minute: number;
-  private readonly lastMarker?: string;
+  private readonly oldMarkers: readonly string[];
   private jobCount = 0;
 
   /** @param entries - What is in `folder`. */
@@ -29,18 +28,17 @@ export class Life {
     entries: readonly FileStatus[],
     nowMs: number,
   ) {
-    this.lastMarker = entries.map(({ path }) => path).find((path) => MARKER.test(baseName(path)));
-    const [, number = 0, minute = -1] = MARKER.exec(baseName(this.lastMarker ?? '')) ?? [];
-    this.number = Number(number) + 1;
-    this.minute = Math.max(Math.floor(nowMs / MINUTE_MS), Number(minute) + 1);
+    this.oldMarkers = entries.map(({ path }) => path).filter((path) => MARKER.test(baseName(path)));
+    const highest = (part: number): number =>
+      Math.max(0, ...this.oldMarkers.map((path) => Number(MARKER.exec(baseName(path))![part])));
+    this.number = highest(1) + 1;
+    this.minute = Math.max(Math.floor(nowMs / MINUTE_MS), highest(2) + 1);
   }
 
   /** Records this life. That must be done before any of its ids is used. */
-  claim(fileSystem: FileSystem): Promise<void> {
-    const marker = childPath(this.folder, `life_v1_${this.number}_${this.minute}`);
-    return this.lastMarker
-      ? moveOnce(fileSystem, this.lastMarker, marker)
-      : fileSystem.mkdirs(marker);
+  async claim(fileSystem: FileSystem): Promise<void> {
+    await fileSystem.mkdirs(childPath(this.folder, `life_v1_${this.number}_${this.minute}`));
+    for (const marker of this.oldMarkers) await fileSystem.delete(marker);
   }
 
   /** An id that no job has had. */
