@@ -25,7 +25,7 @@ export type {
 } from './admin-protocol.js';
 export * from './api.js';
 export * from './client/job-admin.js';
-export { expandGlob } from './client/input-files.js';
+export { expandGlob, globMatcher, isGlob } from './client/input-files.js';
 export { JobFailure, type WatchOptions } from './client/follow.js';
 export * from './client/job-client.js';
 export type { JobInputPaths } from './client/named-inputs.js';

@@ -155,9 +155,12 @@ export class HdfsClient implements FileSystem {
     return this.writers.open(path, await this.caller.change(this.nameNode.append, { path }));
   }
 
-  /** Besides the usual: `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. */
-  read(path: string, range: ByteRange = {}): AsyncIterable<Uint8Array> {
-    return readFile(this.context, path, range);
+  /**
+   * Besides the usual: `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. To salvage a file
+   * whose every replica is damaged, set `verifies` to false.
+   */
+  read(path: string, range: ByteRange = {}, { verifies = true } = {}): AsyncIterable<Uint8Array> {
+    return readFile(this.context, path, range, verifies);
   }
 
   /** With `overwrite`, a file replaces a file, or a directory an empty one, in the same step. */
@@ -223,6 +226,11 @@ export class HdfsClient implements FileSystem {
   /** The NameNode's own settings for new files and for the trash. */
   serverDefaults(): Promise<ServerDefaults> {
     return this.caller.ask(this.nameNode.getServerDefaults, {});
+  }
+
+  /** How long removed files stay in the trash: as the NameNode says, or else as this client does. */
+  async trashMinutes(): Promise<number> {
+    return (await this.serverDefaults()).trashMinutes || this.context.settings.trashMinutes;
   }
 
   /** Aborts the writers that are still open, and hangs up. Later calls throw `CLOSED`. */

@@ -58,12 +58,14 @@ export async function* readFile(
   context: ClientContext,
   path: string,
   range: ByteRange,
+  verifies: boolean,
 ): AsyncGenerator<Uint8Array, void> {
   const { rpc, nameNode, settings, clock, location, report, closed } = context;
   const reader: BlockReader = {
     rpc,
     location,
     report,
+    verifies,
     timeoutMs: settings.socketTimeoutMs,
     isStopped: () => closed.aborted,
     // If the NameNode misses this, the DataNode's scanner tells it later.

@@ -29,12 +29,12 @@ export function trashRoot(home: string): string {
 
 /**
  * Moves a file or a tree to the user's trash, and returns where it now is. It returns nothing, and
- * the caller deletes the path, if the NameNode has the trash off or the path is already in it.
+ * the caller deletes the path, if the trash is off or the path is already in it.
  * @throws `NOT_FOUND`; `INVALID_ARGUMENT` for a directory that holds the trash.
  */
 export async function moveToTrash(hdfs: HdfsClient, path: string): Promise<string | undefined> {
   const root = trashRoot(hdfs.home);
-  if ((await hdfs.serverDefaults()).trashMinutes === 0) return undefined;
+  if ((await hdfs.trashMinutes()) === 0) return undefined;
   if (`${path}/`.startsWith(`${root}/`)) return undefined;
   if (root.startsWith(childPath(path, ''))) {
     const problem = `${path} holds the trash, so it cannot go there. Use -skipTrash.`;
@@ -78,7 +78,7 @@ export async function expungeTrash(
   nowMs: number,
   home = hdfs.home,
 ): Promise<string[]> {
-  const keepMs = (await hdfs.serverDefaults()).trashMinutes * 60_000;
+  const keepMs = (await hdfs.trashMinutes()) * 60_000;
   const root = trashRoot(home);
   const deleted: string[] = [];
   const entries = await listIfThere(hdfs, root);

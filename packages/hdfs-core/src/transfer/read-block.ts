@@ -25,6 +25,8 @@ export interface BlockReader {
   readonly location?: NodeLocation;
   /** How long it waits for a packet. */
   readonly timeoutMs: number;
+  /** If false, it takes the bytes of a damaged replica as they are. */
+  readonly verifies?: boolean;
   /** Takes its events. */
   readonly report: Reporter;
   /** Whether it has been shut down, so that a failure is not the replica's. */
@@ -80,7 +82,7 @@ export async function* readBlock(
 }
 
 async function* readReplica(
-  { rpc, timeoutMs }: BlockReader,
+  { rpc, timeoutMs, verifies = true }: BlockReader,
   { block, token }: LocatedBlock,
   { address }: DataNodeRef,
   start: number,
@@ -91,7 +93,7 @@ async function* readReplica(
   let at = start;
   for await (const { offset, data, checksums, chunkBytes } of channel.items(timeoutMs)) {
     if (offset > at) break;
-    const corrupt = findCorruptChunk(data, checksums, chunkBytes);
+    const corrupt = verifies ? findCorruptChunk(data, checksums, chunkBytes) : undefined;
     const good = data.subarray(at - offset, Math.min(corrupt ?? data.length, end - offset));
     at += good.length;
     if (good.length > 0) yield good;

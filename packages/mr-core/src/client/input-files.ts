@@ -40,12 +40,22 @@ async function matching(
   parent: FileStatus,
   glob: string,
 ): Promise<FileStatus[]> {
+  const isMatch = globMatcher(glob);
+  return (await fileSystem.list(parent.path)).filter(({ path }) => isMatch(baseName(path)));
+}
+
+/** Whether `text` holds any of the syntax of a glob. */
+export function isGlob(text: string): boolean {
+  return GLOB_SYNTAX.test(text);
+}
+
+/** Tests names against one name of a glob. */
+export function globMatcher(glob: string): (name: string) => boolean {
   // Hadoop's globs have no groups, so these are ordinary characters, as in `notes (1)*`.
   const escaped = glob.replace(/\\.|[()|+"]/gs, (found) =>
     found.length === 1 ? `\\${found}` : found,
   );
-  const isMatch = picomatch(escaped, { dot: true, noextglob: true, nonegate: true });
-  return (await fileSystem.list(parent.path)).filter(({ path }) => isMatch(baseName(path)));
+  return picomatch(escaped, { dot: true, noextglob: true, nonegate: true, flags: 's' });
 }
 
 /**
