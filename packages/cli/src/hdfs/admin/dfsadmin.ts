@@ -1,0 +1,111 @@
+import { Readable } from 'node:stream';
+import { settingTypes, type SettingType } from '@howdah/contracts';
+import type { HdfsAdmin } from '@howdah/hdfs-core';
+import { fsShell } from '@howdah/runtime-node';
+import { eachMatch } from '../fs/matches.js';
+import { printable } from '../../printable.js';
+import type { Session } from '../session.js';
+import { stoppable } from '../stoppable.js';
+import { misuse, toolOf, type Verbs } from '../verbs.js';
+import { reportLines } from './report.js';
+
+const { integer, oneOf, size } = settingTypes;
+
+const verbs: Verbs = {
+  '-report': {
+    does: 'show the room, the health and the DataNodes of the cluster',
+    async run(session) {
+      await session.out.print(...reportLines(await (await adminOf(session)).report()));
+    },
+  },
+  '-safemode': {
+    takes: '<enter|leave|get|wait>',
+    does: 'turn safe mode on or off, look at it, or wait for it to end',
+    async run(session, { operands }) {
+      const action = parse(oneOf(['enter', 'leave', 'get', 'wait']), 'action', operands[0]!);
+      const { isOn } = await (await adminOf(session)).safeMode(action);
+      await session.out.print(`Safe mode is ${isOn ? 'ON' : 'OFF'}`);
+    },
+  },
+  '-saveNamespace': {
+    does: 'in safe mode, write a new image and empty the edit log',
+    run: async (session) => (await adminOf(session)).saveNamespace(),
+  },
+  '-refreshNodes': {
+    does: 'decommission exactly the hosts in the file that dfs.hosts.exclude names',
+    async run(session) {
+      const hosts = await (await session.surroundings.cluster()).refreshNodes();
+      await session.out.print(`Excluded hosts: ${hosts.join(', ') || 'none'}`);
+    },
+  },
+  '-metasave': {
+    flags: '-f',
+    takes: '<local>',
+    does: 'write the blocks that await work, and the DataNodes, to a file or to -',
+    async run(session, { has, operands: [text] }) {
+      const state = printable(await (await adminOf(session)).metaSave());
+      if (text === '-') return session.out.write(state);
+      const target = await session.place(text!, 'file');
+      const options = { overwrite: has('-f'), onLitter: session.fail };
+      await stoppable(session, (signal) =>
+        fsShell.storeFile(Readable.from([Buffer.from(state)]), target, { ...options, signal }),
+      );
+      await session.out.print(`Created file ${fsShell.uriOf(target)}`);
+    },
+  },
+  '-setQuota': {
+    takes: '<names> <directory>...',
+    does: 'limit the files and directories in a tree, itself included',
+    run: (session, { operands: [count, ...paths] }) =>
+      setQuota(session, paths, { nameQuota: parse(integer(1), 'quota', count!) }),
+  },
+  '-clrQuota': {
+    takes: '<directory>...',
+    does: 'lift that limit',
+    run: (session, { operands }) => setQuota(session, operands, { nameQuota: null }),
+  },
+  '-setSpaceQuota': {
+    takes: '<bytes> <directory>...',
+    does: 'limit the bytes in a tree, such as to 50g, counting every replica',
+    run: (session, { operands: [bytes, ...paths] }) =>
+      setQuota(session, paths, { spaceQuotaBytes: parse(size(0), 'quota', bytes!) }),
+  },
+  '-clrSpaceQuota': {
+    takes: '<directory>...',
+    does: 'lift that limit',
+    run: (session, { operands }) => setQuota(session, operands, { spaceQuotaBytes: null }),
+  },
+  '-setBalancerBandwidth': {
+    takes: '<bytes>',
+    does: 'set how much the balancer moves in a second, until the NameNode restarts',
+    async run(session, { operands }) {
+      const bytesPerSecond = parse(size(1), 'bandwidth', operands[0]!);
+      await (await adminOf(session)).setBalancerBandwidth(bytesPerSecond);
+    },
+  },
+};
+
+/** `howdah dfsadmin`. */
+export const dfsadmin = toolOf('dfsadmin', verbs, [
+  "Anyone may look. Only the cluster's owner and the supergroup may change things.",
+]);
+
+async function adminOf(session: Session): Promise<HdfsAdmin> {
+  return (await session.hdfs()).admin;
+}
+
+function parse<T>(type: SettingType<T>, what: string, text: string): T {
+  const value = type.parse(text);
+  if (value === undefined) throw misuse(`The ${what} must be ${type.expected}, not "${text}".`);
+  return value;
+}
+
+function setQuota(
+  session: Session,
+  paths: readonly string[],
+  quota: Parameters<HdfsAdmin['setQuota']>[1],
+): Promise<void> {
+  return eachMatch(session, paths, (entry) =>
+    fsShell.asHdfs(entry).admin.setQuota(entry.path, quota),
+  );
+}

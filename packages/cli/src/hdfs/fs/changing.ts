@@ -1,0 +1,160 @@
+import { hasCode, HowdahError } from '@howdah/contracts';
+import { expungeTrash } from '@howdah/hdfs-core';
+import { fsShell } from '@howdah/runtime-node';
+import type { Session } from '../session.js';
+import { misuse, type Given, type Verbs } from '../verbs.js';
+import { eachMatch } from './matches.js';
+
+/** The verbs that make, remove and alter. */
+export const changingVerbs: Verbs = {
+  '-mkdir': {
+    flags: '-p',
+    takes: '<path>...',
+    does: 'make directories and their parents; -p even if they exist',
+    run: (session, { has, operands }) =>
+      session.each(operands, async (text) => {
+        const place = await session.place(text);
+        if (!has('-p') && (await fsShell.entryAt(place))) {
+          const problem = `cannot create directory ${fsShell.uriOf(place)}: File exists`;
+          throw new HowdahError('ALREADY_EXISTS', problem);
+        }
+        await place.volume.mkdirs(place.path);
+      }),
+  },
+  '-touchz': {
+    takes: '<path>...',
+    does: 'make empty files',
+    run: (session, { operands }) =>
+      session.each(operands, async (text) =>
+        fsShell.touchEmpty(await session.place(text), session.surroundings.clock.now()),
+      ),
+  },
+  '-rm': {
+    flags: '-f -r -R -skipTrash',
+    takes: '<path>...',
+    does: 'remove files, to the trash if it is on; -r trees too, -f even if they are missing',
+    run: (session, given) => remove(session, given, given.has('-r', '-R')),
+  },
+  '-rmr': {
+    flags: '-f -skipTrash',
+    takes: '<path>...',
+    does: 'the same as -rm -r',
+    run: (session, given) => remove(session, given, true),
+  },
+  '-rmdir': {
+    flags: '--ignore-fail-on-non-empty',
+    takes: '<path>...',
+    does: 'remove empty directories',
+    run: (session, { has, operands }) =>
+      eachMatch(session, operands, (entry) =>
+        fsShell.removeDirectory(entry).catch((error: unknown) => {
+          if (!has('--ignore-fail-on-non-empty') || !hasCode(error, 'DIRECTORY_NOT_EMPTY'))
+            throw error;
+        }),
+      ),
+  },
+  '-expunge': {
+    does: "delete the trash's old checkpoints, and make a new one",
+    async run(session) {
+      const nowMs = session.surroundings.clock.now();
+      for (const path of await expungeTrash(await session.hdfs(), nowMs)) {
+        await session.out.print(`Deleted trash checkpoint: ${path}`);
+      }
+    },
+  },
+  '-setrep': {
+    flags: '-R -w',
+    takes: '<replicas> <path>...',
+    does: "set the replication of files, or of a directory's; -R of whole trees, -w and wait for it",
+    run: setReplication,
+  },
+  '-chmod': {
+    flags: '-R',
+    takes: '<mode> <path>...',
+    dashed: /^-[rwxX]+(,|$)/,
+    does: 'set permissions, as 640 or u+w,go=rX',
+    run(session, given) {
+      const modeOf = fsShell.parseModeChange(given.operands[0]!);
+      return alter(session, given, (entry) =>
+        entry.volume.setPermission(entry.path, modeOf(entry)),
+      );
+    },
+  },
+  '-chown': {
+    flags: '-R',
+    takes: '<owner[:group]> <path>...',
+    does: 'set the owner, the group or both',
+    run(session, given) {
+      const [, owner, group] = /^([^:/\s]+)?(?::([^:/\s]*))?$/.exec(given.operands[0]!) ?? [];
+      if (!owner && !group) throw misuse('Write the owner as ann, ann:staff or :staff.');
+      return setOwner(session, given, { owner, group: group || undefined });
+    },
+  },
+  '-chgrp': {
+    flags: '-R',
+    takes: '<group> <path>...',
+    does: 'set the group',
+    run(session, given) {
+      const group = given.operands[0]!;
+      if (!/^[^:/\s]+$/.test(group)) throw misuse(`"${group}" is not the name of a group.`);
+      return setOwner(session, given, { group });
+    },
+  },
+};
+
+function remove(session: Session, { has, operands }: Given, recursive: boolean): Promise<void> {
+  async function removeOne(entry: fsShell.Entry): Promise<void> {
+    const fate = await fsShell.removeEntry(entry, { recursive, skipsTrash: has('-skipTrash') });
+    const done = fate === 'trashed' ? 'Moved to trash:' : 'Deleted';
+    await session.out.print(`${done} ${fsShell.uriOf(entry)}`);
+  }
+  return eachMatch(session, operands, removeOne, { mayBeMissing: has('-f') });
+}
+
+/** Does `work` on the paths after the first operand, and with `-R` on all below them but links. */
+function alter(
+  session: Session,
+  { has, operands }: Given,
+  work: (entry: fsShell.Entry) => Promise<void>,
+): Promise<void> {
+  return eachMatch(session, operands.slice(1), (top) =>
+    session.each(
+      has('-R') ? fsShell.walkTree(top, { onError: session.fail }) : [top],
+      async (entry) => {
+        if (entry === top || !entry.isLink) await work(entry);
+      },
+    ),
+  );
+}
+
+function setOwner(
+  session: Session,
+  given: Given,
+  wanted: { owner?: string; group?: string },
+): Promise<void> {
+  return alter(session, given, (entry) => fsShell.asHdfs(entry).setOwner(entry.path, wanted));
+}
+
+async function setReplication(session: Session, { has, operands }: Given): Promise<void> {
+  const [count = '', ...paths] = operands;
+  if (!/^[1-9]\d{0,8}$/.test(count)) {
+    throw misuse(`The replication must be a whole number from 1 up, not "${count}".`);
+  }
+  const eachFile = (work: (file: fsShell.Entry) => Promise<void>): Promise<void> =>
+    eachMatch(session, paths, (top) =>
+      session.each(
+        has('-R') ? fsShell.walkTree(top, { onError: session.fail }) : fsShell.childrenOf(top),
+        async (entry) => entry.type === 'file' && work(entry),
+      ),
+    );
+
+  await eachFile(async (file) => {
+    await fsShell.asHdfs(file).setReplication(file.path, Number(count));
+    await session.out.print(`Replication ${count} set: ${fsShell.uriOf(file)}`);
+  });
+  if (!has('-w') || session.exitCode !== 0) return;
+  await eachFile(async (file) => {
+    await fsShell.awaitReplication(file, session.surroundings.clock);
+    await session.out.print(`Waiting for ${fsShell.uriOf(file)} ... done`);
+  });
+}

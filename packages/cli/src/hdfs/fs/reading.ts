@@ -1,0 +1,42 @@
+import { readAsText } from '@howdah/io';
+import { fsShell } from '@howdah/runtime-node';
+import type { Session } from '../session.js';
+import { misuse, type Given, type Verbs } from '../verbs.js';
+import { eachMatch, matchesOf } from './matches.js';
+
+/** The verbs that print what is in files. */
+export const readingVerbs: Verbs = {
+  '-cat': {
+    flags: '-ignoreCrc',
+    takes: '<path>...',
+    does: 'print files, byte for byte',
+    run: cat,
+  },
+  '-text': {
+    takes: '<path>...',
+    does: 'print files, with SequenceFiles decoded and compressed files unpacked',
+    run: (session, { operands }) =>
+      eachMatch(session, operands, ({ volume, path }) =>
+        session.out.copy(readAsText(volume, path)),
+      ),
+  },
+  '-tail': {
+    flags: '-f',
+    takes: '<path>',
+    does: "print a file's last kilobyte; -f and then whatever is added",
+    async run(session, { has, operands: [text] }) {
+      const { count, first } = await matchesOf(session, text!);
+      if (count > 1) throw misuse(`${text} matches more than one file.`);
+      const clock = has('-f') ? session.surroundings.clock : undefined;
+      await session.out.copy(fsShell.tailOf(first!, clock));
+    },
+  },
+};
+
+/** Prints the files that the operands name. */
+export function cat(session: Session, { has, operands }: Given): Promise<void> {
+  const verifies = !has('-ignoreCrc');
+  return eachMatch(session, operands, ({ volume, path }) =>
+    session.out.copy(volume.read(path, {}, { verifies })),
+  );
+}

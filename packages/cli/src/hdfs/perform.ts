@@ -1,0 +1,33 @@
+import type { Configuration } from '@howdah/contracts';
+import { systemClock } from '@howdah/runtime-node';
+import { openCluster, type OpenCluster } from '@howdah/supervisor';
+import { requireCluster, type ClusterChoice } from '../cluster-option.js';
+import { checkSpelling } from '../spelling.js';
+import { runTool, type Tool } from './session.js';
+
+/** Runs a tool in this process's surroundings, and resolves to its exit code. */
+export async function perform(
+  tool: Tool,
+  words: readonly string[],
+  { define: conf = {}, ...choice }: ClusterChoice & { readonly define?: Configuration },
+): Promise<number> {
+  let opening: Promise<OpenCluster> | undefined;
+  async function open(): Promise<OpenCluster> {
+    checkSpelling(conf);
+    const user = process.env.HADOOP_USER_NAME || undefined;
+    return openCluster(requireCluster(choice), { conf, user });
+  }
+  try {
+    return await runTool(tool, words, {
+      stdin: () => process.stdin,
+      stdout: process.stdout,
+      stderr: process.stderr,
+      workingDirectory: process.cwd(),
+      clock: systemClock,
+      hasCluster: choice.cluster !== undefined,
+      cluster: () => (opening ??= open()),
+    });
+  } finally {
+    await (await opening?.catch(() => undefined))?.close();
+  }
+}

@@ -1,0 +1,105 @@
+import type { Writable } from 'node:stream';
+import { HowdahError, isHowdahError, type Clock } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { fsShell } from '@howdah/runtime-node';
+import type { OpenCluster } from '@howdah/supervisor';
+import { printable } from '../printable.js';
+import { Output } from './output.js';
+
+/** Hadoop's -1, as a shell sees it. */
+const FAILED = 255;
+
+/** All that a tool can reach. */
+export interface Surroundings {
+  /** Opens standard input. */
+  readonly stdin: () => AsyncIterable<Uint8Array>;
+  /** Takes results. */
+  readonly stdout: Writable;
+  /** Takes failures and progress. */
+  readonly stderr: Writable & { readonly isTTY?: boolean };
+  /** Where relative local paths start. */
+  readonly workingDirectory: string;
+  /** The time. */
+  readonly clock: Clock;
+  /** Whether the user named a cluster. */
+  readonly hasCluster: boolean;
+  /** That cluster, which is opened when it is first wanted. */
+  readonly cluster: () => Promise<Pick<OpenCluster, 'hdfs' | 'refreshNodes'>>;
+}
+
+/** One of Hadoop's commands. */
+export interface Tool {
+  /** What follows `howdah`. */
+  readonly name: string;
+  /** Does what `words` ask. */
+  run(session: Session, words: readonly string[]): Promise<void>;
+}
+
+/** Runs a tool, and resolves to its exit code. */
+export async function runTool(
+  tool: Tool,
+  words: readonly string[],
+  surroundings: Surroundings,
+): Promise<number> {
+  const session = new Session(tool.name, surroundings);
+  await tool.run(session, words).catch(session.fail);
+  return session.exitCode;
+}
+
+/** One run of a tool. */
+export class Session {
+  /** What the command will end with. */
+  exitCode = 0;
+  /** Standard output. */
+  readonly out: Output;
+  private readonly places: fsShell.Places;
+
+  constructor(
+    /** What each failure begins with, such as `put`. */
+    public label: string,
+    /** What it can reach. */
+    readonly surroundings: Surroundings,
+  ) {
+    this.out = new Output(surroundings.stdout);
+    this.places = new fsShell.Places(surroundings.workingDirectory, () => this.hdfs());
+  }
+
+  /** The cluster's HDFS. */
+  async hdfs(): Promise<HdfsClient> {
+    return (await this.surroundings.cluster()).hdfs;
+  }
+
+  /** The place that the user means by `text`. */
+  async place(text: string, bare: fsShell.BareScheme = 'hdfs'): Promise<fsShell.Place> {
+    try {
+      return await this.places.parse(text, bare);
+    } catch (error) {
+      if (this.surroundings.hasCluster || /^$|^\w+:/.test(text) || !isHowdahError(error))
+        throw error;
+      const problem = `"${text}" is a path in HDFS; for a local one, write file:${text}`;
+      throw new HowdahError(error.code, `${problem}\n${error.message}`);
+    }
+  }
+
+  /** Tells of a failure, and makes the command end with one. What was not foreseen is thrown on. */
+  readonly fail = (error: unknown): void => {
+    if (!isHowdahError(error)) throw error;
+    this.exitCode = FAILED;
+    const { stderr } = this.surroundings;
+    // A progress bar may stand on the line.
+    stderr.write(`${stderr.isTTY ? '\r\x1b[K' : ''}${this.label}: ${printable(error.message)}\n`);
+  };
+
+  /** Does `work` on each item. One that fails does not stop the rest, unless HDFS is out of reach. */
+  async each<Item>(
+    items: Iterable<Item> | AsyncIterable<Item>,
+    work: (item: Item) => Promise<unknown>,
+  ): Promise<void> {
+    for await (const item of items) {
+      await work(item).catch((error: unknown) => {
+        if (isHowdahError(error) && /^CONNECTION_|^CLOSED$/.test(error.code)) throw error;
+        this.fail(error);
+      });
+    }
+  }
+}
