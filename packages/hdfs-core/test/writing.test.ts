@@ -270,6 +270,26 @@ describe('leases', () => {
   );
 
   test(
+    "never let a deposed writer's bytes pass for those of the next",
+    onHdfs({}, async (cluster, pause) => {
+      const deposed = await stalledWriter(cluster, 100);
+      cluster.sim.network.heal();
+      await deposed.write(payload(100 * KIB, 'never committed'));
+      await pause(100);
+      await cluster.stop('node1');
+      await cluster.hdfs.recoverLease('/a');
+      const writer = await cluster.hdfs.append('/a');
+      await writer.write(big.subarray(100, 300));
+      await writer.close();
+      await (
+        await cluster.startDataNode('node1')
+      ).ready;
+      await pause(1000);
+      await cluster.expectStored('/a', big.subarray(0, 300));
+    }),
+  );
+
+  test(
     'close a file by themselves after an hour',
     onHdfs({ conf: { 'dfs.heartbeat.interval': '30' } }, async (cluster, pause) => {
       await stalledWriter(cluster, 100);

@@ -1,6 +1,7 @@
 import { fsck } from '@howdah/hdfs-core';
 import { sleep } from '@howdah/rpc';
 import { seededRandom } from '@howdah/simulator';
+import { filter, firstValueFrom, merge, timer } from 'rxjs';
 import { expect } from 'vitest';
 import { expectBytes, payload, startHdfs } from './cluster.js';
 
@@ -41,7 +42,7 @@ export async function runWithRandomFaults(seed, { durationMs = 90_000 } = {}) {
     },
   });
   const run = new Run(cluster, random);
-  await cluster.run(() => run.play(durationMs), 1e8);
+  await cluster.run(() => run.play(durationMs));
   return cluster;
 }
 
@@ -66,16 +67,18 @@ class Run {
       this.reader(),
       this.saboteur(),
       this.saboteur(),
+      this.blackouts(),
     ]);
     await Promise.race([actors, this.pause(durationMs)]);
     this.isOver = true;
     await actors;
 
-    await cluster.hdfs.admin.safeMode('wait');
+    await this.pause(30_000);
+    expect(await cluster.hdfs.admin.safeMode('get')).toEqual({ isOn: false, reason: '' });
     for (const path of this.files.keys()) {
       await cluster.hdfs.recoverLease(path).catch((error) => this.excuse(error, 'NOT_FOUND'));
     }
-    await this.pause(130_000);
+    await this.pause(100_000);
     await this.check();
     expect(sim.events.filter((event) => event.reason?.includes('edits are missing'))).toEqual([]);
   }
@@ -253,6 +256,28 @@ class Run {
         await (host === 'master' ? cluster.startNameNode() : cluster.startDataNode(host));
       }
       this.victims.delete(host);
+    }
+  }
+
+  /** Crashes every host at once, just after a commit: what was not synced has no other copy. */
+  async blackouts() {
+    const { cluster, sim } = this;
+    const hosts = ['master', ...cluster.nodes];
+    for (await this.pause(0, 30_000); !this.isOver; await this.pause(10_000, 40_000)) {
+      for (const host of hosts) {
+        while (this.victims.has(host)) await this.pause(100);
+        this.victims.add(host);
+      }
+      const commits$ = sim.events$.pipe(filter(({ type }) => type === 'block.committed'));
+      await firstValueFrom(merge(commits$, timer(5000, sim.clock)));
+      await this.pause(0, 12);
+      for (const host of hosts) cluster.host(host).crash();
+      await this.pause(0, 2000);
+      await Promise.all([
+        cluster.startNameNode(),
+        ...cluster.nodes.map((host) => cluster.startDataNode(host)),
+      ]);
+      this.victims.clear();
     }
   }
 
