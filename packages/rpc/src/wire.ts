@@ -38,7 +38,7 @@ export function toFrames(message: Message): Uint8Array[] {
     .slice(0, MAX_BULK_ARRAYS);
   const rest = Object.entries(fields).filter(([name]) => !bulk.includes(name));
   const frames = [
-    pack({ ...message, bulk, ...(bulk.length > 0 && { body: Object.fromEntries(rest) }) }),
+    pack({ bulk, ...message, ...(bulk.length > 0 && { body: Object.fromEntries(rest) }) }),
     ...bulk.map((name) => fields[name] as Uint8Array),
   ];
   if (frames.every((frame) => frame.length <= MAX_FRAME_BYTES)) return frames;

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { removeTree } from './folders.js';
 
 /** Waits for the end of its input, which comes when this process dies, in whatever way. */
-const JANITOR = 'read -r _; chmod -R u+w "$1"; rm -rf "$1"';
+const JANITOR = 'read -r _; find "$1" -type d -exec chmod u+w {} +; rm -rf "$1"';
 
 /** A private folder that does not outlive this process. */
 export interface TemporaryFolder {
