@@ -21,7 +21,9 @@ export default defineConfig([
     ...common,
     entry: {
       index: 'src/index.ts',
+      conformance: 'src/conformance.ts',
       howdah: 'packages/cli/src/main.ts',
+      'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       'task-process': 'packages/runtime-node/src/task-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',

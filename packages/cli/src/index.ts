@@ -13,20 +13,29 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addClusterCommands } from './cluster/command.js';
 import { acceptClusterAnywhere } from './cluster-option.js';
+import { addConformCommand } from './conform/command.js';
+import { addHdfsCommands } from './hdfs/command.js';
 import { Interrupted } from './interrupts.js';
+import { addJobCommands } from './job/command.js';
 import { printable } from './printable.js';
 import { addRunCommand } from './run/command.js';
+import { addStreamingCommands } from './streaming/command.js';
 
 /** Runs the command, and resolves to its exit code: 0 on success only. */
 export async function howdah(args: readonly string[]): Promise<number> {
   const program = new Command('howdah')
     .description('Hadoop 1.x (HDFS and MapReduce) in TypeScript.')
-    .version(manifest.version)
+    // With no -V, which would be seen anywhere on the line, even in a name such as -Venice.txt.
+    .version(manifest.version, '--version')
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'howdah:')) })
     .exitOverride();
   acceptClusterAnywhere(program);
   addRunCommand(program);
+  addStreamingCommands(program);
   addClusterCommands(program);
+  addHdfsCommands(program);
+  addJobCommands(program);
+  addConformCommand(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

@@ -1,7 +1,8 @@
+import type { Clock } from '@howdah/contracts';
 import type fc from 'fast-check';
 
-/** One promise of a port: its words, and the check that holds an adapter to them. */
-export interface Clause<Subject, Input = unknown> {
+/** One numbered promise, in words. */
+export interface Requirement {
   /** Such as `NET-4`. */
   readonly id: string;
   /** An adapter that breaks a `SHOULD` still conforms. */
@@ -10,12 +11,18 @@ export interface Clause<Subject, Input = unknown> {
   readonly text: string;
   /** What goes wrong without it. */
   readonly reason: string;
+}
+
+/** One promise of a port: its words, and the check that holds an adapter to them. */
+export interface Clause<Subject, Input = unknown> extends Requirement {
   /** An adapter without this capability skips the clause. */
   readonly needs?: Capability<Subject>;
   /** Random inputs. They hold sizes rather than bytes, so that a counterexample can be read. */
   readonly given?: fc.Arbitrary<Input>;
   /** Inputs that are tried first, whatever the seed. */
   readonly examples?: readonly Input[];
+  /** How many random inputs it gets by default, if its trials are too costly for the usual 10. */
+  readonly runs?: number;
   /** Throws if a fresh subject breaks the promise for this input. */
   check(subject: Subject, input: Input): Promise<void>;
 }
@@ -40,6 +47,8 @@ export interface Spec<Factory, Subject> {
 
 /** One check of one clause with one input. */
 export interface Trial {
+  /** The adapter's time, for a cluster to run on. */
+  readonly clock: Clock;
   /** Has `cleanUp` called when the trial is over, however it went. The last given goes first. */
   defer(cleanUp: () => unknown): void;
   /** Gives the adapter's background work a turn, without waiting for any time to pass. */

@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf } from '@howdah/contracts';
+import { messageOf, type Clock } from '@howdah/contracts';
+import { systemClock } from '@howdah/runtime-node';
 import fc from 'fast-check';
 import type { Clause, Spec, Trial } from './clause.js';
+import { defaultDeadlineMs } from './deadline.js';
 import { Violation } from './expect.js';
 
 /** The candidate, and how to try it. */
@@ -12,13 +14,17 @@ export interface RunOptions<Factory> {
   readonly seed?: number;
   /** How many random inputs each clause gets, after its fixed ones: 10 by default. */
   readonly runs?: number;
-  /** How long one trial may take before it counts as hanging: 20 s of real time by default. */
+  /** How long one trial may take before it counts as hanging: 20 s, or more on a busy machine. */
   readonly deadlineMs?: number;
   /**
    * For an adapter on a virtual clock: runs one trial, the factory's call included, and moves the
    * clock until it is over. Such as `(trial) => simulation.run(trial)`.
    */
   readonly drive?: (trial: () => Promise<void>) => Promise<void>;
+  /** With `drive`: gives the trial's virtual clock, on which the last stage runs its cluster. */
+  readonly clock?: () => Clock;
+  /** Called with the input of each trial, as it begins. */
+  readonly onTrial?: (input: unknown) => void;
 }
 
 /** How a clause was broken. */
@@ -50,7 +56,7 @@ export async function runClause<Factory, Subject>(
   clause: Clause<Subject>,
   options: RunOptions<Factory>,
 ): Promise<Outcome> {
-  const { seed = fc.readConfigureGlobal().seed ?? 1, runs = 10 } = options;
+  const { seed = fc.readConfigureGlobal().seed ?? 1, runs = clause.runs ?? 10 } = options;
   const { needs, given, examples = given ? [] : [undefined] } = clause;
   let isSkipped = false;
   let failedBefore = false;
@@ -58,6 +64,7 @@ export async function runClause<Factory, Subject>(
 
   const property = fc.asyncProperty(given ?? fc.constant(undefined), async (input: unknown) => {
     if (isSkipped || trialsLeft-- <= 0) return;
+    options.onTrial?.(input);
     try {
       await runTrial(options, async (trial) => {
         const subject = await spec.open(options.factory, trial);
@@ -92,12 +99,16 @@ function problemOf(error: unknown): string {
 
 /** Runs `body` and then its clean-ups, within the deadline. */
 async function runTrial(
-  { deadlineMs = 20_000, drive }: RunOptions<unknown>,
+  { deadlineMs = defaultDeadlineMs(), drive, clock = () => systemClock }: RunOptions<unknown>,
   body: (trial: Trial) => Promise<void>,
 ): Promise<void> {
   const cleanUps: (() => unknown)[] = [];
   let isOver = false;
   const trial: Trial = {
+    // `drive` may make a new clock for each trial, so it is asked for only then.
+    get clock() {
+      return clock();
+    },
     defer: (cleanUp) => void (isOver ? quietly(cleanUp) : cleanUps.push(cleanUp)),
     // A virtual clock would take a wait for the real event loop to be a deadlock.
     pause: drive ? () => Promise.resolve() : () => nextTurn(),
@@ -113,7 +124,7 @@ async function runTrial(
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
     const problem = `It hangs: a call had not settled after ${deadlineMs / 1000} s.`;
-    timer = setTimeout(() => reject(new Hang(problem)), deadlineMs);
+    if (deadlineMs < Infinity) timer = setTimeout(() => reject(new Hang(problem)), deadlineMs);
   });
   try {
     await Promise.race([drive ? drive(work) : work(), deadline]);

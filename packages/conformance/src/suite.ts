@@ -1,5 +1,7 @@
 import type { Spec } from './clause.js';
+import { linkTo } from './links.js';
 import { runClause, type Failure, type RunOptions } from './run.js';
+import { inWords } from './words.js';
 
 /** The `test` of vitest or of `node:test`. */
 export type TestFunction = (
@@ -41,8 +43,9 @@ export function describeFailure(
 ): string {
   return [
     `${clause.id} is broken. ${problem}`,
-    ...(counterexample === undefined ? [] : [`Input: ${JSON.stringify(counterexample)}`]),
+    ...(counterexample === undefined ? [] : [`Input: ${inWords(counterexample)}`]),
     `Seed: ${seed}`,
     `Why it matters: ${clause.reason}`,
+    `Spec: ${linkTo(clause.id)}`,
   ].join('\n');
 }

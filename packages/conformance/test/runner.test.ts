@@ -24,9 +24,10 @@ test('a failure tells the clause, the problem, the shrunk input, the seed and th
   ).rejects.toThrow(
     [
       "STORE-6 is broken. size('a') should be 1, but is 0.",
-      'Input: {"firstBytes":1,"secondBytes":0}',
+      'Input: first bytes: 1; second bytes: 0',
       'Seed: 7',
       `Why it matters: ${clauseOf(storageSpec, 'STORE-6').reason}`,
+      `Spec: ${new URL('../docs/spec/storage.md#store-6', import.meta.url)}`,
     ].join('\n'),
   );
 });

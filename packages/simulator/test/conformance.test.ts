@@ -9,6 +9,7 @@ function simulated(make) {
     test,
     strict: true,
     factory: (options?) => make(sim, options),
+    clock: () => sim.clock,
     drive: (trial) => (sim = new Simulation(++seed)).run(trial),
   };
 }

@@ -3,13 +3,16 @@ import { relative } from 'node:path';
 
 /** This very command, for a shell, changed so that it runs only `task`. */
 export function replayCommand(task: string): string {
-  const [, script = '', ...args] = process.argv;
-  const whole = realpathSync(script);
-  const near = relative('', whole);
+  const args = process.argv.slice(2);
   const end = args.includes('--') ? args.indexOf('--') : args.length;
-  return ['node', near.startsWith('..') ? whole : near, ...args.toSpliced(end, 0, '--replay', task)]
-    .map(quoted)
-    .join(' ');
+  return shellCommand(args.toSpliced(end, 0, '--replay', task));
+}
+
+/** This very program with other arguments, for a shell. */
+export function shellCommand(args: readonly string[]): string {
+  const whole = realpathSync(process.argv[1] ?? '');
+  const near = relative('', whole);
+  return ['node', near.startsWith('..') ? whole : near, ...args].map(quoted).join(' ');
 }
 
 function quoted(word: string): string {

@@ -1,4 +1,5 @@
 import type { Spec } from '../clause.js';
+import { fileSystemStage } from '../cluster/stages.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
 import { lookingClauses } from './looking.js';
 import { movingClauses } from './moving.js';
@@ -18,9 +19,11 @@ export const fileSystemSpec: Spec<FileSystemFixtureFactory, FileSystemSubject> =
 };
 
 /**
- * Declares one test for each clause of {@link fileSystemSpec}. Nothing outside the fixture's `root`
- * is changed. Large files are made with blocks of 1 MiB, so the default block may be tiny.
+ * Declares one test for each clause of {@link fileSystemSpec}, and one that runs a whole cluster.
+ * Nothing outside the fixture's `root` is changed. Large files are made with blocks of 1 MiB, so the
+ * default block may be tiny.
  */
 export function fileSystemSuite(options: SuiteOptions<FileSystemFixtureFactory>): void {
   declareSuite(fileSystemSpec, options);
+  declareSuite(fileSystemStage, options);
 }

@@ -168,4 +168,23 @@ export const movingClauses = [
       await expectTree('a');
     },
   }),
+  clause({
+    id: 'FS-38',
+    level: 'MUST',
+    text: 'With `makeParents: false`, `mkdirs` and `create` throw `NOT_FOUND` if the parent is missing, and make nothing.',
+    reason:
+      'An attempt that runs on after its job has ended must not bring back the deleted folder.',
+    async check({ fs, at, create, expectTree }) {
+      const options = { makeParents: false };
+      const calls = {
+        'mkdirs below a missing parent': () => fs.mkdirs(at('gone/a'), options),
+        'create below a missing parent': () => create('gone/a', options),
+      };
+      await expectCodes(calls, 'NOT_FOUND');
+      await fs.mkdirs(at('a'), options);
+      await fs.mkdirs(at('a'), options);
+      await (await create('a/b', options)).close();
+      await expectTree('a/', 'a/b');
+    },
+  }),
 ];

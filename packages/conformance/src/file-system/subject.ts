@@ -49,6 +49,8 @@ export async function openFileSystem(
   trial: Trial,
 ): Promise<FileSystemSubject> {
   const fixture = await factory();
+  const form = 'The factory should give { fileSystem, root }, where root is an empty directory.';
+  expectThat(fixture?.fileSystem && typeof fixture.root === 'string', form);
   trial.defer(() => fixture.close?.());
   const { fileSystem: fs, root } = fixture;
   // The clauses delete and overwrite, so they must never meet somebody's files.

@@ -1,5 +1,6 @@
 import type { TransportFactory } from '@howdah/contracts';
 import type { Spec } from '../clause.js';
+import { transportStage } from '../cluster/stages.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
 import { closingClauses } from './closing.js';
 import { flowClauses } from './flow.js';
@@ -14,7 +15,8 @@ export const transportSpec: Spec<TransportFactory, TransportSubject> = {
   open: openTransport,
 };
 
-/** Declares one test for each clause of {@link transportSpec}. */
+/** Declares one test for each clause of {@link transportSpec}, and one that runs a whole cluster. */
 export function transportSuite(options: SuiteOptions<TransportFactory>): void {
   declareSuite(transportSpec, options);
+  declareSuite(transportStage, options);
 }

@@ -254,4 +254,12 @@ export const brokenFileSystems = {
       },
     })),
   },
+  'FS-38': {
+    'always makes the parents': fileSystem((inner) => ({ mkdirs: (path) => inner.mkdirs(path) })),
+  },
+  'CLUSTER-4': {
+    'reads each range from its start': fileSystem((inner) => ({
+      read: (path, { length } = {}) => inner.read(path, { length }),
+    })),
+  },
 };

@@ -249,6 +249,10 @@ export const brokenStorages = {
       crash: async () => wrap(await inner.crash(), { lock: () => refuse('STORAGE_LOCKED') }),
     })),
   },
+  'CLUSTER-2': {
+    'takes any options to hold a location': (options) =>
+      options && !options.location ? refuse('INVALID_ARGUMENT') : correctStorage(),
+  },
 };
 
 let sharedDefault;

@@ -241,4 +241,12 @@ export const brokenTransports = {
       };
     }),
   },
+  'CLUSTER-1': {
+    'has room for only four listeners': transport((inner) => {
+      let count = 0;
+      return {
+        listen: (...call) => (count++ < 4 ? inner.listen(...call) : refuse('ADDRESS_IN_USE')),
+      };
+    }),
+  },
 };

@@ -43,9 +43,13 @@ export function memoryFileSystem() {
       const children = [...nodes.keys()].filter((one) => one !== '/' && parentPath(one) === path);
       return children.sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))).map(status);
     },
-    mkdirs: async (path) =>
-      find(path)?.bytes ? fail('ALREADY_EXISTS', path) : makeDirectory(path),
-    async create(path, { overwrite, blockSizeBytes = 1024 } = {}) {
+    async mkdirs(path, { makeParents = true } = {}) {
+      if (find(path)?.bytes) fail('ALREADY_EXISTS', path);
+      if (!makeParents) get(parentPath(path));
+      makeDirectory(path);
+    },
+    async create(path, { overwrite, makeParents = true, blockSizeBytes = 1024 } = {}) {
+      if (!makeParents) get(parentPath(path));
       if (find(path) && getFile(path) && !overwrite) fail('ALREADY_EXISTS', path);
       makeDirectory(parentPath(path));
       const file = { bytes: new Uint8Array(0), blockSizeBytes, isOpen: true };

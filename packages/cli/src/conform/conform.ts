@@ -1,0 +1,40 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { conform, type ClauseResult, type PortName } from '@howdah/conformance';
+import { HowdahError } from '@howdah/contracts';
+import { interruptibly } from '../interrupts.js';
+import { printable } from '../printable.js';
+import type { ConformFlags } from './command.js';
+import { explain, reportOf, rowOf, summaryOf } from './report.js';
+
+/** Carries out `howdah conform`. */
+export async function runConform(
+  port: PortName,
+  module: string,
+  flags: ConformFlags,
+): Promise<void> {
+  const { seed, profile, only, timeout, json, junit } = flags;
+  const print = (text: string): void => void process.stdout.write(`${printable(text)}\n`);
+  if (junit !== undefined) {
+    // Now, so that a bad path is found first, and an earlier run's verdict cannot stand for this one's.
+    await mkdir(dirname(junit), { recursive: true });
+    await writeFile(junit, '');
+  }
+  const onResult = json ? undefined : (result: ClauseResult): void => print(rowOf(result));
+  const deadlineMs = timeout && timeout * 1000;
+  const results = await interruptibly((signal) =>
+    conform({ port, module, seed, profile, only, deadlineMs, onResult, signal }),
+  );
+
+  const report = reportOf(port, module, flags, results);
+  if (junit !== undefined) await writeFile(junit, (await import('./junit.js')).junitOf(report));
+  if (json) {
+    process.stdout.write(`${JSON.stringify(report)}\n`);
+  } else {
+    for (const row of report.clauses) if (row.status === 'failed') print(`\n${explain(row, seed)}`);
+    print(`\n${summaryOf(report)}`);
+  }
+  if (!report.conforms) {
+    throw new HowdahError('INVALID_ARGUMENT', `${module} does not conform to the ${port}'s spec.`);
+  }
+}

@@ -1,0 +1,83 @@
+import type { ClauseResult, PortName } from '@howdah/conformance';
+import { shellCommand } from '../run/replay-command.js';
+import type { ConformFlags } from './command.js';
+
+/** A clause's result. A failure also has the command that tries that clause again. */
+export type Row = ClauseResult & { readonly replay?: string };
+
+/** All that a run found: what `--json` prints. */
+export interface Report {
+  /** The version of this format. */
+  readonly version: 1;
+  readonly port: PortName;
+  readonly module: string;
+  readonly profile?: string;
+  readonly seed: number;
+  readonly strict: boolean;
+  /** Whether no clause that counts has failed. */
+  readonly conforms: boolean;
+  readonly clauses: readonly Row[];
+}
+
+/** Sums up a run. */
+export function reportOf(
+  port: PortName,
+  module: string,
+  { seed, profile, timeout, strict = false }: ConformFlags,
+  results: readonly ClauseResult[],
+): Report {
+  const replayOf = (only: string): string => {
+    const given = Object.entries({ profile, timeout, seed, only }).filter(
+      ([, value]) => value !== undefined,
+    );
+    const options = given.flatMap(([name, value]) => [`--${name}`, String(value)]);
+    return shellCommand(['conform', port, module, ...options, ...(strict ? ['--strict'] : [])]);
+  };
+  const clauses = results.map((result) =>
+    result.status === 'failed' ? { ...result, replay: replayOf(result.id) } : result,
+  );
+  const conforms = !clauses.some((row) => countsAsFailure(row, strict));
+  return { version: 1, port, module, profile, seed, strict, conforms, clauses };
+}
+
+/** Whether a result keeps its candidate from conforming. */
+export function countsAsFailure({ status, level }: Row, strict: boolean): boolean {
+  return status === 'failed' && (strict || level === 'MUST');
+}
+
+/** One line of the table. */
+export function rowOf(row: Row): string {
+  const word = { passed: 'pass', skipped: 'skip', failed: row.level === 'MUST' ? 'FAIL' : 'unmet' };
+  const start = `${word[row.status].padEnd(7)}${row.id.padEnd(11)}${row.level.padEnd(8)}`;
+  const text = (row.status === 'skipped' ? `It needs ${row.needs}.` : row.text).replaceAll('`', '');
+  const room = Math.max(20, (process.stdout.columns || 120) - start.length - 1);
+  return start + (text.length > room ? `${text.slice(0, room - 1)}…` : text);
+}
+
+/** A failure, for the adapter's author. */
+export function explain(row: Row & { readonly status: 'failed' }, seed: number): string {
+  const facts = {
+    Problem: row.problem,
+    Input: row.counterexample,
+    Stderr: row.stderr,
+    Why: row.reason,
+    Seed: String(seed),
+    Replay: row.replay,
+    Spec: row.link,
+  };
+  const lines = Object.entries(facts).flatMap(([label, fact]) =>
+    fact === undefined ? [] : `  ${`${label}:`.padEnd(9)}${fact.replaceAll('\n', '\n'.padEnd(12))}`,
+  );
+  return [`${row.id} ${row.level}: ${row.text}`, ...lines].join('\n');
+}
+
+/** The last line. */
+export function summaryOf({ clauses, seed }: Report): string {
+  const count = (isMeant: (row: Row) => boolean): number => clauses.filter(isMeant).length;
+  const failed = count((row) => countsAsFailure(row, false));
+  const unmet = count(({ status }) => status === 'failed') - failed;
+  const [passed, skipped] = ['passed', 'skipped'].map((one) =>
+    count(({ status }) => status === one),
+  );
+  return `${passed} passed, ${failed} failed, ${unmet} SHOULD unmet, ${skipped} skipped. Seed ${seed}.`;
+}

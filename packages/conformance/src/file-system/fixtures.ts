@@ -1,0 +1,63 @@
+import { connectHdfs, startDataNode, startNameNode, type HdfsClient } from '@howdah/hdfs-core';
+import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
+import { localFileSystem, systemClock, systemRandom } from '@howdah/runtime-node';
+import { memory, type CrashableStorage } from '@howdah/storage-memory';
+import { inproc } from '@howdah/transport-inproc';
+import { upTo } from '../payloads.js';
+import { temporaryFolder } from '../temporary-folder.js';
+import type { FileSystemFixture } from './subject.js';
+
+/** This machine's files, in a temporary folder. */
+export async function localFixture(): Promise<FileSystemFixture> {
+  const { path, remove } = await temporaryFolder();
+  return { fileSystem: localFileSystem({ blockSizeBytes: 4096 }), root: path, close: remove };
+}
+
+/** An HDFS of three DataNodes in memory, with small blocks and short pages of listings. */
+export async function hdfsFixture(): Promise<FileSystemFixture> {
+  const secret = createSecret('owner', systemRandom);
+  let disks = upTo(4).map(() => memory());
+  let running = await startHdfs(secret, disks);
+  await running.client.delete('/user', { recursive: true });
+  return {
+    fileSystem: running.client,
+    root: '/',
+    close: () => running.stop(),
+    async crash() {
+      disks = await Promise.all(disks.map((disk) => disk.crash()));
+      await running.stop();
+      running = await startHdfs(secret, disks);
+      return running.client;
+    },
+  };
+}
+
+async function startHdfs(
+  secret: ClusterSecret,
+  [nameDisk, ...dataDisks]: readonly CrashableStorage[],
+): Promise<{ client: HdfsClient; stop(): Promise<void> }> {
+  const environment = {
+    transport: inproc(),
+    clock: systemClock,
+    random: systemRandom,
+    events: () => undefined,
+    conf: { 'dfs.block.size': '5000', 'dfs.ls.limit': '7' },
+  };
+  const master = await startNameNode(environment, { secret, storages: [nameDisk!] });
+  const nameNode = master.address;
+  const dataNodes = await Promise.all(
+    dataDisks.map((storage, index) => {
+      const location = { host: `node${index + 1}`, rack: `/rack${index % 2}` };
+      return startDataNode(environment, { secret, nameNode, storage, location });
+    }),
+  );
+  await Promise.all(dataNodes.map(({ ready }) => ready));
+  const client = connectHdfs(environment, { nameNode, credentials: credentialsFor(secret) });
+  return {
+    client,
+    async stop() {
+      client.close();
+      await Promise.all([master, ...dataNodes].map((daemon) => daemon.stop()));
+    },
+  };
+}

@@ -1,0 +1,26 @@
+/** The spec's pages travel with the package. The way there is the same from `src` and from `dist`. */
+const PAGES = new URL('../docs/spec/', import.meta.url);
+
+const PAGE_OF: Readonly<Record<string, string>> = {
+  NET: 'transport',
+  STORE: 'storage',
+  SCHED: 'scheduler',
+  FIFO: 'scheduler',
+  FAIR: 'scheduler',
+  CAP: 'scheduler',
+  FS: 'filesystem',
+  LAUNCH: 'launcher',
+  HDFS: 'hdfs',
+  MR: 'mapreduce',
+  'CLUSTER-1': 'transport',
+  'CLUSTER-2': 'storage',
+  'CLUSTER-3': 'scheduler',
+  'CLUSTER-4': 'filesystem',
+  'CLUSTER-5': 'launcher',
+};
+
+/** The URL of a clause, in the copy of the spec that came with this package. */
+export function linkTo(id: string): string {
+  const page = PAGE_OF[id] ?? PAGE_OF[id.split('-')[0]!] ?? 'README';
+  return new URL(`${page}.md#${id.toLowerCase()}`, PAGES).href;
+}

@@ -1,0 +1,240 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { HowdahError } from '@howdah/contracts';
+import { inProcessLauncher, unlessAborted } from '@howdah/mr-core';
+import { childProcessLauncher, DiskScratch, inProcessDiskLauncher } from '@howdah/runtime-node';
+import { onCode, wrap } from '../support/wrap.js';
+
+/** A launcher with some of its members replaced. */
+const launcher =
+  (change, make = inProcessLauncher) =>
+  (options) => {
+    const inner = make(options);
+    return wrap(inner, change(inner, options));
+  };
+
+/** A launcher that hands its attempts an umbilical with some members replaced. */
+const umbilicals = (change) =>
+  launcher((inner) => ({
+    run: (job, task, umbilical, signal) =>
+      inner.run(job, task, { ...umbilical, ...change(umbilical) }, signal),
+  }));
+
+/** A launcher that turns each failure into another, or into none. */
+const failures = (change, make?) =>
+  launcher((inner) => ({ run: (...call) => inner.run(...call).catch(change) }), make);
+
+/** A launcher that answers a kill by no longer waiting. The attempt runs on until `close`. */
+const stopsWaiting = (make?) =>
+  launcher((inner) => {
+    const [closer, runs] = [new AbortController(), []];
+    return {
+      run(job, task, umbilical, signal) {
+        runs.push(inner.run(job, task, umbilical, closer.signal));
+        return unlessAborted(signal, runs.at(-1));
+      },
+      close: () => (closer.abort(), Promise.allSettled(runs).then(inner.close)),
+    };
+  }, make);
+
+const nothing = async () => undefined;
+
+/** For each clause, plausible mistakes that it must catch. */
+export const brokenLaunchers = {
+  'LAUNCH-1': {
+    'takes the request to commit for the end': launcher((inner) => ({
+      run: (job, task, umbilical, signal) =>
+        new Promise((resolve, reject) => {
+          const commitPending = () => (resolve(), umbilical.commitPending());
+          inner.run(job, task, { ...umbilical, commitPending }, signal).catch(reject);
+        }),
+    })),
+  },
+  'LAUNCH-2': {
+    'passes the configuration as lines of key=value': launcher((inner) => ({
+      run(job, ...rest) {
+        const text = Object.entries(job.conf).map((pair) => pair.join('='));
+        const pairs = text
+          .join('\n')
+          .split('\n')
+          .map((line) => line.split('='));
+        return inner.run({ ...job, conf: Object.fromEntries(pairs) }, ...rest);
+      },
+    })),
+  },
+  'LAUNCH-3': {
+    'logs a failure, and resolves': failures(nothing),
+    'says only that the task failed': failures(({ code }) => {
+      throw new HowdahError(code, 'The task failed.');
+    }),
+  },
+  'LAUNCH-4': {
+    'passes on the message alone': failures(({ message }) => {
+      throw new HowdahError('TASK_FAILED', message);
+    }),
+  },
+  'LAUNCH-5': {
+    'chains its attempts on a promise that stays rejected': launcher((inner) => {
+      let last = Promise.resolve();
+      return { run: (...call) => (last = last.then(() => inner.run(...call))) };
+    }),
+  },
+  'LAUNCH-6': {
+    'loads each job once': (options) => {
+      const loaded = new Map();
+      const load = (bundle, conf) =>
+        loaded.get(bundle) ?? loaded.set(bundle, options.loader.load(bundle, conf)).get(bundle);
+      return inProcessLauncher({ ...options, loader: { load } });
+    },
+  },
+  'LAUNCH-7': {
+    'has one worker, which refuses a second attempt': launcher((inner) => {
+      let isBusy = false;
+      return {
+        async run(...call) {
+          if (isBusy) throw new HowdahError('TASK_FAILED', 'The worker is busy.');
+          isBusy = true;
+          await inner.run(...call).finally(() => (isBusy = false));
+        },
+      };
+    }),
+  },
+  'LAUNCH-8': { 'has no local files': inProcessLauncher },
+  'LAUNCH-9': {
+    'sends counters as numbers': umbilicals(({ statusUpdate }) => ({
+      statusUpdate(status) {
+        const counters = status.counters.map((one) => ({
+          ...one,
+          value: BigInt(Number(one.value)),
+        }));
+        statusUpdate({ ...status, counters });
+      },
+    })),
+    'holds updates back for a timer': umbilicals(({ statusUpdate }) => ({
+      statusUpdate: (status) => void setTimeout(statusUpdate, 3_600_000, status).unref(),
+    })),
+  },
+  'LAUNCH-10': { 'takes events for chatter': umbilicals(() => ({ report() {} })) },
+  'LAUNCH-11': {
+    'always asks for the whole list': umbilicals(({ mapCompletions }) => ({
+      mapCompletions: () => mapCompletions(0),
+    })),
+  },
+  'LAUNCH-12': {
+    'asks for leave, and does not wait for it': umbilicals(({ commitPending }) => ({
+      commitPending: async () => void commitPending(),
+    })),
+  },
+  'LAUNCH-13': {
+    'sends a notice, and does not wait for it': umbilicals(({ reportNextRecordRange }) => ({
+      reportNextRecordRange: async (range) => void reportNextRecordRange(range),
+    })),
+  },
+  'LAUNCH-14': {
+    'has one switch for all attempts': launcher((inner) => {
+      const killer = new AbortController();
+      return {
+        run(job, task, umbilical, signal) {
+          signal.addEventListener('abort', () => killer.abort(signal.reason));
+          return inner.run(job, task, umbilical, killer.signal);
+        },
+      };
+    }),
+  },
+  'LAUNCH-15': {
+    'listens for the kill, and never looks whether it has come': launcher((inner) => ({
+      async run(job, task, umbilical, signal) {
+        const killer = new AbortController();
+        signal.addEventListener('abort', () => killer.abort(signal.reason));
+        await inner.run(job, task, umbilical, killer.signal);
+      },
+    })),
+  },
+  'LAUNCH-16': { 'only stops waiting for an attempt that is killed': stopsWaiting() },
+  'LAUNCH-17': {
+    'takes the exit code 0 for success': failures((error) => {
+      if (!error.message.includes('exited with code 0')) throw error;
+    }, childProcessLauncher),
+  },
+  'LAUNCH-18': { 'leaves a process that does not answer': stopsWaiting(childProcessLauncher) },
+  'LAUNCH-19': {
+    'keeps one output for all maps': launcher((inner) => {
+      let last;
+      return {
+        run: (job, task, ...rest) =>
+          inner.run(job, task, ...rest).then(() => task.type === 'map' && (last = task.attempt)),
+        mapOutput: (_attempt, partition) => inner.mapOutput(last, partition),
+      };
+    }),
+    'reads into one buffer, again and again': launcher((inner) => ({
+      async mapOutput(...call) {
+        const { sizeBytes, chunks } = await inner.mapOutput(...call);
+        const buffer = new Uint8Array(sizeBytes);
+        function* reusing() {
+          for (const chunk of chunks) yield (buffer.set(chunk), buffer.subarray(0, chunk.length));
+        }
+        return { sizeBytes, chunks: reusing() };
+      },
+    })),
+  },
+  'LAUNCH-20': {
+    'takes missing output for empty output': launcher((inner) => ({
+      mapOutput: (...call) =>
+        inner.mapOutput(...call).catch(onCode('NOT_FOUND', () => ({ sizeBytes: 0, chunks: [] }))),
+    })),
+  },
+  'LAUNCH-21': {
+    'reads a share whole': launcher((inner) => ({
+      async mapOutput(...call) {
+        const { sizeBytes, chunks } = await inner.mapOutput(...call);
+        return { sizeBytes, chunks: [Buffer.concat([...chunks])] };
+      },
+    })),
+  },
+  'LAUNCH-22': {
+    'tidies up only after a success': (options) =>
+      inProcessLauncher({
+        ...options,
+        async scratch(attempt) {
+          const inner = await DiskScratch.create(join(options.directory, attempt));
+          return wrap(inner, { clear: async (keep) => keep?.length !== 0 && inner.clear(keep) });
+        },
+      }),
+  },
+  'LAUNCH-23': {
+    'releases every job at once': launcher((inner) => ({ releaseJob: inner.close })),
+    'releases nothing until it closes': launcher(() => ({ releaseJob: nothing })),
+  },
+  'LAUNCH-24': {
+    "forgets the file that it writes each job's code to": launcher((inner, { directory }) => ({
+      run(job, ...rest) {
+        mkdirSync(directory, { recursive: true });
+        writeFileSync(join(directory, `${job.id}.js`), job.bundle.code);
+        return inner.run(job, ...rest);
+      },
+    })),
+  },
+  'LAUNCH-25': {
+    'removes the logs with their job': launcher(
+      (inner) => ({ releaseJob: inner.close }),
+      inProcessDiskLauncher,
+    ),
+  },
+  'LAUNCH-26': {
+    'counts memory in kibibytes, as ps does': launcher((inner) => {
+      const running = new Map();
+      return {
+        run(job, task, ...rest) {
+          running.set(task.attempt, process.memoryUsage.rss() / 1024);
+          return inner.run(job, task, ...rest).finally(() => running.delete(task.attempt));
+        },
+        memoryUse: async () => running,
+      };
+    }),
+  },
+  'CLUSTER-5': {
+    'gives every reducer the first share': launcher((inner) => ({
+      mapOutput: (attempt) => inner.mapOutput(attempt, 0),
+    })),
+  },
+};
