@@ -4,7 +4,9 @@ import { howdah } from './index.js';
 // A reader that has seen enough, as `head` does, is no fault of ours.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+    if (error.code === 'EPIPE' || error.code === 'EIO') return;
+    if (stream === process.stdout) process.stderr.write(`howdah: cannot print. ${error.message}\n`);
+    process.exit(1);
   });
 }
 

@@ -1,9 +1,17 @@
+import { createReadStream, fstatSync } from 'node:fs';
 import type { Configuration } from '@howdah/contracts';
 import { systemClock } from '@howdah/runtime-node';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
 import { requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { checkSpelling } from '../spelling.js';
 import { runTool, type Tool } from './session.js';
+
+/** To `process.stdin`, a directory or a disk looks empty. */
+function openStdin(): AsyncIterable<Uint8Array> {
+  const stats = fstatSync(0);
+  const isOdd = stats.isDirectory() || stats.isBlockDevice();
+  return isOdd ? createReadStream('', { fd: 0 }) : process.stdin;
+}
 
 /** Runs a tool in this process's surroundings, and resolves to its exit code. */
 export async function perform(
@@ -19,7 +27,7 @@ export async function perform(
   }
   try {
     return await runTool(tool, words, {
-      stdin: () => process.stdin,
+      stdin: openStdin,
       stdout: process.stdout,
       stderr: process.stderr,
       workingDirectory: process.cwd(),

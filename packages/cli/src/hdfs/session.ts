@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { HowdahError, isHowdahError, type Clock } from '@howdah/contracts';
+import { hasCode, HowdahError, isHowdahError, type Clock } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { fsShell } from '@howdah/runtime-node';
 import type { OpenCluster } from '@howdah/supervisor';
@@ -90,16 +90,17 @@ export class Session {
     stderr.write(`${stderr.isTTY ? '\r\x1b[K' : ''}${this.label}: ${printable(error.message)}\n`);
   };
 
-  /** Does `work` on each item. One that fails does not stop the rest, unless HDFS is out of reach. */
+  /** The same for one item among many. With HDFS out of reach, the rest are not worth trying. */
+  readonly failItem = (error: unknown): void => {
+    if (hasCode(error, 'CONNECTION_REFUSED', 'CONNECTION_LOST', 'CLOSED')) throw error;
+    this.fail(error);
+  };
+
+  /** Does `work` on each item. One that fails does not stop the rest. */
   async each<Item>(
     items: Iterable<Item> | AsyncIterable<Item>,
     work: (item: Item) => Promise<unknown>,
   ): Promise<void> {
-    for await (const item of items) {
-      await work(item).catch((error: unknown) => {
-        if (isHowdahError(error) && /^CONNECTION_|^CLOSED$/.test(error.code)) throw error;
-        this.fail(error);
-      });
-    }
+    for await (const item of items) await work(item).catch(this.failItem);
   }
 }

@@ -119,7 +119,7 @@ function alter(
 ): Promise<void> {
   return eachMatch(session, operands.slice(1), (top) =>
     session.each(
-      has('-R') ? fsShell.walkTree(top, { onError: session.fail }) : [top],
+      has('-R') ? fsShell.walkTree(top, { onError: session.failItem }) : [top],
       async (entry) => {
         if (entry === top || !entry.isLink) await work(entry);
       },
@@ -143,7 +143,7 @@ async function setReplication(session: Session, { has, operands }: Given): Promi
   const eachFile = (work: (file: fsShell.Entry) => Promise<void>): Promise<void> =>
     eachMatch(session, paths, (top) =>
       session.each(
-        has('-R') ? fsShell.walkTree(top, { onError: session.fail }) : fsShell.childrenOf(top),
+        has('-R') ? fsShell.walkTree(top, { onError: session.failItem }) : fsShell.childrenOf(top),
         async (entry) => entry.type === 'file' && work(entry),
       ),
     );

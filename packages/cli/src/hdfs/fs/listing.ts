@@ -101,11 +101,11 @@ function list(session: Session, given: Given, isRecursive: boolean): Promise<voi
         if (has('-d') || match.type === 'file') yield match;
         else if (!isRecursive) yield* fsShell.childrenOf(match);
         else {
-          const tree = fsShell.walkTree(match, { onError: session.fail });
+          const tree = fsShell.walkTree(match, { onError: session.failItem });
           for await (const entry of tree) if (entry !== match) yield entry;
         }
       } catch (error) {
-        session.fail(error);
+        session.failItem(error);
       }
     }
   }
