@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { partFiles } from '../peer/parts.js';
 import { gnuSort, hadoop, howdah } from './contenders.js';
+import { hdfsCases } from './hdfs/cases.js';
 import { records, smallInput, words } from './inputs.js';
 
 const MEMORY_LIMIT_MB = 400;
@@ -14,6 +15,8 @@ const FLOOD_VALUE_BYTES = 100;
  * - `contenders({ scale, folder })` gives Howdah first, then its peers. `folder` is the case's own.
  * - `timesAsFast` has the target against each peer that has one.
  * - `limitMb` is the most that any one of Howdah's processes may have resident.
+ * - `figures({ scale, rounds, folder, signal })` takes the place of all three, in a case that times
+ *   no one command. It gives a list of `{ what, value, unit }`, each with any `atMost` or `atLeast`.
  */
 export const cases = {
   wordcount: {
@@ -45,6 +48,7 @@ export const cases = {
     contenders: (setting) => [flood(setting, { maps: 1, keys: 1000 })],
     limitMb: MEMORY_LIMIT_MB,
   },
+  ...hdfsCases(MEMORY_LIMIT_MB),
 };
 
 function jobFile(name) {

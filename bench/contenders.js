@@ -13,7 +13,8 @@ import { hadoopCommand } from '../peer/hadoop.js';
 import { partFiles } from '../peer/parts.js';
 import { runTool } from '../peer/tools.js';
 
-const HOWDAH = fileURLToPath(new URL('../dist/howdah.js', import.meta.url));
+/** The built command. */
+export const HOWDAH = fileURLToPath(new URL('../dist/howdah.js', import.meta.url));
 const REDUCERS = 2;
 const GNU_SORT = process.platform === 'darwin' ? 'gsort' : 'sort';
 const BYTE_ORDER = { LC_ALL: 'C' };
@@ -71,7 +72,8 @@ function partDigests(folder) {
   );
 }
 
-async function digest(stream) {
+/** The SHA-256 of a stream. */
+export async function digest(stream) {
   const hash = createHash('sha256');
   for await (const chunk of stream) hash.update(chunk);
   return hash.digest('hex');

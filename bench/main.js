@@ -4,17 +4,17 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { cases } from './cases.js';
-import { formatTable, judge } from './report.js';
+import { formatFigures, formatTable, judge, judgeFigures } from './report.js';
 import { runRounds } from './rounds.js';
 
 const USAGE = `Usage: npm run bench -- [CASE]... [--rounds N] [--scale X]
 
-  --rounds N    how often each command runs (default: 3); a case with no peer runs once
+  --rounds N    how often each command runs (default: 3); a case of memory alone runs once
   --scale X     multiplies the size of the inputs (default: 1)
 
 Cases (default: all):
 ${Object.entries(cases)
-  .map(([name, { about }]) => `  ${name.padEnd(14)}${about}`)
+  .map(([name, { about }]) => `  ${name.padEnd(15)}${about}`)
   .join('\n')}`;
 
 function readOptions() {
@@ -37,6 +37,9 @@ function readOptions() {
 
 async function runCase(name, { rounds, scale }, folder, signal) {
   mkdirSync(folder);
+  if (cases[name].figures) {
+    return judgeFigures(name, await cases[name].figures({ scale, rounds, folder, signal }));
+  }
   const contenders = await cases[name].contenders({ scale, folder });
   const results = await runRounds(contenders, {
     rounds: contenders.length > 1 ? rounds : 1,
@@ -61,7 +64,10 @@ async function main(signal) {
   } finally {
     rmSync(root, { recursive: true, force: true });
     // The cases that did finish took minutes, and are worth having even if a later one fails.
-    if (rows.length > 0) console.log(`\n${describeRun(options)}\n\n${formatTable(rows)}`);
+    const [timed, figures] = [rows.filter((row) => row.runner), rows.filter((row) => !row.runner)];
+    if (rows.length > 0) console.log(`\n${describeRun(options)}`);
+    if (timed.length > 0) console.log(`\n${formatTable(timed)}`);
+    if (figures.length > 0) console.log(`\n${formatFigures(figures)}`);
   }
   if (rows.some(({ isMet }) => isMet === false)) process.exitCode = 1;
 }

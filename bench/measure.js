@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Family } from './family.js';
-import { procFiles, psCommand } from './processes.js';
+import { bestLister } from './processes.js';
 
 const STDERR_SHOWN = 4000;
 
@@ -14,10 +14,7 @@ const WITH_TIMES = 'trap : INT; "$@" >/dev/null; status=$?; times; exit $status'
  * Runs a command, and resolves to its `wallSeconds`, the `cpuSeconds` of all its processes, and the
  * `peakBytes` resident in the largest of them. Rejects if it fails.
  */
-export async function measure(
-  { program, args, env },
-  processes = process.platform === 'linux' ? procFiles : psCommand,
-) {
+export async function measure({ program, args, env }, processes = bestLister) {
   const startMs = performance.now();
   const shell = spawn('sh', ['-c', WITH_TIMES, 'sh', program, ...args], {
     env: { ...process.env, ...env },

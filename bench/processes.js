@@ -34,6 +34,9 @@ export const psCommand = {
   },
 };
 
+/** The better of the two on this machine. */
+export const bestLister = process.platform === 'linux' ? procFiles : psCommand;
+
 function read(pid) {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');

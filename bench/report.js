@@ -13,14 +13,36 @@ export function judge(name, { limitMb, timesAsFast = {} }, [ours, ...peers]) {
   return [{ ...own, ...memory }, ...compared];
 }
 
-/** The rows as a Markdown table, with its legend. */
-export function formatTable(rows) {
-  const lines = [HEADINGS, ...rows.map(cells)];
-  const widths = HEADINGS.map((_, column) => Math.max(...lines.map((line) => line[column].length)));
+/** The rows of a case that gives its own figures. */
+export function judgeFigures(name, figures) {
+  return figures.map(({ atMost, atLeast, ...figure }) => ({
+    name,
+    ...figure,
+    ...(atMost && { target: `at most ${atMost}`, isMet: figure.value <= atMost }),
+    ...(atLeast && { target: `at least ${atLeast}`, isMet: figure.value >= atLeast }),
+  }));
+}
+
+/** Those rows as a Markdown table. */
+export function formatFigures(rows) {
+  const lines = rows.map(({ name, what, value, unit, ...row }) => [
+    ...[name, what, value.toFixed(value < 100 ? 2 : 0), unit],
+    ...verdict(row),
+  ]);
+  return markdown([['Case', 'Figure', 'Value', 'Unit', 'Target', 'Result'], ...lines]);
+}
+
+function markdown(lines) {
+  const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
   const rule = widths.map((width) => '-'.repeat(width));
   const format = (line) => `| ${line.map((cell, i) => cell.padEnd(widths[i])).join(' | ')} |`;
+  return lines.toSpliced(1, 0, rule).map(format).join('\n');
+}
+
+/** The rows of timed commands as a Markdown table, with its legend. */
+export function formatTable(rows) {
   return [
-    ...lines.toSpliced(1, 0, rule).map(format),
+    markdown([HEADINGS, ...rows.map(cells)]),
     '',
     'Seconds: wall time of the whole command. Cores: its CPU time over that.',
     "Ratio: the peer's seconds over Howdah's in the same round. All three are medians.",
@@ -38,17 +60,22 @@ function summarise(name, { name: runner, runs }) {
   };
 }
 
-function cells({ name, runner, seconds, cores, peakMb, ratio, target, isMet }) {
+function cells({ name, runner, seconds, cores, peakMb, ratio, ...row }) {
   const figures = [
     seconds.toFixed(2),
     cores.toFixed(2),
     peakMb.toFixed(0),
     ratio?.toFixed(2) ?? '',
   ];
-  return [name, runner, ...figures, ...(target ? [target, isMet ? 'met' : 'MISSED'] : ['', ''])];
+  return [name, runner, ...figures, ...verdict(row)];
 }
 
-function median(values) {
+function verdict({ target, isMet }) {
+  return target ? [target, isMet ? 'met' : 'MISSED'] : ['', ''];
+}
+
+/** The middle one of some numbers. */
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;

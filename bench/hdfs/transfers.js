@@ -1,0 +1,113 @@
+import { execFile } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
+import { createReadStream, mkdirSync, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { digest } from '../contenders.js';
+import { bestLister } from '../processes.js';
+import { median } from '../report.js';
+import { withCluster } from './cluster.js';
+
+const RELAY = fileURLToPath(new URL('relay.js', import.meta.url));
+const MB = 1e6;
+const MEMORY_INPUT_MB = 5000;
+const SPEED_INPUT_MB = 512;
+const LEAST_PERCENT_OF_RELAY = 60;
+
+/** The peak memory of each kind of process, while a large file goes in and comes out again. */
+export function transferMemory(setting, limitMb) {
+  return withCluster(setting, async ({ daemons, fs }) => {
+    const input = await makeInput(setting, MEMORY_INPUT_MB);
+    const peaks = new Map();
+    const note = (name, bytes) => peaks.set(name, Math.max(peaks.get(name) ?? 0, bytes));
+    let isOver = false;
+    async function transfer() {
+      note('fs -put', (await fs('-put', input.path, '/file')).peakBytes);
+      rmSync(input.path);
+      note('fs -get', (await checkedGet(fs, input)).peakBytes);
+    }
+    async function watch() {
+      const roles = new Map(daemons.map(({ pid, role }) => [pid, role]));
+      while (!isOver) {
+        await sleep(bestLister.intervalMs);
+        for (const { pid, residentBytes } of await bestLister.list((pid) => roles.has(pid))) {
+          if (roles.has(pid)) note(roles.get(pid), residentBytes);
+        }
+      }
+    }
+    await Promise.all([transfer().finally(() => (isOver = true)), watch()]);
+    return [...peaks].map(([name, bytes]) => ({
+      what: `peak of ${name}`,
+      value: bytes / MB,
+      unit: 'MB',
+      atMost: limitMb,
+    }));
+  });
+}
+
+/** Howdah's commands are timed from start to exit, and the relay only while it carries bytes. */
+export function transferSpeed(setting) {
+  return withCluster(setting, async ({ fs, open }) => {
+    const input = await makeInput(setting, SPEED_INPUT_MB);
+    const hdfs = await open();
+    const runs = [];
+    while (runs.length < setting.rounds) {
+      runs.push({
+        relay: await relaySeconds(input, join(setting.folder, 'relay')),
+        'fs -put': (await fs('-put', input.path, '/file')).wallSeconds,
+        'fs -cat': (await fs('-cat', '/file')).wallSeconds,
+        'fs -get': (await checkedGet(fs, input)).wallSeconds,
+      });
+      await hdfs.delete('/file');
+      while ((await hdfs.space()).usedBytes > 0) await sleep(100, 0, { signal: setting.signal });
+    }
+    const speeds = Object.keys(runs[0]).map((what) => ({
+      what,
+      value: median(runs.map((run) => input.sizeMb / run[what])),
+      unit: 'MB/s',
+    }));
+    const value = median(runs.map((run) => (100 * run.relay) / run['fs -put']));
+    const what = "fs -put, of the relay's speed";
+    return [...speeds, { what, value, unit: '%', atLeast: LEAST_PERCENT_OF_RELAY }];
+  });
+}
+
+/** A file in which no two megabytes are alike. It is synced, so that it is not flushed later. */
+async function makeInput({ folder, scale, signal }, fullMb) {
+  const [path, sizeMb] = [join(folder, 'input'), Math.ceil(fullMb * scale)];
+  const [piece, hash] = [randomBytes(MB), createHash('sha256')];
+  function* pieces() {
+    for (let count = 0; count < sizeMb; count++) {
+      piece.writeUInt32BE(count);
+      hash.update(piece);
+      yield piece;
+    }
+  }
+  await writeFile(path, pieces(), { flush: true, signal });
+  return { path, sizeMb, digest: hash.digest('hex') };
+}
+
+async function checkedGet(fs, input) {
+  const copy = `${input.path}-back`;
+  const run = await fs('-get', '/file', copy);
+  await checkCopy(copy, input);
+  rmSync(copy);
+  return run;
+}
+
+async function relaySeconds(input, folder) {
+  mkdirSync(folder);
+  const { stdout } = await promisify(execFile)(process.execPath, [RELAY, input.path, folder]);
+  await checkCopy(join(folder, 'third'), input);
+  rmSync(folder, { recursive: true });
+  return Number(stdout);
+}
+
+async function checkCopy(path, input) {
+  if ((await digest(createReadStream(path))) !== input.digest) {
+    throw new Error(`${path} differs from the input.`);
+  }
+}
