@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { openCluster } from '@howdah/supervisor';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually, put, useCluster } from '../support/cluster.js';
@@ -64,4 +66,20 @@ test('kill -9 of a TaskTracker with its DataNode changes nothing', async () => {
     await eventually(() => !isAlive(pid));
   await expectUsualOutput(run, 'node');
   expect((await cluster.events('jobtracker')).map(({ type }) => type)).toContain('map.output-lost');
+});
+
+test('a task process that meets an outage of HDFS uses up no attempt', async () => {
+  const job = join(cluster.cwd, 'outage.mjs');
+  const outage = `Object.assign(new Error('No replica.'), { name: 'HowdahError', code: 'BLOCK_UNAVAILABLE' })`;
+  writeFileSync(
+    job,
+    `export default { map: (_, __, { attempt }) => attempt.endsWith('_0') ? Promise.reject(${outage}) : [] };`,
+  );
+  const status = await client.runJob({
+    job,
+    input: 'in',
+    output: 'outage',
+    conf: { 'mapred.map.max.attempts': '1' },
+  });
+  expect(status.failures).toMatchObject([{ diagnostics: 'No replica.' }]);
 });

@@ -78,6 +78,16 @@ describe('tasks that are given up', () => {
   );
 
   test(
+    'are not shown as progress when they fail the job',
+    onCluster({}, async (cluster) => {
+      const { status } = await cluster
+        .runJob({ map: () => fail() }, { maps: 1 })
+        .catch((error) => error);
+      expect(status).toMatchObject({ state: 'FAILED', mapProgress: 0, reduceProgress: 0 });
+    }),
+  );
+
+  test(
     'may be reduces, whose parts are then missing',
     onCluster({}, async (cluster) => {
       const job = cluster.wordCount(undefined, ({ partition }) => partition === 0 && fail());

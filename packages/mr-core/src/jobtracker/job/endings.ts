@@ -124,12 +124,14 @@ function giveUp(
   const { failures } = task.retries;
   const times = failures === 1 ? 'once' : `${failures} times`;
   const summary = `a ${task.type} task failed ${times}, last as ${attempt} on ${tracker.host}.`;
-  givenUp.add(task);
   job.counters.gaveUp(task.type);
   job.report({ type: 'task.given-up', task: task.id, reason: summary });
-  if (100 * givenUp.size > job.settings[`${task.type}MaxFailuresPercent`] * tasks.size) {
+  if (100 * (givenUp.size + 1) > job.settings[`${task.type}MaxFailuresPercent`] * tasks.size) {
     job.decide({ state: 'FAILED', reason: `${summary}\n${diagnostics}`, failedTask: task.id });
-  } else finish(job, last, 'Its task was given up.', nowMs);
+  } else {
+    givenUp.add(task);
+    finish(job, last, 'Its task was given up.', nowMs);
+  }
 }
 
 /** What success and giving up share. The reduces hear of a map with no `address` as given up. */

@@ -23,7 +23,7 @@ export class TaskSet {
   readonly stragglers = new Set<TaskInProgress>();
   /** Those that need not run again. */
   readonly succeeded = new Set<TaskInProgress>();
-  /** Those that have failed too often. */
+  /** Those that have failed too often, and that the job can do without. */
   readonly givenUp = new Set<TaskInProgress>();
 
   /** When each task that is sitting out an outage may try again. */
