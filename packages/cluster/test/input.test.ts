@@ -85,7 +85,7 @@ test('joined gzip files are one map, whatever the split size', async () => {
   });
 });
 
-test('a gzip file that is cut short fails the job, and is named', async () => {
+test('a gzip file that is cut short fails the job, and is named (MR-5)', async () => {
   await withCluster({}, async ({ cluster, put }) => {
     await put('/in.gz', gzipSync('one\n').subarray(0, -3));
     await expect(

@@ -20,12 +20,12 @@ describe('functions', () => {
     expect((await run({ map, reduce: sum }, 'b\na\nb\n')).text).toBe('a\t1\nb\t2\n');
   });
 
-  test('a job with only a map is map-only, and keeps its order', async () => {
+  test('a job with only a map is map-only, and keeps its order (MR-4)', async () => {
     const { files } = await run({ map: (offset, line) => [[line, offset]] }, 'b\na\n');
     expect(files).toEqual({ _SUCCESS: '', 'part-m-00000': 'b\t0\na\t2\n' });
   });
 
-  test('with no reducers, neither combine nor reduce runs', async () => {
+  test('with no reducers, neither combine nor reduce runs (MR-4)', async () => {
     expect((await run(wordCount, 'b b\n', { reducers: 0 })).text).toBe('b\t1\nb\t1\n');
   });
 
@@ -40,7 +40,7 @@ describe('functions', () => {
     ).toBe('a\t1\nb\t1\n');
   });
 
-  test('the context carries the configuration, the file and exact counters', async () => {
+  test('the context carries the configuration, the file and exact counters (MR-6)', async () => {
     const job = {
       conf: { greeting: 'hello', kept: 'yes', 'mapreduce.job.reduces': '3' },
       *map(_offset, _line, { conf, inputFile, counter }) {
@@ -56,14 +56,14 @@ describe('functions', () => {
 });
 
 describe('data', () => {
-  test('bytes that are not UTF-8 pass through unchanged', async () => {
+  test('bytes that are not UTF-8 pass through unchanged (MR-5)', async () => {
     await withCluster({}, async ({ run, read }) => {
       await run({ input: keyValueBytesInput }, Buffer.from('k\xe9\t\xff\nk\xe8\n', 'latin1'));
       expect((await read('/out1', 'latin1'))['part-r-00000']).toBe('k\xe8\t\nk\xe9\t\xff\n');
     });
   });
 
-  test('text in another encoding fails with its place, or is read when the encoding is named', async () => {
+  test('text in another encoding fails with its place, or is read when the encoding is named (MR-5)', async () => {
     const content = Buffer.from('ok\ncaf\xe9 \x80\n', 'latin1');
     await expect(run(wordCount, content)).rejects.toThrow(
       /offset 3 of hdfs:\/in1\.txt[^]*caf\\xe9[^]*--encoding/,

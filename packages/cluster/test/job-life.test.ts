@@ -32,7 +32,7 @@ describe('submission', () => {
     });
   });
 
-  test('an output that exists is refused and left alone', async () => {
+  test('an output that exists is refused and left alone (MR-8)', async () => {
     await withCluster({}, async ({ run, put, read }) => {
       await put('/out1/mine', 'precious');
       await expect(run(wordCount, 'a')).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
@@ -40,7 +40,7 @@ describe('submission', () => {
     });
   });
 
-  test('of two jobs that race for one output, one wins whole', async () => {
+  test('of two jobs that race for one output, one wins whole (MR-8)', async () => {
     await withCluster({}, async ({ cluster, put, read }) => {
       await put('/in', 'a a');
       const results = await Promise.allSettled(
@@ -56,7 +56,7 @@ describe('submission', () => {
 });
 
 describe('scheduling', () => {
-  test('no step waits for a heartbeat to fall due', async () => {
+  test('no step waits for a heartbeat to fall due (MR-13)', async () => {
     await withCluster(
       { conf: { 'mapreduce.jobtracker.heartbeat.interval.min': '50000' } },
       async ({ run, clock }) => {
@@ -67,7 +67,7 @@ describe('scheduling', () => {
     );
   });
 
-  test('a tracker takes maps whose block it holds, then its rack, then the rest, within its slots', async () => {
+  test('a tracker takes maps whose block it holds, then its rack, then the rest, within its slots (MR-12)', async () => {
     const conf = { 'dfs.replication': '1', 'dfs.block.size': '512' };
     await withCluster(
       { nodes: 4, conf, slots: { map: 1, reduce: 1 } },
@@ -98,7 +98,7 @@ describe('scheduling', () => {
     );
   });
 
-  test('copying begins before the last map ends, and progress reaches the client meanwhile', async () => {
+  test('copying begins before the last map ends, and progress reaches the client meanwhile (MR-13)', async () => {
     await withCluster({ nodes: 1 }, async ({ run, clock, events }) => {
       const map = (offset, line) => sleep(clock, 1000).then(() => words(offset, line));
       const seen = [];
@@ -188,7 +188,7 @@ describe('the sort buffer', () => {
 });
 
 describe('the end of a job', () => {
-  test('no part shows in the output before every task is done', async () => {
+  test('no part shows in the output before every task is done (MR-9)', async () => {
     await withCluster({}, async ({ run, hdfs, clock, eventsOf }) => {
       let seen;
       async function reduce(key, _values, { partition }) {
@@ -207,7 +207,7 @@ describe('the end of a job', () => {
     });
   });
 
-  test('a task that fails is tried on other nodes, and only its last attempt counts', async () => {
+  test('a task that fails is tried on other nodes, and only its last attempt counts (MR-17)', async () => {
     await withCluster({}, async ({ run, eventsOf }) => {
       function* map(_offset, line, { attempt, counter }) {
         counter('mine', 'lines').increment();
@@ -220,7 +220,7 @@ describe('the end of a job', () => {
     });
   });
 
-  test('a job that fails leaves no output, and the cluster goes on', async () => {
+  test('a job that fails leaves no output, and the cluster goes on (MR-10)', async () => {
     await withCluster({}, async ({ run, hdfs }) => {
       const reduce = (key) => (key === 'b' ? Promise.reject(new Error('no b')) : [[key, null]]);
       await expect(run({ map: words, reduce }, 'a b', { reducers: 2 })).rejects.toThrow(
@@ -231,7 +231,7 @@ describe('the end of a job', () => {
     });
   });
 
-  test('a job that is killed leaves no output, even if its code waits for ever', async () => {
+  test('a job that is killed leaves no output, even if its code waits for ever (MR-10)', async () => {
     await withCluster({}, async ({ run, hdfs }) => {
       const killer = new AbortController();
       const map = () => new Promise(() => killer.abort());

@@ -34,7 +34,7 @@ describe('setup and cleanup', () => {
 });
 
 describe('keys', () => {
-  test('go where the partitioner says', async () => {
+  test('go where the partitioner says (MR-2)', async () => {
     const { parts } = await testJob(
       { map: words, partition: (word) => word.length - 1 },
       ['bb a c'],
@@ -68,7 +68,7 @@ describe('keys', () => {
     ]);
   });
 
-  test('a secondary sort holds through spills, merges and compression', async () => {
+  test('a secondary sort holds through spills, merges and compression (MR-2)', async () => {
     const job = {
       map: (key, value) => [[[key, value], value]],
       partition: ([key], reducers) => hashPartition(key, reducers),
@@ -102,7 +102,7 @@ describe('keys', () => {
     );
   });
 
-  test('a total order sorts across the parts and shares the keys out, even from sorted input', async () => {
+  test('a total order sorts across the parts and shares the keys out, even from sorted input (MR-2)', async () => {
     const lines = Array.from({ length: 4000 }, (_, i) => `${i}\n`);
     const job = {
       map: (_offset, line) => [[-Number(line), line]],

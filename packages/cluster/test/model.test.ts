@@ -57,7 +57,7 @@ const conf = fc.record({
   'mapred.reduce.parallel.copies': fc.integer({ min: 1, max: 5 }),
 });
 
-test('output equals the sequential model for any input, sizes, merge factor and reducer count', async () => {
+test('output equals the sequential model for any input, sizes, merge factor and reducer count (MR-1)', async () => {
   const merges = new Set();
   const scenario = fc.record({
     job: fc.constantFrom(...Object.values(jobs)),

@@ -33,7 +33,7 @@ describe('the edit log', () => {
   );
 
   test(
-    'shows no reader, and no DataNode, an edit that is not on disk',
+    'shows no reader, and no DataNode, an edit that is not on disk (HDFS-2)',
     onHdfs({}, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.disk('master', 'name1').slow(100_000);
@@ -57,7 +57,7 @@ describe('the edit log', () => {
   };
   for (const [name, harm] of Object.entries(failures)) {
     test(
-      `refuses an edit for good when its last disk ${name}`,
+      `refuses an edit for good when its last disk ${name} (HDFS-3)`,
       onHdfs({ nodes: 0 }, async (cluster) => {
         const disk = cluster.disk('master', 'name1');
         await cluster.hdfs.mkdirs('/a');
@@ -75,7 +75,7 @@ describe('the edit log', () => {
   }
 
   test(
-    'drops a tail of zeros, but stops at damage in the middle and says where',
+    'drops a tail of zeros, but stops at damage in the middle and says where (HDFS-26)',
     onHdfs({ nodes: 0 }, async (cluster) => {
       const disk = cluster.disk('master', 'name1');
       await cluster.hdfs.mkdirs('/a');
@@ -103,7 +103,7 @@ describe('name directories', () => {
   const two = { nodes: 0, nameDirs: 2 };
 
   test(
-    'survive the failure of one, which is refilled at the next start',
+    'survive the failure of one, which is refilled at the next start (HDFS-27)',
     onHdfs(two, async (cluster) => {
       const [first, second] = cluster.nameDirs.map((name) => cluster.disk('master', name));
       first.fail();
@@ -120,7 +120,7 @@ describe('name directories', () => {
   );
 
   test(
-    'stand in for a damaged one only if they are as recent',
+    'stand in for a damaged one only if they are as recent (HDFS-27)',
     onHdfs(two, async (cluster) => {
       const [first, second] = cluster.nameDirs.map((name) => cluster.disk('master', name));
       for (const path of ['/a', '/b']) await cluster.hdfs.mkdirs(path);
@@ -136,7 +136,7 @@ describe('name directories', () => {
   );
 
   test(
-    'are never formatted over, whatever is left in them',
+    'are never formatted over, whatever is left in them (HDFS-28)',
     onHdfs({ nodes: 1 }, async (cluster) => {
       const disk = cluster.disk('master', 'name1');
       expect(await codeOf(cluster.startNameNode({ address: undefined }))).toBe('STORAGE_LOCKED');
@@ -152,7 +152,7 @@ describe('name directories', () => {
   );
 
   test(
-    'that are behind their DataNodes delete nothing until an administrator says so',
+    'that are behind their DataNodes delete nothing until an administrator says so (HDFS-28)',
     onHdfs({ nameDirs: 2 }, async (cluster, pause) => {
       cluster.disk('master', 'name1').fail({ times: 1 });
       await cluster.put('/a', data);
@@ -166,7 +166,7 @@ describe('name directories', () => {
   );
 
   test(
-    'that were formatted anew make DataNodes stop, and keep their blocks',
+    'that were formatted anew make DataNodes stop, and keep their blocks (HDFS-28)',
     onHdfs({ nodes: 1 }, async (cluster, pause) => {
       await cluster.put('/a', data);
       await (await cluster.startSecondary()).checkpoint();
@@ -199,7 +199,7 @@ describe('a restart', () => {
   }
 
   test(
-    'keeps every attribute, from the log and from the image, and open files stay open',
+    'keeps every attribute, from the log and from the image, and open files stay open (HDFS-1)',
     onHdfs({ conf: { 'dfs.block.size': '1000' } }, async (cluster) => {
       const { hdfs } = cluster;
       for (const name of ['50% off.txt', '50%25 off.txt', 'a,b', '\uFEFF'.repeat(99), '"\n\\']) {
@@ -227,7 +227,7 @@ describe('a restart', () => {
   );
 
   test(
-    'applies each call once, and reports no false failure, when the answer is lost',
+    'applies each call once, and reports no false failure, when the answer is lost (HDFS-4)',
     onHdfs({}, async (cluster) => {
       const { hdfs, sim } = cluster;
       let hasCrashed = false;
@@ -252,7 +252,7 @@ describe('a restart', () => {
   );
 
   test(
-    'stays in safe mode while blocks are unreported, and says how to leave it',
+    'stays in safe mode while blocks are unreported, and says how to leave it (HDFS-29)',
     onHdfs({ nodes: 1 }, async (cluster) => {
       await cluster.put('/a', data);
       cluster.host('node1').kill();
@@ -328,7 +328,7 @@ describe('checkpoints', () => {
   );
 
   test(
-    'are imported into empty directories only, and bytes from lost edits never come back',
+    'are imported into empty directories only, and bytes from lost edits never come back (HDFS-30)',
     onHdfs({}, async (cluster, pause) => {
       const append = async (bytes) => {
         const writer = await cluster.hdfs.append('/a');

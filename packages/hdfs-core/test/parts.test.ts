@@ -32,7 +32,7 @@ test("a directory's entries stay in UTF-8 order through thousands of changes", (
   }
 });
 
-test('placement picks distinct nodes, in two racks whenever it can', () => {
+test('placement picks distinct nodes, in two racks whenever it can (HDFS-7)', () => {
   const racks = fc.array(fc.constantFrom('/a', '/b', '/c'), { minLength: 1, maxLength: 12 });
   fc.assert(
     fc.property(racks, fc.integer({ min: 1, max: 10 }), fc.nat(), (names, count, seed) => {
@@ -70,7 +70,7 @@ describe('a file of records', () => {
     }
   });
 
-  test('calls any flipped bit before the last record damage', async () => {
+  test('calls any flipped bit before the last record damage (HDFS-26)', async () => {
     for (let bit = 0; bit < 8 * lastAt; bit++) {
       const bytes = Buffer.from(whole);
       bytes[bit >> 3] ^= 1 << (bit & 7);

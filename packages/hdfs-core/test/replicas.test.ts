@@ -7,7 +7,7 @@ const small = { 'dfs.block.size': '1000' };
 
 describe('reading', () => {
   test(
-    "prefers the reader's own node, then its rack",
+    "prefers the reader's own node, then its rack (HDFS-17)",
     onHdfs({ nodes: 4 }, async (cluster) => {
       await cluster.put('/a', data, { blockSizeBytes: 500 });
       const blocks = await cluster.blocksOf('/a');
@@ -19,7 +19,7 @@ describe('reading', () => {
   );
 
   test(
-    'follows a file that is renamed, and never mixes in the one that takes its name',
+    'follows a file that is renamed, and never mixes in the one that takes its name (HDFS-16)',
     onHdfs({ conf: { ...small, 'dfs.read.prefetch.size': '2000' } }, async (cluster) => {
       await cluster.put('/a', data);
       const chunks = [];
@@ -33,7 +33,7 @@ describe('reading', () => {
   );
 
   test(
-    'goes on from another replica after damage, which is then mended in place',
+    'goes on from another replica after damage, which is then mended in place (HDFS-15)',
     onHdfs({}, async (cluster, pause) => {
       await cluster.put('/a', data);
       const [{ file }] = await cluster.blocksOf('/a');
@@ -46,7 +46,7 @@ describe('reading', () => {
   );
 
   test(
-    'pieces a block together from replicas that are each damaged elsewhere',
+    'pieces a block together from replicas that are each damaged elsewhere (HDFS-15)',
     onHdfs({}, async (cluster) => {
       await cluster.put('/a', data);
       const [{ file }] = await cluster.blocksOf('/a');
@@ -57,7 +57,7 @@ describe('reading', () => {
   );
 
   test(
-    'fails and names the block when every replica is damaged, and all of them are kept',
+    'fails and names the block when every replica is damaged, and all of them are kept (HDFS-15)',
     onHdfs({}, async (cluster, pause) => {
       await cluster.put('/a', data);
       const [{ file }] = await cluster.blocksOf('/a');
@@ -75,7 +75,7 @@ describe('reading', () => {
   );
 
   test(
-    'makes a DataNode wait for a slow reader',
+    'makes a DataNode wait for a slow reader (HDFS-9)',
     onHdfs({ nodes: 1 }, async (cluster, pause) => {
       await cluster.put('/a', new Uint8Array(12_000_000));
       let sentBytes = 0;
@@ -98,7 +98,7 @@ describe('with nobody asking, and within a minute', () => {
   };
   for (const [name, harm] of Object.entries(damage)) {
     test(
-      `a replica with ${name} is replaced`,
+      `a replica with ${name} is replaced (HDFS-18)`,
       onHdfs({ nodes: 4 }, async (cluster, pause) => {
         await cluster.put('/a', data);
         await pause(6000);
@@ -112,7 +112,7 @@ describe('with nobody asking, and within a minute', () => {
   }
 
   test(
-    "a dead node's blocks are copied, and the spare ones go when it returns",
+    "a dead node's blocks are copied, and the spare ones go when it returns (HDFS-18)",
     onHdfs({ nodes: 4, conf: small }, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.host('node2').losePower();
@@ -126,7 +126,7 @@ describe('with nobody asking, and within a minute', () => {
   );
 
   test(
-    'a restart of every daemon copies and deletes nothing',
+    'a restart of every daemon copies and deletes nothing (HDFS-22)',
     onHdfs({ nodes: 4, conf: small }, async (cluster, pause) => {
       await cluster.put('/a', data);
       for (const host of ['master', ...cluster.nodes]) cluster.host(host).kill();
@@ -142,7 +142,7 @@ describe('with nobody asking, and within a minute', () => {
 
 describe('replication', () => {
   test(
-    'copies the blocks with one replica left before the others',
+    'copies the blocks with one replica left before the others (HDFS-19)',
     onHdfs({ conf: { 'dfs.max-repl-streams': '1' } }, async (cluster, pause) => {
       await cluster.put('/two', data, { replication: 2, blockSizeBytes: 2000 });
       await cluster.put('/one', data, { replication: 1, blockSizeBytes: 2000 });
@@ -158,7 +158,7 @@ describe('replication', () => {
   );
 
   test(
-    'follows setReplication down without losing a rack, and up onto a node that joins later',
+    'follows setReplication down without losing a rack, and up onto a node that joins later (HDFS-20)',
     onHdfs({ conf: small }, async (cluster, pause) => {
       await cluster.put('/a', data);
       await cluster.hdfs.setReplication('/a', 2);
@@ -175,7 +175,7 @@ describe('replication', () => {
   );
 
   test(
-    'deletes no spare replica on the strength of a node that may be down',
+    'deletes no spare replica on the strength of a node that may be down (HDFS-20)',
     onHdfs({ nodes: 2 }, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.disk('node1').fill(2 ** 30);
@@ -189,7 +189,7 @@ describe('replication', () => {
   );
 
   test(
-    'finds no node dead after the clock has leapt, as when a laptop wakes',
+    'finds no node dead after the clock has leapt, as when a laptop wakes (HDFS-22)',
     onHdfs({ nodes: 4 }, async (cluster, pause) => {
       await cluster.stop('master');
       const environment = cluster.host('master').environment();
@@ -213,7 +213,7 @@ describe('decommissioning', () => {
     (await hdfs.admin.report()).dataNodes.find((node) => node.host === host).service;
 
   test(
-    'ends once every block is whole elsewhere, outlasts a restart, and can be undone',
+    'ends once every block is whole elsewhere, outlasts a restart, and can be undone (HDFS-23)',
     onHdfs({ nodes: 4, conf: small }, async (cluster, pause) => {
       await cluster.put('/a', data);
       await cluster.put('/only', data, { replication: 1 }, cluster.client({ host: 'node1' }));
@@ -234,7 +234,7 @@ describe('decommissioning', () => {
   );
 
   test(
-    'does not end while too few nodes would be left',
+    'does not end while too few nodes would be left (HDFS-23)',
     onHdfs({}, async (cluster, pause) => {
       await cluster.put('/a', data);
       await cluster.hdfs.admin.refreshNodes(['node1']);
@@ -248,7 +248,7 @@ describe('the balancer', () => {
   const options = { conf: small, hardware: { disk: { capacityBytes: 100_000 } } };
 
   test(
-    'evens out the nodes without losing a byte or a rack, and runs alone',
+    'evens out the nodes without losing a byte or a rack, and runs alone (HDFS-24)',
     onHdfs({ ...options, nodes: 2 }, async (cluster, pause) => {
       const { hdfs, sim } = cluster;
       await cluster.put('/a', payload(60_000), { replication: 2 });
@@ -273,7 +273,7 @@ describe('the balancer', () => {
   );
 
   test(
-    'gives up when every move would lose a rack',
+    'gives up when every move would lose a rack (HDFS-24)',
     onHdfs(options, async (cluster) => {
       await cluster.put('/a', payload(60_000), { replication: 2 });
       const result = await runBalancer(cluster.hdfs, { clock: cluster.sim.clock });
@@ -285,7 +285,7 @@ describe('the balancer', () => {
 
 describe('fsck', () => {
   test(
-    'counts what is there, over many pages, and leaves open files out',
+    'counts what is there, over many pages, and leaves open files out (HDFS-25)',
     onHdfs({ conf: { ...small, 'dfs.ls.limit': '2' } }, async (cluster) => {
       const { hdfs } = cluster;
       for (const name of ['d/a', 'd/b/c', 'd/b/d', 'd/e', 'outside']) {
@@ -326,7 +326,7 @@ describe('fsck', () => {
 
   for (const repair of ['move', 'delete']) {
     test(
-      `-${repair} removes the damaged file and no other`,
+      `-${repair} removes the damaged file and no other (HDFS-25)`,
       onHdfs({ nodes: 1, conf: small }, async (cluster, pause) => {
         const { hdfs } = cluster;
         await cluster.put('/d/bad', data);

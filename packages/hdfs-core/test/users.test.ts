@@ -19,7 +19,7 @@ async function users(cluster) {
 
 describe('permissions', () => {
   test(
-    'go by owner, then group, then everyone else',
+    'go by owner, then group, then everyone else (HDFS-31)',
     onHdfs({ conf }, async (cluster) => {
       const [ann, bob, eve, root] = await users(cluster);
       await cluster.put('/user/ann/d/a', data, { mode: 0o750 }, ann);
@@ -72,7 +72,7 @@ describe('permissions', () => {
   );
 
   test(
-    'hold at a DataNode too, which wants a token from everyone but the owner',
+    'hold at a DataNode too, which wants a token from everyone but the owner (HDFS-31)',
     onHdfs({ conf }, async (cluster) => {
       await cluster.put('/secret', data, { mode: 0o600 });
       const [{ replicas, id, generation, sizeBytes }] = await cluster.blocksOf('/secret');
@@ -106,7 +106,7 @@ describe('permissions', () => {
 
 describe('quotas', () => {
   test(
-    'on names count the directory itself, and hold against a rename',
+    'on names count the directory itself, and hold against a rename (HDFS-32)',
     onHdfs({ nodes: 0 }, async ({ hdfs }) => {
       await hdfs.mkdirs('/q');
       await hdfs.mkdirs('/out/side');
@@ -124,7 +124,7 @@ describe('quotas', () => {
   );
 
   test(
-    'on space count every replica, and an open block as full',
+    'on space count every replica, and an open block as full (HDFS-32)',
     onHdfs({ conf }, async (cluster) => {
       const { hdfs } = cluster;
       await hdfs.mkdirs('/q');

@@ -6,7 +6,7 @@ const big = payload(1500 * KIB);
 
 describe('a healthy pipeline', () => {
   test(
-    'puts one replica by the writer and two in one other rack, and says why',
+    'puts one replica by the writer and two in one other rack, and says why (HDFS-8)',
     onHdfs({ nodes: 6 }, async (cluster) => {
       const data = payload(20_000);
       await cluster.put('/a', data, { blockSizeBytes: 1000 }, cluster.client({ host: 'node3' }));
@@ -42,7 +42,7 @@ describe('a healthy pipeline', () => {
   );
 
   test(
-    'makes a fast writer wait for a slow disk',
+    'makes a fast writer wait for a slow disk (HDFS-9)',
     onHdfs({ conf: { 'dfs.write.packet.size': '64k' } }, async (cluster, pause) => {
       cluster.disk('node2').slow(10_000);
       const writer = await cluster.hdfs.create('/a');
@@ -59,7 +59,7 @@ describe('a healthy pipeline', () => {
   );
 
   test(
-    'lets a writer pause for longer than any timeout or lease',
+    'lets a writer pause for longer than any timeout or lease (HDFS-14)',
     onHdfs({ nodes: 1, conf: { 'dfs.heartbeat.interval': '60' } }, async (cluster, pause) => {
       const writer = await cluster.hdfs.create('/a');
       await writer.write(big.subarray(0, 100 * KIB));
@@ -78,7 +78,7 @@ describe('a pipeline that loses a node', () => {
   );
   for (const { position, fault } of cases) {
     test(
-      `drops node ${position} after ${fault}, and the block is replicated anew`,
+      `drops node ${position} after ${fault}, and the block is replicated anew (HDFS-10)`,
       onHdfs({ nodes: 4 }, async (cluster, pause) => {
         const writer = await cluster.hdfs.create('/a');
         await writer.write(big.subarray(0, 200 * KIB));
@@ -102,7 +102,7 @@ describe('a pipeline that loses a node', () => {
   }
 
   test(
-    'takes a new block on other nodes if it fails before the first ack',
+    'takes a new block on other nodes if it fails before the first ack (HDFS-10)',
     onHdfs({ nodes: 4 }, async (cluster, pause) => {
       cluster.disk('node1').fail({ method: 'create' });
       await cluster.put('/a', big, {}, cluster.client({ host: 'node1' }));
@@ -114,7 +114,7 @@ describe('a pipeline that loses a node', () => {
   );
 
   test(
-    'fails when no node is left, and leaves the synced bytes',
+    'fails when no node is left, and leaves the synced bytes (HDFS-10)',
     onHdfs({ nodes: 1 }, async (cluster, pause) => {
       const writer = await cluster.hdfs.create('/a');
       await writer.write(big.subarray(0, 1000));
@@ -132,7 +132,7 @@ describe('a pipeline that loses a node', () => {
   );
 
   test(
-    "never serves or counts the dropped node's replica, and removes it",
+    "never serves or counts the dropped node's replica, and removes it (HDFS-11)",
     onHdfs({ nodes: 4 }, async (cluster, pause) => {
       const writer = await cluster.hdfs.create('/a');
       await writer.write(big.subarray(0, 5000));
@@ -178,7 +178,7 @@ describe('a pipeline that loses a node', () => {
 
 describe('sync, append and concat', () => {
   test(
-    'readers see exactly what was synced, and it survives a crash of every host',
+    'readers see exactly what was synced, and it survives a crash of every host (HDFS-5)',
     onHdfs({}, async (cluster) => {
       const writer = await cluster.hdfs.create('/log');
       let offset = 0;
@@ -196,7 +196,7 @@ describe('sync, append and concat', () => {
   );
 
   test(
-    'appends at any offset in a chunk or a block',
+    'appends at any offset in a chunk or a block (HDFS-12)',
     onHdfs({}, async (cluster) => {
       await cluster.put('/a', new Uint8Array(0), { blockSizeBytes: 1300 });
       const other = cluster.client({ conf: { 'io.bytes.per.checksum': '7' } });
@@ -211,7 +211,7 @@ describe('sync, append and concat', () => {
   );
 
   test(
-    'joins files in one step, and the result can be appended to',
+    'joins files in one step, and the result can be appended to (HDFS-12)',
     onHdfs({ conf: { 'dfs.block.size': '1000' } }, async (cluster) => {
       const { hdfs } = cluster;
       await cluster.put('/d/a', big.subarray(0, 1500));
@@ -241,7 +241,7 @@ describe('leases', () => {
   }
 
   test(
-    'keep a second writer out until the soft limit, and then fence the first',
+    'keep a second writer out until the soft limit, and then fence the first (HDFS-13)',
     onHdfs({}, async (cluster, pause) => {
       const deposed = await stalledWriter(cluster, 100);
       expect(await codeOf(cluster.hdfs.append('/a'))).toBe('ALREADY_BEING_CREATED');
@@ -258,7 +258,7 @@ describe('leases', () => {
   );
 
   test(
-    "refuse a deposed writer's sync even before it knows",
+    "refuse a deposed writer's sync even before it knows (HDFS-13)",
     onHdfs({}, async (cluster) => {
       const deposed = await stalledWriter(cluster, 100);
       await cluster.hdfs.recoverLease('/a');
@@ -270,7 +270,7 @@ describe('leases', () => {
   );
 
   test(
-    "never let a deposed writer's bytes pass for those of the next",
+    "never let a deposed writer's bytes pass for those of the next (HDFS-13)",
     onHdfs({}, async (cluster, pause) => {
       const deposed = await stalledWriter(cluster, 100);
       cluster.sim.network.heal();
@@ -290,7 +290,7 @@ describe('leases', () => {
   );
 
   test(
-    'close a file by themselves after an hour',
+    'close a file by themselves after an hour (HDFS-14)',
     onHdfs({ conf: { 'dfs.heartbeat.interval': '30' } }, async (cluster, pause) => {
       await stalledWriter(cluster, 100);
       await pause(3_590_000);
@@ -301,7 +301,7 @@ describe('leases', () => {
   );
 
   test(
-    'keep every synced byte though one replica comes back shorter',
+    'keep every synced byte though one replica comes back shorter (HDFS-14)',
     onHdfs({}, async (cluster, pause) => {
       await stalledWriter(cluster, 4096);
       const [{ file }] = await cluster.blocksOf('/a');

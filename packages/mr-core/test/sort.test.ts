@@ -13,16 +13,21 @@ import { sortedPartitions } from '../src/sort/sorted-partitions.js';
 const order = { key: byteOrder, value: byteOrder };
 // Few letters and a shared start, so that ties run deep.
 const field = fc
-  .tuple(fc.constantFrom('', 'prefix-'), fc.string({ unit: fc.constantFrom('\0', 'a', '\xff'), maxLength: 5 }))
+  .tuple(
+    fc.constantFrom('', 'prefix-'),
+    fc.string({ unit: fc.constantFrom('\0', 'a', '\xff'), maxLength: 5 }),
+  )
   .map((parts) => parts.join(''));
 const records = fc.array(fc.tuple(field, field), { maxLength: 400, size: 'max' });
-const sorted = (pairs) => pairs.toSorted(([a, x], [b, y]) => (a !== b ? (a < b ? -1 : 1) : x < y ? -1 : Number(x > y)));
+const sorted = (pairs) =>
+  pairs.toSorted(([a, x], [b, y]) => (a !== b ? (a < b ? -1 : 1) : x < y ? -1 : Number(x > y)));
 const latin1 = (text) => Buffer.from(text, 'latin1');
 
 function drain(cursor) {
   const pairs = [];
   const text = (start, end) => Buffer.from(cursor.bytes.subarray(start, end)).toString('latin1');
-  while (cursor.next()) pairs.push([text(cursor.keyStart, cursor.keyEnd), text(cursor.keyEnd, cursor.valueEnd)]);
+  while (cursor.next())
+    pairs.push([text(cursor.keyStart, cursor.keyEnd), text(cursor.keyEnd, cursor.valueEnd)]);
   return pairs;
 }
 
@@ -50,9 +55,16 @@ test.each([
       for (const [key, value] of pairs) {
         expect(buffer.add(latin1(key + value), key.length, key.length + value.length)).toBe(true);
       }
-      const partitions = sortedPartitions(buffer.seal(), count, (_bytes, start, end) => (end - start) % count, order);
+      const partitions = sortedPartitions(
+        buffer.seal(),
+        count,
+        (_bytes, start, end) => (end - start) % count,
+        order,
+      );
       expect(Array.from(partitions, drain)).toEqual(
-        Array.from({ length: count }, (_, partition) => sorted(pairs.filter(([key]) => key.length % count === partition))),
+        Array.from({ length: count }, (_, partition) =>
+          sorted(pairs.filter(([key]) => key.length % count === partition)),
+        ),
       );
     }),
   );
@@ -66,22 +78,27 @@ test('a repeated record takes no more room', () => {
 
 test('the ring never hands out bytes that are in use, and an empty one refuses nothing that fits', () => {
   fc.assert(
-    fc.property(fc.array(fc.option(fc.integer({ min: 1, max: 50 }), { freq: 3 }), { size: 'medium' }), (steps) => {
-      const ring = new Ring(50);
-      const held = [];
-      for (const size of steps) {
-        if (size === null) {
-          if (held.length > 0) ring.release(held.shift().position);
-          continue;
+    fc.property(
+      fc.array(fc.option(fc.integer({ min: 1, max: 50 }), { freq: 3 }), { size: 'medium' }),
+      (steps) => {
+        const ring = new Ring(50);
+        const held = [];
+        for (const size of steps) {
+          if (size === null) {
+            if (held.length > 0) ring.release(held.shift().position);
+            continue;
+          }
+          const start = ring.allocate(size);
+          if (held.length === 0) expect(start).toBe(0);
+          if (start < 0) continue;
+          expect(start + size).toBeLessThanOrEqual(50);
+          expect(held.filter((piece) => piece.start < start + size && start < piece.end)).toEqual(
+            [],
+          );
+          held.push({ start, end: start + size, position: ring.position });
         }
-        const start = ring.allocate(size);
-        if (held.length === 0) expect(start).toBe(0);
-        if (start < 0) continue;
-        expect(start + size).toBeLessThanOrEqual(50);
-        expect(held.filter((piece) => piece.start < start + size && start < piece.end)).toEqual([]);
-        held.push({ start, end: start + size, position: ring.position });
-      }
-    }),
+      },
+    ),
     { numRuns: 500 },
   );
 });
@@ -100,14 +117,22 @@ test('merging the segments of a file gives what sorting their records gives', as
 
 test("records larger than the reader's window come back whole", async () => {
   const scratch = memoryScratch();
-  const pairs = [10, 700_000, 262_130, 3, 1_500_000, 0].map((length, i) => [`k${i}`, 'v'.repeat(length)]);
+  const pairs = [10, 700_000, 262_130, 3, 1_500_000, 0].map((length, i) => [
+    `k${i}`,
+    'v'.repeat(length),
+  ]);
   const [extent] = await writeSegments(scratch, [pairs]);
   expect(drain(IFileReader.ofFile(scratch.open('file'), extent))).toEqual(pairs);
 });
 
-test('a flipped bit anywhere in a segment is an error', async () => {
+test('a flipped bit anywhere in a segment is an error (MR-22)', async () => {
   const scratch = memoryScratch();
-  const [extent] = await writeSegments(scratch, [[['key', 'value'], ['more', 'x']]]);
+  const [extent] = await writeSegments(scratch, [
+    [
+      ['key', 'value'],
+      ['more', 'x'],
+    ],
+  ]);
   for (let at = 0; at < extent.sizeBytes; at++) {
     const file = scratch.open('file');
     const flipping = {

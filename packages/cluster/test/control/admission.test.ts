@@ -48,7 +48,7 @@ describe('queues', () => {
     }),
   );
 
-  test("let only a job's user and its queue's administrators steer it or look into it", () => {
+  test("let only a job's user and its queue's administrators steer it or look into it (MR-28)", () => {
     const launcher = (own) => ({ ...own, taskLog: async (attempt) => `said ${short(attempt)}` });
     return simulate({ conf, launcher }, async (cluster) => {
       const client = await cluster.addUser('ann');
@@ -140,7 +140,7 @@ test(
 );
 
 test(
-  'a job cannot write where its user cannot',
+  'a job cannot write where its user cannot (MR-28)',
   onCluster({}, async (cluster) => {
     await expect(
       cluster.runJob(cluster.wordCount(), { client: await cluster.addUser('ann') }),
@@ -167,7 +167,7 @@ describe('memory', () => {
       { conf: { 'mapred.cluster.max.reduce.memory.mb': '4096' } },
       'mapred.cluster.max.reduce.memory.mb allows 4096 MiB',
     ],
-  ])('beyond %s gets a job refused, and others go on', (_name, options, limit) =>
+  ])('beyond %s gets a job refused, and others go on (MR-16)', (_name, options, limit) =>
     simulate(options, async (cluster) => {
       const greedy = cluster.runJob(cluster.wordCount(), {
         conf: { 'mapred.job.reduce.memory.mb': '8192' },
@@ -206,7 +206,7 @@ describe('memory', () => {
   );
 
   test(
-    'that only a lost tracker had fails the job, with the need and the limit',
+    'that only a lost tracker had fails the job, with the need and the limit (MR-16)',
     onCluster(oneLarge, async (cluster) => {
       const running = cluster.runJob(cluster.wordCount(never), { conf: large });
       await cluster.next('attempt.started');
@@ -256,7 +256,7 @@ describe('steering', () => {
   );
 
   test(
-    'a killed attempt is free, and a failed one counts',
+    'a killed attempt is free, and a failed one counts (MR-15)',
     onCluster({}, async (cluster) => {
       const running = cluster.runJob(cluster.wordCount(never), {
         maps: 1,

@@ -9,7 +9,7 @@ describe('the task timeout', () => {
   const conf = { 'mapred.task.timeout': '2000' };
 
   test(
-    'fails a silent map, and a silent reduce, which then run again',
+    'fails a silent map, and a silent reduce, which then run again (MR-18)',
     onCluster({}, async (cluster) => {
       const hangOnce = (context) => context.partition === 0 && isFirst(context) && never();
       const { failures } = await cluster.runJob(cluster.wordCount(hangOnce, hangOnce), { conf });
@@ -26,7 +26,7 @@ describe('the task timeout', () => {
   );
 
   test(
-    'spares a map that shows progress, and the reduce that waits for it',
+    'spares a map that shows progress, and the reduce that waits for it (MR-18)',
     onCluster({}, async (cluster) => {
       async function plod({ partition, progress }) {
         for (let step = 0; partition === 0 && step < 8; step++)
@@ -37,7 +37,7 @@ describe('the task timeout', () => {
   );
 
   test(
-    'spares an attempt that waits for leave to commit',
+    'spares an attempt that waits for leave to commit (MR-18)',
     onCluster({}, async (cluster) => {
       function cutOff({ attempt }) {
         cluster.sim.network.partition(`${cluster.hostOf.get(attempt)}-tt`, 'jobtracker');
@@ -53,7 +53,7 @@ describe('tasks that are given up', () => {
   const conf = { 'mapred.max.map.failures.percent': '25', 'mapred.map.max.attempts': '2' };
 
   test(
-    'leave a job its other output, and no reduce waits for them',
+    'leave a job its other output, and no reduce waits for them (MR-17)',
     onCluster({}, async (cluster) => {
       const job = {
         map: (offset, line) => (line === 'w02' ? fail() : words(offset, line)),
@@ -66,7 +66,7 @@ describe('tasks that are given up', () => {
   );
 
   test(
-    'fail the job once they pass the percentage, and the status names the last',
+    'fail the job once they pass the percentage, and the status names the last (MR-17)',
     onCluster({}, async (cluster) => {
       const job = cluster.wordCount(({ partition }) => partition < 2 && fail());
       const { status } = await cluster.runJob(job, { maps: 4, conf }).catch((error) => error);
@@ -104,7 +104,7 @@ describe('an outage', () => {
   const conf = { 'mapred.map.max.attempts': '1', 'mapred.reduce.max.attempts': '1' };
 
   test(
-    'of the only DataNode with the input uses up no attempt',
+    'of the only DataNode with the input uses up no attempt (MR-20)',
     onCluster({}, async (cluster) => {
       await cluster.put('/lone', Buffer.from('w00\n'), { replication: 1 });
       const [holder] = (await cluster.blocksOf('/lone'))[0].hosts;
@@ -120,7 +120,7 @@ describe('an outage', () => {
   );
 
   test(
-    'that never ends fails the job after about a minute, with its cause',
+    'that never ends fails the job after about a minute, with its cause (MR-20)',
     onCluster({}, async (cluster) => {
       const job = cluster.wordCount(() =>
         Promise.reject(new HowdahError('BLOCK_UNAVAILABLE', 'All gone.')),
@@ -137,7 +137,7 @@ describe('speculation', () => {
   const conf = { 'howdah.speculative.lag.ms': '3000' };
 
   test(
-    'by default races a map that lags for a minute, on another host',
+    'by default races a map that lags for a minute, on another host (MR-14)',
     onCluster({}, async (cluster) => {
       const job = cluster.wordCount(
         (context) => context.partition === 0 && isFirst(context) && never(),
@@ -170,7 +170,7 @@ describe('speculation', () => {
     ['map', 1],
     ['reduce', 2],
   ])(
-    'when a %s and its twin finish together, with %i reducers, only one shows in the output and the counters',
+    'when a %s and its twin finish together, with %i reducers, only one shows in the output and the counters (MR-6)',
     (type, reducers) =>
       simulate({}, async (cluster) => {
         const finishLine = cluster.pause(10_000);
@@ -201,7 +201,7 @@ describe('speculation', () => {
 test.each([
   ['100', 1],
   ['0.0003', 50],
-])('a summing combiner counts 100,000 with a sort buffer of %s MiB', (sortMb, leastSpills) =>
+])('a summing combiner counts 100,000 with a sort buffer of %s MiB (MR-3)', (sortMb, leastSpills) =>
   simulate({ nodes: 1, racks: 1 }, async (cluster) => {
     // The buffer holds a repeated record once, so other words come between the copies.
     function* map() {
@@ -227,7 +227,7 @@ describe('skipping', () => {
   });
 
   test(
-    'is off by default',
+    'is off by default (MR-19)',
     onCluster({}, async (cluster) => {
       await expect(cluster.runJob(picky('7'), { text, conf: oneMap })).rejects.toThrow(
         /failed 4 times[^]*bad 7/,
@@ -236,7 +236,7 @@ describe('skipping', () => {
   );
 
   test(
-    'leaves out only the bad records, however few attempts are allowed',
+    'leaves out only the bad records, however few attempts are allowed (MR-19)',
     onCluster({}, async (cluster) => {
       const conf = { ...oneMap, 'mapred.skip.map.max.skip.records': '1' };
       const status = await cluster.runJob(picky('3', '7', '8', '19'), { text, conf });

@@ -49,7 +49,7 @@ describe('the commit', () => {
   );
 
   test(
-    "that meets someone else's file takes back its own, and spares that one",
+    "that meets someone else's file takes back its own, and spares that one (MR-10)",
     onCluster({}, async (cluster) => {
       void cluster.next('job.submitted').then(() => cluster.put('/out/b/1', Buffer.from('mine')));
       const job = {

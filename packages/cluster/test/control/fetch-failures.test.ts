@@ -19,7 +19,7 @@ describe('map output that cannot be copied', () => {
       own.mapOutput(attempt, partition).then(isDamaged(attempt) ? damage : undefined),
   });
 
-  test.each(Object.keys(damages))('is made again within seconds when it is %s', (kind) =>
+  test.each(Object.keys(damages))('is made again within seconds when it is %s (MR-22)', (kind) =>
     simulate(
       { launcher: damaging((attempt) => attempt.endsWith('m_000001_0'), damages[kind]) },
       async (cluster) => {
@@ -34,7 +34,7 @@ describe('map output that cannot be copied', () => {
   );
 
   test(
-    'fails the job in the end if it is always damaged',
+    'fails the job in the end if it is always damaged (MR-22)',
     onCluster({ launcher: damaging(() => true, damages.lost) }, async (cluster) => {
       await expect(cluster.runJob(cluster.wordCount(), { maps: 1 })).rejects.toThrow(
         /cannot copy.*It is gone/,

@@ -15,7 +15,7 @@ const names = async (cluster, folder) =>
 
 describe('a restart of the JobTracker', () => {
   test(
-    'resumes a job under its id, with new attempt ids and the priority that it was given',
+    'resumes a job under its id, with new attempt ids and the priority that it was given (MR-25)',
     onCluster({}, async (cluster) => {
       const startMs = cluster.now();
       const running = cluster.runJob(
@@ -43,7 +43,7 @@ describe('a restart of the JobTracker', () => {
   );
 
   test(
-    'within a minute reuses no job id, and still answers for finished jobs',
+    'within a minute reuses no job id, and still answers for finished jobs (MR-26)',
     onCluster({}, async (cluster) => {
       const first = await cluster.runJob(cluster.wordCount());
       await cluster.pause(100);
@@ -83,7 +83,7 @@ describe('a restart of the JobTracker', () => {
   );
 
   test(
-    'does not undo a kill',
+    'does not undo a kill (MR-25)',
     onCluster({}, async (cluster) => {
       const ending = cluster.runJob(cluster.wordCount(never)).catch((error) => error);
       const { job } = await cluster.next('job.submitted');
@@ -95,7 +95,7 @@ describe('a restart of the JobTracker', () => {
     }),
   );
 
-  test('in a submission or a commit changes nothing', () => crashUnderGoodJob(9));
+  test('in a submission or a commit changes nothing (MR-25)', () => crashUnderGoodJob(9));
   test("in another user's failing job leaves nothing of it", () => crashUnderFailingJob(17));
 });
 
@@ -134,7 +134,7 @@ describe('HDFS', () => {
   );
 
   test.each(['job.submitted', 'attempt.started', 'shuffle.copied', 'attempt.commit-granted'])(
-    'may lose its NameNode for a while at the first %s',
+    'may lose its NameNode for a while at the first %s (MR-20)',
     (type) =>
       simulate({}, async (cluster) => {
         const running = cluster.runJob(cluster.wordCount(), {

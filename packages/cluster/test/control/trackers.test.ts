@@ -36,7 +36,7 @@ describe('a lost tracker', () => {
   };
 
   test.each(Object.keys(faults))(
-    'that %s has its finished maps run again, at no cost to the job',
+    'that %s has its finished maps run again, at no cost to the job (MR-21)',
     (fault) =>
       simulate({}, async (cluster) => {
         const startMs = cluster.now();
@@ -56,7 +56,7 @@ describe('a lost tracker', () => {
   );
 
   test(
-    'leaves standing the finished maps of a job with no reduces',
+    'leaves standing the finished maps of a job with no reduces (MR-21)',
     onCluster({}, async (cluster) => {
       const running = cluster.runJob(
         cluster.wordCount(() => cluster.pause(1000)),
@@ -71,7 +71,7 @@ describe('a lost tracker', () => {
   );
 
   test.each(['succeeds', 'is killed'])(
-    'cannot touch the output of a job that %s, though its attempt runs on',
+    'cannot touch the output of a job that %s, though its attempt runs on (MR-11)',
     (end) =>
       simulate({}, async (cluster) => {
         const killer = new AbortController();
@@ -97,7 +97,7 @@ describe('a lost tracker', () => {
   );
 
   test(
-    'cannot commit over the winner, though it had leave to',
+    'cannot commit over the winner, though it had leave to (MR-11)',
     onCluster({}, async (cluster) => {
       async function map(_offset, line, { attempt, partition }) {
         if (partition === 1) await cluster.pause(20_000);
@@ -154,7 +154,7 @@ describe('heartbeats', () => {
   });
 
   test(
-    'whose replies are lost start each attempt once',
+    'whose replies are lost start each attempt once (MR-23)',
     onCluster({}, async (cluster) => {
       cluster.sim.events$.subscribe(({ type, host }) => {
         if (type === 'attempt.assigned') cluster.sim.network.cut('jobtracker', `${host}-tt`);
@@ -229,7 +229,7 @@ describe('blacklists', () => {
   }
 
   test(
-    'keep one job, and then all, off a bad host until its faults are old',
+    'keep one job, and then all, off a bad host until its faults are old (MR-24)',
     onCluster({ conf, launcher }, async (cluster) => {
       await runTwoJobs(cluster);
       expect((await cluster.runJob(cluster.wordCount(), { maps: 12 })).failures).toEqual([]);
@@ -251,7 +251,7 @@ describe('blacklists', () => {
   );
 
   test(
-    'never leave a job with nowhere to run',
+    'never leave a job with nowhere to run (MR-24)',
     onCluster({ conf }, async (cluster) => {
       const job = cluster.wordCount(
         ({ attempt }) => !/_[3-9]$/.test(attempt) && Promise.reject(new Error('no')),
@@ -263,7 +263,7 @@ describe('blacklists', () => {
   );
 });
 
-test('a preempted attempt runs again at no cost', () => {
+test('a preempted attempt runs again at no cost (MR-15)', () => {
   const scheduler = () => ({
     assign: ({ jobs }) =>
       jobs.flatMap((job) => [

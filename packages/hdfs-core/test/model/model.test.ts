@@ -14,6 +14,6 @@ test('random calls and faults lose nothing, and invent nothing', { timeout: 0 },
 test.each([
   ['checkpoint', 'master'],
   ['recovery', 'master'],
-])('%s survives a crash of %s before and after every storage call', (script, host) =>
+])('%s survives a crash of %s before and after every storage call (HDFS-30)', (script, host) =>
   playEveryMoment({ nodes: 1, rounds: SCRIPTS[script] }, { host, harm: 'crash' }),
 );
