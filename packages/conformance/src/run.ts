@@ -14,6 +14,8 @@ export interface RunOptions<Factory> {
   readonly seed?: number;
   /** How many random inputs each clause gets, after its fixed ones: 10 by default. */
   readonly runs?: number;
+  /** Whether to look for a smaller input after a failure, which takes many trials. True by default. */
+  readonly shrink?: boolean;
   /** How long one trial may take before it counts as hanging: 20 s, or more on a busy machine. */
   readonly deadlineMs?: number;
   /**
@@ -81,6 +83,7 @@ export async function runClause<Factory, Subject>(
   });
   const { failed, errorInstance, counterexample } = await fc.check(property, {
     seed,
+    endOnFailure: options.shrink === false,
     examples: examples.map((input): [unknown] => [input]),
     numRuns: Math.max(1, examples.length + (given ? runs : 0)),
   });

@@ -2,6 +2,7 @@ import { runClause, storageSpec, storageSuite, transportSpec } from '@howdah/con
 import { memory } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { expect, test, vi } from 'vitest';
+import { inWords } from '../src/words.js';
 import { brokenStorages } from './broken/storages.js';
 import { wrap } from './support/wrap.js';
 
@@ -85,4 +86,15 @@ test('the seed alone chooses the inputs', async () => {
   };
   expect(await inputsOf(5)).toEqual(await inputsOf(5));
   expect(await inputsOf(5)).not.toEqual(await inputsOf(6));
+});
+
+test.each([
+  [{ frameSizes: [], closer: 'server' }, 'frame sizes: none; closer: "server"'],
+  [{ offset: undefined, sizeBytes: 0 }, 'size bytes: 0'],
+  [
+    { steps: [{ rename: 'a', to: 'b' }, { delete: 'a' }] },
+    'steps: (rename: "a"; to: "b"), (delete: "a")',
+  ],
+])('the input %j reads in words', (input, words) => {
+  expect(inWords(input)).toBe(words);
 });

@@ -56,7 +56,7 @@ async function startHdfs(
   return {
     client,
     async stop() {
-      client.close();
+      await client.close();
       await Promise.all([master, ...dataNodes].map((daemon) => daemon.stop()));
     },
   };

@@ -1,0 +1,28 @@
+import { Simulation } from '@howdah/simulator';
+
+/** A suite's options that give each trial a new simulation, with a seed of its own. */
+function simulated(make) {
+  let [sim, seed] = [new Simulation(0), 0];
+  return {
+    factory: (options?) => make(sim, options),
+    clock: () => sim.clock,
+    drive: (trial) => (sim = new Simulation(++seed)).run(trial),
+  };
+}
+
+export function simulatedNetwork() {
+  return simulated((sim) => ({
+    ...sim.host('server').environment().transport,
+    // Dials come from another host, so that every frame crosses the network.
+    connect: sim.host('client').environment().transport.connect,
+  }));
+}
+
+export function simulatedDisk() {
+  let disks = 0;
+  return simulated((sim, { location = undefined } = {}) => {
+    const host = sim.host('node1');
+    if (location) return host.disk(location).open();
+    return host.disk(`disk${disks++}`, { capacityBytes: 16 * 2 ** 20 }).open();
+  });
+}

@@ -1,0 +1,36 @@
+import {
+  clausesOf,
+  hdfsRequirements,
+  mapReduceRequirements,
+  schedulerProfiles,
+} from '@howdah/conformance';
+
+function sectionsOf(port, profiles = {}) {
+  const clauses = clausesOf(port).map(({ clause }) => clause);
+  const policies = Object.entries(profiles).map(([name, { clauses }]) => [
+    `The \`${name}\` profile`,
+    clauses,
+  ]);
+  return {
+    Clauses: clauses.slice(0, -1),
+    ...Object.fromEntries(policies),
+    'The last stage': clauses.slice(-1),
+  };
+}
+
+/** The clauses that a suite checks: by page, and then by section. */
+export const portPages = {
+  transport: sectionsOf('transport'),
+  storage: sectionsOf('storage'),
+  scheduler: sectionsOf('scheduler', schedulerProfiles),
+  filesystem: sectionsOf('filesystem'),
+  launcher: sectionsOf('launcher'),
+};
+
+/** The clauses that tests cite, in the same form. */
+export const systemPages = { hdfs: hdfsRequirements, mapreduce: mapReduceRequirements };
+
+export const pages = { ...portPages, ...systemPages };
+
+/** Every clause on some pages. */
+export const clausesOn = (...some) => some.flatMap((sections) => Object.values(sections).flat());
