@@ -11,6 +11,8 @@ const adapters = [
   'storage-memory',
   'storage-disk',
   'scheduler-fifo',
+  'scheduler-fair',
+  'scheduler-capacity',
 ];
 
 /** A package imports only from the rows before its own. */
@@ -34,6 +36,8 @@ const pure = new Set([
   'transport-inproc',
   'storage-memory',
   'scheduler-fifo',
+  'scheduler-fair',
+  'scheduler-capacity',
   'cluster',
   'simulator',
 ]);

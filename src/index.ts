@@ -38,7 +38,9 @@ export {
   type LauncherFactory,
   type LauncherOptions,
 } from '@howdah/runtime-node';
-export { fifo } from '@howdah/scheduler-fifo';
+export { capacity, type CapacityOptions, type QueueOptions } from '@howdah/scheduler-capacity';
+export { fair, type FairOptions, type PoolOptions } from '@howdah/scheduler-fair';
+export { fifo, type FifoOptions } from '@howdah/scheduler-fifo';
 export { disk } from '@howdah/storage-disk';
 export { memory } from '@howdah/storage-memory';
 export * from '@howdah/supervisor';

@@ -77,13 +77,14 @@ function* launches(
   for (const [ahead, job] of queue.entries()) {
     const { slotsEach } = job.tasks[type];
     if (slotsEach > total) continue;
-    for (const { task, locality } of job.candidates(type)) {
+    for (const { task, locality, isSpeculative } of job.candidates(type)) {
       // If later jobs took each slot as it came free, a task that needs several would never start.
       if (busySlots + slotsEach > total) return;
       yield { action: 'launch', task, reason: turnOf(job, ahead) + PLACES[locality] };
       busySlots += slotsEach;
-      // One far map is enough: the next tracker to ask may be nearer to the rest.
-      if (locality === 'off-switch' || ++launched === maxTasks || busySlots >= cap) return;
+      // One far map or one race is enough: the next tracker to ask may suit the rest better.
+      if (locality === 'off-switch' || isSpeculative) return;
+      if (++launched === maxTasks || busySlots >= cap) return;
     }
   }
 }

@@ -97,6 +97,14 @@ describe('locality', () => {
   });
 });
 
+test('a speculative map is the last of its heartbeat', () => {
+  const candidates = (type) =>
+    type === 'map'
+      ? [0, 1].map((at) => ({ task: `a_m${at}`, locality: 'node-local', isSpeculative: true }))
+      : [];
+  expect(tasksOf([job('a', times(50, 'node-local'), { candidates })])).toEqual(['a_m0']);
+});
+
 test('jobs go by priority, then by time, then by id', () => {
   const one = (id, rest) => job(id, ['node-local'], rest);
   const jobs = [

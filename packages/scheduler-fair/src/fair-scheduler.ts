@@ -1,0 +1,119 @@
+import type {
+  Candidate,
+  Decision,
+  JobProfile,
+  Scheduler,
+  SchedulerView,
+  TaskType,
+} from '@howdah/contracts';
+import { Admission } from './admission.js';
+import { Allocations } from './allocations.js';
+import { byPool, JobClaim, type PoolClaim } from './claims.js';
+import { LocalityDelay } from './delay.js';
+import type { FairOptions } from './options.js';
+import { Preemption } from './preemption.js';
+import { byNeed, guaranteeOf, isNeedy, sum } from './shares.js';
+
+/** A heartbeat and a half, in which every tracker with a free slot will have asked. */
+const DEFAULT_DELAY_MS = 450;
+
+/** The task that is next in line for a slot. */
+interface Turn {
+  readonly pool: PoolClaim;
+  readonly claim: JobClaim;
+  readonly candidate: Candidate;
+}
+
+/** Gives each slot to the pool that is furthest below its share, and within it to such a job. */
+export class FairScheduler implements Scheduler {
+  private readonly allocations: Allocations;
+  private readonly admission: Admission;
+  private readonly delay: LocalityDelay;
+  private readonly preemption: Readonly<Record<TaskType, Preemption>>;
+
+  constructor(private readonly options: FairOptions) {
+    const { nodeDelayMs = DEFAULT_DELAY_MS, rackDelayMs = DEFAULT_DELAY_MS } = options;
+    this.allocations = new Allocations(options);
+    this.admission = new Admission(this.allocations, options.allowUndeclaredPools ?? true);
+    this.delay = new LocalityDelay(nodeDelayMs, rackDelayMs);
+    this.preemption = {
+      map: new Preemption('map', options),
+      reduce: new Preemption('reduce', options),
+    };
+  }
+
+  checkJobSubmission(job: JobProfile): void {
+    this.admission.check(job);
+  }
+
+  assign(view: SchedulerView): Decision[] {
+    const jobs = this.admission.admit(view.jobs);
+    this.delay.keepOnly(jobs);
+    return (['map', 'reduce'] as const).flatMap((type) => {
+      const claims = jobs.map((job) => new JobClaim(job, type, view.nowMs, this.options));
+      const pools = byPool(claims, type, this.allocations);
+      const { launches, slotsTaken } = this.fill(view, type, pools);
+      const { total, free } = view.clusterSlots[type];
+      const slots = { total, free: free - slotsTaken };
+      return [...launches, ...this.preemption[type].review(pools, slots, view.nowMs)];
+    });
+  }
+
+  /** Hands out the tracker's slots of one type, a task at a time. */
+  private fill(
+    view: SchedulerView,
+    type: TaskType,
+    pools: readonly PoolClaim[],
+  ): { launches: Decision[]; slotsTaken: number } {
+    const { maxMapsPerHeartbeat, maxReducesPerHeartbeat } = this.options;
+    const maxTasks = (type === 'map' ? maxMapsPerHeartbeat : maxReducesPerHeartbeat) ?? Infinity;
+    const { total, free } = view.tracker.slots[type];
+    // Under a light load each tracker fills only its part, so that the work spreads out.
+    const demand = sum(pools.map((pool) => pool.demand));
+    const cap = Math.min(total, Math.ceil((total * demand) / view.clusterSlots[type].total));
+    const launches: Decision[] = [];
+    let slotsTaken = 0;
+
+    while (total - free + slotsTaken < cap && launches.length < maxTasks) {
+      const turn = this.nextTurn(pools, type, view.nowMs);
+      // If others took each slot as it came free, a task that needs several would never start.
+      if (!turn || slotsTaken + turn.claim.slotsEach > free) break;
+      const { pool, claim, candidate } = turn;
+      const place = this.delay.noteLaunch(claim.job.id, candidate, view.nowMs);
+      launches.push({
+        action: 'launch',
+        task: candidate.task,
+        reason: standingOf(pool, type) + place,
+      });
+      claim.take();
+      pool.held += claim.slotsEach;
+      slotsTaken += claim.slotsEach;
+    }
+    return { launches, slotsTaken };
+  }
+
+  private nextTurn(pools: readonly PoolClaim[], type: TaskType, nowMs: number): Turn | undefined {
+    const isOverdue = (pool: PoolClaim): boolean => this.preemption[type].isOverdue(pool, nowMs);
+    // A slot that was freed for a pool must not go back to the victim, only to be freed again.
+    const rank = (pool: PoolClaim): number => (isNeedy(pool) ? 0 : isOverdue(pool) ? 1 : 2);
+    for (const pool of pools.toSorted((a, b) => rank(a) - rank(b) || byNeed(a, b))) {
+      for (const claim of pool.jobsInTurn()) {
+        const candidate = claim.peek();
+        if (!candidate) continue;
+        if (pool.held + claim.slotsEach > pool.maxSlots) break;
+        if (isOverdue(pool) || !this.delay.passesUp(claim.job.id, candidate, nowMs)) {
+          return { pool, claim, candidate };
+        }
+      }
+    }
+    return undefined;
+  }
+}
+
+function standingOf(claim: PoolClaim, type: TaskType): string {
+  const { pool, held, weight } = claim;
+  const slots = `${held} ${type} slot${held === 1 ? '' : 's'}`;
+  return isNeedy(claim)
+    ? `pool ${pool.name} holds ${slots}, below its minimum of ${guaranteeOf(claim)}`
+    : `pool ${pool.name} holds ${slots} at weight ${weight}, the least of those that want this one`;
+}

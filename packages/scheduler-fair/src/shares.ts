@@ -1,0 +1,67 @@
+/** A pool's or a job's claim on the slots of one type. Hadoop's `Schedulable`. */
+export interface Claim {
+  /** The slots that it could use, those that it holds included. */
+  readonly demand: number;
+  /** The slots that it is guaranteed, if it can use them. */
+  readonly minShare: number;
+  /** Its part of the slots, relative to the others. Above 0. */
+  readonly weight: number;
+}
+
+/** A claim, and the slots that it holds. */
+export interface Holder extends Claim {
+  readonly held: number;
+}
+
+const BISECTIONS = 25;
+
+/**
+ * Divides `slots` by weighted max-min fairness. Picture water that rises to the same level in every
+ * claim, each as wide as its weight, but with a floor at its minimum and a lid at its demand.
+ * Minimums that exceed the slots are not scaled down.
+ *
+ * @example
+ * ```ts
+ * const claims = [10, 100, 100].map((demand) => ({ demand, minShare: 0, weight: 1 }));
+ * fairShares(claims, 100); // About [10, 45, 45].
+ * ```
+ */
+export function fairShares(claims: readonly Claim[], slots: number): number[] {
+  const heaviest = claims.reduce((most, { weight }) => Math.max(most, weight), 0);
+  const sharesAt = (level: number): number[] =>
+    claims.map(({ demand, minShare, weight }) =>
+      Math.min(demand, Math.max(minShare, (weight / heaviest) * level)),
+    );
+  const wanted = Math.min(slots, sum(claims.map(({ demand }) => demand)));
+  let [low, high] = [0, 1];
+  while (sum(sharesAt(high)) < wanted) high *= 2;
+  for (let step = 0; step < BISECTIONS; step++) {
+    const middle = (low + high) / 2;
+    if (sum(sharesAt(middle)) < wanted) low = middle;
+    else high = middle;
+  }
+  // The upper end, so that a share of 50 is not rounded down to 49.
+  return sharesAt(high);
+}
+
+/** The part of its minimum share that a claim can use. */
+export function guaranteeOf({ minShare, demand }: Claim): number {
+  return Math.min(minShare, demand);
+}
+
+/** Whether it holds less than that. */
+export function isNeedy(holder: Holder): boolean {
+  return holder.held < guaranteeOf(holder);
+}
+
+/** Who gets the next slot: the needy, the furthest from its guarantee first; then the least for its weight. */
+export function byNeed(a: Holder, b: Holder): number {
+  if (isNeedy(a) !== isNeedy(b)) return isNeedy(a) ? -1 : 1;
+  if (isNeedy(a)) return a.held / guaranteeOf(a) - b.held / guaranteeOf(b);
+  return a.held / a.weight - b.held / b.weight;
+}
+
+/** The total. */
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
