@@ -47,7 +47,7 @@ export const mixedWorkloads: readonly Workload[] = [
     nodes: 3,
     slots: 3,
     jobs: [
-      { maps: 20, reduces: 4, taskMs: 2100, inputOn: 1, priority: 'VERY_LOW' },
+      { maps: 10, reduces: 3, taskMs: 2100, inputOn: 1, priority: 'VERY_LOW' },
       { maps: 4, reduces: 2, taskMs: 900, user: 'bob', slotsEach: 2, barredFrom: 2 },
       { maps: 2, taskMs: 2100, user: 'cat', inputOn: 4, priority: 'HIGH', isSlow: true },
     ],

@@ -99,7 +99,7 @@ export class ModelJobTracker {
     const { elapsedMs } = this;
     const when = `At ${elapsedMs / 1000} s, on the heartbeat of ${hostOf(node)},`;
     const tracker = this.trackerView(node);
-    const decisions = this.ask(node, when);
+    const decisions = this.ask(tracker, when);
     const verdict = judge(decisions, tracker, [...this.jobs], (rule, problem) =>
       this.note(rule, `${when} the scheduler ${problem}.`),
     );
@@ -133,23 +133,29 @@ export class ModelJobTracker {
 
   /** The attempts that hold a node's slots. */
   attemptsOn(node: number): ModelAttempt[] {
-    const all = [...this.jobs].flatMap((job) => [...job.attempts]);
-    return all.filter(({ host }) => host === hostOf(node));
+    const host = hostOf(node);
+    const found: ModelAttempt[] = [];
+    for (const job of this.jobs) {
+      for (const attempt of job.attempts) if (attempt.host === host) found.push(attempt);
+    }
+    return found;
   }
 
-  private ask(node: number, when: string): readonly Decision[] {
-    const tracker = this.trackerView(node);
+  private ask(tracker: TrackerView, when: string): readonly Decision[] {
+    const { map, reduce } = tracker.slots;
+    const jobs = [...this.jobs].map((job) => job.view(tracker));
     const sum = (type: TaskType): Slots => {
       const total = this.nodes.length * tracker.slots[type].total;
-      const held = [...this.jobs].map((job) => job.running(type).length * job.slotsEach);
+      const held = jobs.map(({ tasks }) => tasks[type].running * tasks[type].slotsEach);
       return { total, free: held.reduce((free, slots) => free - slots, total) };
     };
     const view: SchedulerView = {
       nowMs: START_MS + this.elapsedMs,
-      tracker: this.trackerView(node),
+      // A copy, lest a scheduler that changes it mislead the judge.
+      tracker: { ...tracker, slots: { map: { ...map }, reduce: { ...reduce } } },
       trackerCount: this.nodes.length,
       clusterSlots: { map: sum('map'), reduce: sum('reduce') },
-      jobs: [...this.jobs].map((job) => job.view(tracker)),
+      jobs,
     };
     try {
       return this.scheduler.assign(view);

@@ -97,7 +97,10 @@ export class ModelJob {
 
   /** Whether all have. */
   get isDone(): boolean {
-    return [...this.tasks.map, ...this.tasks.reduce].every((task) => task.doneOn);
+    return (
+      this.finished('map') + this.finished('reduce') ===
+      this.tasks.map.length + this.tasks.reduce.length
+    );
   }
 
   /** What `checkJobSubmission` is told. */
@@ -118,14 +121,13 @@ export class ModelJob {
 
   /** What `assign` is told. */
   view(tracker: TrackerView): JobView {
-    return {
-      ...this.profile(),
-      candidates: (type) => this.candidates(type, tracker),
-      runningAttempts: (type) =>
+    return Object.assign(this.profile(), {
+      candidates: (type: TaskType) => this.candidates(type, tracker),
+      runningAttempts: (type: TaskType) =>
         this.running(type)
           .filter(({ deadMs }) => deadMs === undefined)
           .map(({ attempt, host, startedMs }) => ({ attempt, host, startedMs })),
-    };
+    });
   }
 
   /** The tasks that may start on `tracker`, the best first. */

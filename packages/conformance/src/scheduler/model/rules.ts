@@ -35,7 +35,11 @@ export function judge(
       .reduce((sum, { task }) => sum + task.job.slotsEach, 0);
     const { free } = tracker.slots[type];
     if (taken <= free) launched.push(found);
-    else breach('slots', `launches ${type}s that take ${taken} slots, with only ${free} free`);
+    else
+      breach(
+        'slots',
+        `launches ${type}s that take ${taken} slot${taken === 1 ? '' : 's'}, with only ${free} free`,
+      );
   }
 
   function preempt(id: string): void {

@@ -61,7 +61,7 @@ export const fifoClauses = [
     given: workloads,
     examples: [
       { nodes: 2, slots: 4, jobs: [{ maps: 20, inputOn: 2, taskMs: 900 }] },
-      { nodes: 2, slots: 4, jobs: [{ maps: 3, isSlow: true, taskMs: 900 }] },
+      { nodes: 3, slots: 2, jobs: [{ maps: 4, isSlow: true, taskMs: 900 }] },
     ],
     async check({ start }, workload) {
       const model = await start(workload);

@@ -1,0 +1,377 @@
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
+import { shortestJobFirst } from '../support/shortest-job-first.js';
+
+/** A correct scheduler with its `assign` wrapped. `make` is called afresh for each one. */
+const around = (correct, make) => (options) => {
+  const inner = correct(options);
+  return { assign: make((view) => inner.assign(view), options) };
+};
+const plain = (make) => around(shortestJobFirst, make);
+
+/** A correct scheduler that is shown each job amiss. */
+const seeing = (correct, change) =>
+  around(correct, (assign) => (view) => {
+    return assign({ ...view, jobs: view.jobs.map((job) => ({ ...job, ...change(job, view) })) });
+  });
+
+/** The same, for each candidate. `change` gives a list, so that it can drop one. */
+const offered = (correct, change) =>
+  seeing(correct, (job) => ({
+    *candidates(type) {
+      for (const candidate of job.candidates(type)) yield* change(candidate, job, type);
+    },
+  }));
+
+/** A correct scheduler that reads its options amiss. */
+const reading =
+  (correct, change) =>
+  (options = {}) =>
+    correct({ ...options, ...change(options) });
+const mapValues = (record = {}, change) =>
+  Object.fromEntries(
+    Object.entries(record).map(([name, own]) => [name, { ...own, ...change(own) }]),
+  );
+const eachPool = (change) => reading(fair, ({ pools }) => ({ pools: mapValues(pools, change) }));
+const eachQueue = (change) =>
+  reading(capacity, ({ queues }) => ({ queues: queues && mapValues(queues, change) }));
+
+const launch = (task) => ({ action: 'launch', task, reason: 'its turn' });
+const preempt = (attempt) => ({ action: 'preempt', attempt, reason: 'in the way' });
+const withSlots = (view, change) => {
+  const { map, reduce } = view.tracker.slots;
+  return {
+    ...view,
+    tracker: { ...view.tracker, slots: { map: change(map), reduce: change(reduce) } },
+  };
+};
+const withCounts = ({ tasks }, change) => ({ tasks: mapValues(tasks, change) });
+const only = (type, decisions) => decisions.filter(({ task }) => task?.includes(`_${type[0]}_`));
+
+/** When a later job waits, kills a map of the first. */
+const makingWay = (assign) => (view) => {
+  const [first, ...later] = view.jobs;
+  const [victim] = first?.runningAttempts('map') ?? [];
+  const isWanted = later.some(({ tasks }) => tasks.map.runnable > 0 && tasks.map.running === 0);
+  return [...assign(view), ...(victim && isWanted ? [preempt(victim.attempt)] : [])];
+};
+
+const fillingReduces = (assign) => (view) => [
+  ...only('map', assign(view)),
+  ...only('reduce', shortestJobFirst().assign(view)),
+];
+
+const allNear = (candidate) => [{ ...candidate, locality: 'node-local' }];
+
+let sharedTurn = 0;
+
+export const brokenSchedulers = {
+  'SCHED-1': {
+    'is async': plain((assign) => async (view) => assign(view)),
+    'returns nothing when it has nothing to say': plain((assign) => (view) => {
+      const decisions = assign(view);
+      return decisions.length > 0 ? decisions : undefined;
+    }),
+    'gives no reason': plain(
+      (assign) => (view) => assign(view).map((one) => ({ ...one, reason: '' })),
+    ),
+  },
+  'SCHED-2': {
+    'takes the first candidate for every slot': seeing(shortestJobFirst, (job) => ({
+      candidates: (type) => [...job.candidates(type)].map((_, __, [first]) => first),
+    })),
+    'makes up the ids of reduces': seeing(shortestJobFirst, (job) => ({
+      candidates: (type) =>
+        type === 'reduce' && job.tasks.reduce.total > 0 && job.tasks.reduce.running === 0
+          ? [{ task: `${job.id.replace('job', 'task')}_r_000000` }]
+          : job.candidates(type),
+    })),
+  },
+  'SCHED-3': {
+    'fills the total of slots, not the free ones': plain(
+      (assign) => (view) => assign(withSlots(view, ({ total }) => ({ total, free: total }))),
+    ),
+    'forgets slotsEach': seeing(shortestJobFirst, (job) =>
+      withCounts(job, () => ({ slotsEach: 1 })),
+    ),
+    'counts the free slots afresh for each job': plain(
+      (assign) => (view) => view.jobs.flatMap((job) => assign({ ...view, jobs: [job] })),
+    ),
+  },
+  'SCHED-4': {
+    'preempts a task, not an attempt': plain((assign) => (view) => {
+      const asTask = (attempt) => attempt.replace('attempt', 'task').replace(/_\d+$/, '');
+      return makingWay(assign)(view).map((one) =>
+        one.attempt ? preempt(asTask(one.attempt)) : one,
+      );
+    }),
+    'preempts its victim again until the slot is free': plain((assign) => {
+      let victim;
+      return (view) => {
+        victim ??= makingWay(() => [])(view)[0];
+        if (view.tracker.slots.map.free > 0) victim = undefined;
+        return [...assign(view), ...(victim ? [victim] : [])];
+      };
+    }),
+  },
+  'SCHED-5': {
+    'demands a key of its own': () => ({
+      ...shortestJobFirst(),
+      checkJobSubmission({ conf }) {
+        if (!conf['deadline']) throw new Error('A job needs a deadline.');
+      },
+    }),
+  },
+  'SCHED-6': {
+    'waits for ever for a node-local slot': offered(shortestJobFirst, (candidate) =>
+      ['node-local', 'anywhere'].includes(candidate.locality) ? [candidate] : [],
+    ),
+    'forgets the reduces': plain((assign) => (view) => only('map', assign(view))),
+    'has no queue for the lowest priority': offered(shortestJobFirst, (candidate, { priority }) =>
+      priority === 'VERY_LOW' ? [] : [candidate],
+    ),
+  },
+  'SCHED-7': {
+    'never launches a task twice': () => {
+      const launched = new Set();
+      const inner = offered(shortestJobFirst, (one) => (launched.has(one.task) ? [] : [one]))();
+      const note = (decision) => launched.add(decision.task) && decision;
+      return { assign: (view) => inner.assign(view).map(note) };
+    },
+    'is done with the maps once a reduce runs': offered(shortestJobFirst, (one, { tasks }, type) =>
+      type === 'map' && tasks.reduce.running > 0 ? [] : [one],
+    ),
+  },
+  'SCHED-8': {
+    'lets the newest job win a tie': plain(
+      (assign) => (view) => assign({ ...view, jobs: view.jobs.toReversed() }),
+    ),
+  },
+  'SCHED-9': {
+    'asks only the first job': plain(
+      (assign) => (view) => assign({ ...view, jobs: view.jobs.slice(0, 1) }),
+    ),
+    'waits half a minute for locality': () => fair({ nodeDelayMs: 15_000, rackDelayMs: 15_000 }),
+  },
+  'SCHED-10': {
+    'draws lots with Math.random': plain((assign) => (view) => {
+      const reason = `it drew the ticket ${Math.random()}`;
+      return assign(view).map((decision) => ({ ...decision, reason }));
+    }),
+    'keeps its count of turns in the module': plain(
+      (assign) => (view) => assign(view).map((one) => ({ ...one, reason: `turn ${++sharedTurn}` })),
+    ),
+  },
+  'SCHED-11': {
+    'sorts the jobs in place': plain((assign) => (view) => {
+      view.jobs.sort((a, b) => a.tasks.map.total - b.tasks.map.total);
+      return assign(view);
+    }),
+    'counts down the free slots in the view': plain((assign) => (view) => {
+      const decisions = assign(view);
+      view.tracker.slots.map.free -= only('map', decisions).length;
+      return decisions;
+    }),
+  },
+  'SCHED-12': {
+    'keeps each job as it first saw it': plain((assign) => {
+      const known = new Map();
+      const first = (job) => known.get(job.id) ?? known.set(job.id, job).get(job.id);
+      return (view) => assign({ ...view, jobs: view.jobs.map(first) });
+    }),
+    'goes on with the list of the last heartbeat': () => {
+      let rest;
+      return {
+        assign({ jobs, tracker }) {
+          if (jobs.length === 0 || tracker.slots.map.free === 0) return [];
+          rest ??= jobs[0].candidates('map')[Symbol.iterator]();
+          const { value } = rest.next();
+          if (!value) rest = undefined;
+          return value ? [launch(value.task)] : [];
+        },
+      };
+    },
+  },
+  'SCHED-13': {
+    'assumes that there is a job': plain((assign) => (view) => {
+      const shortest = view.jobs.reduce((a, b) => (b.tasks.map.total < a.tasks.map.total ? b : a));
+      return assign({ ...view, jobs: [shortest] });
+    }),
+    'groups by user in a plain object': plain((assign) => (view) => {
+      const byUser = {};
+      for (const job of view.jobs) (byUser[job.user] ??= []).push(job);
+      return assign({ ...view, jobs: Object.values(byUser).flat() });
+    }),
+    'takes a runnable job to have a candidate': plain((assign) => (view) => {
+      const near = (job) => [...job.candidates('map')][0].locality === 'node-local';
+      const jobs = view.jobs.filter((job) => job.tasks.map.runnable > 0 && near(job));
+      return assign(jobs.length > 0 ? { ...view, jobs } : view);
+    }),
+  },
+  'SCHED-14': {
+    'spreads the candidates into an array': seeing(shortestJobFirst, (job) => ({
+      candidates: (type) => [...job.candidates(type)],
+    })),
+  },
+};
+
+export const brokenFifos = {
+  'FIFO-1': {
+    'ignores priority': seeing(fifo, () => ({ priority: 'NORMAL' })),
+    'serves the newest first': seeing(fifo, (job) => ({ submittedMs: -Number(job.id.slice(-4)) })),
+  },
+  'FIFO-2': {
+    'prefers any job with local input': seeing(fifo, (job) => {
+      const [best] = job.candidates('map');
+      return best?.locality === 'node-local' ? { priority: 'VERY_HIGH' } : {};
+    }),
+  },
+  'FIFO-3': {
+    'fills a tracker with far maps': offered(fifo, allNear),
+    'fills a tracker with races': offered(fifo, (one) => [{ ...one, isSpeculative: false }]),
+  },
+  'FIFO-4': { 'fills every reduce slot at once': around(fifo, fillingReduces) },
+  'FIFO-5': {
+    'crowds whoever asks first': around(
+      fifo,
+      (assign) => (view) => assign({ ...view, clusterSlots: view.tracker.slots, trackerCount: 1 }),
+    ),
+    'gives one map at a time': around(fifo, (assign) => (view) => assign(view).slice(0, 1)),
+  },
+  'FIFO-6': { 'makes way for an urgent job': around(fifo, makingWay) },
+};
+
+export const brokenFairs = {
+  'FAIR-1': { 'shares between jobs, not users': seeing(fair, ({ id }) => ({ user: id })) },
+  'FAIR-2': { 'ignores the pool key': seeing(fair, () => ({ conf: {} })) },
+  'FAIR-3': {
+    'ignores weights': eachPool(() => ({ weight: 1 })),
+    'multiplies by the weight': eachPool(({ weight = 1 }) => ({ weight: 1 / weight })),
+  },
+  'FAIR-4': {
+    'caps each pool at an equal part': around(fair, (_, options) => (view) => {
+      const maxMaps = Math.ceil(view.clusterSlots.map.total / Math.max(1, view.jobs.length));
+      const pools = Object.fromEntries(view.jobs.map(({ user }) => [user, { maxMaps }]));
+      return fair({ ...options, pools }).assign(view);
+    }),
+  },
+  'FAIR-5': {
+    'starves a pool of its minimum': eachPool(() => ({ minMaps: 0 })),
+    'takes the minimum for a maximum too': eachPool(({ minMaps }) => ({ maxMaps: minMaps })),
+  },
+  'FAIR-6': {
+    'is off by one at the maximum': eachPool(({ maxMaps }) => ({ maxMaps: maxMaps + 1 })),
+  },
+  'FAIR-7': {
+    'ignores priority': seeing(fair, () => ({ priority: 'NORMAL' })),
+    'is FIFO within a pool': reading(fair, () => ({ defaultPoolSchedulingMode: 'fifo' })),
+  },
+  'FAIR-8': { 'ignores the mode': eachPool(() => ({ schedulingMode: 'fair' })) },
+  'FAIR-9': {
+    "forgets the users' limits": reading(fair, () => ({ users: {} })),
+    'admits afresh at each heartbeat': around(
+      fair,
+      (_, options) => (view) => fair(options).assign(view),
+    ),
+  },
+  'FAIR-10': {
+    'counts heartbeats, not time': around(fair, (assign) => {
+      let beats = 0;
+      return (view) => assign({ ...view, nowMs: 300 * beats++ });
+    }),
+    'waits for the node, but not for the rack': reading(fair, () => ({ rackDelayMs: 0 })),
+  },
+  'FAIR-11': {
+    'starts the wait anew at each heartbeat': around(
+      fair,
+      (_, options) => (view) => fair(options).assign(view),
+    ),
+    'treats its own rack as far': offered(fair, (one) => [{ ...one, locality: 'off-switch' }]),
+  },
+  'FAIR-12': {
+    'preempts unasked': reading(fair, () => ({ preemption: true })),
+    'does not wait for the timeout': eachPool(() => ({ minSharePreemptionTimeoutMs: 0 })),
+  },
+  'FAIR-13': {
+    'takes the timeout for seconds': eachPool(({ minSharePreemptionTimeoutMs: ms }) => ({
+      minSharePreemptionTimeoutMs: ms * 1000,
+    })),
+  },
+  'FAIR-14': {
+    'preempts only for minimums': reading(fair, () => ({
+      fairSharePreemptionTimeoutMs: undefined,
+    })),
+  },
+  'FAIR-15': {
+    'kills the oldest': seeing(fair, (job) => ({
+      runningAttempts: (type) =>
+        [...job.runningAttempts(type)].map((one) => ({ ...one, startedMs: -one.startedMs })),
+    })),
+    'kills more while its victims die': seeing(fair, (job) => ({
+      tasks: {
+        ...job.tasks,
+        map: { ...job.tasks.map, running: [...job.runningAttempts('map')].length },
+      },
+    })),
+  },
+};
+
+export const brokenCapacities = {
+  'CAP-1': {
+    'splits the cluster equally': eachQueue(() => ({ capacity: 50 })),
+  },
+  'CAP-2': { 'never lends': eachQueue((own) => ({ maximumCapacity: own.capacity })) },
+  'CAP-3': { 'ignores the maximum': eachQueue(() => ({ maximumCapacity: 100 })) },
+  'CAP-4': {
+    'limits each job, not each user': seeing(capacity, ({ id }) => ({ user: id })),
+    'ignores the factor': eachQueue(() => ({ userLimitFactor: 1 })),
+  },
+  'CAP-5': {
+    'lets the first user take all': eachQueue(() => ({ minimumUserLimitPercent: 100 })),
+    'divides among any number of users': eachQueue(() => ({ minimumUserLimitPercent: 1 })),
+  },
+  'CAP-6': {
+    'always honours priority': eachQueue(() => ({ supportsPriority: true })),
+    'never does': eachQueue(() => ({ supportsPriority: false })),
+  },
+  'CAP-7': { 'takes borrowed slots back by force': around(capacity, makingWay) },
+  'CAP-8': {
+    'passes over a task that does not fit': seeing(capacity, (job, { tracker }) => ({
+      candidates: (type) =>
+        job.tasks[type].slotsEach > tracker.slots[type].free ? [] : job.candidates(type),
+    })),
+  },
+  'CAP-9': {
+    'fills every reduce slot at once': around(capacity, fillingReduces),
+    'fills a tracker with far maps': offered(capacity, allNear),
+  },
+  'CAP-10': {
+    'does not wait': reading(capacity, () => ({ localityWaitMs: 0 })),
+    'starts the wait anew at each heartbeat': around(
+      capacity,
+      (_, options) => (view) => capacity(options).assign(view),
+    ),
+  },
+  'CAP-11': {
+    'gives each queue the whole limit': reading(capacity, ({ maximumSystemJobs }) => ({
+      maximumSystemJobs: 2 * maximumSystemJobs,
+    })),
+  },
+  'CAP-12': {
+    'accepts any job': (options) => ({ assign: capacity(options).assign }),
+    'counts the job itself among the others': (options) => {
+      const inner = capacity(options);
+      return {
+        ...inner,
+        checkJobSubmission: (job, others) => inner.checkJobSubmission(job, [...others, job]),
+      };
+    },
+  },
+  'CAP-13': {
+    'scales the capacities to 100': reading(capacity, ({ queues }) => {
+      const total = Object.values(queues).reduce((sum, own) => sum + own.capacity, 0);
+      return { queues: mapValues(queues, (own) => ({ capacity: (100 * own.capacity) / total })) };
+    }),
+  },
+};

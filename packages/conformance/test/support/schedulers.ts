@@ -1,0 +1,29 @@
+import { schedulerProfiles, schedulerSpec } from '@howdah/conformance';
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
+import {
+  brokenCapacities,
+  brokenFairs,
+  brokenFifos,
+  brokenSchedulers,
+} from '../broken/schedulers.js';
+import { shortestJobFirst } from './shortest-job-first.js';
+
+/** Each spec, with the schedulers that should pass it, and those that should fail each clause. */
+export const schedulerCases = [
+  {
+    prefix: 'SCHED',
+    spec: schedulerSpec,
+    correct: { fifo, fair, capacity, shortestJobFirst },
+    broken: brokenSchedulers,
+  },
+  { prefix: 'FIFO', spec: schedulerProfiles.fifo, correct: { fifo }, broken: brokenFifos },
+  { prefix: 'FAIR', spec: schedulerProfiles.fair, correct: { fair }, broken: brokenFairs },
+  {
+    prefix: 'CAP',
+    spec: schedulerProfiles.capacity,
+    correct: { capacity },
+    broken: brokenCapacities,
+  },
+];
