@@ -1,5 +1,6 @@
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
+import { schedulerSettings } from '@howdah/cluster';
 import { hdfsSettings } from '@howdah/hdfs-core';
 import { formatSettings, jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
 import { streamingSettings } from '@howdah/runtime-node';
@@ -28,6 +29,7 @@ test('the configuration page is what the code declares', async () => {
     section('Streaming', streamingSettings),
     section('Scheduling and retries of a job', jobControlSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
+    section('[Schedulers](schedulers.md)', schedulerSettings),
     section('HDFS', hdfsSettings),
     section('Daemons of [a cluster that stays](cluster.md)', daemonSettings),
   ];

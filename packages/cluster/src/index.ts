@@ -24,5 +24,6 @@
 export * from './client.js';
 export * from './cluster.js';
 export * from './connector.js';
+export * from './scheduler-settings.js';
 export * from './settings.js';
 export * from './topology.js';

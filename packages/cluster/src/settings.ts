@@ -1,11 +1,13 @@
 import type { Setting } from '@howdah/contracts';
 import { hdfsSettings } from '@howdah/hdfs-core';
 import { formatSettings, jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
+import { schedulerSettings } from './scheduler-settings.js';
 
 /** Every configuration key that a cluster reads. */
 export const allSettings: readonly Setting<unknown>[] = [
   ...Object.values(hdfsSettings),
   ...Object.values(trackerSettings),
+  ...Object.values(schedulerSettings),
   ...Object.values(jobControlSettings),
   ...Object.values(jobSettings),
   ...Object.values(formatSettings),

@@ -29,7 +29,7 @@ export { expandGlob, globMatcher, isGlob } from './client/input-files.js';
 export { JobFailure, type WatchOptions } from './client/follow.js';
 export * from './client/job-client.js';
 export type { JobInputPaths } from './client/named-inputs.js';
-export { jobControlSettings, trackerSettings } from './control-settings.js';
+export { jobControlSettings, trackerExpiryMs, trackerSettings } from './control-settings.js';
 export { counterGroups, counterTable } from './counters.js';
 export * from './formats/class-names.js';
 export { formatSettings } from './formats/settings.js';

@@ -29,3 +29,4 @@ export * from './system.js';
 export { WATCHDOG_PROGRAM } from './task-program.js';
 export * from './tracker-folder.js';
 export * from './temporary-folder.js';
+export * from './xml-file.js';

@@ -30,6 +30,7 @@ import {
 } from '@howdah/runtime-node';
 import { acceptingFiles, prepareJob, type JobSource } from './job-files.js';
 import { embeddedLauncher } from './launchers.js';
+import { checkFilesAreRead, chosenScheduler, openScheduler } from './schedulers/open-scheduler.js';
 import { currentUser } from './user.js';
 
 /**
@@ -44,7 +45,7 @@ export interface EmbeddedOptions
   readonly transport?: string | Transport | TransportFactory;
   /** `disk` by default. */
   readonly storage?: string | StorageFactory;
-  /** `fifo` by default. */
+  /** `fifo` by default. By name, `fair` and `capacity` are set up from `conf` and Hadoop's files. */
   readonly scheduler?: string | Scheduler | SchedulerFactory;
   /** Makes each TaskTracker's launcher, in place of ours. It needs a transport such as `tcp`, by name. */
   readonly launcher?: LauncherFactory;
@@ -138,7 +139,7 @@ interface Adapters extends Pick<ClusterOptions, 'transport' | 'storage' | 'sched
 }
 
 async function openAdapters(
-  { transport = 'tcp', storage = 'disk', scheduler = 'fifo' }: EmbeddedOptions,
+  { transport = 'tcp', storage = 'disk', scheduler: given, conf = {} }: EmbeddedOptions,
   directory: string,
 ): Promise<Adapters> {
   let transportModule: string | undefined;
@@ -149,12 +150,12 @@ async function openAdapters(
   if (typeof storage === 'string') {
     storage = await loadAdapter('storage', await resolveAdapter('storage', storage, directory));
   }
+  let scheduler = chosenScheduler(given, conf) ?? 'fifo';
   if (typeof scheduler === 'string') {
-    scheduler = await loadAdapter(
-      'scheduler',
-      await resolveAdapter('scheduler', scheduler, directory),
-    );
-  }
+    const specifier = await resolveAdapter('scheduler', scheduler, directory);
+    checkFilesAreRead(specifier, conf);
+    scheduler = await openScheduler(specifier, conf);
+  } else checkFilesAreRead(undefined, conf);
   if (typeof transport === 'function') transport = await transport();
   if (typeof scheduler === 'function') scheduler = await scheduler();
   if (transport.reach !== 'network') transportModule = undefined;

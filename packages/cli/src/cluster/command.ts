@@ -41,7 +41,7 @@ export function addClusterCommands(program: Command): void {
     .addOption(defineOption())
     .option('--transport <module>', 'tcp (at first), or your own')
     .option('--storage <module>', 'disk (at first), memory, or your own')
-    .option('--scheduler <module>', 'fifo (at first), or your own')
+    .option('--scheduler <module>', 'fifo (at first), fair, capacity, or your own')
     .option('--timeout <seconds>', 'how long to wait with no progress (default: 60)', wholeNumber)
     .addHelpText('after', "\nThe cluster's shape and keys are remembered. -D key= forgets a key.");
   add('stop', 'stop every daemon; the files stay').option(

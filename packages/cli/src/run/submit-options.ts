@@ -23,7 +23,7 @@ export function addSubmitOptions(command: Command): Command {
     .addOption(clusterOption())
     .option('--transport <module>', 'tcp (default), inproc, or your own')
     .option('--storage <module>', 'disk (default), memory, or your own')
-    .option('--scheduler <module>', 'fifo (default), or your own')
+    .option('--scheduler <module>', 'fifo (default), fair, capacity, or your own')
     .option('--trace <file>', 'write every event to a file, as JSON Lines')
     .option('--json', 'print the result as JSON')
     .option('--replay <task>', 'run only this task, such as m_000003, here and writing nothing');

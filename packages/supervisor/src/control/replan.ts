@@ -21,7 +21,7 @@ export interface ClusterShape {
   readonly transport?: string;
   /** `disk` at first, `memory`, or a module. */
   readonly storage?: string;
-  /** `fifo` at first, or a module. */
+  /** `fifo` at first, `fair`, `capacity`, or a module. */
   readonly scheduler?: string;
 }
 

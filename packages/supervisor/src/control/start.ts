@@ -9,6 +9,7 @@ import { openCluster } from '../open-cluster.js';
 import { daemonSettings } from '../settings.js';
 import { ANSWER_MS, unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
 import { reconfigure, replan, type ClusterShape } from './replan.js';
+import { checkScheduler, schedulerShape } from './scheduler.js';
 import { SpawnedDaemon } from './spawned-daemon.js';
 import { statusOf, type ClusterStatus } from './status.js';
 
@@ -51,8 +52,9 @@ export async function startCluster(
   reconfigure({}, options);
   const folder = await ClusterFolder.openOrCreate(directory);
   return folder.exclusively(async () => {
-    const plan = await replan(folder, options);
+    const plan = await replan(folder, { ...options, ...schedulerShape(options) });
     await openTransport(folder, plan.transport);
+    await checkScheduler(folder, plan, options);
     await folder.writePlan(plan);
     await new Start(folder, plan, options).run();
     return statusOf(folder);

@@ -8,13 +8,13 @@ import { credentialsFor } from '@howdah/rpc';
 import {
   childProcessLauncher,
   defaultSlots,
-  loadAdapter,
   localFileSystem,
   machineMemoryMb,
 } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
-import { specifierOf } from '../folder/adapters.js';
+import { keepAdapter, specifierOf } from '../folder/adapters.js';
 import { lookUp } from '../folder/masters.js';
+import { chosenScheduler, openScheduler } from '../schedulers/open-scheduler.js';
 import type { DaemonContext, StartedDaemon } from './context.js';
 
 const POLL_MS = 200;
@@ -23,10 +23,11 @@ const POLL_MS = 200;
 export async function jobTracker(context: DaemonContext): Promise<StartedDaemon> {
   const { folder, own, plan, secret, environment, settings } = context;
   await mkdir(own.directories(settings)[0]!, { recursive: true });
-  const scheduler = await loadAdapter('scheduler', specifierOf(folder, plan.scheduler));
+  const named = chosenScheduler(undefined, environment.conf);
+  const kept = named ? await keepAdapter(folder, 'scheduler', named) : plan.scheduler;
   return startJobTracker(environment, {
     secret,
-    scheduler: await scheduler(),
+    scheduler: await openScheduler(specifierOf(folder, kept), environment.conf, folder.path),
     connect: connectFrom(context),
     stagingRoot: STAGING_ROOT,
   });
