@@ -24,14 +24,14 @@ export const inMemory = [
   adapter('the simulated network', 'transport', simulatedNetwork()),
   adapter('memory', 'storage', () => memory({ capacityBytes: 16 * 2 ** 20 })),
   adapter('the simulated disk', 'storage', simulatedDisk()),
+];
+
+/** Those whose trials play out a workload, open sockets, sync files, or start daemons or processes. */
+export const costly = [
   ...Object.entries({ fifo, fair, capacity }).map(([name, factory]) =>
     adapter(name, 'scheduler', factory, name),
   ),
   adapter('shortest job first', 'scheduler', shortestJobFirst),
-];
-
-/** Those that open sockets, sync files, or start daemons or processes for each trial. */
-export const costly = [
   adapter('tcp', 'transport', tcp),
   adapter('WebSockets', 'transport', webSocketTransport),
   adapter('disk', 'storage', disk),

@@ -83,6 +83,18 @@ test('a candidate that spins is stopped at the deadline', async () => {
   expect(problems['NET-1']).toMatch(/^It (spins|hangs): .* after 2 s\.$/);
 });
 
+test('the child-process launcher keeps every clause, and skips none', async () => {
+  const { code, clauses } = await conform({}, 'launcher', 'child-process');
+  expect(clauses.filter(({ status }) => status !== 'passed')).toEqual([]);
+  expect(code).toBe(0);
+});
+
+test('the public exports are enough to run attempts in other threads', async () => {
+  const launcher = join(root, 'test/conformance/thread-launcher.mjs');
+  const { code, problems } = await conform({}, 'launcher', launcher, '--only', 'CLUSTER-5');
+  expect({ code, problems }).toEqual({ code: 0, problems: {} });
+});
+
 test("the spec's own launcher keeps every clause", async () => {
   const files = { 'my-launcher.ts': sample('docs/spec/launcher.md', 'my-launcher.ts') };
   const { code, problems } = await conform(files, 'launcher', './my-launcher.ts', '--strict');
@@ -96,7 +108,6 @@ test.each([
   ['filesystem', 'hdfs', 'CLUSTER-4'],
   ['filesystem', 'local', 'FS-38'],
   ['launcher', 'in-process', 'LAUNCH-1'],
-  ['launcher', 'child-process', 'LAUNCH-17'],
 ])('our %s %s is found by name', async (port, name, id, ...rest) => {
   const { code, clauses } = await conform({}, port, name, '--only', id, ...rest);
   expect({ code, clauses }).toMatchObject({ code: 0, clauses: [{ id, status: 'passed' }] });

@@ -2,13 +2,11 @@ import { runClause } from '@howdah/conformance';
 import { describe, expect, test } from 'vitest';
 import { costly, inMemory } from './adapters.js';
 
-// `npm run test:seeds` gives the costly adapters all 100 seeds too.
-const adapters = [
-  ...inMemory.map((adapter) => ({ ...adapter, seeds: 100 })),
-  ...costly.map((adapter) => ({ ...adapter, seeds: Number(process.env.HOWDAH_COSTLY_SEEDS ?? 1) })),
-];
+const SEEDS = 100;
+// `npm run test:seeds` takes the costly ones. The other tests give them fewer inputs.
+const adapters = process.env.HOWDAH_COSTLY_ADAPTERS ? costly : inMemory;
 
-describe.each(adapters)('$name, with $seeds seeds', ({ clauses, options, seeds }) => {
+describe.each(adapters)('$name, on 100 seeds', ({ clauses, options }) => {
   for (const { spec, clause } of clauses) {
     test(clause.id, { timeout: Infinity }, async (context) => {
       const first = await runClause(spec, clause, { ...options, seed: 1 });
@@ -16,7 +14,7 @@ describe.each(adapters)('$name, with $seeds seeds', ({ clauses, options, seeds }
       expect(first).toEqual({ status: 'passed' });
       // A seed chooses the random inputs and nothing else, so the fixed ones are not tried again.
       const random = { ...clause, examples: [] };
-      for (let seed = 2; clause.given && seed <= seeds; seed++) {
+      for (let seed = 2; clause.given && seed <= SEEDS; seed++) {
         expect(await runClause(spec, random, { ...options, seed })).toEqual({ status: 'passed' });
       }
     });

@@ -158,7 +158,7 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
   teardown.add(() => master.stop({ killJobs: true }));
   const jobTracker = master.address;
   const taskTrackers = await teardown.keepAll(
-    nodes.map((location) => {
+    nodes.map(async (location) => {
       const connect = connectFrom(location);
       const node = { location, environment, connect, nameNode, credentialsOf };
       return startTaskTracker(environment, {

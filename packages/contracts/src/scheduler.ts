@@ -4,6 +4,7 @@ import type { AttemptId, JobId, Priority, TaskId, TaskType } from './tasks.js';
 /**
  * Decides which tasks run where. It is asked on every heartbeat, does no I/O and reads no clock, so
  * the same heartbeats always bring the same decisions. It may remember earlier heartbeats.
+ * Spec: SCHED-1 onwards.
  */
 export interface Scheduler {
   /**

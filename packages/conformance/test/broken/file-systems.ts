@@ -258,8 +258,12 @@ export const brokenFileSystems = {
     'always makes the parents': fileSystem((inner) => ({ mkdirs: (path) => inner.mkdirs(path) })),
   },
   'CLUSTER-4': {
-    'reads each range from its start': fileSystem((inner) => ({
-      read: (path, { length } = {}) => inner.read(path, { length }),
-    })),
+    'holds a size in 16 bits': fileSystem((inner) => {
+      const cut = (status) => ({ ...status, sizeBytes: status.sizeBytes & 0xffff });
+      return {
+        status: (path) => inner.status(path).then(cut),
+        list: async (path) => (await inner.list(path)).map(cut),
+      };
+    }),
   },
 };

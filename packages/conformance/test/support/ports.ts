@@ -9,6 +9,7 @@ import { memoryFileSystem } from './memory-file-system.js';
 import { untilIdle } from './wrap.js';
 
 const isStage = (clause) => clause.id.startsWith('CLUSTER');
+const needsProcess = (clause) => /isIsolated|memoryUse/.test(clause.needs?.description);
 const isOnDisk = (clause) => clause.needs?.description.includes('`location`');
 
 /** For each port: its broken adapters, and how to try a clause with the correct one that they wrap. */
@@ -45,7 +46,7 @@ export const ports = [
     prefix: 'LAUNCH',
     broken: brokenLaunchers,
     optionsFor: (clause) => ({
-      factory: clause.needs ? childProcessLauncher : inProcessDiskLauncher,
+      factory: needsProcess(clause) ? childProcessLauncher : inProcessDiskLauncher,
     }),
   },
 ].map((entry) => ({ ...entry, clauses: clausesOf(entry.port) }));
