@@ -37,10 +37,13 @@ function clusterFolder(name = 'my cluster') {
   const env = { ...process.env, HOWDAH_CLUSTER: directory };
 
   /** Runs the built command in `cwd`, on this cluster. The promise has the `child` too. */
-  function howdah(...args) {
+  const howdah = (...args) => howdahWith({}, ...args);
+
+  /** The same, with more environment variables. */
+  function howdahWith(variables, ...args) {
     let child;
     const ended = new Promise((resolve) => {
-      const options = { cwd, env, maxBuffer: 2 ** 28 };
+      const options = { cwd, env: { ...env, ...variables }, maxBuffer: 2 ** 28 };
       child = execFile(process.execPath, [HOWDAH, ...args], options, (_, stdout, stderr) =>
         resolve({ code: child.exitCode, stdout, stderr }),
       );
@@ -65,6 +68,7 @@ function clusterFolder(name = 'my cluster') {
     cwd,
     directory,
     howdah,
+    howdahWith,
     daemons,
     start: (...options) => control('start', ...options),
     stop: (...options) => control('stop', ...options),

@@ -43,6 +43,11 @@ export function requireCluster({ cluster }: ClusterChoice): string {
   );
 }
 
+/** Whom to act as on a cluster, if not its owner. */
+export function chosenUser(): string | undefined {
+  return process.env.HADOOP_USER_NAME || undefined;
+}
+
 function takesCluster({ options, parent }: Command): boolean {
   if (!parent) return false;
   return options.some(({ long }) => long === '--cluster') || takesCluster(parent);

@@ -6,12 +6,14 @@ import {
   type EventSink,
   type QualifiedPath,
 } from '@howdah/contracts';
+import { connectHdfs } from '@howdah/hdfs-core';
 import { credentialsFor } from '@howdah/rpc';
 import { localFileSystem, nodeJobLoader, systemClock, systemRandom } from '@howdah/runtime-node';
 import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';
 import { ClusterFolder } from './folder/cluster-folder.js';
 import { addressElsewhere, lookUp, notRunning } from './folder/masters.js';
+import { checkUserName, makeHome } from './home.js';
 import { acceptingFiles, type NodeClusterClient } from './job-files.js';
 import { configure, daemonSettings } from './settings.js';
 
@@ -21,7 +23,10 @@ export interface OpenOptions {
   readonly conf?: Configuration;
   /** Takes this client's events. The daemons' events are in their logs. */
   readonly onEvent?: EventSink;
-  /** Whom to act as; the cluster's owner by default. Whoever holds the secret may be anyone. */
+  /**
+   * Whom to act as; the cluster's owner by default. Whoever holds the secret may be anyone. A user
+   * who has no home folder is given one.
+   */
   readonly user?: string;
 }
 
@@ -70,10 +75,17 @@ export async function openCluster(
 
   const transport = await openTransport(folder, plan.transport);
   const environment = { transport, clock: systemClock, random: systemRandom, events, conf };
+  const findNameNode = lookUp(folder, 'namenode', settings);
+  if (user !== secret.owner) {
+    checkUserName(user);
+    const credentials = credentialsFor(secret);
+    const asOwner = connectHdfs(environment, { nameNode: findNameNode, credentials });
+    await makeHome(asOwner, user).finally(() => asOwner.close());
+  }
   const workingDirectories = [homeOf(user), { scheme: 'file', path: process.cwd() }];
   const client = connectCluster(environment, {
     credentials: credentialsFor(secret, user),
-    nameNode: lookUp(folder, 'namenode', settings),
+    nameNode: findNameNode,
     jobTracker: lookUp(folder, 'jobtracker', settings),
     loader: nodeJobLoader(),
     fileSystems: [localFileSystem()],

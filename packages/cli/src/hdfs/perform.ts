@@ -2,7 +2,7 @@ import { createReadStream, fstatSync } from 'node:fs';
 import type { Configuration } from '@howdah/contracts';
 import { systemClock } from '@howdah/runtime-node';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
-import { requireCluster, type ClusterChoice } from '../cluster-option.js';
+import { chosenUser, requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { checkSpelling } from '../spelling.js';
 import { runTool, type Tool } from './session.js';
 
@@ -22,8 +22,7 @@ export async function perform(
   let opening: Promise<OpenCluster> | undefined;
   async function open(): Promise<OpenCluster> {
     checkSpelling(conf);
-    const user = process.env.HADOOP_USER_NAME || undefined;
-    return openCluster(requireCluster(choice), { conf, user });
+    return openCluster(requireCluster(choice), { conf, user: chosenUser() });
   }
   try {
     return await runTool(tool, words, {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
+import { chosenUser } from '../cluster-option.js';
 import { printable } from '../printable.js';
 import type { Arguments } from './flags.js';
 
@@ -11,7 +12,7 @@ export type Actions<Name extends string> = Readonly<Record<Name, Action>>;
 
 /** Carries out an action on the cluster in `directory`. */
 export async function perform(directory: string, action: Action, args: Arguments): Promise<void> {
-  const cluster = await openCluster(directory);
+  const cluster = await openCluster(directory, { user: chosenUser() });
   try {
     for await (const line of action(cluster, args)) {
       if (!process.stdout.write(`${printable(line)}\n`)) await once(process.stdout, 'drain');

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { cat, put, useCluster } from '../../../../test/support/cluster.js';
 import { MAPPER, ONE_ATTEMPT, REDUCER } from './support.js';
 
-const cluster = useCluster('--nodes', '1');
+const cluster = useCluster('--nodes', '1', '-D', 'mapred.queue.default.acl-submit-job=ann');
 
 test('on a cluster, scripts are shipped and bare paths are on HDFS', async () => {
   const { hdfs } = await cluster.open();
@@ -29,4 +29,29 @@ test('on a cluster, scripts are shipped and bare paths are on HDFS', async () =>
   );
   expect(code, stderr).toBe(0);
   expect(await cat(hdfs, '/out/part-00000')).toBe('be\t2\nnot\t1\nto\t2\n');
+});
+
+test('HADOOP_USER_NAME names who runs a job, in a home of their own', async () => {
+  const { hdfs } = await cluster.open();
+  await put(hdfs, '/lines', 'a\n');
+  const job = ['streaming', '-input', '/lines', '-output', 'out', '-reducer', 'NONE'];
+  const as = (user, ...args) => cluster.howdahWith({ HADOOP_USER_NAME: user }, ...args);
+
+  const [ann, bob, odd] = await Promise.all(['ann', 'bob', '../x'].map((user) => as(user, ...job)));
+  expect(ann.code, ann.stderr).toBe(0);
+  expect(await hdfs.status('/user/ann/out/part-00000')).toMatchObject({ owner: 'ann' });
+  expect(bob.stderr).toContain('bob may not submit to the queue default');
+  expect(odd.stderr).toContain(`"../x" is not a user's name`);
+  expect((await as('bob', 'queue', '-showacls')).stdout).toContain('for user :  bob');
+});
+
+test('clients that open at once share one home, and safe mode keeps no reader out', async () => {
+  const { hdfs } = await cluster.open();
+  await Promise.all([1, 2, 3].map(() => cluster.open({ user: 'cy' })));
+  expect(await hdfs.status('/user/cy')).toMatchObject({ owner: 'cy' });
+  expect((await hdfs.list('/user')).filter(({ path }) => path.includes('/.'))).toEqual([]);
+  await hdfs.admin.safeMode('enter');
+  const late = await cluster.open({ user: 'di' });
+  expect(await late.hdfs.status('/user')).toMatchObject({ type: 'directory' });
+  await hdfs.admin.safeMode('leave');
 });

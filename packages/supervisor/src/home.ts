@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { homeOf } from '@howdah/cluster';
+import { childPath, hasCode, HowdahError, parentPath } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+
+/**
+ * Makes sure that a name can be a user's.
+ * @throws `INVALID_ARGUMENT`
+ */
+export function checkUserName(user: string): void {
+  if (/^[^\s/:,\p{Cc}]+$/u.test(user) && !/^\.\.?$/.test(user)) return;
+  const rule =
+    'It names a home folder and stands in ACLs, so it has no space, comma, colon or slash.';
+  throw new HowdahError(
+    'INVALID_ARGUMENT',
+    `${JSON.stringify(user)} is not a user's name. ${rule}`,
+  );
+}
+
+/**
+ * Gives `user` a home folder, unless there is one.
+ * @param hdfs - A client of the cluster's owner, who alone may write in `/user`.
+ */
+export async function makeHome(hdfs: HdfsClient, user: string): Promise<void> {
+  const { path } = homeOf(user);
+  try {
+    await hdfs.status(path);
+    return;
+  } catch (error) {
+    if (!hasCode(error, 'NOT_FOUND')) throw error;
+  }
+  // It gets its owner before its name, so that nobody ever finds a home that is closed to its user.
+  const draft = childPath(parentPath(path), `.${randomUUID()}`);
+  try {
+    await hdfs.mkdirs(draft, { mode: 0o755 });
+  } catch (error) {
+    // The user can still read, and gets a home once HDFS takes one.
+    if (hasCode(error, 'SAFE_MODE', 'NAME_QUOTA_EXCEEDED')) return;
+    throw error;
+  }
+  try {
+    await hdfs.setOwner(draft, { owner: user });
+    await hdfs.rename(draft, path);
+  } catch (error) {
+    await hdfs.delete(draft);
+    if (!hasCode(error, 'ALREADY_EXISTS')) throw error;
+  }
+}
