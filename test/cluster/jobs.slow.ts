@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { exampleFile } from '@howdah/jobs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { cat, eventually, newCluster, put } from '../support/cluster.js';
 import { isAlive } from '../support/command.js';
 
@@ -28,10 +30,13 @@ async function startHeldJob(cluster) {
   return { hdfs, ended, pid, release: () => writeFileSync(gate, '') };
 }
 
-test('a task process outlives a NameNode, and writes its output through the next', async () => {
+test('a task process outlives a NameNode, and finds the next at another address', async () => {
   const cluster = newCluster();
   const { hdfs, ended, pid, release } = await startHeldJob(cluster);
-  await cluster.kill('namenode');
+  const [{ address }] = await cluster.kill('namenode');
+  const squatter = createServer((socket) => socket.destroy());
+  onTestFinished(() => void squatter.close());
+  await once(squatter.listen(Number(address.split(':')[1]), '127.0.0.1'), 'listening');
   release();
   await cluster.start();
   expect((await ended).failures).toEqual([]);

@@ -4,7 +4,7 @@ import { isHowdahError, messageOf } from '@howdah/contracts';
 import { explainThrown, TaskRunner } from '@howdah/mr-core';
 import { nodeJobLoader } from './bundler.js';
 import { openAccess } from './child/access.js';
-import { hear, openUmbilical, tell } from './child/umbilical.js';
+import { findNameNode, hear, openUmbilical, tell } from './child/umbilical.js';
 import { DiskScratch } from './disk-scratch.js';
 import { systemClock } from './system.js';
 import { WATCHDOG_PROGRAM } from './task-program.js';
@@ -26,7 +26,9 @@ async function main(): Promise<void> {
     tell({ kind: 'failed', diagnostics: `${place}\n${explainThrown(error, job.bundle)}` });
   });
   // It is never closed: the process ends with its job.
-  const access = await openAccess(job, cluster, (event) => tell({ kind: 'event', event }));
+  const access = await openAccess(job, cluster, findNameNode, (event) =>
+    tell({ kind: 'event', event }),
+  );
   const runner = new TaskRunner(nodeJobLoader());
   // A process is stopped by a signal, not asked to.
   const { signal } = new AbortController();

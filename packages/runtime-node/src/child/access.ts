@@ -1,7 +1,7 @@
 import type { Environment, EventSink, LocalJob } from '@howdah/contracts';
 import { connectHdfs } from '@howdah/hdfs-core';
 import type { Access } from '@howdah/mr-core';
-import { RpcClient } from '@howdah/rpc';
+import { RpcClient, type Target } from '@howdah/rpc';
 import { loadAdapter } from '../adapters.js';
 import { localFileSystem } from '../local-file-system.js';
 import { systemClock, systemRandom } from '../system.js';
@@ -11,6 +11,7 @@ import type { ClusterContact } from './messages.js';
 export async function openAccess(
   job: LocalJob,
   cluster: ClusterContact,
+  nameNode: Target,
   events: EventSink,
 ): Promise<Access> {
   const environment: Environment = {
@@ -20,7 +21,7 @@ export async function openAccess(
     events,
     conf: job.conf,
   };
-  const hdfs = connectHdfs(environment, cluster);
+  const hdfs = connectHdfs(environment, { ...cluster, nameNode });
   const rpc = new RpcClient(environment, cluster.credentials);
   return {
     fileSystems: [hdfs, localFileSystem()],

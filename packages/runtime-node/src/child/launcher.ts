@@ -31,7 +31,7 @@ export interface ChildProcessOptions extends ProcessListeners {
   readonly directory: string;
   /** The transport's module, from `resolveAdapter`. */
   readonly transport: string;
-  /** Looks up where the NameNode is. */
+  /** Looks up where the NameNode is, each time that a task dials it. */
   readonly nameNode: () => Address | Promise<Address>;
   /** The TaskTracker's place, which its tasks share. */
   readonly location: NodeLocation;
@@ -52,18 +52,18 @@ interface Idle {
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
   const { directory, transport, location, credentialsOf, events, onOutput } = options;
+  const findNameNode = async (): Promise<Address> => options.nameNode();
   const folder = new TrackerFolder(
     directory,
-    async (job) => openAccess(job, await contactFor(job), events),
+    (job) => openAccess(job, contactFor(job), findNameNode, events),
     onOutput,
   );
   const spaces = new AttemptSpaces((attempt) => folder.createScratch(attempt));
   const idle = new Set<Idle>();
   const busy = new Map<AttemptId, TaskProcessHandle>();
 
-  async function contactFor({ user }: LocalJob): Promise<ClusterContact> {
-    const nameNode = await options.nameNode();
-    return { transport, location, nameNode, credentials: credentialsOf(user) };
+  function contactFor({ user }: LocalJob): ClusterContact {
+    return { transport, location, credentials: credentialsOf(user) };
   }
 
   async function dismiss(isUnwanted: (process: Idle) => boolean): Promise<void> {
@@ -80,7 +80,7 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
     }
     // The slot passes to this job, so there are never more processes than slots.
     await dismiss((process) => process.type === type);
-    return new TaskProcessHandle(job, type, await contactFor(job), events);
+    return new TaskProcessHandle(job, type, contactFor(job), findNameNode, events);
   }
 
   return {

@@ -20,8 +20,6 @@ export const LIFELINE_FD = 4;
 export interface ClusterContact {
   /** The transport's module. */
   readonly transport: string;
-  /** Where the NameNode is. */
-  readonly nameNode: Address;
   /** The TaskTracker's place. */
   readonly location: NodeLocation;
   /** The job's user's. They travel this way since others can read a command line. */
@@ -33,6 +31,9 @@ export type Question =
   | { readonly kind: 'mapCompletions'; readonly from: number }
   | { readonly kind: 'reportNextRecordRange'; readonly range: RecordRange | undefined }
   | { readonly kind: 'commitPending' };
+
+/** The answer to `findNameNode`: where it is now, or why that is not known. */
+export type NameNodeAnswer = { readonly address: Address } | { readonly problem: string };
 
 /** The first that a task process hears. */
 export interface JobOrder {
@@ -66,6 +67,7 @@ export type FromChild =
   | { readonly kind: 'report'; readonly event: TaskEvent }
   | { readonly kind: 'fetchFailed'; readonly map: AttemptId; readonly reason: string }
   | { readonly kind: 'question'; readonly id: number; readonly question: Question }
+  | { readonly kind: 'findNameNode'; readonly id: number }
   | { readonly kind: 'event'; readonly event: HowdahEvent }
   | { readonly kind: 'done' }
   | { readonly kind: 'failed'; readonly diagnostics: string; readonly code?: ErrorCode };

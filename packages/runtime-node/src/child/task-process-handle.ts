@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { setImmediate } from 'node:timers/promises';
 import {
   HowdahError,
+  type Address,
   type ErrorCode,
   messageOf,
   type EventSink,
@@ -13,7 +14,14 @@ import { killTree, newMark, signalProcess, type ProcessTree } from '../processes
 import type { TaskLog } from '../task-logs.js';
 import { TASK_PROGRAM } from '../task-program.js';
 import { heapMbOf } from './heap.js';
-import type { ClusterContact, FromChild, Question, TaskOrder, ToChild } from './messages.js';
+import type {
+  ClusterContact,
+  FromChild,
+  NameNodeAnswer,
+  Question,
+  TaskOrder,
+  ToChild,
+} from './messages.js';
 
 const TAIL_LENGTH = 2000;
 
@@ -43,6 +51,7 @@ export class TaskProcessHandle {
     job: LocalJob,
     type: TaskType,
     cluster: ClusterContact,
+    private readonly findNameNode: () => Promise<Address>,
     private readonly events: EventSink,
   ) {
     this.heapMb = heapMbOf(job.conf, type);
@@ -139,6 +148,7 @@ export class TaskProcessHandle {
   private hear(message: FromChild): void {
     const { run } = this;
     if (message.kind === 'event') return this.events(message.event);
+    if (message.kind === 'findNameNode') return void this.tellNameNode(message.id);
     if (!run) return;
     switch (message.kind) {
       case 'statusUpdate':
@@ -158,6 +168,14 @@ export class TaskProcessHandle {
         this.failureCode = message.code;
         return run.end(message.diagnostics);
     }
+  }
+
+  private async tellNameNode(id: number): Promise<void> {
+    const answer: NameNodeAnswer = await this.findNameNode().then(
+      (address) => ({ address }),
+      (error: unknown) => ({ problem: messageOf(error) }),
+    );
+    this.tell({ kind: 'answer', id, answer });
   }
 
   private tell(message: ToChild): void {

@@ -1,12 +1,15 @@
 /* A task process's end of the channel to its launcher. */
 import { EventEmitter, on } from 'node:events';
-import type { Umbilical } from '@howdah/contracts';
-import type { FromChild, Question, ToChild } from './messages.js';
+import { HowdahError, type Address, type Umbilical } from '@howdah/contracts';
+import type { FromChild, NameNodeAnswer, Question, ToChild } from './messages.js';
 
 const orders = new EventEmitter();
 const inbox = on(orders, 'order');
+/** Emits each answer under the id of its question. */
+const answers = new EventEmitter();
 process.on('message', (message: ToChild) => {
-  if (message.kind !== 'answer') orders.emit('order', message);
+  if (message.kind === 'answer') answers.emit(String(message.id), message.answer);
+  else orders.emit('order', message);
 });
 let lastQuestionId = 0;
 
@@ -24,9 +27,22 @@ export async function hear<Kind extends ToChild['kind']>(
   return message as ToChild & { kind: Kind };
 }
 
+function answerTo<Answer>(id: number): Promise<Answer> {
+  return new Promise((resolve) => answers.once(String(id), resolve));
+}
+
+/** Asks where the NameNode is now, since a restart may have moved it. */
+export async function findNameNode(): Promise<Address> {
+  const id = ++lastQuestionId;
+  tell({ kind: 'findNameNode', id });
+  const answer = await answerTo<NameNodeAnswer>(id);
+  if ('problem' in answer) throw new HowdahError('CONNECTION_REFUSED', answer.problem);
+  return answer.address;
+}
+
 /** One attempt's umbilical. Once it is cut, nothing on it can be taken for the next attempt's. */
 export function openUmbilical(): Umbilical & { cut(): void } {
-  const open = new Map<number, (answer: never) => void>();
+  const open = new Set<string>();
   let isCut = false;
 
   function send(message: FromChild): void {
@@ -36,16 +52,10 @@ export function openUmbilical(): Umbilical & { cut(): void } {
   function ask<Answer>(question: Question): Promise<Answer> {
     const id = ++lastQuestionId;
     send({ kind: 'question', id, question });
-    return new Promise((resolve) => open.set(id, resolve));
+    open.add(String(id));
+    return answerTo<Answer>(id).finally(() => open.delete(String(id)));
   }
 
-  function takeAnswer(message: ToChild): void {
-    if (message.kind !== 'answer') return;
-    open.get(message.id)?.(message.answer as never);
-    open.delete(message.id);
-  }
-
-  process.on('message', takeAnswer);
   return {
     statusUpdate: (status) => send({ kind: 'statusUpdate', status }),
     report: (event) => send({ kind: 'report', event }),
@@ -55,7 +65,7 @@ export function openUmbilical(): Umbilical & { cut(): void } {
     commitPending: () => ask({ kind: 'commitPending' }),
     cut() {
       isCut = true;
-      process.off('message', takeAnswer);
+      for (const id of open) answers.removeAllListeners(id);
     },
   };
 }

@@ -68,7 +68,7 @@ function connectFrom(context: DaemonContext, location?: NodeLocation): Connect {
   });
 }
 
-/** A task process is told one address. While the NameNode restarts, waiting beats failing the task. */
+/** A new task soon gives up on a NameNode that it has never reached. During a restart it should wait. */
 async function awaitNameNode(context: DaemonContext): Promise<Address> {
   const { folder, settings, environment, signal } = context;
   const endMs = performance.now() + readSettings(hdfsSettings, environment.conf).patienceMs;
