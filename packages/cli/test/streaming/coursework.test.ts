@@ -68,6 +68,16 @@ test("scripts see the caller's files and environment, Hadoop's variables, and re
   expect(list()).not.toContain('scratch.tmp');
 });
 
+test('a script opens a side file in a sibling folder', async () => {
+  const { stream, list } = course({
+    in: 'the\ncat\n',
+    '../data/stop.txt': 'the\n',
+    'map.sh': 'echo > ../scratch.tmp; grep -vwf ../data/stop.txt',
+  });
+  expect((await stream('-mapper', 'map.sh')).text).toBe('cat\t\n');
+  expect([list('../data'), list('..').includes('scratch.tmp')]).toEqual([['stop.txt'], false]);
+});
+
 test('the key-field classes and separators partition, sort and cut lines', async () => {
   const { stream } = course({
     in: '11.12.1.2\n11.14.2.3\n11.11.4.1\n11.12.1.1\n11.14.2.2\n11.9.0.0\n',
@@ -104,11 +114,11 @@ test('a partitioner script routes each line, through a combiner', async () => {
     in: numbers.map((n) => `${n}\t1\n`).join(''),
     // It answers nothing until it has read all.
     'partition.py': `import sys\nfor line in sys.stdin.readlines(): print(int(line[0]) % int(sys.argv[1]))`,
-    'sum.awk':
-      'NR > 1 && $1 != k { print k "\\t" n; n = 0 } { k = $1; n += $2 } END { if (NR) print k "\\t" n }',
+    // It prints its keys backwards.
+    'sum.awk': '{ n[$1] += $2 } END { for (k = 6; k >= 0; k--) if (k in n) print k "\\t" n[k] }',
   });
   const { parts, counters } = await stream(
-    ...['-mapper', 'cat', '-combiner', 'awk -f sum.awk', '-reducer', 'awk -f sum.awk'],
+    ...['-mapper', 'cat', '-combiner', 'awk -f sum.awk', '-reducer', 'cat'],
     ...['-partitioner', 'python3 partition.py', '-numReduceTasks', '3'],
   );
   expect(parts).toEqual([

@@ -15,7 +15,8 @@ export class TaskTimeout {
     const tickMs = tickFor(timeoutMs);
     this.ticking = interval(tickMs, clock).subscribe(() => {
       if (this.waits > 0 || !this.silence.outlasts(tickMs)) return;
-      const remedy = 'If it is only slow, call context.progress() or raise mapred.task.timeout.';
+      const remedy =
+        'If it is only slow, raise mapred.task.timeout or report progress: a job calls context.progress(), and a script prints to stderr.';
       onTimeout(`It showed no progress for ${timeoutMs / 1000} s. ${remedy}`);
     });
   }

@@ -10,7 +10,8 @@ import {
   type AnyJob,
   type OutputFormat,
 } from '@howdah/mr-core';
-import { pipeCombiner, pipeMapper, pipeReducer } from './runners.js';
+import { pipeCombiner } from './combiner.js';
+import { pipeMapper, pipeReducer } from './runners.js';
 import { Script, type Role } from './scripts/script.js';
 import { readStreamingSettings, type StreamingSettings } from './settings.js';
 import { PARTITION_BYTES, routedKeys, textSpans } from './span.js';
@@ -47,13 +48,23 @@ export function streamingJob(conf: Configuration): AnyJob {
     throw new HowdahError('UNSUPPORTED', `${problem} Make the mapper a script too.`);
   }
   const scripts = { mapper: mapper.script, partitioner: router };
+  const prefixBytes = router ? PARTITION_BYTES : 0;
   return {
     input: configuredInput(conf, { bytes: true }) ?? bytesInput,
     map:
       mapper.stock ?? pipeMapper(scripts, settings.ignoresKey ?? readsPlainLines(conf), settings),
-    combine: combiner.script ? pipeCombiner(combiner.script, settings) : combiner.stock,
+    combine: combiner.script
+      ? pipeCombiner(
+          combiner.script,
+          settings,
+          comparatorOf(settings, () => 0),
+        )
+      : combiner.stock,
     partition: partitioner.stock,
-    sort: comparatorOf(settings, router ? PARTITION_BYTES : 0),
+    sort: comparatorOf(
+      settings,
+      (bytes, start) => prefixBytes + vintSize(bytes, start + prefixBytes),
+    ),
     reduce: reducer.script ? pipeReducer(reducer.script, settings) : reducer.stock,
     reducers: 1,
     output: outputOf(conf),
@@ -81,15 +92,17 @@ function readsPlainLines(conf: Configuration): boolean {
   return ['TextInputFormat', 'JsonLinesInputFormat'].includes(shortName(inputFormat));
 }
 
-function comparatorOf(settings: StreamingSettings, prefixBytes: number): RawComparator | undefined {
+/** @param headerSize - How many bytes come before a key's own. */
+function comparatorOf(
+  settings: StreamingSettings,
+  headerSize: (bytes: Uint8Array, start: number) => number,
+): RawComparator | undefined {
   const { comparator, comparatorOptions, keyFieldSeparator } = settings;
   if (comparator === undefined) return undefined;
   if (shortName(comparator) !== 'KeyFieldBasedComparator') {
     const problem = `Howdah runs no Java, and has no comparator of its own called ${comparator}.`;
     throw new HowdahError('UNSUPPORTED', `${problem} Use KeyFieldBasedComparator.`);
   }
-  const headerSize = (bytes: Uint8Array, start: number): number =>
-    prefixBytes + vintSize(bytes, start + prefixBytes);
   return keyFieldComparator(comparatorOptions, keyFieldSeparator, headerSize);
 }
 

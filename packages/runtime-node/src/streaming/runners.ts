@@ -1,14 +1,7 @@
-/* Scripts in the places of map, combine and reduce: Hadoop's `PipeMapRunner` and `PipeReducer`. */
+/* Scripts in the places of map and reduce: Hadoop's `PipeMapRunner` and `PipeReducer`. */
 import type { LineBatch } from '@howdah/io';
 import type { MapRunner, ReduceRunner } from '@howdah/mr-core';
-import {
-  groupsAsLines,
-  LineCutter,
-  linesOf,
-  recordsAsLines,
-  type Groups,
-  type Piece,
-} from './lines.js';
+import { groupsAsLines, LineCutter, linesOf, recordsAsLines, type Piece } from './lines.js';
 import { partitionedPairs } from './script-partitioner.js';
 import type { Script } from './scripts/script.js';
 import type { StreamingSettings } from './settings.js';
@@ -39,29 +32,6 @@ export function pipeMapper(
       const mapped = mapper ? mapper.run(input, context) : unchanged(input);
       if (partitioner) yield* partitionedPairs(mapped, cutter, partitioner, context);
       else for await (const lines of mapped) yield cutter.pairs(lines);
-    },
-  };
-}
-
-/** A combiner reads and prints what the mapper prints, so its lines are cut in the same place. */
-export function pipeCombiner(
-  combiner: Script,
-  settings: StreamingSettings,
-): ReduceRunner<Span, Span, Span, Span> {
-  const cutter = new LineCutter(settings.mapOutputSeparator, settings.mapKeyFields);
-  return {
-    async *run(groups, context) {
-      // One run has the keys of one partition, and what it prints belongs there too.
-      let partition = 0;
-      function* noted(): Groups {
-        for (const group of groups) {
-          partition = group[0].partition;
-          yield group;
-        }
-      }
-      const input = groupsAsLines(noted(), settings.mapOutputSeparator);
-      for await (const lines of combiner.run(input, context))
-        yield cutter.pairs(lines, () => partition);
     },
   };
 }

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
 import { MAX_LINE_BYTES, type LineBatch } from '@howdah/io';
 import type { TaskContext } from '@howdah/mr-core';
-import { isErrno } from '../../local-files/errors.js';
 import { linesOf, type Pieces } from '../lines.js';
 import type { StreamingSettings } from '../settings.js';
+import { anchorPaths, mirrorCaller } from './caller-files.js';
 import { environmentOf } from './environment.js';
 import { explainFailure } from './failure.js';
 import { resolveProgram } from './program.js';
@@ -81,9 +80,10 @@ export class Script {
 
   private prepare(context: TaskContext, args: readonly string[]): Launch {
     const { callerDirectory, environment, failsOnExitCode } = this.settings;
-    const cwd = workDirectoryOf(context);
+    const workDirectory = workDirectoryOf(context);
+    const cwd = callerDirectory ? mirrorCaller(callerDirectory, workDirectory) : workDirectory;
     const env = environmentOf(context, environment);
-    const words = callerDirectory ? borrow(callerDirectory, cwd, this.words) : this.words;
+    const words = callerDirectory ? anchorPaths(this.words, callerDirectory) : this.words;
     const place = { locate: (name: string) => resolve(cwd, name), path: env.PATH, remedy: SHIP_IT };
     try {
       return { argv: [...resolveProgram(words, place), ...args], cwd, env, failsOnExitCode };
@@ -98,27 +98,4 @@ export class Script {
 export function workDirectoryOf({ workDirectory }: TaskContext): string {
   if (workDirectory !== undefined) return workDirectory;
   throw new HowdahError('UNSUPPORTED', 'Streaming needs a launcher that has local files.');
-}
-
-/**
- * Links to the caller's files from the working folder, where shipped files come first. Scripts do not
- * run in the caller's folder itself, or those that run at once would share their temporary files.
- * @returns The command, with its paths that lead up from that folder made absolute.
- */
-function borrow(
-  callerDirectory: string,
-  workDirectory: string,
-  words: readonly string[],
-): string[] {
-  for (const name of readdirSync(callerDirectory)) {
-    try {
-      symlinkSync(join(callerDirectory, name), join(workDirectory, name));
-    } catch (error) {
-      if (!isErrno(error, 'EEXIST')) throw error;
-    }
-  }
-  return words.map((word) => {
-    const path = resolve(callerDirectory, word);
-    return word.startsWith('../') && existsSync(path) ? path : word;
-  });
 }
