@@ -24,7 +24,7 @@ export interface Surroundings {
   /** Whether the user named a cluster. */
   readonly hasCluster: boolean;
   /** That cluster, which is opened when it is first wanted. */
-  readonly cluster: () => Promise<Pick<OpenCluster, 'hdfs' | 'refreshNodes'>>;
+  readonly cluster: () => Promise<Pick<OpenCluster, 'hdfs' | 'refreshNodes' | 'environment'>>;
 }
 
 /** One of Hadoop's commands. */

@@ -4,7 +4,7 @@ import { balancer } from '../../src/hdfs/admin/balancer.js';
 import { dfsadmin } from '../../src/hdfs/admin/dfsadmin.js';
 import { fsckTool } from '../../src/hdfs/admin/fsck.js';
 import { fs } from '../../src/hdfs/fs/fs.js';
-import { invoke, QUIET, sink } from './support.js';
+import { invoke, QUIET, sink, startShell } from './support.js';
 
 const conf = { 'dfs.block.size': '1000' };
 
@@ -202,4 +202,17 @@ describe('balancer', () => {
       });
     }),
   );
+});
+
+test('-refreshNodes tells of an unknown host, and of a decommissioning that cannot end', async () => {
+  const { hdfs } = await startShell();
+  async function exclude(host, conf = {}) {
+    const cluster = async () => ({ hdfs, environment: { conf }, refreshNodes: async () => [host] });
+    return (await invoke(dfsadmin, '-refreshNodes', { hdfs, cluster })).stderr;
+  }
+  expect(await exclude('nod3')).toBe(
+    'refreshNodes: No DataNode is on nod3. They are on: node1, node2, node3.\n',
+  );
+  expect(await exclude('node3')).toMatch(/Too few DataNodes stay \(2\) for files with 3 replicas/);
+  expect(await exclude('node3', { 'dfs.replication': '2' })).toBe('');
 });

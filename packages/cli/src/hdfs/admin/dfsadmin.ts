@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
-import { settingTypes, type SettingType } from '@howdah/contracts';
-import type { HdfsAdmin } from '@howdah/hdfs-core';
+import { readSettings, settingTypes, type SettingType } from '@howdah/contracts';
+import { hdfsSettings, type DataNodeReport, type HdfsAdmin } from '@howdah/hdfs-core';
 import { fsShell } from '@howdah/runtime-node';
 import { eachMatch } from '../fs/matches.js';
 import { printable } from '../../printable.js';
@@ -34,8 +34,14 @@ const verbs: Verbs = {
   '-refreshNodes': {
     does: 'decommission exactly the hosts in the file that dfs.hosts.exclude names',
     async run(session) {
-      const hosts = await (await session.surroundings.cluster()).refreshNodes();
+      const { hdfs, refreshNodes, environment } = await session.surroundings.cluster();
+      const hosts = await refreshNodes();
       await session.out.print(`Excluded hosts: ${hosts.join(', ') || 'none'}`);
+      const { dataNodes } = await hdfs.admin.report();
+      const { replication } = readSettings(hdfsSettings, environment.conf);
+      for (const doubt of doubtsAbout(hosts, dataNodes, replication)) {
+        session.surroundings.stderr.write(`${session.label}: ${doubt}\n`);
+      }
     },
   },
   '-metasave': {
@@ -92,6 +98,24 @@ export const dfsadmin = toolOf('dfsadmin', verbs, [
 
 async function adminOf(session: Session): Promise<HdfsAdmin> {
   return (await session.hdfs()).admin;
+}
+
+/** Why excluding `hosts` may not do what was meant. Neither is a failure, since nodes may yet join. */
+function* doubtsAbout(
+  hosts: readonly string[],
+  nodes: readonly DataNodeReport[],
+  replication: number,
+): Iterable<string> {
+  const known = nodes.map(({ host }) => host).sort();
+  for (const host of hosts.filter((name) => !known.includes(name))) {
+    yield `No DataNode is on ${host}. They are on: ${known.join(', ')}.`;
+  }
+  const staying = nodes.filter(({ host, isAlive }) => isAlive && !hosts.includes(host)).length;
+  if (staying < replication && hosts.some((host) => known.includes(host))) {
+    const remedy =
+      'Add nodes with `howdah cluster start --nodes N`, or use `howdah fs -setrep -R`.';
+    yield `Too few DataNodes stay (${staying}) for files with ${replication} replicas, so decommissioning will wait. ${remedy}`;
+  }
 }
 
 function parse<T>(type: SettingType<T>, what: string, text: string): T {
