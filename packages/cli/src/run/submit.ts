@@ -3,6 +3,7 @@ import type { JobRequest } from '@howdah/cluster';
 import { HowdahError, type HowdahEvent } from '@howdah/contracts';
 import { JobFailure, type JobResult } from '@howdah/mr-core';
 import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
+import { chosenUser } from '../cluster-option.js';
 import { interruptibly } from '../interrupts.js';
 import { checkSpelling } from '../spelling.js';
 import { JobProgress } from './progress.js';
@@ -61,7 +62,7 @@ export async function submit(
 }
 
 async function runOn(directory: string, request: Request): Promise<JobResult> {
-  const cluster = await openCluster(directory, { onEvent: request.onEvent });
+  const cluster = await openCluster(directory, { onEvent: request.onEvent, user: chosenUser() });
   try {
     return await cluster.runJob(request);
   } finally {
