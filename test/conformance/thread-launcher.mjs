@@ -24,9 +24,9 @@ export default function threads(options) {
       spaces.use(spec, async (scratch) => {
         const cachedFiles = await folder.furnish(local, scratch, signal);
         const credentials = credentialsOf(local.user);
-        const contact = { transport, location, nameNode: await nameNode(), credentials };
+        const contact = { transport, location, credentials };
         const order = { local, spec, cachedFiles, contact, directory: scratch.directory };
-        await inThread(order, umbilical, signal);
+        await inThread(order, { ...umbilical, nameNode }, signal);
       }),
     mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),
     releaseJob: (job) => spaces.release(job).then(() => folder.releaseJob(job)),
@@ -34,7 +34,7 @@ export default function threads(options) {
   };
 }
 
-function inThread(order, umbilical, signal) {
+function inThread(order, calls, signal) {
   signal.throwIfAborted();
   const worker = new Worker(new URL(import.meta.url), { workerData: order });
   return new Promise((resolve, reject) => {
@@ -45,7 +45,7 @@ function inThread(order, umbilical, signal) {
       if (call === 'done') return resolve();
       if (call === 'failed') return reject(new HowdahError(...args));
       try {
-        worker.postMessage({ id, answer: await umbilical[call](...args) });
+        worker.postMessage({ id, answer: await calls[call](...args) });
       } catch (error) {
         reject(error);
       }
@@ -67,7 +67,12 @@ async function runAttempt({ contact, directory, ...attempt }) {
       ...attempt,
       umbilical,
       scratch: new DiskScratch(directory),
-      access: await openAccess(attempt.local, contact, () => {}),
+      access: await openAccess(
+        attempt.local,
+        contact,
+        () => ask('nameNode', []),
+        () => {},
+      ),
       clock: systemClock,
       signal: new AbortController().signal,
     });
