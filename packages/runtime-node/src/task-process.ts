@@ -51,6 +51,8 @@ async function main(): Promise<void> {
       signal,
     });
     umbilical.cut();
+    // The folder is about to go, and a watchdog that is still starting would die for the lack of it.
+    process.chdir('/');
     tell({ kind: 'done' });
   }
 }

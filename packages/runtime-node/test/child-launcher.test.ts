@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive, workspace } from '../../../test/support/command.js';
@@ -45,7 +45,7 @@ function launch(mapBody) {
     onTestFinished(() => killer.abort());
     return { attempt, killer, ended: launcher.run(job, task, umbilical, killer.signal) };
   }
-  return { launcher, run };
+  return { launcher, run, output: job.output.path };
 }
 
 test('a reused process gives each attempt its cache and its own log, and keeps no stray', async () => {
@@ -67,6 +67,15 @@ test('a reused process gives each attempt its cache and its own log, and keeps n
   expect(lastLines).toEqual([0, 1].map((partition) => [pid, expect.any(Number), 'a', partition]));
   await launcher.releaseJob('job_1_0001');
   expect(await launcher.taskLog('attempt_1_0001_m_000000_0')).toContain('xxx');
+});
+
+test('between attempts, a process stands in a folder that exists', async () => {
+  const { run, output } = launch(`
+    const fs = require('node:fs');
+    const look = () => fs.writeFileSync(context.output.path + '/cwd', fs.realpathSync.native('.'));
+    setInterval(() => fs.existsSync(context.workDirectory) || look(), 20)`);
+  await run(0).ended;
+  await vi.waitFor(() => expect(readFileSync(join(output, 'cwd'), 'utf8')).toBe('/'), 20_000);
 });
 
 test("an attempt's memory includes its descendants', and a kill ends them", async () => {
