@@ -73,6 +73,11 @@ describe('data', () => {
     );
   });
 
+  test('a SequenceFile that is read as text is not put down to its encoding', async () => {
+    const header = Buffer.from('SEQ\x06\x19org.apache.hadoop.io.Text\xff', 'latin1');
+    await expect(run(wordCount, header)).rejects.toThrow(/SequenceFile.*sequenceFileInput/);
+  });
+
   test('UTF-16 is read whole, though its letters hold the byte of a line feed', async () => {
     const content = Buffer.from('\uFEFF\u010A b\r\n\u010A\r\n', 'utf16le');
     const { text } = await run(wordCount, content, {
@@ -159,6 +164,46 @@ describe('mistakes', () => {
       },
       /at most 120 counters/,
     ],
+    ['an index into the values', { reduce: (key, all) => [[key, all[0] ?? 0]] }, /no \[0\]/],
+    [
+      "an array's method on the values",
+      { reduce: (key, all) => [[key, all.reduce((a, b) => a + b)]] },
+      /no reduce\..*\[\.\.\.values\]/,
+    ],
+    ['the values as a number', { reduce: (key, all) => [[key, Math.max(all)]] }, /not one number/],
+    ['the values as JSON', { reduce: (key, all) => [[key, JSON.stringify(all)]] }, /for\.\.\.of/],
+    [
+      'for...in over the values',
+      {
+        *reduce(key, values) {
+          for (const value in values) yield [key, value];
+        },
+      },
+      /not for\.\.\.in/,
+    ],
+    [
+      'a pair that a generator returns',
+      {
+        *map(_offset, line) {
+          yield [line, 1];
+          return [line, 2];
+        },
+      },
+      /In place of return, write yield/,
+    ],
+    [
+      'pairs that an async generator returns',
+      {
+        async *reduce(key, values) {
+          yield [key, 0];
+          return sum(key, values);
+        },
+      },
+      /In place of return, write yield/,
+    ],
+    ['a setup that is a generator', { *setupMap() {} }, /"setupMap" must be .* not a generator/],
+    ['a job that inherits its parts', Object.create({ map: words }), /plain object/],
+    ['a map in place of a job', words, /plain object/],
     ['a misspelt part', { map: words, reducer: sum }, /no part called "reducer"/],
     ['a part of the wrong type', { map: 'words' }, /"map" must be a function/],
   ])('%s is an error', async (_name, job, message) => {

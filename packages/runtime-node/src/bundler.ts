@@ -10,6 +10,14 @@ import { compile } from './compile.js';
 import { unlessMissing } from './local-files/errors.js';
 import { STREAMING_MODULE, streamingJob } from './streaming/job.js';
 
+/**
+ * Takes the default export. A file that exports nothing passes for CommonJS, whose `exports` start
+ * as `{}`, and that would be a job. Only there is `default` a value, rather than a getter.
+ */
+const ENTRY = `import * as module from "howdah:job";
+const commonJs = Object.getOwnPropertyDescriptor(module, "default")?.value;
+if (commonJs?.constructor !== Object || Object.keys(commonJs).length > 0) __job = module.default;`;
+
 /** A loader whose jobs may import Node's own modules, and which has Streaming. */
 export function nodeJobLoader(): JobLoader {
   const fromNode = createRequire(import.meta.url);
@@ -28,7 +36,7 @@ export async function bundleJob(file: string | URL): Promise<JobBundle> {
   }
   const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
   const [sourceMap, script] = await compile('The job file', 'INVALID_JOB', {
-    stdin: { contents: 'import * as module from "howdah:job"; __job = module.default;' },
+    stdin: { contents: ENTRY },
     banner: { js: `let __job; const __provided = require, __meta = ${JSON.stringify(meta)};` },
     footer: { js: 'return __job;' },
     define: { 'import.meta': '__meta', __filename: '__meta.filename', __dirname: '__meta.dirname' },

@@ -10,6 +10,8 @@ import {
 import { readJobSettings } from '../settings.js';
 import type { RecordBatch, SplitInput } from './input-format.js';
 
+const SEQUENCE_FILE_START = utf8('SEQ\x06');
+
 /** How the line at `bytes[start..end)` becomes a key or a value. */
 export type LineField<T> = (bytes: Uint8Array, start: number, end: number, offset: number) => T;
 
@@ -26,7 +28,8 @@ export function lineDecoder(conf: Configuration): LineField<string> {
     try {
       return decoder.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
     } catch (cause) {
-      throw notText(decoder, cause);
+      const isSequenceFile = SEQUENCE_FILE_START.every((byte, i) => bytes[start + i] === byte);
+      throw isSequenceFile ? sequenceFileAsLines() : notText(decoder, cause);
     }
   };
 }
@@ -97,6 +100,11 @@ async function* toUtf8(
   };
   for await (const chunk of chunks) yield convert(chunk);
   yield convert();
+}
+
+function sequenceFileAsLines(): HowdahError {
+  const remedy = 'Give the job `input: sequenceFileInput`, or print the file with howdah fs -text.';
+  return new HowdahError('BAD_RECORD', `It is a SequenceFile, not text. ${remedy}`);
 }
 
 function notText({ encoding }: StrictDecoder, cause: unknown): HowdahError {

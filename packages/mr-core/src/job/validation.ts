@@ -17,6 +17,10 @@ const isTableOf =
     isObject(table) && Object.values(table).every(holds);
 
 const aFunction: Rule = ['a function', isFunction];
+const aSetup: Rule = [
+  'a function, and not a generator: a setup cannot emit pairs',
+  (value) => isFunction(value) && !/Generator/.test(Object.prototype.toString.call(value)),
+];
 const aStep: Rule = ['a function', (value) => isFunction(value) || hasMethod('run')(value)];
 const aComparator: Rule = [
   'a function',
@@ -42,7 +46,7 @@ const jobRules: Record<keyof AnyJob, Rule> = {
     'an object of { input, map }',
     (value) => isTableOf(isObject)(value) && Object.keys(value as object).length > 0,
   ],
-  setupMap: aFunction,
+  setupMap: aSetup,
   cleanupMap: aFunction,
   combine: aStep,
   partition: [
@@ -52,7 +56,7 @@ const jobRules: Record<keyof AnyJob, Rule> = {
   sort: aComparator,
   group: aComparator,
   reduce: aStep,
-  setupReduce: aFunction,
+  setupReduce: aSetup,
   cleanupReduce: aFunction,
   reducers: [
     `a whole number from 0 to ${MAX_TASKS}`,
@@ -76,7 +80,9 @@ const codecRules: Record<keyof NonNullable<AnyJob['codecs']>, Rule> = {
  */
 export function validateJob(exported: unknown): AnyJob {
   if (!isObject(exported)) {
-    throw invalidJob('The job file must have a default export: `export default { map, reduce }`.');
+    throw invalidJob(
+      'The job file must have a plain object as its default export: `export default { map, reduce }`.',
+    );
   }
   checkParts(exported, jobRules, '');
   const job = exported as AnyJob;
@@ -109,6 +115,9 @@ function checkParts(parts: object, rules: Record<string, Rule>, prefix: string):
   }
 }
 
+/** Only a plain one: the methods of a class would be missed, and the defaults would run instead. */
 function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

@@ -1,7 +1,7 @@
-import { HowdahError } from '@howdah/contracts';
 import { ByteWriter, type RawComparator } from '@howdah/io';
 import type { PairCodecs } from '../job/job.js';
 import type { RecordCursor } from './cursor.js';
+import { Values } from './values.js';
 
 /** Sorted records, seen as one key after another, each with its values. */
 export class KeyGroups {
@@ -81,34 +81,4 @@ export class KeyGroups {
         records.keyEnd,
       ) === 0;
   }
-}
-
-/** Refuses the two mistakes that Hadoop answers with too few values, or another key's. */
-class Values implements Iterable<unknown>, Iterator<unknown> {
-  private isTaken = false;
-
-  constructor(
-    private readonly groups: KeyGroups,
-    private readonly keyNumber: number,
-  ) {}
-
-  [Symbol.iterator](): Iterator<unknown> {
-    if (this.isTaken) throw misuse("A key's values can be looped over only once.");
-    this.isTaken = true;
-    return this;
-  }
-
-  next(): IteratorResult<unknown> {
-    if (this.groups.keyCount === this.keyNumber) return this.groups.nextValue();
-    throw misuse("A key's values are gone once the next key has come.");
-  }
-
-  /** `undefined` would pass for a count, and turn into NaN or an empty loop. */
-  get length(): never {
-    throw misuse("A key's values are not an array, and have no length.");
-  }
-}
-
-function misuse(problem: string): HowdahError {
-  return new HowdahError('BAD_RECORD', `${problem} To keep them, copy them first: [...values].`);
 }

@@ -24,10 +24,12 @@ export class Emitter {
 
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */
   private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
-    for (let step = iterator.next(); !step.done; step = iterator.next()) {
+    let step = iterator.next();
+    for (; !step.done; step = iterator.next()) {
       const collector = this.collect(step.value);
       if (collector.isFull) return collector;
     }
+    if (step.value !== undefined) refuseReturnedPairs(step.value);
     return undefined;
   }
 
@@ -43,10 +45,13 @@ export class Emitter {
         'Return an array of [key, value] ([] for none), or make it a generator and yield them.';
       throw mistake(`It returned ${show(pairs)}, not pairs. ${remedy}`);
     }
-    for await (const pair of pairs) {
-      const collector = this.collect(pair);
+    const iterator = pairs[Symbol.asyncIterator]();
+    let step = await iterator.next();
+    for (; !step.done; step = await iterator.next()) {
+      const collector = this.collect(step.value);
       if (collector.isFull) await collector.drain();
     }
+    refuseReturnedPairs(step.value);
   }
 
   /** Returns the collector that took the pair. */
@@ -69,6 +74,17 @@ export class Emitter {
     collector.collect(pair.key, pair.value);
     return collector;
   }
+}
+
+/** What a generator returns is not among its items, so those pairs would be lost in silence. */
+function refuseReturnedPairs(returned: unknown): void {
+  const holdsPairs = Array.isArray(returned)
+    ? returned.length > 0
+    : returned instanceof NamedPair || isIterable(returned) || isAsyncIterable(returned);
+  if (!holdsPairs) return;
+  throw mistake(
+    'It is a generator, so what it returns is lost. In place of return, write yield for a pair, or yield* for several.',
+  );
 }
 
 function isIterable(value: unknown): value is Iterable<unknown> {
