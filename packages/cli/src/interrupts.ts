@@ -13,20 +13,33 @@ export class Interrupted extends Error {
   }
 }
 
+/** Runs `part` with Ctrl-C left to end the process at once, as it does by default. */
+export type Unguarded = <T>(part: () => Promise<T>) => Promise<T>;
+
 /**
  * Runs `work`, and turns Ctrl-C into its abort signal, so that it can clean up. A repeat changes
- * nothing, since `npx` passes on a Ctrl-C that has already come here directly.
+ * nothing, since `npx` passes on a Ctrl-C that has already come here directly. A handler needs the
+ * event loop, so a part of the work that may hold that for ever is to be run `unguarded`.
  * @throws {@link Interrupted} if the work then fails.
  */
-export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function interruptibly<T>(
+  work: (signal: AbortSignal, unguarded: Unguarded) => Promise<T>,
+): Promise<T> {
   const aborter = new AbortController();
   const abort = (signal: (typeof SIGNALS)[number]): void => aborter.abort(new Interrupted(signal));
-  for (const signal of SIGNALS) process.on(signal, abort);
+  const guard = (): void => SIGNALS.forEach((signal) => process.on(signal, abort));
+  const unguard = (): void => SIGNALS.forEach((signal) => process.off(signal, abort));
+  const unguarded: Unguarded = async (part) => {
+    aborter.signal.throwIfAborted();
+    unguard();
+    return part().finally(guard);
+  };
+  guard();
   try {
-    return await work(aborter.signal);
+    return await work(aborter.signal, unguarded);
   } catch (error) {
     throw aborter.signal.aborted ? aborter.signal.reason : error;
   } finally {
-    for (const signal of SIGNALS) process.off(signal, abort);
+    unguard();
   }
 }

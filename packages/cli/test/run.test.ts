@@ -36,7 +36,7 @@ describe('the examples', () => {
     expect(read('out/part-r-00000', 'latin1')).toBe('a\t1\nb\t2\n\xe9\t3\n');
   });
 
-  test('grep takes a glob, and gives its result as JSON and its events as a trace', async () => {
+  test('grep takes a glob, and gives its result as JSON and its events as a trace that is not input', async () => {
     const { howdah, read } = workspace(text);
     const { stdout } = await howdah(
       'run',
@@ -48,14 +48,14 @@ describe('the examples', () => {
       '-Dmapred.mapper.regex.group=1',
       '--json',
       '--trace',
-      'trace',
+      'in/trace',
     );
     expect(read('out/part-r-00000')).toBe('1\tc\n1\td\n1\te\n');
     expect(JSON.parse(stdout)).toMatchObject({
       state: 'SUCCEEDED',
       counters: { 'Map-Reduce Framework': { MAP_INPUT_RECORDS: 3 } },
     });
-    const events = read('trace')
+    const events = read('in/trace')
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line));
@@ -139,6 +139,7 @@ describe('a mistake', () => {
     'taken/mine': 'precious',
     'broken.ts': 'export default {\n  map( {\n};\n',
     'no-default.ts': 'export const map = () => [];',
+    'no-export.js': 'function map() {}',
     'misspelt.ts': "import { textImput } from 'howdah';\nexport default { input: textImput };",
     'exits.js': "export default { map() { console.error('goodbye'); process.exit(3); } };",
     'greedy.js':
@@ -155,6 +156,8 @@ describe('a mistake', () => {
     ['gone.ts in out', /no job file .*gone\.ts/],
     ['broken.ts in out', /does not compile[^]*broken\.ts:3:2/],
     ['no-default.ts in out', /default export/],
+    ['no-export.js in out', /default export/],
+    ['wordcount in taken/mine', /It is a file. Name a new folder/],
     ['misspelt.ts in out', /No matching export in "howdah" for import "textImput"/],
     ['wordcount in out --reducer 2', /unknown option '--reducer'[^]*Did you mean --reducers/],
     ['wordcount in out --reducers two', /whole number/],
@@ -181,6 +184,14 @@ describe('a mistake', () => {
       'precious',
       [],
     ]);
+  });
+
+  test('a job file that exits as it loads is no success', async () => {
+    const { howdah } = workspace({ ...text, 'quits.mjs': 'process.exit(0);' });
+    expect(await howdah('run', 'quits.mjs', 'in', 'out')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('must not call process.exit()'),
+    });
   });
 
   test("a map that throws names the file, the offset, the record and the user's line", async () => {
@@ -241,6 +252,15 @@ describe('while a task spins', () => {
     child.kill('SIGINT');
     await ended;
     await expect.poll(leftovers, { timeout: 60_000 }).toEqual([]);
+  });
+
+  test('Ctrl-C ends it even as its file loads', async () => {
+    const { start } = workspace({ 'job.js': "console.error('spinning'); for (;;);", 'in.txt': '' });
+    const { child, sees, ended } = start('run', 'job.js', 'in.txt', 'out');
+    await sees(/spinning/);
+    child.kill('SIGINT');
+    await ended;
+    expect(child.signalCode).toBe('SIGINT');
   });
 
   test('the death of its tracker ends it', async () => {

@@ -1,7 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { byteOrder, writables } from '@howdah/io';
-import { hashPartition, keyValueTextInput, named, rangeInput, testJob } from '@howdah/mr-core';
+import {
+  hashPartition,
+  keyValueTextInput,
+  named,
+  rangeInput,
+  testJob,
+  textOutput,
+} from '@howdah/mr-core';
 import { sum, withCluster, wordCount, words } from './support.js';
 
 const run = (job, content, request) => withCluster({}, ({ run }) => run(job, content, request));
@@ -285,6 +292,14 @@ describe('a chain', () => {
         status.earlier.length,
       ]).toEqual([[3, 1], 1]);
       expect(await hdfs.list('/user/howdah/.staging')).toEqual([]);
+    });
+  });
+
+  test('reads only its own input in the encoding that is named', async () => {
+    await withCluster({}, async ({ run }) => {
+      const chain = [{ ...wordCount, output: textOutput }, { map: (_, line) => [[line, null]] }];
+      const { text } = await run(chain, Buffer.from('café', 'latin1'), { encoding: 'latin1' });
+      expect(text).toBe('café\t1\n');
     });
   });
 

@@ -38,7 +38,10 @@ export class OutputCommitter {
    * @throws `ALREADY_EXISTS`
    */
   async checkOutput(): Promise<void> {
-    if (await statusIfExists(this.fileSystem, this.output)) throw this.taken();
+    const status = await statusIfExists(this.fileSystem, this.output);
+    // Most likely it is an input, and the output was forgotten, so nobody is told to remove it.
+    if (status?.type === 'file') throw this.taken('It is a file. Name a new folder as the output.');
+    if (status) throw this.taken();
   }
 
   /** The folder in which an attempt writes. */
@@ -70,9 +73,10 @@ export class OutputCommitter {
   }
 
   /** The error for an output that someone else has. */
-  protected taken(): HowdahError {
+  protected taken(
+    remedy = 'A job never overwrites: remove it, or name a new folder.',
+  ): HowdahError {
     const uri = `${this.fileSystem.scheme}:${this.output}`;
-    const remedy = 'A job never overwrites: remove it, or name a new folder.';
     return new HowdahError('ALREADY_EXISTS', `The output ${uri} already exists. ${remedy}`);
   }
 }

@@ -6,6 +6,9 @@ import { printable } from '../printable.js';
 const MAX_SKIPS_SHOWN = 10;
 /** A log gets a line whenever either percentage has moved this far. */
 const LINE_STEP = 10;
+const MAX_BAR_COLUMNS = 30;
+/** The room for the percentages and the time. On a narrow terminal the bar gives way to them. */
+const TEXT_COLUMNS = 34;
 
 /** Shows how a job is doing: as a bar on a terminal, and as Hadoop's plain lines elsewhere. */
 export class JobProgress {
@@ -22,7 +25,7 @@ export class JobProgress {
       format: ' {bar}  {phases}  {duration_formatted}',
       barCompleteChar: '█',
       barIncompleteChar: '░',
-      barsize: 30,
+      barsize: Math.max(1, Math.min(MAX_BAR_COLUMNS, (stream.columns || 80) - TEXT_COLUMNS)),
       linewrap: true,
       forceRedraw: true,
     });

@@ -4,7 +4,7 @@ import { HowdahError, type HowdahEvent } from '@howdah/contracts';
 import { JobFailure, type JobResult } from '@howdah/mr-core';
 import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
 import { chosenUser } from '../cluster-option.js';
-import { interruptibly } from '../interrupts.js';
+import { interruptibly, type Unguarded } from '../interrupts.js';
 import { checkSpelling } from '../spelling.js';
 import { JobProgress } from './progress.js';
 import { replayCommand } from './replay-command.js';
@@ -35,7 +35,10 @@ export async function submit(
     storage,
     scheduler,
     replay,
-    onStatus: (status) => progress.show(status),
+    onStatus(status) {
+      trace?.reveal();
+      progress.show(status);
+    },
     onTrouble: (message) => progress.printLine(message),
     onOutput: (_attempt, text) => progress.print(text),
     onEvent(event: HowdahEvent) {
@@ -43,8 +46,11 @@ export async function submit(
       progress.note(event);
     },
   };
-  const run = (signal?: AbortSignal): Promise<JobResult> =>
-    cluster ? runOn(cluster, { ...whole, signal }) : runJob({ ...whole, signal });
+  function run(signal?: AbortSignal, aroundJobCode?: Unguarded): Promise<JobResult> {
+    const stoppable = { ...whole, signal, aroundJobCode };
+    return cluster ? runOn(cluster, stoppable) : runJob(stoppable);
+  }
+  process.on('exit', refuseSuccess);
   try {
     // A replayed task may spin in this very process, where no handler of Ctrl-C would get to run.
     const result = await (replay === undefined ? interruptibly(run) : run());
@@ -56,9 +62,19 @@ export async function submit(
       ? withReplay(error, error.replay)
       : error;
   } finally {
+    process.off('exit', refuseSuccess);
     progress.stop();
     trace?.close();
   }
+}
+
+/** The job's code can end this process too, and that must not pass for a job well done. */
+function refuseSuccess(code: number): void {
+  if (code !== 0) return;
+  process.stderr.write(
+    "howdah: The job's code ended the command. It must not call process.exit().\n",
+  );
+  process.exitCode = 1;
 }
 
 async function runOn(directory: string, request: Request): Promise<JobResult> {

@@ -1,4 +1,14 @@
-import { closeSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { HowdahError, messageOf, type HowdahEvent } from '@howdah/contracts';
 
 const TRACE_VERSION = 1;
@@ -7,11 +17,16 @@ const TRACE_VERSION = 1;
 export interface TraceFile {
   /** Adds an event. */
   write(event: HowdahEvent): void;
+  /** Gives the file its name, once the job's input has been listed. */
+  reveal(): void;
   /** Ends the file, and throws if any of it could not be written. */
   close(): void;
 }
 
-/** Starts a trace. It replaces an earlier trace, but no other file. */
+/**
+ * Starts a trace. It replaces an earlier trace, but no other file. At first its name is a hidden one,
+ * so that a trace in the input folder is not read as input.
+ */
 export function openTrace(path: string): TraceFile {
   const header = `${JSON.stringify({ format: 'howdah-trace', version: TRACE_VERSION })}\n`;
   if (holdsOtherData(path)) {
@@ -20,24 +35,50 @@ export function openTrace(path: string): TraceFile {
       `${path} exists and is not a trace. Give --trace a new name.`,
     );
   }
-  const descriptor = openSync(path, 'w');
+  const target = resolve(path);
+  // A link, a pipe or a device is written in place.
+  const isPlain = lstatSync(target, { throwIfNoEntry: false })?.isFile() ?? true;
+  let current = isPlain ? join(dirname(target), `.${basename(target)}.new`) : target;
+  const descriptor = create(current, path);
+  if (isPlain) rmSync(target, { force: true });
+
+  // Events come from deep inside the daemons, so a failure waits here until the end.
   let failure: unknown;
-  function write(line: string): void {
+  function attempt(step: () => void): void {
     try {
-      if (!failure) writeFileSync(descriptor, line);
+      step();
     } catch (error) {
-      failure = error;
+      failure ??= error;
     }
+  }
+  function write(line: string): void {
+    if (!failure) attempt(() => writeFileSync(descriptor, line));
+  }
+  function reveal(): void {
+    if (current !== target) attempt(() => renameSync(current, target));
+    current = target;
   }
   write(header);
   return {
     write: (event) => write(`${JSON.stringify(event)}\n`),
+    reveal,
     close() {
+      reveal();
       closeSync(descriptor);
       if (failure)
         throw new HowdahError('IO_ERROR', `The trace ${path} is incomplete: ${messageOf(failure)}`);
     },
   };
+}
+
+function create(file: string, shownAs: string): number {
+  try {
+    return openSync(file, 'w');
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const remedy = 'Give --trace a file in a folder that exists, and that you may write to.';
+    throw new HowdahError('IO_ERROR', `Cannot write ${shownAs} (${code}). ${remedy}`, { cause });
+  }
 }
 
 function holdsOtherData(path: string): boolean {

@@ -20,6 +20,13 @@ export interface WatchOptions {
   readonly onTrouble?: (message: string) => void;
   /** Kills the job. It then leaves no output. */
   readonly signal?: AbortSignal;
+  /** Wraps each run of the job's own code in the client, where it may spin and never see `signal`. */
+  readonly aroundJobCode?: <T>(work: () => Promise<T>) => Promise<T>;
+}
+
+/** Runs some of the job's own code in the client. The job has no output folder at such times. */
+export function runJobCode<T>(watch: WatchOptions, work: () => Promise<T>): Promise<T> {
+  return watch.aroundJobCode?.(work) ?? work();
 }
 
 /** A job that failed or was killed. */

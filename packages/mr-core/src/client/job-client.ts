@@ -13,7 +13,7 @@ import type { LocalRun } from '../local/local-runner.js';
 import { fileSystemOf, parsePath, type Connect } from '../paths.js';
 import { JobSubmissionProtocol, type JobStatus } from '../protocols.js';
 import { findCacheFiles, type CacheRequest } from './cache-files.js';
-import type { WatchOptions } from './follow.js';
+import { runJobCode, type WatchOptions } from './follow.js';
 import { bindInputs, type JobInputPaths } from './named-inputs.js';
 import { parseTaskChoice } from './replay.js';
 import { Stage } from './stage.js';
@@ -75,7 +75,7 @@ export class JobClient {
     const { name, bundle, spaceFor } = spec;
     const confOver = (defaults: Configuration): Configuration =>
       overlay(settings, overlay(settings, this.options.conf, defaults), spec.conf);
-    const chain = await loader.load(bundle, confOver({}));
+    const chain = await runJobCode(watch, () => loader.load(bundle, confOver({})));
     const replay =
       spec.replay === undefined ? undefined : parseTaskChoice(spec.replay, chain.length);
     const parse = (text: string): QualifiedPath => parsePath(text, workingDirectories);

@@ -21,7 +21,7 @@ import { jobSettings, readJobSettings, type JobSettings } from '../settings.js';
 import { chooseCutPoints, CUT_POINTS_KEY } from '../sort/total-order.js';
 import { keyOrders } from '../task/key-rules.js';
 import { stageCacheFiles } from './cache-files.js';
-import { JobFailure, JobFollower, type WatchOptions } from './follow.js';
+import { JobFailure, JobFollower, runJobCode, type WatchOptions } from './follow.js';
 import { SAMPLED_SPLITS, sampleKeys } from './input-sampler.js';
 import { replayTask, type TaskChoice } from './replay.js';
 import { computeSplits, type InputPath } from './splits.js';
@@ -67,7 +67,10 @@ export class Stage {
     conf: Configuration,
   ) {
     const { chainLength } = chain;
-    this.conf = { ...conf, [STAGE_KEY]: String(index) };
+    // The encoding that was asked for is that of the chain's input. Its own jobs write UTF-8.
+    const [encoding] = jobSettings.encoding.keys;
+    const handedOn = index > 0 && { [encoding]: job.conf[encoding] ?? 'utf-8' };
+    this.conf = { ...conf, ...handedOn, [STAGE_KEY]: String(index) };
     this.settings = readJobSettings(conf);
     const name = this.settings.name ?? job.name ?? chain.name;
     this.name = chainLength === 1 ? name : `${name}, ${index + 1} of ${chainLength}`;
@@ -167,7 +170,7 @@ export class Stage {
 
     const hint = { [jobSettings.mapsHint.keys[0]]: String(SAMPLED_SPLITS) };
     const places = await computeSplits(access, inputs, overlay([jobSettings.mapsHint], conf, hint));
-    const sample = await sampleKeys({ ...run, splits: places });
+    const sample = await runJobCode(watch, () => sampleKeys({ ...run, splits: places }));
     const cutPoints = chooseCutPoints(sample, keyOrders(job, local).order.key, reduces);
     return { ...run, local: { ...local, conf: { ...conf, [CUT_POINTS_KEY]: cutPoints } } };
   }
