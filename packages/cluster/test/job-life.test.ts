@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { nullOutput, rangeInput } from '@howdah/mr-core';
 import { sleep } from '@howdah/rpc';
+import { memory } from '@howdah/storage-memory';
 import { sum, withCluster, wordCount, words } from './support.js';
 
 const numbers = (count) => Array.from({ length: count }, (_, i) => `${i}\n`).join('');
@@ -241,4 +243,14 @@ describe('the end of a job', () => {
       await expect(hdfs.status('/out1')).rejects.toMatchObject({ code: 'NOT_FOUND' });
     });
   });
+});
+
+test('a small job runs on disks with less room than five default blocks', async () => {
+  await withCluster(
+    { storage: () => memory({ capacityBytes: 32 * 2 ** 20 }) },
+    async ({ cluster }) => {
+      const job = { input: rangeInput(3, 1), output: nullOutput };
+      expect((await cluster.runJob({ job, output: '/out' })).state).toBe('SUCCEEDED');
+    },
+  );
 });

@@ -206,6 +206,57 @@ describe('runners', () => {
     ]);
   });
 
+  test('in skipping mode, a runner still sees all the good records in one run', async () => {
+    function refuse(word) {
+      if (word === 'bad' || word === 'worse') throw new Error(word);
+    }
+    const map = {
+      async *run(batches, { counter }) {
+        let lines = 0;
+        for await (const batch of batches) {
+          for (let i = 0; i < batch.length; i++, lines++) refuse(batch.value(i));
+        }
+        counter('mine', 'runs').increment();
+        yield [
+          ['a', lines],
+          ['worse', 0],
+          ['z', 1],
+        ];
+      },
+    };
+    const reduce = {
+      async *run(groups) {
+        yield [[Array.from(groups, ([key, [value]]) => refuse(key) ?? key + value).join(), null]];
+      },
+    };
+    const conf = {
+      'mapred.skip.map.max.skip.records': '1',
+      'mapred.skip.reduce.max.skip.groups': '1',
+    };
+    await withCluster({}, async ({ cluster, hdfs, put, read }) => {
+      await put('/in', `${'ok\n'.repeat(300)}bad\n${'ok\n'.repeat(300)}`);
+      const { counters } = await cluster.runJob({
+        job: { map, reduce },
+        input: '/in',
+        output: '/out',
+        conf,
+      });
+      expect(await read('/out/_logs/skip')).toEqual({
+        'part-m-00000': '900\tbad\n',
+        'part-r-00000': 'worse\t0\n',
+      });
+      await hdfs.delete('/out/_logs', { recursive: true });
+      expect((await read('/out'))['part-r-00000']).toBe('a600,z1\n');
+      expect(Object.fromEntries(counters.map(({ name, value }) => [name, value]))).toMatchObject({
+        runs: 1n,
+        MAP_INPUT_RECORDS: 600n,
+        MAP_SKIPPED_RECORDS: 1n,
+        REDUCE_SKIPPED_GROUPS: 1n,
+        REDUCE_SKIPPED_RECORDS: 1n,
+      });
+    });
+  });
+
   test('a combiner may not emit them out of order', async () => {
     const combine = late((key) => (key === 'a' ? 'b' : 'a'));
     await expect(testJob({ map: words, combine }, ['a b'])).rejects.toThrow(/emitted the key "a"/);

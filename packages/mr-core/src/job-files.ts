@@ -20,6 +20,8 @@ import { childOf } from './paths.js';
 import { MAX_TASKS } from './settings.js';
 
 const VERSION = 1;
+/** A DataNode takes a block only with room for five, and a small job should run on a small disk. */
+const BLOCK_BYTES = 4 * 1024 * 1024;
 
 const path = z.object({ scheme: z.string(), path: z.string().check(z.refine(isCanonicalPath)) });
 const taskCount = count.check(z.refine((tasks) => tasks <= MAX_TASKS));
@@ -99,7 +101,7 @@ export async function writeWhole(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   replication?: number,
 ): Promise<void> {
-  const file = await fileSystem.create(path, { replication });
+  const file = await fileSystem.create(path, { replication, blockSizeBytes: BLOCK_BYTES });
   try {
     for await (const chunk of chunks) await file.write(chunk);
     await file.close();

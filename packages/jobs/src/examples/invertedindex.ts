@@ -1,6 +1,6 @@
 import { defineJob } from '@howdah/mr-core/api';
 
-/** Lists the files that hold each word, as a search engine does. */
+/** Lists the files that hold each word, by name without their folder, as a search engine does. */
 export default defineJob({
   *map(_offset, line, { inputFile = '' }) {
     const file = inputFile.slice(inputFile.lastIndexOf('/') + 1);

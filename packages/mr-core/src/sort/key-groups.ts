@@ -14,6 +14,8 @@ export class KeyGroups {
 
   /** `nextKey` goes no further than this many keys. */
   keyLimit = Infinity;
+  /** `nextKey` passes over the keys, counted from 0, that this picks. */
+  isLeftOut?: (key: number) => boolean;
 
   private hasRecord: boolean;
   private isInGroup = false;
@@ -37,12 +39,14 @@ export class KeyGroups {
 
   /** Moves to the next key, and tells whether there is one. */
   nextKey(): boolean {
-    if (!this.hasNextKey() || this.keyCount === this.keyLimit) return false;
-    const { bytes, keyStart, keyEnd } = this.records;
-    this.keyBytes.length = 0;
-    this.keyBytes.writeRange(bytes, keyStart, keyEnd);
-    this.keyCount++;
-    this.isInGroup = true;
+    do {
+      if (!this.hasNextKey() || this.keyCount === this.keyLimit) return false;
+      const { bytes, keyStart, keyEnd } = this.records;
+      this.keyBytes.length = 0;
+      this.keyBytes.writeRange(bytes, keyStart, keyEnd);
+      this.keyCount++;
+      this.isInGroup = true;
+    } while (this.isLeftOut?.(this.keyCount - 1));
     return true;
   }
 

@@ -79,7 +79,7 @@ class CombinerOutput implements Collector {
     const keyLength = record.length;
     // The records are already partitioned and sorted. Another key would be in the wrong place.
     if (!this.given.allows(record.bytes, keyLength)) {
-      const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given, in their order.`;
+      const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given.`;
       throw new HowdahError('BAD_RECORD', `${problem} Change keys in map or in reduce.`);
     }
     codecs.value.write(value, record);

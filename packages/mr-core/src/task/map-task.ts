@@ -25,20 +25,28 @@ export async function runMap(
     named.collector,
   );
   const loop = new MapLoop(task, split, map, emitter);
-  const batches = readSplit(task, split, input);
+  const read = (): AsyncIterable<Batch> => readSplit(task, split, input);
+  const skipper = spec.skipping && new Skipper(task, spec.skipping, files);
   reporter.count('MAP_INPUT_RECORDS', 0);
 
   await runHook(task, 'setupMap');
-  if (spec.skipping)
-    await mapSkipping(task, batches, loop, new Skipper(task, spec.skipping, files));
-  else await loop.run(batches);
+  if (!skipper) {
+    await loop.run(read());
+  } else if (typeof map === 'function') {
+    await mapRangeByRange(read(), loop, skipper);
+  } else {
+    await skipper.rehearse((dropped) =>
+      mapRangeByRange(read(), new MapLoop(task, split, map, dropped), skipper),
+    );
+    await loop.run(withoutBad(read(), skipper));
+  }
+  await skipper?.close();
   await runHook(task, 'cleanupMap', emitter);
   await named.close();
   await out.close();
 }
 
-async function mapSkipping(
-  { reporter }: Task,
+async function mapRangeByRange(
   batches: AsyncIterable<Batch>,
   loop: MapLoop,
   skipper: Skipper,
@@ -49,7 +57,6 @@ async function mapSkipping(
     while (next < first + batch.length) {
       if (skipper.isBad(next)) {
         await skipper.keep(batch.offset(next - first), batch.raw(next - first));
-        reporter.count('MAP_SKIPPED_RECORDS', 1);
         next++;
       } else {
         next = await skipper.announce(next, first + batch.length, ({ start, end }) =>
@@ -59,5 +66,18 @@ async function mapSkipping(
     }
     await skipper.absolve();
   }
-  await skipper.close();
+}
+
+async function* withoutBad(
+  batches: AsyncIterable<Batch>,
+  skipper: Skipper,
+): AsyncGenerator<Batch, void> {
+  let first = 0;
+  for await (const batch of batches) {
+    for (let start = 0, end = 0; start < batch.length; start = ++end) {
+      while (end < batch.length && !skipper.isBad(first + end)) end++;
+      if (end > start) yield sliceBatch(batch, start, end);
+    }
+    first += batch.length;
+  }
 }

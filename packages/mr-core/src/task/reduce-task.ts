@@ -18,9 +18,11 @@ export async function runReduce(task: Task, files: TaskFiles): Promise<void> {
   const segments = await shuffle(task, merger);
 
   // The last merge is never written: it runs as the reducer asks for values.
-  const records = merger.open(segments);
-  const groups = new KeyGroups(records, job.mapOutputCodecs, grouping, reporter);
-  reporter.enter('REDUCE', () => 1 - records.leftBytes() / Math.max(1, totalSize(segments)) / 3);
+  function openGroups(): KeyGroups {
+    const records = merger.open(segments);
+    reporter.enter('REDUCE', () => 1 - records.leftBytes() / Math.max(1, totalSize(segments)) / 3);
+    return new KeyGroups(records, job.mapOutputCodecs, grouping, reporter);
+  }
   const out = await files.open(job.output, job.outputCodecs);
   const named = new NamedOutputs(task, files);
   const emitter = new Emitter(
@@ -28,11 +30,17 @@ export async function runReduce(task: Task, files: TaskFiles): Promise<void> {
     reporter.frameworkCounter('REDUCE_OUTPUT_RECORDS'),
     named.collector,
   );
-  const reduce = (): Promise<void> => reduceEachKey(task, 'reduce', job.reduce, groups, emitter);
+  const skipper = spec.skipping && new Skipper(task, spec.skipping, files);
+  const isRehearsed = skipper && typeof job.reduce !== 'function';
+  if (isRehearsed)
+    await skipper.rehearse((dropped) => reduceRangeByRange(task, openGroups(), dropped, skipper));
 
-  await (spec.skipping
-    ? reduceSkipping(task, groups, reduce, new Skipper(task, spec.skipping, files))
-    : reduce());
+  const groups = openGroups();
+  if (isRehearsed) groups.isLeftOut = (key) => skipper.isBad(key);
+  if (skipper && !isRehearsed) await reduceRangeByRange(task, groups, emitter, skipper);
+  else await reduceEachKey(task, 'reduce', job.reduce, groups, emitter);
+  await skipper?.close();
+  if (skipper) reporter.count('REDUCE_SKIPPED_GROUPS', skipper.badAmong(groups.keyCount));
   await runHook(task, 'cleanupReduce', emitter);
   await named.close();
   await out.close();
@@ -40,27 +48,23 @@ export async function runReduce(task: Task, files: TaskFiles): Promise<void> {
   reporter.count('REDUCE_INPUT_RECORDS', groups.valueCount);
 }
 
-async function reduceSkipping(
-  { reporter }: Task,
+async function reduceRangeByRange(
+  task: Task,
   groups: KeyGroups,
-  reduce: () => Promise<void>,
+  emitter: Emitter,
   skipper: Skipper,
 ): Promise<void> {
   while (groups.hasNextKey()) {
     if (skipper.isBad(groups.keyCount)) {
       groups.keyLimit = Infinity;
       groups.nextKey();
-      reporter.count('REDUCE_SKIPPED_GROUPS', 1);
-      for (const value of groups.values()) {
-        await skipper.keep(groups.key(), value);
-        reporter.count('REDUCE_SKIPPED_RECORDS', 1);
-      }
+      for (const value of groups.values()) await skipper.keep(groups.key(), value);
     } else {
       await skipper.announce(groups.keyCount, Infinity, ({ end }) => {
         groups.keyLimit = end;
-        return reduce();
+        return reduceEachKey(task, 'reduce', task.job.reduce, groups, emitter);
       });
     }
   }
-  await skipper.close();
+  await skipper.absolve();
 }

@@ -12,7 +12,7 @@ const MAX_MESSAGE_LENGTH = 512;
  */
 export class TaskReporter {
   /** The attempt's counters. */
-  readonly counters = new Counters();
+  counters = new Counters();
   /** Tells how far the attempt is, from 0 to 1. Each phase sets its own. */
   private gauge: () => number = () => 0;
   private phase: Phase = 'STARTING';
@@ -34,6 +34,13 @@ export class TaskReporter {
   /** Adds to one of the data path's own counters. */
   count(name: FrameworkCounter, by: number): void {
     this.frameworkCounter(name).increment(by);
+  }
+
+  /** Does `work`, and forgets what it counted. */
+  async uncounted(work: () => Promise<void>): Promise<void> {
+    const { counters } = this;
+    this.counters = new Counters();
+    await work().finally(() => (this.counters = counters));
   }
 
   /** Starts a phase, in which `gauge` tells how far the whole attempt is. */

@@ -1,13 +1,21 @@
 import type { RecordRange, Skipping } from '@howdah/contracts';
-import type { RecordWriter } from '../formats/output-format.js';
+import { Counter } from '../counters.js';
+import type { Collector, RecordWriter } from '../formats/output-format.js';
 import { textOutput } from '../formats/text-output.js';
 import { autoCodecs } from '../job/job.js';
 import { PartFailure } from './blame.js';
+import { Emitter } from './emitter.js';
 import type { TaskFiles } from './task-files.js';
 import type { Task } from './task.js';
 
 /** How many records are announced at once, where no attempt has died. */
 const STRIDE = 256;
+
+const nowhere: Collector = {
+  collect: () => undefined,
+  isFull: false,
+  drain: async () => undefined,
+};
 
 /**
  * Skipping mode, from inside an attempt. A record may crash the process, so the tracker is told
@@ -16,6 +24,7 @@ const STRIDE = 256;
  */
 export class Skipper {
   private skipped?: RecordWriter;
+  private keptRecords = 0;
 
   constructor(
     private readonly task: Task,
@@ -26,6 +35,24 @@ export class Skipper {
   /** Whether record number `index` is to be left out. */
   isBad(index: number): boolean {
     return this.skipping.bad.some((range) => holds(range, index));
+  }
+
+  /** How many of the first `count` records are left out. */
+  badAmong(count: number): number {
+    return this.skipping.bad.reduce(
+      (sum, { start, end }) => sum + Math.max(0, Math.min(end, count) - start),
+      0,
+    );
+  }
+
+  /**
+   * Makes a pass range by range only to find bad records, and drops what it emits. A runner needs
+   * that first: started afresh for each range, `wc -l` would print a count for each.
+   */
+  rehearse(pass: (emitter: Emitter) => Promise<void>): Promise<void> {
+    return this.task.reporter.uncounted(() =>
+      pass(new Emitter(nowhere, new Counter(), () => nowhere)),
+    );
   }
 
   /** Announces some records from `start` on, has `work` do them, and returns where it stopped. */
@@ -61,13 +88,18 @@ export class Skipper {
     const codecs = spec.type === 'map' ? autoCodecs : job.mapOutputCodecs;
     this.skipped ??= await this.files.open(textOutput, codecs, '_logs/skip/part');
     this.skipped.collect(key, value);
+    this.keptRecords++;
     if (this.skipped.isFull) await this.skipped.drain();
   }
 
-  /** Ends the file of skipped records. */
+  /** Ends the file of skipped records, and counts them. */
   async close(): Promise<void> {
-    await this.absolve();
+    const { reporter, spec } = this.task;
     await this.skipped?.close();
+    reporter.count(
+      spec.type === 'map' ? 'MAP_SKIPPED_RECORDS' : 'REDUCE_SKIPPED_RECORDS',
+      this.keptRecords,
+    );
   }
 }
 
