@@ -66,6 +66,8 @@ export async function runClause<Factory, Subject>(
 
   const property = fc.asyncProperty(given ?? fc.constant(undefined), async (input: unknown) => {
     if (isSkipped || trialsLeft-- <= 0) return;
+    // What the last trial closed may be freed only by the event loop, as a native library's files are.
+    await nextTurn();
     options.onTrial?.(input);
     try {
       await runTrial(options, async (trial) => {
@@ -97,7 +99,7 @@ export async function runClause<Factory, Subject>(
 function problemOf(error: unknown): string {
   if (error instanceof Violation) return error.message;
   const { code, name } = Object(error) as NodeJS.ErrnoException;
-  return `What should succeed fails with ${code ?? name ?? typeof error}: ${messageOf(error)}`;
+  return `What should succeed fails with ${code || name || typeof error}: ${messageOf(error)}`;
 }
 
 /** Runs `body` and then its clean-ups, within the deadline. */
