@@ -30,7 +30,8 @@ export function connector(
       fileSystems: [hdfs, ...fileSystems],
       rpc,
       close() {
-        hdfs.close();
+        // It gives up any file still open, which nobody here needs to wait for.
+        void hdfs.close();
         rpc.close();
       },
     };

@@ -52,7 +52,7 @@ export interface JobTracker {
 }
 
 /**
- * Starts the master of MapReduce: a thin shell that joins RPC and a timer to the {@link Dispatcher}.
+ * Starts the master of MapReduce: a thin shell that joins RPC and a timer to the `Dispatcher`.
  * It keeps trying HDFS, which need not be up yet.
  */
 export async function startJobTracker(

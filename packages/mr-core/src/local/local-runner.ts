@@ -19,7 +19,7 @@ import type { Attempt } from '../task/task.js';
 /** The local files of one attempt. */
 export type AttemptSpace = Pick<Attempt, 'scratch' | 'cachedFiles' | 'workDirectory' | 'log'>;
 
-/** What a {@link LocalRunner} runs, and with what. */
+/** What a `LocalRunner` runs, and with what. */
 export interface LocalRun {
   /** The job. */
   readonly local: LocalJob;

@@ -15,7 +15,7 @@ export function splitWords(command: string): string[] {
   return (command.match(WORD) ?? []).map((word) => word.replace(QUOTED, '$1$2'));
 }
 
-/** The reverse of {@link splitWords}. */
+/** The reverse of `splitWords`. */
 export function joinWords(words: readonly string[]): string {
   const quote = (word: string): string => `'${word.replaceAll("'", `'"'"'`)}'`;
   return words.map((word) => (/^[^\s'"]+$/.test(word) ? word : quote(word))).join(' ');
