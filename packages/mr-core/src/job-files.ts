@@ -21,7 +21,7 @@ import { MAX_TASKS } from './settings.js';
 
 const VERSION = 1;
 /** A DataNode takes a block only with room for five, and a small job should run on a small disk. */
-const BLOCK_BYTES = 4 * 1024 * 1024;
+const BLOCK_BYTES = 1024 * 1024;
 
 const path = z.object({ scheme: z.string(), path: z.string().check(z.refine(isCanonicalPath)) });
 const taskCount = count.check(z.refine((tasks) => tasks <= MAX_TASKS));
