@@ -100,7 +100,11 @@ function packagesStayInstalled(except?: string, onProvided?: () => void): Plugin
           onProvided?.();
           for (const name of PROVIDED) found ||= await find(name, here);
         }
-        return found ? { path: pathToFileURL(found).href, external: true } : undefined;
+        if (!found) return undefined;
+        // A package or a tsconfig alias may lead to TypeScript, which Node could not import.
+        return /\.[cm]?tsx?$/.test(found)
+          ? { path: found }
+          : { path: pathToFileURL(found).href, external: true };
       });
     },
   };

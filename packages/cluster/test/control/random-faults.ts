@@ -12,6 +12,7 @@ const faults = {
   killJobTracker: (cluster) => outage(cluster, ['jobtracker'], 'kill'),
   unplugJobTracker: (cluster) => outage(cluster, ['jobtracker'], 'losePower'),
   crashNameNode: (cluster) => outage(cluster, ['master'], 'crash'),
+  killEveryDataNode: (cluster) => outage(cluster, cluster.nodes, 'kill'),
   isolateTracker: ({ sim }, node) => partition(sim, `${node}-tt`),
   hideTracker: ({ sim }, node) => partition(sim, `${node}-tt`, 'jobtracker'),
   isolateJobTracker: ({ sim }) => partition(sim, 'jobtracker'),
