@@ -1,4 +1,5 @@
 /* The program of a task process: Hadoop's `Child`. It runs attempts of one job, one at a time. */
+import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { isHowdahError, messageOf } from '@howdah/contracts';
 import { explainThrown, TaskRunner } from '@howdah/mr-core';
@@ -18,7 +19,11 @@ function printWithoutQueueing(): void {
 
 async function main(): Promise<void> {
   const { job, cluster, mark } = await hear('job');
-  new Worker(WATCHDOG_PROGRAM, { workerData: mark, execArgv: [] }).unref();
+  const watchdog = new Worker(WATCHDOG_PROGRAM, { workerData: mark, execArgv: [] });
+  // A thread cannot start once the current folder is gone, as an attempt's may be at any moment. So
+  // no attempt begins until the watchdog is up.
+  await once(watchdog, 'message');
+  watchdog.unref();
   printWithoutQueueing();
   process.on('uncaughtException', (error) => {
     const place =
@@ -51,7 +56,7 @@ async function main(): Promise<void> {
       signal,
     });
     umbilical.cut();
-    // The folder is about to go, and a watchdog that is still starting would die for the lack of it.
+    // The folder is about to go, and Node cannot tell its current folder once that is removed.
     process.chdir('/');
     tell({ kind: 'done' });
   }

@@ -3,7 +3,7 @@
  * thread of its own, since the job's code may be spinning on the main one.
  */
 import { Socket } from 'node:net';
-import { workerData } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { LIFELINE_FD } from './child/messages.js';
 import { killTree } from './processes/process-tree.js';
 
@@ -16,3 +16,4 @@ function die(): void {
 }
 
 new Socket({ fd: LIFELINE_FD, writable: false }).on('close', die).on('error', die).resume();
+parentPort!.postMessage('watching');
