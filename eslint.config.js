@@ -20,8 +20,8 @@ const rows = [
   ['contracts'],
   ['rpc', 'io'],
   ['hdfs-core', 'mr-core', ...adapters],
-  ['cluster', 'runtime-node'],
-  ['simulator', 'jobs'],
+  ['cluster', 'runtime-node', 'webhdfs'],
+  ['simulator', 'web-ui', 'engine-spark', 'jobs'],
   ['conformance', 'supervisor'],
   ['cli'],
 ];
