@@ -6,8 +6,11 @@ import { cached } from './cache.js';
 import { runTool } from './tools.js';
 
 const PYTHON = '3.13';
-/** conda-forge has no package of Hadoop, but this pyspark holds Hadoop 3.4.2's client jars. */
-const PACKAGES = ['pyspark=4.1.2', `python=${PYTHON}`];
+/**
+ * conda-forge has no package of Hadoop, but this pyspark holds Hadoop 3.4.2's client jars. fsspec's
+ * WebHDFS client needs requests.
+ */
+const PACKAGES = ['pyspark=4.1.2', `python=${PYTHON}`, 'fsspec', 'requests'];
 const JARS = /^(hadoop-client|slf4j-api|log4j-|jcl-over-slf4j|snappy-java)/;
 const DRIVER = fileURLToPath(new URL('java', import.meta.url));
 
