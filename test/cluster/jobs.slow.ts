@@ -1,11 +1,9 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { exampleFile } from '@howdah/jobs';
-import { expect, onTestFinished, test } from 'vitest';
-import { cat, eventually, newCluster, put } from '../support/cluster.js';
+import { expect, test } from 'vitest';
+import { cat, eventually, newCluster, put, takePortOf } from '../support/cluster.js';
 import { isAlive } from '../support/command.js';
 
 /** Starts a job whose map notes its pid, and then waits for `release`. */
@@ -33,10 +31,8 @@ async function startHeldJob(cluster) {
 test('a task process outlives a NameNode, and finds the next at another address', async () => {
   const cluster = newCluster();
   const { hdfs, ended, pid, release } = await startHeldJob(cluster);
-  const [{ address }] = await cluster.kill('namenode');
-  const squatter = createServer((socket) => socket.destroy());
-  onTestFinished(() => void squatter.close());
-  await once(squatter.listen(Number(address.split(':')[1]), '127.0.0.1'), 'listening');
+  const [nameNode] = await cluster.kill('namenode');
+  await takePortOf(nameNode);
   release();
   await cluster.start();
   expect((await ended).failures).toEqual([]);

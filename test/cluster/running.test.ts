@@ -1,11 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { exampleFile } from '@howdah/jobs';
 import { expect, onTestFinished, test } from 'vitest';
-import { cat, eventually, put, useCluster } from '../support/cluster.js';
+import { cat, eventually, put, takePortOf, useCluster } from '../support/cluster.js';
 import { isAlive } from '../support/command.js';
 
 // One cluster's life, in order.
@@ -116,11 +114,7 @@ test('masters whose old ports have been taken are found at new ones', async () =
   const { hdfs, runJob } = await cluster.open();
   await cat(hdfs, '/kept');
   const killed = [...(await cluster.kill('namenode')), ...(await cluster.kill('jobtracker'))];
-  for (const { address } of killed) {
-    const squatter = createServer().listen(Number(address.split(':')[1]), '127.0.0.1');
-    onTestFinished(() => void squatter.close());
-    await once(squatter, 'listening');
-  }
+  await Promise.all(killed.map(takePortOf));
   await cluster.start();
   await runJob({ job: exampleFile('wordcount'), input: '/kept', output: '/counted' });
   expect(await cat(hdfs, '/counted/part-r-00000')).toBe('kept\t1\n');

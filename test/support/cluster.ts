@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readAll } from '@howdah/io';
@@ -98,6 +100,16 @@ function clusterFolder(name = 'my cluster') {
       rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
     },
   };
+}
+
+/** Takes a dead daemon's port for the rest of the test, unless another test has just taken it. */
+export async function takePortOf({ address }) {
+  const squatter = createServer((socket) => socket.destroy());
+  onTestFinished(() => void squatter.close());
+  squatter.listen(Number(address.split(':')[1]), '127.0.0.1');
+  await once(squatter, 'listening').catch((error) => {
+    if (error.code !== 'EADDRINUSE') throw error;
+  });
 }
 
 /** Writes a whole file. */

@@ -58,8 +58,11 @@ export function workspace(files = {}) {
   };
 }
 
-/** Whether a process is running. One that has ended but that nobody has reaped is not. */
+/**
+ * Whether a process is running. One that has ended but that nobody has reaped is not. A killed one
+ * shows as a zombie while its other threads (`l`) still hold its ports and locks.
+ */
 export function isAlive(pid) {
   const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
-  return /^\s*[^Z\s]/.test(stdout);
+  return /^\s*([^Z\s]|Z\S*l)/.test(stdout);
 }
