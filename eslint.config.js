@@ -123,7 +123,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] } },
   {
-    files: ['packages/*/src/**/*.ts', 'src/**/*.ts'],
+    files: ['packages/*/src/**/*.{ts,tsx}', 'src/**/*.ts'],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
     },
@@ -145,7 +145,7 @@ export default defineConfig(
   },
   rows.flat().flatMap((name) => [
     {
-      files: [`packages/${name}/src/**/*.ts`],
+      files: [`packages/${name}/src/**/*.{ts,tsx}`],
       rules: {
         'no-restricted-imports': importRules(name, { isPure: pure.has(name) }),
         ...(pure.has(name) && purityRules),

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 import { licenceNotices } from './scripts/licence-notices.js';
+import { browserBundles } from './tsup.browser.js';
 
 const EXAMPLES = 'packages/jobs/src/examples';
 
@@ -28,7 +29,7 @@ export default defineConfig([
       'task-process': 'packages/runtime-node/src/task-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',
     },
-    clean: ['!examples/**', '!*.d.ts'],
+    clean: ['!browser/**', '!examples/**', '!*.d.ts'],
     noExternal: [/^(?!esbuild$)/],
     // Libraries written as CommonJS call `require` for Node's own modules.
     banner: {
@@ -50,4 +51,5 @@ export default defineConfig([
     tsconfig: 'packages/jobs/tsconfig.json',
     external: ['@howdah/mr-core/api'],
   },
+  browserBundles('packages/web-ui'),
 ]);
