@@ -23,6 +23,7 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       conformance: 'src/conformance.ts',
+      simulator: 'src/simulator.ts',
       howdah: 'packages/cli/src/main.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',

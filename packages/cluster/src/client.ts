@@ -4,6 +4,7 @@ import {
   type Environment,
   type FileSystem,
   type JobBundle,
+  type NodeLocation,
   type QualifiedPath,
 } from '@howdah/contracts';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
@@ -79,6 +80,8 @@ export interface ClusterClientOptions {
   readonly jobTracker: Target;
   /** Loads jobs. */
   readonly loader: JobLoader;
+  /** The node that the caller stands on, if any. Its DataNode is preferred. */
+  readonly location?: NodeLocation;
   /** File systems beside HDFS, such as the local one. */
   readonly fileSystems?: readonly FileSystem[];
   /**
@@ -98,12 +101,13 @@ export function connectCluster(
   environment: Environment,
   options: ClusterClientOptions,
 ): ClusterClient {
-  const { credentials, nameNode, jobTracker, loader, fileSystems } = options;
+  const { credentials, nameNode, jobTracker, loader, fileSystems, location } = options;
   const { user } = credentials;
   const { workingDirectories = [homeOf(user)] } = options;
   const connect = connector(environment, {
     nameNode,
     fileSystems,
+    location,
     credentialsOf: () => credentials,
   });
   const jobs = new JobClient({
@@ -117,7 +121,7 @@ export function connectCluster(
     loader,
   });
   return {
-    hdfs: connectHdfs(environment, { nameNode, credentials }),
+    hdfs: connectHdfs(environment, { nameNode, credentials, location }),
     jobs: new JobAdmin({ connect: () => connect(user, {}), jobTracker, workingDirectories }),
     async runJob(request, spaceFor = () => ({ scratch: memoryScratch() })) {
       const { job, input = [], output, files, archives, replay } = request;

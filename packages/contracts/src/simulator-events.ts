@@ -9,6 +9,7 @@ export type Fault =
   | 'disk-error'
   | 'disk-full'
   | 'slow-disk'
+  | 'slow-cpu'
   | 'bit-flip';
 
 /** The start or the end of a fault. `target` says what it hit, for people. */

@@ -67,4 +67,7 @@ export type { Host } from './host.js';
 export type { Delivery, NetworkOptions } from './network/fabric.js';
 export type { Hosts, Network, Route } from './network/network.js';
 export { seededRandom, type SeededRandom } from './random.js';
+export type { ClientOptions, ScenarioOptions } from './scenario/daemons.js';
+export type { Undo } from './scenario/faults.js';
+export { simulateCluster, SimulatedCluster, type EventOf } from './scenario/simulated-cluster.js';
 export { Simulation, type SimulationOptions } from './simulation.js';

@@ -23,7 +23,6 @@ export class Simulation {
   private readonly trace: HowdahEvent[] = [];
   private readonly news = new Subject<HowdahEvent>();
   private readonly fabric: Fabric;
-  private readonly report: Reporter;
   private toldEvents = 0;
 
   /** Its time. A timer set here belongs to no host, so it suits a fault that is to come later. */
@@ -32,6 +31,8 @@ export class Simulation {
   readonly random: SeededRandom;
   /** The faults between hosts. */
   readonly network: Network;
+  /** Adds to the event stream, in the simulator's name. */
+  readonly report: Reporter;
   /** All that was reported so far, faults included, in order. */
   readonly events: readonly HowdahEvent[] = this.trace;
   /** Each event as it is reported. A subscriber may cause any fault on the spot. */

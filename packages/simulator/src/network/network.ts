@@ -42,17 +42,25 @@ export class Network {
 
   /**
    * Pulls the cable between `side` and `others`, by default everyone else. Nobody is told: frames
-   * and dials just wait, until {@link heal}.
+   * and dials just wait, until {@link heal}, or until the function that this returns is called.
    */
-  partition(side: Hosts, others?: Hosts): void {
+  partition(side: Hosts, others?: Hosts): () => void {
+    const { fabric } = this;
     const names = (hosts: Hosts): Set<string> =>
       new Set([hosts].flat().map((host) => this.card(host).name));
-    this.fabric.partitions.push({
+    const partition = {
       side: names(side),
       others: others === undefined ? undefined : names(others),
-    });
+    };
+    fabric.partitions.push(partition);
     const target = `${String(side)} | ${String(others ?? 'everyone else')}`;
     this.report({ type: 'fault.injected', fault: 'partition', target });
+    return () => {
+      if (!fabric.partitions.includes(partition)) return;
+      fabric.partitions = fabric.partitions.filter((other) => other !== partition);
+      this.report({ type: 'fault.ended', fault: 'partition', target });
+      fabric.resume();
+    };
   }
 
   /** Ends the partitions that name `host`, by default all of them. What was waiting goes on. */

@@ -1,0 +1,67 @@
+import type {
+  AttemptId,
+  Clock,
+  JobId,
+  LocalJob,
+  MapOutput,
+  TaskLauncher,
+  TaskSpec,
+  Umbilical,
+} from '@howdah/contracts';
+import { readAll } from '@howdah/io';
+import { jobOf } from '@howdah/mr-core';
+
+/** Where an attempt runs. */
+export interface Placed {
+  /** Its node. */
+  readonly host: string;
+  /** The clock of its TaskTracker, which stops when the node goes down. */
+  readonly clock: Clock;
+}
+
+/** One TaskTracker's launcher, which tells where each attempt runs and can damage map output. */
+export class NodeLauncher implements TaskLauncher {
+  /** The maps whose output is here, and whether it is damaged. */
+  private readonly outputs = new Map<AttemptId, boolean>();
+
+  constructor(
+    private readonly inner: TaskLauncher,
+    private readonly place: Placed,
+    private readonly places: Map<AttemptId, Placed>,
+  ) {}
+
+  /** Flips a bit in each partition of the map output that is here now, and returns those maps. */
+  corrupt(): AttemptId[] {
+    for (const attempt of this.outputs.keys()) this.outputs.set(attempt, true);
+    return [...this.outputs.keys()];
+  }
+
+  async run(job: LocalJob, task: TaskSpec, line: Umbilical, signal: AbortSignal): Promise<void> {
+    this.places.set(task.attempt, this.place);
+    await this.inner.run(job, task, line, signal);
+    if (task.type === 'map' && job.reduces > 0) this.outputs.set(task.attempt, false);
+  }
+
+  async mapOutput(attempt: AttemptId, partition: number): Promise<MapOutput> {
+    const output = await this.inner.mapOutput(attempt, partition);
+    if (!this.outputs.get(attempt)) return output;
+    const bytes = Uint8Array.from(await readAll(streamOf(output)));
+    bytes[bytes.length >> 1]! ^= 1;
+    return { sizeBytes: output.sizeBytes, chunks: [bytes] };
+  }
+
+  releaseJob(job: JobId): Promise<void> {
+    for (const attempt of this.outputs.keys()) {
+      if (jobOf(attempt) === job) this.outputs.delete(attempt);
+    }
+    return this.inner.releaseJob(job);
+  }
+
+  close(): Promise<void> {
+    return this.inner.close();
+  }
+}
+
+async function* streamOf({ chunks }: MapOutput): AsyncGenerator<Uint8Array, void> {
+  yield* chunks;
+}
