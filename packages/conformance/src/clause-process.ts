@@ -1,8 +1,6 @@
 /* The program that tries one clause on one candidate, so that whatever happens ends with it. */
 import { inspect } from 'node:util';
-import { Worker } from 'node:worker_threads';
 import { messageOf } from '@howdah/contracts';
-import { WATCHDOG_PROGRAM } from '@howdah/runtime-node';
 import type { ClauseNews, ClauseOrder, Verdict } from './isolation/messages.js';
 import { clausesOf, loadCandidate } from './ports.js';
 import { runClause } from './run.js';
@@ -33,8 +31,7 @@ async function judge({ port, profile, id, seed }: ClauseOrder, factory: unknown)
   return { status, problem, counterexample: wordsFor(counterexample) };
 }
 
-async function main(order: ClauseOrder, mark: string): Promise<void> {
-  new Worker(WATCHDOG_PROGRAM, { workerData: mark, execArgv: [] }).unref();
+async function main(order: ClauseOrder): Promise<void> {
   setInterval(() => tell({ kind: 'pulse' }), PULSE_MS).unref();
   process.on('uncaughtException', (error) => tell({ kind: 'uncaught', stack: inspect(error) }));
   process.once('beforeExit', () => tell({ kind: 'drained' }));
@@ -43,4 +40,4 @@ async function main(order: ClauseOrder, mark: string): Promise<void> {
   else tell({ kind: 'verdict', verdict: await judge(order, loaded.value) });
 }
 
-void main(JSON.parse(process.argv[2]!) as ClauseOrder, process.argv[3]!);
+void main(JSON.parse(process.argv[2]!) as ClauseOrder);

@@ -1,6 +1,4 @@
 /* The program of a task process: Hadoop's `Child`. It runs attempts of one job, one at a time. */
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { isHowdahError, messageOf } from '@howdah/contracts';
 import { explainThrown, TaskRunner } from '@howdah/mr-core';
 import { nodeJobLoader } from './bundler.js';
@@ -8,7 +6,6 @@ import { openAccess } from './child/access.js';
 import { findNameNode, hear, openUmbilical, tell } from './child/umbilical.js';
 import { DiskScratch } from './disk-scratch.js';
 import { systemClock } from './system.js';
-import { WATCHDOG_PROGRAM } from './task-program.js';
 
 /** Node would queue in memory what a job prints faster than the launcher reads. It has no public switch. */
 function printWithoutQueueing(): void {
@@ -18,12 +15,7 @@ function printWithoutQueueing(): void {
 }
 
 async function main(): Promise<void> {
-  const { job, cluster, mark } = await hear('job');
-  const watchdog = new Worker(WATCHDOG_PROGRAM, { workerData: mark, execArgv: [] });
-  // A thread cannot start once the current folder is gone, as an attempt's may be at any moment. So
-  // no attempt begins until the watchdog is up.
-  await once(watchdog, 'message');
-  watchdog.unref();
+  const { job, cluster } = await hear('job');
   printWithoutQueueing();
   process.on('uncaughtException', (error) => {
     const place =

@@ -14,7 +14,7 @@ import type {
   Transport,
   TransportFactory,
 } from '@howdah/contracts';
-import type { JobResult } from '@howdah/mr-core';
+import { readJobSettings, type JobResult } from '@howdah/mr-core';
 import {
   defaultSlots,
   loadAdapter,
@@ -24,11 +24,12 @@ import {
   resolveAdapter,
   systemClock,
   systemRandom,
+  TaskProcesses,
   temporaryFolder,
   type LauncherFactory,
   type ProcessListeners,
 } from '@howdah/runtime-node';
-import { acceptingFiles, prepareJob, type JobSource } from './job-files.js';
+import { acceptingFiles, isJobObject, prepareJob, type JobSource } from './job-files.js';
 import { embeddedLauncher } from './launchers.js';
 import { checkFilesAreRead, chosenScheduler, openScheduler } from './schedulers/open-scheduler.js';
 import { currentUser } from './user.js';
@@ -50,6 +51,9 @@ export interface EmbeddedOptions
   /** Makes each TaskTracker's launcher, in place of ours. It needs a transport such as `tcp`, by name. */
   readonly launcher?: LauncherFactory;
 }
+
+/** How many task processes start beside the daemons: enough for a small job's map and reduces. */
+const SPARE_PROCESSES = 3;
 
 /** A cluster in this process. What it stores is gone once it stops. */
 export type EmbeddedCluster = Cluster<JobSource>;
@@ -76,7 +80,8 @@ export async function createCluster(options: EmbeddedOptions = {}): Promise<Embe
  * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why the job could not be submitted.
  */
 export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobResult> {
-  const starting = startCluster(request, [localDirectory(), homeOf(currentUser())]);
+  const spares = isJobObject(request.job) || request.replay !== undefined ? 0 : SPARE_PROCESSES;
+  const starting = startCluster(request, [localDirectory(), homeOf(currentUser())], spares);
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
     return await acceptingFiles(cluster)({ ...request, job });
@@ -92,17 +97,24 @@ function localDirectory(): QualifiedPath {
 async function startCluster(
   options: EmbeddedOptions,
   workingDirectories: readonly QualifiedPath[],
+  spares = 0,
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(topology(nodes, racks).length);
   const { path: directory, remove: removeDirectory } = await temporaryFolder();
+  const processes = new TaskProcesses();
+  const cleanUp = (): Promise<void> => processes.close().finally(removeDirectory);
   try {
     const { transportModule, ...adapters } = await openAdapters(options, directory);
+    if (transportModule && !options.launcher) {
+      processes.startSpares(spares, readJobSettings(conf ?? {}).childHeapMb);
+    }
     const loader = nodeJobLoader();
     const choice = {
       directory,
       loader,
       onOutput,
+      processes,
       transport: transportModule,
       own: options.launcher,
     };
@@ -123,9 +135,9 @@ async function startCluster(
       workingDirectories,
       loader,
     });
-    return { ...cluster, stop: () => cluster.stop().finally(removeDirectory) };
+    return { ...cluster, stop: () => cluster.stop().finally(cleanUp) };
   } catch (error) {
-    await removeDirectory();
+    await cleanUp();
     throw error;
   }
 }

@@ -13,9 +13,14 @@ export type JobSource = string | URL | JobModule | BundledJob;
 /** One user's way into a cluster, from Node. */
 export type NodeClusterClient = ClusterClient<JobSource>;
 
+/** Whether a job is given as an object, rather than as a file. */
+export function isJobObject(job: JobSource): job is JobModule | BundledJob {
+  return typeof job !== 'string' && !(job instanceof URL);
+}
+
 /** Bundles a job file. A job given as an object stays as it is. */
 export async function prepareJob(job: JobSource): Promise<JobModule | BundledJob> {
-  if (typeof job !== 'string' && !(job instanceof URL)) return job;
+  if (isJobObject(job)) return job;
   const { name } = parse(job instanceof URL ? fileURLToPath(job) : job);
   return new BundledJob(name, await bundleJob(job));
 }

@@ -7,6 +7,7 @@ import {
   inProcessDiskLauncher,
   type LauncherFactory,
   type ProcessListeners,
+  type TaskProcesses,
 } from '@howdah/runtime-node';
 
 /** What decides where an embedded cluster's tasks run. */
@@ -17,13 +18,15 @@ export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
   readonly transport?: string;
   /** Knows which jobs were given as objects. */
   readonly loader: JobLoader;
+  /** Starts the task processes of all its nodes. */
+  readonly processes: TaskProcesses;
   /** The user's own choice, which then runs every task. */
   readonly own?: LauncherFactory;
 }
 
 /** Child processes for whatever can leave this process, and this process for the rest. */
 export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext): TaskLauncher {
-  const { transport, loader, onOutput, own } = choice;
+  const { transport, loader, onOutput, processes, own } = choice;
   const { location, environment, connect, nameNode, credentialsOf } = node;
   const directory = join(choice.directory, `tasktracker-${location.host}`);
   const { clock, events } = environment;
@@ -52,6 +55,7 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
     credentialsOf,
     events,
     onOutput,
+    processes,
     nameNode: () => nameNode,
   });
   const heldJobs = new Set<JobId>();

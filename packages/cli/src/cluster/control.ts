@@ -2,7 +2,7 @@ import { clusterStatus, startCluster, stopCluster, type ClusterStatus } from '@h
 import { requireCluster } from '../cluster-option.js';
 import { interruptibly } from '../interrupts.js';
 import { printable } from '../printable.js';
-import { checkSpelling } from '../spelling.js';
+import { checkSpelling } from '../setting-names.js';
 import type { ClusterOptions } from './command.js';
 
 /** Carries out `howdah cluster start`. */

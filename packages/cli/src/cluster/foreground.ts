@@ -3,7 +3,7 @@ import { runDaemon, type Role } from '@howdah/supervisor';
 import { requireCluster } from '../cluster-option.js';
 import { interruptibly } from '../interrupts.js';
 import { printable } from '../printable.js';
-import { checkSpelling } from '../spelling.js';
+import { checkSpelling } from '../setting-names.js';
 import type { ForegroundOptions } from './command.js';
 
 /** Runs one daemon until a signal stops it, and prints its events. */

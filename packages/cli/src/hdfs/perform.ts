@@ -3,7 +3,7 @@ import type { Configuration } from '@howdah/contracts';
 import { systemClock } from '@howdah/runtime-node';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
 import { chosenUser, requireCluster, type ClusterChoice } from '../cluster-option.js';
-import { checkSpelling } from '../spelling.js';
+import { checkSpelling } from '../setting-names.js';
 import { runTool, type Tool } from './session.js';
 
 /** To `process.stdin`, a directory or a disk looks empty. */

@@ -5,7 +5,7 @@ import { JobFailure, type JobResult } from '@howdah/mr-core';
 import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
 import { chosenUser } from '../cluster-option.js';
 import { interruptibly, type Unguarded } from '../interrupts.js';
-import { checkSpelling } from '../spelling.js';
+import { checkSpelling } from '../setting-names.js';
 import { JobProgress } from './progress.js';
 import { replayCommand } from './replay-command.js';
 import { resultAsJson, resultAsText } from './result.js';

@@ -9,7 +9,7 @@ import {
   streamingBundle,
   streamingSettings,
 } from '@howdah/runtime-node';
-import { checkSpelling } from '../spelling.js';
+import { checkSpelling } from '../setting-names.js';
 import { readConfFile } from './conf-file.js';
 import type { Definition, StreamingFlags } from './flags.js';
 

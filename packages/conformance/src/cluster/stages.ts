@@ -5,12 +5,16 @@ import type {
   StorageFactory,
   TransportFactory,
 } from '@howdah/contracts';
-import { nodeJobLoader, systemClock, type LauncherFactory } from '@howdah/runtime-node';
+import {
+  nodeJobLoader,
+  systemClock,
+  type LauncherFactory,
+  temporaryFolder,
+} from '@howdah/runtime-node';
 import { Simulation } from '@howdah/simulator';
 import { tcp } from '@howdah/transport-tcp';
 import type { Clause, Spec, Trial } from '../clause.js';
 import { openFileSystem, type FileSystemFixtureFactory } from '../file-system/subject.js';
-import { temporaryFolder } from '../temporary-folder.js';
 import { expectWordCount } from './word-count.js';
 
 /** Long enough for any delay that a scheduler may choose. It is virtual time. */

@@ -1,10 +1,9 @@
 import { connectHdfs, startDataNode, startNameNode, type HdfsClient } from '@howdah/hdfs-core';
 import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
-import { localFileSystem, systemClock, systemRandom } from '@howdah/runtime-node';
+import { localFileSystem, systemClock, systemRandom, temporaryFolder } from '@howdah/runtime-node';
 import { memory, type CrashableStorage } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
-import { temporaryFolder } from '../temporary-folder.js';
 import type { FileSystemFixture } from './subject.js';
 
 /** This machine's files, in a temporary folder. */

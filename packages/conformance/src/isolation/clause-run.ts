@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { HowdahError } from '@howdah/contracts';
-import { killTree, membersOf, newMark, signalProcess } from '@howdah/runtime-node';
+import { killTree, membersOf, newMark, signalProcess, watchTree } from '@howdah/runtime-node';
 import { CLAUSE_PROGRAM } from '../clause-program.js';
 import { KIB, MIB } from '../payloads.js';
 import type { ClauseNews, ClauseOrder, Verdict } from './messages.js';
@@ -21,6 +21,7 @@ export class ClauseRun {
   isOverdue = false;
 
   private readonly mark = newMark();
+  private readonly revokeWatchdog = watchTree(this.mark);
   private readonly child: ChildProcess;
   private readonly printed = { stdout: '', stderr: '' };
   private verdict?: Verdict;
@@ -39,11 +40,10 @@ export class ClauseRun {
     folder: string,
     private readonly deadlineMs: () => number,
   ) {
-    this.child = fork(CLAUSE_PROGRAM, [JSON.stringify(order), this.mark], {
+    this.child = fork(CLAUSE_PROGRAM, [JSON.stringify(order)], {
       execArgv: [`--max-old-space-size=${HEAP_MIB}`],
       env: { ...process.env, TMPDIR: folder, [this.mark]: '1' },
-      // The last is the watchdog's lifeline.
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
       detached: true,
     });
@@ -65,6 +65,7 @@ export class ClauseRun {
     const looking = setInterval(() => this.look(), LOOK_MS);
     const closed = once(this.child, 'close').finally(() => clearInterval(looking));
     const [code, signal] = (await closed) as [number | null, string | null];
+    await this.revokeWatchdog();
     if (this.refusal !== undefined) {
       throw new HowdahError('INVALID_ARGUMENT', `The module cannot be loaded. ${this.refusal}`);
     }

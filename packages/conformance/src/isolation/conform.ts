@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HowdahError } from '@howdah/contracts';
+import { temporaryFolder } from '@howdah/runtime-node';
 import type { Requirement } from '../clause.js';
 import { defaultDeadlineMs, IDLE_DEADLINE_MS } from '../deadline.js';
 import { linkTo } from '../links.js';
 import { clausesOf, resolveCandidate, type PortName } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/index.js';
-import { temporaryFolder } from '../temporary-folder.js';
 import { ClauseRun } from './clause-run.js';
 import type { Verdict } from './messages.js';
 

@@ -12,11 +12,11 @@ import type {
   TaskType,
   Umbilical,
 } from '@howdah/contracts';
+import { temporaryFolder } from '@howdah/runtime-node';
 import { inProcessLauncher } from '@howdah/mr-core';
 import type { LauncherFactory } from '@howdah/runtime-node';
 import { clausesOn, type Capability, type Trial } from '../clause.js';
 import { expectThat } from '../expect.js';
-import { temporaryFolder } from '../temporary-folder.js';
 import { COPY, jobCode } from './jobs.js';
 import { surroundings } from './surroundings.js';
 

@@ -14,8 +14,10 @@ import { readProcessTable } from '../processes/process-table.js';
 import { membersOf } from '../processes/process-tree.js';
 import { TrackerFolder } from '../tracker-folder.js';
 import { openAccess } from './access.js';
+import { heapMbOf } from './heap.js';
 import type { ClusterContact } from './messages.js';
 import { TaskProcessHandle } from './task-process-handle.js';
+import { TaskProcesses } from './task-processes.js';
 
 /** Where what a task process says goes. */
 export interface ProcessListeners {
@@ -37,6 +39,8 @@ export interface ChildProcessOptions extends ProcessListeners {
   readonly location: NodeLocation;
   /** The credentials of a job's user. */
   readonly credentialsOf: (user: string) => Credentials;
+  /** Where its processes come from, if it shares that with other launchers. The caller closes it. */
+  readonly processes?: TaskProcesses;
 }
 
 /** A process between two attempts. */
@@ -59,6 +63,7 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
     onOutput,
   );
   const spaces = new AttemptSpaces((attempt) => folder.createScratch(attempt));
+  const processes = options.processes ?? new TaskProcesses();
   const idle = new Set<Idle>();
   const busy = new Map<AttemptId, TaskProcessHandle>();
 
@@ -80,7 +85,8 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
     }
     // The slot passes to this job, so there are never more processes than slots.
     await dismiss((process) => process.type === type);
-    return new TaskProcessHandle(job, type, contactFor(job), findNameNode, events);
+    const blank = processes.take(heapMbOf(job.conf, type));
+    return new TaskProcessHandle(blank, job, contactFor(job), findNameNode, events);
   }
 
   return {
@@ -112,7 +118,9 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
       await Promise.all([spaces.release(job), folder.releaseJob(job)]);
     },
     async close() {
-      await Promise.all([dismiss(() => true), spaces.release()]).finally(() => folder.close());
+      await Promise.all([dismiss(() => true), spaces.release()]).finally(() =>
+        Promise.all([folder.close(), options.processes ? undefined : processes.close()]),
+      );
     },
   };
 }

@@ -13,9 +13,6 @@ import type {
 import type { Credentials } from '@howdah/rpc';
 import type { CachedFiles } from '../cache/localize.js';
 
-/** The descriptor of a pipe on which nothing is written. Its end tells a child that it is an orphan. */
-export const LIFELINE_FD = 4;
-
 /** How a task process reaches its cluster. */
 export interface ClusterContact {
   /** The transport's module. */
@@ -41,8 +38,6 @@ export interface JobOrder {
   readonly job: LocalJob;
   /** How to reach the cluster. */
   readonly cluster: ClusterContact;
-  /** The mark of its process tree. */
-  readonly mark: string;
 }
 
 /** An attempt for a task process to run. */

@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { setImmediate } from 'node:timers/promises';
 import {
   HowdahError,
@@ -7,13 +7,10 @@ import {
   messageOf,
   type EventSink,
   type LocalJob,
-  type TaskType,
   type Umbilical,
 } from '@howdah/contracts';
-import { killTree, newMark, signalProcess, type ProcessTree } from '../processes/process-tree.js';
+import { killTree, signalProcess, type ProcessTree } from '../processes/process-tree.js';
 import type { TaskLog } from '../task-logs.js';
-import { TASK_PROGRAM } from '../task-program.js';
-import { heapMbOf } from './heap.js';
 import type {
   ClusterContact,
   FromChild,
@@ -22,6 +19,7 @@ import type {
   TaskOrder,
   ToChild,
 } from './messages.js';
+import type { BlankProcess } from './task-processes.js';
 
 const TAIL_LENGTH = 2000;
 
@@ -41,29 +39,20 @@ export class TaskProcessHandle {
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private readonly heapMb: number;
-  private readonly mark = newMark();
+  private readonly mark: string;
   private log?: TaskLog;
   private run?: Run;
   private failureCode?: ErrorCode;
   private stderrTail = '';
 
   constructor(
+    { child, mark, heapMb }: BlankProcess,
     job: LocalJob,
-    type: TaskType,
     cluster: ClusterContact,
     private readonly findNameNode: () => Promise<Address>,
     private readonly events: EventSink,
   ) {
-    this.heapMb = heapMbOf(job.conf, type);
-    this.child = fork(TASK_PROGRAM, {
-      execArgv: [`--max-old-space-size=${this.heapMb}`],
-      env: { ...process.env, [this.mark]: '1' },
-      // The last is the watchdog's lifeline.
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
-      serialization: 'advanced',
-      // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
-      detached: true,
-    });
+    [this.child, this.mark, this.heapMb] = [child, mark, heapMb];
     this.child.on('message', (message: FromChild) => this.hear(message));
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => this.log?.write(text));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
@@ -71,7 +60,7 @@ export class TaskProcessHandle {
       this.log?.write(text);
     });
     this.exited = this.watchExit();
-    this.tell({ kind: 'job', job, cluster, mark: this.mark });
+    this.tell({ kind: 'job', job, cluster });
   }
 
   /** The process and all that it has started. */

@@ -27,7 +27,7 @@ export function membersOf(
   );
   // A loop over a set also visits what is added meanwhile.
   for (const { pid } of members) {
-    for (const entry of table) if (entry.parent === pid) members.add(entry);
+    for (const entry of table) if (entry.parent === pid || entry.leader === pid) members.add(entry);
   }
   return [...members];
 }

@@ -1,0 +1,59 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import type { Revoke } from '../processes/last-wish.js';
+import { newMark } from '../processes/process-tree.js';
+import { watchTree } from '../processes/watch-tree.js';
+import { TASK_PROGRAM } from '../task-program.js';
+
+/** A task process that has been told of no job yet. */
+export interface BlankProcess {
+  /** The process. */
+  readonly child: ChildProcess;
+  /** The mark of its tree. */
+  readonly mark: string;
+  /** The limit on its heap, which is fixed at its start. */
+  readonly heapMb: number;
+}
+
+/** Starts task processes, which end if this process dies. Several launchers may share one. */
+export class TaskProcesses {
+  private readonly mark = newMark();
+  private readonly spares = new Set<BlankProcess>();
+  private revokeWatchdog?: Revoke;
+
+  /** Starts processes before they are asked for, so that Node boots while the job is submitted. */
+  startSpares(count: number, heapMb: number): void {
+    for (let made = 0; made < count; made++) {
+      const spare = this.start(heapMb);
+      const forget = (): void => void this.spares.delete(spare);
+      spare.child.on('exit', forget).on('error', forget);
+      this.spares.add(spare);
+    }
+  }
+
+  /** A spare, or else a new process. The caller must end it. */
+  take(heapMb: number): BlankProcess {
+    const spare = [...this.spares].find((one) => one.heapMb === heapMb);
+    return spare && this.spares.delete(spare) ? spare : this.start(heapMb);
+  }
+
+  /** Ends the spares and the watchdog. */
+  async close(): Promise<void> {
+    const ends = [...this.spares].map(({ child }) => child.kill('SIGKILL') && once(child, 'exit'));
+    await Promise.all([...ends, this.revokeWatchdog?.()]);
+  }
+
+  private start(heapMb: number): BlankProcess {
+    this.revokeWatchdog ??= watchTree(this.mark);
+    const mark = newMark();
+    const child = fork(TASK_PROGRAM, {
+      execArgv: [`--max-old-space-size=${heapMb}`],
+      env: { ...process.env, [this.mark]: '1', [mark]: '1' },
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      serialization: 'advanced',
+      // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
+      detached: true,
+    });
+    return { child, mark, heapMb };
+  }
+}

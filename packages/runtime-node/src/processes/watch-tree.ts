@@ -1,0 +1,13 @@
+import { fileURLToPath } from 'node:url';
+import { WATCHDOG_PROGRAM } from '../task-program.js';
+import { lastWish, type Revoke } from './last-wish.js';
+
+/**
+ * Ends every process that carries `mark`, with all that they have started, if this process dies.
+ * They cannot be left to notice for themselves, since a job's code may be spinning.
+ */
+export function watchTree(mark: string): Revoke {
+  // The user's options are for their jobs, and might make the watchdog wait for a debugger.
+  const script = 'unset NODE_OPTIONS; exec "$@"';
+  return lastWish(script, process.execPath, fileURLToPath(WATCHDOG_PROGRAM), mark);
+}
