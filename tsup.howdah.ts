@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
+import { jsonAsText } from './scripts/json-as-text.js';
 import { licenceNotices } from './scripts/licence-notices.js';
 import { browserBundles } from './tsup.browser.js';
 
@@ -13,13 +14,29 @@ const common: Options = {
   removeNodeProtocol: false,
 };
 
-/**
- * The package `howdah`: every workspace and library in a few files, so that it installs on its own
- * and starts quickly. Only esbuild stays outside, since it has a binary.
- */
+/** Bundles every workspace and library in. Only esbuild stays outside, since it has a binary. */
+function selfContained(outDir: string): Options {
+  return {
+    ...common,
+    outDir,
+    noExternal: [/^(?!esbuild$)/],
+    // Libraries written as CommonJS call `require` for Node's own modules.
+    banner: {
+      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    },
+    esbuildPlugins: [jsonAsText, licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`)],
+    esbuildOptions(options) {
+      options.conditions = ['howdah-source'];
+      // Node is given RxJS's CommonJS build, from which nothing unused can be dropped.
+      options.alias = { rxjs: resolve('node_modules/rxjs/dist/esm/index.js') };
+    },
+  };
+}
+
+/** The package `howdah`, in a few files, so that it installs on its own and starts quickly. */
 export default defineConfig([
   {
-    ...common,
+    ...selfContained('dist'),
     entry: {
       index: 'src/index.ts',
       conformance: 'src/conformance.ts',
@@ -27,21 +44,15 @@ export default defineConfig([
       howdah: 'packages/cli/src/main.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
-      'task-process': 'packages/runtime-node/src/task-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',
     },
-    clean: ['!browser/**', '!examples/**', '!*.d.ts'],
-    noExternal: [/^(?!esbuild$)/],
-    // Libraries written as CommonJS call `require` for Node's own modules.
-    banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-    },
-    esbuildPlugins: [licenceNotices('dist/THIRD-PARTY-NOTICES.txt')],
-    esbuildOptions(options) {
-      options.conditions = ['howdah-source'];
-      // Node is given RxJS's CommonJS build, from which nothing unused can be dropped.
-      options.alias = { rxjs: resolve('node_modules/rxjs/dist/esm/index.js') };
-    },
+    clean: ['!browser/**', '!examples/**', '!task/**', '!*.d.ts'],
+  },
+  {
+    // Apart from the rest, so that a task loads none of the daemons' code.
+    ...selfContained('dist/task'),
+    entry: { process: 'packages/runtime-node/src/task-process.ts' },
+    clean: true,
   },
   {
     // The examples stay job files, which import the job API as a user's do.
