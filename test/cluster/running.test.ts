@@ -12,7 +12,7 @@ const pidsOf = ({ daemons }) => Object.fromEntries(daemons.map(({ name, pid }) =
 
 test('by default there are three nodes on two racks, on loopback', async () => {
   const { http, daemons } = await cluster.status();
-  expect(http).toBeNull();
+  expect(http).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
   expect(daemons.map(({ role, rack }) => `${role}${rack ?? ''}`)).toEqual([
     ...['namenode', 'secondarynamenode', 'jobtracker'],
     ...['datanode/rack1', 'datanode/rack2', 'datanode/rack1'],

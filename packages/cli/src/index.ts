@@ -20,6 +20,7 @@ import { addJobCommands } from './job/command.js';
 import { printable } from './printable.js';
 import { addRunCommand } from './run/command.js';
 import { addStreamingCommands } from './streaming/command.js';
+import { addTokenCommand } from './token/command.js';
 
 /** Runs the command, and resolves to its exit code: 0 on success only. */
 export async function howdah(args: readonly string[]): Promise<number> {
@@ -35,6 +36,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
   addClusterCommands(program);
   addHdfsCommands(program);
   addJobCommands(program);
+  addTokenCommand(program);
   addConformCommand(program);
   try {
     await program.parseAsync(args, { from: 'user' });

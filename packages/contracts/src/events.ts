@@ -3,7 +3,8 @@ import type { MapReduceEvent } from './mapreduce-events.js';
 import type { SimulatorEvent } from './simulator-events.js';
 
 /** Something that a daemon, a client or a task did. It is plain data that JSON keeps exactly. */
-export type EventBody = DaemonEvent | HdfsEvent | MapReduceEvent | RpcEvent | SimulatorEvent;
+export type EventBody =
+  DaemonEvent | HdfsEvent | HttpEvent | MapReduceEvent | RpcEvent | SimulatorEvent;
 
 /** What becomes of a daemon that is a process of its own. */
 export type DaemonEvent =
@@ -13,6 +14,18 @@ export type DaemonEvent =
 
 /** What happens on a port, outside any protocol. */
 export type RpcEvent = { readonly type: 'rpc.refused'; readonly reason: string };
+
+/** What a daemon's web server did. No event holds a query, where a token would be. */
+export type HttpEvent =
+  | { readonly type: 'http.refused'; readonly reason: string }
+  | {
+      readonly type: 'webhdfs.answered';
+      readonly operation: string;
+      readonly path: string;
+      readonly user: string;
+      readonly status: number;
+      readonly reason?: string;
+    };
 
 /** An entry in the one stream that logs, progress bars, pages and checkers all read. */
 export type HowdahEvent = EventBody & {

@@ -25,4 +25,5 @@ export * from './embedded.js';
 export type { JobSource, NodeClusterClient } from './job-files.js';
 export * from './open-cluster.js';
 export { daemonSettings } from './settings.js';
+export * from './token.js';
 export type { Role } from './roles.js';

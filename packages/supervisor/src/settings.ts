@@ -37,6 +37,14 @@ const host: SettingType<string> = {
   parse: (text) => (/^([\w.-]+|[\da-f.]*(:[\da-f.]*){2,})$/i.test(text) ? text : undefined),
 };
 
+const hosts: SettingType<readonly string[]> = {
+  expected: "hosts' names with commas between them, and no ports",
+  parse(text) {
+    const listed = text.split(',').map((name) => name.trim());
+    return listed.every((name) => host.parse(name)) ? listed : undefined;
+  },
+};
+
 const paths: SettingType<readonly string[]> = {
   expected: 'different paths with commas between them',
   parse(text) {
@@ -94,6 +102,39 @@ export const daemonSettings = {
     default: undefined,
     description:
       "The host that others dial to reach a DataNode or a TaskTracker. By default the one that it listens on, or the machine's name for `0.0.0.0`.",
+  },
+  nameNodeHttp: {
+    keys: ['dfs.http.address', 'dfs.namenode.http-address'],
+    type: hostAndPort,
+    default: undefined,
+    description:
+      "Where the NameNode serves its pages and WebHDFS, such as `0.0.0.0:50070`. By default a free port on the NameNode's interface.",
+  },
+  dataNodeHttp: {
+    keys: ['dfs.datanode.http.address'],
+    type: hostAndPort,
+    default: undefined,
+    description: "The same for a DataNode's part of WebHDFS.",
+  },
+  jobTrackerHttp: {
+    keys: ['mapred.job.tracker.http.address', 'mapreduce.jobtracker.http.address'],
+    type: hostAndPort,
+    default: undefined,
+    description: "The same for the JobTracker's pages.",
+  },
+  httpHostNames: {
+    keys: ['howdah.http.host.names'],
+    type: hosts,
+    default: [],
+    description:
+      "Names by which the web servers may be reached, besides an IP address, `localhost`, the machine's name and the advertised one.",
+  },
+  trustsUserName: {
+    keys: ['howdah.webhdfs.trust.user.name'],
+    type: settingTypes.boolean,
+    default: false,
+    description:
+      'Whether WebHDFS believes `user.name` in a request with no token, as Hadoop does. Whoever can reach it may then act as anyone.',
   },
   nameDirectories: {
     keys: ['dfs.name.dir', 'dfs.namenode.name.dir'],

@@ -57,7 +57,8 @@ function asTable(status: ClusterStatus): string {
     failure ? [`${name}: ${failure}`] : [],
   );
   const text = [...lines, ...failures].map((line) => `${line.trimEnd()}\n`).join('');
-  return printable(text) + summary(status);
+  const link = status.http ? `Its pages and WebHDFS are at ${status.http}\n` : '';
+  return printable(text) + summary(status) + link;
 }
 
 function summary({ directory, daemons }: ClusterStatus): string {

@@ -2,6 +2,7 @@ import { sleep, type Stub } from '@howdah/rpc';
 import type {
   AdminProtocol,
   ClusterReport,
+  DataNodeReport,
   FsckCursor,
   FsckPage,
   MovableBlock,
@@ -24,6 +25,11 @@ export class HdfsAdmin {
   /** The room, the health and the DataNodes of the cluster. */
   report(): Promise<ClusterReport> {
     return this.context.caller.ask(this.nameNode.getReport, {});
+  }
+
+  /** The DataNodes of {@link report} alone, which cost the NameNode far less. */
+  dataNodes(): Promise<DataNodeReport[]> {
+    return this.context.caller.ask(this.nameNode.getDataNodes, {});
   }
 
   /** Turns safe mode on or off, looks at it, or waits for it to end. */

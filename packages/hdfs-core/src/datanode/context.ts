@@ -14,6 +14,8 @@ export interface DataNodeContext {
   readonly secret: ClusterSecret;
   /** Where it stands. */
   readonly location: NodeLocation;
+  /** Where its web server is, if it has one. */
+  readonly httpAddress?: string;
   /** Its disk. */
   readonly storage: Storage;
   /** The replicas on that disk. */

@@ -36,6 +36,8 @@ export interface DataNodeOptions {
   readonly nameNode: Target;
   /** Where to listen; a free address by default. */
   readonly address?: Address;
+  /** The `host:port` of a web server beside it, for the NameNode to send WebHDFS clients to. */
+  readonly httpAddress?: string;
 }
 
 /** A running DataNode. */
@@ -73,6 +75,7 @@ export async function startDataNode(
     settings,
     secret,
     location,
+    httpAddress: options.httpAddress,
     storage,
     store,
     scanner,

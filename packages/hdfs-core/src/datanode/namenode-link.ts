@@ -61,7 +61,7 @@ export class NameNodeLink {
 
   private async join(rpc: RpcClient, address: Address, onAccepted: () => void): Promise<void> {
     const { context } = this;
-    const { environment, storage, location, settings } = context;
+    const { environment, storage, location, httpAddress, settings } = context;
     const nameNode = rpc.stub(DatanodeProtocol, this.nameNode);
     const options = { timeoutMs: expiryMs(settings) };
     const { namespaceId } = await nameNode.versionRequest({}, options);
@@ -80,7 +80,7 @@ export class NameNodeLink {
     }
     const node = { id: this.identity.id, address, ...location };
     const space = await measure(context);
-    const channel = await nameNode.register({ node, namespaceId, space }, options);
+    const channel = await nameNode.register({ node, httpAddress, namespaceId, space }, options);
     await new NameNodeSession(context, channel, onAccepted).run();
   }
 }

@@ -8,6 +8,8 @@ export type ServiceState = 'in-service' | 'decommissioning' | 'decommissioned';
 
 /** One DataNode, as the NameNode sees it. */
 export interface DataNodeReport extends DataNodeRef, SpaceReport {
+  /** The `host:port` of its web server, if it has one. */
+  readonly httpAddress?: string;
   /** Whether its replicas still count. */
   readonly isAlive: boolean;
   /** Why it gets no work at the moment, if it does not. */
@@ -113,6 +115,7 @@ const quota = z.optional(z.nullable(count));
 /** What the NameNode serves to its keepers. Anyone may look; only a superuser may change things. */
 export const AdminProtocol = defineProtocol('AdminProtocol', {
   getReport: call(z.object({}), returns<ClusterReport>()),
+  getDataNodes: call(z.object({}), returns<DataNodeReport[]>()),
   fsck: call(
     z.object({ path, after: z.optional(z.object({ path, nextBlock: z.optional(count) })) }),
     returns<FsckPage>(),

@@ -100,7 +100,7 @@ export type Command =
 export const DatanodeProtocol = defineProtocol('DatanodeProtocol', {
   versionRequest: call(z.object({}), returns<{ readonly namespaceId: number }>()),
   register: stream(
-    z.object({ node: nodeSchema, namespaceId: count, space }),
+    z.object({ node: nodeSchema, httpAddress: z.optional(z.string()), namespaceId: count, space }),
     returns<Command>(),
     news,
   ),

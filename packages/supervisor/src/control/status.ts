@@ -1,7 +1,7 @@
 import { readSettings } from '@howdah/contracts';
 import { ClusterFolder, nodesOf, type Plan } from '../folder/cluster-folder.js';
 import type { DaemonFolder } from '../folder/daemon-folder.js';
-import { addressElsewhere } from '../folder/masters.js';
+import { addressElsewhere, webAddressOf } from '../folder/masters.js';
 import { ROLES, type Role } from '../roles.js';
 import { daemonSettings } from '../settings.js';
 import { lastWords } from './spawned-daemon.js';
@@ -22,6 +22,8 @@ export interface DaemonStatus {
   readonly pid: number | null;
   /** Where it listens, if it does. */
   readonly address: string | null;
+  /** The URL of its web server, if it has one. */
+  readonly http: string | null;
   /** Where its stored files are: for a NameNode, the first of its directories. */
   readonly dir: string;
   /** Its events, as JSON Lines. */
@@ -34,7 +36,7 @@ export interface DaemonStatus {
 export interface ClusterStatus {
   /** The folder. */
   readonly directory: string;
-  /** The address of the cluster's web server; `null` while it has none. */
+  /** The URL of the NameNode's pages and of `/webhdfs/v1`; `null` while it is down. */
   readonly http: string | null;
   /** Masters first. */
   readonly daemons: readonly DaemonStatus[];
@@ -63,7 +65,8 @@ export async function statusOf(folder: ClusterFolder): Promise<ClusterStatus> {
       ROLES.indexOf(a.role) - ROLES.indexOf(b.role) ||
       a.name.localeCompare(b.name, 'en', { numeric: true }),
   );
-  return { directory: folder.path, http: null, daemons };
+  const web = await webAddressOf(folder, 'namenode', settings);
+  return { directory: folder.path, http: web ? `http://${web}` : null, daemons };
 }
 
 async function describe(daemon: DaemonFolder, plan: Plan): Promise<DaemonStatus> {
@@ -79,6 +82,7 @@ async function describe(daemon: DaemonFolder, plan: Plan): Promise<DaemonStatus>
     state,
     pid,
     address: (state !== 'starting' && live?.address) || null,
+    http: state !== 'starting' && live?.httpAddress ? `http://${live.httpAddress}` : null,
     dir: daemon.directories(readSettings(daemonSettings, last?.conf ?? plan.conf))[0]!,
     log: daemon.logPath,
     failure: (isDead && (last.failure ?? lastWords(daemon))) || null,

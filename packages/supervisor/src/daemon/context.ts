@@ -1,5 +1,6 @@
-import type { Address, Environment, NodeLocation, Storage } from '@howdah/contracts';
+import type { Address, Environment, HowdahEvent, NodeLocation, Storage } from '@howdah/contracts';
 import type { ClusterSecret } from '@howdah/rpc';
+import type { Observable } from 'rxjs';
 import type { ClusterFolder, Plan } from '../folder/cluster-folder.js';
 import type { DaemonFolder } from '../folder/daemon-folder.js';
 import type { DaemonSettings } from '../settings.js';
@@ -16,6 +17,10 @@ export interface DaemonContext {
   readonly secret: ClusterSecret;
   /** Its world. */
   readonly environment: Environment;
+  /** Its events, as they happen. */
+  readonly events$: Observable<HowdahEvent>;
+  /** The `host:port` of its web server, if its role has one. */
+  readonly httpAddress?: string;
   /** Where its files and its masters are. */
   readonly settings: DaemonSettings;
   /** Where it stands, if it is a DataNode or a TaskTracker. */

@@ -47,8 +47,8 @@ export async function secondaryNameNode(context: DaemonContext): Promise<Started
 
 /** Starts a DataNode. */
 export async function dataNode(context: DaemonContext): Promise<StartedDaemon> {
-  const { environment, location } = context;
-  return startDataNode(environment, { ...(await followerOptions(context)), location });
+  const { environment, location, httpAddress } = context;
+  return startDataNode(environment, { ...(await followerOptions(context)), location, httpAddress });
 }
 
 async function followerOptions(context: DaemonContext): Promise<SecondaryNameNodeOptions> {

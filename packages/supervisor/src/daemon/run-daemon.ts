@@ -8,10 +8,13 @@ import {
   reporter,
   type Configuration,
   type EventSink,
+  type HowdahEvent,
   type Storage,
 } from '@howdah/contracts';
 import { loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
+import type { HttpServer } from '@howdah/webhdfs';
+import { Subject } from 'rxjs';
 import { openTransport, specifierOf } from '../folder/adapters.js';
 import { ClusterFolder, nodesOf } from '../folder/cluster-folder.js';
 import { pidNamespace, type DaemonFolder } from '../folder/daemon-folder.js';
@@ -23,6 +26,7 @@ import { EventLog } from './event-log.js';
 import { dataNode, nameNode, secondaryNameNode } from './hdfs-daemons.js';
 import { jobTracker, taskTracker } from './mapreduce-daemons.js';
 import { Recorder } from './recorder.js';
+import { previousWebAddress, startWebServer, webEndpointOf } from './web-server.js';
 
 const STARTERS: Readonly<Record<Role, (context: DaemonContext) => Promise<StartedDaemon>>> = {
   namenode: nameNode,
@@ -69,6 +73,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
   const planned = nodesOf(plan).find((node) => node.host === host);
   const rack = options.rack ?? planned?.rack ?? last?.rack ?? '/default-rack';
   const previous = previousAddress(role, conf, last);
+  const previousWeb = previousWebAddress(role, conf, last);
   const recorder = new Recorder(own, {
     pid: process.pid,
     pidNamespace: await pidNamespace(),
@@ -76,27 +81,48 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
     conf,
     rack: id.host && rack,
     address: previous,
+    httpAddress: previousWeb,
   });
   const log = new EventLog(own.logPath);
+  const events$ = new Subject<HowdahEvent>();
   const events: EventSink = (event) => {
     log.write(event);
+    events$.next(event);
     options.onEvent?.(event);
   };
   const report = reporter({ clock: systemClock, events }, id.host ? `${role}:${host}` : role);
   const storages: Storage[] = [];
+  let web: HttpServer | undefined;
 
   async function serve(): Promise<void> {
     const { interfaces, address: fixed } = endpointOf(role, conf);
     const plain = await openTransport(folder, plan.transport, interfaces);
     const transport = listeningAt(plain, fixed, previous);
     const storage = await loadAdapter('storage', specifierOf(folder, plan.storage));
-    const daemon = await STARTERS[role]({
+    const settings = readSettings(daemonSettings, conf);
+    const endpoint = webEndpointOf(role, conf);
+    // It listens first, since a DataNode registers with its address.
+    web =
+      endpoint &&
+      (await startWebServer(
+        {
+          ...endpoint,
+          hostNames: settings.httpHostNames,
+          report,
+          mount: async (app) => (await import('./web-routes.js')).mountRoutes(app, context),
+        },
+        previousWeb,
+      ));
+    const httpAddress = web?.address;
+    const context: DaemonContext = {
       folder,
       own,
       plan,
       secret,
       environment: { transport, clock: systemClock, random: systemRandom, events, conf },
-      settings: readSettings(daemonSettings, conf),
+      events$,
+      httpAddress,
+      settings,
       location: { host, rack },
       importCheckpoint: options.importCheckpoint ?? false,
       signal,
@@ -105,10 +131,11 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
         storages.push(opened);
         return opened;
       },
-    });
+    };
+    const daemon = await STARTERS[role](context);
     const { address, ready, failure = new Promise<never>(() => undefined) } = daemon;
     report({ type: 'daemon.started', pid: process.pid, address });
-    recorder.update({ state: ready ? 'joining' : 'running', address });
+    recorder.update({ state: ready ? 'joining' : 'running', address, httpAddress });
     ready?.then(
       () => recorder.update({ state: 'running' }),
       () => undefined,
@@ -130,6 +157,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
     await recorder.finish(explain(error));
     throw error;
   } finally {
+    await web?.close();
     await Promise.allSettled(storages.map((storage) => storage.close()));
     log.close();
   }

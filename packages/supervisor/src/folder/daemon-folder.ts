@@ -18,6 +18,8 @@ const recordSchema = z.object({
   rack: z.optional(z.string()),
   /** Where it listens, or last did. */
   address: z.optional(z.string()),
+  /** The same for its web server. */
+  httpAddress: z.optional(z.string()),
   /** Why it ended, if it ended by itself. */
   failure: z.optional(z.string()),
 });

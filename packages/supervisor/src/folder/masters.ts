@@ -39,6 +39,22 @@ export async function addressElsewhere(
   return record?.address === configured ? undefined : configured;
 }
 
+/** The `host:port` of a master's web server, if it runs from this folder or a key names it. */
+export async function webAddressOf(
+  folder: ClusterFolder,
+  role: Master,
+  settings: DaemonSettings,
+): Promise<string | undefined> {
+  const elsewhere = await addressElsewhere(folder, role, settings);
+  if (elsewhere) {
+    const configured = role === 'namenode' ? settings.nameNodeHttp : settings.jobTrackerHttp;
+    if (configured === undefined || configured.endsWith(':0')) return undefined;
+    return configured.replace(/^(0\.0\.0\.0|\[::\])(?=:)/, elsewhere.replace(/:\d+$/, ''));
+  }
+  const { live } = await folder.daemon({ role }).look();
+  return live?.state === 'running' ? live.httpAddress : undefined;
+}
+
 /** Says that a master is down, and how to start it. */
 export function notRunning(folder: ClusterFolder, role: Master): HowdahError {
   const remedy = `Start it with ${folder.command('cluster start')}.`;

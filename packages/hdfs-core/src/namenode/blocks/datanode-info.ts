@@ -9,6 +9,8 @@ export class DataNodeInfo implements DataNodeRef {
   address: Address = '';
   host = '';
   rack = '';
+  /** Where its web server is, if it has one. */
+  httpAddress?: string;
   /** As it last reported. */
   space: SpaceReport = { capacityBytes: 0, usedBytes: 0, freeBytes: 0 };
   /** There while it is connected. */

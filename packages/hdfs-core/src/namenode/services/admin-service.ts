@@ -7,7 +7,7 @@ import type { Change } from '../namespace/edits.js';
 import { INodeDirectory } from '../namespace/inode.js';
 import type { Namesystem } from '../namesystem.js';
 import type { Checkpoints } from './checkpoint-service.js';
-import { clusterReport, fsckPage, metaSave } from './health.js';
+import { clusterReport, fsckPage, metaSave, reportOn } from './health.js';
 
 const MOVABLE_BLOCKS_PER_CALL = 2000;
 
@@ -30,6 +30,7 @@ export function adminService(system: Namesystem, checkpoints: Checkpoints): Serv
   return implement(AdminProtocol, {
     getReport: (_, { user }) =>
       system.answer(user, () => clusterReport(system, balancerBytesPerSecond)),
+    getDataNodes: (_, { user }) => system.answer(user, () => datanodes.all.map(reportOn)),
     fsck: ({ path, after }, { user }) =>
       system.answer(user, (caller) => {
         const page = fsckPage(system, caller, path, after);

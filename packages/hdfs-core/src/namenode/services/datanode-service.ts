@@ -25,6 +25,7 @@ export function datanodeService(system: Namesystem): Service {
         }
         const session = new Session(system, request.node, channel);
         session.node.space = request.space;
+        session.node.httpAddress = request.httpAddress;
         await session.run(signal);
       },
     },

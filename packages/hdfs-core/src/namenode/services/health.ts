@@ -35,10 +35,12 @@ function* underReplicated({ namespace }: Namesystem): Generator<StoredBlock> {
   }
 }
 
-function reportOn(node: DataNodeInfo): DataNodeReport {
+/** One DataNode, as `dfsadmin -report` shows it. */
+export function reportOn(node: DataNodeInfo): DataNodeReport {
   const { space, liveness, absence, service, replicaCount: replicas, lastContactMs } = node;
   const isAlive = liveness !== 'dead';
-  return { ...node.describe(), ...space, isAlive, absence, service, replicas, lastContactMs };
+  const state = { isAlive, absence, service, replicas, lastContactMs };
+  return { ...node.describe(), httpAddress: node.httpAddress, ...space, ...state };
 }
 
 /** The state of the whole cluster. It looks at every block. */

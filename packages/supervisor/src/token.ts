@@ -1,0 +1,64 @@
+import { lookup } from 'node:dns/promises';
+import { HowdahError, readSettings } from '@howdah/contracts';
+import { credentialsFile, hostOf, issueToken, portOf } from '@howdah/webhdfs';
+import { ClusterFolder } from './folder/cluster-folder.js';
+import { webAddressOf } from './folder/masters.js';
+import { openCluster } from './open-cluster.js';
+import { daemonSettings } from './settings.js';
+
+const WEEK_MS = 7 * 24 * 3_600_000;
+
+/** Which token to make. */
+export interface TokenOptions {
+  /** Whom it acts as; the cluster's owner by default. A user who has no home folder is given one. */
+  readonly user?: string;
+  /** How long it works; a week by default. */
+  readonly lifetimeMs?: number;
+}
+
+/** Leave to use a cluster over HTTP. */
+export interface ClusterToken {
+  /** The value of `delegation=`. */
+  readonly token: string;
+  /** The same as a credentials file, for `HADOOP_TOKEN_FILE_LOCATION`. */
+  readonly hadoopFile: Uint8Array;
+}
+
+/**
+ * Makes a token for the WebHDFS and the pages of the running cluster in `directory`.
+ *
+ * @example
+ * ```ts
+ * const { http } = await clusterStatus('my-cluster');
+ * const { token } = await clusterToken('my-cluster');
+ * await fetch(`${http}/webhdfs/v1/?op=LISTSTATUS&delegation=${token}`);
+ * ```
+ *
+ * @throws `NOT_FOUND` if the folder holds no cluster; `CONNECTION_REFUSED` if it is stopped.
+ */
+export async function clusterToken(
+  directory: string,
+  { user: named, lifetimeMs = WEEK_MS }: TokenOptions = {},
+): Promise<ClusterToken> {
+  if (!Number.isSafeInteger(lifetimeMs) || lifetimeMs <= 0) {
+    throw new HowdahError('INVALID_ARGUMENT', "A token's lifetime must be a whole number above 0.");
+  }
+  const { user, environment, close } = await openCluster(directory, { user: named });
+  await close();
+  const folder = await ClusterFolder.open(directory);
+  const settings = readSettings(daemonSettings, environment.conf);
+  const service = await webAddressOf(folder, 'namenode', settings);
+  if (service === undefined) {
+    const remedy = "Wait for it to start, or run this on the NameNode's machine.";
+    throw new HowdahError('NOT_READY', `The NameNode's web address is not known here. ${remedy}`);
+  }
+  const expiresMs = Date.now() + lifetimeMs;
+  const token = issueToken(await folder.readSecret(), { user, expiresMs, service });
+  return { token, hadoopFile: credentialsFile(token, await spellingsOf(service)) };
+}
+
+/** Hadoop's client looks a token up by the server's IP address, with no brackets around it. */
+async function spellingsOf(service: string): Promise<string[]> {
+  const found = await lookup(hostOf(service), { all: true }).catch(() => []);
+  return [...new Set([service, ...found.map(({ address }) => `${address}:${portOf(service)}`)])];
+}

@@ -1,0 +1,54 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import { hostOf } from './address.js';
+
+/**
+ * On every reply. Nothing may be embedded in another origin's page, taken for a script, cached or
+ * run. A route that serves a page of ours sets a `content-security-policy` of its own.
+ */
+export const PROTECTIVE_HEADERS: Readonly<Record<string, string>> = {
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'; sandbox",
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'x-frame-options': 'DENY',
+};
+
+/** What the guard looks at. */
+export interface GuardedRequest {
+  /** Such as `GET`. */
+  readonly method: string;
+  /** As they came. */
+  readonly headers: IncomingHttpHeaders;
+  /** Whether its route may be reached by following a link from anywhere. */
+  readonly isLinkTarget: boolean;
+}
+
+/**
+ * Why a request may be the work of another origin's page; nothing if it is not.
+ * @param hostNames - The names by which this server is known, in lower case.
+ */
+export function whyForeign(
+  { method, headers, isLinkTarget }: GuardedRequest,
+  hostNames: ReadonlySet<string>,
+): string | undefined {
+  const { host = '', origin, referer, 'sec-fetch-site': site = 'none' } = headers;
+  // A page can point a name of its own at this machine, and so become our origin. An IP address
+  // cannot be rebound. Any port will do, since a tunnel changes it.
+  const name = hostOf(host).toLowerCase();
+  if (!isIP(name) && !hostNames.has(name)) {
+    return 'The Host header names another server. Use the address that `howdah cluster status` prints, or add the name to howdah.http.host.names.';
+  }
+  const own = `http://${host.toLowerCase()}`;
+  const isFromElsewhere =
+    !['none', 'same-origin'].includes(site) ||
+    (origin !== undefined && origin !== own) ||
+    (referer !== undefined && !referer.startsWith(`${own}/`));
+  // Browsers send the Sec-Fetch headers only to loopback and HTTPS.
+  const { 'sec-fetch-dest': destination = 'document' } = headers;
+  const isLink = method === 'GET' && origin === undefined && destination === 'document';
+  if (!isFromElsewhere || (isLink && isLinkTarget)) return undefined;
+  return 'A page from another origin may not use this cluster. Put the address into the address bar yourself.';
+}
