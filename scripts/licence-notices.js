@@ -3,6 +3,10 @@ import { dirname, join } from 'node:path';
 
 const LIBRARY_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const NOTICE_FILE = /^(licen[cs]e|copying|copyright|notice)/i;
+/** Libraries that ship no licence file, and what their READMEs say instead. */
+const LINKED_LICENCES = {
+  'abstract-logging': 'By James Sumners, under the MIT License: http://jsumners.mit-license.org/',
+};
 const HEADING = 'Howdah includes code from these libraries, each under its own licence.';
 
 /** An esbuild plugin that writes the licence of each library in the bundle to `file`. */
@@ -28,6 +32,7 @@ function noticeOf(folder) {
   const read = (name) => readFileSync(join(folder, name), 'utf8').trim();
   const { name, version } = JSON.parse(read('package.json'));
   const files = readdirSync(folder).filter((file) => NOTICE_FILE.test(file));
-  if (files.length === 0) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
-  return [`${name} ${version}`, ...files.sort().map(read)].join('\n\n');
+  const texts = [...files.sort().map(read), LINKED_LICENCES[name] ?? []].flat();
+  if (texts.length === 0) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
+  return [`${name} ${version}`, ...texts].join('\n\n');
 }
