@@ -64,6 +64,13 @@ describe.each([
     expect(read('sorted/part-r-00000')).toBe('not to be\t\nto be or\t\n');
   });
 
+  test('a lab can be graded, and its solution is not shipped', () => {
+    howdah('lab', 'job', 'lab');
+    const { stderr } = attempt(process.execPath, 'lab/grade.mjs', '--only', 'JOB-1');
+    expect(stderr).toContain('Next is JOB-1');
+    expect(readdirSync(join(project, 'node_modules/howdah/labs/job'))).toEqual(['starter']);
+  });
+
   test("without Node's types, tsc passes those jobs and fails one with a wrong type", () => {
     expect(readdirSync(join(project, 'node_modules'))).not.toContain('@types');
     const { stdout } = attempt(process.execPath, ...TSC, ...Object.keys(JOBS), 'mistyped.ts');

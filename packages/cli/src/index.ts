@@ -17,6 +17,7 @@ import { addConformCommand } from './conform/command.js';
 import { addHdfsCommands } from './hdfs/command.js';
 import { Interrupted } from './interrupts.js';
 import { addJobCommands } from './job/command.js';
+import { addLabCommands } from './lab/command.js';
 import { printable } from './printable.js';
 import { addRunCommand } from './run/command.js';
 import { addStreamingCommands } from './streaming/command.js';
@@ -38,6 +39,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
   addJobCommands(program);
   addTokenCommand(program);
   addConformCommand(program);
+  addLabCommands(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

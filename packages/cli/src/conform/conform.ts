@@ -1,10 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { conform, type ClauseResult, type PortName } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
 import { interruptibly } from '../interrupts.js';
-import { printable } from '../printable.js';
 import type { ConformFlags } from './command.js';
+import { emptyJunitFile, print, writeJunitFile } from './output.js';
 import { explain, reportOf, rowOf, summaryOf } from './report.js';
 
 /** Carries out `howdah conform`. */
@@ -14,12 +12,7 @@ export async function runConform(
   flags: ConformFlags,
 ): Promise<void> {
   const { seed, profile, only, timeout, json, junit } = flags;
-  const print = (text: string): void => void process.stdout.write(`${printable(text)}\n`);
-  if (junit !== undefined) {
-    // Now, so that a bad path is found first, and an earlier run's verdict cannot stand for this one's.
-    await mkdir(dirname(junit), { recursive: true });
-    await writeFile(junit, '');
-  }
+  await emptyJunitFile(junit);
   const onResult = json ? undefined : (result: ClauseResult): void => print(rowOf(result));
   const deadlineMs = timeout && timeout * 1000;
   const results = await interruptibly((signal) =>
@@ -27,7 +20,7 @@ export async function runConform(
   );
 
   const report = reportOf(port, module, flags, results);
-  if (junit !== undefined) await writeFile(junit, (await import('./junit.js')).junitOf(report));
+  await writeJunitFile(junit, report);
   if (json) {
     process.stdout.write(`${JSON.stringify(report)}\n`);
   } else {

@@ -9,7 +9,8 @@ export type Row = ClauseResult & { readonly replay?: string };
 export interface Report {
   /** The version of this format. */
   readonly version: 1;
-  readonly port: PortName;
+  /** The port, or `job` for the job lab. */
+  readonly port: PortName | 'job';
   readonly module: string;
   readonly profile?: string;
   readonly seed: number;
@@ -46,8 +47,8 @@ export function countsAsFailure({ status, level }: Row, strict: boolean): boolea
 }
 
 /** One line of the table. */
-export function rowOf(row: Row): string {
-  const word = { passed: 'pass', skipped: 'skip', failed: row.level === 'MUST' ? 'FAIL' : 'unmet' };
+export function rowOf(row: Row, strict = false): string {
+  const word = { passed: 'pass', skipped: 'skip', failed: countsAsFailure(row, strict) ? 'FAIL' : 'unmet' };
   const start = `${word[row.status].padEnd(7)}${row.id.padEnd(11)}${row.level.padEnd(8)}`;
   const text = (row.status === 'skipped' ? `It needs ${row.needs}.` : row.text).replaceAll('`', '');
   const room = Math.max(20, (process.stdout.columns || 120) - start.length - 1);

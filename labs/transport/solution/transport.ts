@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { HowdahError, MAX_FRAME_BYTES, type Connection, type Transport } from 'howdah';
+
+/** How long a closed connection has to deliver its last frames. */
+const LINGER_MS = 5000;
+
+function endpointOf(address: string): { host: string; port: number } {
+  const [host = '', port] = address.split(':');
+  return { host, port: Number(port) };
+}
+
+export default function framedTcp(): Transport {
+  return {
+    reach: 'network',
+
+    async listen(accept, address = '127.0.0.1:0') {
+      const open = new Map<Socket, Connection>();
+      const server = createServer({ noDelay: true }, (socket) => {
+        open.set(socket, connectionOf(socket));
+        socket.on('close', () => open.delete(socket));
+        accept(open.get(socket)!);
+      });
+      await once(server.listen(endpointOf(address)), 'listening').catch((error) => {
+        const code = error.code === 'EADDRINUSE' ? 'ADDRESS_IN_USE' : 'IO_ERROR';
+        throw new HowdahError(code, `Cannot listen at ${address}: ${error.code}.`);
+      });
+      const bound = server.address() as AddressInfo;
+      return {
+        address: `${bound.address}:${bound.port}`,
+        async close() {
+          server.close();
+          open.forEach((connection) => connection.close());
+        },
+      };
+    },
+
+    async connect(address) {
+      const socket = connect({ ...endpointOf(address), noDelay: true });
+      await once(socket, 'connect').catch(() => {
+        throw new HowdahError('CONNECTION_REFUSED', `Nobody answers at ${address}.`);
+      });
+      return connectionOf(socket);
+    },
+  };
+}
+
+/** One end of a connection, over a connected socket. */
+export function connectionOf(socket: Socket): Connection {
+  let isClosed = false;
+  // Whoever waits is woken by any change, and looks again at what it is waiting for.
+  const waiting: (() => void)[] = [];
+  const change = (): Promise<void> => new Promise((wake) => waiting.push(wake));
+  const wakeAll = (): void => waiting.splice(0).forEach((wake) => wake());
+  for (const event of ['readable', 'drain', 'end', 'error', 'close']) socket.on(event, wakeAll);
+  const hasEnded = (): boolean => isClosed || socket.readableEnded || socket.destroyed;
+
+  /** Bytes that nobody asks for stay in the socket, and so TCP holds the sender back. */
+  async function take(length: number): Promise<Buffer | undefined> {
+    if (length === 0) return Buffer.alloc(0);
+    for (; !hasEnded(); await change()) {
+      const bytes: Buffer | null = socket.read(length);
+      if (bytes) return bytes.length === length ? bytes : undefined;
+    }
+    return undefined;
+  }
+
+  function checkOpen(): void {
+    if (hasEnded()) throw new HowdahError('CONNECTION_LOST', 'The connection has ended.');
+  }
+
+  function close(): void {
+    if (isClosed) return;
+    isClosed = true;
+    wakeAll();
+    // A listener for `readable` would keep the socket from flowing.
+    socket.removeAllListeners('readable').end().resume();
+    setTimeout(() => socket.destroy(), LINGER_MS).unref();
+  }
+
+  return {
+    async send(frame) {
+      if (frame.length > MAX_FRAME_BYTES) {
+        throw new HowdahError('FRAME_TOO_LARGE', `A frame of ${frame.length} bytes is too large.`);
+      }
+      checkOpen();
+      const length = Buffer.alloc(4);
+      length.writeUInt32BE(frame.length);
+      socket.write(Buffer.concat([length, frame]));
+      for (; socket.writableNeedDrain; checkOpen()) await change();
+    },
+
+    async receive(maxBytes = MAX_FRAME_BYTES) {
+      const length = (await take(4))?.readUInt32BE();
+      const frame = length !== undefined && length <= maxBytes ? await take(length) : undefined;
+      if (!frame) close();
+      return frame;
+    },
+
+    close,
+  };
+}

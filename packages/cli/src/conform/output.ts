@@ -1,0 +1,21 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { printable } from '../printable.js';
+import type { Report } from './report.js';
+
+/** Prints a line, which may quote a candidate. */
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+/** Comes first, so that a bad path is found at once, and an earlier verdict cannot stand for this run's. */
+export async function emptyJunitFile(path: string | undefined): Promise<void> {
+  if (path === undefined) return;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, '');
+}
+
+/** Writes a report as JUnit XML, if a file was asked for. */
+export async function writeJunitFile(path: string | undefined, report: Report): Promise<void> {
+  if (path !== undefined) await writeFile(path, (await import('./junit.js')).junitOf(report));
+}
