@@ -48,7 +48,11 @@ export function countsAsFailure({ status, level }: Row, strict: boolean): boolea
 
 /** One line of the table. */
 export function rowOf(row: Row, strict = false): string {
-  const word = { passed: 'pass', skipped: 'skip', failed: countsAsFailure(row, strict) ? 'FAIL' : 'unmet' };
+  const word = {
+    passed: 'pass',
+    skipped: 'skip',
+    failed: countsAsFailure(row, strict) ? 'FAIL' : 'unmet',
+  };
   const start = `${word[row.status].padEnd(7)}${row.id.padEnd(11)}${row.level.padEnd(8)}`;
   const text = (row.status === 'skipped' ? `It needs ${row.needs}.` : row.text).replaceAll('`', '');
   const room = Math.max(20, (process.stdout.columns || 120) - start.length - 1);
