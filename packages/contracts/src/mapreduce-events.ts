@@ -16,6 +16,8 @@ export type MapReduceEvent =
       readonly host: string;
       readonly reason: string;
     }
+  /** The answer to a heartbeat was lost, and is sent again with its orders. */
+  | { readonly type: 'heartbeat.repeated'; readonly host: string; readonly orders: number }
   | {
       readonly type: 'job.refused';
       readonly job: JobId;

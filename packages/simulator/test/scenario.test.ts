@@ -76,6 +76,14 @@ test('slowness stretches the work that is under way, until it heals', async () =
   expect(await cluster.run(counting)).toBe(COUNTS);
 });
 
+test('a slow map shows how far it is, and so gets a second attempt (MR-14)', async () => {
+  const cluster = await simulateCluster({ nodes: 2, slots: { map: 1, reduce: 1 } });
+  cluster.slow('node1', 20);
+  const conf = { 'mapred.max.split.size': '4', 'howdah.speculative.lag.ms': '5000' };
+  expect(await cluster.run(count(cluster, 1000, conf))).toBe(COUNTS);
+  expect(cluster.eventsOf('task.straggling')[0].reason).toMatch(/_m_.* is at 0% after [56] s/);
+});
+
 test('damaged map output is made again', async () => {
   const cluster = await simulateCluster({ nodes: 1 });
   const counting = count(cluster, 100, { 'mapred.reduce.slowstart.completed.maps': '1' });

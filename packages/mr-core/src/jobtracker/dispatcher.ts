@@ -56,7 +56,11 @@ export class Dispatcher {
     tracker.silence.break();
     tracker.lastHeardMs = nowMs;
     // The last response was lost. New orders now would leave its launches counted but never run.
-    if (beat.responseId < tracker.lastResponse.responseId) return tracker.lastResponse;
+    if (beat.responseId < tracker.lastResponse.responseId) {
+      const orders = tracker.lastResponse.actions.length;
+      this.report({ type: 'heartbeat.repeated', host: tracker.host, orders });
+      return tracker.lastResponse;
+    }
 
     this.takeReports(tracker, beat, nowMs);
     for (const failure of beat.fetchFailures) this.takeFetchFailure(tracker, failure, nowMs);

@@ -58,6 +58,7 @@ export class MapLoop {
         const place = `on the record at offset ${batch.offset(i)} of ${formatPath(this.split.file)}`;
         throw blame(local.bundle, error, 'map', `${place}\n  Record: ${showRecord(batch.raw(i))}`);
       }
+      reporter.shareOfBatch = (i + 1) / batch.length;
       reporter.tick();
     }
   }

@@ -19,7 +19,10 @@ export async function* readSplit(
   let readBytes = 0;
   // Reading runs on past the split's end, to finish its last record, but that is another's share.
   const ownBytes = (): number => Math.min(readBytes, split.sizeBytes);
-  reporter.enter('MAP', () => ownBytes() / Math.max(1, split.sizeBytes));
+  // One read may bring a whole split, and a slow map must not seem done for that.
+  let mappedBytes = 0;
+  const doneBytes = (): number => mappedBytes + (ownBytes() - mappedBytes) * reporter.shareOfBatch;
+  reporter.enter('MAP', () => doneBytes() / Math.max(1, split.sizeBytes));
   try {
     const batches = format.read({
       split,
@@ -39,6 +42,8 @@ export async function* readSplit(
     for await (const batch of batches) {
       yield batch;
       if (format.madeUpSplits) readBytes += batch.length;
+      mappedBytes = ownBytes();
+      reporter.shareOfBatch = 0;
     }
   } catch (error) {
     if (!isHowdahError(error)) throw blame(local.bundle, error, 'input', `on ${formatPath(file)}`);

@@ -13,6 +13,9 @@ const MAX_MESSAGE_LENGTH = 512;
 export class TaskReporter {
   /** The attempt's counters. */
   counters = new Counters();
+  /** How much of the batch in hand a map has been through, from 0 to 1. */
+  shareOfBatch = 0;
+
   /** Tells how far the attempt is, from 0 to 1. Each phase sets its own. */
   private gauge: () => number = () => 0;
   private phase: Phase = 'STARTING';
