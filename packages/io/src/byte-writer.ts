@@ -1,5 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
 import { copyBytes } from './bytes.js';
+import { copyWords, viewOf } from './words.js';
 
 const encoder = new TextEncoder();
 
@@ -7,11 +8,14 @@ const encoder = new TextEncoder();
 export class ByteWriter {
   /** The buffer, good up to `length`. It is replaced when it grows. */
   bytes: Uint8Array;
+  /** The same memory as `bytes`. */
+  view: DataView;
   /** How many bytes have been written. */
   length = 0;
 
   constructor(capacityBytes = 256) {
     this.bytes = new Uint8Array(capacityBytes);
+    this.view = viewOf(this.bytes);
   }
 
   /** A view of what has been written, good until the next write. */
@@ -21,10 +25,7 @@ export class ByteWriter {
 
   /** Makes room for `count` more bytes. */
   reserve(count: number): void {
-    if (this.length + count <= this.bytes.length) return;
-    const larger = new Uint8Array(Math.max(this.length + count + 64, this.bytes.length * 2));
-    larger.set(this.written());
-    this.bytes = larger;
+    if (this.length + count > this.bytes.length) this.grow(count);
   }
 
   /** Adds the low 8 bits of `byte`. */
@@ -36,13 +37,21 @@ export class ByteWriter {
   /** Adds a big-endian 32-bit integer. */
   writeInt32(value: number): void {
     this.reserve(4);
-    for (let shift = 24; shift >= 0; shift -= 8) this.bytes[this.length++] = value >> shift;
+    this.view.setInt32(this.length, value);
+    this.length += 4;
   }
 
   /** Adds a range of `from`. */
   writeRange(from: Uint8Array, start: number, end: number): void {
     this.reserve(end - start);
     copyBytes(from, start, end, this.bytes, this.length);
+    this.length += end - start;
+  }
+
+  /** As {@link writeRange}, but faster, for a caller that has a view. */
+  writeWords(from: DataView, start: number, end: number): void {
+    this.reserve(end - start);
+    copyWords(from, start, end, this.view, this.length);
     this.length += end - start;
   }
 
@@ -59,7 +68,17 @@ export class ByteWriter {
    */
   writeUtf8(text: string): void {
     // Most keys are short and ASCII, and a call into the encoder would cost more than they do.
-    if (text.length <= 32 && this.tryAscii(text)) return;
+    if (text.length > 32 || !this.tryAscii(text)) this.encode(text);
+  }
+
+  private grow(count: number): void {
+    const larger = new Uint8Array(Math.max(this.length + count + 64, this.bytes.length * 2));
+    larger.set(this.written());
+    this.bytes = larger;
+    this.view = viewOf(larger);
+  }
+
+  private encode(text: string): void {
     if (!text.isWellFormed()) {
       const problem = 'a string holds half of a surrogate pair, which UTF-8 cannot store';
       throw new HowdahError(

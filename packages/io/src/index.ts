@@ -12,11 +12,13 @@
  * @packageDocumentation
  */
 export * from './as-text.js';
+export * from './ascii-window.js';
 export * from './byte-writer.js';
 export * from './bytes.js';
 export * from './checksum.js';
 export * from './codecs/auto.js';
 export * from './codecs/codec.js';
+export * from './codecs/framing.js';
 export * from './codecs/raw-comparator.js';
 export * from './codecs/writables.js';
 export * from './compression/bzip2/stream.js';
@@ -37,3 +39,4 @@ export * from './sequence-file/reader.js';
 export * from './sequence-file/writer.js';
 export * from './text.js';
 export * from './vint.js';
+export * from './words.js';

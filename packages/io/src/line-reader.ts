@@ -1,5 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
 import { concatBytes } from './bytes.js';
+import { findLineEnd, viewOf } from './words.js';
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -90,10 +91,11 @@ class LineSplitter {
   push(chunk: Uint8Array): LineBatch[] {
     const batches: LineBatch[] = [];
     const batch = new LineBatch(chunk);
+    const view = viewOf(chunk);
     let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
     this.lineOffset += from;
     while (from < chunk.length && this.lineOffset <= this.lastOffset) {
-      const stop = findTerminator(chunk, from);
+      const stop = findLineEnd(view, from, chunk.length);
       if (stop === chunk.length || this.heldBytes > 0) this.hold(chunk.subarray(from, stop));
       if (stop === chunk.length) break;
       if (this.heldBytes > 0) batches.push(this.takeHeld());
@@ -138,14 +140,6 @@ class LineSplitter {
     batch.ends.push(end);
     batch.offsets.push(this.lineOffset);
   }
-}
-
-function findTerminator(chunk: Uint8Array, from: number): number {
-  for (let at = from; at < chunk.length; at++) {
-    const byte = chunk[at]!;
-    if (byte <= CR && (byte === LF || byte === CR)) return at;
-  }
-  return chunk.length;
 }
 
 function tooLong(offset: number): HowdahError {

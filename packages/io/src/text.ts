@@ -25,8 +25,21 @@ export function strictDecoder(label: string): StrictDecoder {
   }
 }
 
+/** Most keys are short and ASCII, and a call into the decoder would cost more than they do. */
+const SHORT_BYTES = 24;
+/** An array of each short length, to hold character codes. */
+const codesByLength = Array.from({ length: SHORT_BYTES + 1 }, (_, length) =>
+  Array.from({ length }, () => 0),
+);
+
 /** The text of a range of UTF-8. Throws if it is not UTF-8. */
 export function readUtf8(bytes: Uint8Array, start = 0, end: number = bytes.length): string {
+  if (end >= start && end - start <= SHORT_BYTES) {
+    const codes = codesByLength[end - start]!;
+    let allBits = 0;
+    for (let i = 0; i < codes.length; i++) allBits |= codes[i] = bytes[start + i]!;
+    if (allBits <= 0x7f) return String.fromCharCode(...codes);
+  }
   return utf8toString(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
 }
 

@@ -14,12 +14,13 @@ export function writeOrderedNumber(value: number, out: ByteWriter, trim: boolean
   const flip = word.getInt32(0) >> 31;
   const high = word.getInt32(0) ^ (flip | SIGN);
   const low = word.getInt32(4) ^ flip;
-  if (trim && low === 0) {
-    for (let rest = high; rest !== 0; rest <<= 8) out.writeByte(rest >>> 24);
-  } else {
-    out.writeInt32(high);
-    out.writeInt32(low);
-  }
+  out.writeInt32(high);
+  if (!trim || low !== 0) out.writeInt32(low);
+  else out.length -= finalZeroBytes(high);
+}
+
+function finalZeroBytes(value: number): number {
+  return (32 - Math.clz32(~value & (value - 1))) >> 3;
 }
 
 /** The number that fills a range. */

@@ -1,0 +1,140 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import {
+  AsciiWindow,
+  autoKey,
+  autoValue,
+  ByteWriter,
+  copyWords,
+  findLineEnd,
+  findNonAscii,
+  framingOf,
+  readUtf8,
+  sameWords,
+  viewOf,
+  writables,
+} from '@howdah/io';
+
+// Mostly letters, so that runs are long; and the bytes on either side of each that is looked for.
+const byte = fc.oneof(
+  { weight: 8, arbitrary: fc.constant(0x61) },
+  fc.constantFrom(0, 9, 0x0a, 0x0b, 0x0c, 0x0d, 0x0e, 0x7f, 0x80, 0x8a, 0x8d, 0xff),
+);
+/** Bytes that start at an odd place in their buffer, and a range of them. */
+const range = fc
+  .tuple(fc.array(byte, { maxLength: 40, size: 'max' }), fc.nat(), fc.nat())
+  .map(([items, a, b]) => {
+    const [start, end] = [a, b].map((at) => at % (items.length + 1)).sort((x, y) => x - y);
+    return { bytes: Uint8Array.from([0x0a, ...items]).subarray(1), start, end };
+  });
+const strict = (bytes) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+
+test.each([
+  ['findLineEnd', findLineEnd, (byte) => byte === 0x0a || byte === 0x0d],
+  ['findNonAscii', findNonAscii, (byte) => byte > 0x7f],
+])('%s finds what a loop over bytes finds', (_name, find, isWanted) => {
+  fc.assert(
+    fc.property(range, ({ bytes, start, end }) => {
+      const found = bytes.subarray(start, end).findIndex(isWanted);
+      expect(find(viewOf(bytes), start, end)).toBe(found < 0 ? end : start + found);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test('copyWords copies what set copies, and touches nothing else', () => {
+  const from = Uint8Array.from({ length: 600 }, (_, i) => 1 + (i % 251)).subarray(1);
+  const length = fc.oneof(fc.nat(20), fc.nat(500));
+  fc.assert(
+    fc.property(fc.nat(9), length, fc.nat(9), (start, length, at) => {
+      const [copied, expected] = [new Uint8Array(520).subarray(3), new Uint8Array(517)];
+      copyWords(viewOf(from), start, start + length, viewOf(copied), at);
+      expected.set(from.subarray(start, start + length), at);
+      expect(Buffer.compare(copied, expected)).toBe(0);
+    }),
+  );
+});
+
+test('sameWords notices a change in any byte of the range, and in no other', () => {
+  for (let length = 0; length < 14; length++) {
+    for (let changed = 0; changed < 16; changed++) {
+      const bytes = new Uint8Array(33);
+      bytes[17 + changed] = 1;
+      expect(sameWords(viewOf(bytes), 1, 17, length)).toBe(changed >= length);
+    }
+  }
+});
+
+test('readUtf8 reads and refuses what a strict TextDecoder does', () => {
+  const orRefused = (read) => {
+    try {
+      return read();
+    } catch {
+      return 'refused';
+    }
+  };
+  fc.assert(
+    fc.property(range, ({ bytes, start, end }) => {
+      expect(orRefused(() => readUtf8(bytes, start, end))).toBe(
+        orRefused(() => strict(bytes.subarray(start, end))),
+      );
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('an AsciiWindow gives the text of each ASCII range, in any order, and declines the rest', () => {
+  const text = fc
+    .array(fc.tuple(fc.string({ unit: 'binary', maxLength: 1 }), fc.lorem(), fc.nat(30)))
+    .map((parts) => parts.map(([odd, words, times]) => odd + words.repeat(times)).join(''));
+  const reads = fc.array(fc.tuple(fc.nat(1), fc.nat(1500), fc.nat(700)), { size: 'medium' });
+  fc.assert(
+    fc.property(text, text, reads, (first, second, reads) => {
+      const chunks = [Buffer.from(first), Buffer.from(second)];
+      const window = new AsciiWindow();
+      for (const [chunk, at, length] of reads) {
+        const bytes = chunks[chunk];
+        const [start, end] = [at, at + length].map((place) => Math.min(place, bytes.length));
+        const wanted = bytes.subarray(start, end);
+        const isAscii = wanted.every((byte) => byte <= 0x7f);
+        expect(window.read(bytes, start, end)).toBe(isAscii ? strict(wanted) : undefined);
+      }
+    }),
+    { numRuns: 50 },
+  );
+});
+
+function written(write) {
+  const out = new ByteWriter();
+  write(out);
+  return Buffer.from(out.written());
+}
+
+test.each(Object.entries({ autoKey, autoValue, textBytes: writables.textBytes }))(
+  'the framing of %s writes and finds the bytes that the codec writes and prints',
+  (_name, codec) => {
+    const { writeHeader, textStart } = framingOf(codec);
+    fc.assert(
+      fc.property(fc.uint8Array({ maxLength: 300, size: 'max' }), (value) => {
+        const stored = written((out) => codec.write(value, out));
+        const header = written((out) => writeHeader(value.length, out));
+        expect(stored.equals(Buffer.concat([header, value]))).toBe(true);
+        const printed = written((out) => codec.print(value, out));
+        expect(printed.equals(stored.subarray(textStart(stored, 0)))).toBe(true);
+      }),
+      { numRuns: 30 },
+    );
+  },
+);
+
+test('no text is found in a number, or in what a codec of the job stores', () => {
+  const textStart = (codec, value) =>
+    framingOf(codec).textStart(
+      written((out) => codec.write(value, out)),
+      0,
+    );
+  expect(textStart(writables.text, 'é'.repeat(100))).toBe(2);
+  expect(textStart(autoValue, 'é')).toBe(1);
+  expect(textStart(autoValue, 7)).toBe(-1);
+  expect(textStart({ ...writables.text, print() {} }, 'é')).toBe(-1);
+});
