@@ -1,11 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { byteOrder } from '@howdah/io';
+import { byteOrder, compressionNamed, viewOf, writables } from '@howdah/io';
 import { memoryScratch } from '@howdah/mr-core';
 import { Arena } from '../src/sort/arena.js';
+import { CompressedReader, CompressedWriter } from '../src/sort/compressed-ifile.js';
 import { IFileReader, IFileWriter } from '../src/sort/ifile.js';
+import { KeyGroups } from '../src/sort/key-groups.js';
 import { MergeCursor } from '../src/sort/merge-cursor.js';
 import { passFactor } from '../src/sort/merger.js';
+import { RecordQueue } from '../src/sort/record-queue.js';
+import { REST_RECORDS, TRIAL_RECORDS } from '../src/sort/repeat-table.js';
 import { Ring } from '../src/sort/ring.js';
 import { SortBuffer } from '../src/sort/sort-buffer.js';
 import { sortedPartitions } from '../src/sort/sorted-partitions.js';
@@ -26,17 +30,36 @@ const latin1 = (text) => Buffer.from(text, 'latin1');
 function drain(cursor) {
   const pairs = [];
   const text = (start, end) => Buffer.from(cursor.bytes.subarray(start, end)).toString('latin1');
-  while (cursor.next())
-    pairs.push([text(cursor.keyStart, cursor.keyEnd), text(cursor.keyEnd, cursor.valueEnd)]);
+  while (cursor.next()) {
+    const pair = [text(cursor.keyStart, cursor.keyEnd), text(cursor.keyEnd, cursor.valueEnd)];
+    for (let copy = 0; copy < cursor.copies; copy++) pairs.push(pair);
+  }
   return pairs;
 }
 
-async function writeSegments(scratch, segments) {
-  const writer = new IFileWriter(await scratch.create('file'));
+/** A sort buffer that has been given `pairs`, all of which must fit. */
+function filled(sizeBytes, pairs, write = (field, out) => out.writeBytes(latin1(field))) {
+  const buffer = new SortBuffer(new Arena(sizeBytes));
+  const queue = new RecordQueue(sizeBytes);
+  function move() {
+    buffer.addFrom(queue);
+    expect(queue.isEmpty).toBe(true);
+  }
+  for (const [key, value] of pairs) {
+    write(key, queue.startKey());
+    write(value, queue.startValue());
+    if (queue.endRecord()) move();
+  }
+  move();
+  return buffer;
+}
+
+async function writeSegments(scratch, segments, writerTo = (file) => new IFileWriter(file)) {
+  const writer = writerTo(await scratch.create('file'));
   const extents = [];
   for (const segment of segments) {
     for (const [key, value] of segment) {
-      writer.append(latin1(key + value), 0, key.length, key.length + value.length);
+      writer.append(viewOf(latin1(key + value)), 0, key.length, key.length + value.length);
       if (writer.isFull) await writer.drain();
     }
     extents.push(writer.endSegment());
@@ -51,12 +74,8 @@ test.each([
 ])('the buffer and a %s sort give what filter and sort give', (_name, order) => {
   fc.assert(
     fc.property(records, fc.integer({ min: 1, max: 3 }), (pairs, count) => {
-      const buffer = new SortBuffer(new Arena(1 << 16));
-      for (const [key, value] of pairs) {
-        expect(buffer.add(latin1(key + value), key.length, key.length + value.length)).toBe(true);
-      }
       const partitions = sortedPartitions(
-        buffer.seal(),
+        filled(1 << 16, pairs).seal(),
         count,
         (_bytes, start, end) => (end - start) % count,
         order,
@@ -71,9 +90,34 @@ test.each([
 });
 
 test('a repeated record takes no more room', () => {
+  expect(filled(100, Array(1000).fill(['w', '1'])).seal().entries).toHaveLength(1);
+});
+
+test('the buffer stops looking for repeats among distinct records, and later looks again', () => {
+  const repeats = REST_RECORDS + TRIAL_RECORDS;
+  function* pairs() {
+    for (let i = 1; i <= TRIAL_RECORDS; i++) yield [i, 0];
+    for (let i = 0; i < repeats; i++) yield [0, 0];
+  }
+  const { arena, entries } = filled(32 << 20, pairs(), writables.int.write).seal();
+  expect(entries.length).toBe(TRIAL_RECORDS + REST_RECORDS + 1);
+  expect(entries.reduce((sum, entry) => sum + arena.count(entry), 0)).toBe(TRIAL_RECORDS + repeats);
+});
+
+test('a record whose codec threw half way leaves nothing in the queue', () => {
+  const queue = new RecordQueue(1 << 16);
+  queue.startKey().writeBytes(latin1('broken'));
+  queue.startKey().writeBytes(latin1('k'));
+  queue.startValue().writeBytes(latin1('v'));
+  queue.endRecord();
   const buffer = new SortBuffer(new Arena(100));
-  for (let i = 0; i < 1000; i++) expect(buffer.add(latin1('w1'), 1, 2)).toBe(true);
-  expect(buffer.seal().entries).toHaveLength(1);
+  buffer.addFrom(queue);
+  expect(
+    Array.from(
+      sortedPartitions(buffer.seal(), 1, () => 0, order),
+      drain,
+    ),
+  ).toEqual([[['k', 'v']]]);
 });
 
 test('the ring never hands out bytes that are in use, and an empty one refuses nothing that fits', () => {
@@ -112,6 +156,38 @@ test('merging the segments of a file gives what sorting their records gives', as
       expect(drain(new MergeCursor(readers, order))).toEqual(sorted(segments.flat()));
     }),
     { numRuns: 30 },
+  );
+});
+
+test('a run of copies comes back whole, across windows and equal compressed blocks', async () => {
+  const pairs = [['a', ''], ...Array(6000).fill(['b', 'v'.repeat(97)]), ['c', '']];
+  const scratch = memoryScratch();
+  const read = ([extent]) => IFileReader.ofFile(scratch.open('file'), extent);
+  expect(drain(read(await writeSegments(scratch, [pairs])))).toEqual(pairs);
+  const codec = compressionNamed('deflate', 'write');
+  const packed = await writeSegments(scratch, [pairs], (file) => new CompressedWriter(file, codec));
+  expect(drain(new CompressedReader(read(packed), codec))).toEqual(pairs);
+});
+
+test('copies of a record give each key all its values, and never the same object twice', () => {
+  const pair = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom('', 'x', 'y'));
+  const text = (bytes, start, end) => String.fromCharCode(...bytes.subarray(start, end));
+  fc.assert(
+    fc.property(fc.array(pair, { size: 'medium' }), fc.boolean(), (pairs, isBoxed) => {
+      const [cursor] = sortedPartitions(filled(1 << 12, pairs).seal(), 1, () => 0, order);
+      const read = (...range) => (isBoxed ? [text(...range)] : text(...range));
+      const groups = new KeyGroups(cursor, { key: { read: text }, value: { read } }, byteOrder, {
+        tick() {},
+      });
+      const seen = [];
+      while (groups.nextKey()) {
+        for (const value of groups.values())
+          seen.push([groups.key(), isBoxed ? value.pop() : value]);
+      }
+      expect(seen).toEqual(sorted(pairs));
+      expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
+      expect(groups.valueCount).toBe(pairs.length);
+    }),
   );
 });
 

@@ -1,4 +1,5 @@
 import type { Configuration, FileSplit } from '@howdah/contracts';
+import type { ByteSlice } from '@howdah/io';
 
 /** How files become records. */
 export interface InputFormat<K, V> {
@@ -58,4 +59,8 @@ export interface RecordBatch<K, V> {
   offset(index: number): number;
   /** Record `index` as it was stored, to show in a message. It never throws. */
   raw(index: number): unknown;
+  /** Optional, where keys are bytes: a key where it lies, good until the next is asked for. */
+  keySlice?(index: number): ByteSlice;
+  /** The same for a value. */
+  valueSlice?(index: number): ByteSlice;
 }

@@ -11,7 +11,7 @@ import {
 import { parse as parseLosslessly } from 'lossless-json';
 import type { InputFormat } from './input-format.js';
 import { lineOutput } from './line-output.js';
-import { canSplitLines, lineDecoder, lineOffset, linesOf, readLineRecords } from './lines.js';
+import { canSplitLines, batchDecoder, lineOffset, linesOf, readLineRecords } from './lines.js';
 import type { OutputFormat } from './output-format.js';
 
 /** No integer with fewer digits is too large for a `number`. */
@@ -25,7 +25,7 @@ const LONG_DIGITS = /\d{16}/;
 export const jsonLinesInput: InputFormat<number, any> = {
   isSplittable: canSplitLines,
   read(input) {
-    const decode = lineDecoder(input.conf);
+    const decode = batchDecoder(input.conf);
     return readLineRecords(withoutBlanks(linesOf(input)), lineOffset, (bytes, start, end, offset) =>
       parseLine(decode(bytes, start, end, offset)),
     );

@@ -2,6 +2,7 @@ import type { Configuration, FileWriter } from '@howdah/contracts';
 import {
   ByteWriter,
   compressionNamed,
+  type ByteSlice,
   type Compressor,
   type WritableCompressionCodec,
 } from '@howdah/io';
@@ -13,6 +14,9 @@ const FLUSH_BYTES = 1024 * 1024;
 /** Adds the text of one pair, with its line end. */
 export type PairPrinter = (key: unknown, value: unknown, out: ByteWriter) => void;
 
+/** As a {@link PairPrinter}, for a pair that is still serialised. It may decline, with `false`. */
+export type StoredPrinter = (key: ByteSlice, value: ByteSlice, out: ByteWriter) => boolean;
+
 /**
  * The codec that the job's output is to be compressed with, if any.
  * @throws `UNSUPPORTED` for one that cannot be written.
@@ -23,14 +27,23 @@ export function outputCompression(conf: Configuration): WritableCompressionCodec
 }
 
 /** A format that prints pairs to one file, which is compressed and named as the job asks. */
-export function lineOutput(printerFor: (output: TaskOutput) => PairPrinter): OutputFormat {
+export function lineOutput(
+  printerFor: (output: TaskOutput) => PairPrinter,
+  storedPrinterFor?: (output: TaskOutput) => StoredPrinter,
+): OutputFormat {
   return {
     check: (conf) => void outputCompression(conf),
     async open(output) {
       const print = printerFor(output);
       const codec = outputCompression(output.conf);
       const file = await output.create(output.name + (codec?.extension ?? ''));
-      return new LineWriter(file, print, codec?.compressor());
+      return new LineWriter(
+        file,
+        output.codecs,
+        print,
+        storedPrinterFor?.(output),
+        codec?.compressor(),
+      );
     },
   };
 }
@@ -40,7 +53,9 @@ class LineWriter implements RecordWriter {
 
   constructor(
     private readonly file: FileWriter,
+    private readonly codecs: TaskOutput['codecs'],
     private readonly print: PairPrinter,
+    private readonly printStored?: StoredPrinter,
     private readonly compressor?: Compressor,
   ) {}
 
@@ -50,6 +65,14 @@ class LineWriter implements RecordWriter {
 
   collect(key: unknown, value: unknown): void {
     this.print(key, value, this.lines);
+  }
+
+  collectStored(key: ByteSlice, value: ByteSlice): void {
+    if (this.printStored?.(key, value, this.lines)) return;
+    this.collect(
+      this.codecs.key.read(key.bytes, key.start, key.end),
+      this.codecs.value.read(value.bytes, value.start, value.end),
+    );
   }
 
   async drain(): Promise<void> {

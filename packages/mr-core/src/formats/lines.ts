@@ -1,5 +1,6 @@
 import { HowdahError, type Configuration } from '@howdah/contracts';
 import {
+  AsciiWindow,
   compressionOf,
   readLines,
   strictDecoder,
@@ -32,6 +33,15 @@ export function lineDecoder(conf: Configuration): LineField<string> {
       throw isSequenceFile ? sequenceFileAsLines() : notText(decoder, cause);
     }
   };
+}
+
+/** As {@link lineDecoder}, but faster, for lines that come in order from a `LineBatch`. */
+export function batchDecoder(conf: Configuration): LineField<string> {
+  const decode = lineDecoder(conf);
+  if (strictDecoder(readJobSettings(conf).encoding).encoding !== 'utf-8') return decode;
+  const window = new AsciiWindow();
+  return (bytes, start, end, offset) =>
+    window.read(bytes, start, end) ?? decode(bytes, start, end, offset);
 }
 
 /** A file's content, unpacked, and in an encoding in which an ASCII byte can be looked for. */

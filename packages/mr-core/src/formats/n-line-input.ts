@@ -4,7 +4,7 @@ import { readJobSettings } from '../settings.js';
 import type { FileToSplit, InputFormat } from './input-format.js';
 import {
   canSplitLines,
-  lineDecoder,
+  batchDecoder,
   lineOffset,
   linesOf,
   readLineRecords,
@@ -17,7 +17,7 @@ import { readFormatSettings } from './settings.js';
  * `mapred.line.input.format.linespermap` says otherwise. It suits lines that each describe a long
  * piece of work.
  */
-export const nLineInput: InputFormat<number, string> = linesByCount(lineDecoder);
+export const nLineInput: InputFormat<number, string> = linesByCount(batchDecoder);
 
 /** As {@link nLineInput}, but a line is bytes, which need not be text in any encoding. */
 export const nLineBytesInput: InputFormat<number, Uint8Array> = linesByCount(() => cloneBytes);

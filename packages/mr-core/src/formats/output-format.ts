@@ -1,5 +1,5 @@
 import type { Configuration, FileWriter } from '@howdah/contracts';
-import type { Codec } from '@howdah/io';
+import type { ByteSlice, Codec } from '@howdah/io';
 
 /** How pairs become files. */
 export interface OutputFormat {
@@ -28,6 +28,10 @@ export interface TaskOutput {
 export interface Collector {
   /** Takes a pair. The caller may change either part afterwards. */
   collect(key: unknown, value: unknown): void;
+  /** Optional, and faster: as `collect` of two `Uint8Array`s with these bytes. */
+  collectBytes?(key: ByteSlice, value: ByteSlice): void;
+  /** Optional, and faster: as `collect` of what the output's codecs read from these bytes. */
+  collectStored?(key: ByteSlice, value: ByteSlice): void;
   /** Whether `drain` must come before the next pair. */
   readonly isFull: boolean;
   /** Makes room. */

@@ -1,7 +1,7 @@
-import { utf8 } from '@howdah/io';
+import { framingOf, utf8 } from '@howdah/io';
 import { readJobSettings } from '../settings.js';
-import { lineOutput } from './line-output.js';
-import type { OutputFormat } from './output-format.js';
+import { lineOutput, type PairPrinter, type StoredPrinter } from './line-output.js';
+import type { OutputFormat, TaskOutput } from './output-format.js';
 
 const LF = 0x0a;
 
@@ -9,7 +9,9 @@ const LF = 0x0a;
  * Hadoop's `TextOutputFormat`: key, tab, value and LF, in UTF-8. A `null` key or value is left out,
  * with its tab. Strings and bytes are written as they are, and arrays and objects as JSON.
  */
-export const textOutput: OutputFormat = lineOutput(({ conf, codecs }) => {
+export const textOutput: OutputFormat = lineOutput(pairPrinter, storedPrinter);
+
+function pairPrinter({ conf, codecs }: TaskOutput): PairPrinter {
   const separator = utf8(readJobSettings(conf).outputSeparator);
   return (key, value, out) => {
     if (key !== null) codecs.key.print(key, out);
@@ -17,4 +19,20 @@ export const textOutput: OutputFormat = lineOutput(({ conf, codecs }) => {
     if (value !== null) codecs.value.print(value, out);
     if (key !== null || value !== null) out.writeByte(LF);
   };
-});
+}
+
+function storedPrinter({ conf, codecs }: TaskOutput): StoredPrinter {
+  const separator = utf8(readJobSettings(conf).outputSeparator);
+  const keys = framingOf(codecs.key);
+  const values = framingOf(codecs.value);
+  return (key, value, out) => {
+    const keyStart = keys.textStart(key.bytes, key.start);
+    const valueStart = values.textStart(value.bytes, value.start);
+    if (keyStart < 0 || valueStart < 0) return false;
+    out.writeWords(key.view, keyStart, key.end);
+    out.writeRange(separator, 0, separator.length);
+    out.writeWords(value.view, valueStart, value.end);
+    out.writeByte(LF);
+    return true;
+  };
+}

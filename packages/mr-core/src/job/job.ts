@@ -84,11 +84,13 @@ export function resolveJob({
   };
 }
 
-function identityMap(key: unknown, value: unknown): Iterable<Pair<unknown, unknown>> {
+/** The map of a job that has none. */
+export function identityMap(key: unknown, value: unknown): Iterable<Pair<unknown, unknown>> {
   return [[key, value]];
 }
 
-function* identityReduce(
+/** The reduce of a job that has none. */
+export function* identityReduce(
   key: unknown,
   values: Iterable<unknown>,
 ): Iterable<Pair<unknown, unknown>> {

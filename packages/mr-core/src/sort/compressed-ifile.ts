@@ -2,7 +2,7 @@
  * Compressed map output is an IFile too. Each of its records has an empty key, and as its value a
  * compressed block of the real records.
  */
-import { ByteWriter, readVInt, vintSize, type WritableCompressionCodec } from '@howdah/io';
+import { ByteWriter, readVInt, viewOf, vintSize, type WritableCompressionCodec } from '@howdah/io';
 import type { ScratchWriter } from '../launcher/scratch.js';
 import { RecordCursor, type SegmentCursor } from './cursor.js';
 import { IFileWriter, writeRecord, type Extent } from './ifile.js';
@@ -21,8 +21,8 @@ export class CompressedWriter extends IFileWriter {
     super(file);
   }
 
-  override append(bytes: Uint8Array, keyStart: number, keyEnd: number, valueEnd: number): void {
-    writeRecord(this.block, bytes, keyStart, keyEnd, valueEnd);
+  override append(view: DataView, keyStart: number, keyEnd: number, valueEnd: number): void {
+    writeRecord(this.block, view, keyStart, keyEnd, valueEnd);
     this.records++;
     if (this.block.length >= BLOCK_BYTES) this.endBlock();
   }
@@ -34,13 +34,16 @@ export class CompressedWriter extends IFileWriter {
 
   private endBlock(): void {
     const packed = this.codec.compressBlock(this.block.written());
-    writeRecord(this.buffer, packed, 0, 0, packed.length);
+    writeRecord(this.buffer, viewOf(packed), 0, 0, packed.length);
     this.block.length = 0;
   }
 }
 
 /** Reads a compressed segment. */
 export class CompressedReader extends RecordCursor implements SegmentCursor {
+  /** How many more times the current block comes. */
+  private blockCopiesLeft = 0;
+
   constructor(
     private readonly blocks: SegmentCursor,
     private readonly codec: WritableCompressionCodec,
@@ -49,14 +52,7 @@ export class CompressedReader extends RecordCursor implements SegmentCursor {
   }
 
   next(): boolean {
-    const { blocks } = this;
-    if (this.valueEnd === this.bytes.length) {
-      if (!blocks.next()) return false;
-      this.bytes = this.codec.decompressBlock(
-        blocks.bytes.subarray(blocks.keyEnd, blocks.valueEnd),
-      );
-      this.valueEnd = 0;
-    }
+    if (this.valueEnd === this.bytes.length && !this.nextBlock()) return false;
     const valueLengthAt = this.valueEnd + vintSize(this.bytes, this.valueEnd);
     this.keyStart = valueLengthAt + vintSize(this.bytes, valueLengthAt);
     this.keyEnd = this.keyStart + readVInt(this.bytes, this.valueEnd);
@@ -66,5 +62,17 @@ export class CompressedReader extends RecordCursor implements SegmentCursor {
 
   leftBytes(): number {
     return this.blocks.leftBytes();
+  }
+
+  private nextBlock(): boolean {
+    const { blocks, codec } = this;
+    if (this.blockCopiesLeft === 0) {
+      if (!blocks.next()) return false;
+      this.lookAt(codec.decompressBlock(blocks.bytes.subarray(blocks.keyEnd, blocks.valueEnd)));
+      this.blockCopiesLeft = blocks.copies;
+    }
+    this.blockCopiesLeft--;
+    this.valueEnd = 0;
+    return true;
   }
 }

@@ -1,4 +1,4 @@
-import type { RawComparator } from '@howdah/io';
+import { viewOf, type RawComparator } from '@howdah/io';
 
 /**
  * Walks through serialised records in order, without making an object for any. The current record
@@ -7,15 +7,25 @@ import type { RawComparator } from '@howdah/io';
 export abstract class RecordCursor {
   /** What holds the current record. */
   bytes: Uint8Array = new Uint8Array(0);
+  /** The same memory as `bytes`. */
+  view: DataView = viewOf(this.bytes);
   /** Where its key starts. */
   keyStart = 0;
   /** Where its key ends and its value starts. */
   keyEnd = 0;
   /** Where its value ends. */
   valueEnd = 0;
+  /** How many times over it comes. A run of copies is compared and decoded only once. */
+  copies = 1;
 
   /** Moves to the next record, or to the first, and tells whether there is one. */
   abstract next(): boolean;
+
+  /** Makes `bytes` what holds the records. */
+  protected lookAt(bytes: Uint8Array): void {
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
+  }
 }
 
 /** A cursor over one stored segment. */

@@ -11,6 +11,7 @@ import {
   CHECKSUM_BYTES,
   readInt32,
   readVInt,
+  sameWords,
   vintSize,
   writeVInt,
 } from '@howdah/io';
@@ -30,17 +31,17 @@ export interface Extent {
   readonly sizeBytes: number;
 }
 
-/** Adds the record whose key and value lie side by side in `bytes`. */
+/** Adds the record whose key and value lie side by side in `view`. */
 export function writeRecord(
   out: ByteWriter,
-  bytes: Uint8Array,
+  view: DataView,
   keyStart: number,
   keyEnd: number,
   valueEnd: number,
 ): void {
   writeVInt(keyEnd - keyStart, out);
   writeVInt(valueEnd - keyEnd, out);
-  out.writeRange(bytes, keyStart, valueEnd);
+  out.writeWords(view, keyStart, valueEnd);
 }
 
 /** Writes segments one after another. Its caller awaits `drain()` whenever `isFull` is set. */
@@ -68,9 +69,9 @@ export class IFileWriter {
     return this.flushedBytes + this.buffer.length;
   }
 
-  /** Adds the record whose key and value lie side by side in `bytes`. */
-  append(bytes: Uint8Array, keyStart: number, keyEnd: number, valueEnd: number): void {
-    writeRecord(this.buffer, bytes, keyStart, keyEnd, valueEnd);
+  /** Adds the record whose key and value lie side by side in `view`. */
+  append(view: DataView, keyStart: number, keyEnd: number, valueEnd: number): void {
+    writeRecord(this.buffer, view, keyStart, keyEnd, valueEnd);
     this.records++;
   }
 
@@ -150,7 +151,7 @@ export class IFileReader extends RecordCursor {
     private readonly unread?: Unread,
   ) {
     super();
-    this.bytes = window;
+    this.lookAt(window);
   }
 
   /** A segment in memory, whose checksum has been checked. */
@@ -184,9 +185,10 @@ export class IFileReader extends RecordCursor {
       if (this.leftBytes() < recordBytes) throw damaged();
       this.refill(recordBytes);
     }
-    this.keyStart = this.valueEnd + headerBytes;
+    const start = this.skipCopies(recordBytes);
+    this.keyStart = start + headerBytes;
     this.keyEnd = this.keyStart + keyLength;
-    this.valueEnd = this.keyEnd + valueLength;
+    this.valueEnd = start + recordBytes;
     return true;
   }
 
@@ -195,12 +197,24 @@ export class IFileReader extends RecordCursor {
     return this.limit - this.valueEnd + (this.unread?.sizeBytes ?? 0);
   }
 
+  /** Counts the copies of the next record that are in the window. Returns where the last starts. */
+  private skipCopies(recordBytes: number): number {
+    const { view } = this;
+    const lastStart = this.limit - 2 * recordBytes;
+    let start = this.valueEnd;
+    let copies = 1;
+    for (; start <= lastStart && sameWords(view, start, start + recordBytes, recordBytes); copies++)
+      start += recordBytes;
+    this.copies = copies;
+    return start;
+  }
+
   /** Slides the window to the end of the last record, and widens it to `wantedBytes` if need be. */
   private refill(wantedBytes: number): void {
     const { unread } = this;
     if (!unread || unread.sizeBytes === 0) return;
     const kept = this.bytes.subarray(this.valueEnd, this.limit);
-    if (wantedBytes > this.bytes.length) this.bytes = new Uint8Array(wantedBytes);
+    if (wantedBytes > this.bytes.length) this.lookAt(new Uint8Array(wantedBytes));
     this.bytes.set(kept);
     const fresh = this.bytes.subarray(kept.length, kept.length + unread.sizeBytes);
     unread.file.read(fresh, unread.offset);

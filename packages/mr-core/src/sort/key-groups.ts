@@ -1,4 +1,4 @@
-import { ByteWriter, type RawComparator } from '@howdah/io';
+import { ByteSlice, ByteWriter, type RawComparator } from '@howdah/io';
 import type { PairCodecs } from '../job/job.js';
 import type { RecordCursor } from './cursor.js';
 import { Values } from './values.js';
@@ -17,8 +17,16 @@ export class KeyGroups {
   /** `nextKey` passes over the keys, counted from 0, that this picks. */
   isLeftOut?: (key: number) => boolean;
 
-  private hasRecord: boolean;
-  private isInGroup = false;
+  /** Whether the current key has a value left. */
+  hasValue = false;
+
+  private hasRecord = false;
+  /** How many times the cursor's record is still to be given. */
+  private copiesLeft = 0;
+  /** Its value, once decoded, unless that is an object: a job may change those. */
+  private sharedValue: unknown;
+  private readonly keySlice = new ByteSlice();
+  private readonly valueSlice = new ByteSlice();
 
   constructor(
     private readonly records: RecordCursor,
@@ -28,12 +36,12 @@ export class KeyGroups {
     /** Called for each value, as a sign of life. */
     private readonly progress: { tick(): void },
   ) {
-    this.hasRecord = records.next();
+    this.nextRecord();
   }
 
   /** Moves past any values left unread, and tells whether another key follows. */
   hasNextKey(): boolean {
-    while (this.isInGroup) this.advance();
+    while (this.hasValue) this.skipValue();
     return this.hasRecord;
   }
 
@@ -41,11 +49,11 @@ export class KeyGroups {
   nextKey(): boolean {
     do {
       if (!this.hasNextKey() || this.keyCount === this.keyLimit) return false;
-      const { bytes, keyStart, keyEnd } = this.records;
+      const { view, keyStart, keyEnd } = this.records;
       this.keyBytes.length = 0;
-      this.keyBytes.writeRange(bytes, keyStart, keyEnd);
+      this.keyBytes.writeWords(view, keyStart, keyEnd);
       this.keyCount++;
-      this.isInGroup = true;
+      this.hasValue = true;
     } while (this.isLeftOut?.(this.keyCount - 1));
     return true;
   }
@@ -60,29 +68,57 @@ export class KeyGroups {
     return new Values(this, this.keyCount);
   }
 
-  /** The next value of the current key. */
-  nextValue(): IteratorResult<unknown> {
-    if (!this.isInGroup) return { done: true, value: undefined };
-    const { bytes, keyEnd, valueEnd } = this.records;
-    const value = this.codecs.value.read(bytes, keyEnd, valueEnd);
-    this.advance();
-    return { done: false, value };
+  /** Takes the next value, which must be there. */
+  nextValue(): unknown {
+    const value = this.sharedValue ?? this.decodeValue();
+    this.skipValue();
+    return value;
   }
 
-  private advance(): void {
-    const { records, keyBytes, grouping } = this;
+  /** The current key, serialised. */
+  storedKey(): ByteSlice {
+    const { keySlice, keyBytes } = this;
+    keySlice.bytes = keyBytes.bytes;
+    keySlice.view = keyBytes.view;
+    keySlice.end = keyBytes.length;
+    return keySlice;
+  }
+
+  /** The next value, serialised. It stays the next until it is skipped. */
+  storedValue(): ByteSlice {
+    const { valueSlice, records } = this;
+    valueSlice.bytes = records.bytes;
+    valueSlice.view = records.view;
+    valueSlice.start = records.keyEnd;
+    valueSlice.end = records.valueEnd;
+    return valueSlice;
+  }
+
+  /** Moves past the next value, which must be there. */
+  skipValue(): void {
     this.valueCount++;
     this.progress.tick();
-    this.hasRecord = records.next();
-    this.isInGroup =
-      this.hasRecord &&
-      grouping.compare(
-        keyBytes.bytes,
-        0,
-        keyBytes.length,
-        records.bytes,
-        records.keyStart,
-        records.keyEnd,
-      ) === 0;
+    if (--this.copiesLeft > 0) return;
+    this.nextRecord();
+    this.hasValue = this.hasRecord && this.isOfCurrentKey();
+  }
+
+  private decodeValue(): unknown {
+    const { bytes, keyEnd, valueEnd } = this.records;
+    const value = this.codecs.value.read(bytes, keyEnd, valueEnd);
+    if (this.copiesLeft > 1 && typeof value !== 'object') this.sharedValue = value;
+    return value;
+  }
+
+  private nextRecord(): void {
+    this.hasRecord = this.records.next();
+    this.copiesLeft = this.records.copies;
+    this.sharedValue = undefined;
+  }
+
+  private isOfCurrentKey(): boolean {
+    const { bytes, keyStart, keyEnd } = this.records;
+    const key = this.keyBytes;
+    return this.grouping.compare(key.bytes, 0, key.length, bytes, keyStart, keyEnd) === 0;
   }
 }

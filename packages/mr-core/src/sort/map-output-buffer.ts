@@ -1,9 +1,10 @@
-import { ByteWriter } from '@howdah/io';
+import { cloneBytes, framingOf, type ByteSlice, type ByteWriter, type Codec } from '@howdah/io';
 import type { Counter } from '../counters.js';
 import type { RecordWriter } from '../formats/output-format.js';
 import type { PairCodecs } from '../job/job.js';
 import type { Task } from '../task/task.js';
 import { Arena } from './arena.js';
+import { RecordQueue } from './record-queue.js';
 import { SortBuffer } from './sort-buffer.js';
 import { Spills } from './spills.js';
 
@@ -11,7 +12,7 @@ import { Spills } from './spills.js';
  * Where a map's pairs go when the job has reducers.
  *
  * ```text
- * map -> [ being spilled | being filled ] -> partition, sort, combine -> spill 0, 1, ... -> merge
+ * map -> queue -> [ being spilled | being filled ] -> partition, sort, combine -> spills -> merge
  * ```
  *
  * A spill starts when the buffer is 80% full. The map goes on into the rest while the spill waits
@@ -23,11 +24,9 @@ export class MapOutputBuffer implements RecordWriter {
   private readonly codecs: PairCodecs;
   private readonly spillFraction: number;
   private readonly outputBytes: Counter;
-  /** The last pair, serialised. */
-  private readonly record = new ByteWriter();
-  private keyLength = 0;
-  /** Whether the last pair still waits for room. */
-  private hasOverflowed = false;
+  private readonly queue: RecordQueue;
+  private readonly writeKeyBytes: SliceWriter;
+  private readonly writeValueBytes: SliceWriter;
   /** The spill under way. One that has failed stays here, for `drain` or `close` to throw. */
   private spilling?: Promise<void>;
 
@@ -37,28 +36,38 @@ export class MapOutputBuffer implements RecordWriter {
     this.buffer = new SortBuffer(arena);
     this.spills = new Spills(task);
     this.codecs = task.job.mapOutputCodecs;
+    this.queue = new RecordQueue(arena.bytes.length);
+    this.writeKeyBytes = sliceWriter(this.codecs.key);
+    this.writeValueBytes = sliceWriter(this.codecs.value);
     this.spillFraction = task.settings.spillFraction;
     this.outputBytes = task.reporter.frameworkCounter('MAP_OUTPUT_BYTES');
   }
 
   collect(key: unknown, value: unknown): void {
-    const { record, codecs } = this;
-    record.length = 0;
-    codecs.key.write(key, record);
-    this.keyLength = record.length;
-    codecs.value.write(value, record);
-    this.outputBytes.increment(record.length);
-    this.hasOverflowed = !this.addTo(this.buffer);
-    this.isFull = this.hasOverflowed || this.isSpillDue();
+    const { queue, codecs } = this;
+    codecs.key.write(key, queue.startKey());
+    codecs.value.write(value, queue.startValue());
+    if (queue.endRecord()) this.emptyQueue();
+  }
+
+  collectBytes(key: ByteSlice, value: ByteSlice): void {
+    const { queue } = this;
+    this.writeKeyBytes(key, queue.startKey());
+    this.writeValueBytes(value, queue.startValue());
+    if (queue.endRecord()) this.emptyQueue();
   }
 
   async drain(): Promise<void> {
-    if (this.hasOverflowed) await this.makeRoom();
-    if (this.isSpillDue()) this.startSpill();
-    this.isFull = false;
+    while (this.isFull) {
+      if (this.isSpillDue()) this.startSpill();
+      else await this.makeRoom();
+      this.emptyQueue();
+    }
   }
 
   async close(): Promise<void> {
+    this.emptyQueue();
+    await this.drain();
     await this.spilling;
     // Even a map that emits nothing leaves a file, with an empty segment for each reducer.
     if (this.buffer.fullness > 0 || this.spills.count === 0)
@@ -66,22 +75,25 @@ export class MapOutputBuffer implements RecordWriter {
     await this.spills.finish();
   }
 
-  private addTo(buffer: SortBuffer): boolean {
-    return buffer.add(this.record.bytes, this.keyLength, this.record.length);
+  /** Goes as far as it can without waiting, and leaves the rest to `drain`. */
+  private emptyQueue(): void {
+    const { queue } = this;
+    this.outputBytes.increment(queue.takeByteCount());
+    this.buffer.addFrom(queue, this.spilling ? Infinity : this.spillFraction);
+    this.isFull = !queue.isEmpty || this.isSpillDue();
   }
 
   private isSpillDue(): boolean {
     return this.buffer.fullness >= this.spillFraction && !this.spilling;
   }
 
+  /** Takes one step towards room for the head of the queue. */
   private async makeRoom(): Promise<void> {
-    await this.spilling;
-    if (this.addTo(this.buffer)) return;
-    if (this.buffer.fullness > 0) await this.spills.write(this.buffer.seal());
-    if (this.addTo(this.buffer)) return;
+    if (this.spilling) return this.spilling;
+    if (this.buffer.fullness > 0) return this.spills.write(this.buffer.seal());
     // A record larger than the whole buffer makes a spill of its own.
-    const alone = new SortBuffer(new Arena(Arena.entrySize(this.record.length)));
-    this.addTo(alone);
+    const alone = new SortBuffer(new Arena(Arena.entrySize(this.queue.length)));
+    alone.addFrom(this.queue);
     await this.spills.write(alone.seal());
   }
 
@@ -92,4 +104,17 @@ export class MapOutputBuffer implements RecordWriter {
       () => undefined,
     );
   }
+}
+
+/** Adds what a codec would write for a `Uint8Array` with the bytes of `slice`. */
+type SliceWriter = (slice: ByteSlice, out: ByteWriter) => void;
+
+function sliceWriter(codec: Codec<unknown>): SliceWriter {
+  const { writeHeader } = framingOf(codec);
+  if (!writeHeader)
+    return ({ bytes, start, end }, out) => codec.write(cloneBytes(bytes, start, end), out);
+  return ({ view, start, end }, out) => {
+    writeHeader(end - start, out);
+    out.writeWords(view, start, end);
+  };
 }

@@ -1,27 +1,44 @@
 import { RecordCursor, type RecordOrder, type SegmentCursor } from './cursor.js';
 
-/** Several segments as one. A binary heap keeps the one with the least record on top. */
+/** Stands in the tree for a segment that has ended. It loses every match. */
+const ENDED = -1;
+
+/**
+ * Several segments as one, through a loser tree: a knockout tournament whose every match remembers
+ * who lost it. When the winner moves on to its next record, only the matches on its way to the
+ * final are played again, at one comparison each, where a heap would need two.
+ *
+ * ```text
+ *             1            Match `m` is between the winners of `2m` and `2m + 1`.
+ *          2     3         With `n` segments, place `n + s` is segment `s` itself.
+ *         4 5   6 7
+ * ```
+ */
 export class MergeCursor extends RecordCursor {
-  private heap?: SegmentCursor[];
+  private readonly losers: Int32Array;
+  private winner = ENDED;
+  private hasStarted = false;
 
   constructor(
     private readonly sources: readonly SegmentCursor[],
     private readonly order: RecordOrder,
   ) {
     super();
+    this.losers = new Int32Array(sources.length);
   }
 
   next(): boolean {
-    if (this.heap) this.advance(this.heap);
-    // A sorted array is a heap.
-    else
-      this.heap = this.sources.filter((source) => source.next()).sort((a, b) => this.compare(a, b));
-    if (this.heap.length === 0) return false;
-    const least = this.heap[0]!;
+    if (this.winner !== ENDED) this.winner = this.replay(this.winner);
+    else if (!this.hasStarted && this.sources.length > 0) this.winner = this.playAll(1);
+    this.hasStarted = true;
+    if (this.winner === ENDED) return false;
+    const least = this.sources[this.winner]!;
     this.bytes = least.bytes;
+    this.view = least.view;
     this.keyStart = least.keyStart;
     this.keyEnd = least.keyEnd;
     this.valueEnd = least.valueEnd;
+    this.copies = least.copies;
     return true;
   }
 
@@ -30,19 +47,34 @@ export class MergeCursor extends RecordCursor {
     return this.sources.reduce((sum, source) => sum + source.leftBytes(), 0);
   }
 
-  /** Moves the top segment on, and lets it sink to its new place. */
-  private advance(heap: SegmentCursor[]): void {
-    if (heap.length === 0) return;
-    const sinking = heap[0]!.next() ? heap[0]! : heap.pop()!;
-    if (heap.length === 0) return;
-    let at = 0;
-    for (let child = 1; child < heap.length; child = 2 * at + 1) {
-      if (child + 1 < heap.length && this.compare(heap[child + 1]!, heap[child]!) < 0) child++;
-      if (this.compare(sinking, heap[child]!) <= 0) break;
-      heap[at] = heap[child]!;
-      at = child;
-    }
-    heap[at] = sinking;
+  /** Plays a match, after all those below it, and returns its winner. */
+  private playAll(match: number): number {
+    const { length } = this.sources;
+    if (match >= length) return this.advance(match - length);
+    this.losers[match] = this.playAll(2 * match);
+    return this.play(match, this.playAll(2 * match + 1));
+  }
+
+  /** Moves the last winner on, and returns the new one. */
+  private replay(source: number): number {
+    let winner = this.advance(source);
+    for (let match = (this.sources.length + source) >> 1; match > 0; match >>= 1)
+      winner = this.play(match, winner);
+    return winner;
+  }
+
+  private advance(source: number): number {
+    return this.sources[source]!.next() ? source : ENDED;
+  }
+
+  /** `comer` meets the segment that waits at `match`. The loser stays, and the winner is returned. */
+  private play(match: number, comer: number): number {
+    const { losers, sources } = this;
+    const waiter = losers[match]!;
+    if (waiter === ENDED) return comer;
+    if (comer !== ENDED && this.compare(sources[comer]!, sources[waiter]!) <= 0) return comer;
+    losers[match] = comer;
+    return waiter;
   }
 
   private compare(a: SegmentCursor, b: SegmentCursor): number {

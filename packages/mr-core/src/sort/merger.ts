@@ -45,10 +45,12 @@ export class Merger {
       await combineInto(this.task, job.combine, records, writer);
     } else {
       while (records.next()) {
-        writer.append(records.bytes, records.keyStart, records.keyEnd, records.valueEnd);
-        if (!writer.isFull) continue;
-        await writer.drain();
-        reporter.progress();
+        for (let left = records.copies; left > 0; left--) {
+          writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
+          if (!writer.isFull) continue;
+          await writer.drain();
+          reporter.progress();
+        }
       }
     }
     const extent = writer.endSegment();

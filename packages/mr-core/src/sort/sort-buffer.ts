@@ -1,9 +1,11 @@
 import { Arena } from './arena.js';
+import type { RecordQueue } from './record-queue.js';
+import { RepeatTable } from './repeat-table.js';
 import { Ring } from './ring.js';
 
 /** Small records would otherwise need more memory for their index than the buffer has. */
 const MIN_BYTES_PER_ENTRY = 80;
-const FIRST_SLOTS = 1024;
+const FIRST_ENTRIES = 512;
 
 /** Records that have been set aside for a spill. */
 export interface SealedRecords {
@@ -24,46 +26,43 @@ export interface SealedRecords {
 export class SortBuffer {
   private readonly ring: Ring;
   private readonly maxEntries: number;
-  /** Open addressing. Each slot is two words: a record's hash, and its entry plus one. */
-  private slots = new Int32Array(2 * FIRST_SLOTS);
-  private entries = new Int32Array(FIRST_SLOTS / 2);
+  private readonly table: RepeatTable;
+  private entries = new Int32Array(FIRST_ENTRIES);
   private entryCount = 0;
   private sealedPosition = 0;
 
   constructor(private readonly arena: Arena) {
     this.ring = new Ring(arena.bytes.length);
+    this.table = new RepeatTable(arena);
     this.maxEntries = Math.ceil(arena.bytes.length / MIN_BYTES_PER_ENTRY);
   }
 
   /** How much of the buffer, from 0 to 1, the records added since the last seal take. */
   fullness = 0;
 
-  /** Adds `record[0..length)`, whose key is its first `keyLength` bytes, if there is room. */
-  add(record: Uint8Array, keyLength: number, length: number): boolean {
-    const { slots, arena } = this;
-    const hash = hashRecord(record, length);
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && arena.repeat(slots[slot + 1]! - 1, record, keyLength, length)) {
-        return true;
-      }
+  /**
+   * Moves records here from `queue`. It stops early if the next does not fit, or once the buffer is
+   * as full as `fullnessLimit`.
+   */
+  addFrom(queue: RecordQueue, fullnessLimit = Infinity): void {
+    const { table, arena, ring } = this;
+    const isLookingUp = table.prepareFor(queue);
+    for (; !queue.isEmpty && this.fullness < fullnessLimit; queue.shift()) {
+      if (isLookingUp && table.countRepeat(queue)) continue;
+      if (this.entryCount === this.maxEntries) return;
+      const entry = ring.allocate(Arena.entrySize(queue.length));
+      if (entry < 0) return;
+      arena.write(entry, queue);
+      if (isLookingUp) table.add(entry, queue);
+      this.remember(entry);
     }
-    if (this.entryCount === this.maxEntries) return false;
-    const entry = this.ring.allocate(Arena.entrySize(length));
-    if (entry < 0) return false;
-    arena.write(entry, record, keyLength, length);
-    slots[slot] = hash;
-    slots[slot + 1] = entry + 1;
-    this.remember(entry);
-    return true;
   }
 
   /** Sets aside all that was added since the last seal. The rest of the buffer stays in use. */
   seal(): SealedRecords {
     const entries = this.entries.slice(0, this.entryCount);
     const position = (this.sealedPosition = this.ring.position);
-    this.slots.fill(0);
+    this.table.clear();
     this.entryCount = 0;
     this.fullness = 0;
     return { arena: this.arena, entries, release: () => this.ring.release(position) };
@@ -76,31 +75,9 @@ export class SortBuffer {
       usedBytes / this.ring.capacityBytes,
       this.entryCount / this.maxEntries,
     );
-    if (this.entryCount === this.entries.length) this.grow();
+    if (this.entryCount < this.entries.length) return;
+    const larger = new Int32Array(2 * this.entries.length);
+    larger.set(this.entries);
+    this.entries = larger;
   }
-
-  /** Doubles the table, which keeps it at most half full. */
-  private grow(): void {
-    const entries = new Int32Array(2 * this.entries.length);
-    entries.set(this.entries);
-    this.entries = entries;
-
-    const old = this.slots;
-    const slots = (this.slots = new Int32Array(2 * old.length));
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = old[from]! & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from]!;
-      slots[slot + 1] = old[from + 1]!;
-    }
-  }
-}
-
-/** FNV-1a, with its high bits folded in, since the table looks only at the low ones. */
-function hashRecord(record: Uint8Array, length: number): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let i = 0; i < length; i++) hash = Math.imul(hash ^ record[i]!, 0x01000193);
-  return hash ^ (hash >>> 15);
 }

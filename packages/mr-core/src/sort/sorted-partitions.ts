@@ -4,6 +4,8 @@ import { RecordCursor, type RecordOrder } from './cursor.js';
 import { radixSort, type ItemOrder } from './radix-sort.js';
 import type { SealedRecords } from './sort-buffer.js';
 
+const PREFETCHED_ENTRIES = 64;
+
 /** Picks the reducer of the key at `bytes[start..end)`. */
 export type Partitioner = (bytes: Uint8Array, start: number, end: number) => number;
 
@@ -72,29 +74,28 @@ function valueOrder(arena: Arena, order: RawComparator): ItemOrder {
   };
 }
 
-/** Gives each entry as many times as it was emitted. */
+/** Gives each entry, with as many copies as were emitted. */
 class ArenaCursor extends RecordCursor {
   private index = 0;
-  private repeatsLeft = 0;
 
   constructor(
     private readonly arena: Arena,
     private readonly entries: Int32Array,
   ) {
     super();
-    this.bytes = arena.bytes;
+    this.lookAt(arena.bytes);
   }
 
   next(): boolean {
-    if (this.repeatsLeft === 0) {
-      if (this.index === this.entries.length) return false;
-      const entry = this.entries[this.index++]!;
-      this.keyStart = this.arena.keyStart(entry);
-      this.keyEnd = this.arena.keyEnd(entry);
-      this.valueEnd = this.arena.valueEnd(entry);
-      this.repeatsLeft = this.arena.count(entry);
-    }
-    this.repeatsLeft--;
+    const { arena, entries, index } = this;
+    if (index === entries.length) return false;
+    if (index % PREFETCHED_ENTRIES === 0)
+      arena.prefetch(entries, index, Math.min(entries.length, index + PREFETCHED_ENTRIES));
+    const entry = entries[this.index++]!;
+    this.keyStart = arena.keyStart(entry);
+    this.keyEnd = arena.keyEnd(entry);
+    this.valueEnd = arena.valueEnd(entry);
+    this.copies = arena.count(entry);
     return true;
   }
 }

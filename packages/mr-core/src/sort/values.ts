@@ -4,8 +4,10 @@ import { HowdahError } from '@howdah/contracts';
 interface Source {
   /** The number of the current key. */
   readonly keyCount: number;
-  /** Its next value. */
-  nextValue(): IteratorResult<unknown>;
+  /** Whether it has a value left. */
+  readonly hasValue: boolean;
+  /** Takes that value. */
+  nextValue(): unknown;
 }
 
 /**
@@ -32,8 +34,12 @@ export class Values implements Iterable<unknown>, Iterator<unknown> {
 
   /** The next value. */
   next(): IteratorResult<unknown> {
-    if (this.#source.keyCount === this.#keyNumber) return this.#source.nextValue();
-    throw misuse("A key's values are gone once the next key has come.");
+    const source = this.#source;
+    if (source.keyCount !== this.#keyNumber)
+      throw misuse("A key's values are gone once the next key has come.");
+    const done = !source.hasValue;
+    // Made in one place only, the result can be optimised away.
+    return { done, value: done ? undefined : source.nextValue() } as IteratorResult<unknown>;
   }
 
   /** A loop that ends early asks for this. It has nothing to tidy up. */

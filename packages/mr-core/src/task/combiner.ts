@@ -83,7 +83,7 @@ class CombinerOutput implements Collector {
       throw new HowdahError('BAD_RECORD', `${problem} Change keys in map or in reduce.`);
     }
     codecs.value.write(value, record);
-    this.writer.append(record.bytes, 0, keyLength, record.length);
+    this.writer.append(record.view, 0, keyLength, record.length);
   }
 
   drain(): Promise<void> {

@@ -1,4 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
+import type { ByteSlice } from '@howdah/io';
 import type { Counter } from '../counters.js';
 import type { Collector } from '../formats/output-format.js';
 import { NamedPair } from '../job/named.js';
@@ -7,7 +8,8 @@ import { show } from '../job/stack-trace.js';
 /** Carries what a job's function returns to a collector, pausing the function while that is full. */
 export class Emitter {
   constructor(
-    private readonly out: Collector,
+    /** Takes the pairs. */
+    readonly out: Collector,
     /** Counts the pairs that go to `out`. */
     private readonly counter: Counter,
     /** The collector of a named output. A combiner has none, since it may run any number of times. */
@@ -20,6 +22,23 @@ export class Emitter {
     const iterator = pairs[Symbol.iterator]();
     const full = this.emitUntilFull(iterator);
     return full && this.drainAndResume(full, iterator);
+  }
+
+  /** Emits one pair through `collectBytes`, which `out` must have. */
+  emitBytes(key: ByteSlice, value: ByteSlice): Promise<void> | undefined {
+    this.out.collectBytes!(key, value);
+    return this.emitted();
+  }
+
+  /** Emits one pair through `collectStored`, which `out` must have. */
+  emitStored(key: ByteSlice, value: ByteSlice): Promise<void> | undefined {
+    this.out.collectStored!(key, value);
+    return this.emitted();
+  }
+
+  private emitted(): Promise<void> | undefined {
+    this.counter.increment();
+    return this.out.isFull ? this.out.drain() : undefined;
   }
 
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */

@@ -3,7 +3,7 @@ import { readUtf8 } from '@howdah/io';
 import { pullEach } from '@howdah/rpc';
 import { lastValueFrom } from 'rxjs';
 import type { Mapper } from '../job/definition.js';
-import type { Source } from '../job/job.js';
+import { identityMap, type Source } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import { formatPath } from '../paths.js';
 import { blame } from './blame.js';
@@ -50,9 +50,15 @@ export class MapLoop {
   ): Promise<void> {
     const { emitter } = this;
     const { context, reporter, local } = this.task;
+    // With no map to give them to, bytes go from the input to the buffer as they are.
+    const passesBytes = Boolean(
+      map === identityMap && batch.keySlice && batch.valueSlice && emitter.out.collectBytes,
+    );
     for (let i = 0; i < batch.length; i++) {
       try {
-        const waiting = emitter.emit(map(batch.key(i), batch.value(i), context));
+        const waiting = passesBytes
+          ? emitter.emitBytes(batch.keySlice!(i), batch.valueSlice!(i))
+          : emitter.emit(map(batch.key(i), batch.value(i), context));
         if (waiting) await waiting;
       } catch (error) {
         const place = `on the record at offset ${batch.offset(i)} of ${formatPath(this.split.file)}`;

@@ -1,5 +1,5 @@
 import type { Pair } from '../job/definition.js';
-import type { Job } from '../job/job.js';
+import { identityReduce, type Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { KeyGroups } from '../sort/key-groups.js';
 import { blame } from './blame.js';
@@ -11,7 +11,7 @@ import type { Task } from './task.js';
  * @param onKey - Told of each key that a runner takes, since its pairs may come much later.
  */
 export async function reduceEachKey(
-  { context, local }: Task,
+  { context, local, job }: Task,
   part: 'reduce' | 'combine',
   reducer: Job['reduce'],
   groups: KeyGroups,
@@ -19,7 +19,9 @@ export async function reduceEachKey(
   onKey?: () => void,
 ): Promise<void> {
   try {
-    if (typeof reducer === 'function') {
+    if (reducer === identityReduce && keepsCodecs(job) && emitter.out.collectStored) {
+      await passStored(groups, emitter);
+    } else if (typeof reducer === 'function') {
       while (groups.nextKey()) {
         const waiting = emitter.emit(reducer(groups.key(), groups.values(), context));
         if (waiting) await waiting;
@@ -36,6 +38,21 @@ export async function reduceEachKey(
       part,
       groups.keyCount > 0 ? `${place} the key ${show(groups.key())}` : 'before its first key',
     );
+  }
+}
+
+function keepsCodecs({ mapOutputCodecs, outputCodecs }: Job): boolean {
+  return mapOutputCodecs.key === outputCodecs.key && mapOutputCodecs.value === outputCodecs.value;
+}
+
+/** With no reduce to give them to, records go to the output without being decoded. */
+async function passStored(groups: KeyGroups, emitter: Emitter): Promise<void> {
+  while (groups.nextKey()) {
+    const key = groups.storedKey();
+    for (; groups.hasValue; groups.skipValue()) {
+      const waiting = emitter.emitStored(key, groups.storedValue());
+      if (waiting) await waiting;
+    }
   }
 }
 
