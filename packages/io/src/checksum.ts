@@ -1,4 +1,5 @@
 import { crc32 } from '#crc32';
+import { combineChecksums } from './crc32-combine.js';
 
 /** The CRC-32 of `bytes`, carrying on from `previous` when they follow earlier bytes. */
 export function checksum(bytes: Uint8Array, previous = 0): number {
@@ -23,6 +24,14 @@ export function findCorruptChunk(
   sums: Uint8Array,
   chunkBytes: number,
 ): number | undefined {
+  if (matchesAsAWhole(data, sums, chunkBytes)) return undefined;
   const wrong = chunkChecksums(data, chunkBytes).findIndex((byte, i) => byte !== sums[i]);
   return wrong < 0 ? undefined : Math.floor(wrong / CHECKSUM_BYTES) * chunkBytes;
+}
+
+/** One long CRC is several times faster than many short ones, and notices any one bad chunk. */
+function matchesAsAWhole(data: Uint8Array, sums: Uint8Array, chunkBytes: number): boolean {
+  const chunks = Math.floor(sums.length / CHECKSUM_BYTES);
+  if (data.length !== chunks * chunkBytes) return false;
+  return crc32(data) === combineChecksums(sums.subarray(0, chunks * CHECKSUM_BYTES), chunkBytes);
 }

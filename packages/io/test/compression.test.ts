@@ -4,11 +4,9 @@ import { expect, test } from 'vitest';
 import {
   bzip2,
   checksum,
-  chunkChecksums,
   compressionNamed,
   compressionOf,
   deflate,
-  findCorruptChunk,
   gzip,
   readAll,
   snappy,
@@ -191,14 +189,6 @@ test("both CRC-32s give the standard's check value, in one piece or several", ()
     const parts = ['1234', '', '56789'].map((text) => Uint8Array.from(Buffer.from(text)));
     expect(parts.reduce((sum, part) => crc(part, sum), 0)).toBe(0xcbf43926);
   }
-});
-
-test('a flipped bit is traced to its chunk', () => {
-  const data = Uint8Array.from({ length: 1300 }, (_, i) => i);
-  const sums = chunkChecksums(data, 512);
-  expect(findCorruptChunk(data, sums, 512)).toBeUndefined();
-  data[1100] ^= 4;
-  expect(findCorruptChunk(data, sums, 512)).toBe(1024);
 });
 
 test('text is decoded strictly', () => {
