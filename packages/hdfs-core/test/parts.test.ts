@@ -107,5 +107,27 @@ test('the scanner goes round 3 GB twice a minute, but rests once the node is idl
   expect(await roundsIn(60)).toBe(120);
   expect(await roundsIn(120)).toBe(2);
   scanner.noteUse();
+  await sim.runFor(1000);
   expect(await roundsIn(10)).toBe(20);
+});
+
+test("the scanner gives way while clients' packets pass", async () => {
+  const sim = new Simulation(1);
+  let scannedMib = 0;
+  const store = {
+    ids: [1],
+    async verify(_, pace) {
+      for (;;) await pace(2 ** 20).then(() => scannedMib++);
+    },
+  };
+  const scanner = new BlockScanner(store, readSettings(hdfsSettings, {}), sim.clock);
+  void scanner.run(new AbortController().signal);
+  await sim.runFor(10_000);
+  const mibPerSecond = async (eachTick) => {
+    scannedMib = 0;
+    for (let tick = 0; tick < 200; tick++) await sim.runFor(50).then(eachTick);
+    return Math.round(scannedMib / 10);
+  };
+  expect(await mibPerSecond(() => {})).toBeCloseTo(128, -1);
+  expect(await mibPerSecond(() => scanner.noteUse())).toBeCloseTo(16, -1);
 });

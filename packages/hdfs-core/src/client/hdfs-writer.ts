@@ -6,6 +6,7 @@ import type { Packet } from '../protocol/transfer-protocol.js';
 import { SOFT_LEASE_MS } from '../settings.js';
 import type { ClientContext } from './context.js';
 import { DataStreamer, type StreamedFile } from './data-streamer.js';
+import { BATCH_PACKETS } from './packet-queues.js';
 
 /** A writer that gives up does not wait long to say so: its lease runs out anyway. */
 const ABANDON_TIMEOUT_MS = 5000;
@@ -27,6 +28,8 @@ export class OutputStream implements HdfsWriter {
   private offset: number;
   private packet?: Uint8Array;
   private filledBytes = 0;
+  /** What is left of the buffer that packets are cut from. A flush drops it. */
+  private room?: Uint8Array;
   private hasUnsyncedBytes = false;
   private renewedAtMs: number;
   private closed?: Promise<void>;
@@ -48,7 +51,7 @@ export class OutputStream implements HdfsWriter {
     return this.step(async () => {
       if (this.context.clock.now() - this.renewedAtMs > SOFT_LEASE_MS) await this.checkLease();
       for (let at = 0; at < data.length;) {
-        const packet = (this.packet ??= new Uint8Array(this.packetCapacity()));
+        const packet = (this.packet ??= this.newPacket());
         const part = data.subarray(at, at + packet.length - this.filledBytes);
         packet.set(part, this.filledBytes);
         at += part.length;
@@ -130,6 +133,15 @@ export class OutputStream implements HdfsWriter {
     }
   }
 
+  /** Only a writer that has filled a packet gets room for a batch: another may sync every line. */
+  private newPacket(): Uint8Array {
+    const sizeBytes = this.packetCapacity();
+    if (!this.room?.length) this.room = new Uint8Array(sizeBytes * (this.room ? BATCH_PACKETS : 1));
+    const packet = this.room.subarray(0, sizeBytes);
+    this.room = this.room.subarray(sizeBytes);
+    return packet;
+  }
+
   /** A packet that starts inside a chunk, after a sync or an append, only completes that chunk. */
   private packetCapacity(): number {
     const { blockSizeBytes, chunkBytes } = this.lease.layout;
@@ -155,6 +167,7 @@ export class OutputStream implements HdfsWriter {
 
   /** Waits until every node in the pipeline has all so far on disk. */
   private async flush(kind: 'sync' | 'last'): Promise<Flushed> {
+    this.room = undefined;
     await this.enqueue(kind);
     const { streamer, done } = this.block!;
     await streamer.queues.drained(this.file.signal);

@@ -14,6 +14,9 @@ const IDLE_BYTES_PER_SECOND = 1024 * 1024;
 /** What opening a replica costs, however small it is. */
 const OPENING_BYTES = 128 * 1024;
 const MIN_PAUSE_MS = 50;
+/** For this long after a client's packet, the scanner gives way, by going so many times slower. */
+const BUSY_MS = 100;
+const BUSY_SLOWDOWN = 8;
 
 /** Rereads every replica, round after round, to find the damage that no reader has met. */
 export class BlockScanner {
@@ -29,7 +32,7 @@ export class BlockScanner {
     this.usedAtMs = clock.now();
   }
 
-  /** Notes that the DataNode is in use, which keeps the rounds frequent. */
+  /** Notes that a packet is passing. That keeps the rounds frequent, but slows them for now. */
   noteUse(): void {
     this.usedAtMs = this.clock.now();
   }
@@ -82,9 +85,10 @@ export class BlockScanner {
     const pace = async (sizeBytes: number): Promise<void> => {
       if (stop.aborted) throw new HowdahError('CANCELLED', 'The DataNode is stopping.');
       costBytes += sizeBytes;
+      const slowdown = clock.now() - this.usedAtMs < BUSY_MS ? BUSY_SLOWDOWN : 1;
+      const takesMs = (slowdown * 1000 * sizeBytes) / settings.scanBytesPerSecond;
       // Time lost to a stall is not made up in a burst.
-      dueMs =
-        Math.max(dueMs, clock.now() - 1000) + (1000 * sizeBytes) / settings.scanBytesPerSecond;
+      dueMs = Math.max(dueMs, clock.now() - 1000) + takesMs;
       if (dueMs - clock.now() >= MIN_PAUSE_MS) await sleep(clock, dueMs - clock.now(), stop);
     };
     for (const id of store.ids) {

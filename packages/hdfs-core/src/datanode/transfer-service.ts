@@ -21,13 +21,14 @@ export function transferService(context: DataNodeContext, isReady: () => boolean
     async writeBlock({ order, position }, upstream, { user }) {
       checkBlockToken(secret, user, { write: order }, order.token);
       if (!isReady()) throw new HowdahError('NOT_READY', 'The DataNode has not registered yet.');
-      scanner.noteUse();
       await new BlockReceiver(context, order, position, upstream).run();
     },
     async readBlock({ block, offset, end, token }, reader, { user }) {
       checkBlockToken(secret, user, { read: block.id }, token);
-      scanner.noteUse();
-      const packets$ = pullEach(store.read(block, offset, end), (packet) => reader.send(packet));
+      const packets$ = pullEach(store.read(block, offset, end), (packet) => {
+        scanner.noteUse();
+        return reader.send(packet);
+      });
       await lastValueFrom(packets$, { defaultValue: undefined }).catch((error: unknown) => {
         if (hasCode(error, 'NOT_FOUND', 'IO_ERROR')) scanner.suspect(block.id);
         throw error;
@@ -92,6 +93,7 @@ class BlockReceiver {
     const { order, upstream, downstream } = this;
 
     const packets$ = pullEach(this.packets(), async (packet) => {
+      this.context.scanner.noteUse();
       // Only the last node verifies: the bytes that reach it have passed through all the others.
       if (downstream) await downstream.send(packet);
       else verifyPacket({ chunkBytes: order.chunkBytes, ...packet });

@@ -22,7 +22,10 @@ export interface WriteOrder {
   readonly token?: Uint8Array;
 }
 
-/** Part of a block. It starts where a chunk does, or else lies within one chunk. */
+/**
+ * Part of a block: one of the writer's packets, or a batch of them joined. It starts where a chunk
+ * does, or else lies within one chunk.
+ */
 export interface Packet {
   /** Where in the block it starts. */
   readonly offset: number;
