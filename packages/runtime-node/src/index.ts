@@ -20,6 +20,7 @@ export type { ClusterContact } from './child/messages.js';
 export * from './child/task-processes.js';
 export * from './disk-launcher.js';
 export * from './disk-scratch.js';
+export * from './garbage.js';
 export type * from './launcher-factory.js';
 export * from './local-file-system.js';
 export * from './processes/process-tree.js';

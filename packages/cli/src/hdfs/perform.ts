@@ -1,6 +1,6 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import type { Configuration } from '@howdah/contracts';
-import { systemClock } from '@howdah/runtime-node';
+import { expectPassingBytes, systemClock } from '@howdah/runtime-node';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
 import { chosenUser, requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { checkSpelling } from '../setting-names.js';
@@ -22,7 +22,9 @@ export async function perform(
   let opening: Promise<OpenCluster> | undefined;
   async function open(): Promise<OpenCluster> {
     checkSpelling(conf);
-    return openCluster(requireCluster(choice), { conf, user: chosenUser() });
+    const cluster = await openCluster(requireCluster(choice), { conf, user: chosenUser() });
+    expectPassingBytes();
+    return cluster;
   }
   try {
     return await runTool(tool, words, {

@@ -11,7 +11,7 @@ import {
   type HowdahEvent,
   type Storage,
 } from '@howdah/contracts';
-import { loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
+import { expectPassingBytes, loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import type { HttpServer } from '@howdah/webhdfs';
 import { Subject } from 'rxjs';
@@ -134,6 +134,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
     };
     const daemon = await STARTERS[role](context);
     const { address, ready, failure = new Promise<never>(() => undefined) } = daemon;
+    if (isWorker(role)) expectPassingBytes();
     report({ type: 'daemon.started', pid: process.pid, address });
     recorder.update({ state: ready ? 'joining' : 'running', address, httpAddress });
     ready?.then(
