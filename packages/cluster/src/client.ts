@@ -1,5 +1,6 @@
 import {
   overlay,
+  reporter,
   type Configuration,
   type Environment,
   type FileSystem,
@@ -116,6 +117,7 @@ export function connectCluster(
     settings: allSettings,
     workingDirectories,
     clock: environment.clock,
+    report: reporter(environment, `client:${user}`),
     connect,
     jobTracker,
     loader,

@@ -65,6 +65,14 @@ export type DataNodeEvent =
       readonly reason: string;
     };
 
+/** What a client reports of one file that it reads or writes. `stream` ties its events together. */
+export type StreamEvent = { readonly stream: string; readonly path: string } & (
+  | { readonly type: 'file.located'; readonly blocks: number }
+  | { readonly type: 'file.opened'; readonly by: 'create' | 'append' }
+  | { readonly type: 'file.closed' }
+  | { readonly type: 'file.abandoned'; readonly reason: string }
+);
+
 /** What becomes of blocks and their replicas. There is no event for a packet. */
 export type BlockEvent = BlockMention &
   (
@@ -79,12 +87,27 @@ export type BlockEvent = BlockMention &
     | { readonly type: 'block.committed'; readonly path: string; readonly sizeBytes: number }
     | {
         readonly type: 'block.read';
+        /** A DataNode that makes a copy has none. */
+        readonly stream?: string;
         readonly host: string;
         readonly offset: number;
         readonly reason: string;
       }
     | {
+        readonly type: 'block.received';
+        readonly stream?: string;
+        readonly host: string;
+        readonly sizeBytes: number;
+      }
+    | {
+        readonly type: 'block.read-failed';
+        readonly stream?: string;
+        readonly host: string;
+        readonly reason: string;
+      }
+    | {
         readonly type: 'pipeline.opened';
+        readonly stream: string;
         readonly hosts: readonly string[];
         readonly offset: number;
       }
@@ -98,7 +121,6 @@ export type BlockEvent = BlockMention &
       }
     | {
         readonly type:
-          | 'block.read-failed'
           | 'pipeline.failed'
           | 'replica.stale'
           | 'replica.corrupt'
@@ -110,4 +132,4 @@ export type BlockEvent = BlockMention &
   );
 
 /** What the NameNode, the DataNodes and their clients report. */
-export type HdfsEvent = NameNodeEvent | DataNodeEvent | BlockEvent;
+export type HdfsEvent = NameNodeEvent | DataNodeEvent | StreamEvent | BlockEvent;

@@ -24,6 +24,10 @@ export type MapReduceEvent =
       readonly user: string;
       readonly reason: string;
     }
+  // What a client does before it submits a job.
+  | { readonly type: 'job.id-received'; readonly job: JobId }
+  | { readonly type: 'job.split'; readonly job: JobId; readonly splits: number }
+  | { readonly type: 'job.staged'; readonly job: JobId; readonly path: string }
   | { readonly type: 'job.resumed'; readonly job: JobId; readonly reason: string }
   | {
       readonly type: 'job.priority';
@@ -97,6 +101,8 @@ export type TaskEvent =
       readonly sizeBytes: number;
     }
   | { readonly type: 'map.line-skipped'; readonly path: string; readonly offset: number }
+  | { readonly type: 'shuffle.notified'; readonly maps: number }
+  | { readonly type: 'shuffle.ended' }
   | {
       readonly type: 'shuffle.copied';
       readonly from: AttemptId;

@@ -9,6 +9,7 @@ import {
 import { connectHdfs } from '@howdah/hdfs-core';
 import { credentialsFor } from '@howdah/rpc';
 import { localFileSystem, nodeJobLoader, systemClock, systemRandom } from '@howdah/runtime-node';
+import { EventLog } from './daemon/event-log.js';
 import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';
 import { ClusterFolder } from './folder/cluster-folder.js';
@@ -21,7 +22,7 @@ import { configure, daemonSettings } from './settings.js';
 export interface OpenOptions {
   /** Configuration keys for this client, laid over the cluster's own. */
   readonly conf?: Configuration;
-  /** Takes this client's events. The daemons' events are in their logs. */
+  /** Takes this client's events, as `clients.jsonl` does. The daemons' events are in their logs. */
   readonly onEvent?: EventSink;
   /**
    * Whom to act as; the cluster's owner by default. Whoever holds the secret may be anyone. A user
@@ -65,7 +66,14 @@ export async function openCluster(
 ): Promise<OpenCluster> {
   const folder = await ClusterFolder.open(directory);
   const [plan, secret] = await Promise.all([folder.readPlan(), folder.readSecret()]);
-  const { user = secret.owner, onEvent: events = () => undefined } = options;
+  const { user = secret.owner, onEvent } = options;
+  const log = new EventLog(folder.clientLogPath);
+  const events: EventSink = (event) => {
+    log.write(event);
+    // Other clients share the file, and one of them may rotate it.
+    log.close();
+    onEvent?.(event);
+  };
   const conf = configure(plan.conf, options.conf);
   const settings = readSettings(daemonSettings, conf);
   const nameNode = await folder.daemon({ role: 'namenode' }).look();

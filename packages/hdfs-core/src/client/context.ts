@@ -20,6 +20,8 @@ export interface ClientContext {
   readonly location?: NodeLocation;
   /** Takes its events. */
   readonly report: Reporter;
+  /** A name for one read or write of a file, for its events. */
+  nameStream(): string;
   /** Aborted when it is closed. */
   readonly closed: AbortSignal;
 }

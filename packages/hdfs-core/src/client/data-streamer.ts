@@ -15,6 +15,8 @@ const LAST_NODE_RETRIES = 3;
 export interface StreamedFile {
   /** Its name at the NameNode. */
   readonly handle: string;
+  /** Its name in events. */
+  readonly stream: string;
   /** The DataNodes that have failed its writer, by id, and how. */
   readonly excluded: Map<string, string>;
   /** Aborted when the writer fails or gives up. */
@@ -72,7 +74,8 @@ export class DataStreamer {
     file.signal.throwIfAborted();
     this.order = order;
     const hosts = order.nodes.map(({ host }) => host);
-    context.report({ type: 'pipeline.opened', block: id, generation, hosts, offset });
+    const { stream } = file;
+    context.report({ type: 'pipeline.opened', stream, block: id, generation, hosts, offset });
 
     const downstream = new Downstream(context.rpc, order, 0, context.settings.socketTimeoutMs);
     const broken = new AbortController();

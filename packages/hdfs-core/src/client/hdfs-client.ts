@@ -76,6 +76,7 @@ export class HdfsClient implements FileSystem {
     const closed = this.closing.signal;
     this.nameNode = rpc.stub(ClientProtocol, nameNode);
     this.caller = new NameNodeCaller(uniqueName('DFSClient', random), clock, settings, closed);
+    let streams = 0;
     this.context = {
       rpc,
       nameNode: this.nameNode,
@@ -84,6 +85,7 @@ export class HdfsClient implements FileSystem {
       clock,
       location: location && { host: location.host, rack: location.rack },
       report: reporter(environment, `client:${location?.host ?? credentials.user}`),
+      nameStream: () => `${this.caller.name}/${++streams}`,
       closed,
     };
     this.admin = new HdfsAdmin(rpc.stub(AdminProtocol, nameNode), this.context);
@@ -144,7 +146,8 @@ export class HdfsClient implements FileSystem {
     const layout = { replication, blockSizeBytes, chunkBytes: settings.chunkBytes };
     const parentMode = makeParents ? this.masked(0o777) : undefined;
     const request = { path, overwrite, mode, parentMode, layout };
-    return this.writers.open(path, await this.caller.change(this.nameNode.create, request));
+    const lease = await this.caller.change(this.nameNode.create, request);
+    return this.writers.open(path, lease, 'create');
   }
 
   /**
@@ -152,7 +155,8 @@ export class HdfsClient implements FileSystem {
    * @throws `NOT_FOUND`, `IS_A_DIRECTORY`, `ALREADY_BEING_CREATED`
    */
   async append(path: string): Promise<HdfsWriter> {
-    return this.writers.open(path, await this.caller.change(this.nameNode.append, { path }));
+    const lease = await this.caller.change(this.nameNode.append, { path });
+    return this.writers.open(path, lease, 'append');
   }
 
   /**

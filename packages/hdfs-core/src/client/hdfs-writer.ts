@@ -39,10 +39,13 @@ export class OutputStream implements HdfsWriter {
     private readonly context: ClientContext,
     private readonly path: string,
     private readonly lease: Lease,
+    by: 'create' | 'append',
     /** Called when the lease is no longer wanted. */
     private readonly onEnd: () => void,
   ) {
-    this.file = { handle: lease.handle, excluded: new Map(), signal: this.stopped.signal };
+    const stream = context.nameStream();
+    context.report({ type: 'file.opened', stream, path, by });
+    this.file = { handle: lease.handle, stream, excluded: new Map(), signal: this.stopped.signal };
     this.offset = lease.tailBytes;
     this.renewedAtMs = context.clock.now();
   }
@@ -72,14 +75,15 @@ export class OutputStream implements HdfsWriter {
 
   close(): Promise<void> {
     return (this.closed ??= this.step(async () => {
-      const { caller, nameNode } = this.context;
-      const { handle, signal } = this.file;
+      const { caller, nameNode, report } = this.context;
+      const { handle, stream, signal } = this.file;
       const flushed = this.block || this.packet ? await this.flush('last') : undefined;
       await caller.change(
         nameNode.complete,
         { handle, flushed },
         { signal, waitsOutSafeMode: true },
       );
+      report({ type: 'file.closed', stream, path: this.path });
       this.abandoned = Promise.resolve();
       this.stop(new HowdahError('CLOSED', `${this.path} has been closed.`));
     }));
@@ -91,7 +95,11 @@ export class OutputStream implements HdfsWriter {
 
   /** Ends the writer with `error`, unless it has ended, and gives the lease back. */
   fail(error: unknown): Promise<void> {
-    const { handle } = this.file;
+    const { handle, stream, signal } = this.file;
+    if (!signal.aborted) {
+      const reason = messageOf(error);
+      this.context.report({ type: 'file.abandoned', stream, path: this.path, reason });
+    }
     this.stop(error);
     return (this.abandoned ??= this.context.nameNode
       .abandonFile({ handle }, { timeoutMs: ABANDON_TIMEOUT_MS })

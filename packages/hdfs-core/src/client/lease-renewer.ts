@@ -13,10 +13,10 @@ export class LeaseRenewer {
   constructor(private readonly context: ClientContext) {}
 
   /** A writer for a file that has just been opened. */
-  open(path: string, lease: Lease): OutputStream {
+  open(path: string, lease: Lease, by: 'create' | 'append'): OutputStream {
     const { clock, closed } = this.context;
     closed.throwIfAborted();
-    const writer = new OutputStream(this.context, path, lease, () => this.forget(lease.handle));
+    const writer = new OutputStream(this.context, path, lease, by, () => this.forget(lease.handle));
     this.writers.set(lease.handle, writer);
     this.renewals ??= interval(SOFT_LEASE_MS / 4, clock)
       .pipe(exhaustMap(() => this.renew()))

@@ -17,11 +17,17 @@ export interface PlacedBlock extends LocatedBlock {
   readonly end: number;
 }
 
-function locate(
-  { caller, nameNode, location }: ClientContext,
+/** A client, and which of its reads it is working for, if it means to read. */
+type Locator = ClientContext & { readonly stream?: string };
+
+async function locate(
+  { caller, nameNode, location, report, stream }: Locator,
   request: { path: string; fromBlock?: number; offset: number; length: number },
 ): Promise<LocatedBlocks> {
-  return caller.ask(nameNode.getBlockLocations, { ...request, location });
+  const batch = await caller.ask(nameNode.getBlockLocations, { ...request, location });
+  if (stream)
+    report({ type: 'file.located', stream, path: request.path, blocks: batch.blocks.length });
+  return batch;
 }
 
 /**
@@ -29,7 +35,7 @@ function locate(
  * from the last block, not from the path, so they never come from another file of the same name.
  */
 export async function* locateFile(
-  context: ClientContext,
+  context: Locator,
   path: string,
   { offset: start = 0, length = Infinity }: ByteRange,
   batchBytes: number,
@@ -61,7 +67,10 @@ export async function* readFile(
   verifies: boolean,
 ): AsyncGenerator<Uint8Array, void> {
   const { rpc, nameNode, settings, clock, location, report, closed } = context;
+  const stream = context.nameStream();
+  const locator = { stream, ...context };
   const reader: BlockReader = {
+    stream,
     rpc,
     location,
     report,
@@ -73,7 +82,7 @@ export async function* readFile(
       nameNode.reportBadBlock({ block, node, token }, { timeoutMs: 5000 }).catch(ignore),
   };
 
-  for await (const placed of locateFile(context, path, range, settings.prefetchBytes)) {
+  for await (const placed of locateFile(locator, path, range, settings.prefetchBytes)) {
     const end = placed.end - placed.offset;
     let at = Math.max(0, (range.offset ?? 0) - placed.offset);
     let located: LocatedBlock = placed;
@@ -97,7 +106,7 @@ export async function* readFile(
         }
         if (pauseMs > 0) await sleep(clock, pauseMs, closed);
         const request = { path, fromBlock: placed.block.id, offset: 0, length: 1 };
-        located = (await locate(context, request)).blocks[0]!;
+        located = (await locate(locator, request)).blocks[0]!;
       }
     }
   }

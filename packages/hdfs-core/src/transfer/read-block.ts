@@ -2,6 +2,7 @@ import {
   hasCode,
   HowdahError,
   messageOf,
+  type BlockMention,
   type NodeLocation,
   type Reporter,
 } from '@howdah/contracts';
@@ -27,6 +28,8 @@ export interface BlockReader {
   readonly timeoutMs: number;
   /** If false, it takes the bytes of a damaged replica as they are. */
   readonly verifies?: boolean;
+  /** The read that its events belong to. */
+  readonly stream?: string;
   /** Takes its events. */
   readonly report: Reporter;
   /** Whether it has been shut down, so that a failure is not the replica's. */
@@ -47,7 +50,7 @@ export async function* readBlock(
   end: number,
 ): AsyncGenerator<Uint8Array, void> {
   const { block, nodes } = located;
-  const mention = { block: block.id, generation: block.generation };
+  const mention = mentionOf(reader, located);
   /** What stopped each node at the current offset. */
   const failures = new Map<DataNodeRef, unknown>();
   let offset = start;
@@ -82,23 +85,39 @@ export async function* readBlock(
 }
 
 async function* readReplica(
-  { rpc, timeoutMs, verifies = true }: BlockReader,
-  { block, token }: LocatedBlock,
-  { address }: DataNodeRef,
+  reader: BlockReader,
+  located: LocatedBlock,
+  { address, host }: DataNodeRef,
   start: number,
   end: number,
 ): AsyncGenerator<Uint8Array, void> {
+  const { rpc, timeoutMs, verifies = true } = reader;
+  const { block, token } = located;
   const node = rpc.stub(DataTransferProtocol, address);
   const channel = await node.readBlock({ block, offset: start, end, token }, { timeoutMs });
   let at = start;
-  for await (const { offset, data, checksums, chunkBytes } of channel.items(timeoutMs)) {
-    if (offset > at) break;
-    const corrupt = verifies ? findCorruptChunk(data, checksums, chunkBytes) : undefined;
-    const good = data.subarray(at - offset, Math.min(corrupt ?? data.length, end - offset));
-    at += good.length;
-    if (good.length > 0) yield good;
-    if (corrupt === undefined) continue;
-    throw new HowdahError('CORRUPT_DATA', `Checksum error at offset ${offset + corrupt}.`);
+  try {
+    for await (const { offset, data, checksums, chunkBytes } of channel.items(timeoutMs)) {
+      if (offset > at) break;
+      const corrupt = verifies ? findCorruptChunk(data, checksums, chunkBytes) : undefined;
+      const good = data.subarray(at - offset, Math.min(corrupt ?? data.length, end - offset));
+      at += good.length;
+      if (good.length > 0) yield good;
+      if (corrupt === undefined) continue;
+      throw new HowdahError('CORRUPT_DATA', `Checksum error at offset ${offset + corrupt}.`);
+    }
+  } finally {
+    // Also when the replica fails part-way, or the reader has had enough.
+    const sizeBytes = at - start;
+    if (sizeBytes > 0)
+      reader.report({ type: 'block.received', ...mentionOf(reader, located), host, sizeBytes });
   }
   if (at < end) throw new HowdahError('CORRUPT_DATA', `The replica ends at offset ${at}.`);
+}
+
+function mentionOf(
+  { stream }: BlockReader,
+  { block }: LocatedBlock,
+): BlockMention & { stream?: string } {
+  return { block: block.id, generation: block.generation, ...(stream && { stream }) };
 }

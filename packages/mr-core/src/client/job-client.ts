@@ -4,6 +4,7 @@ import {
   type Configuration,
   type JobBundle,
   type QualifiedPath,
+  type Reporter,
   type Setting,
 } from '@howdah/contracts';
 import type { Target } from '@howdah/rpc';
@@ -60,6 +61,8 @@ export interface JobClientOptions {
   readonly loader: JobLoader;
   /** The time. */
   readonly clock: Clock;
+  /** Takes its events. */
+  readonly report: Reporter;
 }
 
 /** Submits jobs, and follows them to their end. */
@@ -71,7 +74,7 @@ export class JobClient {
    * @throws a `JobFailure`, or the reason why the job could not be submitted.
    */
   async runJob(spec: JobSpec, watch: WatchOptions = {}): Promise<JobResult> {
-    const { user, settings, workingDirectories, connect, loader, clock } = this.options;
+    const { user, settings, workingDirectories, connect, loader, clock, report } = this.options;
     const { name, bundle, spaceFor } = spec;
     const confOver = (defaults: Configuration): Configuration =>
       overlay(settings, overlay(settings, this.options.conf, defaults), spec.conf);
@@ -104,6 +107,7 @@ export class JobClient {
         access,
         jobTracker,
         clock,
+        report,
         loader,
         cache,
         watch,

@@ -6,6 +6,7 @@ import {
   type Configuration,
   type JobBundle,
   type QualifiedPath,
+  type Reporter,
 } from '@howdah/contracts';
 import { compressionNamed } from '@howdah/io';
 import type { Stub } from '@howdah/rpc';
@@ -36,6 +37,8 @@ export interface ChainContext {
   readonly jobTracker: Stub<typeof JobSubmissionProtocol>;
   /** The time. */
   readonly clock: Clock;
+  /** Takes the client's events. */
+  readonly report: Reporter;
   /** Loads the code. */
   readonly loader: JobLoader;
   /** The code. */
@@ -88,14 +91,16 @@ export class Stage {
     output?: QualifiedPath,
   ): Promise<{ status: JobStatus; output: QualifiedPath }> {
     const { name, reduces, settings } = this;
-    const { access, jobTracker, clock, bundle, watch } = this.chain;
+    const { access, jobTracker, clock, report, bundle, watch } = this.chain;
     const follower = new JobFollower(jobTracker, clock, settings.jobTrackerWaitMs, watch);
     const { job, stagingDir } = await follower.newJobId(this.index > 0);
+    report({ type: 'job.id-received', job });
     output ??= { ...stagingDir, path: `${stagingDir.path}_output` };
     const {
       splits,
       local: { conf },
     } = await this.plan(inputs, output);
+    report({ type: 'job.split', job, splits: splits.length });
     const staging = fileSystemOf(access, stagingDir);
     try {
       const cache = await stageCacheFiles(
@@ -107,6 +112,7 @@ export class Stage {
       const description = { name, conf, cache, output, maps: splits.length, reduces };
       const files = { 'job.json': description, 'job.bundle': bundle, 'job.split': splits };
       await writeJobFiles(staging, stagingDir.path, files, settings.submitReplication);
+      report({ type: 'job.staged', job, path: stagingDir.path });
       if (watch.signal?.aborted)
         throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
       await follower.submit(job);

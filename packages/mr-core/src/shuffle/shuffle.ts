@@ -66,6 +66,7 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
   const diskMerges$ = pullEach(merges.diskMerges(), (run) => run());
   await lastValueFrom(merge(copies$, memoryMerges$, diskMerges$));
 
+  reporter.report({ type: 'shuffle.ended' });
   reporter.enter('SORT', () => 1 / 3);
   return merges.finish();
 }
@@ -114,10 +115,13 @@ function copyAll(task: Task, merges: MergeManager): Observable<Segment | undefin
   return merge(again$, fresh$).pipe(mergeMap(copy, settings.parallelCopies));
 }
 
-function finishedMaps({ umbilical }: Task): Observable<MapCompletion> {
+function finishedMaps({ umbilical, reporter }: Task): Observable<MapCompletion> {
   let seen = 0;
   return defer(() => umbilical.mapCompletions(seen)).pipe(
-    tap((completions) => (seen += completions.length)),
+    tap(({ length: maps }) => {
+      seen += maps;
+      if (maps > 0) reporter.report({ type: 'shuffle.notified', maps });
+    }),
     repeat(),
     mergeMap((completions) => completions),
   );

@@ -1,6 +1,7 @@
 /*
  * cluster.json      the format's version, and the options that `cluster start` remembers
  * secret            what every caller must prove
+ * clients.jsonl     the events of the commands and programs that have used it
  * adapters/         third parties' adapters, compiled
  * namenode/  secondarynamenode/  jobtracker/  datanode-<host>/  tasktracker-<host>/
  *     daemon.json   its pid and its address
@@ -64,12 +65,15 @@ export function nodesOf({ nodes, racks }: Plan): NodeLocation[] {
 export class ClusterFolder {
   /** Its absolute path. */
   readonly path: string;
+  /** Its clients' events. They all append to it. */
+  readonly clientLogPath: string;
 
   private readonly planFile: JsonFile<Plan>;
   private readonly secretFile: JsonFile<z.infer<typeof secretSchema>>;
 
   private constructor(directory: string) {
     this.path = resolve(directory);
+    this.clientLogPath = join(this.path, 'clients.jsonl');
     this.planFile = new JsonFile(join(this.path, PLAN), 'howdah-cluster', planSchema);
     this.secretFile = new JsonFile(join(this.path, 'secret'), 'howdah-secret', secretSchema);
   }
