@@ -30,12 +30,15 @@ export { JobFailure, type WatchOptions } from './client/follow.js';
 export * from './client/job-client.js';
 export type { JobInputPaths } from './client/named-inputs.js';
 export { jobControlSettings, trackerExpiryMs, trackerSettings } from './control-settings.js';
-export { counterGroups, counterTable } from './counters.js';
+export { counterGroups, Counters, counterTable } from './counters.js';
 export * from './formats/class-names.js';
 export { formatSettings } from './formats/settings.js';
 export { API_MODULES, JobLoader, type Require } from './job/loader.js';
 export { explainThrown } from './job/stack-trace.js';
+export { locateCache, readJobFile } from './job-files.js';
+export { JobCommitter, type OutputFile } from './jobtracker/job-committer.js';
 export * from './jobtracker/job-tracker.js';
+export { longPoll } from './jobtracker/services/long-poll.js';
 export * from './launcher/attempt-spaces.js';
 export * from './launcher/in-process.js';
 export * from './launcher/memory-scratch.js';
@@ -50,10 +53,11 @@ export {
   type Access,
   type Connect,
 } from './paths.js';
-export type { AttemptFailure, JobStatus } from './protocols.js';
+export { JobSubmissionProtocol, type AttemptFailure, type JobStatus } from './protocols.js';
 export * from './settings.js';
 export { showRecord } from './task/map-loop.js';
 export { TaskRunner, unlessAborted } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';
+export { TaskTimeout } from './tasktracker/task-timeout.js';
 export * from './tasktracker/task-tracker.js';
-export { isJobId, jobOf, taskOf } from './ids.js';
+export { attemptId, isJobId, jobId, jobOf, taskId, taskOf } from './ids.js';

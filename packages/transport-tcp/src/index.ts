@@ -21,6 +21,8 @@ import { HowdahError, messageOf, type Connection, type Transport } from '@howdah
 import { formatAddress, parseAddress } from './address.js';
 import { TcpConnection } from './connection.js';
 
+export { formatAddress };
+
 /** What {@link tcp} takes. */
 export interface TcpOptions {
   /** The interface to listen on: `127.0.0.1` by default, `0.0.0.0` or `::` for all. */

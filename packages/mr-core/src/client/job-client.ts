@@ -58,7 +58,7 @@ export interface JobClientOptions {
   /** Where the JobTracker is. */
   readonly jobTracker: Target;
   /** Loads the job here too, since its input format computes the splits. */
-  readonly loader: JobLoader;
+  readonly loader: Pick<JobLoader, 'load'>;
   /** The time. */
   readonly clock: Clock;
   /** Takes its events. */

@@ -40,7 +40,7 @@ export interface ChainContext {
   /** Takes the client's events. */
   readonly report: Reporter;
   /** Loads the code. */
-  readonly loader: JobLoader;
+  readonly loader: Pick<JobLoader, 'load'>;
   /** The code. */
   readonly bundle: JobBundle;
   /** The name of its file. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Revoke } from '../processes/last-wish.js';
 import { newMark } from '../processes/process-tree.js';
 import { watchTree } from '../processes/watch-tree.js';
-import { TASK_PROGRAM } from '../task-program.js';
+import { TASK_PROGRAM, WATCHDOG_PROGRAM } from '../task-program.js';
 
 /** A task process that has been told of no job yet. */
 export interface BlankProcess {
@@ -20,6 +20,9 @@ export class TaskProcesses {
   private readonly mark = newMark();
   private readonly spares = new Set<BlankProcess>();
   private revokeWatchdog?: Revoke;
+
+  /** @param programs - What they and their watchdog run, if not this package's own. */
+  constructor(private readonly programs = { task: TASK_PROGRAM, watchdog: WATCHDOG_PROGRAM }) {}
 
   /** Starts processes before they are asked for, so that Node boots while the job is submitted. */
   startSpares(count: number, heapMb: number): void {
@@ -44,9 +47,9 @@ export class TaskProcesses {
   }
 
   private start(heapMb: number): BlankProcess {
-    this.revokeWatchdog ??= watchTree(this.mark);
+    this.revokeWatchdog ??= watchTree(this.mark, this.programs.watchdog);
     const mark = newMark();
-    const child = fork(TASK_PROGRAM, {
+    const child = fork(this.programs.task, {
       execArgv: [`--max-old-space-size=${heapMb}`],
       env: { ...process.env, [this.mark]: '1', [mark]: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],

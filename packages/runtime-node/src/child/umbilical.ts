@@ -7,11 +7,15 @@ const orders = new EventEmitter();
 const inbox = on(orders, 'order');
 /** Emits each answer under the id of its question. */
 const answers = new EventEmitter();
-process.on('message', (message: ToChild) => {
-  if (message.kind === 'answer') answers.emit(String(message.id), message.answer);
-  else orders.emit('order', message);
-});
 let lastQuestionId = 0;
+
+/** Starts to take the launcher's messages. */
+export function listen(): void {
+  process.on('message', (message: ToChild) => {
+    if (message.kind === 'answer') answers.emit(String(message.id), message.answer);
+    else orders.emit('order', message);
+  });
+}
 
 /** Node writes to the channel at once, so this needs no turn of the event loop. */
 export function tell(message: FromChild): void {

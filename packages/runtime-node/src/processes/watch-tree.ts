@@ -6,8 +6,8 @@ import { lastWish, type Revoke } from './last-wish.js';
  * Ends every process that carries `mark`, with all that they have started, if this process dies.
  * They cannot be left to notice for themselves, since a job's code may be spinning.
  */
-export function watchTree(mark: string): Revoke {
+export function watchTree(mark: string, watchdog: URL = WATCHDOG_PROGRAM): Revoke {
   // The user's options are for their jobs, and might make the watchdog wait for a debugger.
   const script = 'unset NODE_OPTIONS; exec "$@"';
-  return lastWish(script, process.execPath, fileURLToPath(WATCHDOG_PROGRAM), mark);
+  return lastWish(script, process.execPath, fileURLToPath(watchdog), mark);
 }
