@@ -42,6 +42,7 @@ export default defineConfig([
       conformance: 'src/conformance.ts',
       simulator: 'src/simulator.ts',
       howdah: 'packages/cli/src/main.ts',
+      'sim-thread': 'packages/cli/src/sim-thread.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',

@@ -20,6 +20,7 @@ import { addJobCommands } from './job/command.js';
 import { addLabCommands } from './lab/command.js';
 import { printable } from './printable.js';
 import { addRunCommand } from './run/command.js';
+import { addSimCommand } from './sim/command.js';
 import { addStreamingCommands } from './streaming/command.js';
 import { addTokenCommand } from './token/command.js';
 
@@ -39,6 +40,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
   addJobCommands(program);
   addTokenCommand(program);
   addConformCommand(program);
+  addSimCommand(program);
   addLabCommands(program);
   try {
     await program.parseAsync(args, { from: 'user' });

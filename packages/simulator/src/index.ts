@@ -60,6 +60,14 @@
  *
  * @packageDocumentation
  */
+export { CHECKERS, type CheckerName } from './campaign/checkers/violation.js';
+export { describeFault } from './campaign/plan/describe.js';
+export { planOf } from './campaign/plan/draw-plan.js';
+export type * from './campaign/plan/plan.js';
+export * from './campaign/play.js';
+export * from './campaign/recovery-paths.js';
+export * from './campaign/shrink.js';
+export * from './campaign/tally.js';
 export { DEFAULT_LIMIT_MS, START_MS, VirtualClock } from './clock/virtual-clock.js';
 export type { Disk } from './disk/disk.js';
 export type { DiskCall, DiskFailure, DiskMethod, DiskOptions } from './disk/drive.js';

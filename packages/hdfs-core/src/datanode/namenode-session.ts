@@ -59,6 +59,7 @@ export class NameNodeSession {
 
     const heartbeats$ = interval(settings.heartbeatSeconds * 1000, clock).pipe(
       exhaustMap(async () => {
+        store.sweep();
         const space = await measure(context);
         await this.send(() => ({
           kind: 'heartbeat',

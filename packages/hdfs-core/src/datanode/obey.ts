@@ -13,7 +13,7 @@ export async function deleteReplicas(
   for (const { id, generation: newest } of blocks) {
     if (over.aborted) return;
     const { generation } = store.describe(id);
-    // Files that cannot be deleted now are found, and reported, at the next start.
+    // Files that cannot be deleted now are tried again with each heartbeat.
     const isDeleted = await store.delete(id, newest).catch(ignore);
     if (isDeleted) report({ type: 'replica.deleted', block: id, generation, host: location.host });
   }

@@ -7,9 +7,8 @@
  * A record is written once the bytes that it covers are on disk, and nothing is ever overwritten.
  * So after a crash the last whole record says what the replica is, and later bytes do not count.
  */
-import type { Storage } from '@howdah/contracts';
 import { CHECKSUM_BYTES } from '@howdah/io';
-import { findRecords, toRecord, viewOf } from '../common/records.js';
+import { findRecords, toRecord, viewOf, type ReadableFiles } from '../common/records.js';
 
 const FIELDS_BYTES = 24;
 
@@ -42,7 +41,7 @@ export class ReplicaMeta {
   ) {}
 
   /** What a meta file says. With no whole record, that is an empty replica of generation 0. */
-  static async load(storage: Storage, name: string): Promise<ReplicaMeta> {
+  static async load(storage: ReadableFiles, name: string): Promise<ReplicaMeta> {
     const meta = new ReplicaMeta(0, 1);
     for await (const { offset, end, payload } of findRecords(storage, name)) {
       if (offset !== meta.storedBytes) break;

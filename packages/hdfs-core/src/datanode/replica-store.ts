@@ -19,6 +19,8 @@ export class ReplicaStore {
   private readonly writers = new Map<number, { writer: ReplicaWriter; depose(): void }>();
   private readonly locks = new KeyedMutex<number>();
   private readonly copies = new KeyedMutex<number>();
+  /** The blocks that have files which the disk has refused to delete. */
+  private readonly littered = new Set<number>();
   private isClosed = false;
 
   private constructor(private readonly storage: Storage) {}
@@ -115,7 +117,7 @@ export class ReplicaStore {
           this.update(id, { generation, sizeBytes, condition: 'sound' });
         });
       } catch (error) {
-        await this.deleteFiles(temporary).catch(ignore);
+        await this.deleteFiles(id, 'tmp').catch(ignore);
         throw error;
       }
     });
@@ -129,6 +131,18 @@ export class ReplicaStore {
       this.onChange(id);
       return isDue;
     });
+  }
+
+  /** Tries again to delete the files that the disk has refused to. It does not wait. */
+  sweep(): void {
+    for (const id of [...this.littered]) {
+      this.littered.delete(id);
+      const tidy = async (): Promise<void> => {
+        await this.deleteFiles(id, 'tmp');
+        if (!this.replicas.has(id)) await this.deleteFiles(id, 'blk');
+      };
+      this.copies.run(id, () => this.exclusively(id, tidy)).catch(ignore);
+    }
   }
 
   /** Reads a whole replica, and records whether it is sound. `pace` hears of each packet. */
@@ -229,14 +243,20 @@ export class ReplicaStore {
   }
 
   private async remove(id: number): Promise<void> {
-    await this.deleteFiles(filesOf(id)).finally(() =>
+    await this.deleteFiles(id, 'blk').finally(() =>
       this.update(id, { sizeBytes: 0, condition: 'gone' }),
     );
   }
 
-  private async deleteFiles({ data, meta }: ReplicaFiles): Promise<void> {
-    await this.storage.delete(meta);
-    await this.storage.delete(data);
+  private async deleteFiles(id: number, prefix: 'blk' | 'tmp'): Promise<void> {
+    const { data, meta } = filesOf(id, prefix);
+    try {
+      await this.storage.delete(meta);
+      await this.storage.delete(data);
+    } catch (error) {
+      this.littered.add(id);
+      throw error;
+    }
   }
 
   private async renameFiles(from: ReplicaFiles, to: ReplicaFiles): Promise<void> {

@@ -17,9 +17,15 @@ import {
   type Environment,
   type NodeLocation,
   type SchedulerFactory,
+  type Storage,
   type TaskType,
 } from '@howdah/contracts';
-import { startDataNode, startNameNode, startSecondaryNameNode } from '@howdah/hdfs-core';
+import {
+  startDataNode,
+  startNameNode,
+  startSecondaryNameNode,
+  type SecondaryNameNode,
+} from '@howdah/hdfs-core';
 import {
   inProcessLauncher,
   JobLoader,
@@ -79,7 +85,11 @@ export class Daemons {
   readonly places = new Map<AttemptId, Placed>();
   /** The launcher of each node's latest TaskTracker. */
   readonly launchers = new Map<string, NodeLauncher>();
+  /** The latest life of the SecondaryNameNode. */
+  secondary?: SecondaryNameNode;
 
+  /** How many name directories have been lost. */
+  private lostDirectories = 0;
   private readonly conf: Configuration;
   private readonly secret: ClusterSecret;
   private readonly loader = new JobLoader();
@@ -104,21 +114,29 @@ export class Daemons {
     if (host !== 'namenode' && host !== 'secondary' && !this.nodes.has(host)) return [];
     if (host !== 'namenode') return [this.sim.host(host).disk()];
     const length = this.options.nameDirectories ?? 1;
-    return Array.from({ length }, (_, i) => this.sim.host(host).disk(`name${i + 1}`));
+    const first = this.lostDirectories + 1;
+    return Array.from({ length }, (_, i) => this.sim.host(host).disk(`name${first + i}`));
+  }
+
+  /** Gives the NameNode empty disks, and starts it from the SecondaryNameNode's checkpoint. */
+  async importCheckpoint(): Promise<void> {
+    this.sim.host('namenode').crash();
+    this.lostDirectories += this.disksOf('namenode').length;
+    await this.start('namenode', this.disksOf('secondary')[0]!.open());
   }
 
   /**
    * Starts the daemons of a host, and resolves once they can take work. If one gives up, then or
    * later, the host's processes end.
    */
-  async start(host: string): Promise<void> {
+  async start(host: string, importCheckpoint?: Storage): Promise<void> {
     const environment = this.sim.host(host).environment(this.conf);
     const exit = (error: unknown): void => {
       reporter(environment, host)({ type: 'daemon.failed', reason: messageOf(error) });
       this.sim.host(host).kill();
     };
     try {
-      await this.startOn(host, environment, exit);
+      await this.startOn(host, environment, exit, importCheckpoint);
     } catch (error) {
       exit(error);
       throw error;
@@ -144,6 +162,7 @@ export class Daemons {
     host: string,
     environment: Environment,
     exit: (error: unknown) => void,
+    importCheckpoint?: Storage,
   ): Promise<void> {
     const { secret, options } = this;
     const storages = this.disksOf(host).map((disk) => disk.open());
@@ -155,10 +174,11 @@ export class Daemons {
       const hasTracker = options.mapReduce ?? true;
       await Promise.all([dataNode.ready, hasTracker && this.startTracker(location)]);
     } else if (host === 'namenode') {
-      const nameNode = await startNameNode(environment, { secret, storages, address: NAMENODE });
+      const parts = { secret, storages, address: NAMENODE, importCheckpoint };
+      const nameNode = await startNameNode(environment, parts);
       void nameNode.failure.then(exit);
     } else if (host === 'secondary') {
-      await startSecondaryNameNode(environment, follower);
+      this.secondary = await startSecondaryNameNode(environment, follower);
     } else {
       await startJobTracker(environment, {
         secret,

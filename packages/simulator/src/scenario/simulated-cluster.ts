@@ -251,6 +251,16 @@ export class SimulatedCluster {
     return node.host;
   }
 
+  /** Has the SecondaryNameNode, which must be up, make a checkpoint now. */
+  async checkpoint(): Promise<void> {
+    await this.daemons.secondary!.checkpoint();
+  }
+
+  /** Loses every name directory for good, and starts the NameNode from the latest checkpoint. */
+  importCheckpoint(): Promise<void> {
+    return this.daemons.importCheckpoint();
+  }
+
   /** Damages all the map output that a node holds now. */
   corruptMapOutput(host: string): void {
     for (const attempt of this.daemons.launchers.get(this.check(host))?.corrupt() ?? []) {

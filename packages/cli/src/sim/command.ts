@@ -1,0 +1,52 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { wholeNumber } from '../options.js';
+
+/** The options of `howdah sim`. */
+export interface SimFlags {
+  /** The first seed. */
+  readonly seed?: number;
+  /** How many seeds. */
+  readonly runs?: number;
+  /** The numbers of the only faults to keep. */
+  readonly faults?: readonly number[];
+  /** Takes the place of the scheduler that each seed picks. */
+  readonly scheduler?: string;
+  /** How many seeds run at once. */
+  readonly threads?: number;
+  /** Where to write the events of one run. */
+  readonly trace?: string;
+  /** Whether to print JSON in place of the table. */
+  readonly json?: boolean;
+}
+
+/** Adds `howdah sim`. */
+export function addSimCommand(program: Command): void {
+  program
+    .command('sim')
+    .summary('test the daemons under simulated faults')
+    .description(
+      'Runs a cluster on a virtual clock. Each seed picks its shape, its work and its faults, and always gives the same run.',
+    )
+    .option('--seed <number>', 'the first seed (default: 1)', wholeNumber)
+    .option('--runs <count>', 'how many seeds (default: 1 with --seed, else 100)', atLeastOne)
+    .option('--faults <number,...>', "keep only these of one seed's faults, or none", numbers)
+    .option('--scheduler <module>', 'fifo, fair, capacity, a file or a package (default: by seed)')
+    .option('--threads <count>', 'how many seeds run at once (default: one a core)', atLeastOne)
+    .option('--trace <file>', 'write the events of the first failure, or else of the first seed')
+    .option('--json', 'print the report as one JSON object')
+    .action(async (flags: SimFlags) => {
+      const { runSim } = await import('./sim.js');
+      await runSim(flags);
+    });
+}
+
+function atLeastOne(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
+  return Number(text);
+}
+
+function numbers(text: string): number[] {
+  if (text === 'none') return [];
+  if (/^\d+(,\d+)*$/.test(text)) return text.split(',').map(Number);
+  throw new InvalidArgumentError('Write it as 2,5 or as none.');
+}

@@ -1,0 +1,82 @@
+import {
+  CHECKERS,
+  describeFault,
+  type CampaignReport,
+  type Failure,
+  type Plan,
+} from '@howdah/simulator';
+
+const MAX_FAILURES_SHOWN = 20;
+
+/** The first failure of a campaign, with the fewest faults that cause it. */
+export interface Shrunk extends Failure {
+  /** The command that runs exactly that. */
+  readonly replay: string;
+}
+
+/** The command that runs a plan again, with just the faults that it has. */
+export function replayCommand({ seed, faults }: Plan, scheduler?: string): string {
+  const kept = faults.map(({ id }) => id).join(',') || 'none';
+  const choice = scheduler === undefined ? '' : ` --scheduler ${quoted(scheduler)}`;
+  return `howdah sim --seed ${seed} --faults ${kept}${choice}`;
+}
+
+/** A plan in a few lines. */
+export function planLines(plan: Plan, scheduler: string = plan.scheduler): string[] {
+  const { seed, nodes, racks, writers, jobs, faults, finale } = plan;
+  const work = [
+    ...(writers.length > 0 ? [some(writers.length, 'writer')] : []),
+    ...(jobs.length > 0 ? [`${some(jobs.length, 'job')} under ${scheduler}`] : []),
+  ];
+  const shape = `${some(nodes, 'node')} on ${some(racks, 'rack')}`;
+  return [
+    `Seed ${seed}: ${shape}, ${work.join(' and ')}, ${some(faults.length, 'planned fault')}.`,
+    ...faults.map((fault) => `  ${fault.id}. ${describeFault(fault)}`),
+    ...(finale ? [`  Once all has healed: ${finale}`] : []),
+  ];
+}
+
+/** The table of recovery paths. For one run it leaves out those that were not reached. */
+export function pathLines({ paths, runs }: CampaignReport): string[] {
+  const shown = paths.filter(({ times }) => runs > 1 || times > 0);
+  const width = Math.max(...shown.map(({ name }) => name.length));
+  const row = (clause: string, name: string, ...counts: (number | string)[]): string =>
+    clause.padEnd(9) + name.padEnd(width) + counts.map((n) => String(n).padStart(8)).join('');
+  const rows = shown.map((path) => row(path.clause, path.name, path.runs, path.times));
+  return rows.length > 0 ? [row('Clause', 'Recovery path', 'Runs', 'Times'), ...rows] : [];
+}
+
+/** What has failed, and how to see it again. */
+export function failureLines(report: CampaignReport, shrunk: Shrunk, scheduler?: string): string[] {
+  const { plan, finding, replay } = shrunk;
+  const others = report.failures.slice(1);
+  const untold = others.length - MAX_FAILURES_SHOWN;
+  return [
+    `The ${finding.checker} checker (${CHECKERS[finding.checker].join(', ')}) failed at ${finding.atMs / 1000} s:`,
+    ...finding.problem.split('\n').map((line) => `  ${line}`),
+    ...planLines(plan, scheduler),
+    `No fewer faults cause it. To replay it: ${replay}`,
+    ...(others.length > 0 ? ['', 'These failed too. Give one as --seed to shrink it.'] : []),
+    ...others
+      .slice(0, MAX_FAILURES_SHOWN)
+      .map(({ seed, checker, problem }) => `  ${seed} (${checker}): ${problem.split('\n')[0]}`),
+    ...(untold > 0 ? [`  and ${untold} more`] : []),
+  ];
+}
+
+/** The totals in one line. */
+export function totalLine(report: CampaignReport): string {
+  const { runs, faults, events, simulatedMs, paths, failures } = report;
+  const reached = `${paths.filter(({ times }) => times > 0).length} of ${paths.length} recovery paths`;
+  const verdict = failures.length > 0 ? `${failures.length} failed` : 'Clean';
+  const time = `${Math.round(simulatedMs / 1000)} simulated seconds`;
+  return `${some(runs, 'run')}: ${some(faults, 'fault')} struck, ${events} events, ${time}, ${reached}. ${verdict}.`;
+}
+
+function some(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function quoted(word: string): string {
+  return /^[\w@./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

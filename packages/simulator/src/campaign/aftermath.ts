@@ -1,0 +1,84 @@
+import { baseName } from '@howdah/contracts';
+import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
+import { excuse } from './checkers/errors.js';
+import { checkFiles, DATA_FOLDER, type PromisedFile } from './checkers/files.js';
+import { auditReplicas } from './checkers/replicas.js';
+import { Violation } from './checkers/violation.js';
+import type { Plan } from './plan/plan.js';
+
+/** How many heartbeats a sound cluster gets to put everything right. A node is dead after eleven. */
+const PATIENCE_BEATS = 90;
+
+/** What a cluster must do by itself once the faults and the work are over. */
+export class Aftermath {
+  private readonly beatMs: number;
+  /** The nodes that are to hold the replicas. */
+  private hosts: readonly string[];
+
+  constructor(
+    private readonly cluster: SimulatedCluster,
+    private readonly plan: Plan,
+    private readonly files: readonly PromisedFile[],
+  ) {
+    this.beatMs = 1000 * Number(plan.conf['dfs.heartbeat.interval'] ?? 1);
+    this.hosts = cluster.nodes.map(({ host }) => host);
+  }
+
+  /**
+   * Waits until nothing is amiss, and then reads the writers' files.
+   * @throws the {@link Violation} that is left when time is up.
+   */
+  async settle(): Promise<void> {
+    const { cluster, beatMs } = this;
+    const endMs = cluster.elapsedMs + PATIENCE_BEATS * beatMs;
+    for (let pauseMs = beatMs / 4; ; pauseMs = Math.min(2 * pauseMs, 4 * beatMs)) {
+      await cluster.sleep(pauseMs);
+      const problem = await this.findProblem().catch((error: unknown) => {
+        excuse(cluster, error, 'the auditor');
+        return new Violation('progress', `HDFS is still not sound. ${String(error)}`);
+      });
+      if (!problem) return checkFiles(cluster.hdfs, this.files);
+      if (cluster.elapsedMs > endMs) throw problem;
+    }
+  }
+
+  /** Puts the cluster, which has settled, through the plan's last trial. */
+  async finale(): Promise<void> {
+    const { cluster, plan } = this;
+    if (!plan.finale) return;
+    if (plan.finale === 'lose-name-directories') {
+      await cluster.checkpoint();
+      await cluster.importCheckpoint();
+      return this.settle();
+    }
+    const leaving = cluster.sim.random.fork('finale').pick(this.hosts);
+    this.hosts = this.hosts.filter((host) => host !== leaving);
+    if (plan.finale === 'decommission') {
+      const isDone = cluster.next('datanode.decommissioned');
+      await cluster.hdfs.admin.refreshNodes([leaving]);
+      await isDone;
+      const problem = await auditReplicas(cluster, this.files, this.hosts);
+      if (problem) throw problem;
+    }
+    cluster.sim.host(leaving).losePower();
+    await this.settle();
+  }
+
+  private async findProblem(): Promise<Violation | undefined> {
+    const { cluster, plan } = this;
+    const { hdfs } = cluster;
+    const amiss = await auditReplicas(cluster, this.files, this.hosts);
+    if (amiss?.checker === 'data') return amiss;
+    const open =
+      plan.writers.length > 0 ? (await hdfs.list(DATA_FOLDER)).filter((f) => f.isOpen) : [];
+    if (plan.leaseEnd !== 'hard-limit') for (const { path } of open) await hdfs.recoverLease(path);
+    if (open[0]) return new Violation('progress', `${open[0].path} is still open.`);
+    if (amiss) return amiss;
+
+    const safeMode = await hdfs.admin.safeMode('get');
+    if (safeMode.isOn) return new Violation('progress', `Safe mode is on. ${safeMode.reason}`);
+    const kept = plan.jobs.length > 0 ? await hdfs.list('/mapred/system') : [];
+    const leftover = kept.find(({ path }) => !baseName(path).startsWith('life'));
+    return leftover && new Violation('progress', `The JobTracker still keeps ${leftover.path}.`);
+  }
+}

@@ -1,0 +1,46 @@
+import { replicaFiles } from '@howdah/hdfs-core';
+import type { SeededRandom } from '../random.js';
+import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
+import { DATA_FOLDER } from './checkers/files.js';
+
+/** Damages replicas, but only where the spec promises a cure: the block has a good one elsewhere. */
+export class BitRot {
+  private readonly damaged = new Set<number>();
+
+  constructor(private readonly cluster: SimulatedCluster) {}
+
+  /** Flips a bit in a replica of one of the writers' blocks, and tells whether any could spare it. */
+  flip(file: 'data' | 'meta', random: SeededRandom): boolean {
+    const choices = [...this.finishedBlocks()].filter(
+      ([block, hosts]) => hosts.size > 1 && !this.damaged.has(block),
+    );
+    if (choices.length === 0) return false;
+    const [block, hosts] = random.pick(choices);
+    this.damaged.add(block);
+    this.cluster.disksOf(random.pick([...hosts]))[0]!.flipBit(replicaFiles(block)[file]);
+    return true;
+  }
+
+  /** The good replicas of each block that another follows in its file, and that so never changes. */
+  private finishedBlocks(): Map<number, Set<string>> {
+    const { cluster } = this;
+    const latest = new Map<string, { block: number; generation: number; sizeBytes: number }>();
+    const finished = new Map<number, Set<string>>();
+    for (const event of cluster.events) {
+      if (event.type === 'block.committed' && event.path.startsWith(DATA_FOLDER)) {
+        latest.set(event.path, event);
+      } else if (event.type === 'block.allocated' && latest.has(event.path)) {
+        const { block, generation, sizeBytes } = latest.get(event.path)!;
+        const stored = cluster
+          .eventsOf('replica.stored')
+          .filter((r) => r.block === block && r.generation === generation)
+          .filter((replica) => replica.sizeBytes === sizeBytes);
+        finished.set(block, new Set(stored.map(({ host }) => host)));
+      }
+    }
+    for (const type of ['replica.delete-ordered', 'replica.corrupt', 'replica.stale'] as const) {
+      for (const { block, host } of cluster.eventsOf(type)) finished.get(block)?.delete(host);
+    }
+    return finished;
+  }
+}

@@ -1,0 +1,70 @@
+import { hasCode, messageOf } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { readAll } from '@howdah/io';
+import { Violation } from './violation.js';
+
+/** The folder in which the writers work. */
+export const DATA_FOLDER = '/data';
+
+/** What clients have been promised of one file. */
+export interface PromisedFile {
+  /** Where it may be; `undefined` for nowhere. A call that got no answer leaves two places. */
+  places: readonly (string | undefined)[];
+  /** All that has been written to it, acknowledged or not. */
+  bytes: Uint8Array;
+  /** How many of those bytes were acknowledged, or have been read. */
+  sureBytes: number;
+}
+
+/** Where two runs of bytes first differ, unless `actual` is the start of `expected`. */
+export function firstDifference(actual: Uint8Array, expected: Uint8Array): number | undefined {
+  const offset = actual.findIndex((byte, i) => byte !== expected[i]);
+  return offset < 0 ? undefined : offset;
+}
+
+/**
+ * Checks the length that a file is found to have.
+ * @throws {@link Violation}
+ */
+export function checkSize(path: string, sizeBytes: number, sureBytes: number): void {
+  if (sizeBytes >= sureBytes) return;
+  throw new Violation('data', `${path} has ${sizeBytes} bytes, but ${sureBytes} were promised.`);
+}
+
+/**
+ * Reads a file, and checks it.
+ * @throws {@link Violation}, or the reader's own error.
+ */
+export async function checkRead(hdfs: HdfsClient, path: string, file: PromisedFile): Promise<void> {
+  const { sureBytes } = file;
+  const bytes = await readAll(hdfs.read(path));
+  checkSize(path, bytes.length, sureBytes);
+  const offset = firstDifference(bytes, file.bytes);
+  if (offset !== undefined) {
+    throw new Violation('data', `Byte ${offset} of ${path} is not the one that was written.`);
+  }
+  // What a reader has seen can no more be taken back than what a writer was promised.
+  file.sureBytes = Math.max(file.sureBytes, bytes.length);
+}
+
+/**
+ * Checks, on a sound cluster, that the writers' folder holds what was promised and nothing else.
+ * @throws {@link Violation}
+ */
+export async function checkFiles(hdfs: HdfsClient, files: readonly PromisedFile[]): Promise<void> {
+  const listing = await hdfs.list(DATA_FOLDER).catch((error: unknown) => {
+    throw hasCode(error, 'NOT_FOUND') ? new Violation('names', `${DATA_FOLDER} is gone.`) : error;
+  });
+  const unexplained = new Set(listing.map(({ path }) => path));
+  for (const file of files) {
+    const path = file.places.find((place) => place !== undefined && unexplained.delete(place));
+    if (!file.places.includes(path)) throw new Violation('names', `${file.places[0]} is gone.`);
+    if (path === undefined) continue;
+    await checkRead(hdfs, path, file).catch((error: unknown) => {
+      throw error instanceof Violation ? error : new Violation('data', messageOf(error));
+    });
+  }
+  for (const path of unexplained) {
+    throw new Violation('names', `${path} exists, though it was removed or never made.`);
+  }
+}

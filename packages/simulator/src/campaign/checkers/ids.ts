@@ -1,0 +1,15 @@
+import { Violation, type Watcher } from './violation.js';
+
+/** No job id and no attempt id is used twice, and no attempt starts twice. */
+export function watchIds(): Watcher {
+  const seen = new Set<string>();
+  function once(what: string): void {
+    if (seen.has(what)) throw new Violation('ids', `${what} for the second time.`);
+    seen.add(what);
+  }
+  return (event) => {
+    if (event.type === 'job.submitted') once(`${event.job} is submitted`);
+    else if (event.type === 'attempt.assigned') once(`${event.attempt} is assigned`);
+    else if (event.type === 'attempt.started') once(`${event.attempt} starts`);
+  };
+}

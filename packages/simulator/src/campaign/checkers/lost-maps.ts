@@ -1,0 +1,43 @@
+import type { AttemptId } from '@howdah/contracts';
+import { jobOf } from '@howdah/mr-core';
+import { Violation, type Watcher } from './violation.js';
+
+/** No job goes on counting on map output that went with a lost tracker. */
+export function watchLostMaps(): Watcher {
+  const hosts = new Map<AttemptId, string>();
+  const jobsWithReduces = new Set<string>();
+  /** The finished maps whose output the JobTracker counts on. */
+  const standing = new Set<AttemptId>();
+  /** Those of them whose tracker it has given up. */
+  const lost = new Set<AttemptId>();
+
+  return (event) => {
+    switch (event.type) {
+      case 'job.submitted':
+        if (event.reduces > 0) jobsWithReduces.add(event.job);
+        break;
+      case 'host.restarted':
+        if (event.host === 'jobtracker') for (const maps of [standing, lost]) maps.clear();
+        break;
+      case 'attempt.ended':
+        if (event.state !== 'SUCCEEDED' || !event.attempt.includes('_m_')) break;
+        if (jobsWithReduces.has(jobOf(event.attempt))) standing.add(event.attempt);
+        break;
+      case 'tasktracker.lost':
+        for (const map of standing) if (hosts.get(map) === event.host) lost.add(map);
+        break;
+      case 'map.output-lost':
+        for (const maps of [standing, lost]) maps.delete(event.attempt);
+        break;
+      // Only a job that is still running does these. One that is over needs no map output.
+      case 'attempt.assigned':
+      case 'shuffle.failed': {
+        if (event.type === 'attempt.assigned') hosts.set(event.attempt, event.host);
+        const map = [...lost].find((attempt) => jobOf(attempt) === jobOf(event.attempt));
+        if (!map) break;
+        const problem = `${map} is not run again, though its output was lost with ${hosts.get(map)}.`;
+        throw new Violation('lost-maps', problem);
+      }
+    }
+  };
+}

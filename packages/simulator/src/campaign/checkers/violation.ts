@@ -1,0 +1,45 @@
+import type { HowdahEvent } from '@howdah/contracts';
+
+/** Each checker, and the clauses of the spec that it holds a run to. */
+export const CHECKERS = {
+  /** Acknowledged bytes are readable, and every byte that is read is the one that was written. */
+  data: ['HDFS-5', 'HDFS-6', 'HDFS-15'],
+  /** An acknowledged change to a name stands, and a refused one never comes true. */
+  names: ['HDFS-1', 'HDFS-3', 'HDFS-30'],
+  /** After the faults, each block has its replicas, current and exact, and no disk has others. */
+  replicas: ['HDFS-6', 'HDFS-11', 'HDFS-18', 'HDFS-21', 'HDFS-23'],
+  /** One attempt of a task may commit at a time, and only the finished job's winners are published. */
+  commits: ['MR-9', 'MR-11'],
+  /** No job id and no attempt id is used twice, and no attempt starts twice. */
+  ids: ['MR-23', 'MR-26'],
+  /** No tracker is given more attempts than it has slots. */
+  slots: ['SCHED-3'],
+  /** No job goes on counting on map output that went with a lost tracker. */
+  'lost-maps': ['MR-21'],
+  /** A job ends as it would without faults, with the model's output and counters, or with nothing. */
+  output: ['MR-1', 'MR-6', 'MR-10', 'MR-15', 'MR-17', 'MR-19', 'MR-20', 'MR-25', 'MR-27'],
+  /** No client is given an error, and no daemon stops, unless a fault explains it. */
+  errors: ['HDFS-2', 'HDFS-4', 'HDFS-26', 'HDFS-27'],
+  /** Once the faults have ended, all work finishes and all is tidied up. */
+  progress: ['HDFS-14', 'HDFS-29', 'MR-27'],
+} as const;
+
+/** The name of a checker. */
+export type CheckerName = keyof typeof CHECKERS;
+
+/** A promise of the spec that a run has broken. */
+export class Violation extends Error {
+  constructor(
+    /** Who noticed. */
+    readonly checker: CheckerName,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/**
+ * Watches the event stream of one run.
+ * @throws {@link Violation}
+ */
+export type Watcher = (event: HowdahEvent) => void;

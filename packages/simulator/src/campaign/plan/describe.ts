@@ -1,0 +1,51 @@
+import type { PlannedFault } from './plan.js';
+
+/** A fault in one sentence, such as "node2 crashes for 5 s, 3 ms after block.committed number 2". */
+export function describeFault(fault: PlannedFault): string {
+  const { after, delayMs } = fault;
+  const cue = after ? `${after.event} number ${after.count}` : 'the start';
+  const host = after?.isAimed ? `the node concerned (or else ${fault.host})` : fault.host;
+  return `${delayMs} ms after ${cue}, ${harmOf(fault, host)}`;
+}
+
+function harmOf(fault: PlannedFault, host: string): string {
+  const span = `for ${fault.durationMs / 1000} s`;
+  switch (fault.kind) {
+    case 'kill':
+      return `${host} is killed, and stays down ${span}`;
+    case 'crash':
+      return `${host} crashes, and stays down ${span}`;
+    case 'power-loss':
+      return `${host} loses power ${span}`;
+    case 'rack-loss':
+      return `the rack of ${host} loses power ${span}`;
+    case 'blackout':
+      return `every daemon's host crashes, and stays down ${span}`;
+    case 'crash-in-call':
+      return `${host} is set to crash ${fault.moment} disk call ${fault.call}`;
+    case 'partition':
+      return `${host} is cut off from ${fault.other ?? 'everyone'} ${span}`;
+    case 'cut':
+      return `the connection of ${host} to ${fault.other} is set to break at frame ${fault.frame}`;
+    case 'slow':
+      return `${host} is ${fault.factor} times slower ${span}`;
+    case 'disk-full':
+      return `a disk of ${host} has only ${fault.leaveBytes} bytes free ${span}`;
+    case 'disk-error':
+      return `a disk of ${host} is set to fail ${fault.times} calls of ${fault.method}`;
+    case 'bit-flip':
+      return `a bit flips in the ${fault.file} file of a replica`;
+    case 'bad-map-output':
+      return `the map output on ${host} is damaged`;
+    case 'failing-tasks':
+      return `the next ${fault.times} attempts on ${host} are set to fail`;
+    case 'hang':
+      return 'the next attempt is set to hang';
+    case 'straggler':
+      return `the next ${fault.type} is set to stall until it is raced`;
+    case 'kill-attempt':
+      return 'the latest attempt is killed';
+    case 'kill-job':
+      return 'the latest job is killed';
+  }
+}

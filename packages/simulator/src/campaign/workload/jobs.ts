@@ -1,0 +1,121 @@
+import { HowdahError, type JobId, type TaskType } from '@howdah/contracts';
+import { JobFailure, taskOf, type JobStatus, type TaskContext } from '@howdah/mr-core';
+import type { Undo } from '../../scenario/faults.js';
+import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
+import { excuse } from '../checkers/errors.js';
+import { checkEnding, checkOutput } from '../checkers/output.js';
+import type { PlannedJob } from '../plan/plan.js';
+import { WordCount } from './word-count.js';
+
+const RESUBMIT_MS = 2000;
+
+/** Lies in wait for an attempt. It returns what holds that attempt up, or nothing to let it pass. */
+type Trap = (context: TaskContext) => Promise<void> | undefined;
+
+/** The jobs of a run, and the faults that only their own code or their user can cause. */
+export class Jobs {
+  private readonly jobs: readonly WordCount[];
+  private readonly endings = new Map<WordCount, JobStatus>();
+  private readonly kills = new Map<JobId, 'asked' | 'done'>();
+  private readonly traps = new Set<Trap>();
+
+  constructor(
+    private readonly cluster: SimulatedCluster,
+    plans: readonly PlannedJob[],
+  ) {
+    const random = cluster.sim.random.fork('input');
+    this.jobs = plans.map((plan, index) => new WordCount(plan, `job${index + 1}`, random));
+  }
+
+  /** Writes their input. */
+  async prepare(): Promise<void> {
+    for (const { input, text } of this.jobs) await this.cluster.put(input, text);
+  }
+
+  /** Runs each to its end. */
+  async run(): Promise<void> {
+    await Promise.all(this.jobs.map(async (job) => this.endings.set(job, await this.submit(job))));
+  }
+
+  /** Checks how they ended and what they left, once the cluster is sound. */
+  async check(): Promise<void> {
+    for (const [job, status] of this.endings) {
+      checkEnding(job, status, this.kills.get(status.job));
+      await checkOutput(this.cluster, job, status);
+    }
+  }
+
+  /** Makes the next attempts on `host` fail. */
+  failOn(host: string, times: number): Undo {
+    const error = new HowdahError('TASK_FAILED', `Something is wrong with ${host}.`);
+    return this.set(({ attempt }) =>
+      this.cluster.hostOf(attempt) === host && times-- > 0 ? Promise.reject(error) : undefined,
+    );
+  }
+
+  /** Makes the next attempt that has a timeout of its own hang. */
+  hang(): Undo {
+    const undo = this.set(({ conf }) =>
+      'mapred.task.timeout' in conf ? new Promise(() => undo()) : undefined,
+    );
+    return undo;
+  }
+
+  /** Holds the next attempt of a type up until another attempt of its task begins. */
+  stall(type: TaskType): Undo {
+    let stalled: { readonly task: string; release(): void } | undefined;
+    const undo = this.set((context) => {
+      const task = taskOf(context.attempt);
+      if (task === stalled?.task) stalled.release();
+      if (stalled || context.type !== type) return undefined;
+      return new Promise((release) => (stalled = { task, release }));
+    });
+    return () => {
+      undo();
+      stalled?.release();
+    };
+  }
+
+  /** Asks for the latest attempt to be killed. The JobTracker may be away, or the attempt over. */
+  killAttempt(): void {
+    const latest = this.cluster.eventsOf('attempt.assigned').at(-1);
+    if (latest) this.cluster.jobs.killAttempt(latest.attempt).catch(() => undefined);
+  }
+
+  /** The same for the latest job. */
+  killJob(): void {
+    const job = this.cluster.eventsOf('job.submitted').at(-1)?.job;
+    if (!job || this.kills.has(job)) return;
+    this.kills.set(job, 'asked');
+    this.cluster.jobs.kill(job).then(
+      ({ state }) => state === 'KILLED' && this.kills.set(job, 'done'),
+      () => undefined,
+    );
+  }
+
+  private set(trap: Trap): Undo {
+    this.traps.add(trap);
+    return () => void this.traps.delete(trap);
+  }
+
+  /** An outage may stop a submission, and the user then tries again. It may not stop a job. */
+  private async submit(job: WordCount): Promise<JobStatus> {
+    const { cluster } = this;
+    const { input, output, name } = job;
+    const definition = job.definition({
+      begin: async (context) => {
+        await Promise.all([...this.traps].map(async (trap) => trap(context)));
+      },
+      work: (context, durationMs) => cluster.work(context, durationMs),
+    });
+    for (await cluster.sleep(job.plan.atMs); ; await cluster.sleep(RESUBMIT_MS)) {
+      try {
+        return await cluster.runJob({ job: definition, input, output });
+      } catch (error) {
+        if (error instanceof JobFailure) return error.status;
+        if (cluster.eventsOf('job.submitted').some((event) => event.name === name)) throw error;
+        excuse(cluster, error, `the client of ${name}`);
+      }
+    }
+  }
+}
