@@ -22,6 +22,7 @@ import { printable } from './printable.js';
 import { addRunCommand } from './run/command.js';
 import { addSimCommand } from './sim/command.js';
 import { addStreamingCommands } from './streaming/command.js';
+import { addTraceCommand } from './trace/command.js';
 import { addTokenCommand } from './token/command.js';
 
 /** Runs the command, and resolves to its exit code: 0 on success only. */
@@ -42,6 +43,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
   addConformCommand(program);
   addSimCommand(program);
   addLabCommands(program);
+  addTraceCommand(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

@@ -30,6 +30,8 @@ export type NameNodeEvent =
       readonly type: 'namespace.changed';
       readonly operation: string;
       readonly path: string;
+      /** The new path, after a rename. */
+      readonly to?: string;
       readonly user: string;
     }
   | { readonly type: 'call.repeated'; readonly client: string; readonly call: number }

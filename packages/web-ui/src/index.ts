@@ -3,10 +3,15 @@
  *
  * @example
  * ```ts
- * const { script, style } = await readBrowserBundle('trace');
+ * const trace = parseTrace([{ name: 'run.jsonl', text: await readFile('run.jsonl', 'utf8') }]);
+ * await writeFile('run.html', await toPage('Word count', trace));
+ *
+ * const write = mostTelling(findSequences(trace.events, 'write'));
+ * await writeFile('write.svg', toSvg(write));
  * ```
  *
  * @packageDocumentation
  */
 export { readBrowserBundle, type BrowserBundle } from './browser-bundle.js';
+export { toPage } from './trace/export/page.js';
 export * from './views.js';

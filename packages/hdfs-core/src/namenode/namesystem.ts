@@ -119,7 +119,8 @@ export class Namesystem implements BlockContext {
     this.edit(change, logged);
     if ('path' in change) {
       const { op: operation, path } = change;
-      this.report({ type: 'namespace.changed', operation, path, user: caller.user });
+      const renamed = change.op === 'rename' && { to: change.to };
+      this.report({ type: 'namespace.changed', operation, path, user: caller.user, ...renamed });
     }
     return true;
   }

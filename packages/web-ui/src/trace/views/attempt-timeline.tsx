@@ -1,5 +1,21 @@
 import type { HowdahEvent, JobId } from '@howdah/contracts';
+import { jobOf } from '@howdah/mr-core';
 import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { usePage } from '../../ui/pager.js';
+import { explainAttempt, findSlots, type Attempt, type Slot } from '../model/attempts.js';
+import { abridge, type Explanation, type Fact } from '../model/explain.js';
+import { findIncidents } from '../model/incidents.js';
+import { count } from '../model/words.js';
+import { AttemptBar, legendOf } from './attempt-bar.js';
+import { crowdsOf } from './crowds.js';
+import { Figure } from './figure.js';
+import { explainFlag, LaneChart, type Lane } from './lane-chart.js';
+import { periodOf, useZoom, type Period } from './time-scale.js';
+
+const SLOTS_PER_PAGE = { roomy: 24, compact: 120 };
+/** The height that the lanes share, so that a few of them still fill a slide. */
+const PLOT_HEIGHT = 480;
 
 /** What {@link AttemptTimeline} draws. */
 export interface AttemptTimelineProps {
@@ -14,16 +30,78 @@ export interface AttemptTimelineProps {
   readonly nowMs?: number;
 }
 
-/** Attempts by slot over time. Its styles are in `ui/base.css`. */
-export function AttemptTimeline({ events }: AttemptTimelineProps): JSX.Element {
-  const assigned = events.filter((event) => event.type === 'attempt.assigned');
-  return (
-    <ul class="timeline">
-      {assigned.map(({ attempt, host }) => (
-        <li key={attempt}>
-          {attempt} on {host}
-        </li>
-      ))}
-    </ul>
+/** Attempts by slot over time, each of which tells why it ran there. It needs `ui/base.css`. */
+export function AttemptTimeline(props: AttemptTimelineProps): JSX.Element {
+  const { events, job, nowMs = events.at(-1)?.timeMs ?? 0 } = props;
+  const { slots, attempts, incidents } = useMemo(() => {
+    const slots = findSlots(events).flatMap((slot) => (job ? onlyOf(job, slot) : slot));
+    const attempts = slots.flatMap((slot) => slot.attempts);
+    return { slots, attempts, incidents: findIncidents(events) };
+  }, [events, job]);
+  const [picked, pick] = useState('');
+  const [isCompact, setCompact] = useState(false);
+  const perPage = SLOTS_PER_PAGE[isCompact ? 'compact' : 'roomy'];
+  const share = Math.round(PLOT_HEIGHT / Math.min(slots.length, perPage));
+  const laneHeight = isCompact ? 6 : Math.max(29, Math.min(44, share));
+  const { shown, pager } = usePage(slots, perPage, 'slots');
+  const lifeOf = ({ assigned, endMs = nowMs }: Attempt): Period => ({
+    fromMs: assigned.timeMs,
+    toMs: endMs,
+  });
+  const [scale, zoomButtons] = useZoom(
+    periodOf(attempts.flatMap(({ assigned, endMs = nowMs }) => [assigned.timeMs, endMs])),
   );
+  if (attempts.length === 0) return <p class="faint">No attempt has been assigned.</p>;
+
+  const crowds = crowdsOf(
+    shown.map((slot) => slot.attempts),
+    lifeOf,
+    scale,
+  );
+  const lanes = shown.map(({ rack, host, type, number }, index): Lane => {
+    const draw = (y: number): JSX.Element[] =>
+      crowds[index]!.map((crowd) => (
+        <AttemptBar key={crowd[0]!.id} {...{ crowd, scale, nowMs, y, laneHeight }} />
+      ));
+    return { rack, host, label: `${type} ${number}`, draw };
+  });
+  const attempt = attempts.find(({ id }) => id === picked.replace(/^crowd /, ''));
+  const crowd = crowds.flat().find((some) => some.length > 1 && some[0] === attempt);
+  const explanation = crowd
+    ? explainCrowd(crowd)
+    : attempt
+      ? explainAttempt(attempt)
+      : explainFlag(picked, incidents, scale);
+  const tools = (
+    <>
+      {zoomButtons(explanation?.timeMs)}
+      {pager}
+      {slots.length > SLOTS_PER_PAGE.roomy && (
+        <label>
+          <input type="checkbox" onChange={(e) => setCompact(e.currentTarget.checked)} /> Compact
+        </label>
+      )}
+    </>
+  );
+  const title = `${count(attempts.length, 'attempt')}${job ? ` of ${job}` : ''}, by slot`;
+  const hint = 'Click an attempt to see why it ran there.';
+  return (
+    <Figure name="timeline" onPick={pick} {...{ hint, tools, picked, explanation }}>
+      <LaneChart legend={legendOf(attempts)} {...{ title, lanes, laneHeight, scale, incidents }} />
+    </Figure>
+  );
+}
+
+function onlyOf(job: JobId, slot: Slot): Slot[] {
+  const attempts = slot.attempts.filter(({ id }) => jobOf(id) === job);
+  return attempts.length > 0 ? [{ ...slot, attempts }] : [];
+}
+
+function explainCrowd(crowd: readonly Attempt[]): Explanation {
+  const facts = crowd.map(({ id, outcome, assigned }): Fact => [
+    id,
+    `${outcome}: ${assigned.reason}`,
+  ]);
+  const title = `${count(crowd.length, 'attempt')}. Zoom in to tell them apart.`;
+  return { title, timeMs: crowd[0]!.assigned.timeMs, facts: abridge(facts) };
 }

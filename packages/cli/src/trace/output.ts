@@ -1,0 +1,34 @@
+import { createReadStream } from 'node:fs';
+import { stat, writeFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { HowdahError } from '@howdah/contracts';
+
+/** The line that opens each kind of output, by which a later run knows that it may replace it. */
+export const SIGNATURES = {
+  markup: '<!-- Made by howdah trace -->\n',
+  mermaid: '%% Made by howdah trace\n',
+} as const;
+
+/**
+ * Checks that writing to `path` would lose nothing but an earlier output. No trace opens as an output
+ * does, so the input is safe under any name.
+ * @throws `ALREADY_EXISTS`
+ */
+export async function checkReplaceable(path: string): Promise<void> {
+  const status = await stat(path).catch(() => undefined);
+  if (!status?.isFile() || status.size === 0) return;
+  const start = await text(createReadStream(path, { end: 63 }));
+  if (Object.values(SIGNATURES).some((signature) => start.startsWith(signature))) return;
+  const problem = `${path} exists, and howdah trace did not make it. Give --out a new name.`;
+  throw new HowdahError('ALREADY_EXISTS', problem);
+}
+
+/** Writes an output to `path`, or else to stdout. */
+export async function writeOutput(path: string | undefined, content: string): Promise<void> {
+  if (path === undefined) return void process.stdout.write(content);
+  await writeFile(path, content).catch((cause: NodeJS.ErrnoException) => {
+    const remedy =
+      'Give --out a file in a folder that exists, has room, and that you may write to.';
+    throw new HowdahError('IO_ERROR', `Cannot write ${path} (${cause.code}). ${remedy}`, { cause });
+  });
+}

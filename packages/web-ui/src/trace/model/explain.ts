@@ -1,0 +1,51 @@
+import type { HowdahEvent, NodeVerdict } from '@howdah/contracts';
+import { count } from './words.js';
+
+/** A name, and what there is to say under it. */
+export type Fact = readonly [name: string, text: string];
+
+/** What a click on part of a diagram tells. */
+export interface Explanation {
+  /** What was clicked. */
+  readonly title: string;
+  /** When it happened, or began. */
+  readonly timeMs: number;
+  /** What happened and why, in the daemons' own words. */
+  readonly facts: readonly Fact[];
+  /** The event that it was drawn from. */
+  readonly event?: HowdahEvent;
+}
+
+const MAX_FACTS = 30;
+
+/** The reasons that an event gives. */
+export function reasonsOf(event: HowdahEvent): Fact[] {
+  if (event.type === 'block.allocated') {
+    return [...verdicts('Chose', event.targets), ...verdicts('Passed over', event.passedOver)];
+  }
+  if (event.type === 'attempt.assigned') {
+    return [
+      [`Why on ${event.host}`, event.reason],
+      ['Locality', event.locality],
+    ];
+  }
+  if ('diagnostics' in event && event.diagnostics) return [['Why', event.diagnostics]];
+  return 'reason' in event && event.reason ? [['Why', event.reason]] : [];
+}
+
+/** Why each node was, or was not, given a replica. */
+export function verdicts(verb: string, nodes: readonly NodeVerdict[]): Fact[] {
+  return nodes.map(({ host, rack, reason }) => [`${verb} ${host} (${rack})`, reason]);
+}
+
+/** One event, with its reasons. */
+export function explainEvent(title: string, event: HowdahEvent): Explanation {
+  return { title, timeMs: event.timeMs, facts: reasonsOf(event), event };
+}
+
+/** The first and last of `facts`, if they are too many to read. */
+export function abridge(facts: readonly Fact[]): readonly Fact[] {
+  if (facts.length <= MAX_FACTS) return facts;
+  const gap: Fact = ['Left out', count(facts.length - MAX_FACTS, 'event')];
+  return [...facts.slice(0, MAX_FACTS / 2), gap, ...facts.slice(-MAX_FACTS / 2)];
+}

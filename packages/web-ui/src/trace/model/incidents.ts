@@ -1,0 +1,41 @@
+import type { HowdahEvent } from '@howdah/contracts';
+
+/** Something that befell the cluster, and that may explain what a chart shows near it. */
+export interface Incident {
+  /** Such as `crash: node2`. */
+  readonly label: string;
+  /** Whether it is the end of some trouble. */
+  readonly isRecovery: boolean;
+  /** Its event. */
+  readonly event: HowdahEvent;
+}
+
+/** The faults that were injected, the daemons that were given up, and what came back. */
+export function findIncidents(events: readonly HowdahEvent[]): Incident[] {
+  return events.flatMap((event) => {
+    const label = labelOf(event);
+    const isRecovery = event.type === 'fault.ended' || event.type === 'host.restarted';
+    return label ? [{ label, isRecovery, event }] : [];
+  });
+}
+
+function labelOf(event: HowdahEvent): string | undefined {
+  switch (event.type) {
+    case 'fault.injected':
+      return `${event.fault}: ${event.target}`;
+    case 'fault.ended':
+      return `${event.fault} ends: ${event.target}`;
+    case 'host.restarted':
+      return `${event.host} restarts`;
+    case 'datanode.dead':
+      return `DataNode ${event.host} is dead`;
+    case 'tasktracker.lost':
+      return `TaskTracker ${event.host} is lost`;
+    case 'tasktracker.blacklisted':
+      return `${event.host} is blacklisted`;
+    case 'daemon.failed':
+      return `${event.source} fails`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,178 @@
+import type { BlockEvent, HowdahEvent } from '@howdah/contracts';
+import { entry, findRacks, groupBy, type Place } from './events.js';
+import { abridge, verdicts, type Explanation, type Fact } from './explain.js';
+import { findLastPaths } from './paths.js';
+
+/**
+ * A replica is `writing` until it is stored or committed; `away` while its DataNode counts as dead;
+ * `bad` once it is corrupt or stale, or has dropped out of a pipeline.
+ */
+export type ReplicaState = 'writing' | 'live' | 'away' | 'bad';
+
+/** One DataNode's copy of a block, from the decision to put it there until it is gone. */
+export interface Replica extends Place {
+  /** The number in `blk_<number>`. */
+  readonly block: number;
+  /** The first event about it. */
+  readonly event: HowdahEvent;
+  /** Each state, from its time until the next one's. */
+  readonly states: { readonly state: ReplicaState; readonly fromMs: number }[];
+  /** Why it was put there, and what became of it. */
+  readonly story: Fact[];
+  /** When it was gone, if it is. */
+  endMs?: number;
+}
+
+/** A file, under its last name. */
+export interface StoredFile {
+  /** That name, or the block's if the trace does not tell it. */
+  readonly path: string;
+  /** The replicas of each of its blocks. */
+  readonly blocks: readonly (readonly Replica[])[];
+}
+
+/** Every file of which the events show a replica, in the order of their first. */
+export function findFiles(events: readonly HowdahEvent[]): StoredFile[] {
+  const ledger = new ReplicaLedger(findRacks(events));
+  for (const event of events) ledger.take(event);
+  const paths = findLastPaths(events);
+  const blocks = groupBy(ledger.all, ({ block }) => block);
+  const files = groupBy(blocks.keys(), (block) => paths.get(block) ?? `blk_${block}`);
+  return [...files].map(([path, ids]) => ({ path, blocks: ids.map((id) => blocks.get(id)!) }));
+}
+
+class ReplicaLedger {
+  readonly all: Replica[] = [];
+  /** The replicas that are not gone, by block and host, and by host. */
+  private readonly ofBlock = new Map<number, Map<string, Replica>>();
+  private readonly onHost = new Map<string, Set<Replica>>();
+  /** The hosts of the pipeline that each generation stamp was issued for. */
+  private readonly pipelines = new Map<number, readonly string[]>();
+
+  constructor(private readonly racks: ReadonlyMap<string, string>) {}
+
+  take(event: HowdahEvent): void {
+    if ('block' in event) return this.takeBlockEvent(event);
+    if (event.type !== 'datanode.dead' && event.type !== 'datanode.reported') return;
+    for (const replica of this.onHost.get(event.host) ?? []) {
+      const isAway = stateOf(replica) === 'away';
+      if (event.type === 'datanode.dead') {
+        change(replica, 'away', event, ['Its DataNode was declared dead', event.reason]);
+      } else if (isAway && event.type === 'datanode.reported' && event.replicas === 0) {
+        this.end(replica, event, ['Gone', 'Its DataNode came back with no good replica.']);
+      } else if (isAway) {
+        change(replica, replica.states.at(-2)!.state, event, ['Back', 'Its DataNode reported.']);
+      }
+    }
+  }
+
+  private takeBlockEvent(event: HowdahEvent & BlockEvent): void {
+    const replicas = entry(this.ofBlock, event.block, () => new Map<string, Replica>());
+    const known = 'host' in event ? replicas.get(event.host) : undefined;
+    switch (event.type) {
+      case 'block.allocated':
+        this.pipelines.set(
+          event.generation,
+          event.targets.map(({ host }) => host),
+        );
+        for (const { host, reason } of event.targets) {
+          const { story } = this.find(event, host, 'writing');
+          story.push([`Why on ${host}`, reason], ...verdicts('Passed over', event.passedOver));
+        }
+        break;
+      case 'pipeline.opened':
+        this.pipelines.set(event.generation, event.hosts);
+        break;
+      case 'block.committed':
+        for (const host of this.pipelines.get(event.generation) ?? []) {
+          const replica = replicas.get(host);
+          if (replica && stateOf(replica) === 'writing') change(replica, 'live', event);
+        }
+        break;
+      case 'replica.copy-ordered': {
+        if (known) this.end(known, event, ['Replaced', 'A new copy was ordered.']);
+        const { story } = this.find(event, event.host, 'writing');
+        story.push([`Why on ${event.host}`, event.reason], ['Copied from', event.from]);
+        break;
+      }
+      case 'replica.stored':
+        change(this.find(event, event.host, 'live'), 'live', event);
+        break;
+      case 'pipeline.failed':
+        if (known) change(known, 'bad', event, ['Dropped from the pipeline', event.reason]);
+        break;
+      case 'replica.stale':
+      case 'replica.corrupt': {
+        const name = event.type === 'replica.stale' ? 'Stale' : 'Corrupt';
+        change(this.find(event, event.host, 'bad'), 'bad', event, [name, event.reason]);
+        break;
+      }
+      case 'replica.copy-failed':
+        if (known) this.end(known, event, ['The copy failed', event.reason]);
+        break;
+      case 'replica.delete-ordered':
+        known?.story.push(['Why it was to be deleted', event.reason]);
+        break;
+      case 'replica.deleted':
+        if (known) this.end(known, event, ['Gone', 'Its DataNode deleted it.']);
+    }
+  }
+
+  /** The replica of the event's block on `host`. If there was none, one starts in `state`. */
+  private find(event: HowdahEvent & BlockEvent, host: string, state: ReplicaState): Replica {
+    const { block, timeMs: fromMs } = event;
+    return entry(this.ofBlock.get(block)!, host, () => {
+      const rack = this.racks.get(host) ?? '';
+      const replica = { rack, host, block, event, states: [{ state, fromMs }], story: [] };
+      this.all.push(replica);
+      entry(this.onHost, host, () => new Set<Replica>()).add(replica);
+      return replica;
+    });
+  }
+
+  private end(replica: Replica, event: HowdahEvent, fact: Fact): void {
+    replica.endMs = event.timeMs;
+    replica.story.push(fact);
+    this.ofBlock.get(replica.block)!.delete(replica.host);
+    this.onHost.get(replica.host)!.delete(replica);
+  }
+}
+
+function stateOf({ states }: Replica): ReplicaState {
+  return states.at(-1)!.state;
+}
+
+function change(replica: Replica, state: ReplicaState, event: HowdahEvent, fact?: Fact): void {
+  if (stateOf(replica) !== state) replica.states.push({ state, fromMs: event.timeMs });
+  if (fact) replica.story.push(fact);
+}
+
+/** How many live replicas a rack has, from each time until the next. */
+export interface RackLoad {
+  /** The rack. */
+  readonly rack: string;
+  /** Each change. */
+  readonly counts: readonly { readonly fromMs: number; readonly count: number }[];
+}
+
+/** The live replicas of `files` in each rack, over time. */
+export function countByRack(files: readonly StoredFile[]): RackLoad[] {
+  const all = files.flatMap(({ blocks }) => blocks.flat());
+  return [...groupBy(all, ({ rack }) => rack)].map(([rack, replicas]) => {
+    const changes = replicas.flatMap(({ states, endMs }) =>
+      states.flatMap(({ state, fromMs }, index) => {
+        if (state !== 'live') return [];
+        const toMs = states[index + 1]?.fromMs ?? endMs;
+        return [{ fromMs, by: 1 }, ...(toMs === undefined ? [] : [{ fromMs: toMs, by: -1 }])];
+      }),
+    );
+    let count = 0;
+    changes.sort((a, b) => a.fromMs - b.fromMs);
+    return { rack, counts: changes.map(({ fromMs, by }) => ({ fromMs, count: (count += by) })) };
+  });
+}
+
+/** Why a replica is where it is, and what became of it. */
+export function explainReplica({ block, host, event, story }: Replica): Explanation {
+  return { title: `blk_${block} on ${host}`, timeMs: event.timeMs, facts: abridge(story), event };
+}

@@ -1,0 +1,56 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import { findRacks } from '../model/events.js';
+import { count } from '../model/words.js';
+import { findCheckpoints } from './checkpoint.js';
+import type { Racks } from './parties.js';
+import { findReads } from './read.js';
+import { hasFailure, type Sequence, type SequenceKind, type Story } from './sequence.js';
+import { findShuffles } from './shuffle.js';
+import { findSubmissions } from './submission.js';
+import { findWrites } from './write.js';
+
+const FINDERS: Record<SequenceKind, (events: readonly HowdahEvent[], racks: Racks) => Story[]> = {
+  read: findReads,
+  write: findWrites,
+  submission: findSubmissions,
+  checkpoint: findCheckpoints,
+  shuffle: findShuffles,
+};
+
+/** Every run of one protocol that `events` show, in the order in which they began. */
+export function findSequences(events: readonly HowdahEvent[], kind: SequenceKind): Sequence[] {
+  return FINDERS[kind](events, findRacks(events))
+    .filter(({ steps }) => steps.length > 0)
+    .map(({ title, steps, weight }, index) => ({
+      id: `${kind}-${index + 1}`,
+      kind,
+      title,
+      steps,
+      weight,
+    }));
+}
+
+/** The one to show first: the weightiest of those with a failure, or else of all. */
+export function mostTelling(sequences: readonly Sequence[]): Sequence | undefined {
+  const troubled = sequences.filter(hasFailure);
+  return (troubled.length > 0 ? troubled : sequences).toSorted((a, b) => b.weight - a.weight)[0];
+}
+
+/** A sequence in one line, for a list. */
+export function summaryOf(sequence: Sequence): string {
+  const trouble = hasFailure(sequence) ? ', with a failure' : '';
+  return `${sequence.title} (${count(sequence.steps.length, 'step')}${trouble})`;
+}
+
+const CLIENTS = "A client reports those, so give a cluster's whole folder, not just daemons' logs.";
+
+/** What to say when a trace has no sequence of some kind. */
+export const WHY_NONE: Readonly<Record<SequenceKind, string>> = {
+  read: `This trace shows no read of HDFS. ${CLIENTS}`,
+  write: `This trace shows no write to HDFS. ${CLIENTS}`,
+  submission: 'This trace shows no job.',
+  checkpoint:
+    "This trace shows no checkpoint. A running cluster's folder has one soon after the cluster starts.",
+  shuffle:
+    "This trace shows no reduce task. On a running cluster, they are in the cluster's folder.",
+};

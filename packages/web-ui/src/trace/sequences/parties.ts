@@ -1,0 +1,25 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import type { Party } from './sequence.js';
+
+/** The rack of each host. */
+export type Racks = ReadonlyMap<string, string>;
+
+/** The master of HDFS. */
+export const NAMENODE: Party = { role: 'NameNode', rank: 0 };
+
+/** The master of MapReduce. */
+export const JOBTRACKER: Party = { role: 'JobTracker', rank: 0 };
+
+/** The client that reported an event. It is named after its host if it has one, or else its user. */
+export function clientOf({ source }: HowdahEvent, racks: Racks): Party {
+  return { role: 'Client', detail: placeOf(source.replace(/^client:/, ''), racks), rank: 1 };
+}
+
+/** A DataNode or a TaskTracker. */
+export function worker(role: 'DataNode' | 'TaskTracker', host: string, racks: Racks): Party {
+  return { role, detail: placeOf(host, racks), rank: 2 };
+}
+
+function placeOf(host: string, racks: Racks): string {
+  return racks.has(host) ? `${host} · ${racks.get(host)}` : host;
+}

@@ -1,0 +1,113 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import { groupBy, type EventOf } from '../model/events.js';
+import { findLastPaths } from '../model/paths.js';
+import { size } from '../model/words.js';
+import { clientOf, NAMENODE, worker, type Racks } from './parties.js';
+import { Story, type Party } from './sequence.js';
+
+type Opened = EventOf<'pipeline.opened'>;
+
+/** Each write of a file: a pipeline for each block, and a shorter one after each failure. */
+export function findWrites(events: readonly HowdahEvent[], racks: Racks): Story[] {
+  const streams = groupBy(events, (event) => ('stream' in event ? event.stream : undefined));
+  // Each pipeline has a generation stamp of its own, which ties the daemons' events to the writer's.
+  const byStamp = groupBy(events, (event) => ('block' in event ? stampOf(event) : undefined));
+  const paths = findLastPaths(events);
+  return [...streams.values()].flatMap(([first, ...rest]) => {
+    if (first?.type !== 'file.opened') return [];
+    const pipeline = rest.find((event) => event.type === 'pipeline.opened');
+    const path = (pipeline && paths.get(pipeline.block)) ?? first.path;
+    return [new WriteStory(first, path, racks, byStamp).tell(rest)];
+  });
+}
+
+function stampOf({ block, generation }: { block: number; generation: number }): string {
+  return `${block}_${generation}`;
+}
+
+class WriteStory extends Story {
+  private readonly client: Party;
+  private readonly blocks = new Set<number>();
+
+  constructor(
+    opened: EventOf<'file.opened'>,
+    path: string,
+    private readonly racks: Racks,
+    private readonly byStamp: ReadonlyMap<string, readonly HowdahEvent[]>,
+  ) {
+    super(`${opened.by === 'append' ? 'Appending to' : 'Writing'} ${path}`);
+    this.client = clientOf(opened, racks);
+    this.send(this.client, NAMENODE, 'call', `${opened.by}, with a lease`, opened);
+  }
+
+  tell(events: readonly HowdahEvent[]): this {
+    const { client } = this;
+    for (const [index, event] of events.entries()) {
+      this.section = undefined;
+      if (event.type === 'pipeline.opened') this.pipeline(event, events[index + 1]);
+      if (event.type === 'file.closed') this.send(client, NAMENODE, 'call', 'complete', event);
+      if (event.type === 'file.abandoned') this.note(client, 'gives up', event, 'failure');
+    }
+    return this;
+  }
+
+  /** @param next - What the writer did after this pipeline. */
+  private pipeline(opened: Opened, next: HowdahEvent | undefined): void {
+    const { client } = this;
+    const related = this.byStamp.get(stampOf(opened))!;
+    this.plan(
+      opened,
+      related.find(({ type }) => type === 'block.allocated'),
+    );
+
+    // No event is about one packet. A commit, or the offset at which the next pipeline goes on, shows
+    // that every node has acknowledged every byte before it.
+    let ackedBytes = opened.offset;
+    const relayUpTo = (endBytes: number, event: HowdahEvent): void => {
+      if (endBytes > ackedBytes) this.relay(opened.hosts, endBytes - ackedBytes, event);
+      ackedBytes = Math.max(ackedBytes, endBytes);
+    };
+    for (const event of related) {
+      if (event.type !== 'block.committed') continue;
+      relayUpTo(event.sizeBytes, event);
+      this.send(client, NAMENODE, 'call', `commit ${size(event.sizeBytes)}`, event);
+    }
+    if (next?.type === 'pipeline.opened' && next.block === opened.block) {
+      relayUpTo(next.offset, next);
+    }
+    if (ackedBytes === opened.offset) {
+      this.send(client, this.node(opened.hosts[0]!), 'call', 'opens the pipeline', opened);
+    }
+    for (const event of related) {
+      if (event.type !== 'pipeline.failed') continue;
+      this.note(this.node(event.host), 'fails, and breaks the pipeline', event, 'failure');
+    }
+  }
+
+  private plan(opened: Opened, allocated: HowdahEvent | undefined): void {
+    const { client, blocks } = this;
+    const isRecovery = blocks.has(opened.block);
+    this.section = `Block ${blocks.add(opened.block).size}${isRecovery ? ': pipeline recovery' : ''}`;
+    if (opened.offset > 0) {
+      this.send(client, NAMENODE, 'call', 'updatePipeline', opened);
+      this.send(NAMENODE, client, 'reply', `new generation stamp ${opened.generation}`, opened);
+    } else {
+      this.send(client, NAMENODE, 'call', 'addBlock', allocated ?? opened);
+      this.send(NAMENODE, client, 'reply', opened.hosts.join(', '), allocated ?? opened);
+    }
+  }
+
+  /** Packets down the pipeline, and their acknowledgements back up. */
+  private relay(hosts: readonly string[], sizeBytes: number, event: HowdahEvent): void {
+    const chain = [this.client, ...hosts.map((host) => this.node(host))];
+    const hops = hosts.map((_, index) => [chain[index]!, chain[index + 1]!] as const);
+    for (const [up, down] of hops)
+      this.send(up, down, 'data', `packets: ${size(sizeBytes)}`, event);
+    for (const [up, down] of hops.toReversed()) this.send(down, up, 'reply', 'acks', event);
+    this.weight += sizeBytes;
+  }
+
+  private node(host: string): Party {
+    return worker('DataNode', host, this.racks);
+  }
+}

@@ -1,0 +1,73 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import type { ComponentChildren, JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { Chooser } from '../../ui/chooser.js';
+import { Pager } from '../../ui/pager.js';
+import { toMermaid } from '../export/mermaid.js';
+import { explainEvent } from '../model/explain.js';
+import { findSequences, mostTelling, summaryOf, WHY_NONE } from '../sequences/find.js';
+import { slidesOf, type Sequence, type SequenceKind } from '../sequences/sequence.js';
+import { Figure } from '../views/figure.js';
+import { SequenceDiagram } from '../views/sequence-diagram.js';
+
+/** The diagrams of one protocol, one at a time. */
+export function SequenceView(props: {
+  readonly events: readonly HowdahEvent[];
+  readonly kind: SequenceKind;
+}): JSX.Element {
+  const { events, kind } = props;
+  const { sequences, choices, first } = useMemo(() => {
+    const sequences = findSequences(events, kind);
+    const choices = sequences.map((one) => ({ id: one.id, label: `${one.id}: ${summaryOf(one)}` }));
+    return { sequences, choices, first: mostTelling(sequences) };
+  }, [events, kind]);
+  const [chosen, choose] = useState<string>();
+  const sequence = sequences.find(({ id }) => id === chosen) ?? first;
+  if (!sequence) return <p class="faint">{WHY_NONE[kind]}</p>;
+  return (
+    <>
+      <div class="toolbar">
+        <Chooser name={`Which ${kind}`} choices={choices} chosen={sequence.id} onChoose={choose} />
+      </div>
+      <Slides key={sequence.id} sequence={sequence} />
+    </>
+  );
+}
+
+function Slides({ sequence }: { sequence: Sequence }): ComponentChildren {
+  const slides = useMemo(() => slidesOf(sequence), [sequence]);
+  const [page, turn] = useState(0);
+  const [picked, pick] = useState('');
+  const range = slides[page]!;
+  const number = Number(picked);
+  const step =
+    number >= range.first && number <= range.last ? sequence.steps[number - 1] : undefined;
+  const explanation = step && explainEvent(`${number}. ${step.label}`, step.event);
+  const failure = sequence.steps.findIndex(
+    ({ kind }, index) => kind === 'failure' && index >= range.last,
+  );
+  const tools = (
+    <>
+      <Pager page={page} pages={slides.length} noun="steps" onTurn={turn}>
+        steps {range.first}–{range.last} of {sequence.steps.length}
+      </Pager>
+      {failure >= 0 && (
+        <button onClick={() => turn(slides.findIndex(({ last }) => last > failure))}>
+          Next failure
+        </button>
+      )}
+    </>
+  );
+  const hint = 'Click a step to see the event behind it, and its reason.';
+  return (
+    <>
+      <Figure name={sequence.id} onPick={pick} {...{ hint, tools, picked, explanation }}>
+        <SequenceDiagram sequence={sequence} range={range} />
+      </Figure>
+      <details>
+        <summary>As Mermaid</summary>
+        <pre>{toMermaid(sequence, range)}</pre>
+      </details>
+    </>
+  );
+}

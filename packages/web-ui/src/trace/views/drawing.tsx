@@ -1,0 +1,117 @@
+// The pieces that every chart is made of. None needs a browser.
+import { createContext, type ComponentChildren, type JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { paint, type Tone } from '../../ui/paint.js';
+import { oneLine } from '../model/words.js';
+
+/** A rectangle. */
+export interface Box {
+  /** Its left edge. */
+  readonly x: number;
+  /** Its top edge. */
+  readonly y: number;
+  /** Its width. */
+  readonly width: number;
+  /** Its height. */
+  readonly height: number;
+}
+
+/** The key of what the reader has picked. A chart that nobody can click has no such context. */
+export const Picked = createContext<{ readonly key?: string } | undefined>(undefined);
+
+/** About how wide `text` is, in the widest of the usual system fonts. */
+export function widthOf(text: string, fontSize: number): number {
+  const wide = text.match(/[\u2e80-\uffff]|[A-Z]/g)?.length ?? 0;
+  return (text.length * 0.58 + wide * 0.3) * fontSize;
+}
+
+/** An SVG image with a title. */
+export function Chart(props: {
+  readonly title: string;
+  readonly width: number;
+  readonly height: number;
+  readonly children: ComponentChildren;
+}): JSX.Element {
+  const [width, height] = [Math.ceil(props.width), Math.ceil(props.height)];
+  const title = oneLine(props.title, Math.floor(width / 12));
+  return (
+    <svg
+      xmlns="http://www.w3.org/2000/svg"
+      viewBox={`0 0 ${width} ${height}`}
+      width={width}
+      height={height}
+      role="group"
+      aria-label={title}
+      font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+      font-size="14"
+    >
+      <rect width={width} height={height} {...paint('paper')} />
+      <text x="8" y="24" font-size="18" font-weight="700" {...paint('ink')}>
+        {title}
+      </text>
+      {props.children}
+    </svg>
+  );
+}
+
+/** Part of a chart that can be picked, by pointer or by keyboard, anywhere in `box`. */
+export function Pickable(props: {
+  readonly id: string;
+  readonly name: string;
+  readonly box: Box;
+  readonly children: ComponentChildren;
+}): JSX.Element {
+  const { id, name, box, children } = props;
+  const picked = useContext(Picked);
+  if (!picked) return <g>{children}</g>;
+  const label = oneLine(name, 200);
+  return (
+    <g
+      data-key={id}
+      tabindex={-1}
+      role="button"
+      aria-label={label}
+      aria-pressed={picked.key === id}
+    >
+      {children}
+      <rect class="halo" {...box} rx="4" fill="none" pointer-events="all" />
+    </g>
+  );
+}
+
+/** An entry of a {@link Legend}: a colour, or a shape drawn round (0, 0). */
+export type Sample = readonly [name: string, look: Tone | JSX.Element];
+
+/** A row that says what each colour and shape means. */
+export function Legend(props: {
+  readonly y: number;
+  readonly samples: readonly Sample[];
+}): JSX.Element {
+  let nextX = 18;
+  return (
+    <g font-size="13">
+      {props.samples.map(([name, look]) => {
+        const x = nextX;
+        nextX += widthOf(name, 13) + 38;
+        return (
+          <g key={name} transform={`translate(${Math.round(x)} ${props.y})`}>
+            {typeof look === 'string' ? (
+              <rect x="-9" y="-7" width="18" height="14" rx="3" {...paint(look)} />
+            ) : (
+              look
+            )}
+            <text x="14" y="4.5" {...paint('faint')}>
+              {name}
+            </text>
+          </g>
+        );
+      })}
+    </g>
+  );
+}
+
+/** The outline of a cross round a point. */
+export function cross(x: number, y: number, radius: number): string {
+  const side = 2 * radius;
+  return `M${x - radius} ${y - radius}l${side} ${side}m0 ${-side}l${-side} ${side}`;
+}

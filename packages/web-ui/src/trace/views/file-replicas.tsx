@@ -1,0 +1,131 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { usePage } from '../../ui/pager.js';
+import { paint, type Tone } from '../../ui/paint.js';
+import { byPlace, groupBy } from '../model/events.js';
+import { abridge, type Explanation } from '../model/explain.js';
+import type { Incident } from '../model/incidents.js';
+import {
+  explainReplica,
+  type Replica,
+  type ReplicaState,
+  type StoredFile,
+} from '../model/replicas.js';
+import { count } from '../model/words.js';
+import { crowdsOf } from './crowds.js';
+import { Pickable, type Sample } from './drawing.js';
+import { Figure } from './figure.js';
+import { explainFlag, LaneChart, type Lane } from './lane-chart.js';
+import { periodOf, useZoom, type Period, type TimeScale } from './time-scale.js';
+
+const BLOCKS_PER_PAGE = 6;
+const LANES_PER_PAGE = 30;
+const LANE_HEIGHT = 25;
+const STATES: Record<ReplicaState, readonly [name: string, tone: Tone]> = {
+  writing: ['being written', 'shuffle'],
+  live: ['live', 'reduce'],
+  away: ['on a dead node', 'idle'],
+  bad: ['corrupt or stale', 'bad-fill'],
+};
+const LEGEND: Sample[] = Object.values(STATES);
+
+/** Where each block of one file has been, by rack and host, and why there. */
+export function FileReplicas(props: {
+  readonly file: StoredFile;
+  readonly incidents: readonly Incident[];
+  /** When the trace ends. */
+  readonly nowMs: number;
+}): JSX.Element {
+  const { file, incidents, nowMs } = props;
+  const [picked, pick] = useState('');
+  const blocks = usePage(file.blocks, BLOCKS_PER_PAGE, 'blocks');
+  const rows = blocks.shown
+    .flatMap((replicas, index) =>
+      [...groupBy(replicas, ({ host }) => host)].map(([host, replicas]) => {
+        const label = `block ${blocks.skipped + index + 1}`;
+        return { rack: replicas[0]!.rack, host, label, replicas };
+      }),
+    )
+    .sort(byPlace);
+  const { shown, pager } = usePage(rows, LANES_PER_PAGE, 'rows');
+  const [scale, zoomButtons] = useZoom(periodOfChanges(blocks.shown.flat(), nowMs));
+
+  const lifeOf = ({ event, endMs = nowMs }: Replica): Period => ({
+    fromMs: event.timeMs,
+    toMs: endMs,
+  });
+  const crowds = crowdsOf(
+    shown.map(({ replicas }) => replicas),
+    lifeOf,
+    scale,
+  );
+  const lanes = shown.map(({ rack, host, label }, index): Lane => {
+    const draw = (y: number): JSX.Element[] =>
+      crowds[index]!.map((crowd) => (
+        <ReplicaBar key={keyOf(crowd)} {...{ crowd, label, scale, nowMs, y }} />
+      ));
+    return { rack, host, label, draw };
+  });
+  const crowd = crowds.flat().find((some) => keyOf(some) === picked);
+  const explanation = crowd ? explainCrowd(crowd) : explainFlag(picked, incidents, scale);
+  const tools = [zoomButtons(explanation?.timeMs), blocks.pager, pager];
+  const title = `The replicas of ${file.path} (${count(file.blocks.length, 'block')})`;
+  const hint = 'Click a replica to see why it is there.';
+  return (
+    <Figure name="replicas" onPick={pick} {...{ hint, tools, picked, explanation }}>
+      <LaneChart laneHeight={LANE_HEIGHT} legend={LEGEND} {...{ title, lanes, scale, incidents }} />
+    </Figure>
+  );
+}
+
+/** From the first change until a little after the last, since a file may then lie still for hours. */
+function periodOfChanges(replicas: readonly Replica[], nowMs: number): Period {
+  const { fromMs, toMs } = periodOf(
+    replicas.flatMap(({ states, endMs }) =>
+      [...states.map(({ fromMs }) => fromMs), endMs ?? []].flat(),
+    ),
+  );
+  return periodOf([fromMs, Math.min(nowMs, toMs + (toMs - fromMs) / 4)]);
+}
+
+function keyOf([first]: readonly Replica[]): string {
+  return `${first!.block} ${first!.host} ${first!.event.timeMs}`;
+}
+
+function explainCrowd(crowd: readonly Replica[]): Explanation {
+  return { ...explainReplica(crowd[0]!), facts: abridge(crowd.flatMap(({ story }) => story)) };
+}
+
+function ReplicaBar(props: {
+  crowd: readonly Replica[];
+  label: string;
+  scale: TimeScale;
+  nowMs: number;
+  y: number;
+}): JSX.Element {
+  const { crowd, label, scale, nowMs } = props;
+  const [y, height] = [props.y + 3, LANE_HEIGHT - 6];
+  const spans = crowd.flatMap(({ states, endMs = nowMs }) =>
+    states
+      .map(({ state, fromMs }, index) => ({
+        state,
+        fromMs,
+        toMs: states[index + 1]?.fromMs ?? endMs,
+      }))
+      .filter(({ fromMs, toMs }) => scale.shows(fromMs, toMs)),
+  );
+  const outlineOf = ({ fromMs, toMs }: Period): string =>
+    `M${scale.x(fromMs)} ${y}H${Math.max(scale.x(toMs), scale.x(fromMs) + 3)}v${height}H${scale.x(fromMs)}z`;
+  const x = scale.x(crowd[0]!.event.timeMs);
+  const box = { x, y, height, width: Math.max(3, scale.x(crowd.at(-1)!.endMs ?? nowMs) - x) };
+  const byState = groupBy(spans, ({ state }) => state);
+  return (
+    <Pickable id={keyOf(crowd)} name={`${label} on ${crowd[0]!.host}`} box={box}>
+      {/* The brief states go on top, so that they show however thin they are. */}
+      {(['live', 'away', 'writing', 'bad'] as const).map((state) => {
+        const d = byState.get(state)?.map(outlineOf).join('');
+        return d && <path key={state} data-state={state} d={d} {...paint(STATES[state][1])} />;
+      })}
+    </Pickable>
+  );
+}

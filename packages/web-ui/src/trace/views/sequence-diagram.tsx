@@ -1,0 +1,158 @@
+import type { JSX } from 'preact';
+import { paint, type Tone } from '../../ui/paint.js';
+import { oneLine } from '../model/words.js';
+import type { Sequence, Step, StepRange } from '../sequences/sequence.js';
+import { Chart, cross, Pickable, widthOf } from './drawing.js';
+import { HEAD_HEIGHT, HEAD_TOP, layOut, ROW, type Column, type Row } from './sequence-layout.js';
+
+const TONES: Record<Step['kind'], Tone> = {
+  call: 'ink',
+  reply: 'ink',
+  data: 'accent',
+  failure: 'bad',
+};
+const HEAD_TONES: Record<string, Tone> = { DataNode: 'map', TaskTracker: 'map' };
+
+/** What {@link SequenceDiagram} draws. */
+export interface SequenceDiagramProps {
+  /** One run of a protocol. */
+  readonly sequence: Sequence;
+  /** The steps to show. By default, all. */
+  readonly range?: StepRange;
+}
+
+/** A sequence diagram with numbered steps, as SVG. Replies are dashed, and bulk data is thick. */
+export function SequenceDiagram({ sequence, range }: SequenceDiagramProps): JSX.Element {
+  const first = range?.first ?? 1;
+  const steps = sequence.steps.slice(first - 1, range?.last);
+  const title = oneLine(sequence.title, 70);
+  const { columns, rows, bands, width, height } = layOut(steps, 12 * (title.length + 1));
+  return (
+    <Chart title={title} width={width} height={height}>
+      {bands.map(({ y, height }) => (
+        <rect key={y} x="4" y={y} width={width - 8} height={height} rx="6" {...paint('panel')} />
+      ))}
+      {columns.map((column) => (
+        <Lifeline key={column.x} column={column} bottom={height - 6} />
+      ))}
+      {bands.map(({ name, y }) => (
+        <g key={y} font-size="12" font-weight="700">
+          <rect x="8" y={y + 2} width={widthOf(name, 13) + 6} height="17" {...paint('panel')} />
+          <text x="12" y={y + 15} {...paint('faint')}>
+            {name}
+          </text>
+        </g>
+      ))}
+      {rows.map((row, index) => {
+        const Drawn = row.fromX === row.toX ? Action : Message;
+        return <Drawn key={first + index} row={row} number={first + index} />;
+      })}
+    </Chart>
+  );
+}
+
+function Lifeline({ column, bottom }: { column: Column; bottom: number }): JSX.Element {
+  const { x, width, lines } = column;
+  const [role, detail] = lines as [string, string?];
+  const tone = HEAD_TONES[role] ?? (/NameNode|JobTracker|HDFS/.test(role) ? 'shuffle' : 'reduce');
+  return (
+    <g text-anchor="middle">
+      <path d={`M${x} ${HEAD_TOP}V${bottom}`} stroke-width="2" {...paint(undefined, 'line')} />
+      <rect
+        x={x - width / 2}
+        y={HEAD_TOP}
+        width={width}
+        height={HEAD_HEIGHT}
+        rx="8"
+        {...paint(tone)}
+      />
+      <text x={x} y={HEAD_TOP + (detail ? 20 : 28)} font-weight="700" {...paint('ink')}>
+        {role}
+      </text>
+      {detail && (
+        <text x={x} y={HEAD_TOP + 37} font-size="12.5" {...paint('ink')}>
+          {detail}
+        </text>
+      )}
+    </g>
+  );
+}
+
+interface StepProps {
+  readonly row: Row;
+  readonly number: number;
+}
+
+function Message({ row, number }: StepProps): JSX.Element {
+  const { step, label, fromX, toX } = row;
+  const { from, to, kind } = step;
+  const tone = TONES[kind];
+  const y = row.y + 22;
+  const way = Math.sign(toX - fromX);
+  const tipX = toX - 2 * way;
+  const x = Math.min(fromX, toX) - 15;
+  const box = { x, y: row.y + 2, width: Math.abs(toX - fromX) + 30, height: ROW + 1 };
+  return (
+    <Pickable
+      id={String(number)}
+      name={`${number}. ${from.role} to ${to.role}: ${label}`}
+      box={box}
+    >
+      <path
+        d={`M${fromX} ${y}H${tipX - 8 * way}`}
+        stroke-width={kind === 'data' ? 3.5 : 1.5}
+        stroke-dasharray={kind === 'reply' ? '6 4' : undefined}
+        {...paint(undefined, tone)}
+      />
+      {kind === 'failure' ? (
+        <path d={cross(tipX - 8 * way, y, 6)} stroke-width="2.5" {...paint(undefined, tone)} />
+      ) : (
+        <path d={`M${tipX} ${y}l${-12 * way} -6v12z`} {...paint(tone)} />
+      )}
+      <text x={fromX + 20 * way} y={y - 7} text-anchor={way > 0 ? 'start' : 'end'} {...paint(tone)}>
+        {label}
+      </text>
+      <Badge x={fromX} y={y} number={number} tone={tone} />
+    </Pickable>
+  );
+}
+
+function Action({ row, number }: StepProps): JSX.Element {
+  const { step, label, fromX, width } = row;
+  const hasFailed = step.kind === 'failure';
+  const box = {
+    x: Math.round(fromX - width / 2),
+    y: row.y + 5,
+    width: Math.round(width),
+    height: 26,
+  };
+  return (
+    <Pickable id={String(number)} name={`${number}. ${step.from.role}: ${label}`} box={box}>
+      <rect {...box} rx="5" {...(hasFailed ? paint('bad-fill', 'bad') : paint('paper', 'faint'))} />
+      <text x={fromX + 14} y={box.y + 18} text-anchor="middle" {...paint('ink')}>
+        {label}
+      </text>
+      <Badge x={box.x + 15} y={box.y + 13} number={number} tone={TONES[step.kind]} />
+    </Pickable>
+  );
+}
+
+function Badge(props: { x: number; y: number; number: number; tone: Tone }): JSX.Element {
+  const { x, y, number, tone } = props;
+  const width = Math.max(21, 7 * String(number).length + 6);
+  return (
+    <>
+      <rect x={x - width / 2} y={y - 10.5} width={width} height="21" rx="10.5" {...paint(tone)} />
+      <text
+        x={x}
+        y={y + 4}
+        font-size="11.5"
+        font-weight="700"
+        text-anchor="middle"
+        {...paint('paper')}
+      >
+        {number}
+      </text>
+    </>
+  );
+}

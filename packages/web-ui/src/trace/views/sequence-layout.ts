@@ -1,0 +1,101 @@
+import { oneLine } from '../model/words.js';
+import { keyOf, partiesOf, type Party, type Step } from '../sequences/sequence.js';
+import { widthOf } from './drawing.js';
+
+/** The height of a step's row. */
+export const ROW = 34;
+/** Where the parties' boxes start. */
+export const HEAD_TOP = 42;
+/** Their height. */
+export const HEAD_HEIGHT = 46;
+
+const SECTION_CAPTION = 14;
+const MARGIN = 16;
+const MIN_WIDTH = 640;
+
+/** A party's box and lifeline. */
+export interface Column {
+  /** Its two lines of text. */
+  readonly lines: readonly string[];
+  /** The width of its box. */
+  readonly width: number;
+  /** Where its lifeline is. */
+  readonly x: number;
+}
+
+/** A step, placed. */
+export interface Row {
+  /** The step. */
+  readonly step: Step;
+  /** Its label, made to fit. */
+  readonly label: string;
+  /** How much room that needs, with the step's number. */
+  readonly width: number;
+  /** The lifeline that it leaves. */
+  readonly fromX: number;
+  /** The lifeline that it reaches. */
+  readonly toX: number;
+  /** The top of its row. */
+  readonly y: number;
+}
+
+/** The band behind the steps of one section. */
+export interface Band {
+  /** The section. */
+  readonly name: string;
+  /** Its top. */
+  readonly y: number;
+  /** Its height. */
+  height: number;
+}
+
+/** Where everything in a sequence diagram goes. Columns stand as far apart as their labels need. */
+export function layOut(
+  steps: readonly Step[],
+  titleWidth: number,
+): { columns: Column[]; rows: Row[]; bands: Band[]; width: number; height: number } {
+  const parties = partiesOf(steps);
+  const places = new Map(parties.map((party, index) => [keyOf(party), index]));
+  const spans = steps.map((step) => {
+    const label = oneLine(step.label, 48);
+    const [from, to] = [places.get(keyOf(step.from))!, places.get(keyOf(step.to))!];
+    return { step, label, from, to, width: widthOf(label, 14) + 44 };
+  });
+
+  const columns: Column[] = [];
+  let right = 0;
+  for (const [index, party] of parties.entries()) {
+    const head = headOf(party);
+    const left = columns.at(-1);
+    let x = left ? left.x + left.width / 2 + MARGIN + head.width / 2 : 0;
+    let reach = head.width / 2;
+    for (const { from, to, width } of spans) {
+      if (Math.max(from, to) !== index) continue;
+      if (from === to) reach = Math.max(reach, width / 2);
+      else x = Math.max(x, columns[Math.min(from, to)]!.x + width);
+    }
+    columns.push({ ...head, x: Math.round(Math.max(x, MARGIN + reach)) });
+    right = Math.max(right, columns[index]!.x + reach + MARGIN);
+  }
+
+  const bands: Band[] = [];
+  let y = HEAD_TOP + HEAD_HEIGHT + 6;
+  const rows = spans.map(({ from, to, ...span }, index): Row => {
+    const { section } = span.step;
+    if (index === 0 || section !== steps[index - 1]!.section) {
+      y += 10;
+      if (section) bands.push({ name: section, y, height: SECTION_CAPTION + 6 });
+      if (section) y += SECTION_CAPTION;
+    }
+    if (section) bands.at(-1)!.height += ROW;
+    y += ROW;
+    return { ...span, fromX: columns[from]!.x, toX: columns[to]!.x, y: y - ROW };
+  });
+  return { columns, rows, bands, width: Math.max(right, MIN_WIDTH, titleWidth), height: y + 20 };
+}
+
+function headOf({ role, detail }: Party): Omit<Column, 'x'> {
+  const lines = [role, detail ?? []].flat().map((line) => oneLine(line, 26));
+  const widths = lines.map((line, index) => widthOf(line, index === 0 ? 16 : 12.5));
+  return { lines, width: Math.round(Math.max(90, ...widths)) + 18 };
+}
