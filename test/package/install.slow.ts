@@ -13,6 +13,8 @@ const TSC = [
 
 const folder = temporaryFolder();
 const repository = join(folder, 'repository');
+/** The first and hardest way builds from nothing. The others install the tools, and reuse its build. */
+const SHARED_BUILD = { TURBO_CACHE_DIR: join(folder, 'turbo') };
 const gitUrl = () => `git+${pathToFileURL(repository)}`;
 
 beforeAll(() => {
@@ -24,7 +26,7 @@ beforeAll(() => {
 });
 
 function tarball() {
-  const { stdout } = terminal(repository).run(
+  const { stdout } = terminal(repository, SHARED_BUILD).run(
     'npm',
     'pack',
     '--json',
@@ -35,12 +37,12 @@ function tarball() {
 }
 
 describe.each([
-  { way: 'a tarball', source: tarball },
-  { way: 'a git URL', source: gitUrl },
   { way: 'a git URL in production', source: gitUrl, env: { NODE_ENV: 'production' } },
+  { way: 'a git URL', source: gitUrl },
+  { way: 'a tarball', source: tarball },
 ])('installed from $way', ({ way, source, env }) => {
   const project = join(folder, way);
-  const { attempt, run } = terminal(project, env);
+  const { attempt, run } = terminal(project, { ...SHARED_BUILD, ...env });
   const read = (path) => readFileSync(join(project, path), 'utf8');
   const write = (path, text) => writeFileSync(join(project, path), text);
   // `--no` keeps npx from fetching some other package of this name.
