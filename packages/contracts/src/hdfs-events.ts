@@ -71,7 +71,11 @@ export type DataNodeEvent =
 export type StreamEvent = { readonly stream: string; readonly path: string } & (
   | { readonly type: 'file.located'; readonly blocks: number }
   | { readonly type: 'file.opened'; readonly by: 'create' | 'append' }
-  | { readonly type: 'file.closed' }
+  | {
+      readonly type: 'file.closed';
+      /** How long the last block is, if the call that closed the file also committed it. */
+      readonly committedBytes?: number;
+    }
   | { readonly type: 'file.abandoned'; readonly reason: string }
 );
 

@@ -83,7 +83,8 @@ export class OutputStream implements HdfsWriter {
         { handle, flushed },
         { signal, waitsOutSafeMode: true },
       );
-      report({ type: 'file.closed', stream, path: this.path });
+      const last = flushed && { committedBytes: flushed.block.sizeBytes };
+      report({ type: 'file.closed', stream, path: this.path, ...last });
       this.abandoned = Promise.resolve();
       this.stop(new HowdahError('CLOSED', `${this.path} has been closed.`));
     }));

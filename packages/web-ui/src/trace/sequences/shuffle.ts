@@ -1,5 +1,5 @@
 import type { AttemptId, HowdahEvent, TaskId } from '@howdah/contracts';
-import { taskOf } from '@howdah/mr-core';
+import { jobOf, taskOf } from '@howdah/mr-core';
 import { entry, typeOfAttempt, type EventOf } from '../model/events.js';
 import { count, shortAttempt, size } from '../model/words.js';
 import { JOBTRACKER, worker, type Racks } from './parties.js';
@@ -43,7 +43,7 @@ class ShuffleStory extends Story {
     { attempt, host }: EventOf<'attempt.assigned'>,
     private readonly trackerOf: (attempt: AttemptId) => Party,
   ) {
-    super(`The shuffle of ${attempt}`);
+    super(`The shuffle of ${shortAttempt(attempt)} in ${jobOf(attempt)}`);
     this.reduce = { role: `Reduce ${shortAttempt(attempt)}`, detail: host, rank: 1 };
   }
 
@@ -66,8 +66,9 @@ class ShuffleStory extends Story {
         return this.send(this.trackerOf(event.from), reduce, 'data', label, event);
       }
       case 'shuffle.failed': {
-        const label = `cannot copy ${shortAttempt(event.from)}`;
-        return this.send(reduce, JOBTRACKER, 'failure', label, event);
+        const name = shortAttempt(event.from);
+        this.send(this.trackerOf(event.from), reduce, 'failure', `${name}: the copy fails`, event);
+        return this.send(reduce, JOBTRACKER, 'call', `cannot copy ${name}`, event);
       }
       case 'segments.merged': {
         const label = `merges ${event.segments}, ${event.kind.replaceAll('-', ' ')}`;

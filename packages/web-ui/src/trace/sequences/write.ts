@@ -45,10 +45,17 @@ class WriteStory extends Story {
     for (const [index, event] of events.entries()) {
       this.section = undefined;
       if (event.type === 'pipeline.opened') this.pipeline(event, events[index + 1]);
-      if (event.type === 'file.closed') this.send(client, NAMENODE, 'call', 'complete', event);
+      if (event.type === 'file.closed') this.close(event);
       if (event.type === 'file.abandoned') this.note(client, 'gives up', event, 'failure');
     }
     return this;
+  }
+
+  private close(event: EventOf<'file.closed'>): void {
+    // The last commit was no call of its own, but part of this one.
+    const isJoined = this.steps.at(-1)!.event.type === 'block.committed' && event.committedBytes;
+    const label = isJoined ? `${this.steps.pop()!.label}, and complete` : 'complete';
+    this.send(this.client, NAMENODE, 'call', label, event);
   }
 
   /** @param next - What the writer did after this pipeline. */

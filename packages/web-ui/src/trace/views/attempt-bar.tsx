@@ -107,6 +107,9 @@ function Inside(props: { attempt: Attempt; scale: TimeScale; box: Box }): JSX.El
   const { x, y, width, height } = box;
   const name = oneLine(shortAttempt(attempt.id), 16);
   const fontSize = height > 30 ? 14 : 11.5;
+  // A mark at the very end, as a last spill is, would be half hidden by the next bar.
+  const placeOf = (timeMs: number): number =>
+    Math.round(Math.min(scale.x(timeMs), x + Math.max(width / 2, width - 5)));
   const hasCross = attempt.outcome === 'FAILED' && scale.shows(attempt.endMs!) && width > 14;
   return (
     <>
@@ -120,7 +123,7 @@ function Inside(props: { attempt: Attempt; scale: TimeScale; box: Box }): JSX.El
         const shown = attempt.marks.filter(
           (mark) => mark.type === type && scale.shows(mark.timeMs),
         );
-        const places = new Set(shown.map(({ timeMs }) => Math.round(scale.x(timeMs))));
+        const places = new Set(shown.map(({ timeMs }) => placeOf(timeMs)));
         const d = [...places].map((place) => shape(place, y + 0.78 * height)).join('');
         return (
           d && (

@@ -4,6 +4,10 @@ import { useContext } from 'preact/hooks';
 import { paint, type Tone } from '../../ui/paint.js';
 import { oneLine } from '../model/words.js';
 
+/** A small chart is enlarged towards this, for the back row. */
+const SLIDE = { width: 1040, height: 680 };
+const MAX_ZOOM = 1.5;
+
 /** A rectangle. */
 export interface Box {
   /** Its left edge. */
@@ -33,13 +37,14 @@ export function Chart(props: {
   readonly children: ComponentChildren;
 }): JSX.Element {
   const [width, height] = [Math.ceil(props.width), Math.ceil(props.height)];
+  const zoom = Math.max(1, Math.min(MAX_ZOOM, SLIDE.width / width, SLIDE.height / height));
   const title = oneLine(props.title, Math.floor(width / 12));
   return (
     <svg
       xmlns="http://www.w3.org/2000/svg"
       viewBox={`0 0 ${width} ${height}`}
-      width={width}
-      height={height}
+      width={Math.round(width * zoom)}
+      height={Math.round(height * zoom)}
       role="group"
       aria-label={title}
       font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"

@@ -69,7 +69,7 @@ function Explained({ title, timeMs, facts, event }: Explanation): JSX.Element {
         ))}
       </dl>
       {event && (
-        <details>
+        <details open={facts.length === 0}>
           <summary>
             <code>{event.type}</code> from {event.source}
           </summary>

@@ -20,7 +20,8 @@ import { periodOf, useZoom, type Period, type TimeScale } from './time-scale.js'
 
 const BLOCKS_PER_PAGE = 6;
 const LANES_PER_PAGE = 30;
-const LANE_HEIGHT = 25;
+/** The height that the lanes share, so that a few of them still fill a slide. */
+const PLOT_HEIGHT = 440;
 const STATES: Record<ReplicaState, readonly [name: string, tone: Tone]> = {
   writing: ['being written', 'shuffle'],
   live: ['live', 'reduce'],
@@ -59,10 +60,11 @@ export function FileReplicas(props: {
     lifeOf,
     scale,
   );
+  const laneHeight = Math.max(24, Math.min(40, Math.round(PLOT_HEIGHT / shown.length)));
   const lanes = shown.map(({ rack, host, label }, index): Lane => {
     const draw = (y: number): JSX.Element[] =>
       crowds[index]!.map((crowd) => (
-        <ReplicaBar key={keyOf(crowd)} {...{ crowd, label, scale, nowMs, y }} />
+        <ReplicaBar key={keyOf(crowd)} {...{ crowd, label, scale, nowMs, y, laneHeight }} />
       ));
     return { rack, host, label, draw };
   });
@@ -73,7 +75,7 @@ export function FileReplicas(props: {
   const hint = 'Click a replica to see why it is there.';
   return (
     <Figure name="replicas" onPick={pick} {...{ hint, tools, picked, explanation }}>
-      <LaneChart laneHeight={LANE_HEIGHT} legend={LEGEND} {...{ title, lanes, scale, incidents }} />
+      <LaneChart legend={LEGEND} {...{ title, lanes, laneHeight, scale, incidents }} />
     </Figure>
   );
 }
@@ -102,9 +104,10 @@ function ReplicaBar(props: {
   scale: TimeScale;
   nowMs: number;
   y: number;
+  laneHeight: number;
 }): JSX.Element {
   const { crowd, label, scale, nowMs } = props;
-  const [y, height] = [props.y + 3, LANE_HEIGHT - 6];
+  const [y, height] = [props.y + 3, props.laneHeight - 6];
   const spans = crowd.flatMap(({ states, endMs = nowMs }) =>
     states
       .map(({ state, fromMs }, index) => ({

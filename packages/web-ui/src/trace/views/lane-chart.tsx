@@ -66,7 +66,7 @@ export function LaneChart(props: {
           </g>
         );
       })}
-      <Axis scale={scale} top={top} bottom={bottom} />
+      <Axis scale={scale} top={top + RACK_CAPTION} bottom={bottom} />
       {rows.map(({ lane, y }) => (
         <g key={y}>{lane.draw(y)}</g>
       ))}
