@@ -47,10 +47,12 @@ function allowedImports(name) {
   // The examples get no more than a user's job does.
   if (name === 'jobs') return ['mr-core/api'];
   const row = rows.findIndex((names) => names.includes(name));
-  return rows
-    .slice(0, row)
-    .flat()
-    .flatMap((allowed) => [allowed, `${allowed}/api`]);
+  // Task processes and the shell open webhdfs: paths.
+  const beside = name === 'runtime-node' ? ['webhdfs'] : [];
+  return [...rows.slice(0, row).flat(), ...beside].flatMap((allowed) => [
+    allowed,
+    `${allowed}/api`,
+  ]);
 }
 
 function importRules(name, { isPure }) {

@@ -46,3 +46,9 @@ export { memory } from '@howdah/storage-memory';
 export * from '@howdah/supervisor';
 export { inproc } from '@howdah/transport-inproc';
 export { tcp } from '@howdah/transport-tcp';
+export {
+  webHdfs,
+  type WebHdfsClient,
+  type WebHdfsClientOptions,
+  type WebHdfsStatus,
+} from '@howdah/webhdfs';

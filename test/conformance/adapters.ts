@@ -11,6 +11,7 @@ import shortestJobFirst from '../../examples/shortest-job-first/index.js';
 import sqliteStorage from '../../examples/sqlite-storage/index.js';
 import webSocketTransport from '../../examples/websocket-transport/index.js';
 import { simulatedDisk, simulatedNetwork } from '../../packages/simulator/test/subjects.js';
+import { webHdfsFixture } from '../../packages/webhdfs/test/support.js';
 
 const adapter = (name, port, factory, profile?) => ({
   name,
@@ -38,6 +39,7 @@ export const costly = [
   adapter('SQLite', 'storage', sqliteStorage),
   adapter('the local file system', 'filesystem', localFixture),
   adapter('HDFS', 'filesystem', hdfsFixture),
+  adapter('WebHDFS', 'filesystem', webHdfsFixture),
   adapter('the in-process launcher', 'launcher', inProcessDiskLauncher),
   adapter('the child-process launcher', 'launcher', childProcessLauncher),
 ];

@@ -7,6 +7,7 @@ import {
   type JobBundle,
   type NodeLocation,
   type QualifiedPath,
+  type RemoteFileSystems,
 } from '@howdah/contracts';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
 import {
@@ -85,6 +86,8 @@ export interface ClusterClientOptions {
   readonly location?: NodeLocation;
   /** File systems beside HDFS, such as the local one. */
   readonly fileSystems?: readonly FileSystem[];
+  /** The way to `webhdfs:` paths. Without it they are refused. */
+  readonly remote?: RemoteFileSystems;
   /**
    * Where relative paths start, for each file system. Bare paths belong to the first. By default,
    * the user's home folder on HDFS.
@@ -102,12 +105,13 @@ export function connectCluster(
   environment: Environment,
   options: ClusterClientOptions,
 ): ClusterClient {
-  const { credentials, nameNode, jobTracker, loader, fileSystems, location } = options;
+  const { credentials, nameNode, jobTracker, loader, fileSystems, remote, location } = options;
   const { user } = credentials;
   const { workingDirectories = [homeOf(user)] } = options;
   const connect = connector(environment, {
     nameNode,
     fileSystems,
+    remote,
     location,
     credentialsOf: () => credentials,
   });
@@ -119,6 +123,7 @@ export function connectCluster(
     clock: environment.clock,
     report: reporter(environment, `client:${user}`),
     connect,
+    remote,
     jobTracker,
     loader,
   });

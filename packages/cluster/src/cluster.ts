@@ -11,6 +11,7 @@ import {
   type NodeLocation,
   type QualifiedPath,
   type Random,
+  type RemoteFileSystems,
   type Scheduler,
   type Storage,
   type StorageFactory,
@@ -68,6 +69,8 @@ export interface ClusterOptions {
   readonly memoryMb?: number;
   /** File systems that jobs can use beside HDFS. */
   readonly fileSystems?: readonly FileSystem[];
+  /** The way to `webhdfs:` paths. Without it they are refused. */
+  readonly remote?: RemoteFileSystems;
   /** Where a job's relative paths start. Bare paths belong to the first file system. */
   readonly workingDirectories?: readonly QualifiedPath[];
   /** Loads jobs. */
@@ -112,7 +115,16 @@ export async function createCluster(options: ClusterOptions): Promise<Cluster> {
 }
 
 async function startDaemons(options: ClusterOptions, teardown: Teardown): Promise<Cluster> {
-  const { transport, scheduler, clock, random, conf = {}, directory, fileSystems } = options;
+  const {
+    transport,
+    scheduler,
+    clock,
+    random,
+    conf = {},
+    directory,
+    fileSystems,
+    remote,
+  } = options;
   const { loader = new JobLoader(), slots = { map: 2, reduce: 2 }, workingDirectories } = options;
   const { launcher = ({ connect }) => inProcessLauncher({ clock, connect, loader }) } = options;
   const nodes = topology(options.nodes, options.racks);
@@ -147,7 +159,7 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
   );
 
   const connectFrom = (location?: NodeLocation): Connect =>
-    connector(environment, { nameNode, credentialsOf, fileSystems, location });
+    connector(environment, { nameNode, credentialsOf, fileSystems, remote, location });
   const master = await startJobTracker(environment, {
     secret,
     scheduler,
@@ -181,6 +193,7 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
     jobTracker,
     loader,
     fileSystems,
+    remote,
     workingDirectories,
   });
   teardown.add(() => client.hdfs.close());

@@ -10,6 +10,8 @@ import type { NodeLocation } from './environment.js';
 export interface FileSystem {
   /** The scheme of its URIs, such as `hdfs` or `file`. */
   readonly scheme: string;
+  /** The `host:port` in its URIs, if it is another cluster's. */
+  readonly authority?: string;
   /**
    * Describes a file or a directory.
    * @throws `NOT_FOUND`
@@ -120,8 +122,31 @@ export interface BlockLocation {
 export interface QualifiedPath {
   /** The {@link FileSystem.scheme} of the file system that holds it. */
   readonly scheme: string;
+  /** And its {@link FileSystem.authority}, if it has one. */
+  readonly authority?: string;
   /** The path within that file system. */
   readonly path: string;
+}
+
+/** Who a caller is to another cluster. It may hold a token, so it is never logged or shown. */
+export interface RemoteLogin {
+  /** A delegation token. */
+  readonly token?: string;
+  /** The `host:port` that the token is for. */
+  readonly address?: string;
+  /** Without a token, whom to claim to be. */
+  readonly user?: string;
+}
+
+/** A login for each other cluster that a job uses, by its authority. */
+export type RemoteLogins = Readonly<Record<string, RemoteLogin>>;
+
+/** The way to the files of other clusters, which `webhdfs://host:port` paths name. */
+export interface RemoteFileSystems {
+  /** Finds the login of whoever submits a job as `user`. */
+  logIn(authority: string, user: string): Promise<RemoteLogin>;
+  /** One cluster's files. */
+  open(authority: string, login: RemoteLogin): FileSystem;
 }
 
 /** Whether `path` is in the one form that a {@link FileSystem} takes. */

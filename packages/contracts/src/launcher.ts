@@ -1,5 +1,5 @@
 import type { Configuration } from './configuration.js';
-import type { QualifiedPath } from './file-system.js';
+import type { QualifiedPath, RemoteLogins } from './file-system.js';
 import type { TaskEvent } from './mapreduce-events.js';
 import type { AttemptId, CounterValue, JobId, Phase } from './tasks.js';
 import type { Address } from './transport.js';
@@ -42,6 +42,8 @@ export interface LocalJob {
   readonly user: string;
   /** Its configuration. */
   readonly conf: Configuration;
+  /** Its logins to other clusters, for `connect`. */
+  readonly logins?: RemoteLogins;
   /** Its code. */
   readonly bundle: JobBundle;
   /** The files that each of its tasks finds beside it. */

@@ -206,14 +206,14 @@ describe('the trash', () => {
       const [ann] = await users(cluster);
       const remove = async (path) => {
         await cluster.put(path, data, {}, ann);
-        return (await moveToTrash(ann, path)).replace('/user/ann/.Trash/Current', '~');
+        return (await moveToTrash(ann, ann.home, path)).replace('/user/ann/.Trash/Current', '~');
       };
       expect(await remove('/user/ann/a')).toBe('~/user/ann/a');
       expect(await remove('/user/ann/a')).toBe('~/user/ann/a.1');
       expect(await remove('/user/ann/a/b')).toBe('~/user/ann/a.2/b');
-      expect(await moveToTrash(ann, '/user/ann/.Trash/Current/user')).toBeUndefined();
-      expect(await codeOf(moveToTrash(ann, '/user/ann'))).toBe('INVALID_ARGUMENT');
-      expect(await codeOf(moveToTrash(ann, '/user/ann/missing'))).toBe('NOT_FOUND');
+      expect(await moveToTrash(ann, ann.home, '/user/ann/.Trash/Current/user')).toBeUndefined();
+      expect(await codeOf(moveToTrash(ann, ann.home, '/user/ann'))).toBe('INVALID_ARGUMENT');
+      expect(await codeOf(moveToTrash(ann, ann.home, '/user/ann/missing'))).toBe('NOT_FOUND');
       await ann.mkdirs('/user/ann/.Trash/keep');
 
       expect(await expungeTrash(ann, cluster.sim.clock.now())).toEqual([]);
@@ -228,7 +228,7 @@ describe('the trash', () => {
     'takes nothing when it is off',
     onHdfs({ nodes: 0 }, async ({ hdfs }) => {
       await hdfs.mkdirs('/a');
-      expect(await moveToTrash(hdfs, '/a')).toBeUndefined();
+      expect(await moveToTrash(hdfs, hdfs.home, '/a')).toBeUndefined();
     }),
   );
 });

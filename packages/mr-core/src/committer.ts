@@ -5,7 +5,7 @@ import {
   type FileSystem,
   type FileWriter,
 } from '@howdah/contracts';
-import { statusIfExists } from './paths.js';
+import { formatPath, statusIfExists } from './paths.js';
 
 /**
  * Hadoop's `FileOutputCommitter`, as clients and attempts see it. Output reaches its folder by two
@@ -76,7 +76,8 @@ export class OutputCommitter {
   protected taken(
     remedy = 'A job never overwrites: remove it, or name a new folder.',
   ): HowdahError {
-    const uri = `${this.fileSystem.scheme}:${this.output}`;
+    const { scheme, authority } = this.fileSystem;
+    const uri = formatPath({ scheme, authority, path: this.output });
     return new HowdahError('ALREADY_EXISTS', `The output ${uri} already exists. ${remedy}`);
   }
 }

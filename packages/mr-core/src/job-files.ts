@@ -23,7 +23,11 @@ const VERSION = 1;
 /** A DataNode takes a block only with room for five, and a small job should run on a small disk. */
 const BLOCK_BYTES = 1024 * 1024;
 
-const path = z.object({ scheme: z.string(), path: z.string().check(z.refine(isCanonicalPath)) });
+const path = z.object({
+  scheme: z.string(),
+  authority: z.optional(z.string()),
+  path: z.string().check(z.refine(isCanonicalPath)),
+});
 const taskCount = count.check(z.refine((tasks) => tasks <= MAX_TASKS));
 
 const cacheEntry = z.object({

@@ -7,8 +7,12 @@ import {
   type FileStatus,
   type FileSystem,
   type QualifiedPath,
+  type RemoteLogins,
 } from '@howdah/contracts';
 import type { RpcClient } from '@howdah/rpc';
+
+/** The scheme of other clusters' paths, and Hadoop's port for it. */
+const REMOTE = { scheme: 'webhdfs', port: 9870 };
 
 /** All that one user can reach. */
 export interface Access {
@@ -20,15 +24,20 @@ export interface Access {
   close(): void;
 }
 
-/** Opens a user's {@link Access}. `conf` sets such things as the block size of new files. */
-export type Connect = (user: string, conf: Configuration) => Access;
+/**
+ * Opens a user's {@link Access}. `conf` sets such things as the block size of new files. Another
+ * cluster is within reach only if `logins` has it.
+ */
+export type Connect = (user: string, conf: Configuration, logins?: RemoteLogins) => Access;
 
 /**
  * The file system that holds `path`.
  * @throws `UNSUPPORTED`
  */
 export function fileSystemOf({ fileSystems }: Access, path: QualifiedPath): FileSystem {
-  const found = fileSystems.find(({ scheme }) => scheme === path.scheme);
+  const found = fileSystems.find(
+    ({ scheme, authority }) => scheme === path.scheme && authority === path.authority,
+  );
   if (found) return found;
   const known = fileSystems.map(({ scheme }) => `${scheme}:`).join(' or ');
   throw new HowdahError('UNSUPPORTED', `Cannot reach ${formatPath(path)}. Use ${known} paths.`);
@@ -47,11 +56,25 @@ export function parsePath(
   if (text === '') throw new HowdahError('INVALID_ARGUMENT', 'A path cannot be empty.');
   const [, scheme = '', authority, rest = ''] =
     /^([a-z][a-z0-9+]*):(?:\/\/([^/]*))?(.*)$/s.exec(text) ?? [];
+  if (scheme === REMOTE.scheme) return remotePath(authority, rest);
   const base = workingDirectories.find((directory) => directory.scheme === scheme);
   if (!base && authority === undefined) return resolveIn(workingDirectories[0]!, text);
   if (base && !authority) return resolveIn(base, authority === undefined ? rest : rest || '/');
   const known = workingDirectories.map((directory) => `${directory.scheme}:/path`).join(' or ');
-  throw new HowdahError('INVALID_ARGUMENT', `Cannot reach ${text}. Write ${known}, with no host.`);
+  const remedy = `Write ${known}, with no host, or webhdfs://host:port/path for another cluster.`;
+  throw new HowdahError('INVALID_ARGUMENT', `Cannot reach ${text}. ${remedy}`);
+}
+
+function remotePath(authority = '', path: string): QualifiedPath {
+  const [, host, port = REMOTE.port] =
+    /^([\w.-]+|\[[\da-f:.]+\])(?::(\d+))?$/i.exec(authority) ?? [];
+  if (host && Number(port) <= 65_535) {
+    const tidied = `${host.toLowerCase()}:${Number(port)}`;
+    return { scheme: REMOTE.scheme, authority: tidied, path: resolvePath('/', path) };
+  }
+  const problem =
+    "Write a WebHDFS path as webhdfs://host:port/path, with the NameNode's HTTP port.";
+  throw new HowdahError('INVALID_ARGUMENT', `${problem} A user or a token has no place in it.`);
 }
 
 function resolveIn({ scheme, path }: QualifiedPath, text: string): QualifiedPath {
@@ -59,13 +82,13 @@ function resolveIn({ scheme, path }: QualifiedPath, text: string): QualifiedPath
 }
 
 /** A path as people see it, such as `hdfs:/user/a/in.txt`. */
-export function formatPath({ scheme, path }: QualifiedPath): string {
-  return `${scheme}:${path}`;
+export function formatPath({ scheme, authority, path }: QualifiedPath): string {
+  return authority === undefined ? `${scheme}:${path}` : `${scheme}://${authority}${path}`;
 }
 
 /** The path of `name` inside `directory`. */
-export function childOf({ scheme, path }: QualifiedPath, name: string): QualifiedPath {
-  return { scheme, path: childPath(path, name) };
+export function childOf(directory: QualifiedPath, name: string): QualifiedPath {
+  return { ...directory, path: childPath(directory.path, name) };
 }
 
 /** The status of `path`, or `undefined` if there is nothing there. */

@@ -6,6 +6,7 @@ import type {
   MapCompletion,
   Priority,
   QualifiedPath,
+  RemoteLogins,
   TaskId,
   TaskSpec,
 } from '@howdah/contracts';
@@ -66,13 +67,15 @@ export interface AttemptFailure {
   readonly diagnostics: string;
 }
 
+const login = z.partial(z.object({ token: z.string(), address: z.string(), user: z.string() }));
 const job = z.string().check(z.refine(isJobId));
 
 /** What a client asks of the JobTracker. */
 export const JobSubmissionProtocol = defineProtocol('JobSubmissionProtocol', {
   getNewJobId: call(z.object({}), returns<{ job: JobId; stagingDir: QualifiedPath }>()),
   /** Safe to repeat. */
-  submitJob: call(z.object({ job }), returns()),
+  // Logins travel here, and not among the staged files, which others may read.
+  submitJob: call(z.object({ job, logins: z.optional(z.record(z.string(), login)) }), returns()),
   /** Waits for a status later than `afterVersion`, or for the job's end. */
   getJobStatus: call(z.object({ job, afterVersion: z.int() }), returns<JobStatus>()),
   killJob: call(z.object({ job }), returns()),
@@ -154,6 +157,8 @@ export interface LaunchAction {
   readonly task: TaskSpec;
   /** Whose job it is. */
   readonly user: string;
+  /** Its logins to other clusters. */
+  readonly logins?: RemoteLogins;
   /** Where the job's files are. */
   readonly jobDir: QualifiedPath;
   /** What the attempt may use. */

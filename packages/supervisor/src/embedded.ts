@@ -17,10 +17,12 @@ import type {
 import { readJobSettings, type JobResult } from '@howdah/mr-core';
 import {
   defaultSlots,
+  currentUser,
   loadAdapter,
   localFileSystem,
   machineMemoryMb,
   nodeJobLoader,
+  remoteFileSystems,
   resolveAdapter,
   systemClock,
   systemRandom,
@@ -32,7 +34,6 @@ import {
 import { acceptingFiles, isJobObject, prepareJob, type JobSource } from './job-files.js';
 import { embeddedLauncher } from './launchers.js';
 import { checkFilesAreRead, chosenScheduler, openScheduler } from './schedulers/open-scheduler.js';
-import { currentUser } from './user.js';
 
 /**
  * The parts of a cluster in this process. An adapter may be named as on the command line: one of
@@ -124,6 +125,7 @@ async function startCluster(
       random: systemRandom,
       owner: currentUser(),
       fileSystems: [localFileSystem()],
+      remote: remoteFileSystems,
       launcher: (node) => embeddedLauncher(choice, node),
       nodes,
       racks,

@@ -8,7 +8,13 @@ import {
 } from '@howdah/contracts';
 import { connectHdfs } from '@howdah/hdfs-core';
 import { credentialsFor } from '@howdah/rpc';
-import { localFileSystem, nodeJobLoader, systemClock, systemRandom } from '@howdah/runtime-node';
+import {
+  localFileSystem,
+  nodeJobLoader,
+  remoteFileSystems,
+  systemClock,
+  systemRandom,
+} from '@howdah/runtime-node';
 import { EventLog } from './daemon/event-log.js';
 import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';
@@ -97,6 +103,7 @@ export async function openCluster(
     jobTracker: lookUp(folder, 'jobtracker', settings),
     loader: nodeJobLoader(),
     fileSystems: [localFileSystem()],
+    remote: remoteFileSystems,
     workingDirectories,
   });
   return {

@@ -1,6 +1,5 @@
-import { lookup } from 'node:dns/promises';
 import { HowdahError, readSettings } from '@howdah/contracts';
-import { credentialsFile, hostOf, issueToken, portOf } from '@howdah/webhdfs';
+import { credentialsFile, issueToken, servicesOf } from '@howdah/webhdfs';
 import { ClusterFolder } from './folder/cluster-folder.js';
 import { webAddressOf } from './folder/masters.js';
 import { openCluster } from './open-cluster.js';
@@ -54,11 +53,6 @@ export async function clusterToken(
   }
   const expiresMs = Date.now() + lifetimeMs;
   const token = issueToken(await folder.readSecret(), { user, expiresMs, service });
-  return { token, hadoopFile: credentialsFile(token, await spellingsOf(service)) };
-}
-
-/** Hadoop's client looks a token up by the server's IP address, with no brackets around it. */
-async function spellingsOf(service: string): Promise<string[]> {
-  const found = await lookup(hostOf(service), { all: true }).catch(() => []);
-  return [...new Set([service, ...found.map(({ address }) => `${address}:${portOf(service)}`)])];
+  // Hadoop's client looks a token up by the server's IP address.
+  return { token, hadoopFile: credentialsFile(token, await servicesOf(service)) };
 }

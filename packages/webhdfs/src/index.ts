@@ -4,13 +4,18 @@
  *
  * @example
  * ```ts
- * const token = issueToken(secret, { user: 'student', expiresMs: Date.now() + 60_000 });
- * verifyToken(secret, token).user; // student
+ * const files = webHdfs({ authority: 'namenode:9870', user: 'student' });
+ * const file = await files.create('/user/student/hello.txt');
+ * await file.write(new TextEncoder().encode('Hello'));
+ * await file.close();
  * ```
  *
  * @packageDocumentation
  */
+export * from './client/client.js';
+export { findLogin, servicesOf } from './client/login.js';
 export { hostOf, portOf } from './http/address.js';
 export { listenHttp, type HttpOptions, type HttpServer } from './http/listen.js';
+export { mountWebHdfs, type WebHdfsOptions } from './server/routes.js';
 export { issueToken, verifyToken, type NewToken, type TokenClaims } from './tokens/delegation.js';
 export { credentialsFile } from './tokens/hadoop-token.js';

@@ -18,7 +18,7 @@ import {
   type ServerDefaults,
   type SpaceReport,
 } from '../protocol/client-protocol.js';
-import type { Block, ContentSummary, HdfsStatus } from '../protocol/types.js';
+import type { Block, ContentSummary, HdfsStatus, Layout } from '../protocol/types.js';
 import { hdfsSettings } from '../settings.js';
 import type { ClientContext } from './context.js';
 import { HdfsAdmin } from './hdfs-admin.js';
@@ -104,6 +104,11 @@ export class HdfsClient implements FileSystem {
 
   status(path: string): Promise<HdfsStatus> {
     return this.caller.ask(this.nameNode.getFileInfo, { path });
+  }
+
+  /** How a file is cut up and stored. */
+  layout(path: string): Promise<Layout> {
+    return this.caller.ask(this.nameNode.getLayout, { path });
   }
 
   async list(path: string): Promise<HdfsStatus[]> {

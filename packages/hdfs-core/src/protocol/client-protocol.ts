@@ -93,6 +93,7 @@ export const ClientProtocol = defineProtocol('ClientProtocol', {
   getServerDefaults: call(z.object({}), returns<ServerDefaults>()),
   getStats: call(z.object({}), returns<SpaceReport>()),
   getFileInfo: call(z.object({ path }), returns<HdfsStatus>()),
+  getLayout: call(z.object({ path }), returns<Layout>()),
   getListing: call(z.object({ path, afterPath: z.optional(path) }), returns<Listing>()),
   getContentSummary: call(z.object({ path }), returns<ContentSummary>()),
   // With `fromBlock`, offsets count from that block, in whichever file now holds it.

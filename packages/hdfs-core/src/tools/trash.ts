@@ -12,6 +12,7 @@ import {
   messageOf,
   parentPath,
   type Clock,
+  type FileSystem,
   type Reporter,
 } from '@howdah/contracts';
 import { exhaustMap, interval, type Observable } from 'rxjs';
@@ -27,13 +28,21 @@ export function trashRoot(home: string): string {
   return childPath(home, '.Trash');
 }
 
+/** What {@link moveToTrash} needs of a client, which may be another cluster's. */
+export type TrashClient = Pick<HdfsClient, 'trashMinutes' | 'mkdirs' | 'rename'> &
+  Pick<FileSystem, 'status'>;
+
 /**
- * Moves a file or a tree to the user's trash, and returns where it now is. It returns nothing, and
+ * Moves a file or a tree to the trash in `home`, and returns where it now is. It returns nothing, and
  * the caller deletes the path, if the trash is off or the path is already in it.
  * @throws `NOT_FOUND`; `INVALID_ARGUMENT` for a directory that holds the trash.
  */
-export async function moveToTrash(hdfs: HdfsClient, path: string): Promise<string | undefined> {
-  const root = trashRoot(hdfs.home);
+export async function moveToTrash(
+  hdfs: TrashClient,
+  home: string,
+  path: string,
+): Promise<string | undefined> {
+  const root = trashRoot(home);
   if ((await hdfs.trashMinutes()) === 0) return undefined;
   if (`${path}/`.startsWith(`${root}/`)) return undefined;
   if (root.startsWith(childPath(path, ''))) {

@@ -5,6 +5,7 @@ import {
   type Clock,
   type JobId,
   type QualifiedPath,
+  type RemoteLogins,
 } from '@howdah/contracts';
 import { sleep, type Stub } from '@howdah/rpc';
 import { isAway } from '../outages.js';
@@ -71,8 +72,8 @@ export class JobFollower {
   }
 
   /** Submits a job whose files are staged. Doing so twice does no harm. */
-  submit(job: JobId): Promise<void> {
-    return this.persist(job, () => this.jobTracker.submitJob({ job }));
+  submit(job: JobId, logins: RemoteLogins): Promise<void> {
+    return this.persist(job, () => this.jobTracker.submitJob({ job, logins }));
   }
 
   /** Resolves to the job's last status. */

@@ -76,7 +76,7 @@ export async function listInputFiles(
     const children = await fileSystem.list(status.path);
     const only = format.fileOfFolder?.(children.map(({ path }) => baseName(path)));
     if (only) return visit(await fileSystem.status(childPath(status.path, only)), depth + 1);
-    const folder = formatPath({ scheme: input.scheme, path: status.path });
+    const folder = formatPath({ ...input, path: status.path });
     if (depth > 0 && !isRecursive) {
       const remedy = 'Name the files with a glob, or add -D mapred.input.dir.recursive=true.';
       throw new HowdahError('IS_A_DIRECTORY', `The input holds a folder, ${folder}. ${remedy}`);

@@ -4,6 +4,9 @@ import {
   type Configuration,
   type JobBundle,
   type QualifiedPath,
+  type RemoteFileSystems,
+  type RemoteLogin,
+  type RemoteLogins,
   type Reporter,
   type Setting,
 } from '@howdah/contracts';
@@ -55,6 +58,8 @@ export interface JobClientOptions {
   readonly workingDirectories: readonly QualifiedPath[];
   /** Reaches the cluster. */
   readonly connect: Connect;
+  /** Finds the logins for `webhdfs:` paths. Without it they are refused. */
+  readonly remote?: Pick<RemoteFileSystems, 'logIn'>;
   /** Where the JobTracker is. */
   readonly jobTracker: Target;
   /** Loads the job here too, since its input format computes the splits. */
@@ -89,7 +94,9 @@ export class JobClient {
     const output = parse(spec.output);
     let inputs = bindInputs(chain[0]!, spec.input, parse);
 
-    const access = connect(user, confOver({}));
+    const cached = [...(spec.files ?? []), ...(spec.archives ?? [])].map(parse);
+    const logins = await this.logInTo([output, ...inputs.map(({ path }) => path), ...cached]);
+    const access = connect(user, confOver({}), logins);
     const handedOn: QualifiedPath[] = [];
     async function discard(count: number): Promise<void> {
       for (const path of handedOn.splice(0, count)) {
@@ -105,6 +112,7 @@ export class JobClient {
       const shared = {
         user,
         access,
+        logins,
         jobTracker,
         clock,
         report,
@@ -136,5 +144,16 @@ export class JobClient {
       await discard(Infinity);
       access.close();
     }
+  }
+
+  /** A job takes along the logins for the clusters that it names, and no others. */
+  private async logInTo(paths: readonly QualifiedPath[]): Promise<RemoteLogins> {
+    const { remote, user } = this.options;
+    if (!remote) return {};
+    const logins: Record<string, RemoteLogin> = {};
+    for (const { authority } of paths) {
+      if (authority !== undefined) logins[authority] ??= await remote.logIn(authority, user);
+    }
+    return logins;
   }
 }

@@ -63,7 +63,7 @@ export async function computeSplits(
     );
     return statuses.map((status) => ({
       status,
-      file: { scheme: input.scheme, path: status.path },
+      file: { ...input, path: status.path },
       format,
       inputName,
     }));

@@ -6,6 +6,7 @@ import {
   type Configuration,
   type JobBundle,
   type QualifiedPath,
+  type RemoteLogins,
   type Reporter,
 } from '@howdah/contracts';
 import { compressionNamed } from '@howdah/io';
@@ -33,6 +34,8 @@ export interface ChainContext {
   readonly user: string;
   /** What that user can reach. */
   readonly access: Access;
+  /** That user's logins to other clusters. */
+  readonly logins: RemoteLogins;
   /** The JobTracker. */
   readonly jobTracker: Stub<typeof JobSubmissionProtocol>;
   /** The time. */
@@ -115,7 +118,7 @@ export class Stage {
       report({ type: 'job.staged', job, path: stagingDir.path });
       if (watch.signal?.aborted)
         throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
-      await follower.submit(job);
+      await follower.submit(job, this.chain.logins);
     } catch (error) {
       // The first error is the one worth telling.
       await staging.delete(stagingDir.path, { recursive: true }).catch(() => undefined);

@@ -43,7 +43,7 @@ export class Assignment {
     if (!job || !task || !new Placement(job, task.type, tracker, this.trackers).allows(task)) {
       throw new Error(`It launched ${id}, which is not a candidate on ${tracker.host}.`);
     }
-    const { user, jobDir, needs, settings } = job.submission;
+    const { user, logins, jobDir, needs, settings } = job.submission;
     const { slots, memoryMb } = needs[task.type];
     if (tracker.slots(task.type).free < slots) {
       throw new Error(
@@ -53,7 +53,7 @@ export class Assignment {
     const why = task.live.size > 0 ? `${reason}; it races a slow attempt` : String(reason);
     const { attempt } = job.launch(task, tracker, nowMs, why);
     const limits = { timeoutMs: settings.taskTimeoutMs, memoryMb };
-    return { kind: 'LAUNCH_TASK', task: task.specOf(attempt), user, jobDir, limits };
+    return { kind: 'LAUNCH_TASK', task: task.specOf(attempt), user, logins, jobDir, limits };
   }
 
   private preempt({ attempt: id, reason }: Decided<'preempt'>): void {

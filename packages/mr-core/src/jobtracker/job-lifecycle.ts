@@ -1,4 +1,4 @@
-import { HowdahError, messageOf, type JobId } from '@howdah/contracts';
+import { HowdahError, messageOf, type JobId, type RemoteLogins } from '@howdah/contracts';
 import type { Access } from '../paths.js';
 import type { JobStatus } from '../protocols.js';
 import { admit } from './admission/admit.js';
@@ -34,13 +34,15 @@ export class JobLifecycle {
   }
 
   /** Takes on a job that `user` has staged. It runs on after this resolves. Safe to repeat. */
-  async submit(id: JobId, user: string): Promise<void> {
+  async submit(id: JobId, user: string, logins?: RemoteLogins): Promise<void> {
     const life = await this.recovered;
     if (!life.mayHaveIssued(id))
       throw new HowdahError('INVALID_JOB', `The JobTracker never gave out the id ${id}.`);
     const { dispatcher, history } = this.context;
     if (!this.submissions.has(id) && !dispatcher.jobs.has(id) && !history.has(id)) {
-      const submission = this.accept(id, user, life).finally(() => this.submissions.delete(id));
+      const submission = this.accept(id, user, life, logins).finally(() =>
+        this.submissions.delete(id),
+      );
       this.submissions.set(id, submission);
       this.track(submission);
       return submission;
@@ -103,13 +105,18 @@ export class JobLifecycle {
       }));
   }
 
-  private async accept(id: JobId, user: string, life: Life): Promise<void> {
+  private async accept(id: JobId, user: string, life: Life, logins?: RemoteLogins): Promise<void> {
     const { dispatcher, patience, report } = this.context;
     this.stopping.signal.throwIfAborted();
-    const access = this.connect(user);
+    const access = this.connect(user, logins);
     try {
       await this.claim(life);
-      const { info, job } = await admit(this.context, access, id, user, life.number);
+      const { info, job } = await admit(this.context, access, {
+        id,
+        user,
+        logins,
+        life: life.number,
+      });
       const run = new JobRun(this.context, info, access);
       await run.accept();
       const { name, maps, reduces } = job.submission;
@@ -126,8 +133,8 @@ export class JobLifecycle {
 
   private async resume(leftover: Leftover): Promise<void> {
     const { dispatcher, report } = this.context;
-    const { id, user } = leftover.info;
-    const access = this.connect(user);
+    const { id, user, logins } = leftover.info;
+    const access = this.connect(user, logins);
     const run = new JobRun(this.context, leftover.info, access);
     if ('conclusion' in leftover) {
       report({ type: 'job.resumed', job: id, reason: 'its end was decided before the restart' });
@@ -172,8 +179,8 @@ export class JobLifecycle {
     this.track(run.tidyUp(attempts));
   }
 
-  private connect(user: string): Access {
-    const access = this.context.connect(user, {});
+  private connect(user: string, logins?: RemoteLogins): Access {
+    const access = this.context.connect(user, {}, logins);
     this.accesses.add(access);
     return access;
   }

@@ -44,7 +44,7 @@ export function inProcessLauncher<Space extends Scratch>({
   return {
     run: (local, spec, umbilical, signal) =>
       spaces.use(spec, async (scratch) => {
-        const access = connect(local.user, local.conf);
+        const access = connect(local.user, local.conf, local.logins);
         const attempt = { local, spec, umbilical, scratch, access, clock, signal };
         await furnish(attempt, scratch, (furnishings) =>
           runner.run({ ...attempt, ...furnishings }),

@@ -75,7 +75,7 @@ export class LocalWork {
   }
 
   /** Copies a job's files from HDFS, once for all its attempts here. */
-  private localize({ task, user, jobDir }: LaunchAction): Promise<LocalJob> {
+  private localize({ task, user, logins, jobDir }: LaunchAction): Promise<LocalJob> {
     const job = this.jobs.get(task.job) ?? { user };
     this.jobs.set(task.job, job);
     const read = async (): Promise<LocalJob> => {
@@ -87,6 +87,7 @@ export class LocalWork {
       return {
         id: task.job,
         user,
+        logins,
         conf,
         bundle,
         output,

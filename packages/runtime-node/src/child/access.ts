@@ -4,10 +4,11 @@ import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Target } from '@howdah/rpc';
 import { loadAdapter } from '../adapters.js';
 import { localFileSystem } from '../local-file-system.js';
+import { remoteFileSystems } from '../remote-file-systems.js';
 import { systemClock, systemRandom } from '../system.js';
 import type { ClusterContact } from './messages.js';
 
-/** Reaches a cluster, and this machine's files, as a job's user. */
+/** Reaches a cluster, this machine's files and the job's other clusters, as a job's user. */
 export async function openAccess(
   job: LocalJob,
   cluster: ClusterContact,
@@ -23,8 +24,9 @@ export async function openAccess(
   };
   const hdfs = connectHdfs(environment, { ...cluster, nameNode });
   const rpc = new RpcClient(environment, cluster.credentials);
+  const others = Object.entries(job.logins ?? {}).map((entry) => remoteFileSystems.open(...entry));
   return {
-    fileSystems: [hdfs, localFileSystem()],
+    fileSystems: [hdfs, localFileSystem(), ...others],
     rpc,
     close() {
       void hdfs.close();

@@ -1,9 +1,14 @@
 import { HowdahError, isHowdahError, type Clock } from '@howdah/contracts';
 import { fsck, HdfsClient, moveToTrash } from '@howdah/hdfs-core';
 import { sleep } from '@howdah/rpc';
-import { entryAt, uriOf, type Entry, type Place } from './volume.js';
+import { WebHdfsClient } from '@howdah/webhdfs';
+import { entryAt, uriOf, type Entry, type Place, type Volume } from './volume.js';
 
 const REPLICATION_POLL_MS = 250;
+
+function isHdfs(volume: Volume): volume is HdfsClient | WebHdfsClient {
+  return volume instanceof HdfsClient || volume instanceof WebHdfsClient;
+}
 
 /**
  * The client of a place, for what only HDFS can do.
@@ -11,6 +16,16 @@ const REPLICATION_POLL_MS = 250;
  */
 export function asHdfs(place: Place): HdfsClient {
   if (place.volume instanceof HdfsClient) return place.volume;
+  const problem = `This works only in the cluster's own HDFS, not on ${uriOf(place)}.`;
+  throw new HowdahError('UNSUPPORTED', problem);
+}
+
+/**
+ * The same, for what can be done over WebHDFS too.
+ * @throws `UNSUPPORTED`
+ */
+export function asAnyHdfs(place: Place): HdfsClient | WebHdfsClient {
+  if (isHdfs(place.volume)) return place.volume;
   throw new HowdahError('UNSUPPORTED', `This works only in HDFS, not on ${uriOf(place)}.`);
 }
 
@@ -24,8 +39,9 @@ export async function removeEntry(
     const problem = `Cannot remove directory "${uriOf(entry)}", use -rmr or -rm -r instead.`;
     throw new HowdahError('IS_A_DIRECTORY', problem);
   }
-  if (volume instanceof HdfsClient && !skipsTrash) {
-    const trashed = await moveToTrash(volume, path).catch((cause: unknown) => {
+  if (isHdfs(volume) && !skipsTrash) {
+    const home = volume instanceof HdfsClient ? volume.home : await volume.findHome();
+    const trashed = await moveToTrash(volume, home, path).catch((cause: unknown) => {
       if (!isHowdahError(cause) || cause.code === 'INVALID_ARGUMENT') throw cause;
       const problem = `Cannot move ${uriOf(entry)} to the trash (-skipTrash deletes it outright).`;
       throw new HowdahError(cause.code, `${problem} ${cause.message}`, { cause });

@@ -1,6 +1,6 @@
 import { HowdahError, type Clock } from '@howdah/contracts';
 import { sleep } from '@howdah/rpc';
-import { asHdfs } from './changes.js';
+import { asAnyHdfs } from './changes.js';
 import { isStaged, pour, storeFile, type WriteOptions } from './staging.js';
 import { entryAt, type Entry, type Place } from './volume.js';
 import { childrenOf } from './walk.js';
@@ -46,7 +46,7 @@ export async function appendToFile(
   target: Place,
   options: WriteOptions,
 ): Promise<void> {
-  const hdfs = asHdfs(target);
+  const hdfs = asAnyHdfs(target);
   if (await entryAt(target)) await pour(chunks, await hdfs.append(target.path), options);
   else await storeFile(chunks, target, options);
 }

@@ -1,8 +1,10 @@
 import { HowdahError } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { parsePath } from '@howdah/mr-core';
+import { findLogin, webHdfs } from '@howdah/webhdfs';
+import { currentUser } from '../user.js';
 import { localVolume } from './local-volume.js';
-import type { Place } from './volume.js';
+import type { Place, Volume } from './volume.js';
 
 /** The file system that a path without a scheme belongs to. */
 export type BareScheme = 'hdfs' | 'file';
@@ -10,6 +12,8 @@ export type BareScheme = 'hdfs' | 'file';
 /** Turns what a user typed into a {@link Place}. */
 export class Places {
   private readonly local = localVolume();
+  /** One for each cluster, since a move within a volume is a rename. */
+  private readonly remotes = new Map<string, Promise<Volume>>();
 
   constructor(
     /** Where relative local paths start. */
@@ -34,9 +38,18 @@ export class Places {
       ];
       return parsePath(text, bare === 'hdfs' ? starts : starts.reverse());
     };
-    const { scheme, path } = parseFrom('/');
+    const { scheme, authority, path } = parseFrom('/');
+    if (authority !== undefined) return { volume: await this.remote(authority), path };
     if (scheme === 'file') return { volume: this.local, path };
     const volume = await this.hdfs();
     return { volume, path: parseFrom(volume.home).path };
+  }
+
+  private remote(authority: string): Promise<Volume> {
+    const volume =
+      this.remotes.get(authority) ??
+      findLogin(authority, currentUser()).then((login) => webHdfs({ ...login, authority }));
+    this.remotes.set(authority, volume);
+    return volume;
   }
 }

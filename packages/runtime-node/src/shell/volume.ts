@@ -23,7 +23,7 @@ export interface EntryStatus extends FileStatus, Access {
 }
 
 /** A file system, with the extras that the shell needs. An `HdfsClient` is one as it stands. */
-export interface Volume extends Pick<FileSystem, 'scheme' | 'mkdirs' | 'delete'> {
+export interface Volume extends Pick<FileSystem, 'scheme' | 'authority' | 'mkdirs' | 'delete'> {
   /** Describes a file or a directory. */
   status(path: string): Promise<EntryStatus>;
   /** A directory's children in order, fetched as they are wanted. */
@@ -63,7 +63,7 @@ export type Entry = Place & EntryStatus;
 
 /** A place as people see it, such as `hdfs:/user/ann/in.txt`. */
 export function uriOf({ volume, path }: Place): string {
-  return formatPath({ scheme: volume.scheme, path });
+  return formatPath({ scheme: volume.scheme, authority: volume.authority, path });
 }
 
 /** The place of `name` inside a directory. */

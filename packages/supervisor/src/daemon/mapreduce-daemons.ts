@@ -10,6 +10,7 @@ import {
   defaultSlots,
   localFileSystem,
   machineMemoryMb,
+  remoteFileSystems,
 } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import { keepAdapter, specifierOf } from '../folder/adapters.js';
@@ -64,6 +65,7 @@ function connectFrom(context: DaemonContext, location?: NodeLocation): Connect {
     nameNode: lookUp(folder, 'namenode', settings),
     credentialsOf: (user) => credentialsFor(secret, user),
     fileSystems: [localFileSystem()],
+    remote: remoteFileSystems,
     location,
   });
 }

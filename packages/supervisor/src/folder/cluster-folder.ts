@@ -16,11 +16,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { topology } from '@howdah/cluster';
 import { hasCode, HowdahError, type NodeLocation } from '@howdah/contracts';
 import { createSecret, type ClusterSecret } from '@howdah/rpc';
-import { systemRandom } from '@howdah/runtime-node';
+import { currentUser, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import * as z from 'zod/mini';
 import { MASTER_ROLES, parseName, WORKER_ROLES, type DaemonId } from '../roles.js';
-import { currentUser } from '../user.js';
 import { DaemonFolder } from './daemon-folder.js';
 import { JsonFile, orMissing } from './json-file.js';
 

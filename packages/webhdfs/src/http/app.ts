@@ -31,6 +31,7 @@ export async function buildApp(server: Server, options: HttpOptions): Promise<Re
   });
   await options.mount(app);
   await app.ready();
+  server.once('close', () => void app.close());
   return (request, response) => {
     for (const [name, value] of Object.entries(PROTECTIVE_HEADERS)) response.setHeader(name, value);
     app.routing(request, response);

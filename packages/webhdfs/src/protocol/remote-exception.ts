@@ -38,3 +38,14 @@ export function remoteException(error: unknown): { status: number; body: RemoteE
   const message = messageOf(error);
   return { status, body: { RemoteException: { exception, javaClassName, message } } };
 }
+
+/**
+ * The code for a Java class's short name. Another cluster's safe mode is an `IO_ERROR`, like its
+ * silence, since a JobTracker waits out the `SAFE_MODE` of its own for as long as that lasts.
+ */
+export function codeOfException(exception: string): ErrorCode {
+  if (exception === 'InvalidToken') return 'UNAUTHENTICATED';
+  if (exception === 'InvalidPathException') return 'INVALID_ARGUMENT';
+  const [code] = EXCEPTIONS.find(([, , name]) => name.endsWith(`.${exception}`)) ?? [];
+  return code === undefined || code === 'SAFE_MODE' || code === 'INTERNAL' ? 'IO_ERROR' : code;
+}

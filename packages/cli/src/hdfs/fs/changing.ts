@@ -132,7 +132,7 @@ function setOwner(
   given: Given,
   wanted: { owner?: string; group?: string },
 ): Promise<void> {
-  return alter(session, given, (entry) => fsShell.asHdfs(entry).setOwner(entry.path, wanted));
+  return alter(session, given, (entry) => fsShell.asAnyHdfs(entry).setOwner(entry.path, wanted));
 }
 
 async function setReplication(session: Session, { has, operands }: Given): Promise<void> {
@@ -149,7 +149,7 @@ async function setReplication(session: Session, { has, operands }: Given): Promi
     );
 
   await eachFile(async (file) => {
-    await fsShell.asHdfs(file).setReplication(file.path, Number(count));
+    await fsShell.asAnyHdfs(file).setReplication(file.path, Number(count));
     await session.out.print(`Replication ${count} set: ${fsShell.uriOf(file)}`);
   });
   if (!has('-w') || session.exitCode !== 0) return;

@@ -149,7 +149,7 @@ async function diskFree(session: Session, given: Given): Promise<void> {
     const { capacityBytes, usedBytes, freeBytes } = await volume.space(path);
     const sizes = [capacityBytes, usedBytes, freeBytes].map((bytes) => sizeFormat(given)(bytes));
     const use = `${Math.round(percentOf(usedBytes, capacityBytes))}%`;
-    await session.out.print(...heading, row(`${volume.scheme}:/`, sizes, use));
+    await session.out.print(...heading, row(fsShell.uriOf({ volume, path: '/' }), sizes, use));
     heading = [];
   });
 }

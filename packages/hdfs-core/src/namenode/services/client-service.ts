@@ -63,6 +63,7 @@ export function clientService(system: Namesystem): Service {
     getStats: () => totalSpace(datanodes.live),
     getFileInfo: ({ path }, { user }) =>
       system.answer(user, (caller) => statusOf(caller, caller.inode(path), path)),
+    getLayout: ({ path }, { user }) => system.answer(user, (caller) => caller.file(path, 0).layout),
     getListing: ({ path, afterPath }, { user }) =>
       system.answer(user, (caller) => list(caller, path, settings.listLimit, afterPath)),
     getContentSummary: ({ path }, { user }) =>

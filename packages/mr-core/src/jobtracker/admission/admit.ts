@@ -1,4 +1,4 @@
-import { hasCode, HowdahError, type FileSystem, type JobId } from '@howdah/contracts';
+import { hasCode, HowdahError, type FileSystem } from '@howdah/contracts';
 import { readJobControl } from '../../control-settings.js';
 import { randomName } from '../../ids.js';
 import { readJobFile, type JobDescription, type LocatedSplit } from '../../job-files.js';
@@ -40,12 +40,12 @@ export function newJob(
   plan: JobPlan,
   life: number,
 ): JobInProgress {
-  const { id, user, submittedMs } = info;
+  const { id, user, logins, submittedMs } = info;
   const settings = readJobControl(plan.conf);
   const needs = byType((type) => needsOf(context.settings, settings, type));
   const [jobDir, restarts] = [context.system.filesOf(info), life - info.life];
   return new JobInProgress(
-    { ...plan, id, user, submittedMs, jobDir, restarts, settings, needs },
+    { ...plan, id, user, logins, submittedMs, jobDir, restarts, settings, needs },
     context.report,
   );
 }
@@ -54,9 +54,7 @@ export function newJob(
 export async function admit(
   context: JobTrackerContext,
   access: Access,
-  id: JobId,
-  user: string,
-  life: number,
+  { id, user, logins, life }: Pick<JobInfo, 'id' | 'user' | 'logins' | 'life'>,
 ): Promise<Admitted> {
   const { dispatcher, scheduler, queues, patience, settings, clock, random } = context;
   const submittedMs = clock.now();
@@ -79,7 +77,7 @@ export async function admit(
     committer.findNewFolder(),
   );
   const key = randomName(random);
-  const info = { id, name, user, submittedMs, life, key, output, newFolder };
+  const info = { id, name, user, logins, submittedMs, life, key, output, newFolder };
   const job = newJob(context, info, plan, life);
 
   queues.checkSubmit(user, job.settings.queue);

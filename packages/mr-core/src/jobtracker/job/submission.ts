@@ -1,4 +1,4 @@
-import type { JobId, QualifiedPath, TaskId, TaskType } from '@howdah/contracts';
+import type { JobId, QualifiedPath, RemoteLogins, TaskId, TaskType } from '@howdah/contracts';
 import type { JobControl } from '../../control-settings.js';
 import type { JobDescription, LocatedSplit } from '../../job-files.js';
 import type { TaskNeeds } from '../admission/memory.js';
@@ -11,6 +11,8 @@ export interface Submission extends JobDescription {
   readonly user: string;
   /** When. */
   readonly submittedMs: number;
+  /** Its logins to other clusters. */
+  readonly logins?: RemoteLogins;
   /** Where the JobTracker keeps its files. */
   readonly jobDir: QualifiedPath;
   /** How often the JobTracker has restarted since. */

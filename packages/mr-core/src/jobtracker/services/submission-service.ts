@@ -11,7 +11,8 @@ export function submissionService(reception: Reception): Service {
       const job = await reception.promptly(() => lifecycle.newJobId());
       return { job, stagingDir: context.stagingDir(user, job) };
     },
-    submitJob: ({ job }, { user }) => reception.promptly(() => lifecycle.submit(job, user)),
+    submitJob: ({ job, logins }, { user }) =>
+      reception.promptly(() => lifecycle.submit(job, user, logins)),
     async getJobStatus({ job: id, afterVersion }, { user, signal }) {
       const job = await reception.promptly(() => context.dispatcher.jobs.get(id));
       if (!job) return reception.statusFor(user, id);

@@ -5,6 +5,7 @@ import {
   type JobId,
   type Priority,
   type QualifiedPath,
+  type RemoteLogins,
 } from '@howdah/contracts';
 import { compareJobIds, isJobId } from '../../ids.js';
 import { fileSystemOf, statusIfExists, type Access, type Connect } from '../../paths.js';
@@ -23,6 +24,8 @@ export interface JobInfo {
   readonly user: string;
   /** When. */
   readonly submittedMs: number;
+  /** Its logins to other clusters. Only the owner can read this record, and it goes with the job. */
+  readonly logins?: RemoteLogins;
   /** In which life of the JobTracker. */
   readonly life: number;
   /** The name of the folder that holds its files, which nobody can guess. */

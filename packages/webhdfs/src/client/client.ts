@@ -1,0 +1,325 @@
+import {
+  childPath,
+  hasCode,
+  HowdahError,
+  isCanonicalPath,
+  parentPath,
+  type BlockLocation,
+  type ByteRange,
+  type FileStatus,
+  type FileSystem,
+  type FileWriter,
+} from '@howdah/contracts';
+import type { Access, ContentSummary, HdfsCreateOptions, SpaceReport } from '@howdah/hdfs-core';
+import * as z from 'zod/mini';
+import {
+  blockLocationJson,
+  contentSummaryJson,
+  directoryListingJson,
+  fileStatusJson,
+  type FileStatusJson,
+} from '../protocol/json.js';
+import { Caller, type Operation } from './caller.js';
+import { makeOneDirectory } from './directories.js';
+import { Upload } from './upload.js';
+
+const TIMEOUT_MS = 120_000;
+
+const replies = {
+  nothing: z.unknown(),
+  boolean: z.object({ boolean: z.boolean() }),
+  status: z.object({ FileStatus: fileStatusJson }),
+  listing: z.object({ DirectoryListing: directoryListingJson }),
+  summary: z.object({ ContentSummary: contentSummaryJson }),
+  blocks: z.object({ BlockLocations: z.object({ BlockLocation: z.array(blockLocationJson) }) }),
+  path: z.object({ Path: z.string() }),
+  defaults: z.object({ FsServerDefaults: z.object({ trashInterval: z.optional(z.number()) }) }),
+  space: z.object({
+    FsStatus: z.object({ capacity: z.number(), used: z.number(), remaining: z.number() }),
+  }),
+};
+
+/** Which cluster to reach, and as whom. */
+export interface WebHdfsClientOptions {
+  /** The `host:port` of its NameNode's web server. */
+  readonly authority: string;
+  /** What to dial in place of that, such as the very address that the token is for. */
+  readonly address?: string;
+  /** A delegation token. It is sent to that NameNode, and to the DataNodes that it names. */
+  readonly token?: string;
+  /** Without a token, whom to claim to be. */
+  readonly user?: string;
+  /** How long the server may be silent while it is waited for; two minutes by default. */
+  readonly timeoutMs?: number;
+}
+
+/** All that WebHDFS tells of a file or a directory. */
+export interface WebHdfsStatus extends FileStatus, Access {}
+
+/**
+ * The files of a Hadoop or Howdah cluster, over WebHDFS. Nothing is dialled until it is used, and
+ * nothing is held between calls.
+ *
+ * @example
+ * ```ts
+ * const files = webHdfs({ authority: 'namenode:9870', user: 'student' });
+ * for (const { path } of await files.list('/user/student')) console.log(path);
+ * ```
+ *
+ * @throws `INVALID_ARGUMENT` unless `authority` is a host and a port.
+ */
+export function webHdfs(options: WebHdfsClientOptions): WebHdfsClient {
+  return new WebHdfsClient(options);
+}
+
+/** What {@link webHdfs} makes: a {@link FileSystem}, and what else the shell needs. */
+export class WebHdfsClient implements FileSystem {
+  readonly scheme = 'webhdfs';
+  readonly authority: string;
+  private readonly caller: Caller;
+
+  constructor(options: WebHdfsClientOptions) {
+    const { authority, address = authority, user, token, timeoutMs = TIMEOUT_MS } = options;
+    if (!/^([\w.-]+|\[[\da-f:.]+\]):\d+$/i.test(address) || !URL.canParse(`http://${address}`)) {
+      const problem = 'The authority of a WebHDFS cluster is a host and a port, as namenode:9870.';
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
+    this.authority = authority;
+    this.caller = new Caller({ address, user, token, timeoutMs });
+  }
+
+  async status(path: string): Promise<WebHdfsStatus> {
+    return fromJson(await this.statusJson(path), path);
+  }
+
+  async list(path: string): Promise<WebHdfsStatus[]> {
+    const entries: WebHdfsStatus[] = [];
+    for await (const entry of this.entries(path)) entries.push(entry);
+    return entries;
+  }
+
+  /** The same as {@link list}, but fetched a page at a time. */
+  async *entries(path: string): AsyncGenerator<WebHdfsStatus, void> {
+    for (let startafter: string | undefined; ;) {
+      const operation: Operation = { op: 'LISTSTATUS_BATCH', startafter };
+      const { DirectoryListing: page } = await this.ask('GET', path, operation, replies.listing);
+      const entries = page.partialListing.FileStatuses.FileStatus;
+      for (const entry of entries) {
+        // A name such as `../x` would lead a copy out of its folder.
+        const name = entry.pathSuffix;
+        const child = name === '' ? path : childPath(path, name);
+        if (name.includes('/') || !isCanonicalPath(child)) {
+          throw this.caller.failure(`It lists ${JSON.stringify(name)} in ${path}.`);
+        }
+        yield fromJson(entry, child);
+      }
+      startafter = entries.at(-1)?.pathSuffix;
+      if (page.remainingEntries === 0 || !startafter) return;
+    }
+  }
+
+  async mkdirs(
+    path: string,
+    { mode, makeParents = true }: Pick<HdfsCreateOptions, 'mode' | 'makeParents'> = {},
+  ): Promise<void> {
+    const operation = { op: 'MKDIRS', permission: mode?.toString(8), createparent: makeParents };
+    const mkdirs = (): Promise<void> => this.demand('PUT', path, operation);
+    if (makeParents) return mkdirs();
+    const status = (at: string): Promise<FileStatusJson> => this.statusJson(at);
+    return makeOneDirectory({ status, mkdirs, delete: (at) => this.delete(at) }, checked(path));
+  }
+
+  /** The file is made empty and then appended to, since an upload is refused only at its end. */
+  async create(path: string, options: HdfsCreateOptions = {}): Promise<FileWriter> {
+    const { overwrite = false, makeParents: createparent = true, replication } = options;
+    const [blocksize, permission] = [options.blockSizeBytes, options.mode?.toString(8)];
+    const operation = { op: 'CREATE', overwrite, createparent, replication, blocksize, permission };
+    try {
+      const url = await this.caller.redirect('PUT', checked(path), operation);
+      await this.caller.finish(await this.caller.fetch('PUT', url));
+    } catch (error) {
+      if (overwrite && hasCode(error, 'ALREADY_EXISTS')) await this.fileStatus(path);
+      throw error;
+    }
+    return this.append(path);
+  }
+
+  /** Opens a file to add to its end. */
+  async append(path: string): Promise<FileWriter> {
+    return Upload.open(this.caller, checked(path));
+  }
+
+  async *read(path: string, range: ByteRange = {}): AsyncGenerator<Uint8Array, void> {
+    const { offset = 0, length: limit = Infinity } = range;
+    if (!Number.isSafeInteger(offset) || offset < 0 || !(limit >= 0) || limit % 1 > 0) {
+      const problem = `A range needs whole numbers from 0 up, not offset ${offset} and length ${limit}.`;
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
+    const length = Math.min(limit, (await this.fileStatus(path)).sizeBytes - offset);
+    if (length <= 0) return;
+    const { caller } = this;
+    const url = await caller.redirect('GET', path, { op: 'OPEN', offset, length });
+    const reply = await caller.fetch('GET', url);
+    if (reply.statusCode !== 200) await caller.finish(reply);
+    let readBytes = 0;
+    for await (const chunk of caller.chunksOf(reply)) {
+      if ((readBytes += chunk.length) <= length) yield chunk;
+      else break;
+    }
+    if (readBytes !== length) throw caller.failure(`${path} changed while it was being read.`);
+  }
+
+  /** With `overwrite`, a file replaces a file in the same step. */
+  async rename(from: string, to: string, { overwrite = false } = {}): Promise<void> {
+    if (checked(from) === '/' || checked(to).startsWith(`${from}/`)) {
+      await this.status(from);
+      throw new HowdahError('INVALID_ARGUMENT', `${from} cannot be moved into itself, to ${to}.`);
+    }
+    // Without options, Hadoop would move into a directory that is there, and give no reasons.
+    const operation = {
+      op: 'RENAME',
+      destination: to,
+      renameoptions: overwrite ? 'OVERWRITE' : 'NONE',
+    };
+    try {
+      await this.ask('PUT', from, operation, replies.nothing);
+    } catch (error) {
+      // It has only a bare IOException for a file and a directory in each other's way.
+      if (overwrite || !hasCode(error, 'IO_ERROR')) throw error;
+      const ends = await Promise.allSettled([this.status(from), this.status(to)]);
+      if (ends.some(({ status }) => status === 'rejected')) throw error;
+      throw new HowdahError('ALREADY_EXISTS', `${to} already exists.`, { cause: error });
+    }
+  }
+
+  async delete(path: string, { recursive = false } = {}): Promise<boolean> {
+    if (path === '/') throw new HowdahError('INVALID_ARGUMENT', 'The root cannot be deleted.');
+    return (await this.ask('DELETE', path, { op: 'DELETE', recursive }, replies.boolean)).boolean;
+  }
+
+  async blockLocations(path: string): Promise<BlockLocation[]> {
+    const { sizeBytes } = await this.fileStatus(path);
+    if (sizeBytes === 0) return [];
+    const operation = { op: 'GETFILEBLOCKLOCATIONS', offset: 0, length: sizeBytes };
+    const reply = await this.ask('GET', path, operation, replies.blocks).catch((error: unknown) =>
+      hasCode(error, 'INVALID_ARGUMENT', 'UNSUPPORTED') ? undefined : Promise.reject(error),
+    );
+    // Many releases of Hadoop lack the operation. A job then does without locality.
+    if (!reply) return this.evenBlocks(path);
+    return reply.BlockLocations.BlockLocation.map(({ offset, length, hosts, topologyPaths }) => ({
+      offset,
+      sizeBytes: length,
+      nodes: hosts.map((host, index) => ({ host, rack: parentPath(topologyPaths[index] ?? '/') })),
+    }));
+  }
+
+  /** Sets how many replicas a file should have. */
+  setReplication(path: string, replication: number): Promise<void> {
+    return this.demand('PUT', path, { op: 'SETREPLICATION', replication });
+  }
+
+  /** Sets the permission bits. */
+  async setPermission(path: string, mode: number): Promise<void> {
+    const operation = { op: 'SETPERMISSION', permission: mode.toString(8) };
+    await this.ask('PUT', path, operation, replies.nothing);
+  }
+
+  /** Sets the owner, the group or both. */
+  async setOwner(
+    path: string,
+    { owner, group }: { owner?: string; group?: string },
+  ): Promise<void> {
+    await this.ask('PUT', path, { op: 'SETOWNER', owner, group }, replies.nothing);
+  }
+
+  /** Sets when it last changed. */
+  async setTimes(path: string, { modifiedMs }: { modifiedMs: number }): Promise<void> {
+    const operation = { op: 'SETTIMES', modificationtime: Math.floor(modifiedMs) };
+    await this.ask('PUT', path, operation, replies.nothing);
+  }
+
+  /** What a file or a tree takes up, and its quotas. */
+  async contentSummary(path: string): Promise<ContentSummary> {
+    const reply = await this.ask('GET', path, { op: 'GETCONTENTSUMMARY' }, replies.summary);
+    const { fileCount, directoryCount, length, spaceConsumed, quota, spaceQuota } =
+      reply.ContentSummary;
+    return {
+      files: fileCount,
+      directories: directoryCount,
+      sizeBytes: length,
+      spaceBytes: spaceConsumed,
+      nameQuota: quota < 0 ? undefined : quota,
+      spaceQuotaBytes: spaceQuota < 0 ? undefined : spaceQuota,
+    };
+  }
+
+  /** The room in the whole cluster. */
+  async space(): Promise<SpaceReport> {
+    const { FsStatus: room } = await this.ask('GET', '/', { op: 'GETSTATUS' }, replies.space);
+    return { capacityBytes: room.capacity, usedBytes: room.used, freeBytes: room.remaining };
+  }
+
+  /** The caller's home directory. */
+  async findHome(): Promise<string> {
+    return (await this.ask('GET', '/', { op: 'GETHOMEDIRECTORY' }, replies.path)).Path;
+  }
+
+  /** How long the cluster keeps removed files in the trash; 0 if it has none. */
+  async trashMinutes(): Promise<number> {
+    const reply = await this.ask('GET', '/', { op: 'GETSERVERDEFAULTS' }, replies.defaults);
+    return reply.FsServerDefaults.trashInterval ?? 0;
+  }
+
+  private async ask<T>(
+    method: string,
+    path: string,
+    operation: Operation,
+    schema: z.ZodMiniType<T>,
+  ): Promise<T> {
+    return this.caller.ask(method, checked(path), operation, schema);
+  }
+
+  /** For an operation that refuses with `false`. */
+  private async demand(method: string, path: string, operation: Operation): Promise<void> {
+    if ((await this.ask(method, path, operation, replies.boolean)).boolean) return;
+    throw this.caller.failure(`It refused ${operation.op} of ${path}.`);
+  }
+
+  private async statusJson(path: string): Promise<FileStatusJson> {
+    return (await this.ask('GET', path, { op: 'GETFILESTATUS' }, replies.status)).FileStatus;
+  }
+
+  private async fileStatus(path: string): Promise<WebHdfsStatus> {
+    const status = await this.status(path);
+    if (status.type === 'file') return status;
+    throw new HowdahError('IS_A_DIRECTORY', `${path} is a directory.`);
+  }
+
+  private async evenBlocks(path: string): Promise<BlockLocation[]> {
+    const { sizeBytes, blockSizeBytes } = await this.status(path);
+    return Array.from({ length: Math.ceil(sizeBytes / blockSizeBytes) }, (_, index) => {
+      const offset = index * blockSizeBytes;
+      return { offset, sizeBytes: Math.min(blockSizeBytes, sizeBytes - offset), nodes: [] };
+    });
+  }
+}
+
+function checked(path: string): string {
+  if (isCanonicalPath(path)) return path;
+  const problem = `${JSON.stringify(path)} is not an absolute path with single slashes and no "." or "..".`;
+  throw new HowdahError('INVALID_ARGUMENT', problem);
+}
+
+function fromJson(json: FileStatusJson, path: string): WebHdfsStatus {
+  return {
+    path,
+    type: json.type === 'DIRECTORY' ? 'directory' : 'file',
+    sizeBytes: json.length,
+    blockSizeBytes: json.blockSize,
+    replication: json.replication,
+    modifiedMs: json.modificationTime,
+    owner: json.owner,
+    group: json.group,
+    mode: parseInt(json.permission, 8) & 0o777,
+  };
+}

@@ -1,0 +1,29 @@
+import { HowdahError } from '@howdah/contracts';
+import type { ClusterSecret } from '@howdah/rpc';
+import { HOW_TO_GET_A_TOKEN, verifyToken } from '../tokens/delegation.js';
+import { badValue, type Query } from './query.js';
+
+/** Whom Hadoop takes a caller for who gives no name. */
+const NOBODY = 'dr.who';
+
+/**
+ * Who is calling. A token has the last word, whatever `user.name` says.
+ * @throws `UNAUTHENTICATED`
+ */
+export function authenticate(query: Query, secret: ClusterSecret, trustsUserName = false): string {
+  const token = query.text('delegation');
+  if (token === undefined && !trustsUserName) {
+    const problem = 'This cluster needs a token, and does not take user.name on trust.';
+    throw new HowdahError('UNAUTHENTICATED', `${problem} ${HOW_TO_GET_A_TOKEN}`);
+  }
+  const user = token === undefined ? claimedUser(query) : verifyToken(secret, token).user;
+  if ((query.text('doas') ?? user) === user) return user;
+  const problem = 'There are no proxy users. In place of doas, use `howdah token --user NAME`.';
+  throw new HowdahError('UNAUTHENTICATED', problem);
+}
+
+function claimedUser(query: Query): string {
+  const user = query.text('user.name') ?? NOBODY;
+  if (/^\w[\w.@-]{0,254}$/.test(user)) return user;
+  return badValue('user.name', 'Use letters, digits, dots, hyphens and underscores.');
+}

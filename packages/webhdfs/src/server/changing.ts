@@ -1,0 +1,94 @@
+import { baseName, childPath, hasCode, HowdahError } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { statusIfExists, writeInPlaceOf } from './drafts.js';
+import { directoryAs, yesOrNo, type Operations } from './operation.js';
+import { badValue, type Query } from './query.js';
+
+/** The NameNode's operations that change the tree. */
+export const changingOperations: Operations = {
+  'PUT MKDIRS'({ hdfs, path, query }) {
+    const options = { mode: query.mode(), makeParents: query.boolean('createparent', true) };
+    return yesOrNo(hdfs.mkdirs(path, options));
+  },
+
+  'PUT RENAME'({ hdfs, path, query }) {
+    const destination = query.otherPath('destination');
+    const options = query.words('renameoptions', ['NONE', 'OVERWRITE', 'TO_TRASH']);
+    if (options.length > 0) {
+      return yesOrNo(hdfs.rename(path, destination, { overwrite: options.includes('OVERWRITE') }));
+    }
+    const moved = move(hdfs, path, destination);
+    return yesOrNo(moved, 'NOT_FOUND', 'ALREADY_EXISTS', 'NOT_A_DIRECTORY', 'INVALID_ARGUMENT');
+  },
+
+  async 'DELETE DELETE'({ hdfs, path, query }) {
+    const recursive = query.boolean('recursive');
+    return { json: { boolean: path !== '/' && (await hdfs.delete(path, { recursive })) } };
+  },
+
+  'PUT SETPERMISSION'({ hdfs, path, query }) {
+    return hdfs.setPermission(path, query.mode() ?? badValue('permission', 'It is missing.'));
+  },
+
+  'PUT SETOWNER'({ hdfs, path, query }) {
+    const [owner, group] = [query.text('owner'), query.text('group')];
+    if (!owner && !group) badValue('owner', 'Give an owner, a group or both.');
+    return hdfs.setOwner(path, { owner, group });
+  },
+
+  async 'PUT SETREPLICATION'({ hdfs, path, query }) {
+    const replication = query.integer('replication') ?? (await hdfs.serverDefaults()).replication;
+    return yesOrNo(hdfs.setReplication(path, replication), 'NOT_FOUND', 'IS_A_DIRECTORY');
+  },
+
+  'PUT SETTIMES'({ hdfs, path, query }) {
+    const modifiedMs = timeOf(query, 'modificationtime');
+    return hdfs.setTimes(path, { modifiedMs, accessedMs: timeOf(query, 'accesstime') });
+  },
+
+  'POST CONCAT'({ hdfs, path, query }) {
+    const texts = query.required('sources').split(',');
+    const sources = texts.map((text) => query.otherPath('sources', text));
+    return hdfs.concat(path, sources).catch(directoryAs('NOT_FOUND'));
+  },
+
+  'POST TRUNCATE'({ hdfs, path, query }) {
+    const length = query.integer('newlength') ?? badValue('newlength', 'It is missing.');
+    return yesOrNo(truncate(hdfs, path, length).catch(directoryAs('NOT_FOUND')));
+  },
+};
+
+/** Hadoop's older rename, which moves into a directory as `mv` does. */
+async function move(hdfs: HdfsClient, from: string, destination: string): Promise<void> {
+  const isInto = (await statusIfExists(hdfs, destination))?.type === 'directory';
+  const to = isInto ? childPath(destination, baseName(from)) : destination;
+  await hdfs.rename(from, to).catch((error: unknown) => {
+    if (from !== to || !hasCode(error, 'ALREADY_EXISTS')) throw error;
+  });
+}
+
+/** -1 keeps the time that is there. */
+function timeOf(query: Query, name: string): number | undefined {
+  const timeMs = query.integer(name, -1);
+  return timeMs === -1 ? undefined : timeMs;
+}
+
+/** Committed bytes never change in this HDFS, so a copy of the file's start takes its place. */
+async function truncate(hdfs: HdfsClient, path: string, length: number): Promise<void> {
+  // The lease keeps other writers out meanwhile.
+  const lease = await hdfs.append(path);
+  try {
+    const { sizeBytes, owner, group, mode, replication, blockSizeBytes } = await hdfs.status(path);
+    if (length > sizeBytes) {
+      const problem = `${path} has only ${sizeBytes} bytes, so it cannot be cut to ${length}.`;
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
+    if (length === sizeBytes) return;
+    await writeInPlaceOf(hdfs, path, hdfs.read(path, { length }), {
+      ...{ mode, replication, blockSizeBytes, overwrite: true, makeParents: false },
+      finish: (draft) => hdfs.setOwner(draft, { owner, group }),
+    });
+  } finally {
+    await lease.abort();
+  }
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { chunkChecksums, concatBytes } from '@howdah/io';
+
+/** Hadoop digests the whole of a buffer that starts at this size and doubles, padding and all. */
+const FIRST_BUFFER_BYTES = 32;
+
+/** What `GETFILECHECKSUM` answers. */
+export interface FileChecksum {
+  /** Such as `MD5-of-0MD5-of-512CRC32`. */
+  readonly algorithm: string;
+  /** In hex: the bytes per CRC, the CRCs per block, and the digest. */
+  readonly bytes: string;
+  /** How many bytes those are. */
+  readonly length: number;
+}
+
+/** Hadoop's `MD5MD5CRC32FileChecksum`: an MD5 of each block's MD5 of its chunks' CRCs. */
+export async function fileChecksum(hdfs: HdfsClient, path: string): Promise<FileChecksum> {
+  const blocks = await hdfs.blockLocations(path);
+  const { chunkBytes } = await hdfs.layout(path);
+  const digests: Uint8Array[] = [];
+  for (const { offset, sizeBytes: length } of blocks) {
+    digests.push(await digestOfCrcs(hdfs.read(path, { offset, length }), chunkBytes));
+  }
+  const joined = concatBytes(digests);
+  let bufferBytes = FIRST_BUFFER_BYTES;
+  while (bufferBytes < joined.length) bufferBytes *= 2;
+  const digest = createHash('md5')
+    .update(Buffer.concat([joined], bufferBytes))
+    .digest('hex');
+
+  const bytesPerCrc = blocks.length > 0 ? chunkBytes : 0;
+  const crcsPerBlock = blocks.length > 1 ? Math.ceil(blocks[0]!.sizeBytes / chunkBytes) : 0;
+  const bytes = hex(bytesPerCrc, 4) + hex(crcsPerBlock, 8) + digest;
+  const algorithm = `MD5-of-${crcsPerBlock}MD5-of-${bytesPerCrc}CRC32`;
+  return { algorithm, bytes, length: bytes.length / 2 };
+}
+
+async function digestOfCrcs(
+  block: AsyncIterable<Uint8Array>,
+  chunkBytes: number,
+): Promise<Uint8Array> {
+  const md5 = createHash('md5');
+  let rest: Uint8Array = new Uint8Array(0);
+  for await (const piece of block) {
+    const data = rest.length === 0 ? piece : concatBytes([rest, piece]);
+    const wholeBytes = data.length - (data.length % chunkBytes);
+    md5.update(chunkChecksums(data.subarray(0, wholeBytes), chunkBytes));
+    rest = data.subarray(wholeBytes);
+  }
+  return md5.update(chunkChecksums(rest, chunkBytes)).digest();
+}
+
+function hex(value: number, sizeBytes: number): string {
+  return value.toString(16).padStart(2 * sizeBytes, '0');
+}

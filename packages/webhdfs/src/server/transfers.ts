@@ -1,0 +1,97 @@
+import { baseName, HowdahError } from '@howdah/contracts';
+import type { HdfsClient, HdfsCreateOptions } from '@howdah/hdfs-core';
+import { encodePath } from '../protocol/url.js';
+import { fileChecksum } from './checksum.js';
+import { pour, statusIfExists, writeInPlaceOf } from './drafts.js';
+import { directoryAs, type Operations } from './operation.js';
+import type { Query } from './query.js';
+
+/** The flags of Hadoop's that ask for nothing but what a file gets here anyway. */
+const HARMLESS_FLAGS = ['CREATE', 'SYNC_BLOCK', 'LAZY_PERSIST', 'NO_LOCAL_WRITE'];
+
+/**
+ * A DataNode's operations. It is an ordinary client of HDFS in these, so it can serve any file.
+ * @param nameNode - Gives the NameNode's address, for the URI of a new file.
+ */
+export function transferOperations(nameNode: () => string | Promise<string>): Operations {
+  return {
+    async 'GET OPEN'({ hdfs, path, query }) {
+      const { sizeBytes, type } = await hdfs.status(path);
+      if (type !== 'file') throw new HowdahError('NOT_FOUND', `${path} is a directory.`);
+      const offset = query.integer('offset') ?? 0;
+      if (offset > sizeBytes) {
+        throw new HowdahError('IO_ERROR', `Offset=${offset} is past the end of ${path}.`);
+      }
+      const length = Math.min(query.integer('length') ?? Infinity, sizeBytes - offset);
+      const name = encodeURIComponent(baseName(path)).replace(/['()*]/g, '_');
+      const headers = {
+        // Never a type that a browser would show or run.
+        'content-type': 'application/octet-stream',
+        'content-disposition': `attachment; filename*=UTF-8''${name}`,
+        'content-length': length,
+      };
+      return { headers, stream: readExactly(hdfs, path, offset, length) };
+    },
+
+    async 'GET GETFILECHECKSUM'({ hdfs, path }) {
+      const FileChecksum = await fileChecksum(hdfs, path).catch(directoryAs('NOT_FOUND'));
+      return { json: { FileChecksum } };
+    },
+
+    async 'PUT CREATE'({ hdfs, path, query, body }) {
+      const options = createOptions(query);
+      await checkRoomFor(hdfs, path, options);
+      const location = `hdfs://${await nameNode()}${encodePath(path)}`;
+      await writeInPlaceOf(hdfs, path, body, options).catch(directoryAs('ALREADY_EXISTS'));
+      return { status: 201, headers: { location } };
+    },
+
+    async 'POST APPEND'({ hdfs, path, body }) {
+      await pour(body, await hdfs.append(path).catch(directoryAs('ALREADY_EXISTS')));
+    },
+  };
+}
+
+/** What the parameters of `CREATE` ask for. */
+export function createOptions(query: Query): HdfsCreateOptions {
+  const flags = query.words('createflag', ['OVERWRITE', ...HARMLESS_FLAGS]);
+  return {
+    overwrite: query.boolean('overwrite') || flags.includes('OVERWRITE'),
+    makeParents: query.boolean('createparent', true),
+    replication: query.integer('replication', 1),
+    blockSizeBytes: query.integer('blocksize', 1),
+    mode: query.mode(),
+  };
+}
+
+/** Refuses before the upload what a create would, and a rename after it would not or too late. */
+async function checkRoomFor(
+  hdfs: HdfsClient,
+  path: string,
+  { overwrite }: HdfsCreateOptions,
+): Promise<void> {
+  const old = await statusIfExists(hdfs, path);
+  if (!old) return;
+  if (old.type === 'directory' || !overwrite) {
+    const remedy = old.type === 'file' ? 'Add overwrite=true to replace it.' : 'It is a directory.';
+    throw new HowdahError('ALREADY_EXISTS', `${path} already exists. ${remedy}`);
+  }
+  // Each needs leave to write the file and changes nothing. The first also needs its writer gone.
+  if (old.isOpen) await (await hdfs.append(path)).abort();
+  else await hdfs.setTimes(path, {});
+}
+
+/** The length has been promised, so a file that has been replaced by a shorter one is a failure. */
+async function* readExactly(
+  hdfs: HdfsClient,
+  path: string,
+  offset: number,
+  length: number,
+): AsyncGenerator<Uint8Array, void> {
+  let left = length;
+  for await (const chunk of hdfs.read(path, { offset, length })) {
+    left -= chunk.length;
+    yield chunk;
+  }
+  if (left > 0) throw new HowdahError('IO_ERROR', `${path} was replaced while it was being read.`);
+}
