@@ -43,6 +43,7 @@ export default defineConfig([
       simulator: 'src/simulator.ts',
       howdah: 'packages/cli/src/main.ts',
       'sim-thread': 'packages/cli/src/sim-thread.ts',
+      'check-process': 'packages/conformance/src/check-process.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',

@@ -11,6 +11,7 @@
 import { isHowdahError } from '@howdah/contracts';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addCheckCommand } from './check/command.js';
 import { addClusterCommands } from './cluster/command.js';
 import { acceptClusterAnywhere } from './cluster-option.js';
 import { addConformCommand } from './conform/command.js';
@@ -41,6 +42,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
   addJobCommands(program);
   addTokenCommand(program);
   addConformCommand(program);
+  addCheckCommand(program);
   addSimCommand(program);
   addLabCommands(program);
   addTraceCommand(program);

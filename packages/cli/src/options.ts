@@ -7,6 +7,17 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+/** Parses an option that counts something of which there must be some. */
+export function positiveNumber(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
+  return Number(text);
+}
+
+/** Parses an option that is a list with commas, and may be repeated. */
+export function commaList(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(',')];
+}
+
 /** Hadoop's `-D key=value`, which may be repeated. Its value is `options.define`. */
 export function defineOption(): Option {
   return new Option('-D, --define <key=value>', 'set a configuration key').argParser(

@@ -143,7 +143,11 @@ export function connectCluster(
 }
 
 /** The keys that a request sets, by `conf` or by an option of its own. */
-export function confOf({ conf = {}, reducers, encoding }: JobRequest<unknown>): Configuration {
+export function confOf({
+  conf = {},
+  reducers,
+  encoding,
+}: Partial<JobRequest<unknown>>): Configuration {
   return overlay(allSettings, conf, {
     ...(reducers !== undefined && { [jobSettings.reducers.keys[0]]: String(reducers) }),
     ...(encoding !== undefined && { [jobSettings.encoding.keys[0]]: encoding }),

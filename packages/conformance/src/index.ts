@@ -1,5 +1,6 @@
 /**
- * Suites that tell, clause by clause, whether an adapter keeps the promises of its port.
+ * Suites that tell, clause by clause, whether an adapter keeps the promises of its port, and
+ * `checkJob`, which tells whether a job gives one output however it is run.
  *
  * @example
  * ```ts
@@ -27,6 +28,9 @@ export { fileSystemSpec, fileSystemSuite } from './file-system/index.js';
 export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
 export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';
 export type { Verdict } from './isolation/messages.js';
+export { checkJob, type CheckOptions } from './job-check/check-job.js';
+export type { Expectation } from './job-check/order.js';
+export type * from './job-check/report.js';
 export { launcherSpec, launcherSuite } from './launcher/index.js';
 export { linkTo } from './links.js';
 export { clausesOf, type PortClause, type PortName } from './ports.js';

@@ -25,14 +25,19 @@ export type {
 } from './admin-protocol.js';
 export * from './api.js';
 export * from './client/job-admin.js';
-export { expandGlob, globMatcher, isGlob } from './client/input-files.js';
+export { findCacheFiles } from './client/cache-files.js';
+export { expandGlob, globMatcher, isGlob, listInputFiles } from './client/input-files.js';
+export { sampleKeys } from './client/input-sampler.js';
 export { JobFailure, type WatchOptions } from './client/follow.js';
 export * from './client/job-client.js';
-export type { JobInputPaths } from './client/named-inputs.js';
+export { bindInputs, type JobInputPaths } from './client/named-inputs.js';
+export { computeSplits, type InputPath } from './client/splits.js';
 export { jobControlSettings, trackerExpiryMs, trackerSettings } from './control-settings.js';
 export { counterGroups, Counters, counterTable } from './counters.js';
 export * from './formats/class-names.js';
 export { formatSettings } from './formats/settings.js';
+export { reducersOf, STAGE_KEY } from './job/chain.js';
+export type { Job, PairCodecs } from './job/job.js';
 export { API_MODULES, JobLoader, type Require } from './job/loader.js';
 export { explainThrown } from './job/stack-trace.js';
 export { locateCache, readJobFile } from './job-files.js';
@@ -43,7 +48,7 @@ export * from './launcher/attempt-spaces.js';
 export * from './launcher/in-process.js';
 export * from './launcher/memory-scratch.js';
 export type * from './launcher/scratch.js';
-export type { AttemptSpace, LocalRun } from './local/local-runner.js';
+export { LocalRunner, type AttemptSpace, type LocalRun } from './local/local-runner.js';
 export * from './local/test-job.js';
 export {
   fileSystemOf,
@@ -55,6 +60,8 @@ export {
 } from './paths.js';
 export { JobSubmissionProtocol, type AttemptFailure, type JobStatus } from './protocols.js';
 export * from './settings.js';
+export { chooseCutPoints, CUT_POINTS_KEY } from './sort/total-order.js';
+export { keyOrders } from './task/key-rules.js';
 export { showRecord } from './task/map-loop.js';
 export { TaskRunner, unlessAborted } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';

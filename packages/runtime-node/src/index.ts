@@ -13,6 +13,7 @@
 export * from './adapter-modules.js';
 export * from './adapters.js';
 export * from './bundler.js';
+export { linkCachedFiles, localize } from './cache/localize.js';
 export * from './cache/lone-attempt.js';
 export * from './child/access.js';
 export * from './child/heap.js';

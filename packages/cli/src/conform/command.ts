@@ -1,6 +1,6 @@
 import type { PortName, SchedulerProfile } from '@howdah/conformance';
-import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
-import { wholeNumber } from '../options.js';
+import { Argument, Option, type Command } from 'commander';
+import { positiveNumber, wholeNumber } from '../options.js';
 
 /** The options of `howdah conform`. */
 export interface ConformFlags {
@@ -48,7 +48,7 @@ export function addConformCommand(program: Command): void {
     .option(
       '--timeout <seconds>',
       'when a trial counts as hanging (default: 20, or more on a busy machine)',
-      seconds,
+      positiveNumber,
     )
     .option('--json', 'print the results as one JSON object')
     .option('--junit <file>', 'also write them as JUnit XML')
@@ -57,9 +57,4 @@ export function addConformCommand(program: Command): void {
       const { runConform } = await import('./conform.js');
       await runConform(port, module, flags);
     });
-}
-
-function seconds(text: string): number {
-  if (wholeNumber(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
-  return Number(text);
 }

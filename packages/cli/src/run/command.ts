@@ -1,7 +1,7 @@
 import type { Configuration } from '@howdah/contracts';
 import { examples } from '@howdah/jobs';
 import type { Command } from 'commander';
-import { defineOption, wholeNumber } from '../options.js';
+import { commaList, defineOption, wholeNumber } from '../options.js';
 import { addSubmitOptions, type SubmitOptions } from './submit-options.js';
 
 /** The options of `howdah run`. */
@@ -21,7 +21,6 @@ export interface RunOptions extends SubmitOptions {
 /** Adds `howdah run`. */
 export function addRunCommand(program: Command): void {
   const listed = Object.entries(examples).map(([name, what]) => `  ${name.padEnd(15)}${what}`);
-  const list = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
   const command = program
     .command('run')
     .summary('run a MapReduce job')
@@ -34,8 +33,12 @@ export function addRunCommand(program: Command): void {
     .option('--reducers <count>', 'how many reduce tasks; 0 for a map-only job', wholeNumber)
     .addOption(defineOption())
     .option('--encoding <label>', 'the encoding of text input (default: utf-8)')
-    .option('--files <path[#name],...>', 'files that each task finds in its folder', list)
-    .option('--archives <path[#name],...>', 'archives that each task finds there unpacked', list);
+    .option('--files <path[#name],...>', 'files that each task finds in its folder', commaList)
+    .option(
+      '--archives <path[#name],...>',
+      'archives that each task finds there unpacked',
+      commaList,
+    );
   addSubmitOptions(command)
     .addHelpText('after', `\nExamples:\n${listed.join('\n')}`)
     .action(async (job: string, paths: string[], options: RunOptions) => {

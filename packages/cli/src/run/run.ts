@@ -12,7 +12,8 @@ export function run(name: string, paths: readonly string[], options: RunOptions)
   return submit({ ...request, conf, reducers, encoding, files, archives }, options);
 }
 
-function findJob(name: string): string | URL {
+/** The file of an example, or else the file that was named. */
+export function findJob(name: string): string | URL {
   if (isExample(name)) return exampleFile(name);
   if (existsSync(name) || /[./]/.test(name)) return name;
   const names = Object.keys(examples);

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { wholeNumber } from '../options.js';
+import { positiveNumber, wholeNumber } from '../options.js';
 
 /** The options of `howdah sim`. */
 export interface SimFlags {
@@ -28,21 +28,16 @@ export function addSimCommand(program: Command): void {
       'Runs a cluster on a virtual clock. Each seed picks its shape, its work and its faults, and always gives the same run.',
     )
     .option('--seed <number>', 'the first seed (default: 1)', wholeNumber)
-    .option('--runs <count>', 'how many seeds (default: 1 with --seed, else 100)', atLeastOne)
+    .option('--runs <count>', 'how many seeds (default: 1 with --seed, else 100)', positiveNumber)
     .option('--faults <number,...>', "keep only these of one seed's faults, or none", numbers)
     .option('--scheduler <module>', 'fifo, fair, capacity, a file or a package (default: by seed)')
-    .option('--threads <count>', 'how many seeds run at once (default: one a core)', atLeastOne)
+    .option('--threads <count>', 'how many seeds run at once (default: one a core)', positiveNumber)
     .option('--trace <file>', 'write the events of the first failure, or else of the first seed')
     .option('--json', 'print the report as one JSON object')
     .action(async (flags: SimFlags) => {
       const { runSim } = await import('./sim.js');
       await runSim(flags);
     });
-}
-
-function atLeastOne(text: string): number {
-  if (wholeNumber(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
-  return Number(text);
 }
 
 function numbers(text: string): number[] {

@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HowdahError } from '@howdah/contracts';
 import { temporaryFolder } from '@howdah/runtime-node';
 import type { Requirement } from '../clause.js';
+import { CLAUSE_PROGRAM } from '../clause-program.js';
 import { defaultDeadlineMs, IDLE_DEADLINE_MS } from '../deadline.js';
 import { linkTo } from '../links.js';
 import { clausesOf, resolveCandidate, type PortName } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/index.js';
-import { ClauseRun } from './clause-run.js';
-import type { Verdict } from './messages.js';
+import { IsolatedRun } from './isolated-run.js';
+import type { ClauseOrder, Verdict } from './messages.js';
 
 /** A clause that takes longer than this is not waited for, so that hanging ones hang together. */
 const HEAD_START_MS = 500;
@@ -74,7 +75,7 @@ async function tryEach(
   folder: string,
   { port, profile, seed = 1, ...options }: ConformOptions,
 ): Promise<ClauseResult[]> {
-  const running = new Map<ClauseRun, Promise<void>>();
+  const running = new Map<IsolatedRun, Promise<void>>();
   const results: ClauseResult[] = [];
   let [told, hangs] = [0, 0];
   // Whatever ends the run early, a signal or a module that cannot be loaded, goes through here.
@@ -84,7 +85,7 @@ async function tryEach(
   const deadlineMs = (): number =>
     options.deadlineMs ?? (hangs < MAX_PATIENT_HANGS ? defaultDeadlineMs() : IDLE_DEADLINE_MS / 4);
 
-  async function finish(run: ClauseRun, index: number): Promise<void> {
+  async function finish(run: IsolatedRun, index: number): Promise<void> {
     const { id, level, text, reason } = clauses[index]!;
     results[index] = { id, level, text, reason, link: linkTo(id), ...(await run.finish()) };
     if (run.isOverdue) hangs++;
@@ -94,7 +95,8 @@ async function tryEach(
   for (const [index, { id }] of clauses.entries()) {
     if (running.size === MAX_PROCESSES) await Promise.race(running.values());
     if (signal.aborted) break;
-    const run = new ClauseRun({ port, profile, specifier, id, seed }, folder, deadlineMs);
+    const order: ClauseOrder = { port, profile, specifier, id, seed };
+    const run = new IsolatedRun(CLAUSE_PROGRAM, order, folder, deadlineMs);
     const finished = finish(run, index)
       .catch((error: unknown) => failer.abort(error))
       .finally(() => running.delete(run));

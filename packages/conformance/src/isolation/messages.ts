@@ -25,12 +25,14 @@ export type Verdict =
       readonly stderr?: string;
     };
 
-/** What a clause's process tells. */
-export type ClauseNews =
+/** What an isolated process tells. */
+export type News =
   /** A trial begins. If the process dies now, this input is to blame. */
   | { readonly kind: 'trial'; readonly input?: string }
   /** Its event loop still turns. */
   | { readonly kind: 'pulse' }
+  /** A part of the answer, which stands even if the process dies next. */
+  | { readonly kind: 'finding'; readonly finding: unknown }
   | { readonly kind: 'verdict'; readonly verdict: Verdict }
   /** The candidate threw where no clause could catch it. */
   | { readonly kind: 'uncaught'; readonly stack: string }

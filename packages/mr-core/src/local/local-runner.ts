@@ -58,10 +58,13 @@ export class LocalRunner {
     this.runner = new TaskRunner(run.loader);
   }
 
-  /** Runs one task, and resolves to its counters. A reduce needs every map to have run. */
-  async runTask(type: TaskType, partition: number): Promise<readonly CounterValue[]> {
+  /**
+   * Runs one task, and resolves to its counters. A reduce needs every map to have run.
+   * @param retries - How many attempts are taken to have come before this one.
+   */
+  async runTask(type: TaskType, partition: number, retries = 0): Promise<readonly CounterValue[]> {
     const { local, splits, access, clock, spaceFor } = this.run;
-    const attempt = attemptId(taskId(local.id, type, partition), 0);
+    const attempt = attemptId(taskId(local.id, type, partition), retries);
     const common = { job: local.id, attempt, partition };
     const spec: TaskSpec =
       type === 'map' ? { ...common, type, split: splits[partition]! } : { ...common, type };

@@ -2,9 +2,8 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { HowdahError } from '@howdah/contracts';
 import { killTree, membersOf, newMark, signalProcess, watchTree } from '@howdah/runtime-node';
-import { CLAUSE_PROGRAM } from '../clause-program.js';
 import { KIB, MIB } from '../payloads.js';
-import type { ClauseNews, ClauseOrder, Verdict } from './messages.js';
+import type { News, Verdict } from './messages.js';
 
 const HEAP_MIB = 512;
 /** Buffers lie outside the heap, so its limit does not see them. */
@@ -15,8 +14,8 @@ const GRACE_MS = 500;
 const TAIL_LENGTH = 2 * KIB;
 const OUT_OF_MEMORY = `It runs out of memory: the limit is ${HEAP_MIB} MiB of heap, and ${RESIDENT_MIB} MiB in all.`;
 
-/** One clause being tried in a process of its own, as its parent sees it. */
-export class ClauseRun {
+/** A clause or a job being tried in a process of its own, as its parent sees it. */
+export class IsolatedRun {
   /** Whether it was stopped at the deadline. */
   isOverdue = false;
 
@@ -34,20 +33,26 @@ export class ClauseRun {
   private pulseMs = performance.now();
   private isStopped = false;
 
-  /** @param folder - Its temporary folder. */
+  /**
+   * @param order - What `program` is to do. It goes on the command line, as JSON.
+   * @param folder - Its temporary folder.
+   * @param onFinding - Takes what it finds before its verdict.
+   */
   constructor(
-    order: ClauseOrder,
+    program: URL,
+    order: unknown,
     folder: string,
     private readonly deadlineMs: () => number,
+    private readonly onFinding?: (finding: unknown) => void,
   ) {
-    this.child = fork(CLAUSE_PROGRAM, [JSON.stringify(order)], {
+    this.child = fork(program, [JSON.stringify(order)], {
       execArgv: [`--max-old-space-size=${HEAP_MIB}`],
       env: { ...process.env, TMPDIR: folder, [this.mark]: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
       detached: true,
     });
-    this.child.on('message', (news: ClauseNews) => this.hear(news));
+    this.child.on('message', (news: News) => this.hear(news));
     this.child.on('exit', () => this.killAll());
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => {
       if (this.printed.stdout.length < TAIL_LENGTH) this.printed.stdout += text;
@@ -90,13 +95,15 @@ export class ClauseRun {
     this.killAll();
   }
 
-  private hear(news: ClauseNews): void {
+  private hear(news: News): void {
     this.pulseMs = performance.now();
     if (this.isStopped) return;
     switch (news.kind) {
       case 'trial':
         [this.input, this.sinceMs] = [news.input, this.pulseMs];
         return;
+      case 'finding':
+        return this.onFinding?.(news.finding);
       case 'verdict':
         [this.verdict, this.input, this.sinceMs] = [news.verdict, undefined, this.pulseMs];
         if (news.verdict.status === 'failed') this.stop();

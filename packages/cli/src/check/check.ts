@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { checkJob, type CheckOptions, type CheckResult } from '@howdah/conformance';
+import { HowdahError } from '@howdah/contracts';
+import type { Command } from 'commander';
+import { interruptibly } from '../interrupts.js';
+import { clearReport, junitXml, type TestCase } from '../junit.js';
+import { printable } from '../printable.js';
+import { findJob } from '../run/run.js';
+import { checkSpelling } from '../setting-names.js';
+import { likelyMeant } from '../spelling.js';
+import { parseFlags } from '../streaming/flags.js';
+import { requestOf } from '../streaming/request.js';
+import type { CheckFlags } from './command.js';
+import { explain, rowOf, summaryOf } from './report.js';
+
+const STREAMING_FLAG = /^--?(mapper|reducer|input)$/;
+
+/** Carries out `howdah check`. */
+export async function runCheck(
+  words: readonly string[],
+  flags: CheckFlags,
+  command: Command,
+): Promise<void> {
+  const { reducers, encoding, seed, records: maxRecords, timeout, json, junit } = flags;
+  const print = (text: string): void => void process.stdout.write(`${printable(text)}\n`);
+  if (junit !== undefined) await clearReport(junit);
+  const isStreaming = words.some((word) => STREAMING_FLAG.test(word));
+  const job = isStreaming
+    ? await scriptsOf(words, flags, command)
+    : jobFileOf(words, flags, command);
+  const options = { ...job, expect: expectationOf(flags), reducers, encoding, seed, maxRecords };
+  const onResult = json ? undefined : (result: CheckResult): void => print(rowOf(result));
+  const report = await interruptibly((signal) =>
+    checkJob({ ...options, timeoutMs: timeout && timeout * 1000, onResult, signal }),
+  );
+
+  if (junit !== undefined) {
+    const properties = { job: words.join(' '), seed, ...report.coverage };
+    await writeFile(junit, junitXml('howdah check', properties, report.checks.map(testCaseOf)));
+  }
+  if (json) {
+    process.stdout.write(`${JSON.stringify(report)}\n`);
+  } else {
+    for (const result of report.checks) if ('cause' in result) print(`\n${explain(result)}`);
+    print(`\n${summaryOf(report)}`);
+  }
+  if (!report.passed) throw new HowdahError('INVALID_JOB', 'The job has failed a check.');
+}
+
+function jobFileOf(words: readonly string[], flags: CheckFlags, command: Command): CheckOptions {
+  // Unknown options are let through for Streaming's sake.
+  const unknown = words.find((word) => word.startsWith('-') && !existsSync(word));
+  if (unknown) {
+    const meant = likelyMeant(
+      unknown,
+      command.options.map(({ long }) => long!),
+    );
+    command.error(
+      `error: unknown option '${printable(unknown)}'${meant ? `. Did you mean ${meant}?` : ''}`,
+    );
+  }
+  const { define: conf = {}, files, archives } = flags;
+  checkSpelling(conf);
+  return { job: findJob(words[0]!), input: words.slice(1), conf, files, archives };
+}
+
+/** A line that `howdah streaming` takes is taken as it is. Its output folder is left alone. */
+function scriptsOf(
+  words: readonly string[],
+  flags: CheckFlags,
+  command: Command,
+): Promise<CheckOptions> {
+  const own = words[0] === 'streaming' ? words.slice(1) : words;
+  const args = [
+    ...(own[0]!.startsWith('-') ? own : ['-input', ...own]),
+    ...(own.some((word) => /^--?output$/.test(word)) ? [] : ['-output', 'unused']),
+    ...Object.entries(flags.define ?? {}).flatMap((pair) => ['-D', pair.join('=')]),
+    ...(flags.files ?? []).flatMap((path) => ['-files', path]),
+    ...(flags.archives ?? []).flatMap((path) => ['-archives', path]),
+  ];
+  return requestOf(parseFlags(args, command), false);
+}
+
+function expectationOf(flags: CheckFlags): CheckOptions['expect'] {
+  const { expect: path, ignoreOrder, ignoreWhitespace, tolerance } = flags;
+  if (path !== undefined) return { path, ignoreOrder, ignoreWhitespace, tolerance };
+  if (!ignoreOrder && !ignoreWhitespace && tolerance === undefined) return undefined;
+  const problem =
+    '--ignore-order, --ignore-whitespace and --tolerance apply to an expected output.';
+  throw new HowdahError('INVALID_ARGUMENT', `${problem} Name it with --expect.`);
+}
+
+function testCaseOf(result: CheckResult): TestCase {
+  const test = { classname: 'check', name: `${result.id}: ${result.title}` };
+  if (result.status === 'passed') return test;
+  if (result.status === 'skipped') return { ...test, kind: 'skipped', message: result.reason };
+  const kind = result.status === 'failed' ? 'failure' : 'skipped';
+  return { ...test, kind, message: result.cause, details: explain(result) };
+}

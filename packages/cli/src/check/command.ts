@@ -1,0 +1,81 @@
+import type { Configuration } from '@howdah/contracts';
+import { InvalidArgumentError, type Command } from 'commander';
+import { commaList, defineOption, positiveNumber, wholeNumber } from '../options.js';
+
+/** The options of `howdah check`. */
+export interface CheckFlags {
+  /** How many reduce tasks the job is meant for. */
+  readonly reducers?: number;
+  /** Configuration keys. */
+  readonly define?: Configuration;
+  /** The encoding of text input. */
+  readonly encoding?: string;
+  /** Files for the distributed cache. */
+  readonly files?: readonly string[];
+  /** Archives for the distributed cache. */
+  readonly archives?: readonly string[];
+  /** The output that the job should give. */
+  readonly expect?: string;
+  /** Whether its lines may come in any order. */
+  readonly ignoreOrder?: boolean;
+  /** Whether its white space may differ. */
+  readonly ignoreWhitespace?: boolean;
+  /** How far its fractions may be off. */
+  readonly tolerance?: number;
+  /** How many records the job is varied on, at most. */
+  readonly records?: number;
+  /** Chooses the shuffled orders. */
+  readonly seed: number;
+  /** How many seconds one run may take. */
+  readonly timeout?: number;
+  /** Whether to print JSON in place of the table. */
+  readonly json?: boolean;
+  /** Where to write JUnit XML. */
+  readonly junit?: string;
+}
+
+const STREAMING = `
+For scripts, give the flags of \`howdah streaming\` in place of the job:
+  howdah check -input in.txt -mapper ./map.py -reducer ./reduce.py --expect out.txt`;
+
+/** Adds `howdah check`. */
+export function addCheckCommand(program: Command): void {
+  const command = program
+    .command('check')
+    .summary('find out whether a job is sound, or grade it')
+    .description(
+      'Runs a job under different splits, value orders, combiner counts, reducer counts and retries, and explains any difference in its output.',
+    )
+    .usage('<example | job file> <input>... [options]')
+    .argument('<words...>', 'the job, then local files, folders and globs')
+    .allowUnknownOption()
+    .option('--reducers <count>', 'how many reduce tasks the job is meant for', wholeNumber)
+    .addOption(defineOption())
+    .option('--encoding <label>', 'the encoding of text input (default: utf-8)')
+    .option('--files <path[#name],...>', 'files that each task finds in its folder', commaList)
+    .option('--archives <path[#name],...>', 'archives that it finds there unpacked', commaList)
+    .option('--expect <output>', 'a file or an output folder that the job must reproduce')
+    .option('--ignore-order', 'with --expect: lines may come in any order')
+    .option('--ignore-whitespace', 'with --expect: spaces, tabs and blank lines may differ')
+    .option('--tolerance <number>', 'with --expect: how far a fraction may be off', tolerance)
+    .option('--records <count>', 'vary the job on at most so many (default: 10000)', positiveNumber)
+    .option('--seed <number>', 'chooses the shuffled orders', wholeNumber, 1)
+    .option(
+      '--timeout <seconds>',
+      'how long one run of the job may take (default: 20, or more on a busy machine)',
+      positiveNumber,
+    )
+    .option('--json', 'print the results as one JSON object')
+    .option('--junit <file>', 'also write them as JUnit XML')
+    .addHelpText('after', STREAMING)
+    .action(async (words: string[], flags: CheckFlags) => {
+      const { runCheck } = await import('./check.js');
+      await runCheck(words, flags, command);
+    });
+}
+
+function tolerance(text: string): number {
+  const number = text.trim() === '' ? NaN : Number(text);
+  if (number >= 0 && number < 1) return number;
+  throw new InvalidArgumentError('It must be at least 0 and below 1, such as 0.001 or 1e-6.');
+}

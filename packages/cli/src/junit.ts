@@ -1,0 +1,51 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import xmlbuilder from 'xmlbuilder';
+import { printable } from './printable.js';
+
+/** One test of a report. */
+export interface TestCase {
+  /** What it is a test of. */
+  readonly classname: string;
+  /** Its name. */
+  readonly name: string;
+  /** Absent if it has passed. */
+  readonly kind?: 'failure' | 'skipped';
+  /** Why it has not, in short. */
+  readonly message?: string;
+  /** The same at length. */
+  readonly details?: string;
+}
+
+/** Empties a report, so that a bad path is found first, and an earlier verdict cannot stand. */
+export async function clearReport(path: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, '');
+}
+
+/** One suite of tests as JUnit XML. */
+export function junitXml(
+  name: string,
+  facts: Readonly<Record<string, string | number | boolean>>,
+  cases: readonly TestCase[],
+): string {
+  const count = (kind: TestCase['kind']): number => cases.filter((one) => one.kind === kind).length;
+  const counts = {
+    tests: cases.length,
+    failures: count('failure'),
+    errors: 0,
+    skipped: count('skipped'),
+  };
+  const suite = xmlbuilder
+    .create('testsuites', { encoding: 'UTF-8', invalidCharReplacement: '\uFFFD' })
+    .attribute(counts)
+    .element('testsuite', { name, ...counts });
+  const properties = suite.element('properties');
+  for (const [name, value] of Object.entries(facts))
+    properties.element('property', { name, value });
+  for (const { classname, name, kind, message = '', details } of cases) {
+    const test = suite.element('testcase', { classname, name });
+    if (kind) test.element(kind, { message: printable(message) }, details && printable(details));
+  }
+  return `${suite.end({ pretty: true })}\n`;
+}

@@ -1,0 +1,172 @@
+/* The ways in which a job is varied. Each contrast is two runs that differ in one thing only. */
+import * as diagnoses from './diagnoses.js';
+import type { Difference } from './lines.js';
+import type { Input } from './input.js';
+import type { JobRun } from './job-run.js';
+import type { Notes } from './notes.js';
+import type { Diagnosis } from './report.js';
+import type { Stage, Subject } from './subject.js';
+import { PLAIN, type ValueOrder, type Variation } from './variation.js';
+
+/** On so few records, chance may hide a fault from one or two tries. */
+const FEW_RECORDS = 100;
+
+/** What is known of a job before it is varied. */
+export interface Facts {
+  readonly subject: Subject;
+  readonly input: Input;
+  /** What reduce was given in the plain run. */
+  readonly notes: Notes;
+}
+
+/** Two runs that must give the same output. */
+export type Contrast = readonly [Variation, Variation];
+
+/** Two runs that did not. */
+export interface Evidence {
+  readonly input: Input;
+  readonly runs: readonly [JobRun, JobRun];
+  readonly difference: Difference;
+  /** Whether the difference is in what the maps emitted, rather than in the output. */
+  readonly isInMaps: boolean;
+}
+
+/** One thing that must not matter. */
+export interface Check {
+  /** Why there is nothing to vary, if so. */
+  skip?(facts: Facts): string | false;
+  contrasts(facts: Facts): Contrast[];
+  /** Whether a difference is of the kind that this check is about. By default, any is. */
+  owns?(evidence: Evidence): boolean;
+  /** One run of an example, in words. */
+  describe(variation: Variation, evidence: Evidence, stage: Stage): string;
+  /** @param stage - The job to blame. */
+  diagnose(evidence: Evidence, stage: Stage, subject: Subject): Diagnosis & { isWarning?: boolean };
+}
+
+function against(first: Variation, changes: readonly Partial<Variation>[]): Contrast[] {
+  return changes.map((change) => [first, { ...first, ...change }]);
+}
+
+const isFew = ({ input }: Facts): boolean => input.records.length < FEW_RECORDS;
+const has = ({ subject }: Facts, test: (stage: Stage) => unknown): boolean =>
+  subject.stages.some(test);
+const mapOnly = (facts: Facts): string | false =>
+  !has(facts, ({ reducers }) => reducers > 0) && 'The job has no reducers.';
+
+/** As many as `wanted` pieces of each split, short of far too many maps. */
+function piecesFor({ subject, input }: Facts, wanted: number): number {
+  const maxMaps = subject.isStreaming ? 16 : 256 / subject.stages.length;
+  return Math.max(2, Math.min(wanted, Math.floor(maxMaps / input.homes.length)));
+}
+
+const retries: Check = {
+  contrasts(facts) {
+    const tries = isFew(facts) && !facts.subject.isStreaming ? 12 : 3;
+    const first: Variation = { ...PLAIN, watch: 'map' };
+    const again = Array.from({ length: tries }, (_, i) => ({ retries: i + 1 }));
+    // With one reducer, a partitioner has no choice to make.
+    const hasChoice = has(facts, ({ job }) => typeof job.partition === 'function');
+    return [
+      ...against(first, again),
+      ...against({ ...first, reducers: 7 }, hasChoice ? again : []),
+    ];
+  },
+  describe: ({ retries }) =>
+    retries === 0 ? 'a first attempt' : 'a later attempt, on the same records',
+  diagnose: diagnoses.unrepeatable,
+};
+
+const splits: Check = {
+  skip: ({ input, subject }) =>
+    subject.stages.length === 1 &&
+    !input.homes.some(({ isSplittable, recordCount }) => isSplittable && recordCount > 1) &&
+    'No split of this input can be cut further.',
+  contrasts: (facts) =>
+    against(
+      PLAIN,
+      [...new Set([2, 3, Infinity].map((wanted) => piecesFor(facts, wanted)))].map((pieces) => ({
+        pieces,
+      })),
+    ),
+  describe: diagnoses.describeMaps,
+  diagnose: diagnoses.keptState,
+};
+
+const valueOrder: Check = {
+  skip: (facts) =>
+    mapOnly(facts) || (facts.notes.mostValues < 2 && 'No key of this input has two values.'),
+  contrasts(facts) {
+    const { order, isStreaming } = facts.subject;
+    const length = isFew(facts) && !isStreaming ? 8 : 2;
+    const shuffles = Array.from({ length }, (_, i) => order.seed * length + i);
+    const orders: ValueOrder[] = ['falling', 'emitted', ...shuffles];
+    return against(
+      PLAIN,
+      orders.map((valueOrder) => ({ valueOrder })),
+    );
+  },
+  describe: ({ valueOrder }) =>
+    typeof valueOrder === 'number'
+      ? 'the values shuffled'
+      : `the values in ${valueOrder === 'emitted' ? 'the order in which map emitted them' : `${valueOrder} order`}`,
+  diagnose: diagnoses.orderedValues,
+};
+
+const combiner: Check = {
+  skip: (facts) =>
+    !has(facts, ({ job, reducers }) => job.combine && reducers > 0) && 'The job has no combiner.',
+  contrasts(facts) {
+    const cut = (wanted: number): Variation => ({ ...PLAIN, pieces: piecesFor(facts, wanted) });
+    return [
+      ...against(PLAIN, [{ combines: [1] }, { combines: [2] }]),
+      ...against(cut(2), [{ combines: [1] }, { combines: [1, 0] }]),
+      ...against(cut(3), [{ combines: [1] }, { combines: [0, 3, 1] }]),
+      ...against({ ...cut(2), valueOrder: 'falling' }, [{ combines: [1] }]),
+      ...(facts.subject.isStreaming ? [] : against(cut(16), [{ combines: [1] }])),
+    ];
+  },
+  describe: diagnoses.describeCombining,
+  diagnose: diagnoses.unsafeCombiner,
+};
+
+const fixedReducers = (facts: Facts): string | false =>
+  mapOnly(facts) ||
+  (!has(facts, ({ takesReducers }) => takesReducers) &&
+    'Each job of the chain fixes its own number.') ||
+  (facts.notes.calls.length === 0 && 'No key of this input reaches reduce.');
+
+/** The job's own number of reducers against others. Several maps, so that their choices can differ. */
+function otherReducers(facts: Facts): Contrast[] {
+  const { stages, isStreaming } = facts.subject;
+  const own = stages.find(({ takesReducers }) => takesReducers)!.reducers;
+  const others = [1, 2, 3, 7, ...(isStreaming ? [] : [16])].filter((count) => count !== own);
+  const first: Variation = { ...PLAIN, pieces: 2, watch: 'reduce' };
+  return against(
+    first,
+    others.map((reducers) => ({ reducers })),
+  );
+}
+
+const grouping: Check = {
+  skip: (facts) =>
+    fixedReducers(facts) ||
+    (!has(facts, ({ job }) => job.partition ?? job.group ?? job.sort) &&
+      !facts.subject.isStreaming &&
+      'The job has no partition, sort or group of its own.'),
+  contrasts: otherReducers,
+  owns: ({ runs }) => runs.some(({ notes }) => notes.partedByPartition ?? notes.partedBySort),
+  describe: diagnoses.describeReducers,
+  diagnose: diagnoses.partedGroup,
+};
+
+const reducers: Check = {
+  skip: fixedReducers,
+  contrasts: otherReducers,
+  owns: (evidence) => !grouping.owns!(evidence),
+  describe: diagnoses.describeReducers,
+  diagnose: diagnoses.countedReducers,
+};
+
+/** In the order in which they are made: each takes for granted that those before it have passed. */
+export const checks = { retries, splits, valueOrder, combiner, grouping, reducers } as const;

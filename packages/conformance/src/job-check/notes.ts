@@ -1,0 +1,101 @@
+import type { RawComparator } from '@howdah/io';
+import { showRecord, type Job, type keyOrders, type PairCodecs } from '@howdah/mr-core';
+import { largestFraction } from './numbers.js';
+import { lineOf, overheard, printed, serialised, telling } from './steering.js';
+import type { Variation } from './variation.js';
+
+const SHOWN_VALUES = 8;
+/** Only an example is searched for groups that the sort has torn, since that compares all pairs. */
+const MAX_SEARCHED_CALLS = 200;
+
+/** One call of reduce. */
+export interface Call {
+  /** The number of its reducer. */
+  readonly reducer: number;
+  readonly key: Uint8Array;
+  /** Its key and its first values, to show. */
+  readonly words: string;
+}
+
+/** What a run did on the way to its output. */
+export class Notes {
+  /** Each pair that a map emitted, and each choice of the partitioner, as a line. */
+  readonly mapLines: string[] = [];
+  /** Each call of reduce. */
+  readonly calls: Call[] = [];
+  /** The most values that one call had. */
+  mostValues = 0;
+  /** The size of the largest fraction among those values, or 0. */
+  largestFraction = 0;
+  /** Two keys of one group that went to different reducers, in words. */
+  partedByPartition?: string;
+  /** Two keys of one group that the sort left apart within a reducer, in words. */
+  partedBySort?: string;
+
+  private stageStart = 0;
+
+  /** `job`, made to leave notes of `what` while it runs as the task `taskNumber`. */
+  watch(job: Job, what: Variation['watch'], taskNumber: number): Job {
+    const { mapOutputCodecs: codecs, partition } = job;
+    if (what === 'reduce') {
+      const reduce = overheard(job.reduce, (key, values) =>
+        this.noteCall(codecs, taskNumber, key, values),
+      );
+      return { ...job, reduce };
+    }
+    if (what !== 'map') return job;
+    return {
+      ...job,
+      mapOutputCodecs: telling(codecs, (key, value) =>
+        this.mapLines.push(lineOf(codecs, key, value)),
+      ),
+      partition:
+        typeof partition !== 'function'
+          ? partition
+          : (key, ...rest) => {
+              const reducer = partition(key, ...rest);
+              this.mapLines.push(`${printed(codecs.key, key)} goes to reducer ${reducer}`);
+              return reducer;
+            },
+    };
+  }
+
+  /** Looks among the calls of the job that has just ended for two that should have been one. */
+  endStage({ order, grouping }: ReturnType<typeof keyOrders>, codecs: PairCodecs): void {
+    const by = (comparator: RawComparator) => (a: Call, b: Call) =>
+      comparator.compare(a.key, 0, a.key.length, b.key, 0, b.key.length);
+    const isOneGroup = (a: Call, b: Call): boolean => by(grouping)(a, b) === 0;
+    const inWords = (...both: Call[]): string =>
+      both.map(({ key }) => showRecord(codecs.key.read(key, 0, key.length))).join(' and ');
+    const calls = this.calls.slice(this.stageStart).sort(by(order.key));
+    this.stageStart = this.calls.length;
+
+    for (const [i, call] of calls.entries()) {
+      const next = calls[i + 1];
+      if (next && next.reducer !== call.reducer && isOneGroup(call, next))
+        this.partedByPartition ??= inWords(call, next);
+      if (calls.length > MAX_SEARCHED_CALLS) continue;
+      const twin = calls
+        .slice(i + 1)
+        .find((other) => other.reducer === call.reducer && isOneGroup(call, other));
+      if (twin) this.partedBySort ??= inWords(call, twin);
+    }
+  }
+
+  private noteCall(
+    codecs: PairCodecs,
+    reducer: number,
+    key: unknown,
+    values: readonly unknown[],
+  ): void {
+    this.mostValues = Math.max(this.mostValues, values.length);
+    for (const value of values) {
+      if (Number.isInteger(value)) continue;
+      const size = largestFraction(printed(codecs.value, value));
+      this.largestFraction = Math.max(this.largestFraction, size);
+    }
+    const shown = values.slice(0, SHOWN_VALUES).map(showRecord).join(', ');
+    const words = `${showRecord(key)} with ${shown}${values.length > SHOWN_VALUES ? ', ...' : ''}`;
+    this.calls.push({ reducer, key: serialised(codecs.key, key), words });
+  }
+}

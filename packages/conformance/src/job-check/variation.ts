@@ -1,0 +1,27 @@
+/** The order of one key's values. Howdah's own is `rising`; a number is the seed of a shuffle. */
+export type ValueOrder = 'rising' | 'falling' | 'emitted' | number;
+
+/** One of the ways in which a cluster might run a job. */
+export interface Variation {
+  /** How many attempts of each task came before this one. */
+  readonly retries: number;
+  /** Into how many pieces each split is cut. */
+  readonly pieces: number;
+  readonly valueOrder: ValueOrder;
+  /** How often the combiner runs in the first map, in the second, and so on round. */
+  readonly combines: readonly number[];
+  /** By default, the job's own number. */
+  readonly reducers?: number;
+  /** The only job of a chain to vary. By default, all. */
+  readonly stage?: number;
+  /** Moves each fraction that a map emits up or down by a hair, as rounding might. */
+  readonly nudge?: 1 | -1;
+  /** What to take note of, beside the output. */
+  readonly watch?: 'map' | 'reduce';
+}
+
+/** The simplest run: the one that others are compared with. */
+export const PLAIN: Variation = { retries: 0, pieces: 1, valueOrder: 'rising', combines: [0] };
+
+/** As `howdah run` does it. */
+export const USUAL: Variation = { ...PLAIN, combines: [1] };
