@@ -1,8 +1,7 @@
-import { baseName } from '@howdah/contracts';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
 import { excuse } from './checkers/errors.js';
-import { checkFiles, DATA_FOLDER, type PromisedFile } from './checkers/files.js';
-import { auditReplicas } from './checkers/replicas.js';
+import { checkFiles, type PromisedFile } from './checkers/files.js';
+import { auditReplicas, survey } from './checkers/replicas.js';
 import { Violation } from './checkers/violation.js';
 import type { Plan } from './plan/plan.js';
 
@@ -57,7 +56,7 @@ export class Aftermath {
       const isDone = cluster.next('datanode.decommissioned');
       await cluster.hdfs.admin.refreshNodes([leaving]);
       await isDone;
-      const problem = await auditReplicas(cluster, this.files, this.hosts);
+      const problem = await auditReplicas(cluster, await survey(cluster), this.files, this.hosts);
       if (problem) throw problem;
     }
     cluster.sim.host(leaving).losePower();
@@ -67,18 +66,18 @@ export class Aftermath {
   private async findProblem(): Promise<Violation | undefined> {
     const { cluster, plan } = this;
     const { hdfs } = cluster;
-    const amiss = await auditReplicas(cluster, this.files, this.hosts);
-    if (amiss?.checker === 'data') return amiss;
-    const open =
-      plan.writers.length > 0 ? (await hdfs.list(DATA_FOLDER)).filter((f) => f.isOpen) : [];
+    const entries = await survey(cluster);
+    const damaged = entries.find(({ isDamaged }) => isDamaged);
+    if (damaged) return new Violation('data', `A block of ${damaged.path} has no good replica.`);
+    const open = entries.filter(({ isOpen }) => isOpen);
     if (plan.leaseEnd !== 'hard-limit') for (const { path } of open) await hdfs.recoverLease(path);
     if (open[0]) return new Violation('progress', `${open[0].path} is still open.`);
+    const amiss = await auditReplicas(cluster, entries, this.files, this.hosts);
     if (amiss) return amiss;
 
     const safeMode = await hdfs.admin.safeMode('get');
     if (safeMode.isOn) return new Violation('progress', `Safe mode is on. ${safeMode.reason}`);
-    const kept = plan.jobs.length > 0 ? await hdfs.list('/mapred/system') : [];
-    const leftover = kept.find(({ path }) => !baseName(path).startsWith('life'));
+    const leftover = entries.find(({ path }) => path.startsWith('/mapred/system/job_'));
     return leftover && new Violation('progress', `The JobTracker still keeps ${leftover.path}.`);
   }
 }

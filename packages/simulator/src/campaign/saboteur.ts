@@ -94,7 +94,7 @@ export class Saboteur {
         };
       }
       case 'partition':
-        return cluster.partition(host, fault.other === host ? undefined : fault.other);
+        return cluster.partition(host, fault.others);
       case 'cut': {
         const cut = (): void => sim.network.cut(host, fault.other);
         const trap = sim.network.afterFrames(fault.frame, { from: host, to: fault.other }, cut);
@@ -118,7 +118,9 @@ export class Saboteur {
         return this.armed.add(trap);
       }
       case 'bad-map-output':
-        return cluster.corruptMapOutput(host);
+        for (const victim of fault.isEverywhere ? cluster.hosts : [host])
+          cluster.corruptMapOutput(victim);
+        return;
       case 'failing-tasks':
         return this.armed.add(jobs.failOn(host, fault.times));
       case 'hang':

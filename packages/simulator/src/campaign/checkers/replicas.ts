@@ -11,21 +11,26 @@ interface Counted {
   readonly expected?: Uint8Array;
 }
 
+/** Every file and folder, with the replicas that the NameNode counts. */
+export async function survey({ hdfs }: SimulatedCluster): Promise<FsckEntry[]> {
+  const entries: FsckEntry[] = [];
+  await fsck(hdfs, '/', { openForWrite: true, onEntry: (entry) => void entries.push(entry) });
+  return entries;
+}
+
 /**
- * Compares what the NameNode counts with what is on the disks of `hosts`, and returns what is amiss.
+ * Compares a {@link survey} with what is on the disks of `hosts`, and returns what is amiss.
  * A cluster that is healing may still put that right.
  */
 export async function auditReplicas(
   cluster: SimulatedCluster,
+  entries: readonly FsckEntry[],
   files: readonly PromisedFile[],
   hosts: readonly string[],
 ): Promise<Violation | undefined> {
-  const entries: FsckEntry[] = [];
-  await fsck(cluster.hdfs, '/', { openForWrite: true, onEntry: (e) => void entries.push(e) });
   const counted = new Map(hosts.map((host) => [host, [] as Counted[]]));
-  const stillWritten = new Set<string>();
 
-  for (const { path, blocks, replication, isOpen } of entries) {
+  for (const { path, blocks, replication } of entries) {
     const bytes = files.find(({ places }) => places.includes(path))?.bytes;
     let offset = 0;
     for (const block of blocks) {
@@ -33,19 +38,14 @@ export async function auditReplicas(
       const expected = bytes?.subarray(offset, (offset += block.sizeBytes));
       const holders = block.replicas.filter(({ host }) => counted.has(host));
       const wanted = Math.min(replication, hosts.length);
-      if (holders.length === 0 && block.sizeBytes > 0) {
-        return new Violation('data', `No DataNode has a good replica of ${name}.`);
-      } else if (isOpen) {
-        for (const file of Object.values(replicaFiles(block.id))) stillWritten.add(file);
-      } else if (holders.length !== wanted) {
+      if (holders.length !== wanted) {
         return new Violation('replicas', `${name} has ${holders.length} of ${wanted} replicas.`);
-      } else {
-        for (const { host } of holders) counted.get(host)!.push({ block, name, expected });
       }
+      for (const { host } of holders) counted.get(host)!.push({ block, name, expected });
     }
   }
   for (const [host, replicas] of counted) {
-    const problem = await auditDisk(cluster.disksOf(host)[0]!, replicas, stillWritten);
+    const problem = await auditDisk(cluster.disksOf(host)[0]!, replicas);
     if (problem) return new Violation('replicas', `${host} ${problem}.`);
   }
   return undefined;
@@ -54,7 +54,6 @@ export async function auditReplicas(
 async function auditDisk(
   disk: Disk,
   replicas: readonly Counted[],
-  stillWritten: ReadonlySet<string>,
 ): Promise<string | undefined> {
   const contents = new Map(disk.files().map((file) => [file, disk.contents(file)]));
   const snapshot = {
@@ -76,6 +75,6 @@ async function auditDisk(
     }
     for (const file of [data, meta]) contents.delete(file);
   }
-  const litter = [...contents.keys()].find((file) => file !== 'version' && !stillWritten.has(file));
+  const litter = [...contents.keys()].find((file) => file !== 'version');
   return litter && `keeps ${litter}, which nothing needs`;
 }

@@ -1,6 +1,6 @@
 import type { PlannedFault } from './plan.js';
 
-/** A fault in one sentence, such as "node2 crashes for 5 s, 3 ms after block.committed number 2". */
+/** A fault in one sentence, such as "3 ms after block.committed number 2, node2 loses power for 5 s". */
 export function describeFault(fault: PlannedFault): string {
   const { after, delayMs } = fault;
   const cue = after ? `${after.event} number ${after.count}` : 'the start';
@@ -24,7 +24,7 @@ function harmOf(fault: PlannedFault, host: string): string {
     case 'crash-in-call':
       return `${host} is set to crash ${fault.moment} disk call ${fault.call}`;
     case 'partition':
-      return `${host} is cut off from ${fault.other ?? 'everyone'} ${span}`;
+      return `${host} is cut off from ${fault.others?.join(' and ') ?? 'everyone'} ${span}`;
     case 'cut':
       return `the connection of ${host} to ${fault.other} is set to break at frame ${fault.frame}`;
     case 'slow':
@@ -32,13 +32,13 @@ function harmOf(fault: PlannedFault, host: string): string {
     case 'disk-full':
       return `a disk of ${host} has only ${fault.leaveBytes} bytes free ${span}`;
     case 'disk-error':
-      return `a disk of ${host} is set to fail ${fault.times} calls of ${fault.method}`;
+      return `a disk of ${host} is set to fail ${fault.method} ${times(fault.times)}`;
     case 'bit-flip':
       return `a bit flips in the ${fault.file} file of a replica`;
     case 'bad-map-output':
-      return `the map output on ${host} is damaged`;
+      return `the map output on ${fault.isEverywhere ? 'every node' : host} is damaged`;
     case 'failing-tasks':
-      return `the next ${fault.times} attempts on ${host} are set to fail`;
+      return `attempts on ${host} are set to fail ${times(fault.times)}`;
     case 'hang':
       return 'the next attempt is set to hang';
     case 'straggler':
@@ -48,4 +48,8 @@ function harmOf(fault: PlannedFault, host: string): string {
     case 'kill-job':
       return 'the latest job is killed';
   }
+}
+
+function times(count: number): string {
+  return count === 1 ? 'once' : `${count} times`;
 }

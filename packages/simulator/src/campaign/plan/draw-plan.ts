@@ -13,7 +13,9 @@ import type { Plan, PlannedFault, PlannedJob, Session } from './plan.js';
 export function planOf(seed: number): Plan {
   const dice = new Dice(seededRandom(`plan ${seed}`));
   const hasJobs = dice.oneIn(2);
-  const nodes = hasJobs ? dice.pick(2, 3, 3, 4) : dice.pick(2, 3, 3, 4, 4, 5);
+  // Two jobs that want the same few slots for a long time, so that one is preempted.
+  const isCrowded = hasJobs && dice.oneIn(12);
+  const nodes = isCrowded ? 2 : hasJobs ? dice.pick(2, 3, 3, 4) : dice.pick(2, 3, 3, 4, 4, 5);
   const replication = Math.min(nodes, hasJobs ? dice.pick(1, 2, 2, 3) : dice.pick(1, 2, 2, 3, 3));
   const leaseEnd = hasJobs || !dice.oneIn(6) ? 'request' : dice.pick('soft-limit', 'hard-limit');
   // The limits of a lease are fixed, so a run that waits for one needs slower heartbeats.
@@ -31,19 +33,24 @@ export function planOf(seed: number): Plan {
   });
   const spare =
     nodes > replication && replication > 1 ? (['lose-node', 'decommission'] as const) : [];
+  const jobCount = isCrowded || dice.oneIn(10) ? 2 : 1;
+  const jobs = Array.from({ length: hasJobs ? jobCount : 0 }, (_, index) => ({
+    ...drawJob(dice, index, faults),
+    ...(isCrowded && index === 0 && { atMs: 0, workMs: 4000 }),
+  }));
   const hasFinale = !hasJobs && dice.oneIn(4);
   return {
     seed,
     nodes,
     racks: dice.from(1, Math.min(3, nodes)),
     nameDirectories: hasJobs ? 1 : dice.from(1, 2),
-    slots: { map: dice.from(1, 2), reduce: dice.from(1, 2) },
-    scheduler: dice.pick('fifo', 'fair', 'capacity'),
+    slots: { map: isCrowded ? 1 : dice.from(1, 2), reduce: dice.from(1, 2) },
+    scheduler: isCrowded ? 'fair' : dice.pick('fifo', 'fair', 'capacity'),
     conf: drawConf(dice, { replication, beatMs, hasJobs, faults }),
     writers,
     readPausesMs: writers.length > 0 ? dice.some(1, 4, () => dice.from(0, 2000)) : [],
     leaseEnd,
-    jobs: hasJobs ? dice.some(1, dice.pick(1, 1, 2), (i) => drawJob(dice, i, faults)) : [],
+    jobs,
     faults,
     ...(hasFinale && { finale: dice.pick('lose-name-directories', ...spare) }),
   };
@@ -61,6 +68,7 @@ function drawConf(
     'dfs.block.size': 8192,
     'io.bytes.per.checksum': dice.pick(64, 100),
     'dfs.socket.timeout': dice.pick(3000, 10_000),
+    'dfs.client.namenode.patience.ms': dice.pick(2000, 120_000),
     'dfs.heartbeat.interval': beatSeconds,
     'heartbeat.recheck.interval': beatMs / 2,
     'dfs.replication.pending.timeout.sec': 15 * beatSeconds,

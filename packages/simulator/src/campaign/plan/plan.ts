@@ -69,15 +69,16 @@ export interface PlannedJob {
 export type Harm =
   | { readonly kind: 'kill' | 'crash' | 'power-loss' | 'blackout' | 'rack-loss' }
   | { readonly kind: 'crash-in-call'; readonly call: number; readonly moment: DiskCall['moment'] }
-  /** Without `other`, the host is cut off from everyone. */
-  | { readonly kind: 'partition'; readonly other?: string }
+  /** Without `others`, the host is cut off from everyone. */
+  | { readonly kind: 'partition'; readonly others?: readonly string[] }
   /** Breaks the connection just as a frame from the host reaches `other`, so no answer comes. */
   | { readonly kind: 'cut'; readonly other: string; readonly frame: number }
   | { readonly kind: 'slow'; readonly factor: number }
   | { readonly kind: 'disk-full'; readonly leaveBytes: number }
   | { readonly kind: 'disk-error'; readonly method: DiskMethod; readonly times: number }
   | { readonly kind: 'bit-flip'; readonly file: 'data' | 'meta' }
-  | { readonly kind: 'bad-map-output' | 'hang' | 'kill-attempt' | 'kill-job' }
+  | { readonly kind: 'bad-map-output'; readonly isEverywhere: boolean }
+  | { readonly kind: 'hang' | 'kill-attempt' | 'kill-job' }
   | { readonly kind: 'failing-tasks'; readonly times: number }
   /** The next attempt stalls until a second one starts, so that the two finish together. */
   | { readonly kind: 'straggler'; readonly type: TaskType };

@@ -1,0 +1,64 @@
+import { fifo } from '@howdah/scheduler-fifo';
+import { describeFault, planOf, play, shrink, summarise, Tally } from '@howdah/simulator';
+import { expect, test } from 'vitest';
+import { upTo } from './support.js';
+
+const plans = upTo(300).map(planOf);
+
+test('a plan is plain data, and each of its faults can be put into words', () => {
+  expect(JSON.parse(JSON.stringify(plans))).toStrictEqual(plans);
+  for (const fault of plans.flatMap(({ faults }) => faults)) {
+    expect(describeFault(fault)).not.toMatch(/undefined|NaN/);
+  }
+});
+
+test.each([
+  ['files', plans.filter(({ jobs }) => jobs.length === 0)],
+  ['jobs', plans.filter(({ jobs }) => jobs.length > 0)],
+])('%s come through random faults (HDFS-6, MR-27)', async (_, some) => {
+  const runs = [];
+  for (const plan of some.slice(0, 2)) runs.push(summarise(plan.seed, await play(plan)));
+  const [forwards, backwards] = [runs, runs.toReversed()].map((order) => {
+    const tally = new Tally();
+    for (const run of order) tally.add(run);
+    return tally.report();
+  });
+  expect(forwards.failures).toEqual([]);
+  expect(forwards.faults).toBeGreaterThan(0);
+  expect(backwards).toEqual(forwards);
+});
+
+test('a failure shrinks to the faults that cause it', async () => {
+  const fault = (id, harm) => ({ id, host: 'node1', delayMs: 0, durationMs: 100, ...harm });
+  const conf = { 'mapred.map.max.attempts': '2' };
+  const plan = {
+    seed: 1,
+    nodes: 1,
+    racks: 1,
+    nameDirectories: 1,
+    slots: { map: 1, reduce: 1 },
+    scheduler: 'fifo',
+    conf: {},
+    writers: [],
+    readPausesMs: [],
+    leaseEnd: 'request',
+    jobs: [{ atMs: 0, lines: 1, splitBytes: 9, reducers: 0, combines: false, workMs: 0, conf }],
+    faults: [
+      fault(1, { kind: 'slow', factor: 2 }),
+      fault(2, { kind: 'failing-tasks', times: 1 }),
+      fault(3, { kind: 'kill', host: 'secondary' }),
+    ],
+  };
+  const scheduler = () => ({
+    assign(view) {
+      const isRetry = view.jobs.some((job) => [...job.candidates('map')][0]?.isRetry);
+      if (isRetry) throw new Error('No second chances.');
+      return fifo().assign(view);
+    },
+  });
+  const { finding } = await play(plan, { scheduler });
+  expect(finding).toMatchObject({ checker: 'output' });
+  const shrunk = await shrink({ plan, finding }, { scheduler });
+  expect(shrunk.plan.faults.map(({ id }) => id)).toEqual([2]);
+  expect(shrunk.finding.problem).toMatch('No second chances');
+});

@@ -1,0 +1,56 @@
+/* Each checker complains of what it is there for. `npm run test:bugs` shows the same on real bugs. */
+import { simulateCluster } from '@howdah/simulator';
+import { expect, test } from 'vitest';
+import { watchCommits } from '../src/campaign/checkers/commits.js';
+import { watchDaemons } from '../src/campaign/checkers/errors.js';
+import { checkFiles } from '../src/campaign/checkers/files.js';
+import { watchIds } from '../src/campaign/checkers/ids.js';
+import { watchLostMaps } from '../src/campaign/checkers/lost-maps.js';
+import { auditReplicas, survey } from '../src/campaign/checkers/replicas.js';
+import { watchSlots } from '../src/campaign/checkers/slots.js';
+
+const [first, second] = [0, 1].map((n) => `attempt_1_1_m_000000_${n}`);
+const submitted = { type: 'job.submitted', job: 'job_1_1', reduces: 1 };
+const assigned = (attempt) => ({ type: 'attempt.assigned', attempt, host: 'node1' });
+const granted = (attempt) => ({ type: 'attempt.commit-granted', attempt });
+const won = (attempt) => ({ type: 'attempt.ended', attempt, state: 'SUCCEEDED' });
+const lost = { type: 'tasktracker.lost', host: 'node1' };
+const published = (attempt) => ({
+  type: 'namespace.changed',
+  operation: 'rename',
+  path: `/out/_temporary/${attempt}/part-m-00000`,
+});
+
+test.each([
+  [/while .*_0 still may/, watchCommits(), [granted(first), granted(second)]],
+  [/the winner is .*_0/, watchCommits(), [won(first), published(second)]],
+  [/before every reduce/, watchCommits(), [submitted, won(first), published(first)]],
+  [/submitted for the second time/, watchIds(), [submitted, submitted]],
+  [/1 map slots of node1 hold/, watchSlots({ map: 1 }), [assigned(first), assigned(second)]],
+  [/not run again/, watchLostMaps(), [submitted, assigned(first), won(first), lost, assigned(second)]],
+  [/Oops/, watchDaemons, [{ type: 'daemon.failed', reason: 'Oops.' }]],
+])('a watcher objects at the last event, and no sooner: %s', (problem, watch, events) => {
+  for (const event of events.slice(0, -1)) watch(event);
+  expect(() => watch(events.at(-1))).toThrow(problem);
+});
+
+test('the audit finds lost, wrong and unwanted files and replicas', async () => {
+  const cluster = await simulateCluster({ nodes: 1, mapReduce: false });
+  const file = { places: ['/data/a'], bytes: Uint8Array.of(1, 2, 3), sureBytes: 3 };
+  const check = (...files) => cluster.run(checkFiles(cluster.hdfs, files));
+  const audit = async () =>
+    (await auditReplicas(cluster, await cluster.run(survey(cluster)), [file], ['node1']))?.message;
+  await cluster.run(cluster.put('/data/a', file.bytes));
+
+  await check(file);
+  await expect(check()).rejects.toThrow('never made');
+  await expect(check({ ...file, places: ['/data/b'] })).rejects.toThrow('is gone');
+  await expect(check({ ...file, sureBytes: 4 })).rejects.toThrow('4 were promised');
+  await expect(check({ ...file, bytes: Uint8Array.of(1, 0, 3) })).rejects.toThrow('Byte 1');
+
+  expect(await audit()).toBeUndefined();
+  await cluster.run(cluster.disksOf('node1')[0].open().create('blk_7'));
+  expect(await audit()).toMatch('keeps blk_7');
+  await cluster.run(cluster.corrupt('/data/a'));
+  expect(await audit()).toMatch('wrong bytes');
+});

@@ -1,0 +1,16 @@
+/* What campaigns have found, each as a scenario of its own, so that it outlasts a change of the plans. */
+import { simulateCluster } from '@howdah/simulator';
+import { expect, test } from 'vitest';
+
+test('a replica that the disk refuses to delete goes once the disk works again (HDFS-21)', async () => {
+  const cluster = await simulateCluster({ nodes: 1, mapReduce: false });
+  const [disk] = cluster.disksOf('node1');
+  await cluster.run(cluster.put('/a', 'Dear diary'));
+  disk.fail({ method: 'delete' });
+  await cluster.run(cluster.hdfs.delete('/a'));
+  await cluster.runFor(3000);
+  expect(disk.files()).toHaveLength(3);
+  disk.repair();
+  await cluster.runFor(3000);
+  expect(disk.files()).toEqual(['version']);
+});
