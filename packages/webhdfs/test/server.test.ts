@@ -242,7 +242,6 @@ describe('a browser', () => {
     [{ host: 'rebound.example' }, 403],
     [{ origin: 'http://127.0.0.1:1' }, 403],
     [{ origin: 'null' }, 403],
-    [{ referer: 'http://other.example/' }, 403],
     [{ 'sec-fetch-site': 'same-site', 'sec-fetch-dest': 'document' }, 403],
     [{ 'sec-fetch-site': 'cross-site' }, 403],
     [{ 'sec-fetch-site': 'same-origin', origin: `http://${authority}` }, 200],

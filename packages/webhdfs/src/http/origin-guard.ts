@@ -34,7 +34,7 @@ export function whyForeign(
   { method, headers, isLinkTarget }: GuardedRequest,
   hostNames: ReadonlySet<string>,
 ): string | undefined {
-  const { host = '', origin, referer, 'sec-fetch-site': site = 'none' } = headers;
+  const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
   // A page can point a name of its own at this machine, and so become our origin. An IP address
   // cannot be rebound. Any port will do, since a tunnel changes it.
   const name = hostOf(host).toLowerCase();
@@ -42,10 +42,9 @@ export function whyForeign(
     return 'The Host header names another server. Use the address that `howdah cluster status` prints, or add the name to howdah.http.host.names.';
   }
   const own = `http://${host.toLowerCase()}`;
+  // Referer tells nothing: a page can withhold it, and the npm client sends one after a redirect.
   const isFromElsewhere =
-    !['none', 'same-origin'].includes(site) ||
-    (origin !== undefined && origin !== own) ||
-    (referer !== undefined && !referer.startsWith(`${own}/`));
+    !['none', 'same-origin'].includes(site) || (origin !== undefined && origin !== own);
   // Browsers send the Sec-Fetch headers only to loopback and HTTPS.
   const { 'sec-fetch-dest': destination = 'document' } = headers;
   const isLink = method === 'GET' && origin === undefined && destination === 'document';
