@@ -48,12 +48,23 @@ export default defineConfig([
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',
     },
-    clean: ['!browser/**', '!examples/**', '!task/**', '!*.d.ts'],
+    clean: ['!browser/**', '!examples/**', '!spark/**', '!task/**', '!*.d.ts'],
   },
   {
     // Apart from the rest, so that a task loads none of the daemons' code.
     ...selfContained('dist/task'),
     entry: { process: 'packages/runtime-node/src/task-process.ts' },
+    clean: true,
+  },
+  {
+    // What runs on Spark, and likewise needs none of it.
+    ...selfContained('dist/spark'),
+    entry: {
+      driver: 'packages/engine-spark/src/spark-driver.py',
+      task: 'packages/engine-spark/src/spark-task.ts',
+      tracker: 'packages/engine-spark/src/spark-tracker.ts',
+    },
+    loader: { '.py': 'copy' },
     clean: true,
   },
   {

@@ -21,10 +21,18 @@ const GET_MICROMAMBA = 'It fetches real Hadoop from conda-forge. Install it, the
 
 /** The class path of Hadoop and of our driver. Both are set up in the cache on first use. */
 export function classPath() {
-  checkJdk();
-  const folder = join(condaEnvironment(), `lib/python${PYTHON}/site-packages/pyspark/jars`);
-  const jars = filesIn(folder, JARS);
+  const jars = filesIn(join(installedSpark().home, 'jars'), JARS);
   return [compileDriver(jars), DRIVER, ...jars].join(delimiter);
+}
+
+/** Spark's folder, and the Python that goes with it. Both are set up in the cache on first use. */
+export function installedSpark() {
+  checkJdk();
+  const conda = condaEnvironment();
+  return {
+    home: join(conda, `lib/python${PYTHON}/site-packages/pyspark`),
+    python: join(conda, 'bin/python'),
+  };
 }
 
 function checkJdk() {

@@ -1,6 +1,7 @@
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { schedulerSettings } from '@howdah/cluster';
+import { sparkSettings } from '@howdah/engine-spark';
 import { hdfsSettings } from '@howdah/hdfs-core';
 import { formatSettings, jobControlSettings, jobSettings, trackerSettings } from '@howdah/mr-core';
 import { streamingSettings } from '@howdah/runtime-node';
@@ -28,6 +29,7 @@ test('the configuration page is what the code declares', async () => {
     section('Formats', formatSettings),
     section('Streaming', streamingSettings),
     section('Scheduling and retries of a job', jobControlSettings),
+    section('Jobs on [Spark](spark.md)', sparkSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
     section('[Schedulers](schedulers.md)', schedulerSettings),
     section('HDFS', hdfsSettings),

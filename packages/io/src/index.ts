@@ -13,6 +13,7 @@
  */
 export * from './as-text.js';
 export * from './ascii-window.js';
+export * from './byte-queue.js';
 export * from './byte-writer.js';
 export * from './bytes.js';
 export * from './checksum.js';

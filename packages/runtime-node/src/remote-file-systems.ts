@@ -1,4 +1,4 @@
-import type { RemoteFileSystems } from '@howdah/contracts';
+import type { FileSystem, RemoteFileSystems, RemoteLogins } from '@howdah/contracts';
 import { findLogin, webHdfs } from '@howdah/webhdfs';
 
 /** Other clusters' files, over WebHDFS, with the tokens in this process's environment. */
@@ -6,3 +6,8 @@ export const remoteFileSystems: RemoteFileSystems = {
   logIn: (authority, user) => findLogin(authority, user),
   open: (authority, login) => webHdfs({ ...login, authority }),
 };
+
+/** The file system of each cluster for which there is a login. */
+export function openRemotes(logins: RemoteLogins = {}): FileSystem[] {
+  return Object.entries(logins).map((entry) => remoteFileSystems.open(...entry));
+}

@@ -31,7 +31,13 @@ import {
   type LauncherFactory,
   type ProcessListeners,
 } from '@howdah/runtime-node';
-import { acceptingFiles, isJobObject, prepareJob, type JobSource } from './job-files.js';
+import {
+  acceptingFiles,
+  isJobObject,
+  prepareJob,
+  printOutput,
+  type JobSource,
+} from './job-files.js';
 import { embeddedLauncher } from './launchers.js';
 import { checkFilesAreRead, chosenScheduler, openScheduler } from './schedulers/open-scheduler.js';
 
@@ -142,10 +148,6 @@ async function startCluster(
     await cleanUp();
     throw error;
   }
-}
-
-function printOutput(_attempt: string, text: string): void {
-  process.stderr.write(text);
 }
 
 interface Adapters extends Pick<ClusterOptions, 'transport' | 'storage' | 'scheduler'> {

@@ -26,4 +26,5 @@ export type { JobSource, NodeClusterClient } from './job-files.js';
 export * from './open-cluster.js';
 export { daemonSettings } from './settings.js';
 export * from './token.js';
+export * from './spark.js';
 export type { Role } from './roles.js';

@@ -26,7 +26,7 @@ export async function prepareJob(job: JobSource): Promise<JobModule | BundledJob
 }
 
 /** Lets a client run job files, and gives a working folder to any task that it runs in this process. */
-export function acceptingFiles(client: ClusterClient): NodeClusterClient['runJob'] {
+export function acceptingFiles(client: Pick<ClusterClient, 'runJob'>): NodeClusterClient['runJob'] {
   return async (request) => {
     const folders: LoneAttemptFolder[] = [];
     const job = await prepareJob(request.job);
@@ -44,4 +44,9 @@ export function acceptingFiles(client: ClusterClient): NodeClusterClient['runJob
       await Promise.all(folders.map((folder) => folder.remove()));
     }
   };
+}
+
+/** Where what a job prints goes by default. */
+export function printOutput(_attempt: string, text: string): void {
+  process.stderr.write(text);
 }

@@ -1,6 +1,6 @@
 import type { Configuration } from '@howdah/contracts';
 import { examples } from '@howdah/jobs';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { commaList, defineOption, wholeNumber } from '../options.js';
 import { addSubmitOptions, type SubmitOptions } from './submit-options.js';
 
@@ -16,6 +16,10 @@ export interface RunOptions extends SubmitOptions {
   readonly files?: readonly string[];
   /** Archives for the distributed cache. */
   readonly archives?: readonly string[];
+  /** What runs the tasks. */
+  readonly engine?: 'howdah' | 'spark';
+  /** Spark's master URL. */
+  readonly master?: string;
 }
 
 /** Adds `howdah run`. */
@@ -38,7 +42,14 @@ export function addRunCommand(program: Command): void {
       '--archives <path[#name],...>',
       'archives that each task finds there unpacked',
       commaList,
-    );
+    )
+    .addOption(
+      new Option('--engine <name>', 'what runs the tasks (default: howdah)').choices([
+        'howdah',
+        'spark',
+      ]),
+    )
+    .option('--master <url>', "with --engine spark: Spark's master, such as spark://host:7077");
   addSubmitOptions(command)
     .addHelpText('after', `\nExamples:\n${listed.join('\n')}`)
     .action(async (job: string, paths: string[], options: RunOptions) => {

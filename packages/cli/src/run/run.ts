@@ -3,13 +3,24 @@ import { HowdahError } from '@howdah/contracts';
 import { exampleFile, examples, isExample } from '@howdah/jobs';
 import { likelyMeant } from '../spelling.js';
 import type { RunOptions } from './command.js';
-import { submit } from './submit.js';
+import { submit, type Engine } from './submit.js';
 
 /** Carries out `howdah run`. */
-export function run(name: string, paths: readonly string[], options: RunOptions): Promise<void> {
+export async function run(
+  name: string,
+  paths: readonly string[],
+  options: RunOptions,
+): Promise<void> {
   const { define: conf, reducers, encoding, files, archives } = options;
   const request = { job: findJob(name), input: paths.slice(0, -1), output: paths.at(-1)! };
-  return submit({ ...request, conf, reducers, encoding, files, archives }, options);
+  const engine = await chosenEngine(options);
+  return submit({ ...request, conf, reducers, encoding, files, archives }, options, engine);
+}
+
+async function chosenEngine(options: RunOptions): Promise<Engine | undefined> {
+  if (options.engine === 'spark') return (await import('./spark.js')).sparkEngine(options);
+  if (options.master === undefined) return undefined;
+  throw new HowdahError('INVALID_ARGUMENT', '--master names a Spark cluster. Add --engine spark.');
 }
 
 /** The file of an example, or else the file that was named. */

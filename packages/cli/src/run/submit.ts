@@ -16,10 +16,14 @@ export { addSubmitOptions, type SubmitOptions } from './submit-options.js';
 
 type Request = JobRequest<JobSource> & EmbeddedOptions;
 
-/** Runs a job on `--cluster` or on a cluster of its own, and prints its progress and its result. */
+/** What runs a job when there is no `--cluster`. */
+export type Engine = (request: Request) => Promise<JobResult>;
+
+/** Runs a job on `--cluster` or on `engine`, and prints its progress and its result. */
 export async function submit(
   request: JobRequest<JobSource>,
   options: SubmitOptions,
+  engine: Engine = runJob,
 ): Promise<void> {
   const { cluster, transport, storage, scheduler, replay, json } = options;
   checkSpelling(request.conf ?? {});
@@ -48,7 +52,7 @@ export async function submit(
   };
   function run(signal?: AbortSignal, aroundJobCode?: Unguarded): Promise<JobResult> {
     const stoppable = { ...whole, signal, aroundJobCode };
-    return cluster ? runOn(cluster, stoppable) : runJob(stoppable);
+    return cluster ? runOn(cluster, stoppable) : engine(stoppable);
   }
   process.on('exit', refuseSuccess);
   try {

@@ -4,7 +4,7 @@ import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Target } from '@howdah/rpc';
 import { loadAdapter } from '../adapters.js';
 import { localFileSystem } from '../local-file-system.js';
-import { remoteFileSystems } from '../remote-file-systems.js';
+import { openRemotes } from '../remote-file-systems.js';
 import { systemClock, systemRandom } from '../system.js';
 import type { ClusterContact } from './messages.js';
 
@@ -24,9 +24,8 @@ export async function openAccess(
   };
   const hdfs = connectHdfs(environment, { ...cluster, nameNode });
   const rpc = new RpcClient(environment, cluster.credentials);
-  const others = Object.entries(job.logins ?? {}).map((entry) => remoteFileSystems.open(...entry));
   return {
-    fileSystems: [hdfs, localFileSystem(), ...others],
+    fileSystems: [hdfs, localFileSystem(), ...openRemotes(job.logins)],
     rpc,
     close() {
       void hdfs.close();

@@ -1,0 +1,35 @@
+import { HowdahError } from '@howdah/contracts';
+import { sparkSettings } from '@howdah/engine-spark';
+import { openSpark } from '@howdah/supervisor';
+import { checkSpelling } from '../setting-names.js';
+import type { RunOptions } from './command.js';
+import type { Engine } from './submit.js';
+
+/** The options that concern Howdah's own daemons, of which Spark runs none. */
+const DAEMON_OPTIONS = ['cluster', 'transport', 'storage', 'scheduler', 'trace'] as const;
+
+/**
+ * What `--engine spark` stands for.
+ * @throws `INVALID_ARGUMENT` without a master; `UNSUPPORTED` for an option that Spark cannot follow.
+ */
+export function sparkEngine(options: RunOptions): Engine {
+  const { master, define = {} } = options;
+  if (!master) {
+    const examples = "such as spark://host:7077, or 'local[*]' for this machine";
+    throw new HowdahError('INVALID_ARGUMENT', `--engine spark needs --master URL, ${examples}.`);
+  }
+  const refused = DAEMON_OPTIONS.find((name) => options[name] !== undefined);
+  if (refused) {
+    const remedy =
+      refused === 'cluster' ? 'Leave it out, and unset HOWDAH_CLUSTER.' : 'Leave it out.';
+    const problem = `The Spark engine has no --${refused}, since it runs none of Howdah's daemons.`;
+    throw new HowdahError('UNSUPPORTED', `${problem} ${remedy}`);
+  }
+  checkSpelling(define, Object.values(sparkSettings));
+
+  return async (request) => {
+    const { onEvent, onOutput, onTrouble } = request;
+    const spark = await openSpark({ master, onEvent, onOutput, onTrouble });
+    return spark.runJob(request).finally(() => spark.close());
+  };
+}

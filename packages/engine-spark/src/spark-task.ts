@@ -1,0 +1,9 @@
+/* The program of a task process on an executor. */
+import { runTaskLoop } from '@howdah/runtime-node';
+import { executorAccess } from './executor/access.js';
+import { readJoined } from './executor/pieces.js';
+
+runTaskLoop({
+  openAccess: async (job, { credentials }, command) => executorAccess(job, credentials, command),
+  fetch: readJoined,
+});

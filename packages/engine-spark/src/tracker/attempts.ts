@@ -1,0 +1,142 @@
+import {
+  HowdahError,
+  readSettings,
+  type AttemptId,
+  type CounterValue,
+  type FileSplit,
+  type LocalJob,
+  type TaskId,
+  type TaskSpec,
+  type TaskType,
+} from '@howdah/contracts';
+import {
+  attemptId,
+  counterGroups,
+  Counters,
+  jobControlSettings,
+  taskId,
+  taskOf,
+  type AttemptFailure,
+} from '@howdah/mr-core';
+import type { Ending } from '../protocols.js';
+
+const MAX_FAILURES_LISTED = 100;
+
+/** Who hears of a job's attempts. */
+export interface AttemptListener {
+  /** Its progress or its failures have changed. */
+  changed(): void;
+  /** A task has failed too often, last as `attempt`. */
+  gaveUp(attempt: AttemptId, diagnostics: string): void;
+}
+
+/** What is known of one task. */
+interface Task {
+  attempts: number;
+  failures: number;
+  progress: number;
+}
+
+type Success = Exclude<Ending, { diagnostics: string }>;
+
+/**
+ * The books of a job's attempts. Spark decides which to start and whose output to use, and may run
+ * again one that has succeeded. So nothing is added up until Spark names the winners.
+ */
+export class Attempts {
+  /** The first that failed, in order. */
+  readonly failures: AttemptFailure[] = [];
+
+  private readonly tasks = new Map<TaskId, Task>();
+  private readonly successes = new Map<AttemptId, Success>();
+  private readonly progressSums = { map: 0, reduce: 0 };
+  private readonly jobCounters = new Counters();
+  private readonly maxFailures: Record<TaskType, number>;
+
+  constructor(
+    private readonly job: Pick<LocalJob, 'id' | 'conf' | 'maps' | 'reduces'>,
+    private readonly splits: readonly FileSplit[],
+    private readonly listener: AttemptListener,
+  ) {
+    const { mapMaxAttempts: map, reduceMaxAttempts: reduce } = jobControlSettings;
+    this.maxFailures = readSettings({ map, reduce }, job.conf);
+  }
+
+  /**
+   * Names an attempt that Spark has started. Spark's own numbers start again when a stage does.
+   * @throws `JOB_FAILED` if its task has been given up.
+   */
+  begin(type: TaskType, partition: number): TaskSpec {
+    const id = taskId(this.job.id, type, partition);
+    const task = this.tasks.get(id) ?? { attempts: 0, failures: 0, progress: 0 };
+    if (task.failures >= this.maxFailures[type])
+      throw new HowdahError('JOB_FAILED', `${id} has been given up.`);
+    this.tasks.set(id, task);
+    this.count('TOTAL_LAUNCHED', type, 1);
+    const common = { job: this.job.id, attempt: attemptId(id, task.attempts++), partition };
+    return type === 'map'
+      ? { ...common, type, split: this.splits[partition]! }
+      : { ...common, type };
+  }
+
+  /** Notes how far an attempt is. A task is as far as any of its attempts has been. */
+  advance({ type, attempt }: TaskSpec, progress: number): void {
+    const task = this.tasks.get(taskOf(attempt))!;
+    if (progress <= task.progress) return;
+    this.progressSums[type] += progress - task.progress;
+    task.progress = progress;
+    this.listener.changed();
+  }
+
+  /** Notes an attempt's end. One with no `ending` was lost or killed, which is not its task's fault. */
+  end(spec: TaskSpec, host: string, elapsedMs: number, ending?: Ending): void {
+    this.count('SLOTS_MILLIS', spec.type, Math.round(elapsedMs));
+    if (!ending) return;
+    if ('diagnostics' in ending) return this.fail(spec, host, ending.diagnostics);
+    this.successes.set(spec.attempt, ending);
+    this.advance(spec, 1);
+  }
+
+  /** How far the tasks of one type are, from 0 to 1. */
+  progress(type: TaskType): number {
+    // Rounded, since a sum of fractions may fall just short of the whole.
+    const share = this.progressSums[type] / Math.max(1, this.job[`${type}s`]);
+    return Math.round(1e6 * share) / 1e6;
+  }
+
+  /**
+   * The job's counters, given the one attempt of each task that won.
+   * @throws `INTERNAL` if they are not that; `BAD_RECORD` for too many counters.
+   */
+  countersOf(winners: readonly AttemptId[]): CounterValue[] {
+    const taskCount = this.job.maps + this.job.reduces;
+    const finished = new Set(winners.filter((winner) => this.successes.has(winner)).map(taskOf));
+    if (winners.length !== taskCount || finished.size !== taskCount) {
+      const problem = `Spark named ${winners.length} winning attempts, which finish ${finished.size}`;
+      throw new HowdahError('INTERNAL', `${problem} of the job's ${taskCount} tasks.`);
+    }
+    const totals = new Counters().addAll(this.jobCounters.values());
+    for (const winner of winners) totals.addAll(this.successes.get(winner)!.counters);
+    return totals.values();
+  }
+
+  /** Those of `winners` that have committed files. */
+  withFiles(winners: readonly AttemptId[]): AttemptId[] {
+    return winners.filter((winner) => this.successes.get(winner)?.hasFiles);
+  }
+
+  private fail({ type, attempt }: TaskSpec, host: string, diagnostics: string): void {
+    const failures = ++this.tasks.get(taskOf(attempt))!.failures;
+    if (this.failures.length < MAX_FAILURES_LISTED)
+      this.failures.push({ attempt, host, diagnostics });
+    this.listener.changed();
+    if (failures < this.maxFailures[type]) return;
+    const times = failures === 1 ? 'once' : `${failures} times`;
+    const summary = `a ${type} task failed ${times}, last as ${attempt} on ${host}.`;
+    this.listener.gaveUp(attempt, `${summary}\n${diagnostics}`);
+  }
+
+  private count(name: string, type: TaskType, by: number): void {
+    this.jobCounters.get(counterGroups.job, `${name}_${type.toUpperCase()}S`).increment(by);
+  }
+}

@@ -1,0 +1,203 @@
+import {
+  messageOf,
+  readSettings,
+  reporter,
+  type AttemptId,
+  type EventSink,
+  type FileSplit,
+  type JobId,
+  type LocalJob,
+  type QualifiedPath,
+  type RemoteLogins,
+} from '@howdah/contracts';
+import {
+  fileSystemOf,
+  JobCommitter,
+  locateCache,
+  longPoll,
+  readJobFile,
+  taskOf,
+  unlessAborted,
+  type Access,
+  type Connect,
+  type JobStatus,
+  type OutputFile,
+} from '@howdah/mr-core';
+import { createSecret, credentialsFor, serve, Signal } from '@howdah/rpc';
+import { systemClock as clock, systemRandom as random } from '@howdah/runtime-node';
+import { formatAddress, tcp } from '@howdah/transport-tcp';
+import type { SparkOptions } from '../engine.js';
+import { sparkSettings } from '../settings.js';
+import type { SparkDriver } from '../spark/driver.js';
+import { attemptService } from './attempt-service.js';
+import { Attempts } from './attempts.js';
+import { FileServer } from './file-server.js';
+
+/** What the jobs of one engine share. */
+export interface JobHost extends Pick<SparkOptions, 'onOutput'> {
+  /** Whose jobs they are. */
+  readonly user: string;
+  /** Reaches their files. */
+  readonly connect: Connect;
+  /** Spark. */
+  readonly driver: SparkDriver;
+  /** Takes what their attempts do. */
+  readonly events: EventSink;
+}
+
+/** A job as its client has staged it. */
+interface StagedJob {
+  readonly name: string;
+  readonly local: LocalJob;
+  readonly splits: readonly FileSplit[];
+  readonly folder: QualifiedPath;
+  readonly logins?: RemoteLogins;
+  readonly access: Access;
+}
+
+type Outcome = Pick<JobStatus, 'state' | 'diagnostics' | 'failedTask' | 'counters'>;
+
+/** One job's life: it claims the output, serves its tasks while Spark runs them, and commits. */
+export class SparkJob {
+  private readonly submittedMs = clock.now();
+  private readonly attempts: Attempts;
+  private readonly changed = new Signal();
+  /** Its reason is the job's outcome. */
+  private readonly stopper = new AbortController();
+  private outcome?: Outcome & { readonly finishedMs: number };
+  private version = 0;
+
+  private constructor(
+    private readonly host: JobHost,
+    private readonly staged: StagedJob,
+    private readonly committer: JobCommitter,
+  ) {
+    this.attempts = new Attempts(staged.local, staged.splits, {
+      changed: () => this.touch(),
+      gaveUp: (attempt, diagnostics) =>
+        this.stopper.abort({ state: 'FAILED', diagnostics, failedTask: taskOf(attempt) }),
+    });
+  }
+
+  /**
+   * Starts the job that is staged in `folder`.
+   * @throws `ALREADY_EXISTS` if its output does.
+   */
+  static async start(
+    host: JobHost,
+    id: JobId,
+    folder: QualifiedPath,
+    logins?: RemoteLogins,
+  ): Promise<SparkJob> {
+    const { user, connect } = host;
+    const access = connect(user, {}, logins);
+    const staging = fileSystemOf(access, folder);
+    const { name, cache, ...shape } = await readJobFile(staging, folder.path, 'job.json');
+    const bundle = await readJobFile(staging, folder.path, 'job.bundle');
+    const splits = await readJobFile(staging, folder.path, 'job.split');
+    const local = { ...shape, id, user, bundle, cache: locateCache(cache, folder) };
+
+    const committer = new JobCommitter(fileSystemOf(access, local.output), local.output.path, id);
+    const newFolder = await committer.findNewFolder();
+    await committer.setupJob();
+    const job = new SparkJob(host, { name, local, splits, folder, logins, access }, committer);
+    void job.run(newFolder).then(async (outcome) => {
+      // What stays goes with the engine's temporary folder.
+      await staging.delete(folder.path, { recursive: true }).catch(() => undefined);
+      job.outcome = { ...outcome, finishedMs: clock.now() };
+      job.touch();
+    });
+    return job;
+  }
+
+  /** Ends the job, unless it is committing already. */
+  kill(): void {
+    this.stopper.abort({ state: 'KILLED', diagnostics: 'its client stopped it.' });
+  }
+
+  /** Waits a while for a status later than `version`. */
+  async statusAfter(version: number, caller: AbortSignal): Promise<JobStatus> {
+    await longPoll(clock, this.changed, () => this.version > version || !!this.outcome, caller);
+    const { id: job, user, output, maps, reduces } = this.staged.local;
+    const hasSucceeded = this.outcome?.state === 'SUCCEEDED';
+    return {
+      job,
+      name: this.staged.name,
+      user,
+      queue: '',
+      priority: 'NORMAL',
+      submittedMs: this.submittedMs,
+      output,
+      maps,
+      reduces,
+      state: 'RUNNING',
+      mapProgress: hasSucceeded ? 1 : this.attempts.progress('map'),
+      reduceProgress: hasSucceeded ? 1 : this.attempts.progress('reduce'),
+      counters: [],
+      failures: this.attempts.failures,
+      version: this.version,
+      ...this.outcome,
+    };
+  }
+
+  private touch(): void {
+    this.version++;
+    this.changed.notify();
+  }
+
+  /** Never rejects. */
+  private async run(newFolder: string): Promise<Outcome> {
+    const { committer, attempts, stopper } = this;
+    let files: OutputFile[] = [];
+    try {
+      const winners = await this.runTasks();
+      const counters = attempts.countersOf(winners);
+      files = await committer.listFiles(attempts.withFiles(winners));
+      stopper.signal.throwIfAborted();
+      await committer.commitJob(files);
+      return { state: 'SUCCEEDED', counters };
+    } catch (error) {
+      stopper.abort({ state: 'FAILED', diagnostics: messageOf(error) });
+      const outcome: Outcome = { ...stopper.signal.reason, counters: [] };
+      return committer.abortJob(files, newFolder).then(
+        () => outcome,
+        (cause: unknown) => ({
+          ...outcome,
+          diagnostics: `${outcome.diagnostics}\nIts output could not be removed: ${messageOf(cause)}`,
+        }),
+      );
+    }
+  }
+
+  /** Resolves to the attempts whose work Spark has used. Afterwards no attempt can reach a file here. */
+  private async runTasks(): Promise<AttemptId[]> {
+    const { driver, events, onOutput } = this.host;
+    const { name, local, splits, folder, logins, access } = this.staged;
+    const { signal } = this.stopper;
+    const { port } = readSettings(sparkSettings, local.conf);
+    const hosts = await unlessAborted(signal, driver.start(local.conf));
+
+    const environment = { transport: tcp(hosts), clock, random, events };
+    const secret = createSecret(local.user, random);
+    const files = new FileServer(access, { splits, folder, output: local.output });
+    const services = [
+      attemptService(this.attempts, reporter(environment, 'spark'), onOutput),
+      files.service,
+    ];
+    const address = formatAddress(hosts.advertisedHost, port);
+    const server = await serve(environment, { secret, name: 'howdah command', address }, services);
+    try {
+      const { user, key } = credentialsFor(secret);
+      const ticket = {
+        address: server.address,
+        user,
+        key: Buffer.from(key).toString('hex'),
+        logins,
+      };
+      return await driver.runJob(name, local, ticket, signal);
+    } finally {
+      await server.close();
+      await files.idle();
+    }
+  }
+}

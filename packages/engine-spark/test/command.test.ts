@@ -1,0 +1,55 @@
+import { fileURLToPath } from 'node:url';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { isAlive, workspace } from '../../../test/support/command.js';
+
+// Everything but Spark is real here: the command, the driver's script and the executors' programs.
+beforeEach(() => {
+  vi.stubEnv('SPARK_HOME', fileURLToPath(new URL('stand-in', import.meta.url)));
+  return () => vi.unstubAllEnvs();
+});
+
+const ON_SPARK = ['--engine', 'spark', '--master', 'local'];
+
+test('a job that prints, and whose pieces come in any order, gives its output', async () => {
+  const words = Array.from({ length: 9000 }, (_, i) => `word number ${10_000 + i}`);
+  const { howdah, list, read, leftovers } = workspace({
+    'in.txt': words.toReversed().join('\n'),
+    'job.js': `export default {
+      setupMap: () => console.log('hello from the map'),
+      map: (_, line) => [[line, 1]],
+      reduce: (word, ones) => [[word, [...ones].length]],
+    };`,
+  });
+  const ran = await howdah('run', 'job.js', 'in.txt', 'out', '--json', ...ON_SPARK);
+  expect(ran.stderr).toContain('hello from the map\n');
+  expect(JSON.parse(ran.stdout).counters['Map-Reduce Framework']).toMatchObject({
+    MAP_INPUT_RECORDS: 9000,
+    REDUCE_OUTPUT_RECORDS: 9000,
+  });
+  expect(list('out')).toEqual(['_SUCCESS', 'part-r-00000']);
+  expect(read('out/part-r-00000')).toBe(words.map((word) => `${word}\t1\n`).join(''));
+  expect(leftovers()).toEqual([]);
+});
+
+test('Ctrl-C leaves no output, and no task even if it spins', async () => {
+  const { start, list } = workspace({
+    'in.txt': 'a',
+    'job.js': 'export default { map() { console.log(`pid ${process.pid}.`); for (;;); } };',
+  });
+  const { child, sees, ended } = start('run', 'job.js', 'in.txt', 'out', ...ON_SPARK);
+  const [, pid] = await sees(/pid (\d+)\./);
+  child.kill('SIGINT');
+  expect((await ended).code).toBe(130);
+  expect(list()).toEqual(['in.txt', 'job.js']);
+  await expect.poll(() => isAlive(pid), { timeout: 60_000 }).toBe(false);
+});
+
+test('an executor without Node is told apart from a fault of the job', async () => {
+  const { howdah, list } = workspace({ 'in.txt': 'a' });
+  const node = ['-D', 'howdah.spark.node=$(no such) node'];
+  const { code, stderr } = await howdah('run', 'wordcount', 'in.txt', 'out', ...node, ...ON_SPARK);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/cannot run Node as "\$\(no such\) node".* Install Node/);
+  expect(stderr).not.toContain('at Java');
+  expect(list()).toEqual(['in.txt']);
+});

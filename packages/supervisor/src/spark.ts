@@ -1,0 +1,43 @@
+import { BundledJob, type JobRequest } from '@howdah/cluster';
+import { HowdahError } from '@howdah/contracts';
+import type { SparkOptions } from '@howdah/engine-spark';
+import type { JobResult } from '@howdah/mr-core';
+import { acceptingFiles, printOutput, type JobSource } from './job-files.js';
+
+export type { SparkOptions };
+
+/** One Spark application, which starts with its first job and then serves any number. */
+export interface SparkSession {
+  /**
+   * Runs a job file, and resolves once its output is complete. Bare paths are local files.
+   * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why it could not be submitted.
+   */
+  runJob(request: JobRequest<JobSource>): Promise<JobResult>;
+  /** Kills the jobs that are running, and stops Spark. */
+  close(): Promise<void>;
+}
+
+/**
+ * Gets ready to run jobs on Apache Spark, through the user's `spark-submit`.
+ *
+ * @example
+ * ```ts
+ * const spark = await openSpark({ master: 'spark://master:7077' });
+ * await spark.runJob({ job: './wordcount.ts', input: 'books', output: 'counts' });
+ * await spark.close();
+ * ```
+ *
+ * @throws `NOT_FOUND` if there is no `spark-submit`.
+ */
+export async function openSpark(options: SparkOptions): Promise<SparkSession> {
+  const { openSparkEngine } = await import('@howdah/engine-spark');
+  const engine = await openSparkEngine({ ...options, onOutput: options.onOutput ?? printOutput });
+  const runJob = acceptingFiles({
+    runJob({ job, ...request }, spaceFor) {
+      if (job instanceof BundledJob) return engine.runJob({ ...request, job }, spaceFor);
+      const problem = 'A job that is given as an object cannot be sent to Spark.';
+      throw new HowdahError('UNSUPPORTED', `${problem} Put it in a file, and give the path.`);
+    },
+  });
+  return { runJob, close: engine.close };
+}
