@@ -34,6 +34,13 @@ test("bare paths are the user's on HDFS, and file: paths local", async () => {
   expect(await hdfs.status(`/user/${user}/in.txt`)).toMatchObject({ replication: 2 });
 });
 
+test("the folder's logs hold what its clients did, for howdah trace to draw", async () => {
+  const { stdout } = await cluster.howdah('trace', cluster.directory, '--list');
+  for (const line of [/Writing \/user\/.*\/in.txt/, /Reading .*\/out\/part-r-00000/, /shuffle-1/]) {
+    expect(stdout).toMatch(line);
+  }
+});
+
 test('the secret is in one closed file, and in no other, nor in arguments or environments', async () => {
   const secret = join(cluster.directory, 'secret');
   expect([cluster.directory, secret].map((path) => statSync(path).mode & 0o777)).toEqual([

@@ -3,7 +3,7 @@ import { isFirst, never, simulate } from '../../../cluster/test/control/support.
 import { payload } from '../../../hdfs-core/test/support/cluster.js';
 
 const KIB = 1024;
-const QUICK_DEATH = { 'dfs.heartbeat.interval': '0.1', 'heartbeat.recheck.interval': '500' };
+const QUICK_DEATH = { 'dfs.heartbeat.interval': '0.25', 'heartbeat.recheck.interval': '250' };
 
 /** Markup, Mermaid and control characters, all in a name that HDFS and jobs accept. */
 export const ODD_NAME = '<img src=x onerror=alert(1)>&"\'; #1 %% <!-- \u202e';
@@ -71,4 +71,49 @@ export function troubledRun() {
       return { events: [...cluster.sim.events], victim, corrupt: hosts[0], cluster };
     },
   );
+}
+
+/** The steps of a sequence as lines, such as `Client > NameNode: addBlock`. `!` marks a failure. */
+export function transcript({ steps }) {
+  const nameOf = ({ role, detail }) =>
+    /^(DataNode|TaskTracker)$/.test(role) ? detail.split(' ')[0] : role;
+  return steps.map(({ from, to, kind, label }) => {
+    const route = from === to ? nameOf(from) : `${nameOf(from)} > ${nameOf(to)}`;
+    return `${kind === 'failure' ? '! ' : ''}${route}: ${label}`;
+  });
+}
+
+/** Events from their bodies, a millisecond apart. */
+export const inOrder = (...bodies) =>
+  bodies.map((body, timeMs) => ({ timeMs, source: 'test', ...body }));
+
+/** About `count` events of a job on `hosts` hosts, in which each map writes a file. */
+export function busyRun(count, hosts = 12) {
+  const job = 'job_202601010000_0001';
+  const idOf = (type, n) =>
+    `${job.replace('job', 'attempt')}_${type}_${String(n).padStart(6, '0')}_0`;
+  const reduce = idOf('r', 0);
+  const assigned = { type: 'attempt.assigned', locality: 'anywhere' };
+  const bodies: object[] = [
+    { type: 'job.submitted', job, name: 'busy', user: 'owner', maps: count / 10, reduces: 1 },
+    { ...assigned, attempt: reduce, host: 'node0', reason: 'it is the only one' },
+  ];
+  for (let n = 0; n < count / 10; n++) {
+    const [attempt, host, path, stream] = [idOf('m', n), `node${n % hosts}`, `/file${n}`, `s${n}`];
+    const block = { block: n, generation: n };
+    const targets = [{ host, rack: `/rack${n % 3}`, reason: "the writer's own node" }];
+    bodies.push(
+      { ...assigned, attempt, host, reason: `it is number ${n}` },
+      { type: 'file.opened', stream, path, by: 'create' },
+      { type: 'block.allocated', ...block, path, targets, passedOver: [] },
+      { type: 'pipeline.opened', ...block, stream, hosts: [host], offset: 0 },
+      { type: 'block.committed', ...block, path, sizeBytes: 100 },
+      { type: 'file.closed', stream, path },
+      { type: 'map.spilled', attempt, spill: 0, records: 1, sizeBytes: 9 },
+      { type: 'attempt.ended', attempt, state: 'SUCCEEDED' },
+      { type: 'shuffle.copied', attempt: reduce, from: attempt, sizeBytes: 9, to: 'memory' },
+      { type: 'fault.injected', fault: 'slow-disk', target: host },
+    );
+  }
+  return bodies.map((body, timeMs) => ({ timeMs, source: 'test', ...body }));
 }

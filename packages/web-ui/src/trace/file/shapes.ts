@@ -49,6 +49,7 @@ const FIELDS: Partial<Record<HowdahEvent['type'], z.core.$ZodLooseShape>> = {
   'job.split': { job: text, splits: number },
   'job.state': { job: text, state: text },
   'job.submitted': { job: text, name: text, maps: number, reduces: number },
+  'lease.recovered': { path: text },
   'map.output-lost': { ...attempt, ...why },
   'map.spilled': { ...attempt, sizeBytes: number },
   'namespace.changed': { operation: text, path: text, to: z.optional(text) },

@@ -49,10 +49,14 @@ class ReplicaLedger {
   /** The hosts of the pipeline that each generation stamp was issued for. */
   private readonly pipelines = new Map<number, readonly string[]>();
 
+  /** The newest block of each file, while none of it is committed. */
+  private readonly uncommitted = new Map<string, number>();
+
   constructor(private readonly racks: ReadonlyMap<string, string>) {}
 
   take(event: HowdahEvent): void {
     if ('block' in event) return this.takeBlockEvent(event);
+    if (event.type === 'lease.recovered') return this.abandon(event.path, event);
     if (event.type !== 'datanode.dead' && event.type !== 'datanode.reported') return;
     for (const replica of this.onHost.get(event.host) ?? []) {
       const isAway = stateOf(replica) === 'away';
@@ -71,6 +75,8 @@ class ReplicaLedger {
     const known = 'host' in event ? replicas.get(event.host) : undefined;
     switch (event.type) {
       case 'block.allocated':
+        this.abandon(event.path, event);
+        this.uncommitted.set(event.path, event.block);
         this.pipelines.set(
           event.generation,
           event.targets.map(({ host }) => host),
@@ -84,6 +90,7 @@ class ReplicaLedger {
         this.pipelines.set(event.generation, event.hosts);
         break;
       case 'block.committed':
+        this.uncommitted.delete(event.path);
         for (const host of this.pipelines.get(event.generation) ?? []) {
           const replica = replicas.get(host);
           if (replica && stateOf(replica) === 'writing') change(replica, 'live', event);
@@ -115,6 +122,16 @@ class ReplicaLedger {
         break;
       case 'replica.deleted':
         if (known) this.end(known, event, ['Gone', 'Its DataNode deleted it.']);
+    }
+  }
+
+  /** A DataNode that never got a byte of such a block has nothing to delete, and so says nothing. */
+  private abandon(path: string, event: HowdahEvent): void {
+    const block = this.uncommitted.get(path);
+    this.uncommitted.delete(path);
+    for (const replica of block === undefined ? [] : this.ofBlock.get(block)!.values()) {
+      if (replica.states.some(({ state }) => state === 'live')) continue;
+      this.end(replica, event, ['Abandoned', 'Its file went on without this block.']);
     }
   }
 

@@ -30,9 +30,11 @@ export function findSequences(events: readonly HowdahEvent[], kind: SequenceKind
     }));
 }
 
-/** The one to show first: the weightiest of those with a failure, or else of all. */
+/** The one to show first: the weightiest of those that get over a failure, or else of all. */
 export function mostTelling(sequences: readonly Sequence[]): Sequence | undefined {
-  const troubled = sequences.filter(hasFailure);
+  const troubled = sequences.filter(
+    (one) => hasFailure(one) && one.steps.at(-1)!.kind !== 'failure',
+  );
   return (troubled.length > 0 ? troubled : sequences).toSorted((a, b) => b.weight - a.weight)[0];
 }
 

@@ -87,7 +87,7 @@ class WriteStory extends Story {
     }
     for (const event of related) {
       if (event.type !== 'pipeline.failed') continue;
-      this.note(this.node(event.host), 'fails, and breaks the pipeline', event, 'failure');
+      this.note(this.node(event.host), `${event.host} drops out`, event, 'failure');
     }
   }
 

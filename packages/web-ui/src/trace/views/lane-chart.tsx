@@ -4,10 +4,12 @@ import { groupBy, type Place } from '../model/events.js';
 import { abridge, reasonsOf, type Explanation, type Fact } from '../model/explain.js';
 import type { Incident } from '../model/incidents.js';
 import { clockTime, duration, oneLine } from '../model/words.js';
-import { Chart, Legend, Pickable, widthOf, type Sample } from './drawing.js';
+import { Chart, Legend, Pickable, type Sample } from './drawing.js';
 import { LEFT, RIGHT, WIDTH, type TimeScale } from './time-scale.js';
 
 const INCIDENT_WIDTH = 16;
+const MIN_FLAG_LENGTH = 14;
+const MAX_FLAG_LENGTH = 40;
 const RACK_CAPTION = 24;
 
 /** One row of a {@link LaneChart}. */
@@ -138,7 +140,9 @@ function Flag(props: {
 }): JSX.Element {
   const { place, group, x, room, top, bottom } = props;
   const tone = group.every(({ isRecovery }) => isRecovery) ? 'good' : 'bad';
-  const name = oneLine(group[0]!.label, 32) + (group.length > 1 ? ` +${group.length - 1}` : '');
+  const more = group.length > 1 ? ` +${group.length - 1}` : '';
+  const name = group[0]!.label + more;
+  const length = Math.min(MAX_FLAG_LENGTH, Math.floor((room - 20) / 7));
   return (
     <>
       <path
@@ -153,9 +157,9 @@ function Flag(props: {
         box={{ x: x - 9, y: top - 18, width: 18, height: 18 }}
       >
         <path d={`M${x} ${top - 2}l-6 -12h12z`} {...paint(tone)} />
-        {widthOf(name, 12) + 18 < room && (
+        {length >= Math.min(name.length, MIN_FLAG_LENGTH) && (
           <text x={x + 10} y={top - 5} font-size="12" {...paint(tone)}>
-            {name}
+            {oneLine(name, length)}
           </text>
         )}
       </Pickable>

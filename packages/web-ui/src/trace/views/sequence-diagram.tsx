@@ -25,7 +25,7 @@ export interface SequenceDiagramProps {
 export function SequenceDiagram({ sequence, range }: SequenceDiagramProps): JSX.Element {
   const first = range?.first ?? 1;
   const steps = sequence.steps.slice(first - 1, range?.last);
-  const title = oneLine(sequence.title, 70);
+  const title = oneLine(sequence.title, 60);
   const { columns, rows, bands, width, height } = layOut(steps, 12 * (title.length + 1));
   return (
     <Chart title={title} width={width} height={height}>

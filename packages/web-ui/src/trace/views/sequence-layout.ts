@@ -9,7 +9,7 @@ export const HEAD_TOP = 42;
 /** Their height. */
 export const HEAD_HEIGHT = 46;
 
-const SECTION_CAPTION = 14;
+const SECTION_CAPTION = 17;
 const MARGIN = 16;
 const MIN_WIDTH = 640;
 
