@@ -2,6 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { wholeNumber } from '../trace/model/words.js';
 
+const FEW_PAGES = 5;
+
 /** Buttons that go to the page before and the page after. Nothing, if there is only one. */
 export function Pager(props: {
   readonly page: number;
@@ -21,7 +23,16 @@ export function Pager(props: {
       {children}{' '}
       <button aria-label={`Next ${noun}`} onClick={() => onTurn((page + 1) % pages)}>
         ›
-      </button>
+      </button>{' '}
+      {pages > FEW_PAGES && (
+        <input
+          type="range"
+          aria-label={`Jump among the ${noun}`}
+          max={pages - 1}
+          value={page}
+          onInput={(e) => onTurn(e.currentTarget.valueAsNumber)}
+        />
+      )}
     </span>
   );
 }

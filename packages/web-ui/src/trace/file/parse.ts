@@ -32,7 +32,7 @@ export function parseTrace(sources: readonly TraceSource[]): Trace {
   const warnings: string[] = [];
   const earlier = new Set<string>();
   for (const source of sources) {
-    const lines = source.text.split('\n').map((line) => line.trim());
+    const lines = source.text.split(/\r\n?|\n/).map((line) => line.trim());
     checkKind(source.name, lines.find(Boolean));
     for (const [index, line] of lines.entries()) {
       if (!line || earlier.has(line)) continue;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { paint, type Tone } from '../../ui/paint.js';
 import type { Attempt, Mark } from '../model/attempts.js';
-import { typeOfAttempt } from '../model/events.js';
+import { groupBy, typeOfAttempt } from '../model/events.js';
 import { count, oneLine, shortAttempt } from '../model/words.js';
 import { cross, Pickable, widthOf, type Box, type Sample } from './drawing.js';
 import type { TimeScale } from './time-scale.js';
@@ -70,14 +70,17 @@ export function AttemptBar(props: {
   const gap = laneHeight > 14 ? 2 : 0.5;
   const box = { x, y: y + gap, width, height: laneHeight - 2 * gap };
   if (crowd.length > 1) {
-    const hasFailed = crowd.some(({ outcome }) => outcome === 'FAILED');
+    const byTone = groupBy(crowd, ({ id, outcome }) => OUTCOME_TONES[outcome] ?? typeOfAttempt(id));
+    // One path for each colour, so that the slot's idle moments still show.
+    const outlineOf = ({ assigned, endMs = nowMs }: Attempt): string => {
+      const left = Math.floor(scale.x(assigned.timeMs));
+      return `M${left} ${box.y}H${Math.max(left + 1, Math.round(scale.x(endMs)))}v${box.height}H${left}z`;
+    };
     return (
       <Pickable id={`crowd ${attempt.id}`} name={count(crowd.length, 'attempt')} box={box}>
-        <rect
-          {...box}
-          opacity="0.65"
-          {...paint(hasFailed ? 'bad-fill' : typeOfAttempt(attempt.id))}
-        />
+        {[...byTone].map(([tone, some]) => (
+          <path key={tone} d={[...new Set(some.map(outlineOf))].join('')} {...paint(tone)} />
+        ))}
       </Pickable>
     );
   }

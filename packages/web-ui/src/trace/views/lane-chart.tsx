@@ -10,6 +10,7 @@ import { LEFT, RIGHT, WIDTH, type TimeScale } from './time-scale.js';
 const INCIDENT_WIDTH = 16;
 const MIN_FLAG_LENGTH = 14;
 const MAX_FLAG_LENGTH = 40;
+const NAME_HEIGHT = 12;
 const RACK_CAPTION = 24;
 
 /** One row of a {@link LaneChart}. */
@@ -34,26 +35,37 @@ export function LaneChart(props: {
   const top = flags.length > 0 ? 56 : 34;
   let bottom = top;
   let hosts = 0;
+  let namedAt = -Infinity;
   const rows = lanes.map((lane, index) => {
     const startsRack = lane.rack !== lanes[index - 1]?.rack;
     const startsHost = startsRack || lane.host !== lanes[index - 1]?.host;
     bottom += laneHeight + (startsRack ? RACK_CAPTION : 0);
     if (startsHost) hosts++;
-    return { lane, y: bottom - laneHeight, startsRack, startsHost, isShaded: hosts % 2 === 1 };
+    const isNamed = startsHost && bottom - namedAt >= NAME_HEIGHT;
+    if (isNamed) namedAt = bottom;
+    return { lane, y: bottom - laneHeight, startsRack, isNamed, isShaded: hosts % 2 === 1 };
   });
-  const isRoomy = laneHeight >= 14;
+  const isRoomy = laneHeight >= NAME_HEIGHT;
+  // A name is taller than a thin lane, and the next lane's shade would cover it.
+  const shadeX = isRoomy ? 4 : LEFT - 60;
   return (
     <Chart title={title} width={WIDTH} height={bottom + 66}>
-      {rows.map(({ lane, y, startsRack, startsHost, isShaded }) => {
+      {rows.map(({ lane, y, startsRack, isNamed, isShaded }) => {
         const baseline = y + laneHeight / 2 + (isRoomy ? 4.5 : 7);
         return (
           <g key={y} font-size={isRoomy ? 14 : 11}>
             {isShaded && (
-              <rect x="4" y={y} width={RIGHT - 4} height={laneHeight} {...paint('panel')} />
+              <rect
+                x={shadeX}
+                y={y}
+                width={RIGHT - shadeX}
+                height={laneHeight}
+                {...paint('panel')}
+              />
             )}
             {startsRack && <path d={`M4 ${y}H${RIGHT}`} {...paint(undefined, 'faint')} />}
             {startsRack && <Caption x={8} y={y - 6} text={lane.rack} room={22} isBold />}
-            {startsHost && <Caption x={20} y={baseline} text={lane.host} room={13} />}
+            {isNamed && <Caption x={20} y={baseline} text={lane.host} room={13} />}
             {isRoomy && (
               <text
                 x={LEFT - 6}
