@@ -1,6 +1,8 @@
 import type { MapCompletion } from '@howdah/contracts';
 import { pullEach } from '@howdah/rpc';
 import {
+  auditTime,
+  BehaviorSubject,
   catchError,
   defer,
   EMPTY,
@@ -20,6 +22,7 @@ import {
   type Observable,
 } from 'rxjs';
 import type { Merger, Segment } from '../sort/merger.js';
+import { UPDATE_MS } from '../task/reporter.js';
 import type { Task } from '../task/task.js';
 import { copyMapOutput, FetchFailure } from './copier.js';
 import { MergeManager } from './merge-manager.js';
@@ -47,16 +50,18 @@ interface Wanted {
  * ```
  */
 export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
-  const { local, reporter } = task;
+  const { local, reporter, clock } = task;
   const merges = new MergeManager(task, merger);
-  let copiedMaps = 0;
-  reporter.enter('SHUFFLE', () => copiedMaps / local.maps / 3);
+  const copiedMaps$ = new BehaviorSubject(0);
+  reporter.enter('SHUFFLE', () => copiedMaps$.value / local.maps / 3);
+  // The wait for the next map may be long, and nothing else would tell of the copies before it.
+  const telling = copiedMaps$.pipe(auditTime(UPDATE_MS, clock)).subscribe(() => reporter.send());
 
   const copies$ = copyAll(task, merges).pipe(
     take(local.maps),
     tap({
       next(segment) {
-        copiedMaps++;
+        copiedMaps$.next(copiedMaps$.value + 1);
         if (segment) merges.add(segment);
       },
       complete: () => merges.endCopying(),
@@ -64,7 +69,9 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
   );
   const memoryMerges$ = pullEach(merges.memoryMerges(), (run) => run());
   const diskMerges$ = pullEach(merges.diskMerges(), (run) => run());
-  await lastValueFrom(merge(copies$, memoryMerges$, diskMerges$));
+  await lastValueFrom(merge(copies$, memoryMerges$, diskMerges$)).finally(() =>
+    telling.unsubscribe(),
+  );
 
   reporter.report({ type: 'shuffle.ended' });
   reporter.enter('SORT', () => 1 / 3);

@@ -2,7 +2,8 @@ import type { Phase, TaskEvent } from '@howdah/contracts';
 import { counterGroups, Counters, type Counter, type FrameworkCounter } from '../counters.js';
 import type { Attempt } from './task.js';
 
-const UPDATE_MS = 200;
+/** The least time between two updates. */
+export const UPDATE_MS = 200;
 const MAX_STRIDE = 256;
 const MAX_MESSAGE_LENGTH = 512;
 
