@@ -20,6 +20,23 @@ export interface Scheduler {
   checkJobSubmission?(job: JobProfile, others: readonly JobProfile[]): void;
   /** The queues, if the scheduler defines them. The JobTracker takes them for `mapred.queue.names`. */
   readonly queues?: readonly string[];
+  /** How it would divide the slots among the running jobs, for the web pages. It changes nothing. */
+  shares?(
+    jobs: readonly JobProfile[],
+    clusterSlots: Readonly<Record<TaskType, number>>,
+  ): readonly Share[];
+}
+
+/** What a pool or a queue is due. */
+export interface Share {
+  /** Its name. */
+  readonly name: string;
+  /** What it is promised, in words. */
+  readonly terms: string;
+  /** The jobs that draw on it. */
+  readonly jobs: readonly JobProfile[];
+  /** The slots that it is due now. They need not be whole. */
+  readonly slots: Readonly<Record<TaskType, number>>;
 }
 
 /** The cluster, as seen at one tracker's heartbeat. */

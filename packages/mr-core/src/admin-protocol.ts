@@ -4,6 +4,7 @@ import {
   type AttemptId,
   type AttemptState,
   type Locality,
+  type Phase,
   type TaskType,
   type TrackerView,
 } from '@howdah/contracts';
@@ -18,7 +19,19 @@ export const ATTEMPTS_PER_PAGE = 20_000;
 /** One line in a list of jobs. */
 export type JobListing = Pick<
   JobStatus,
-  'job' | 'name' | 'user' | 'queue' | 'priority' | 'state' | 'submittedMs' | 'finishedMs' | 'output'
+  | 'job'
+  | 'name'
+  | 'user'
+  | 'queue'
+  | 'priority'
+  | 'state'
+  | 'submittedMs'
+  | 'finishedMs'
+  | 'output'
+  | 'maps'
+  | 'reduces'
+  | 'mapProgress'
+  | 'reduceProgress'
 >;
 
 /** What is remembered of an attempt. */
@@ -31,6 +44,8 @@ export interface AttemptRecord {
   readonly host: string;
   /** How near its input was. */
   readonly locality: Locality;
+  /** The start of the scheduler's reason for running it there. */
+  readonly reason?: string;
   /** How it stands. A map whose output was lost no longer counts as a success. */
   readonly state: AttemptState;
   /** When it was handed out. */
@@ -39,6 +54,8 @@ export interface AttemptRecord {
   readonly finishedMs?: number;
   /** The start of why it failed or was killed. */
   readonly diagnostics?: string;
+  /** While it runs: what it is doing, how far it is from 0 to 1, and its own message. */
+  readonly now?: { readonly phase: Phase; readonly progress: number; readonly message: string };
 }
 
 /** A live TaskTracker. */
@@ -62,6 +79,18 @@ export interface QueueInfo {
   readonly operations: readonly QueueOperation[];
 }
 
+/** How a pool or a queue stands. */
+export interface ShareReport {
+  /** Its name. */
+  readonly name: string;
+  /** What its scheduler promises it, in words; empty if nothing. */
+  readonly terms: string;
+  /** How many running jobs draw on it. */
+  readonly jobs: number;
+  /** The slots that it is due if its scheduler says, that it holds, and that it could use besides. */
+  readonly slots: Readonly<Record<TaskType, { due?: number; held: number; wanted: number }>>;
+}
+
 const job = z.string().check(z.refine(isJobId));
 const attempt = z.string().check(z.refine(isAttemptId));
 
@@ -71,6 +100,7 @@ export const JobAdminProtocol = defineProtocol('JobAdminProtocol', {
   listAttempts: call(z.object({ job, from: count }), returns<AttemptRecord[]>()),
   listTrackers: call(z.object({}), returns<TrackerInfo[]>()),
   listQueues: call(z.object({}), returns<QueueInfo[]>()),
+  listShares: call(z.object({}), returns<ShareReport[]>()),
   setPriority: call(z.object({ job, priority: z.enum(PRIORITIES) }), returns()),
   endAttempt: call(z.object({ attempt, as: z.enum(['KILLED', 'FAILED']) }), returns()),
 });

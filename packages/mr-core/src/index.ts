@@ -21,6 +21,7 @@ export type {
   JobListing,
   QueueInfo,
   QueueOperation,
+  ShareReport,
   TrackerInfo,
 } from './admin-protocol.js';
 export * from './api.js';

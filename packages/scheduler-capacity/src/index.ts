@@ -19,7 +19,7 @@ import { LocalityWait } from './locality-wait.js';
 import { Offer } from './offer.js';
 import { queuesOf, type CapacityOptions } from './options.js';
 import { Reservations } from './reservations.js';
-import { QueueUsage } from './usage.js';
+import { capacitySlotsOf, QueueUsage } from './usage.js';
 
 export type { CapacityOptions, QueueOptions } from './options.js';
 
@@ -48,6 +48,14 @@ export function capacity(options: CapacityOptions = {}): Scheduler {
       const remedy = `Set mapred.job.queue.name to one of: ${names.join(', ')}.`;
       throw new HowdahError('INVALID_JOB', `There is no queue "${job.queue}". ${remedy}`);
     },
+
+    shares: (jobs, { map, reduce }) =>
+      queues.map((queue) => ({
+        name: queue.name,
+        terms: `a queue promised ${queue.capacity}%, which may borrow up to ${queue.maximumCapacity}%`,
+        jobs: jobs.filter((job) => job.queue === queue.name),
+        slots: { map: capacitySlotsOf(queue, map), reduce: capacitySlotsOf(queue, reduce) },
+      })),
 
     assign(view) {
       wait.keepOnly(view.jobs);

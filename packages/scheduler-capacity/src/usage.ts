@@ -1,6 +1,11 @@
 import type { JobView, TaskType } from '@howdah/contracts';
 import type { Queue } from './options.js';
 
+/** The slots that a queue is promised, of all those of one type. */
+export function capacitySlotsOf({ capacity }: Queue, clusterSlots: number): number {
+  return Math.floor((capacity * clusterSlots) / 100);
+}
+
 /** The slots of one type that a queue and its users hold, during one heartbeat. */
 export class QueueUsage {
   /** The slots that the queue is promised. On a small cluster it may be 0. */
@@ -19,7 +24,7 @@ export class QueueUsage {
     private readonly type: TaskType,
     clusterSlots: number,
   ) {
-    this.capacitySlots = Math.floor((queue.capacity * clusterSlots) / 100);
+    this.capacitySlots = capacitySlotsOf(queue, clusterSlots);
     this.maximumSlots = Math.floor((queue.maximumCapacity * clusterSlots) / 100);
     const waiting = jobs.filter((job) => job.tasks[type].runnable > 0);
     this.userCount = Math.max(1, new Set(waiting.map(({ user }) => user)).size);

@@ -138,3 +138,11 @@ test.each([
 ])('the options %j are refused', (options, message) => {
   expect(() => capacity(options)).toThrow(message);
 });
+
+test("each queue's share is its capacity in whole slots, with its jobs", () => {
+  const scheduler = capacity({ queues: { a: { capacity: 75 }, b: { capacity: 25 } } });
+  expect(scheduler.shares([{ queue: 'b' }], { map: 10, reduce: 4 })).toMatchObject([
+    { name: 'a', jobs: [], slots: { map: 7, reduce: 3 } },
+    { name: 'b', jobs: [{ queue: 'b' }], slots: { map: 2, reduce: 1 } },
+  ]);
+});

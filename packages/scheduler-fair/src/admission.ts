@@ -33,6 +33,11 @@ export class Admission {
     return jobs.filter(({ id }) => this.admitted.has(id));
   }
 
+  /** Whether a job was let in at the last heartbeat. */
+  has(job: JobId): boolean {
+    return this.admitted.has(job);
+  }
+
   /**
    * Refuses a job that could never run.
    * @throws `INVALID_JOB`

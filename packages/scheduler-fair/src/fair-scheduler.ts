@@ -4,6 +4,7 @@ import type {
   JobProfile,
   Scheduler,
   SchedulerView,
+  Share,
   TaskType,
 } from '@howdah/contracts';
 import { Admission } from './admission.js';
@@ -11,6 +12,7 @@ import { Allocations } from './allocations.js';
 import { byPool, JobClaim, type PoolClaim } from './claims.js';
 import { LocalityDelay } from './delay.js';
 import type { FairOptions } from './options.js';
+import { poolShares } from './pool-shares.js';
 import { Preemption } from './preemption.js';
 import { byNeed, guaranteeOf, isNeedy, sum } from './shares.js';
 
@@ -57,6 +59,11 @@ export class FairScheduler implements Scheduler {
       const slots = { total, free: free - slotsTaken };
       return [...launches, ...this.preemption[type].review(pools, slots, view.nowMs)];
     });
+  }
+
+  shares(jobs: readonly JobProfile[], clusterSlots: Readonly<Record<TaskType, number>>): Share[] {
+    const admitted = jobs.filter(({ id }) => this.admission.has(id));
+    return poolShares(admitted, clusterSlots, this.allocations);
   }
 
   /** Hands out the tracker's slots of one type, a task at a time. */

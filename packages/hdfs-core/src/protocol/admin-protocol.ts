@@ -42,6 +42,8 @@ export interface ClusterReport extends SpaceReport {
   readonly blocks: number;
   /** Blocks with some good replicas, but fewer than their files ask for. */
   readonly underReplicatedBlocks: number;
+  /** Those of them that every DataNode has, and that so ask for more than the cluster can give. */
+  readonly blocksOnEveryNode: number;
   /** Blocks with at least one corrupt replica. */
   readonly blocksWithCorruptReplicas: number;
   /** Blocks with no good replica. */

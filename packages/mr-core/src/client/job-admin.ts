@@ -15,6 +15,7 @@ import {
   type AttemptRecord,
   type JobListing,
   type QueueInfo,
+  type ShareReport,
   type TrackerInfo,
 } from '../admin-protocol.js';
 import { isAttemptId, isJobId, jobOf } from '../ids.js';
@@ -150,6 +151,11 @@ export class JobAdmin {
   /** The queues, and what this user may do in each. */
   queues(): Promise<QueueInfo[]> {
     return this.ask((jobTracker) => jobTracker.listQueues({}));
+  }
+
+  /** The slots that each pool or queue is due, holds and wants. */
+  shares(): Promise<ShareReport[]> {
+    return this.ask((jobTracker) => jobTracker.listShares({}));
   }
 
   private async ask<T>(question: (jobTracker: JobTracker) => Promise<T>): Promise<T> {

@@ -47,10 +47,13 @@ export function reportOn(node: DataNodeInfo): DataNodeReport {
 export function clusterReport(system: Namesystem, balancerBytesPerSecond: number): ClusterReport {
   const { namespace, datanodes, replicas, safeMode } = system;
   let underReplicatedBlocks = 0;
+  let blocksOnEveryNode = 0;
   let missingBlocks = 0;
+  const nodeCount = datanodes.all.length;
   for (const block of underReplicated(system)) {
     if (block.holders.length > 0) underReplicatedBlocks++;
     else missingBlocks++;
+    if (nodeCount > 0 && block.holders.length === nodeCount) blocksOnEveryNode++;
   }
   const corrupt = replicas.faultyBlocks.filter((block) => corruptReplicas(system, block) > 0);
   return {
@@ -60,6 +63,7 @@ export function clusterReport(system: Namesystem, balancerBytesPerSecond: number
     directories: namespace.root.usage.directories,
     blocks: namespace.blocks.size,
     underReplicatedBlocks,
+    blocksOnEveryNode,
     blocksWithCorruptReplicas: corrupt.length,
     missingBlocks,
     balancerBytesPerSecond,

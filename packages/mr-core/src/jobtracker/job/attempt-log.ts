@@ -7,6 +7,7 @@ const MAX_RECORDS = 100_000;
 const MAX_LISTED_FAILURES = 20;
 const MAX_EXPLAINED_RECORDS = 1000;
 const MAX_EXPLANATION_LENGTH = 1000;
+const MAX_REASON_LENGTH = 160;
 
 /** What a job remembers of its attempts, for its user and its history. All of it is bounded. */
 export class AttemptLog {
@@ -21,7 +22,10 @@ export class AttemptLog {
   }
 
   /** Notes a new attempt. */
-  started({ attempt, task, tracker, locality, startedMs }: AttemptInProgress): void {
+  started(
+    { attempt, task, tracker, locality, startedMs }: AttemptInProgress,
+    reason: string,
+  ): void {
     if (this.byId.size >= MAX_RECORDS) return;
     const { host } = tracker;
     this.byId.set(attempt, {
@@ -29,6 +33,7 @@ export class AttemptLog {
       type: task.type,
       host,
       locality,
+      reason: reason.slice(0, MAX_REASON_LENGTH),
       state: 'RUNNING',
       startedMs,
     });

@@ -126,7 +126,7 @@ export class JobInProgress {
     tracker.attempts.set(attempt, started);
     this.sets[task.type].started(started);
     this.counters.launched(started);
-    this.log.started(started);
+    this.log.started(started, reason);
     this.report({ type: 'attempt.assigned', attempt, host: tracker.host, locality, reason });
     this.touch();
     return started;

@@ -1,9 +1,16 @@
 import { HowdahError } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
-import { ATTEMPTS_PER_PAGE, JobAdminProtocol, type JobListing } from '../../admin-protocol.js';
+import {
+  ATTEMPTS_PER_PAGE,
+  JobAdminProtocol,
+  type AttemptRecord,
+  type JobListing,
+} from '../../admin-protocol.js';
 import { compareJobIds, jobOf } from '../../ids.js';
 import type { JobStatus } from '../../protocols.js';
+import type { JobInProgress } from '../job/job-in-progress.js';
 import { byType } from '../job/submission.js';
+import { reportShares } from '../shares.js';
 import type { Reception } from './reception.js';
 
 /** What the JobTracker serves to `howdah job` and `howdah queue`. */
@@ -21,7 +28,7 @@ export function adminService(reception: Reception): Service {
     async listAttempts({ job: id, from }, { user }) {
       const job = await reception.administer(user, id);
       const attempts = job?.log.records() ?? (await history.attempts(id));
-      return attempts.slice(from, from + ATTEMPTS_PER_PAGE);
+      return attempts.slice(from, from + ATTEMPTS_PER_PAGE).map((one) => withProgress(one, job));
     },
     listTrackers: () =>
       dispatcher.trackers.all().map((tracker) => {
@@ -30,6 +37,7 @@ export function adminService(reception: Reception): Service {
         return { host, rack, address, slots, isBlacklisted: tracker.isBlacklisted };
       }),
     listQueues: (_request, { user }) => queues.list(user),
+    listShares: () => reportShares(reception.context),
     async setPriority({ job: id, priority }, { user }) {
       const job = await reception.administer(user, id);
       if (!job || job.outcome) throw new HowdahError('INVALID_ARGUMENT', `${id} has ended.`);
@@ -53,5 +61,14 @@ export function adminService(reception: Reception): Service {
 
 function listingOf(status: JobStatus): JobListing {
   const { job, name, user, queue, priority, state, submittedMs, finishedMs, output } = status;
-  return { job, name, user, queue, priority, state, submittedMs, finishedMs, output };
+  const { maps, reduces, mapProgress, reduceProgress } = status;
+  const tasks = { maps, reduces, mapProgress, reduceProgress };
+  return { job, name, user, queue, priority, state, submittedMs, finishedMs, output, ...tasks };
+}
+
+function withProgress(record: AttemptRecord, job: JobInProgress | undefined): AttemptRecord {
+  const running = record.state === 'RUNNING' && job?.runningAttempt(record.attempt);
+  if (!running) return record;
+  const { phase, progress, message } = running.report;
+  return { ...record, now: { phase, progress, message } };
 }

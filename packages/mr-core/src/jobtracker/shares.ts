@@ -1,0 +1,34 @@
+import type { JobProfile, Share, TaskType } from '@howdah/contracts';
+import type { ShareReport } from '../admin-protocol.js';
+import type { JobTrackerContext } from './context.js';
+import { byType } from './job/submission.js';
+import { profileOf } from './scheduler-view.js';
+
+/** Who is due which slots, and who holds them. A scheduler that does not say is reported by queue. */
+export function reportShares({
+  dispatcher,
+  scheduler,
+  settings,
+}: JobTrackerContext): ShareReport[] {
+  const jobs = [...dispatcher.jobs.values()].filter((job) => job.isRunnable).map(profileOf);
+  const clusterSlots = byType((type) => dispatcher.trackers.slots(type));
+  const inQueue = (name: string): JobProfile[] => jobs.filter(({ queue }) => queue === name);
+  const shares: readonly (Omit<Share, 'slots'> & Partial<Share>)[] =
+    scheduler.shares?.(jobs, clusterSlots) ??
+    settings.queues.map((name) => ({ name, jobs: inQueue(name), terms: '' }));
+
+  return shares.map(({ name, terms, jobs: members, slots }) => {
+    const slotsOf = (type: TaskType, which: 'running' | 'runnable'): number =>
+      members.reduce((sum, { tasks }) => sum + tasks[type][which] * tasks[type].slotsEach, 0);
+    return {
+      name,
+      terms,
+      jobs: members.length,
+      slots: byType((type) => ({
+        due: slots?.[type],
+        held: slotsOf(type, 'running'),
+        wanted: slotsOf(type, 'runnable'),
+      })),
+    };
+  });
+}
