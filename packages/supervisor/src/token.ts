@@ -1,11 +1,14 @@
 import { HowdahError, readSettings } from '@howdah/contracts';
 import { credentialsFile, issueToken, servicesOf } from '@howdah/webhdfs';
+import type { ClusterStatus } from './control/status.js';
 import { ClusterFolder } from './folder/cluster-folder.js';
 import { webAddressOf } from './folder/masters.js';
 import { openCluster } from './open-cluster.js';
+import { PageKeys } from './page-keys.js';
 import { daemonSettings } from './settings.js';
 
-const WEEK_MS = 7 * 24 * 3_600_000;
+const HOUR_MS = 3_600_000;
+const WEEK_MS = 7 * 24 * HOUR_MS;
 
 /** Which token to make. */
 export interface TokenOptions {
@@ -21,6 +24,8 @@ export interface ClusterToken {
   readonly token: string;
   /** The same as a credentials file, for `HADOOP_TOKEN_FILE_LOCATION`. */
   readonly hadoopFile: Uint8Array;
+  /** A link that opens the pages as the same user, for as long, and can do nothing else. */
+  readonly link: string;
 }
 
 /**
@@ -52,7 +57,21 @@ export async function clusterToken(
     throw new HowdahError('NOT_READY', `The NameNode's web address is not known here. ${remedy}`);
   }
   const expiresMs = Date.now() + lifetimeMs;
-  const token = issueToken(await folder.readSecret(), { user, expiresMs, service });
+  const secret = await folder.readSecret();
+  const token = issueToken(secret, { user, expiresMs, service });
+  const link = new PageKeys(secret).link(`http://${service}`, { user, expiresMs });
   // Hadoop's client looks a token up by the server's IP address.
-  return { token, hadoopFile: credentialsFile(token, await servicesOf(service)) };
+  return { token, link, hadoopFile: credentialsFile(token, await servicesOf(service)) };
+}
+
+/** A link that opens the pages as the cluster's owner, for an hour. It needs either master up. */
+export async function pagesLink({
+  directory,
+  http,
+  daemons,
+}: ClusterStatus): Promise<string | undefined> {
+  const origin = http ?? daemons.find(({ role }) => role === 'jobtracker')?.http;
+  if (!origin) return undefined;
+  const secret = await (await ClusterFolder.open(directory)).readSecret();
+  return new PageKeys(secret).link(origin, { user: secret.owner, expiresMs: Date.now() + HOUR_MS });
 }

@@ -1,4 +1,10 @@
-import { clusterStatus, startCluster, stopCluster, type ClusterStatus } from '@howdah/supervisor';
+import {
+  clusterStatus,
+  pagesLink,
+  startCluster,
+  stopCluster,
+  type ClusterStatus,
+} from '@howdah/supervisor';
 import { requireCluster } from '../cluster-option.js';
 import { interruptibly } from '../interrupts.js';
 import { printable } from '../printable.js';
@@ -18,7 +24,7 @@ export async function start(options: ClusterOptions): Promise<void> {
       onStart: (name) => process.stderr.write(`starting ${name}\n`),
     }),
   );
-  process.stdout.write(json ? asJson(started) : asTable(started));
+  process.stdout.write(json ? asJson(started) : await asTable(started));
 }
 
 /** Carries out `howdah cluster stop`. */
@@ -36,14 +42,14 @@ export async function stop(options: ClusterOptions): Promise<void> {
 /** Carries out `howdah cluster status`. */
 export async function status(options: ClusterOptions): Promise<void> {
   const found = await clusterStatus(requireCluster(options));
-  process.stdout.write(options.json ? asJson(found) : asTable(found));
+  process.stdout.write(options.json ? asJson(found) : await asTable(found));
 }
 
 function asJson(status: ClusterStatus): string {
   return `${JSON.stringify(status, null, 2)}\n`;
 }
 
-function asTable(status: ClusterStatus): string {
+async function asTable(status: ClusterStatus): Promise<string> {
   const rows = [
     ['DAEMON', 'RACK', 'STATE', 'PID', 'ADDRESS'],
     ...status.daemons.map(({ name, rack, state, pid, address }) =>
@@ -57,8 +63,11 @@ function asTable(status: ClusterStatus): string {
     failure ? [`${name}: ${failure}`] : [],
   );
   const text = [...lines, ...failures].map((line) => `${line.trimEnd()}\n`).join('');
-  const link = status.http ? `Its pages and WebHDFS are at ${status.http}\n` : '';
-  return printable(text) + summary(status) + link;
+  const link = await pagesLink(status);
+  const pages = link
+    ? `Its pages (this link is yours alone, and works for an hour):\n${link}\n`
+    : '';
+  return printable(text) + summary(status) + pages;
 }
 
 function summary({ directory, daemons }: ClusterStatus): string {

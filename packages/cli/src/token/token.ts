@@ -13,7 +13,7 @@ export async function token(options: TokenCommandOptions): Promise<void> {
   const lifetimeMs = hours && hours * 3_600_000;
   const made = await clusterToken(requireCluster(options), { user, lifetimeMs });
   if (path !== undefined) await writePrivately(path, made.hadoopFile);
-  process.stdout.write(`${made.token}\n`);
+  process.stdout.write(`${options.link ? made.link : made.token}\n`);
 }
 
 /** Always a new file, since an old one may be open to others, or held open by them. */

@@ -17,7 +17,7 @@ export interface DaemonContext {
   readonly secret: ClusterSecret;
   /** Its world. */
   readonly environment: Environment;
-  /** Its events, as they happen. */
+  /** Its latest events, and then each as it happens. */
   readonly events$: Observable<HowdahEvent>;
   /** The `host:port` of its web server, if its role has one. */
   readonly httpAddress?: string;

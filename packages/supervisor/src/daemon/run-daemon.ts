@@ -14,7 +14,7 @@ import {
 import { expectPassingBytes, loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import type { HttpServer } from '@howdah/webhdfs';
-import { Subject } from 'rxjs';
+import { ReplaySubject } from 'rxjs';
 import { openTransport, specifierOf } from '../folder/adapters.js';
 import { ClusterFolder, nodesOf } from '../folder/cluster-folder.js';
 import { pidNamespace, type DaemonFolder } from '../folder/daemon-folder.js';
@@ -35,6 +35,9 @@ const STARTERS: Readonly<Record<Role, (context: DaemonContext) => Promise<Starte
   jobtracker: jobTracker,
   tasktracker: taskTracker,
 };
+
+/** So that a page that is opened later can tell what has just happened. */
+const REPLAYED_EVENTS = 1000;
 
 /** Which daemon to run. */
 export interface DaemonOptions {
@@ -84,7 +87,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
     httpAddress: previousWeb,
   });
   const log = new EventLog(own.logPath);
-  const events$ = new Subject<HowdahEvent>();
+  const events$ = new ReplaySubject<HowdahEvent>(REPLAYED_EVENTS);
   const events: EventSink = (event) => {
     log.write(event);
     events$.next(event);

@@ -1,8 +1,10 @@
 /* Loaded at a daemon's first HTTP request, and not before. */
+import { mountPages } from '@howdah/web-ui';
 import { mountWebHdfs } from '@howdah/webhdfs';
 import type { FastifyInstance } from 'fastify';
 import { lookUp } from '../folder/masters.js';
 import type { DaemonContext } from './context.js';
+import { pagesSite } from './pages-site.js';
 
 /** Adds what a daemon of this role serves over HTTP. */
 export async function mountRoutes(app: FastifyInstance, context: DaemonContext): Promise<void> {
@@ -15,5 +17,8 @@ export async function mountRoutes(app: FastifyInstance, context: DaemonContext):
       location: own.role === 'datanode' ? location : undefined,
       trustsUserName: settings.trustsUserName,
     });
+  }
+  if (own.role === 'namenode' || own.role === 'jobtracker') {
+    await mountPages(app, pagesSite(own.role, context));
   }
 }

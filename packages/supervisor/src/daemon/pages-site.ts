@@ -1,0 +1,49 @@
+import { connector, homeOf } from '@howdah/cluster';
+import { overlay } from '@howdah/contracts';
+import { connectHdfs, hdfsSettings } from '@howdah/hdfs-core';
+import { JobAdmin } from '@howdah/mr-core';
+import { credentialsFor } from '@howdah/rpc';
+import type { Site } from '@howdah/web-ui';
+import { lookUp, webAddressOf, type Master } from '../folder/masters.js';
+import { PageKeys } from '../page-keys.js';
+import type { DaemonContext } from './context.js';
+
+/** A page that hears at once that the NameNode is away can say so, and will ask again anyway. */
+const IMPATIENT = { [hdfsSettings.patienceMs.keys[0]!]: '0' };
+
+/** What a master gives the pages that it serves. */
+export function pagesSite(master: Master, context: DaemonContext): Site {
+  const { folder, secret, settings, events$ } = context;
+  const keys = new PageKeys(secret);
+  const environment = {
+    ...context.environment,
+    conf: overlay([hdfsSettings.patienceMs], context.environment.conf, IMPATIENT),
+    // Looking at the cluster is not something that the cluster did.
+    events: () => undefined,
+  };
+  const nameNode = lookUp(folder, 'namenode', settings);
+  const jobTracker = lookUp(folder, 'jobtracker', settings);
+  const connect = connector(environment, {
+    nameNode,
+    credentialsOf: (user) => credentialsFor(secret, user),
+  });
+  return {
+    master,
+    owner: secret.owner,
+    events$,
+    signIn: (token) => keys.signIn(token),
+    verify: (key) => keys.verify(key),
+    connect: (user) => ({
+      hdfs: connectHdfs(environment, { nameNode, credentials: credentialsFor(secret, user) }),
+      jobs: new JobAdmin({
+        connect: () => connect(user, {}),
+        jobTracker,
+        workingDirectories: [homeOf(user)],
+      }),
+    }),
+    async locate(other) {
+      await lookUp(folder, other, settings)();
+      return webAddressOf(folder, other, settings);
+    },
+  };
+}

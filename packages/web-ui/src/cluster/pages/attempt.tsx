@@ -1,0 +1,69 @@
+import type { AttemptRecord } from '@howdah/mr-core';
+import type { JSX } from 'preact';
+import { dateTime, duration } from '../app/figures.js';
+import { useAnswer } from '../app/live.js';
+import { hrefOf, type Route } from '../app/route.js';
+import { Answered, Facts, Name, Title } from '../app/widgets.js';
+import { AttemptState, Diagnostics } from './job.js';
+import { useNowMs } from './jobs.js';
+
+/** One attempt at a task, and what it has printed. */
+export function AttemptPage({ params: { id = '' } }: Route): JSX.Element {
+  const nowMs = useNowMs();
+  return (
+    <>
+      <Title>
+        <Name>{id}</Name>
+      </Title>
+      <Answered asked={useAnswer('attempt', { attempt: id })}>
+        {(attempt) => (
+          <>
+            <Facts
+              of={{
+                Job: <a href={hrefOf('job', { id: attempt.job })}>{attempt.job}</a>,
+                State: <AttemptState {...attempt} />,
+                Node: <Name>{attempt.host}</Name>,
+                Input: attempt.locality === 'anywhere' ? undefined : attempt.locality,
+                Started: dateTime(attempt.startedMs),
+                Time: duration((attempt.finishedMs ?? nowMs) - attempt.startedMs),
+                'Why there': attempt.reason && <Name>{attempt.reason}</Name>,
+                Message: attempt.now?.message ? <Name>{attempt.now.message}</Name> : undefined,
+              }}
+            />
+            {attempt.diagnostics && <Diagnostics title="Why it ended" text={attempt.diagnostics} />}
+            <h2>Log</h2>
+            <Log {...attempt} />
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}
+
+function Log({ attempt, finishedMs }: AttemptRecord): JSX.Element {
+  const hasEnded = finishedMs !== undefined;
+  return (
+    <Answered asked={useAnswer('log', { attempt }, hasEnded)}>
+      {({ text, isCut }) => (
+        <>
+          {isCut && (
+            <p class="faint">
+              This is its end. <code>howdah job -logs {attempt}</code> prints it all.
+            </p>
+          )}
+          {text ? (
+            <pre tabIndex={0} aria-label="Log">
+              {text}
+            </pre>
+          ) : (
+            <p class="empty">
+              {hasEnded
+                ? 'It printed nothing, or its TaskTracker no longer has the log.'
+                : 'It has printed nothing yet.'}
+            </p>
+          )}
+        </>
+      )}
+    </Answered>
+  );
+}

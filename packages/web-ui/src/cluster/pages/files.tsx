@@ -1,0 +1,181 @@
+import type { HdfsStatus, Listing } from '@howdah/hdfs-core';
+import { Fragment, type JSX } from 'preact';
+import { count, countOf, dateTime, permissions, size } from '../app/figures.js';
+import { useAnswer, type AnswerTo } from '../app/live.js';
+import { hrefOf, type Route } from '../app/route.js';
+import { Answered, Badge, Facts, Name, Search, Steps, Table, Title } from '../app/widgets.js';
+import type { BlockRow } from '../server/hdfs-queries.js';
+
+const nameOf = ({ path }: HdfsStatus): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** A directory's entries, or a file's blocks and first bytes. */
+export function FilesPage({ params: { path = '/', after, from } }: Route): JSX.Element {
+  const names = path.split('/').filter(Boolean);
+  return (
+    <>
+      <Title>
+        {names.length > 0 ? <a href={hrefOf('files')}>Files</a> : 'Files'}
+        {names.map((name, at) => (
+          <Fragment key={at}>
+            <span class="faint"> / </span>
+            {at === names.length - 1 ? (
+              <Name>{name}</Name>
+            ) : (
+              <a href={hrefOf('files', { path: `/${names.slice(0, at + 1).join('/')}` })}>
+                <Name>{name}</Name>
+              </a>
+            )}
+          </Fragment>
+        ))}
+      </Title>
+      <Answered asked={useAnswer('path', { path, after, from })}>
+        {({ status, listing, blocks }) =>
+          listing ? (
+            <Directory status={status} after={after} {...listing} />
+          ) : (
+            <File status={status} {...blocks} />
+          )
+        }
+      </Answered>
+    </>
+  );
+}
+
+function Directory(props: Listing & { status: HdfsStatus; after?: string }): JSX.Element {
+  const { status, after, entries, remaining } = props;
+  const startingAfter = (name?: string): string =>
+    hrefOf('files', { path: status.path === '/' ? undefined : status.path, after: name });
+  const end = status.childCount - remaining;
+  const range = `${count(end - entries.length + 1)} to ${count(end)} of ${count(status.childCount)}`;
+  const ofFile = (cell: (file: HdfsStatus) => string) => (entry: HdfsStatus) =>
+    entry.type === 'file' ? cell(entry) : undefined;
+  return (
+    <>
+      {(after || remaining > 0) && (
+        <Search label="Names after…" initial={after} hrefFor={startingAfter} />
+      )}
+      <Table
+        label="Entries"
+        rows={entries}
+        keyOf={({ path }) => path}
+        empty={after ? 'No name comes after that one.' : 'This directory is empty.'}
+        columns={{
+          Name: (entry) => (
+            <>
+              <a href={hrefOf('files', { path: entry.path })}>
+                <Name>{nameOf(entry)}</Name>
+                {entry.type === 'directory' && '/'}
+              </a>{' '}
+              {entry.isOpen && <Badge tone="busy">being written</Badge>}
+            </>
+          ),
+          Size: (entry) =>
+            entry.type === 'file' ? size(entry.sizeBytes) : countOf(entry.childCount, 'item'),
+          Replication: ofFile(({ replication }) => count(replication)),
+          Owner: ({ owner, group }) => <Name>{`${owner}:${group}`}</Name>,
+          Permissions: ({ mode }) => <code>{permissions(mode)}</code>,
+          Modified: ({ modifiedMs }) => dateTime(modifiedMs),
+        }}
+      />
+      <Steps
+        words={entries.length > 0 ? range : ''}
+        links={{
+          First: !!after && startingAfter(),
+          Next: remaining > 0 && startingAfter(nameOf(entries.at(-1)!)),
+        }}
+      />
+    </>
+  );
+}
+
+function File(
+  props: NonNullable<AnswerTo<'path'>['blocks']> & { status: HdfsStatus },
+): JSX.Element {
+  const { status, rows, from, hasMore } = props;
+  const { path, sizeBytes, replication, modifiedMs } = status;
+  const to = (row: number): string => hrefOf('files', { path, from: `${row || ''}` });
+  return (
+    <>
+      <Facts
+        of={{
+          Size: size(sizeBytes),
+          'Block size': size(status.blockSizeBytes),
+          Replication: replication,
+          Owner: <Name>{`${status.owner}:${status.group}`}</Name>,
+          Permissions: <code>{permissions(status.mode)}</code>,
+          Modified: dateTime(modifiedMs),
+          State: status.isOpen ? <Badge tone="busy">being written</Badge> : undefined,
+        }}
+      />
+      <h2>Blocks</h2>
+      <Table
+        label="Blocks"
+        rows={rows}
+        keyOf={({ name }) => name}
+        empty={from > 0 ? 'It has fewer blocks than that.' : 'It has no blocks.'}
+        columns={{
+          Block: ({ name }) => <code>{name}</code>,
+          Size: (block) => size(block.sizeBytes),
+          Health: (block) => <Health {...block} wanted={replication} />,
+          Replicas: (block) => <Replicas {...block} />,
+        }}
+      />
+      <Steps
+        words={`Blocks ${count(from + 1)} to ${count(from + rows.length)}`}
+        links={{
+          Previous: from > 0 && to(Math.max(0, from - props.size)),
+          Next: hasMore && to(from + props.size),
+        }}
+      />
+      {sizeBytes > 0 && <Preview {...status} />}
+    </>
+  );
+}
+
+function Health({ replicas, liveReplicas, wanted }: BlockRow & { wanted: number }): JSX.Element {
+  if (replicas.length === 0) return <Badge tone="bad">missing</Badge>;
+  return (
+    <Badge tone={liveReplicas < wanted ? 'warn' : 'good'}>
+      {liveReplicas} of {wanted}
+    </Badge>
+  );
+}
+
+function Replicas({ replicas, corruptReplicas }: BlockRow): JSX.Element {
+  return (
+    <ul class="replicas">
+      {replicas.map(({ host, rack, isAbsent }) => (
+        <li key={host} class={isAbsent ? 'warn' : undefined}>
+          <Name>{host}</Name>{' '}
+          <span class="faint">
+            <Name>{rack}</Name>
+          </span>
+          {isAbsent && ' out of touch'}
+        </li>
+      ))}
+      {corruptReplicas > 0 && <li class="bad">{corruptReplicas} corrupt</li>}
+    </ul>
+  );
+}
+
+function Preview({ path, sizeBytes, modifiedMs, isOpen }: HdfsStatus): JSX.Element {
+  // The version changes the question, so that a file that is replaced is read again.
+  const asked = useAnswer('preview', { path, version: `${modifiedMs}` }, !isOpen);
+  const shownBytes = asked.answer?.sizeBytes ?? sizeBytes;
+  return (
+    <>
+      <h2>{shownBytes < sizeBytes ? `Its first ${size(shownBytes)}` : 'Contents'}</h2>
+      <Answered asked={asked}>
+        {({ text }) =>
+          text === undefined ? (
+            <p class="empty">It is not text.</p>
+          ) : (
+            <pre tabIndex={0} aria-label="Contents">
+              {text}
+            </pre>
+          )
+        }
+      </Answered>
+    </>
+  );
+}

@@ -1,0 +1,196 @@
+import type { AttemptRecord } from '@howdah/mr-core';
+import type { JSX } from 'preact';
+import { AttemptTimeline } from '../../trace/views/attempt-timeline.js';
+import { count, dateTime, duration } from '../app/figures.js';
+import { useAnswer, type AnswerTo } from '../app/live.js';
+import { hrefOf, type Route } from '../app/route.js';
+import { Answered, Bar, Facts, Name, Pager, State, Table, Title } from '../app/widgets.js';
+import type { AttemptFilter } from '../server/job-queries.js';
+import { TaskProgress, useNowMs } from './jobs.js';
+
+type Job = AnswerTo<'job'>;
+
+const FILTERS: Readonly<Record<AttemptFilter, string>> = {
+  all: 'All',
+  map: 'Maps',
+  reduce: 'Reduces',
+  RUNNING: 'Running',
+  FAILED: 'Failed',
+  KILLED: 'Killed',
+};
+
+/** One job: its progress, its timeline, its attempts and its counters. */
+export function JobPage(route: Route): JSX.Element {
+  const { id = '' } = route.params;
+  const asked = useAnswer('job', { job: id });
+  return (
+    <>
+      <Title>
+        <Name>{asked.answer?.name ?? id}</Name>{' '}
+        {asked.answer && <State state={asked.answer.state} />}
+      </Title>
+      <Answered asked={asked}>
+        {(job) => (
+          <>
+            <Summary {...job} />
+            <Attempts job={job} route={route} />
+            <h2>Counters</h2>
+            <Counters {...job} />
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}
+
+function Summary(job: Job): JSX.Element {
+  const nowMs = useNowMs();
+  const { output, submittedMs, finishedMs = nowMs, diagnostics } = job;
+  const path = <Name>{output.path}</Name>;
+  return (
+    <>
+      <Facts
+        of={{
+          Id: <code>{job.job}</code>,
+          User: <Name>{job.user}</Name>,
+          Queue: <Name>{job.queue}</Name>,
+          Priority: job.priority.toLowerCase().replace('_', ' '),
+          Submitted: dateTime(submittedMs),
+          Time: duration(finishedMs - submittedMs),
+          Output:
+            output.scheme === 'hdfs' ? (
+              <a href={hrefOf('files', { path: output.path })}>{path}</a>
+            ) : (
+              <>
+                {output.scheme}:{path}
+              </>
+            ),
+        }}
+      />
+      <div class="cards">
+        {(['map', 'reduce'] as const).map((type) => (
+          <div key={type} class="panel">
+            <strong>{FILTERS[type]}</strong>
+            <TaskProgress job={job} type={type} />
+          </div>
+        ))}
+      </div>
+      {diagnostics && <Diagnostics title="Why it ended" text={diagnostics} />}
+    </>
+  );
+}
+
+/** What went wrong, in the words of whatever it went wrong in. */
+export function Diagnostics({
+  title,
+  text,
+}: {
+  readonly title: string;
+  readonly text: string;
+}): JSX.Element {
+  return (
+    <>
+      <h2>{title}</h2>
+      <pre class="diagnostics" tabIndex={0} aria-label={title}>
+        {text}
+      </pre>
+    </>
+  );
+}
+
+/** How an attempt stands: while it runs, how far it is. */
+export function AttemptState({ state, type, now }: AttemptRecord): JSX.Element {
+  if (!now) return <State state={state} />;
+  return (
+    <Bar label="Progress" kind={type} part={now.progress}>
+      {now.phase.toLowerCase()} {Math.floor(100 * now.progress)}%
+    </Bar>
+  );
+}
+
+function Attempts({ job, route }: { readonly job: Job; readonly route: Route }): JSX.Element {
+  const { show = 'all', from } = route.params;
+  const nowMs = useNowMs();
+  const asked = useAnswer('attempts', { job: job.job, show, from }, job.finishedMs !== undefined);
+  return (
+    <Answered asked={asked}>
+      {({ page, timeline }) => (
+        <>
+          <h2>Timeline</h2>
+          {timeline.leftOut > 0 && (
+            <p class="faint">
+              The latest {count(timeline.attempts)} attempts. {count(timeline.leftOut)} came before
+              them.
+            </p>
+          )}
+          <AttemptTimeline events={timeline.events} nowMs={job.finishedMs ?? nowMs} />
+          <h2>Attempts</h2>
+          <nav class="toolbar steps" aria-label="Which attempts">
+            {Object.entries(FILTERS).map(([filter, name]) => (
+              <a
+                key={filter}
+                href={hrefOf('job', { id: job.job, show: filter })}
+                aria-current={filter === show}
+              >
+                {name}
+              </a>
+            ))}
+          </nav>
+          <Table
+            label="Attempts"
+            rows={page.rows}
+            keyOf={({ attempt }) => attempt}
+            empty="There are none."
+            columns={{
+              Attempt: ({ attempt }) => (
+                <a href={hrefOf('attempt', { id: attempt })}>
+                  <code>{attempt.split('_').slice(3).join('_')}</code>
+                </a>
+              ),
+              State: (attempt) => <AttemptState {...attempt} />,
+              Node: ({ host }) => <Name>{host}</Name>,
+              Input: ({ locality }) => (locality === 'anywhere' ? undefined : locality),
+              Time: ({ startedMs, finishedMs = nowMs }) => duration(finishedMs - startedMs),
+              Message: ({ now, diagnostics }) => {
+                const text = now?.message || diagnostics?.split('\n')[0];
+                return text ? (
+                  <span class="brief">
+                    <Name>{text}</Name>
+                  </span>
+                ) : undefined;
+              },
+            }}
+          />
+          <Pager page={page} route={route} />
+        </>
+      )}
+    </Answered>
+  );
+}
+
+function Counters({ counters }: Job): JSX.Element {
+  if (counters.length === 0) return <p class="empty">There are none yet.</p>;
+  return (
+    <div class="columns">
+      {[...new Set(counters.map(({ group }) => group))].map((group) => (
+        <table key={group} class="counters">
+          <caption>
+            <Name>{group}</Name>
+          </caption>
+          <tbody>
+            {counters
+              .filter((counter) => counter.group === group)
+              .map(({ name, value }) => (
+                <tr key={name}>
+                  <th scope="row">
+                    <Name>{name}</Name>
+                  </th>
+                  <td>{count(BigInt(value))}</td>
+                </tr>
+              ))}
+          </tbody>
+        </table>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import type { TaskType } from '@howdah/contracts';
+import type { JobListing } from '@howdah/mr-core';
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { count, dateTime, duration } from '../app/figures.js';
+import { Live, useAnswer } from '../app/live.js';
+import { hrefOf, type Route } from '../app/route.js';
+import { Answered, Bar, Name, Pager, Search, State, Table, Title } from '../app/widgets.js';
+
+/** The JobTracker's time, since the reader's own clock may be wrong. */
+export function useNowMs(): number {
+  return useContext(Live).news.jobtracker?.asOfMs ?? Date.now();
+}
+
+/** How far a job is with one type of task. */
+export function TaskProgress({
+  job,
+  type,
+}: {
+  readonly job: JobListing;
+  readonly type: TaskType;
+}): JSX.Element {
+  const [tasks, progress] = [job[`${type}s`], job[`${type}Progress`]];
+  if (tasks === 0) return <span class="faint">none</span>;
+  return (
+    <Bar label={`Progress of the ${type}s`} kind={type} part={progress}>
+      {Math.floor(100 * progress)}% of {count(tasks)}
+    </Bar>
+  );
+}
+
+/** Jobs, one to a row. */
+export function JobTable(props: {
+  readonly jobs: readonly JobListing[];
+  readonly empty?: string;
+}): JSX.Element {
+  const nowMs = useNowMs();
+  const hint = (
+    <>
+      No job has run yet. Try <code>howdah run pi out --cluster DIR</code>
+    </>
+  );
+  return (
+    <Table
+      label="Jobs"
+      rows={props.jobs}
+      keyOf={({ job }) => job}
+      empty={props.empty ?? hint}
+      columns={{
+        Job: ({ job, name }) => (
+          <a class="two-lines" href={hrefOf('job', { id: job })}>
+            <Name>{name}</Name> <small>{job}</small>
+          </a>
+        ),
+        State: ({ state }) => <State state={state} />,
+        Maps: (job) => <TaskProgress job={job} type="map" />,
+        Reduces: (job) => <TaskProgress job={job} type="reduce" />,
+        User: ({ user }) => <Name>{user}</Name>,
+        Queue: ({ queue }) => <Name>{queue}</Name>,
+        Submitted: ({ submittedMs }) => dateTime(submittedMs),
+        Time: ({ submittedMs, finishedMs = nowMs }) => duration(finishedMs - submittedMs),
+      }}
+    />
+  );
+}
+
+/** The jobs that have not ended, and the last few that have. */
+export function JobsPage(route: Route): JSX.Element {
+  return (
+    <>
+      <Title>Jobs</Title>
+      <p class="faint">
+        Those that are running, and the last to end. The rest are in the{' '}
+        <a href={hrefOf('history')}>history</a>.
+      </p>
+      <Answered asked={useAnswer('jobs', { from: route.params.from })}>
+        {(page) => (
+          <>
+            <JobTable jobs={page.rows} />
+            <Pager page={page} route={route} />
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}
+
+/** The jobs that have ended, the newest first. */
+export function HistoryPage(route: Route): JSX.Element {
+  const { search, from } = route.params;
+  return (
+    <>
+      <Title>History</Title>
+      <Search
+        label="Name, user, queue or state"
+        initial={search}
+        hrefFor={(text) => hrefOf('history', { search: text })}
+      />
+      <Answered asked={useAnswer('history', { search, from })}>
+        {(page) => (
+          <>
+            <JobTable
+              jobs={page.rows}
+              empty={search ? 'No job matches that.' : 'No job has ended yet.'}
+            />
+            <Pager page={page} route={route} />
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}

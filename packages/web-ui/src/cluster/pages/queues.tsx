@@ -1,0 +1,82 @@
+import type { TaskType } from '@howdah/contracts';
+import type { QueueOperation, ShareReport } from '@howdah/mr-core';
+import type { JSX } from 'preact';
+import { count } from '../app/figures.js';
+import { useAnswer } from '../app/live.js';
+import { Answered, Badge, Bar, Name, Table, Title } from '../app/widgets.js';
+import { slotsOf } from './overview.js';
+
+const OPERATIONS: Readonly<Record<QueueOperation, string>> = {
+  'submit-job': 'submit jobs',
+  'administer-jobs': "look into and steer anyone's jobs",
+};
+
+/** How the slots are shared out, and which queues take whose jobs. */
+export function QueuesPage(): JSX.Element {
+  return (
+    <>
+      <Title>Queues and shares</Title>
+      <Answered asked={useAnswer('queues', {})}>
+        {({ queues, shares, trackers }) => {
+          const slots = (type: TaskType) => (share: ShareReport) => (
+            <Slots type={type} total={slotsOf(trackers, type).total} {...share.slots[type]} />
+          );
+          return (
+            <>
+              <h2>Shares</h2>
+              <Table
+                label="Shares"
+                rows={shares}
+                keyOf={({ name }) => name}
+                empty="No job is running, so no pool has a share."
+                columns={{
+                  Name: ({ name, terms }) => (
+                    <span class="two-lines">
+                      <Name>{name}</Name> <small>{terms}</small>
+                    </span>
+                  ),
+                  Jobs: ({ jobs }) => count(jobs),
+                  'Map slots': slots('map'),
+                  'Reduce slots': slots('reduce'),
+                }}
+              />
+              <h2>Queues</h2>
+              <Table
+                label="Queues"
+                rows={queues}
+                keyOf={({ name }) => name}
+                empty="There are none."
+                columns={{
+                  Queue: ({ name }) => <Name>{name}</Name>,
+                  State: ({ state }) => (
+                    <Badge tone={state === 'running' ? 'good' : 'warn'}>{state}</Badge>
+                  ),
+                  'You may': ({ operations }) =>
+                    operations.map((one) => OPERATIONS[one]).join(', and ') || 'only look',
+                }}
+              />
+            </>
+          );
+        }}
+      </Answered>
+    </>
+  );
+}
+
+function Slots(
+  props: ShareReport['slots'][TaskType] & { type: TaskType; total: number },
+): JSX.Element {
+  const { type, total, held, due, wanted } = props;
+  const standing = [
+    due !== undefined && `is due ${Number(due.toFixed(1))}`,
+    wanted > 0 && `wants ${count(wanted)} more`,
+  ];
+  return (
+    <span class="two-lines">
+      <Bar label={`Held ${type} slots`} kind={type} part={held} whole={total}>
+        holds {held} of {total}
+      </Bar>{' '}
+      <small>{standing.filter(Boolean).join(', ')}</small>
+    </span>
+  );
+}

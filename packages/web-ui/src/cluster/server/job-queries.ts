@@ -1,0 +1,101 @@
+import { HowdahError, type HowdahEvent } from '@howdah/contracts';
+import { jobOf, type AttemptRecord, type TrackerInfo } from '@howdah/mr-core';
+import * as z from 'zod/mini';
+import { pageOf, query, rowNumber } from './query.js';
+
+/** A job that ends keeps its row for a while, so that it does not vanish under the reader. */
+const RECENT_JOBS = 5;
+const MAX_TIMELINE_ATTEMPTS = 500;
+const MAX_LOG_LENGTH = 300_000;
+
+const attemptFilter = z.enum(['all', 'map', 'reduce', 'RUNNING', 'FAILED', 'KILLED']);
+
+/** Which of a job's attempts to list. */
+export type AttemptFilter = z.infer<typeof attemptFilter>;
+
+/** What the pages ask the JobTracker. */
+export const jobQueries = {
+  trackers: query({}, ({ jobs }) => jobs.trackers()),
+
+  queues: query({}, async ({ jobs }) => {
+    const [queues, shares, trackers] = await Promise.all([
+      jobs.queues(),
+      jobs.shares(),
+      jobs.trackers(),
+    ]);
+    return { queues, shares, trackers };
+  }),
+
+  jobs: query({ from: rowNumber }, async ({ jobs }, { from }) => {
+    const all = await jobs.list({ all: true });
+    const ended = all.filter(({ finishedMs }) => finishedMs !== undefined);
+    const old = new Set(ended.sort((a, b) => b.finishedMs! - a.finishedMs!).slice(RECENT_JOBS));
+    return pageOf(all.filter((job) => !old.has(job)).reverse(), from);
+  }),
+
+  history: query(
+    { search: z._default(z.string(), ''), from: rowNumber },
+    async ({ jobs }, { search, from }) => {
+      const found = (await jobs.list({ all: true })).filter(
+        ({ job, name, user, queue, state, finishedMs }) =>
+          finishedMs !== undefined &&
+          [job, name, user, queue, state].join('\n').toLowerCase().includes(search.toLowerCase()),
+      );
+      return pageOf(found.reverse(), from);
+    },
+  ),
+
+  job: query({ job: z.string() }, async ({ jobs }, { job }) => {
+    const status = await jobs.status(job);
+    // JSON has no number that holds all 64 bits.
+    const counters = status.counters.map((counter) => ({ ...counter, value: `${counter.value}` }));
+    return { ...status, counters };
+  }),
+
+  attempts: query(
+    { job: z.string(), show: z._default(attemptFilter, 'all'), from: rowNumber },
+    async ({ jobs }, { job, show, from }) => {
+      const [all, trackers] = await Promise.all([jobs.attempts(job), jobs.trackers()]);
+      const shown = all.filter(({ type, state }) => ['all', type, state].includes(show));
+      const latest = all.slice(-MAX_TIMELINE_ATTEMPTS);
+      const events = [...trackers.map(placeOf), ...latest.flatMap(eventsOf)];
+      events.sort((a, b) => a.timeMs - b.timeMs);
+      const timeline = { events, attempts: latest.length, leftOut: all.length - latest.length };
+      return { page: pageOf(shown, from), timeline };
+    },
+  ),
+
+  attempt: query({ attempt: z.string() }, async ({ jobs }, { attempt }) => {
+    const job = jobOf(attempt);
+    const record = (await jobs.attempts(job)).find((one) => one.attempt === attempt);
+    if (record) return { ...record, job };
+    throw new HowdahError('NOT_FOUND', `${job} has no record of ${attempt}.`);
+  }),
+
+  log: query(
+    { attempt: z.string().check(z.startsWith('attempt')) },
+    async ({ jobs }, { attempt }) => {
+      const logs = jobs.logs(attempt);
+      const { text = '', problem } = (await logs.next().finally(() => logs.return())).value!;
+      if (problem) throw new HowdahError('CONNECTION_REFUSED', problem);
+      return { text: text.slice(-MAX_LOG_LENGTH), isCut: text.length > MAX_LOG_LENGTH };
+    },
+  ),
+};
+
+/** Tells the timeline a node's rack. With no slots, so that only those the job used get a lane. */
+function placeOf({ host, rack }: TrackerInfo): HowdahEvent {
+  const slots = { mapSlots: 0, reduceSlots: 0 };
+  return { type: 'tasktracker.joined', source: 'jobtracker', timeMs: 0, host, rack, ...slots };
+}
+
+/** The events that a record stands for. Records outlive a JobTracker's restart, and events do not. */
+function eventsOf(record: AttemptRecord): HowdahEvent[] {
+  const { attempt, host, locality, reason = '', state, startedMs, finishedMs } = record;
+  const common = { source: 'jobtracker', attempt };
+  const start = { type: 'attempt.assigned', host, locality, reason } as const;
+  const events: HowdahEvent[] = [{ ...common, ...start, timeMs: startedMs }];
+  if (finishedMs === undefined) return events;
+  const diagnostics = record.diagnostics?.split('\n')[0];
+  return [...events, { ...common, type: 'attempt.ended', state, diagnostics, timeMs: finishedMs }];
+}

@@ -1,0 +1,81 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import type { Note } from '../news.js';
+
+const MAX_NOTE_LENGTH = 300;
+
+/** A note, and whether it may name a file or quote a job, and so is for the cluster's owner alone. */
+export interface GuardedNote {
+  /** What it says. */
+  readonly note: Note;
+  /** Whether other users are kept from it. */
+  readonly isPrivate: boolean;
+}
+
+type Words = readonly [text: string, tone?: Note['tone']];
+
+/** An event in words, if it is one that a person who watches a cluster wants to hear of. */
+export function noteOf(event: HowdahEvent): GuardedNote | undefined {
+  const open = publicWords(event);
+  const [text, tone] = open ?? privateWords(event) ?? [];
+  if (text === undefined) return undefined;
+  const short = text.length > MAX_NOTE_LENGTH ? `${text.slice(0, MAX_NOTE_LENGTH)}…` : text;
+  return { note: { timeMs: event.timeMs, text: short, tone }, isPrivate: !open };
+}
+
+/** What any user could learn from `dfsadmin -report` and `job -list`. */
+function publicWords(event: HowdahEvent): Words | undefined {
+  switch (event.type) {
+    case 'daemon.started':
+      return [`The ${event.source === 'namenode' ? 'NameNode' : 'JobTracker'} started`];
+    case 'namenode.safe-mode':
+      return event.isOn ? ['Safe mode is on', 'warn'] : ['Safe mode is off', 'good'];
+    case 'datanode.registered':
+      return [`DataNode ${event.host} joined, on ${event.rack}`];
+    case 'datanode.disconnected':
+      return [`DataNode ${event.host} is out of touch`, 'warn'];
+    case 'datanode.dead':
+      return [`DataNode ${event.host} is dead: ${event.reason}`, 'bad'];
+    case 'datanode.decommissioning':
+    case 'datanode.decommissioned':
+    case 'datanode.recommissioned':
+      return [`DataNode ${event.host} is ${event.type.split('.')[1]}`];
+    case 'tasktracker.joined':
+      return [`TaskTracker ${event.host} joined, on ${event.rack}`];
+    case 'tasktracker.lost':
+      return [`TaskTracker ${event.host} is lost: ${event.reason}`, 'bad'];
+    case 'tasktracker.blacklisted':
+      return [`TaskTracker ${event.host} is blacklisted`, 'warn'];
+    case 'job.submitted':
+      return [`${event.user} submitted ${event.job}: ${event.name}`];
+    case 'job.state':
+      if (event.state === 'PREP' || event.state === 'RUNNING') return undefined;
+      if (event.state === 'KILLED') return [`${event.job} was killed`, 'warn'];
+      return event.state === 'FAILED'
+        ? [`${event.job} failed`, 'bad']
+        : [`${event.job} succeeded`, 'good'];
+    default:
+      return undefined;
+  }
+}
+
+function privateWords(event: HowdahEvent): Words | undefined {
+  switch (event.type) {
+    case 'replica.copy-ordered':
+      return [`blk_${event.block} is copied from ${event.from} to ${event.host}: ${event.reason}`];
+    case 'replica.corrupt':
+      return [`blk_${event.block} is corrupt on ${event.host}: ${event.reason}`, 'bad'];
+    case 'lease.recovered':
+      return [`${event.path} was closed for its writer: ${event.reason}`, 'warn'];
+    case 'task.straggling':
+      return [`${event.task} is straggling: ${event.reason}`, 'warn'];
+    case 'job.refused':
+      return [`A job of ${event.user}'s was refused: ${event.reason}`, 'warn'];
+    case 'namedir.dropped':
+      return [`The NameNode has dropped ${event.directory}: ${event.reason}`, 'bad'];
+    case 'checkpoint.failed':
+    case 'jobtracker.trouble':
+      return [event.reason, 'bad'];
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,45 @@
+import { HowdahError } from '@howdah/contracts';
+import * as z from 'zod/mini';
+import type { Clients } from './site.js';
+
+/** The most rows that any answer holds, however large the folder, the file or the job. */
+export const PAGE_ROWS = 50;
+
+/** A question that the pages ask. Its arguments come as the text of a URL's query. */
+export type Query<Args, Answer> = (clients: Clients, args: Args) => Promise<Answer>;
+
+/** Makes a query that checks its arguments. */
+export function query<Shape extends z.core.$ZodShape, Answer>(
+  shape: Shape,
+  answer: Query<z.output<z.ZodMiniObject<Shape>>, Answer>,
+): Query<Partial<Record<keyof Shape, string>>, Answer> {
+  const schema = z.object(shape);
+  return async (clients, args) => {
+    const { data, error } = schema.safeParse(args);
+    if (data) return answer(clients, data);
+    const problem = `The address has no valid "${String(error!.issues[0]!.path[0])}".`;
+    throw new HowdahError('INVALID_ARGUMENT', problem);
+  };
+}
+
+/** The schema of the number of a page's first row. */
+export const rowNumber = z._default(z.coerce.number().check(z.int(), z.gte(0)), 0);
+
+/** Some rows of a list. */
+export interface Page<Row> {
+  /** At most {@link PAGE_ROWS}. */
+  readonly rows: readonly Row[];
+  /** The number of the first. */
+  readonly from: number;
+  /** How many the whole list has. */
+  readonly total: number;
+  /** How many a full page has. */
+  readonly size: number;
+}
+
+/** The rows from number `wanted` on, or the last page if the list is no longer that long. */
+export function pageOf<Row>(all: readonly Row[], wanted: number): Page<Row> {
+  const lastPage = Math.max(0, Math.ceil(all.length / PAGE_ROWS) - 1) * PAGE_ROWS;
+  const from = wanted < all.length ? wanted : lastPage;
+  return { rows: all.slice(from, from + PAGE_ROWS), from, total: all.length, size: PAGE_ROWS };
+}

@@ -1,0 +1,127 @@
+import { HowdahError, isHowdahError, messageOf, type ErrorCode } from '@howdah/contracts';
+import { withDeadline } from '@howdah/rpc';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { asyncScheduler, takeWhile, type Observable } from 'rxjs';
+import { readBrowserBundle } from '../../browser-bundle.js';
+import type { News } from '../news.js';
+import { hdfsQueries } from './hdfs-queries.js';
+import { jobQueries } from './job-queries.js';
+import { NewsFeed, writeNews } from './news-feed.js';
+import type { Query } from './query.js';
+import type { Site, Visitor } from './site.js';
+
+const queries = { ...hdfsQueries, ...jobQueries };
+
+/** Every question that the pages can ask. The browser's code takes its types from this. */
+export type Queries = typeof queries;
+
+const ANSWER_DEADLINE_MS = 25_000;
+const MAX_STREAMS_PER_USER = 32;
+
+/** Only our own script and stylesheet, and no way to turn text into markup or code. */
+const POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; " +
+  "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+/** The same for every visitor: all that is known of the cluster is fetched with a key. */
+const SHELL = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Howdah</title>
+<link rel="icon" href="/pages/icon.svg">
+<link rel="stylesheet" href="/pages/style.css">
+<script defer src="/pages/script.js"></script>
+<noscript>Howdah's pages need JavaScript. "howdah cluster status" tells much the same.</noscript>
+</html>
+`;
+
+const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path fill="#0b62b8" d="M8 0l7 6h-2v5h2v4H1v-4h2V6H1zM5 6v5h6V6z" fill-rule="evenodd"/></svg>`;
+
+const STATUSES: Partial<Record<ErrorCode, number>> = {
+  INVALID_ARGUMENT: 400,
+  UNAUTHENTICATED: 403,
+  PERMISSION_DENIED: 403,
+  NOT_FOUND: 404,
+  INTERNAL: 500,
+};
+
+/** Serves the cluster's pages at `/`, and what they fetch under `/pages`. Nothing here changes anything. */
+export async function mountPages(app: FastifyInstance, site: Site): Promise<void> {
+  // A scope of its own, so that its error handler is not that of the daemon's other routes.
+  await app.register(async (scope) => {
+    scope.setErrorHandler((error, _, reply) => {
+      const code = isHowdahError(error) ? error.code : 'INTERNAL';
+      return reply.code(STATUSES[code] ?? 503).send({ code, message: messageOf(error) });
+    });
+    addFiles(scope);
+    scope.get('/pages/sign-in', (request) => site.signIn(bearerOf(request)));
+    addQueries(scope, site);
+    addNews(scope, site);
+  });
+}
+
+function addFiles(app: FastifyInstance): void {
+  app.get('/', { config: { isLinkTarget: true } }, (_, reply) =>
+    reply
+      .type('text/html; charset=utf-8')
+      .headers({ 'content-security-policy': POLICY, 'referrer-policy': 'no-referrer' })
+      .send(SHELL),
+  );
+  app.get('/pages/icon.svg', (_, reply) => reply.type('image/svg+xml').send(ICON));
+  app.get('/pages/script.js', async (_, reply) =>
+    reply.type('text/javascript; charset=utf-8').send((await readBrowserBundle('cluster')).script),
+  );
+  app.get('/pages/style.css', async (_, reply) =>
+    reply.type('text/css; charset=utf-8').send((await readBrowserBundle('cluster')).style),
+  );
+}
+
+function addQueries(app: FastifyInstance, site: Site): void {
+  for (const [name, answer] of Object.entries<Query<object, unknown>>(queries)) {
+    app.get(`/pages/ask/${name}`, async (request) => {
+      const clients = site.connect(site.verify(bearerOf(request)).user);
+      const answered = answer(clients, request.query as object);
+      return withDeadline(asyncScheduler, ANSWER_DEADLINE_MS, 'the cluster', answered).finally(() =>
+        clients.hdfs.close(),
+      );
+    });
+  }
+}
+
+function addNews(app: FastifyInstance, site: Site): void {
+  const feed = new NewsFeed(site);
+  const streams = new Map<string, number>();
+
+  function stream(
+    reply: FastifyReply,
+    { user, expiresMs }: Visitor,
+    news$: Observable<News>,
+  ): void {
+    const count = (change: number): void =>
+      void streams.set(user, (streams.get(user) ?? 0) + change);
+    if ((streams.get(user) ?? 0) >= MAX_STREAMS_PER_USER) {
+      throw new HowdahError('NOT_READY', `${user} has too many pages open. Close some.`);
+    }
+    const { raw } = reply.hijack();
+    if (raw.destroyed) return;
+    count(1);
+    raw.on('close', () => count(-1)).writeHead(200, { 'content-type': 'application/x-ndjson' });
+    writeNews(news$.pipe(takeWhile(() => Date.now() < expiresMs)), raw);
+  }
+
+  app.get('/pages/news', (request, reply) => {
+    const key = bearerOf(request);
+    const visitor = site.verify(key);
+    stream(reply, visitor, feed.both(visitor.user, key));
+  });
+  app.get('/pages/own-news', (request, reply) => {
+    const visitor = site.verify(bearerOf(request));
+    stream(reply, visitor, feed.own(visitor.user));
+  });
+}
+
+/** Not a cookie, which a browser would also send to whoever listens at another port of this host. */
+function bearerOf({ headers }: FastifyRequest): string {
+  return headers.authorization?.replace(/^Bearer /, '') ?? '';
+}

@@ -1,0 +1,93 @@
+import { Writable } from 'node:stream';
+import { HowdahError } from '@howdah/contracts';
+import Fastify from 'fastify';
+import { firstValueFrom, Subject } from 'rxjs';
+import { expect, test, vi } from 'vitest';
+import { NewsFeed, writeNews } from '../../src/cluster/server/news-feed.js';
+import { mountPages } from '../../src/cluster/server/routes.js';
+
+/** The pages' server over a stand-in for the masters, where the only key is `ann's key`. */
+async function serve({ hdfs = {}, jobs = {} } = {}) {
+  const app = Fastify();
+  const close = vi.fn();
+  const connect = vi.fn(() => ({ hdfs: { ...hdfs, close }, jobs }));
+  function verify(key) {
+    if (key === "ann's key") return { user: 'ann', expiresMs: Infinity };
+    throw new HowdahError('UNAUTHENTICATED', 'Who?');
+  }
+  await mountPages(app, { events$: new Subject(), verify, signIn: verify, connect });
+  const get = (url, key = "ann's key") =>
+    app.inject({ url, headers: { authorization: `Bearer ${key}` } });
+  return { get, connect, close };
+}
+
+test('only the empty shell comes without a key, under a policy that runs no inline code', async () => {
+  const { get, connect } = await serve();
+  for (const path of ['sign-in', 'news', 'own-news', 'ask/health', 'ask/log?attempt=attempt_1']) {
+    const reply = await get(`/pages/${path}`, 'a guess');
+    expect([reply.statusCode, reply.json().code]).toEqual([403, 'UNAUTHENTICATED']);
+  }
+  expect(connect).not.toHaveBeenCalled();
+  const policy = (await get('/', '')).headers['content-security-policy'];
+  expect(policy).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
+});
+
+test('a question is asked as its user, and its clients are closed even if it is bad', async () => {
+  const { get, connect, close } = await serve();
+  const reply = await get('/pages/ask/attempts?job=j&from=-1');
+  expect([reply.statusCode, reply.json().message]).toEqual([
+    400,
+    'The address has no valid "from".',
+  ]);
+  expect([connect.mock.calls, close.mock.calls]).toEqual([[['ann']], [[]]]);
+});
+
+test('a job of 10,000 tasks gives a page of attempts and a timeline of the latest', async () => {
+  const attempts = Array.from({ length: 10_000 }, (_, at) => ({
+    attempt: `a${at}`,
+    state: at % 100 === 0 ? 'FAILED' : 'SUCCEEDED',
+    startedMs: at,
+    finishedMs: at + 1,
+  }));
+  const { get } = await serve({ jobs: { attempts: () => attempts, trackers: () => [] } });
+  const { page, timeline } = (await get('/pages/ask/attempts?job=j&show=FAILED&from=999')).json();
+  expect(page).toMatchObject({
+    from: 50,
+    total: 100,
+    rows: { length: 50, 0: { attempt: 'a5000' } },
+  });
+  expect(timeline).toMatchObject({
+    leftOut: 9500,
+    events: { length: 1000, 0: { attempt: 'a9500' } },
+  });
+});
+
+test('a reader that is behind holds no queue, and gets the latest news when it catches up', () => {
+  const [lines, waiting] = [[], []];
+  const write = (line, _, done) => void (lines.push(String(line)), waiting.push(done));
+  const reader = new Writable({ highWaterMark: 1, write });
+  const news$ = new Subject();
+  writeNews(news$, reader);
+  for (let at = 0; at < 10_000; at++) news$.next(at);
+  expect(reader.writableLength).toBe(2);
+  waiting.pop()();
+  news$.next('latest');
+  expect(lines).toEqual(['0\n', '"latest"\n']);
+  reader.emit('close');
+  expect(news$.observed).toBe(false);
+});
+
+test("only the owner hears of paths and of a job's reasons, and notes are bounded", async () => {
+  const events$ = new Subject();
+  const feed = new NewsFeed({ master: 'namenode', owner: 'root', events$ });
+  for (let at = 0; at < 100; at++) events$.next({ type: 'datanode.disconnected', host: `n${at}` });
+  events$.next({ type: 'lease.recovered', path: '/secret', reason: 'it expired' });
+  events$.next({ type: 'job.state', job: 'job_1', state: 'FAILED', reason: 'a secret record' });
+  const lastTwo = async (user) => {
+    const { notes } = (await firstValueFrom(feed.own(user))).namenode;
+    expect(notes).toHaveLength(20);
+    return notes.slice(-2).map(({ text }) => text);
+  };
+  expect(await lastTwo('ann')).toEqual(['DataNode n99 is out of touch', 'job_1 failed']);
+  expect(await lastTwo('root')).toEqual([expect.stringContaining('/secret'), 'job_1 failed']);
+});
