@@ -19,6 +19,12 @@ export interface Delivery {
   readonly to: string;
   /** The address that was dialled to make its connection. */
   readonly address: Address;
+  /** The same for all the frames of one connection, both ways. */
+  readonly connection: symbol;
+  /** Whether it was sent by the end that dialled. */
+  readonly isFromCaller: boolean;
+  /** When it was sent, as time since the start. */
+  readonly sentMs: number;
   /** The frame itself. */
   readonly frame: Uint8Array;
 }

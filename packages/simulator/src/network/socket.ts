@@ -19,6 +19,7 @@ export interface SocketOwner {
 /** A frame on its way or, without one, the news that the sender has hung up. */
 interface Packet {
   readonly frame?: Uint8Array;
+  readonly sentMs: number;
   readonly dueMs: number;
 }
 
@@ -42,10 +43,12 @@ export class Socket implements Connection {
   private isCarrying = false;
   private isOpen = true;
   private owesReset = false;
+  private isCaller = false;
 
   private constructor(
     private readonly fabric: Fabric,
     private readonly address: Address,
+    private readonly connection: symbol,
     private readonly owner: SocketOwner,
   ) {
     for (const register of owner.registers) register.add(this);
@@ -53,8 +56,11 @@ export class Socket implements Connection {
 
   /** The two ends of a new connection to `address`. */
   static pair(fabric: Fabric, address: Address, a: SocketOwner, b: SocketOwner): [Socket, Socket] {
-    const ends: [Socket, Socket] = [new Socket(fabric, address, a), new Socket(fabric, address, b)];
+    const connection = Symbol(address);
+    const endOf = (owner: SocketOwner): Socket => new Socket(fabric, address, connection, owner);
+    const ends: [Socket, Socket] = [endOf(a), endOf(b)];
     [ends[1].peer, ends[0].peer] = ends;
+    ends[0].isCaller = true;
     return ends;
   }
 
@@ -119,9 +125,10 @@ export class Socket implements Connection {
   private transmit(frame: Uint8Array | undefined): void {
     const { fabric } = this;
     const [from, to] = [this.owner.station, this.peer.owner.station];
-    const startMs = Math.max(this.cableFreeMs, fabric.clock.elapsedMs);
+    const sentMs = fabric.clock.elapsedMs;
+    const startMs = Math.max(this.cableFreeMs, sentMs);
     this.cableFreeMs = startMs + fabric.transferMs(from, to, frame?.length ?? 0);
-    this.outbox.push({ frame, dueMs: this.cableFreeMs + fabric.latencyMs(from, to) });
+    this.outbox.push({ frame, sentMs, dueMs: this.cableFreeMs + fabric.latencyMs(from, to) });
     this.carryNext();
   }
 
@@ -139,13 +146,15 @@ export class Socket implements Connection {
     this.fabric.carry(this.owner.station, this.peer.owner.station, arrive, delayMs);
   }
 
-  private take({ frame }: Packet): void {
+  private take({ frame, sentMs }: Packet): void {
     if (!frame) return this.end();
     if (this.isOpen) {
       this.inbox.push(frame);
       this.arrived.notify();
-      const { address, peerHost: from } = this;
-      this.fabric.deliveries.next({ from, to: this.owner.station.name, address, frame });
+      const { address, connection, peerHost: from } = this;
+      const to = this.owner.station.name;
+      const isFromCaller = this.peer.isCaller;
+      this.fabric.deliveries.next({ from, to, address, connection, isFromCaller, sentMs, frame });
     } else if (this.owesReset) {
       // The host is back, knows nothing of this connection, and says so.
       this.owesReset = false;

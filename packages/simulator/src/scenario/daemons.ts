@@ -59,6 +59,8 @@ export interface ScenarioOptions extends SimulationOptions {
   readonly scheduler?: SchedulerFactory;
   /** Each TaskTracker's slots; two of each by default. */
   readonly slots?: Readonly<Record<TaskType, number>>;
+  /** How long an attempt takes to start, as a task's process would; no time by default. */
+  readonly launchMs?: number;
   /** How many disks the NameNode keeps its log on; one by default. */
   readonly nameDirectories?: number;
   /** If false, there is no JobTracker and no TaskTracker. */
@@ -197,7 +199,7 @@ export class Daemons {
     const { clock } = environment;
     const connect = this.connectFrom(environment, location);
     const inner = inProcessLauncher({ clock, connect, loader });
-    const launcher = new NodeLauncher(inner, { host, clock }, this.places);
+    const launcher = new NodeLauncher(inner, { host, clock }, this.places, options.launchMs);
     this.launchers.set(host, launcher);
     const slots = options.slots ?? { map: 2, reduce: 2 };
     const parts = { secret, location, jobTracker: JOBTRACKER, launcher, connect, slots };

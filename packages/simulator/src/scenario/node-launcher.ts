@@ -10,6 +10,7 @@ import type {
 } from '@howdah/contracts';
 import { readAll } from '@howdah/io';
 import { jobOf } from '@howdah/mr-core';
+import { sleep } from '@howdah/rpc';
 
 /** Where an attempt runs. */
 export interface Placed {
@@ -28,6 +29,7 @@ export class NodeLauncher implements TaskLauncher {
     private readonly inner: TaskLauncher,
     private readonly place: Placed,
     private readonly places: Map<AttemptId, Placed>,
+    private readonly launchMs = 0,
   ) {}
 
   /** Flips a bit in each partition of the map output that is here now, and returns those maps. */
@@ -38,6 +40,7 @@ export class NodeLauncher implements TaskLauncher {
 
   async run(job: LocalJob, task: TaskSpec, line: Umbilical, signal: AbortSignal): Promise<void> {
     this.places.set(task.attempt, this.place);
+    if (this.launchMs > 0) await sleep(this.place.clock, this.launchMs, signal);
     await this.inner.run(job, task, line, signal);
     if (task.type === 'map' && job.reduces > 0) this.outputs.set(task.attempt, false);
   }

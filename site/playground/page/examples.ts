@@ -1,0 +1,22 @@
+import type { Scenario } from '../scenario.js';
+
+/** The files of the `examples` folder by name, which the build puts here. */
+declare const EXAMPLE_FILES: Readonly<Record<string, string>>;
+
+/** The jobs to start from, by name. */
+export const EXAMPLES: Readonly<Record<string, string>> = {
+  'Word count': EXAMPLE_FILES['word-count.ts']!,
+  'Next word': EXAMPLE_FILES['next-word.ts']!,
+  'Word lengths': EXAMPLE_FILES['word-lengths.ts']!,
+  'Grep (map only)': EXAMPLE_FILES['grep.ts']!,
+};
+
+/** What the page opens with. */
+export const FIRST_SCENARIO: Scenario = {
+  seed: 1,
+  job: EXAMPLES['Word count']!,
+  text: EXAMPLE_FILES['text.txt']!,
+  scheduler: 'fifo',
+  hasGuest: false,
+  faults: [],
+};

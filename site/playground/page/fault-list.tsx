@@ -1,0 +1,34 @@
+import type { JSX } from 'preact';
+import type { Fault } from '../scenario.js';
+import { seconds } from './words.js';
+
+/** The faults of a run, each with a way to take it back. */
+export function FaultList(props: {
+  readonly faults: readonly Fault[];
+  readonly onChange: (faults: Fault[]) => void;
+}): JSX.Element {
+  const { faults, onChange } = props;
+  if (faults.length === 0)
+    return (
+      <span class="faults faint">No faults yet. Those that you cause become part of the run.</span>
+    );
+  return (
+    <ul class="faults" aria-label="Faults">
+      {faults.map((fault, index) => {
+        const target = fault.action === 'corrupt' ? `${fault.block} on ${fault.host}` : fault.host;
+        const words = `${fault.action} ${target} at ${seconds(fault.atMs)}`;
+        return (
+          <li key={index}>
+            {words}
+            <button
+              aria-label={`Undo: ${words}`}
+              onClick={() => onChange(faults.toSpliced(index, 1))}
+            >
+              ×
+            </button>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

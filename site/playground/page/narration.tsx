@@ -1,0 +1,71 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Note } from '../film.js';
+import { seconds } from './words.js';
+
+const MAX_NOTES_SHOWN = 300;
+
+/** What has happened so far and why, the latest first. Before the start, what there is to see. */
+export function Narration(props: {
+  readonly notes?: readonly Note[];
+  readonly timeMs: number;
+  readonly isPlaying: boolean;
+}): JSX.Element {
+  const { notes, timeMs, isPlaying } = props;
+  const told = timeMs > 0 && notes ? notes.findLastIndex(({ atMs }) => atMs <= timeMs) + 1 : 0;
+  const items = useMemo(
+    () =>
+      notes
+        ?.slice(Math.max(0, told - MAX_NOTES_SHOWN), told)
+        .reverse()
+        .map(({ atMs, tone, what, why }, age) => (
+          <li key={told - age} class={tone}>
+            <time>{seconds(atMs)}</time>
+            <b>{what}</b>
+            {why && <p>{why}</p>}
+          </li>
+        )),
+    [notes, told],
+  );
+  return (
+    <section class="sheet narration" aria-labelledby="narration">
+      <h2 id="narration">What is happening, and why</h2>
+      {told === 0 && (
+        <div class="welcome">
+          <p>
+            Press <b>Play</b> to follow one job from start to end.
+          </p>
+          <ol>
+            <li>
+              <b>Write.</b> The client cuts a text into blocks, and sends each down a pipeline of
+              three DataNodes.
+            </li>
+            <li>
+              <b>Map.</b> The JobTracker starts a map near each block.
+            </li>
+            <li>
+              <b>Shuffle.</b> Each reduce fetches its partition from every map.
+            </li>
+            <li>
+              <b>Reduce.</b> The answer goes back into HDFS.
+            </li>
+          </ol>
+          <p>
+            At any moment, <b>kill</b> a node or click a replica to corrupt it, and watch the
+            cluster heal. Further down you can change the job, the text and the scheduler.
+          </p>
+        </div>
+      )}
+      {/* A screen reader could not keep up with play, so it is told only of steps. */}
+      <ol
+        class="notes"
+        hidden={told === 0}
+        tabindex={0}
+        aria-label="Narration"
+        aria-live={isPlaying ? 'off' : 'polite'}
+      >
+        {items}
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,244 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import { count, size } from '@howdah/web-ui/views';
+import type { Note } from '../film.js';
+import type { Block, Blocks } from './blocks.js';
+import { INPUT, type Cut } from './set-up.js';
+import type { Attempt, Tasks } from './tasks.js';
+
+const WAVE_MS = 500;
+
+/** A note without its time. */
+export type Line = Omit<Note, 'atMs'>;
+
+/** A {@link Line}. */
+export function say(tone: Note['tone'], what: string, why = ''): Line {
+  return { tone, what, why };
+}
+
+/** Puts events into words. Wherever a daemon gives its reason, that is the why. */
+export class Narrator {
+  /** The replicas that are being copied, as a block's number and a host. */
+  private readonly copying = new Set<string>();
+  private guestToldMs = -Infinity;
+
+  constructor(
+    private readonly cut: Cut,
+    private readonly blocks: Blocks,
+    private readonly tasks: Tasks,
+  ) {}
+
+  /** What to say of an event that `blocks` and `tasks` have seen, if anything. */
+  tell(event: HowdahEvent): Line | undefined {
+    const block = 'block' in event ? this.blocks.get(event.block) : undefined;
+    const attempt = 'attempt' in event ? this.tasks.get(event.attempt) : undefined;
+    const line = block
+      ? this.ofBlock(event, block)
+      : attempt
+        ? this.ofAttempt(event, attempt)
+        : this.ofCluster(event);
+    return (
+      line && { ...line, what: line.what.slice(0, 300), why: this.plain(line.why).slice(0, 1000) }
+    );
+  }
+
+  private ofCluster(event: HowdahEvent): Line | undefined {
+    switch (event.type) {
+      case 'file.closed':
+        if (event.path !== INPUT) return undefined;
+        return say(
+          'hdfs',
+          'text.txt is in HDFS.',
+          'Next the client stores the job’s code and its list of splits there too, for every TaskTracker to read.',
+        );
+      case 'datanode.disconnected':
+        return say(
+          'fault',
+          `The NameNode has lost touch with ${event.host}.`,
+          `${sentence(event.reason)} It waits before it copies anything, since the node may soon be back.`,
+        );
+      case 'datanode.dead':
+        return say('fault', `The NameNode declares ${event.host} dead.`, event.reason);
+      case 'datanode.reported':
+        return say(
+          'heal',
+          `${event.host} reports ${count(event.replicas, 'replica')} to the NameNode.`,
+        );
+      case 'namenode.started':
+        return say('heal', 'The NameNode is back.', event.reason);
+      case 'namenode.safe-mode':
+        return say(
+          'hdfs',
+          `The NameNode ${event.isOn ? 'enters' : 'leaves'} safe mode.`,
+          event.reason,
+        );
+      case 'tasktracker.lost':
+        return say('fault', `The JobTracker gives up on the tasks of ${event.host}.`, event.reason);
+      case 'daemon.failed':
+        return say('fault', `${event.source} stops.`, event.reason);
+      case 'job.resumed':
+        return say('heal', 'The JobTracker starts a job over.', event.reason);
+      case 'job.submitted': {
+        const tasks = `${count(event.maps, 'map')} and ${count(event.reduces, 'reduce')}`;
+        return this.tasks.jobs.get(event.job)!.isGuest
+          ? say(
+              'guest',
+              `A guest submits a job of ${count(event.maps, 'map')}.`,
+              'It will take every map slot that the scheduler gives it.',
+            )
+          : say(
+              'job',
+              `Your job reaches the JobTracker: ${tasks}.`,
+              'TaskTrackers are given tasks in the answers to their heartbeats.',
+            );
+      }
+      case 'job.state': {
+        const job = this.tasks.jobs.get(event.job);
+        if (!job?.isOver) return undefined;
+        const whose = job.isGuest ? 'The guest’s job' : 'Your job';
+        if (event.state !== 'SUCCEEDED') return say('fault', `${whose} has failed.`, event.reason);
+        const seconds = ((event.timeMs - job.submittedMs) / 1000).toFixed(1);
+        return say(
+          job.isGuest ? 'guest' : 'heal',
+          `${whose} has succeeded, ${seconds} s after it was submitted.`,
+          event.reason,
+        );
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private ofBlock(event: HowdahEvent, { id, label, partition }: Block): Line | undefined {
+    switch (event.type) {
+      case 'block.allocated': {
+        const route = event.targets.map(({ host }) => host).join(' → ');
+        if (partition !== undefined) return say('hdfs', `Output ${label} goes down ${route}.`);
+        const reasons = event.targets.map(({ host, reason }) => `${host}: ${reason}.`);
+        return say('hdfs', `Block ${label} goes down ${route}.`, reasons.join('\n'));
+      }
+      case 'pipeline.failed':
+        return say('fault', `The pipeline of ${label} breaks at ${event.host}.`, event.reason);
+      case 'pipeline.opened':
+        if (event.offset === 0) return undefined;
+        return say(
+          'heal',
+          `${label} carries on down ${event.hosts.join(' → ')}.`,
+          `All after byte ${event.offset} is sent again, under a new generation stamp that marks the lost node’s copy as stale.`,
+        );
+      case 'block.read-failed':
+        return say('fault', `A read of ${label} from ${event.host} fails.`, event.reason);
+      case 'replica.corrupt':
+      case 'replica.stale':
+        return say(
+          'fault',
+          `${label} on ${event.host} is found to be ${event.type.split('.')[1]}.`,
+          event.reason,
+        );
+      case 'replica.copy-ordered':
+        this.copying.add(`${id} ${event.host}`);
+        return say(
+          'heal',
+          `The NameNode has ${event.host} copy ${label} from ${event.from}.`,
+          event.reason,
+        );
+      case 'replica.copy-failed':
+        return say('fault', `${event.host} could not copy ${label}.`, event.reason);
+      case 'replica.stored':
+        if (!this.copying.delete(`${id} ${event.host}`)) return undefined;
+        return say('heal', `${event.host} has a good replica of ${label}.`);
+      case 'replica.delete-ordered':
+        return say('hdfs', `${event.host} is to delete its ${label}.`, event.reason);
+      default:
+        return undefined;
+    }
+  }
+
+  private ofAttempt(event: HowdahEvent, attempt: Attempt): Line | undefined {
+    const { job, type, label, host } = attempt;
+    const name = `${type === 'map' ? 'Map' : 'Reduce'} ${label}`;
+    if (job.isGuest) return this.ofGuest(event, host);
+    switch (event.type) {
+      case 'attempt.assigned':
+        return say('job', `${name} starts on ${host}.`, event.reason);
+      case 'attempt.ended':
+        if (event.state !== 'SUCCEEDED') {
+          const verb = event.state === 'FAILED' ? 'fails' : 'is killed';
+          return say('fault', `${name} ${verb} on ${host}.`, event.diagnostics);
+        }
+        if (type === 'reduce' || job.tasks.reduce === 0)
+          return say('job', `${name} commits its part of the output.`);
+        return say(
+          'job',
+          `${name} is done.`,
+          `Its output stays on ${host}, sorted into ${count(job.tasks.reduce, 'partition')}.`,
+        );
+      case 'shuffle.copied':
+        if (this.tasks.of(job).reduce((sum, { copies }) => sum + copies, 0) > 1) return undefined;
+        return say(
+          'job',
+          'The shuffle is under way.',
+          `Each reduce fetches its own partition from every map. The first to arrive is ${size(event.sizeBytes)}, for ${label}.`,
+        );
+      case 'shuffle.ended':
+        return say(
+          'job',
+          `${name} has its partition of every map.`,
+          'It merges them, and calls reduce once for each key.',
+        );
+      case 'shuffle.failed':
+        return say(
+          'fault',
+          `${name} cannot fetch from ${this.tasks.get(event.from)?.label ?? 'a map'}.`,
+          event.reason,
+        );
+      case 'map.output-lost':
+        return say('heal', `${name} must run again.`, event.reason);
+      default:
+        return undefined;
+    }
+  }
+
+  /** The guest's maps are news only if the reader's are waiting, and then once for each wave. */
+  private ofGuest(event: HowdahEvent, host: string): Line | undefined {
+    if (event.type !== 'attempt.assigned' || event.timeMs < this.guestToldMs + WAVE_MS)
+      return undefined;
+    const yours = this.tasks.summary().find(({ isGuest }) => !isGuest)?.maps;
+    if (!yours || yours.done + yours.running >= yours.all) return undefined;
+    this.guestToldMs = event.timeMs;
+    return say('guest', `The guest gets the map slot of ${host}, while you wait.`, event.reason);
+  }
+
+  /** The first line of a run. */
+  opening(): Line {
+    const { sizeBytes, blockBytes } = this.cut;
+    const blocks = count(Math.ceil(sizeBytes / blockBytes), 'block');
+    return say(
+      'hdfs',
+      `The client writes text.txt, in ${blocks}.`,
+      'For each block it asks the NameNode for three DataNodes. Packets go down that pipeline, and acks come back up.',
+    );
+  }
+
+  /** A daemon's words, with the stage's names in place of ids. */
+  private plain(reason: string): string {
+    return sentence(
+      reason
+        .replace(/\b(node\d):\d{5}/g, '$1')
+        .replace(/blk_(\d+)(_\d+)?/g, (name, id) => this.blocks.get(Number(id))?.label ?? name)
+        .replace(
+          /(?:attempt|task)_\d+_\d+_([mr])_0*(\d+)(_\d+)?/g,
+          (_, type: string, number) => `${type.toUpperCase()}${number}`,
+        )
+        .replace(/job_\d+_\d+/g, (id) =>
+          this.tasks.jobs.get(id)?.isGuest ? 'the guest’s job' : 'your job',
+        ),
+    );
+  }
+}
+
+/** With a capital, unless it opens with a host's name, and a full stop. */
+function sentence(text: string): string {
+  return text
+    .replace(/^(?!node\d|map |reduce )./, (first) => first.toUpperCase())
+    .replace(/^(.*[^.\n])$/, '$1.');
+}

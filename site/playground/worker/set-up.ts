@@ -1,0 +1,78 @@
+import type { Configuration, SchedulerFactory } from '@howdah/contracts';
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
+import type { ScenarioOptions } from '@howdah/simulator';
+import { NODES, RACKS, sizeOf, type Scenario } from '../scenario.js';
+
+/** Who submits the reader's job. */
+export const READER = 'you';
+/** Who submits the other one. */
+export const GUEST = 'guest';
+/** Where the text goes. */
+export const INPUT = `/user/${READER}/text.txt`;
+/** Where the job's output goes. */
+export const OUTPUT = `/user/${READER}/output`;
+
+const BLOCKS = 4;
+const PACKETS_PER_BLOCK = 4;
+const CHUNK_BYTES = 4;
+
+const SCHEDULERS: Record<Scenario['scheduler'], SchedulerFactory> = {
+  fifo,
+  fair,
+  capacity: () =>
+    capacity({
+      queues: {
+        default: { capacity: 70, userLimitFactor: 2 },
+        [GUEST]: { capacity: 30, userLimitFactor: 4 },
+      },
+    }),
+};
+
+/** How a text is cut up. Blocks grow with the text, so that any text makes a run of one length. */
+export interface Cut {
+  /** The size of the text. */
+  readonly sizeBytes: number;
+  /** The size of a packet. */
+  readonly packetBytes: number;
+  /** The size of a block. */
+  readonly blockBytes: number;
+}
+
+/** How `text` is cut up. */
+export function cutOf(text: string): Cut {
+  const sizeBytes = sizeOf(text);
+  const chunks = Math.ceil(sizeBytes / (BLOCKS * PACKETS_PER_BLOCK * CHUNK_BYTES));
+  const packetBytes = Math.max(1, chunks) * CHUNK_BYTES;
+  return { sizeBytes, packetBytes, blockBytes: PACKETS_PER_BLOCK * packetBytes };
+}
+
+/** The configuration of the client that writes the text. */
+export function writerConf({ packetBytes, blockBytes }: Cut): Configuration {
+  return {
+    'dfs.block.size': String(blockBytes),
+    'dfs.write.packet.size': String(packetBytes),
+    'io.bytes.per.checksum': String(CHUNK_BYTES),
+  };
+}
+
+/** A cluster that is small enough to draw, and slow enough to follow. */
+export function clusterOptions({ seed, scheduler }: Scenario): ScenarioOptions {
+  return {
+    seed,
+    nodes: NODES.length,
+    racks: Object.keys(RACKS).length,
+    slots: { map: 1, reduce: 1 },
+    launchMs: 1000,
+    scheduler: SCHEDULERS[scheduler],
+    network: { latencyMs: [9, 11] },
+    disk: { syncMs: [1, 3] },
+    conf: {
+      'mapred.queue.names': `default,${GUEST}`,
+      'mapred.submit.replication': '3',
+      'mapred.reduce.parallel.copies': '2',
+      'mapred.reduce.slowstart.completed.maps': '1',
+    },
+  };
+}

@@ -1,0 +1,169 @@
+import type { HowdahEvent, TaskType } from '@howdah/contracts';
+import { jobOf } from '@howdah/mr-core';
+import { MAX_SHOWN, type NodeScene, type Phase, type RunningTask, type Scene } from '../film.js';
+import { GUEST } from './set-up.js';
+
+/** A job that was submitted. */
+export interface Job {
+  /** Whether it is the other user's. */
+  readonly isGuest: boolean;
+  /** How many tasks it has. */
+  readonly tasks: Readonly<Record<TaskType, number>>;
+  /** When it was submitted. */
+  readonly submittedMs: number;
+  /** Whether it has succeeded or failed. */
+  isOver: boolean;
+}
+
+/** An attempt that was assigned. */
+export interface Attempt {
+  /** Its job. */
+  readonly job: Job;
+  /** Its type. */
+  readonly type: TaskType;
+  /** Its task's number. */
+  readonly number: number;
+  /** Such as `M0` or `R2`. */
+  readonly label: string;
+  /** Where it runs. */
+  readonly host: string;
+  /** `gone` if it failed, was killed, or its output was lost. */
+  state: 'running' | 'succeeded' | 'gone';
+  /** Whether its node has been down since it was assigned. */
+  hasCrashed: boolean;
+  /** What it is busy with, in a word or two. */
+  doing: string;
+  /** How many map outputs it has fetched. */
+  copies: number;
+}
+
+/** Follows jobs and attempts, from the events of MapReduce. */
+export class Tasks {
+  private readonly attempts = new Map<string, Attempt>();
+
+  /** The jobs, by id. */
+  readonly jobs = new Map<string, Job>();
+  /** How far the reader's job has come. */
+  phase: Phase = 'write';
+
+  /** The attempt with an id. */
+  get(id: string): Attempt | undefined {
+    return this.attempts.get(id);
+  }
+
+  /** The attempts of a job. */
+  of(job: Job): Attempt[] {
+    return [...this.attempts.values()].filter((attempt) => attempt.job === job);
+  }
+
+  /** What a host's TaskTracker has to show. */
+  on(host: string): Pick<NodeScene, 'map' | 'reduce' | 'outputs'> {
+    const here = [...this.attempts.values()].filter(
+      (attempt) => attempt.host === host && !attempt.hasCrashed && !attempt.job.isOver,
+    );
+    const slot = (type: TaskType): RunningTask | undefined => {
+      const attempt = here.findLast((one) => one.type === type && one.state === 'running');
+      if (!attempt) return undefined;
+      const { label, job, doing, number } = attempt;
+      const partition = type === 'reduce' ? number : undefined;
+      return { task: label, isGuest: job.isGuest, doing, partition };
+    };
+    const outputs = here
+      .filter(({ type, state, job }) => type === 'map' && state === 'succeeded' && job.tasks.reduce)
+      .map(({ label }) => label);
+    return { map: slot('map'), reduce: slot('reduce'), outputs: outputs.slice(0, MAX_SHOWN) };
+  }
+
+  /** What the JobTracker has to show: each user's latest job. */
+  summary(): Scene['jobs'] {
+    const latest = new Map([...this.jobs.values()].map((job) => [job.isGuest, job]));
+    return [...latest.values()].map((job) => {
+      const attempts = this.of(job);
+      const progress = (type: TaskType): Scene['jobs'][number]['maps'] => {
+        const tasks = (state: Attempt['state']): number =>
+          new Set(
+            attempts
+              .filter((one) => one.type === type && one.state === state)
+              .map(({ number }) => number),
+          ).size;
+        return { done: tasks('succeeded'), running: tasks('running'), all: job.tasks[type] };
+      };
+      return { isGuest: job.isGuest, maps: progress('map'), reduces: progress('reduce') };
+    });
+  }
+
+  /** Takes an event into account. */
+  see(event: HowdahEvent): void {
+    switch (event.type) {
+      case 'job.submitted': {
+        const tasks = { map: event.maps, reduce: event.reduces };
+        const isGuest = event.user === GUEST;
+        return void this.jobs.set(event.job, {
+          isGuest,
+          tasks,
+          submittedMs: event.timeMs,
+          isOver: false,
+        });
+      }
+      case 'job.state': {
+        const job = this.jobs.get(event.job);
+        if (job) job.isOver = event.state !== 'PREP' && event.state !== 'RUNNING';
+        return;
+      }
+      case 'job.resumed':
+        for (const [id, attempt] of this.attempts)
+          if (jobOf(id) === event.job) attempt.state = 'gone';
+        return;
+      case 'fault.injected':
+        for (const attempt of this.attempts.values())
+          attempt.hasCrashed ||= attempt.host === event.target;
+        return;
+      case 'attempt.assigned':
+        return this.assign(event.attempt, event.host);
+    }
+    const attempt = 'attempt' in event && this.attempts.get(event.attempt);
+    if (!attempt) return;
+    switch (event.type) {
+      case 'shuffle.notified':
+      case 'shuffle.copied':
+        if (event.type === 'shuffle.copied') attempt.copies++;
+        attempt.doing = `has ${attempt.copies} of ${attempt.job.tasks.map}`;
+        this.phase = 'shuffle';
+        return;
+      case 'shuffle.ended':
+        attempt.doing = 'reducing';
+        if (!this.of(attempt.job).some(isCopying)) this.phase = 'reduce';
+        return;
+      case 'attempt.ended':
+        attempt.state = event.state === 'SUCCEEDED' ? 'succeeded' : 'gone';
+        return;
+      case 'map.output-lost':
+        attempt.state = 'gone';
+    }
+  }
+
+  private assign(id: string, host: string): void {
+    const job = this.jobs.get(jobOf(id));
+    if (!job) return;
+    const type = id.includes('_m_') ? 'map' : 'reduce';
+    const number = Number(id.split('_')[4]);
+    const label = `${type === 'map' ? 'M' : 'R'}${number}`;
+    const doing = type === 'map' ? 'mapping' : 'starting';
+    this.attempts.set(id, {
+      job,
+      type,
+      number,
+      label,
+      host,
+      state: 'running',
+      hasCrashed: false,
+      doing,
+      copies: 0,
+    });
+    if (!job.isGuest && type === 'map') this.phase = 'map';
+  }
+}
+
+function isCopying({ type, state, doing }: Attempt): boolean {
+  return type === 'reduce' && state === 'running' && doing !== 'reducing';
+}

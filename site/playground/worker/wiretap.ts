@@ -1,0 +1,83 @@
+import { unpack, type Message } from '@howdah/rpc';
+import type { Delivery } from '@howdah/simulator';
+
+/** What a frame was, as far as the stage cares. */
+export type Traffic =
+  | { readonly kind: 'call' }
+  | { readonly kind: 'ack'; readonly block: number }
+  /** Bytes of a block, up to the offset `end`: down a pipeline, or to a reader. */
+  | { readonly kind: 'packet' | 'read'; readonly block: number; readonly end: number }
+  | { readonly kind: 'partition'; readonly map: string; readonly partition: number };
+
+/** The fields that are read here, of the data transfer and shuffle protocols. */
+interface Body {
+  readonly order: { readonly id: number };
+  readonly block: { readonly id: number };
+  readonly attempt: string;
+  readonly partition: number;
+  readonly offset?: number;
+  readonly data?: Uint8Array;
+}
+
+/** A message as it is sent: its large arrays are named here, and follow as frames of their own. */
+type Header = Message & { readonly bulk?: readonly string[]; readonly body?: Body };
+
+/** One connection. */
+interface Line {
+  /** The streams that were opened on it, by number. */
+  readonly streams: Map<number, { readonly method: string; readonly request: Body }>;
+  /** For each direction, a message that still waits for some of its large arrays. */
+  readonly unfinished: Map<boolean, { header: Header; missing: string[] }>;
+}
+
+const STREAM = /\.(writeBlock|readBlock|mapOutput)$/;
+
+/** Reads the frames of the simulated network, as a packet sniffer would. */
+export class Wiretap {
+  private readonly lines = new Map<symbol, Line>();
+
+  /** What a frame completes, if anything worth drawing. Give it every frame, in order. */
+  read(delivery: Delivery): Traffic | undefined {
+    const line = this.lines.get(delivery.connection) ?? {
+      streams: new Map(),
+      unfinished: new Map(),
+    };
+    this.lines.set(delivery.connection, line);
+    const message = assemble(line, delivery);
+    if (message?.kind === 'open') {
+      const method = STREAM.exec(message.method)?.[1];
+      if (method) line.streams.set(message.id, { method, request: message.body! });
+      return { kind: 'call' };
+    }
+    if (message?.kind !== 'item') return undefined;
+    const stream = line.streams.get(message.id);
+    if (!stream) return { kind: 'call' };
+
+    const { method, request } = stream;
+    if (method === 'mapOutput') {
+      return { kind: 'partition', map: request.attempt, partition: request.partition };
+    }
+    const { offset, data } = message.body!;
+    // An empty packet only closes its block, and an ack with no offset is word of a failure.
+    if (offset === undefined || data?.length === 0) return { kind: 'call' };
+    if (!data) return { kind: 'ack', block: request.order.id };
+    const end = offset + data.length;
+    return method === 'readBlock'
+      ? { kind: 'read', block: request.block.id, end }
+      : { kind: 'packet', block: request.order.id, end };
+  }
+}
+
+/** The message that this frame is the last of. */
+function assemble({ unfinished }: Line, { isFromCaller, frame }: Delivery): Header | undefined {
+  let message = unfinished.get(isFromCaller);
+  if (message) {
+    Object.assign(message.header.body!, { [message.missing.shift()!]: frame });
+  } else {
+    const header = unpack(frame) as Header;
+    message = { header, missing: [...(header.bulk ?? [])] };
+  }
+  if (message.missing.length > 0) return void unfinished.set(isFromCaller, message);
+  unfinished.delete(isFromCaller);
+  return message.header;
+}

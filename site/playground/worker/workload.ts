@@ -1,0 +1,98 @@
+import { BundledJob } from '@howdah/cluster';
+import { messageOf, type JobBundle } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { readAll, utf8 } from '@howdah/io';
+import { defineJob, nullOutput, rangeInput } from '@howdah/mr-core';
+import type { SimulatedCluster } from '@howdah/simulator';
+import { MAX_OUTPUT, type Outcome } from '../film.js';
+import type { Scenario } from '../scenario.js';
+import { cutOf, GUEST, INPUT, OUTPUT, READER, writerConf } from './set-up.js';
+
+// Packets that wait together are sent as one. So that each can be seen, the client gives a block's
+// first packet time to open the pipeline, and leaves gaps between the others.
+const OPENING_MS = 260;
+const PACKET_GAP_MS = 7;
+const GUEST_MAPS = 24;
+const GUEST_MAP_MS = 500;
+
+/** Makes the users' home folders, as the cluster's owner. */
+export async function makeHomes({ hdfs }: SimulatedCluster): Promise<void> {
+  for (const owner of [READER, GUEST]) {
+    await hdfs.mkdirs(`/user/${owner}`);
+    await hdfs.setOwner(`/user/${owner}`, { owner });
+  }
+}
+
+/** What the reader does: writes the text, runs the job on it and reads the output. */
+export async function work(
+  cluster: SimulatedCluster,
+  scenario: Scenario,
+  bundle: JobBundle,
+): Promise<Outcome> {
+  try {
+    await upload(cluster, scenario.text);
+    if (scenario.hasGuest) await submitGuestJob(cluster);
+    const { hdfs, runJob } = cluster.client({ user: READER });
+    await runJob({ job: new BundledJob('your job', bundle), input: INPUT, output: OUTPUT });
+    return await download(hdfs);
+  } catch (error) {
+    return { error: messageOf(error).slice(0, 5000) };
+  }
+}
+
+async function upload(cluster: SimulatedCluster, text: string): Promise<void> {
+  const cut = cutOf(text);
+  const bytes = utf8(text);
+  const file = await cluster.client({ user: READER, conf: writerConf(cut) }).hdfs.create(INPUT);
+  for (let offset = 0; offset < bytes.length; offset += cut.packetBytes) {
+    await file.write(bytes.subarray(offset, offset + cut.packetBytes));
+    await cluster.sleep(offset % cut.blockBytes === 0 ? OPENING_MS : PACKET_GAP_MS);
+  }
+  await file.close();
+}
+
+/** Resolves once a job that only keeps map slots busy has a head start. */
+async function submitGuestJob(cluster: SimulatedCluster): Promise<void> {
+  const job = defineJob({
+    name: 'long job',
+    input: rangeInput(GUEST_MAPS, GUEST_MAPS),
+    map: (_number, _value, context) => cluster.work(context, GUEST_MAP_MS).then(() => []),
+    output: nullOutput,
+  });
+  const conf = { 'mapred.job.queue.name': GUEST };
+  const running = cluster
+    .client({ host: GUEST, user: GUEST })
+    .runJob({ job, output: 'output', conf });
+  await Promise.race([cluster.next('attempt.assigned'), running.catch(() => undefined)]);
+}
+
+async function download(hdfs: HdfsClient): Promise<Outcome> {
+  const paths = await filesUnder(hdfs, OUTPUT);
+  const shown = paths.slice(0, MAX_OUTPUT.files);
+  const contents = await Promise.all(shown.map((path) => readAll(hdfs.read(path))));
+  let room = MAX_OUTPUT.length;
+  const files = shown.map((path, index) => {
+    const whole = textOf(contents[index]!);
+    const text = whole.slice(0, Math.max(0, room));
+    room -= whole.length;
+    return { name: path.slice(OUTPUT.length + 1).slice(0, 300), text };
+  });
+  return { files, isCut: room < 0 || shown.length < paths.length };
+}
+
+async function filesUnder(hdfs: HdfsClient, folder: string): Promise<string[]> {
+  const paths: string[] = [];
+  for (const { path, type } of await hdfs.list(folder)) {
+    if (path.startsWith(`${folder}/_`)) continue;
+    paths.push(...(type === 'file' ? [path] : await filesUnder(hdfs, path)));
+  }
+  return paths;
+}
+
+function textOf(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return `(${bytes.length} bytes that are not text)`;
+  }
+}
