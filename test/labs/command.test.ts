@@ -6,9 +6,15 @@ import { workspace } from '../support/command.js';
 test("a lab is written once, and a student's files are never replaced", async () => {
   const { howdah, cwd, list, read } = workspace();
   expect((await howdah('lab', 'job', 'week 1/lab')).code).toBe(0);
-  expect(list('week 1/lab')).toEqual(['README.md', 'grade.mjs', 'job.ts', 'tsconfig.json']);
+  expect(list('week 1/lab')).toEqual([
+    'README.md',
+    'clicks.txt',
+    'grade.mjs',
+    'job.ts',
+    'tsconfig.json',
+  ]);
   const links = [...read('week 1/lab/README.md').matchAll(/\]\((.+?)\)/g)];
-  expect(links.map(([, link]) => existsSync(new URL(link)))).toEqual([true, true, true]);
+  expect(links.map(([, link]) => existsSync(new URL(link)))).toEqual([true, true, true, true]);
 
   writeFileSync(join(cwd, 'week 1/lab/job.ts'), 'my work');
   rmSync(join(cwd, 'week 1/lab/grade.mjs'));

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clausesOf, runClause } from '@howdah/conformance';
@@ -66,6 +66,17 @@ describe.each([
     const { status, stdout } = await graded(lab, solutionOf(lab), '--only', last, '--json');
     expect([status, JSON.parse(stdout).conforms]).toEqual([0, true]);
   });
+});
+
+test.each([
+  ['job', 'visits/part-r-00000', 'ada\t[100,4800,5]\nada\t[9000,9000,1]\n'],
+  ['scheduler', 'trace.html', 'its job is next'],
+])("the %s handout's other commands work as they are written", async (lab, file, text) => {
+  const { howdah, cwd, read } = workspace({ [`${lab}.ts`]: solutionOf(lab) });
+  await howdah('lab', lab, '.');
+  const [, commands] = [...read('README.md').matchAll(/```sh\n([^]+?)```/g)].at(-1);
+  execSync(`set -e\n${commands}`, { cwd, stdio: 'pipe' });
+  expect(read(file)).toContain(text);
 });
 
 test('leaving out a capability is no way round its clauses', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { HowdahError } from '@howdah/contracts';
 import { printable } from '../printable.js';
+import { quoted } from '../run/replay-command.js';
 import { PACKAGE_ROOT, type LabName } from './labs.js';
 
 /** How a starter's links reach the package's root, from where the starter is kept. */
@@ -28,10 +29,18 @@ async function filesOf(name: LabName): Promise<Map<string, string>> {
   const starter = pathOf(`labs/${name}/starter`);
   // A bracket would end a Markdown link.
   const root = PACKAGE_ROOT.href.replaceAll('(', '%28').replaceAll(')', '%29');
+  // So that a handout's commands work where `howdah` is not on the PATH.
+  const command = `node ${quoted(pathOf('dist/howdah.js'))}`;
   const files = new Map<string, string>();
   for (const file of (await readdir(starter)).sort()) {
     const text = await readFile(join(starter, file), 'utf8');
-    files.set(file, text.split(WAY_TO_ROOT).join(root));
+    files.set(
+      file,
+      text
+        .split(WAY_TO_ROOT)
+        .join(root)
+        .replace(/^howdah(?= )/gm, () => command),
+    );
   }
   return files.set(GRADER, graderOf(name)).set('tsconfig.json', editorSettings());
 }

@@ -15,6 +15,7 @@ export function shellCommand(args: readonly string[]): string {
   return ['node', near.startsWith('..') ? whole : near, ...args].map(quoted).join(' ');
 }
 
-function quoted(word: string): string {
+/** `word` as a shell must be given it. */
+export function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
