@@ -121,7 +121,7 @@ function File(
         }}
       />
       <Steps
-        words={`Blocks ${count(from + 1)} to ${count(from + rows.length)}`}
+        words={rows.length > 0 ? `Blocks ${count(from + 1)} to ${count(from + rows.length)}` : ''}
         links={{
           Previous: from > 0 && to(Math.max(0, from - props.size)),
           Next: hasMore && to(from + props.size),

@@ -8,6 +8,7 @@ const RECENT_JOBS = 5;
 const MAX_TIMELINE_ATTEMPTS = 500;
 const MAX_LOG_LENGTH = 300_000;
 
+const attemptId = z.string().check(z.startsWith('attempt_'));
 const attemptFilter = z.enum(['all', 'map', 'reduce', 'RUNNING', 'FAILED', 'KILLED']);
 
 /** Which of a job's attempts to list. */
@@ -65,22 +66,19 @@ export const jobQueries = {
     },
   ),
 
-  attempt: query({ attempt: z.string() }, async ({ jobs }, { attempt }) => {
+  attempt: query({ attempt: attemptId }, async ({ jobs }, { attempt }) => {
     const job = jobOf(attempt);
     const record = (await jobs.attempts(job)).find((one) => one.attempt === attempt);
     if (record) return { ...record, job };
     throw new HowdahError('NOT_FOUND', `${job} has no record of ${attempt}.`);
   }),
 
-  log: query(
-    { attempt: z.string().check(z.startsWith('attempt')) },
-    async ({ jobs }, { attempt }) => {
-      const logs = jobs.logs(attempt);
-      const { text = '', problem } = (await logs.next().finally(() => logs.return())).value!;
-      if (problem) throw new HowdahError('CONNECTION_REFUSED', problem);
-      return { text: text.slice(-MAX_LOG_LENGTH), isCut: text.length > MAX_LOG_LENGTH };
-    },
-  ),
+  log: query({ attempt: attemptId }, async ({ jobs }, { attempt }) => {
+    const logs = jobs.logs(attempt);
+    const { text = '', problem } = (await logs.next().finally(() => logs.return())).value!;
+    if (problem) throw new HowdahError('CONNECTION_REFUSED', problem);
+    return { text: text.slice(-MAX_LOG_LENGTH), isCut: text.length > MAX_LOG_LENGTH };
+  }),
 };
 
 /** Tells the timeline a node's rack. With no slots, so that only those the job used get a lane. */
