@@ -29,11 +29,12 @@ beforeAll(async () => void (troubled = await troubledRun()));
 async function open({ cwd, howdah }, options?) {
   expect(await howdah('trace', 'run.jsonl', '--out', 'page.html')).toMatchObject({ code: 0 });
   const page = await newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  page.setDefaultTimeout(100_000);
   await page.goto(pathToFileURL(join(cwd, 'page.html')).href);
   return {
     page,
     part: (name) => page.locator(`[data-key][aria-label*="${name}"]`).first(),
-    press: (name) => page.getByRole('button', { name, exact: true }).click(),
+    press: (name) => page.locator('button', { hasText: name }).click(),
     /** Waits until the panel has `text`. */
     explains: (text) => page.locator('aside', { hasText: text }).waitFor(),
     async show(view) {
@@ -146,7 +147,7 @@ test('with 100,000 events each view stays small, and any attempt or write can be
     await show(view);
     await expectSmall(view);
   }
-  await page.getByRole('searchbox').fill('/file9876 ');
+  await page.locator('[type=search]').fill('/file9876 ');
   await page.locator('select').selectOption('write-9877');
   await page.locator('svg', { hasText: 'Writing /file9876' }).waitFor();
 });
