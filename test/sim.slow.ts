@@ -51,5 +51,9 @@ test.each([
 ])('%j is refused', async (args, problem) => {
   const { howdah, read } = workspace({ notes: 'Dear diary' });
   const { code, stderr } = await howdah('sim', ...args);
-  expect([code, stderr, read('notes')]).toEqual([1, expect.stringContaining(problem), 'Dear diary']);
+  expect([code, stderr, read('notes')]).toEqual([
+    1,
+    expect.stringContaining(problem),
+    'Dear diary',
+  ]);
 });

@@ -20,6 +20,7 @@ const files = {
   ...samplesIn('docs/writing-jobs.md'),
   ...samplesIn('docs/more-jobs.md'),
   ...samplesIn('docs/adapters.md'),
+  ...samplesIn('docs/simulator.md'),
   'in.txt': 'to be or\nnot to be\n',
 };
 
@@ -37,6 +38,7 @@ test.each([
 
 test.each([
   ['test.mjs', ''],
+  ['scenario.mjs', 'a\t2\nis\t1\nrose\t2\n'],
   ['local.mjs', '2n\n'],
   ['on-hdfs.mjs', 'a\t2\nis\t1\nrose\t2\n'],
 ])('the program %s runs, and ends by itself', (name, expected) => {

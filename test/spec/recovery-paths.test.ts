@@ -21,5 +21,7 @@ test("the campaign's recovery paths are the spec's, in its order", () => {
 });
 
 test('each checker names clauses that exist', () => {
-  expect(idsOn(pages)).toEqual(expect.arrayContaining([...Object.values(CHECKERS).flat(), ...SUMS]));
+  expect(idsOn(pages)).toEqual(
+    expect.arrayContaining([...Object.values(CHECKERS).flat(), ...SUMS]),
+  );
 });

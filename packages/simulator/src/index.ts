@@ -3,6 +3,9 @@
  * that fill up, fail, flip bits and lose what was not synced. Daemons run on it unchanged, and the
  * same seed gives the same run.
  *
+ * {@link simulateCluster} puts a whole cluster on it, and {@link play} runs one seed of a campaign.
+ * The example shows the parts below those.
+ *
  * Nothing happens unless the clock is driven, so wrap each wait in `sim.run`.
  *
  * @example

@@ -27,7 +27,11 @@ test.each([
   [/before every reduce/, watchCommits(), [submitted, won(first), published(first)]],
   [/submitted for the second time/, watchIds(), [submitted, submitted]],
   [/1 map slots of node1 hold/, watchSlots({ map: 1 }), [assigned(first), assigned(second)]],
-  [/not run again/, watchLostMaps(), [submitted, assigned(first), won(first), lost, assigned(second)]],
+  [
+    /not run again/,
+    watchLostMaps(),
+    [submitted, assigned(first), won(first), lost, assigned(second)],
+  ],
   [/Oops/, watchDaemons, [{ type: 'daemon.failed', reason: 'Oops.' }]],
 ])('a watcher objects at the last event, and no sooner: %s', (problem, watch, events) => {
   for (const event of events.slice(0, -1)) watch(event);

@@ -14,3 +14,12 @@ test('a replica that the disk refuses to delete goes once the disk works again (
   await cluster.runFor(3000);
   expect(disk.files()).toEqual(['version']);
 });
+
+test('a DataNode that is back from a short power cut is not taken for a copy of itself', async () => {
+  const conf = { 'dfs.heartbeat.interval': '3' };
+  const cluster = await simulateCluster({ nodes: 1, mapReduce: false, conf });
+  await cluster.run(cluster.put('/a', 'Dear diary'));
+  cluster.loseRack('/rack1');
+  cluster.restart();
+  expect(await cluster.run(cluster.cat('/a'), 2000)).toBe('Dear diary');
+});

@@ -1,9 +1,11 @@
+import { hasCode, messageOf } from '@howdah/contracts';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
 import { excuse } from './checkers/errors.js';
 import { checkFiles, type PromisedFile } from './checkers/files.js';
 import { auditReplicas, survey } from './checkers/replicas.js';
 import { Violation } from './checkers/violation.js';
 import type { Plan } from './plan/plan.js';
+import type { Jobs } from './workload/jobs.js';
 
 /** How many heartbeats a sound cluster gets to put everything right. A node is dead after eleven. */
 const PATIENCE_BEATS = 90;
@@ -18,13 +20,14 @@ export class Aftermath {
     private readonly cluster: SimulatedCluster,
     private readonly plan: Plan,
     private readonly files: readonly PromisedFile[],
+    private readonly jobs: Jobs,
   ) {
     this.beatMs = 1000 * Number(plan.conf['dfs.heartbeat.interval'] ?? 1);
     this.hosts = cluster.nodes.map(({ host }) => host);
   }
 
   /**
-   * Waits until nothing is amiss, and then reads the writers' files.
+   * Waits until nothing is amiss, and all that the writers and the jobs left has been read.
    * @throws the {@link Violation} that is left when time is up.
    */
   async settle(): Promise<void> {
@@ -34,9 +37,10 @@ export class Aftermath {
       await cluster.sleep(pauseMs);
       const problem = await this.findProblem().catch((error: unknown) => {
         excuse(cluster, error, 'the auditor');
-        return new Violation('progress', `HDFS is still not sound. ${String(error)}`);
+        const isUnreadable = hasCode(error, 'BLOCK_UNAVAILABLE', 'CORRUPT_DATA');
+        return new Violation(isUnreadable ? 'data' : 'progress', messageOf(error));
       });
-      if (!problem) return checkFiles(cluster.hdfs, this.files);
+      if (!problem) return;
       if (cluster.elapsedMs > endMs) throw problem;
     }
   }
@@ -78,6 +82,11 @@ export class Aftermath {
     const safeMode = await hdfs.admin.safeMode('get');
     if (safeMode.isOn) return new Violation('progress', `Safe mode is on. ${safeMode.reason}`);
     const leftover = entries.find(({ path }) => path.startsWith('/mapred/system/job_'));
-    return leftover && new Violation('progress', `The JobTracker still keeps ${leftover.path}.`);
+    if (leftover) return new Violation('progress', `The JobTracker still keeps ${leftover.path}.`);
+
+    // Waiting cannot put right what these find, so they throw it.
+    await checkFiles(hdfs, this.files);
+    await this.jobs.check();
+    return undefined;
   }
 }

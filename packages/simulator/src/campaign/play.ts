@@ -39,7 +39,8 @@ const SCHEDULERS: Readonly<Record<Plan['scheduler'], SchedulerFactory>> = {
       rackDelayMs: 500,
       preemption: true,
       preemptionIntervalMs: 500,
-      fairSharePreemptionTimeoutMs: 500,
+      pools: { pool1: { minMaps: 1 }, pool2: { minMaps: 1 } },
+      defaultMinSharePreemptionTimeoutMs: 500,
     }),
 };
 
@@ -134,9 +135,8 @@ async function direct(
   }
   await saboteur.finish();
 
-  const aftermath = new Aftermath(cluster, plan, files);
+  const aftermath = new Aftermath(cluster, plan, files, jobs);
   await aftermath.settle();
-  await jobs.check();
   await aftermath.finale();
 }
 

@@ -118,9 +118,7 @@ export class Saboteur {
         return this.armed.add(trap);
       }
       case 'bad-map-output':
-        for (const victim of fault.isEverywhere ? cluster.hosts : [host])
-          cluster.corruptMapOutput(victim);
-        return;
+        return this.armed.add(jobs.damageMapOutput(fault.times));
       case 'failing-tasks':
         return this.armed.add(jobs.failOn(host, fault.times));
       case 'hang':

@@ -36,6 +36,8 @@ export class DataNodeRegistry {
   register({ id, address, host, rack }: DataNodeRef, commands: CommandQueue): DataNodeInfo {
     const node = this.nodes.get(id) ?? new DataNodeInfo(id);
     if (node.commands && node.liveness === 'heard' && node.address !== address) {
+      // If its host has only lost power, the old connection breaks at its next use: so use it now.
+      node.commands.push({ kind: 'heard' });
       const problem = `The DataNode at ${node.address} has the same storage id. Was a folder copied?`;
       throw new HowdahError('NOT_READY', problem);
     }

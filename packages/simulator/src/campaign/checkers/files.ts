@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '@howdah/contracts';
+import { hasCode } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { readAll } from '@howdah/io';
 import { Violation } from './violation.js';
@@ -49,7 +49,7 @@ export async function checkRead(hdfs: HdfsClient, path: string, file: PromisedFi
 
 /**
  * Checks, on a sound cluster, that the writers' folder holds what was promised and nothing else.
- * @throws {@link Violation}
+ * @throws {@link Violation}, or the reader's own error.
  */
 export async function checkFiles(hdfs: HdfsClient, files: readonly PromisedFile[]): Promise<void> {
   const listing = await hdfs.list(DATA_FOLDER).catch((error: unknown) => {
@@ -59,10 +59,7 @@ export async function checkFiles(hdfs: HdfsClient, files: readonly PromisedFile[
   for (const file of files) {
     const path = file.places.find((place) => place !== undefined && unexplained.delete(place));
     if (!file.places.includes(path)) throw new Violation('names', `${file.places[0]} is gone.`);
-    if (path === undefined) continue;
-    await checkRead(hdfs, path, file).catch((error: unknown) => {
-      throw error instanceof Violation ? error : new Violation('data', messageOf(error));
-    });
+    if (path !== undefined) await checkRead(hdfs, path, file);
   }
   for (const path of unexplained) {
     throw new Violation('names', `${path} exists, though it was removed or never made.`);

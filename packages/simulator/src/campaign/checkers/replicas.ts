@@ -51,10 +51,7 @@ export async function auditReplicas(
   return undefined;
 }
 
-async function auditDisk(
-  disk: Disk,
-  replicas: readonly Counted[],
-): Promise<string | undefined> {
+async function auditDisk(disk: Disk, replicas: readonly Counted[]): Promise<string | undefined> {
   const contents = new Map(disk.files().map((file) => [file, disk.contents(file)]));
   const snapshot = {
     list: async () => [...contents.keys()],

@@ -36,7 +36,7 @@ function harmOf(fault: PlannedFault, host: string): string {
     case 'bit-flip':
       return `a bit flips in the ${fault.file} file of a replica`;
     case 'bad-map-output':
-      return `the map output on ${fault.isEverywhere ? 'every node' : host} is damaged`;
+      return `the output of a map that finishes is set to be damaged ${times(fault.times)}`;
     case 'failing-tasks':
       return `attempts on ${host} are set to fail ${times(fault.times)}`;
     case 'hang':

@@ -121,7 +121,7 @@ function drawJobHarm(dice: Dice, { nodes }: Targets): Draft {
     { kind: 'partition', host, others: dice.pick(['jobtracker'], ['namenode'], nodes) },
     { kind: 'cut', host: caller, other: 'jobtracker', frame: dice.from(1, 6) },
     { kind: 'slow', host, factor: dice.pick(20, 200) },
-    { kind: 'bad-map-output', host, isEverywhere: dice.oneIn(2), cues: afterMap },
+    { kind: 'bad-map-output', host, times: dice.from(1, 4), cues: atOnce },
     { kind: 'failing-tasks', host, times: dice.from(1, 2), cues: [['job.submitted', 1]] },
     { kind: 'straggler', host, type: dice.pick('map', 'reduce'), cues: atOnce },
     { kind: dice.pick('hang', 'kill-attempt', 'kill-attempt', 'kill-job'), host },

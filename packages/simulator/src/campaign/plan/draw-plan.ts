@@ -109,7 +109,8 @@ function drawJob(dice: Dice, index: number, faults: readonly PlannedFault[]): Pl
   const mayHang = !badLine && faults.some(({ kind }) => kind === 'hang');
   // Only the failures that are planned may count against a task. A short timeout adds others.
   const planned = faults.reduce((n, f) => n + (f.kind === 'failing-tasks' ? f.times : 0), 0);
-  const maxAttempts = 1 + planned + (badLine ? 1 : 0) + (mayHang ? 20 : 0);
+  // A task may meet its bad line in two attempts at once, before either can skip it.
+  const maxAttempts = 1 + planned + (badLine ? 2 : 0) + (mayHang ? 20 : 0);
   return {
     atMs: dice.from(0, 500),
     lines: maps * linesEach,

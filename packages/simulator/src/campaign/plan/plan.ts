@@ -77,9 +77,8 @@ export type Harm =
   | { readonly kind: 'disk-full'; readonly leaveBytes: number }
   | { readonly kind: 'disk-error'; readonly method: DiskMethod; readonly times: number }
   | { readonly kind: 'bit-flip'; readonly file: 'data' | 'meta' }
-  | { readonly kind: 'bad-map-output'; readonly isEverywhere: boolean }
   | { readonly kind: 'hang' | 'kill-attempt' | 'kill-job' }
-  | { readonly kind: 'failing-tasks'; readonly times: number }
+  | { readonly kind: 'failing-tasks' | 'bad-map-output'; readonly times: number }
   /** The next attempt stalls until a second one starts, so that the two finish together. */
   | { readonly kind: 'straggler'; readonly type: TaskType };
 

@@ -76,6 +76,16 @@ export class Jobs {
     };
   }
 
+  /** Damages the output of the next maps that finish, before any reduce can have heard of them. */
+  damageMapOutput(times: number): Undo {
+    const { cluster } = this;
+    const watching = cluster.events$.subscribe((event) => {
+      if (event.type !== 'attempt.ended' || event.state !== 'SUCCEEDED') return;
+      if (times-- > 0) cluster.corruptMapOutput(cluster.hostOf(event.attempt)!);
+    });
+    return () => watching.unsubscribe();
+  }
+
   /** Asks for the latest attempt to be killed. The JobTracker may be away, or the attempt over. */
   killAttempt(): void {
     const latest = this.cluster.eventsOf('attempt.assigned').at(-1);
