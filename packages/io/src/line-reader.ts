@@ -5,6 +5,8 @@ import { findLineEnd, viewOf } from './words.js';
 const LF = 0x0a;
 const CR = 0x0d;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+/** A batch this small is still in the processor's cache when it is used, and dies young. */
+const BATCH_BYTES = 256 * 1024;
 
 /** The longest line that is ever held in memory: 64 MiB. */
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -54,7 +56,8 @@ export async function* readLines(
 ): AsyncGenerator<LineBatch, void> {
   const splitter = new LineSplitter(range);
   for await (const chunk of chunks) {
-    if (chunk.length > 0) yield* splitter.push(chunk);
+    for (let at = 0; at < chunk.length && !splitter.isDone; at += BATCH_BYTES)
+      yield* splitter.push(chunk.subarray(at, at + BATCH_BYTES));
     if (splitter.isDone) return;
   }
   yield* splitter.finish();

@@ -1,10 +1,10 @@
 /*
- * Loops that take four bytes at a step. A `DataView` can read a word at any offset, but making one
+ * Loops that take four or eight bytes at a step. A `DataView` can read a word at any offset, but making one
  * costs as much as copying a record. So whoever holds a buffer keeps a view of it.
  */
 
 /** From this length on, a native copy repays the cost of calling it. */
-const NATIVE_COPY_BYTES = 384;
+const NATIVE_COPY_BYTES = 512;
 const HIGH_BITS = 0x80808080 | 0;
 const LF = 0x0a;
 const CR = 0x0d;
@@ -39,17 +39,38 @@ export function copyWords(
   at: number,
 ): void {
   const length = end - start;
-  if (length < 4) {
+  if (length < 8) {
     for (let i = 0; i < length; i++) to.setUint8(at + i, from.getUint8(start + i));
   } else if (length < NATIVE_COPY_BYTES) {
-    const last = length - 4;
-    for (let i = 0; i < last; i += 4) to.setInt32(at + i, from.getInt32(start + i, true), true);
-    // The last word may overlap the one before it.
-    to.setInt32(at + last, from.getInt32(start + last, true), true);
+    const last = length - 8;
+    for (let i = 0; i < last; i += 8) copyEight(from, start + i, to, at + i);
+    // The last eight may overlap those before them.
+    copyEight(from, start + last, to, at + last);
   } else {
-    const source = new Uint8Array(from.buffer, from.byteOffset + start, length);
-    new Uint8Array(to.buffer, to.byteOffset + at, length).set(source);
+    copyNatively(from, start, length, to, at);
   }
+}
+
+/** A double is the widest thing that JavaScript moves at once. Only a NaN may lose its bits. */
+function copyEight(from: DataView, start: number, to: DataView, at: number): void {
+  const double = from.getFloat64(start, true);
+  if (Number.isNaN(double)) {
+    to.setInt32(at, from.getInt32(start));
+    to.setInt32(at + 4, from.getInt32(start + 4));
+  } else {
+    to.setFloat64(at, double, true);
+  }
+}
+
+function copyNatively(
+  from: DataView,
+  start: number,
+  length: number,
+  to: DataView,
+  at: number,
+): void {
+  const source = new Uint8Array(from.buffer, from.byteOffset + start, length);
+  new Uint8Array(to.buffer, to.byteOffset + at, length).set(source);
 }
 
 /** Whether the `length` bytes at `first` are the same as those at `second`. */

@@ -43,15 +43,21 @@ test.each([
 });
 
 test('copyWords copies what set copies, and touches nothing else', () => {
-  const from = Uint8Array.from({ length: 600 }, (_, i) => 1 + (i % 251)).subarray(1);
-  const length = fc.oneof(fc.nat(20), fc.nat(500));
+  // As the top of a double, these make NaNs of both kinds, infinities, -0 and subnormal numbers.
+  const byte = fc.constantFrom(0, 0, 1, 0x7f, 0x80, 0xf0, 0xf7, 0xff);
+  const source = fc.array(byte, { minLength: 1, maxLength: 40, size: 'max' });
+  const length = fc.oneof(fc.nat(20), fc.nat(600));
   fc.assert(
-    fc.property(fc.nat(9), length, fc.nat(9), (start, length, at) => {
-      const [copied, expected] = [new Uint8Array(520).subarray(3), new Uint8Array(517)];
+    fc.property(source, fc.nat(9), length, fc.nat(9), (pattern, start, length, at) => {
+      const from = Uint8Array.from({ length: 620 }, (_, i) => pattern[i % pattern.length]).subarray(
+        1,
+      );
+      const [copied, expected] = [Buffer.alloc(620, 9).subarray(3), Buffer.alloc(617, 9)];
       copyWords(viewOf(from), start, start + length, viewOf(copied), at);
       expected.set(from.subarray(start, start + length), at);
       expect(Buffer.compare(copied, expected)).toBe(0);
     }),
+    { numRuns: 300 },
   );
 });
 
@@ -137,4 +143,23 @@ test('no text is found in a number, or in what a codec of the job stores', () =>
   expect(textStart(autoValue, 'é')).toBe(1);
   expect(textStart(autoValue, 7)).toBe(-1);
   expect(textStart({ ...writables.text, print() {} }, 'é')).toBe(-1);
+});
+
+test('a whole number is stored as its double, less the zeros at the end', () => {
+  const powers = Array.from({ length: 34 }, (_, bits) => [
+    2 ** bits,
+    2 ** bits + 1,
+    2 ** (bits + 1) - 1,
+  ]);
+  for (const number of [
+    ...powers.flat(),
+    ...fc.sample(fc.integer({ min: 1, max: 2 ** 22 }), 100),
+  ]) {
+    const double = Buffer.alloc(8);
+    double.writeDoubleBE(number);
+    double[0] |= 0x80;
+    const length = double.readInt32BE(4) === 0 ? double.findLastIndex(Boolean) + 1 : 8;
+    const stored = written((out) => autoValue.write(number, out));
+    expect(stored.toString('hex', 1)).toBe(double.toString('hex', 0, length));
+  }
 });

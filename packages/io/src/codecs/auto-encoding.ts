@@ -38,15 +38,30 @@ const STORABLE = 'use strings, numbers, bigints, booleans, null, bytes, arrays a
  * Adds `value`. A key is made canonical, so that equal keys are equal bytes: its properties are
  * sorted, and -0 becomes 0.
  */
-export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean, depth = 0): void {
+export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean): void {
+  // The two commonest cases come first, in a function that is small enough to be inlined.
+  if (typeof value === 'string') writeString(value, out);
+  else if (typeof value === 'number') writeNumber(value, out, isKey, true);
+  else writeAny(value, out, isKey, 0);
+}
+
+function writeString(value: string, out: ByteWriter): void {
+  out.writeByte(Tag.String);
+  out.writeUtf8(value);
+}
+
+function writeNumber(value: number, out: ByteWriter, isKey: boolean, trim: boolean): void {
+  out.writeByte(Tag.Number);
+  writeOrderedNumber(isKey && value === 0 ? 0 : value, out, trim);
+}
+
+function writeAny(value: unknown, out: ByteWriter, isKey: boolean, depth: number): void {
   if (typeof value === 'string') {
-    out.writeByte(Tag.String);
-    const start = out.length;
-    out.writeUtf8(value);
-    if (depth > 0) terminate(out, start);
+    const start = out.length + 1;
+    writeString(value, out);
+    terminate(out, start);
   } else if (typeof value === 'number') {
-    out.writeByte(Tag.Number);
-    writeOrderedNumber(isKey && value === 0 ? 0 : value, out, depth === 0);
+    writeNumber(value, out, isKey, false);
   } else if (value instanceof Uint8Array) {
     out.writeByte(Tag.Bytes);
     out.writeBytes(value);
@@ -69,12 +84,12 @@ function writeContainer(value: unknown, out: ByteWriter, isKey: boolean, depth: 
   }
   if (Array.isArray(value)) {
     out.writeByte(Tag.Array);
-    for (const item of value) writeAuto(item, out, isKey, depth);
+    for (const item of value) writeAny(item, out, isKey, depth);
   } else if (isPlainObject(value)) {
     out.writeByte(Tag.Object);
     for (const name of isKey ? Object.keys(value).sort() : Object.keys(value)) {
-      writeAuto(name, out, isKey, depth);
-      writeAuto(value[name], out, isKey, depth);
+      writeAny(name, out, isKey, depth);
+      writeAny(value[name], out, isKey, depth);
     }
   } else {
     throw cannotStore(value, STORABLE);
