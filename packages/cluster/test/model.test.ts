@@ -88,3 +88,27 @@ test('output equals the sequential model for any input, sizes, merge factor and 
     'spills',
   ]);
 });
+
+test('a reduce merges to disk early only if map output will not fit, or the threshold is given', () =>
+  withCluster({}, async ({ cluster, put, eventsOf }) => {
+    for (let i = 0; i < 8; i++) await put(`/in/${i}`, 'a few words on a line');
+    let runs = 0;
+    async function mergesToDisk(conf) {
+      const count = () =>
+        eventsOf('segments.merged').filter(({ kind }) => kind === 'memory-to-disk').length;
+      const before = count();
+      await cluster.runJob({ job: jobs.everyValue, input: '/in', output: `/out${runs++}`, conf });
+      return count() > before;
+    }
+    expect(await mergesToDisk({})).toBe(false);
+    const totalBytes = 8 * eventsOf('shuffle.copied')[0].sizeBytes;
+    const roomFor = (share) => ({
+      'mapred.job.reduce.total.mem.bytes': String(Math.ceil((share * totalBytes) / 0.7)),
+      'mapred.reduce.parallel.copies': '1',
+    });
+    expect(await mergesToDisk(roomFor(1.05))).toBe(false);
+    expect(
+      await mergesToDisk({ ...roomFor(1.05), 'mapred.job.shuffle.merge.percent': '0.66' }),
+    ).toBe(true);
+    expect(await mergesToDisk(roomFor(0.95))).toBe(true);
+  }));

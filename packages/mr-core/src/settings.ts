@@ -160,8 +160,9 @@ export const jobSettings = {
   shuffleMergeFraction: {
     keys: ['mapred.job.shuffle.merge.percent', 'mapreduce.reduce.shuffle.merge.percent'],
     type: number(0, 1),
-    default: 0.66,
-    description: 'How full that buffer is when it is merged to disk.',
+    default: undefined,
+    description:
+      'How full that buffer is when it is merged to disk. By default 0.66, unless all map output looks set to fit.',
   },
   inMemoryMergeThreshold: {
     keys: ['mapred.inmem.merge.threshold', 'mapreduce.reduce.merge.inmem.threshold'],

@@ -4,6 +4,7 @@ import type { Task } from '../task/task.js';
 
 /** A map output larger than this share of the buffer goes straight to disk. */
 const MAX_SEGMENT_FRACTION = 0.25;
+const DEFAULT_MERGE_FRACTION = 0.66;
 
 /** A merge that is due. */
 export type Merge = () => Promise<void>;
@@ -21,6 +22,9 @@ export class MergeManager {
   private landedBytes = 0;
   /** That, and the memory of copies and merges under way. */
   private reservedBytes = 0;
+  /** All the map outputs that have been copied to memory so far, and their size. */
+  private copyCount = 0;
+  private copyBytes = 0;
   private waitingCopiers = 0;
   private isCopying = true;
 
@@ -50,6 +54,8 @@ export class MergeManager {
     if ('bytes' in segment) {
       this.copied.push(segment);
       this.landedBytes += segment.sizeBytes;
+      this.copyCount++;
+      this.copyBytes += segment.sizeBytes;
     } else {
       this.onDisk.push(segment);
     }
@@ -91,13 +97,22 @@ export class MergeManager {
 
   /** Due when the buffer is two thirds full, holds very many segments, or blocks every copier. */
   private memoryToDisk(): Merge | undefined {
-    const { shuffleMergeFraction, inMemoryMergeThreshold } = this.task.settings;
+    const { inMemoryMergeThreshold } = this.task.settings;
     const count = this.copied.length + this.premerged.length;
     const isDue =
-      this.landedBytes >= this.capacityBytes * shuffleMergeFraction ||
+      this.landedBytes >= this.capacityBytes * this.mergeFraction() ||
       count >= (inMemoryMergeThreshold || Infinity) ||
       (this.waitingCopiers > 0 && this.landedBytes === this.reservedBytes);
     return count > 0 && isDue ? () => this.flush() : undefined;
+  }
+
+  /** An early merge makes room for copies to come. If they look set to fit, it would be wasted. */
+  private mergeFraction(): number {
+    const { settings, local } = this.task;
+    const keptBytes = settings.reduceMemoryBytes * settings.reduceBufferFraction;
+    const expectedBytes = (this.copyBytes / this.copyCount) * local.maps;
+    const willFit = expectedBytes <= Math.min(this.capacityBytes, keptBytes);
+    return settings.shuffleMergeFraction ?? (willFit ? 1 : DEFAULT_MERGE_FRACTION);
   }
 
   /** Due, if it is switched on, when enough segments have come and there is room for their merge. */
