@@ -104,6 +104,20 @@ test('the buffer stops looking for repeats among distinct records, and later loo
   expect(entries.reduce((sum, entry) => sum + arena.count(entry), 0)).toBe(TRIAL_RECORDS + repeats);
 });
 
+test('the queue keeps its records when a codec reserves more room than it uses', () => {
+  function write(field, out) {
+    out.reserve(field === 'b' ? 10_000 : 0);
+    out.writeBytes(latin1(field));
+  }
+  const pairs = [
+    ['a', '1'],
+    ['b', '2'],
+    ['c', '3'],
+  ];
+  const [cursor] = sortedPartitions(filled(1 << 16, pairs, write).seal(), 1, () => 0, order);
+  expect(drain(cursor)).toEqual(pairs);
+});
+
 test('a record whose codec threw half way leaves nothing in the queue', () => {
   const queue = new RecordQueue(1 << 16);
   queue.startKey().writeBytes(latin1('broken'));

@@ -41,9 +41,6 @@ export class CompressedWriter extends IFileWriter {
 
 /** Reads a compressed segment. */
 export class CompressedReader extends RecordCursor implements SegmentCursor {
-  /** How many more times the current block comes. */
-  private blockCopiesLeft = 0;
-
   constructor(
     private readonly blocks: SegmentCursor,
     private readonly codec: WritableCompressionCodec,
@@ -57,6 +54,7 @@ export class CompressedReader extends RecordCursor implements SegmentCursor {
     this.keyStart = valueLengthAt + vintSize(this.bytes, valueLengthAt);
     this.keyEnd = this.keyStart + readVInt(this.bytes, this.valueEnd);
     this.valueEnd = this.keyEnd + readVInt(this.bytes, valueLengthAt);
+    this.copies = 1;
     return true;
   }
 
@@ -66,12 +64,11 @@ export class CompressedReader extends RecordCursor implements SegmentCursor {
 
   private nextBlock(): boolean {
     const { blocks, codec } = this;
-    if (this.blockCopiesLeft === 0) {
+    if (blocks.copies === 0) {
       if (!blocks.next()) return false;
       this.lookAt(codec.decompressBlock(blocks.bytes.subarray(blocks.keyEnd, blocks.valueEnd)));
-      this.blockCopiesLeft = blocks.copies;
     }
-    this.blockCopiesLeft--;
+    blocks.copies--;
     this.valueEnd = 0;
     return true;
   }

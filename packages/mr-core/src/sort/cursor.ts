@@ -15,8 +15,11 @@ export abstract class RecordCursor {
   keyEnd = 0;
   /** Where its value ends. */
   valueEnd = 0;
-  /** How many times over it comes. A run of copies is compared and decoded only once. */
-  copies = 1;
+  /**
+   * How many times over it comes: a run of copies is compared and decoded only once. The reader may
+   * count this down as it takes them.
+   */
+  copies = 0;
 
   /** Moves to the next record, or to the first, and tells whether there is one. */
   abstract next(): boolean;

@@ -21,9 +21,7 @@ export class KeyGroups {
   hasValue = false;
 
   private hasRecord = false;
-  /** How many times the cursor's record is still to be given. */
-  private copiesLeft = 0;
-  /** Its value, once decoded, unless that is an object: a job may change those. */
+  /** The cursor's value, once decoded, unless that is an object: a job may change those. */
   private sharedValue: unknown;
   private readonly keySlice = new ByteSlice();
   private readonly valueSlice = new ByteSlice();
@@ -98,7 +96,7 @@ export class KeyGroups {
   skipValue(): void {
     this.valueCount++;
     this.progress.tick();
-    if (--this.copiesLeft > 0) return;
+    if (--this.records.copies > 0) return;
     this.nextRecord();
     this.hasValue = this.hasRecord && this.isOfCurrentKey();
   }
@@ -106,13 +104,12 @@ export class KeyGroups {
   private decodeValue(): unknown {
     const { bytes, keyEnd, valueEnd } = this.records;
     const value = this.codecs.value.read(bytes, keyEnd, valueEnd);
-    if (this.copiesLeft > 1 && typeof value !== 'object') this.sharedValue = value;
+    if (this.records.copies > 1 && typeof value !== 'object') this.sharedValue = value;
     return value;
   }
 
   private nextRecord(): void {
     this.hasRecord = this.records.next();
-    this.copiesLeft = this.records.copies;
     this.sharedValue = undefined;
   }
 

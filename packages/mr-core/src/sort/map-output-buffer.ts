@@ -92,7 +92,7 @@ export class MapOutputBuffer implements RecordWriter {
     if (this.spilling) return this.spilling;
     if (this.buffer.fullness > 0) return this.spills.write(this.buffer.seal());
     // A record larger than the whole buffer makes a spill of its own.
-    const alone = new SortBuffer(new Arena(Arena.entrySize(this.queue.length)));
+    const alone = new SortBuffer(new Arena(this.queue.headBytes));
     alone.addFrom(this.queue);
     await this.spills.write(alone.seal());
   }

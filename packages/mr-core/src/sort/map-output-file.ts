@@ -11,7 +11,7 @@ export const DATA_FILE = 'file.out';
 
 const INDEX_FILE = 'file.out.index';
 const INDEX_ENTRY_BYTES = 16;
-const CHUNK_BYTES = 128 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 /** The scratch files that outlive a map's attempt. */
 export const MAP_OUTPUT_FILES: readonly string[] = [DATA_FILE, INDEX_FILE];

@@ -44,13 +44,9 @@ export class Merger {
     if (combine && job.combine) {
       await combineInto(this.task, job.combine, records, writer);
     } else {
-      while (records.next()) {
-        for (let left = records.copies; left > 0; left--) {
-          writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
-          if (!writer.isFull) continue;
-          await writer.drain();
-          reporter.progress();
-        }
+      while (!appendUntilFull(records, writer)) {
+        await writer.drain();
+        reporter.progress();
       }
     }
     const extent = writer.endSegment();
@@ -119,6 +115,16 @@ export class Merger {
     const { compression } = this.task;
     return compression ? new CompressedWriter(file, compression) : new IFileWriter(file);
   }
+}
+
+/** Tells whether it came to the end of `records`. If not, it goes on from there the next time. */
+function appendUntilFull(records: RecordCursor, writer: IFileWriter): boolean {
+  while (!writer.isFull) {
+    if (records.copies === 0 && !records.next()) return true;
+    writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
+    records.copies--;
+  }
+  return false;
 }
 
 /** Removes the `count` smallest from `segments`, and returns them. */

@@ -1,4 +1,12 @@
 import { ByteWriter } from '@howdah/io';
+import {
+  COUNT,
+  entryWords,
+  HEADER_BYTES,
+  KEY_LENGTH,
+  MIN_ENTRY_WORDS,
+  VALUE_LENGTH,
+} from './entry.js';
 
 /** The most records that a queue holds. */
 export const MAX_QUEUED_RECORDS = 256;
@@ -8,84 +16,77 @@ const MAX_BYTES = 16 * 1024;
 const SHARE_OF_BUFFER = 1 / 64;
 
 /**
- * A few serialised records on their way to the sort buffer, which takes many faster than one. Each
- * is filled with zeros to a whole number of words, to be hashed, compared and copied by the word.
- *
- * It is filled, then emptied, and only then filled again.
+ * A few entries on their way to the sort buffer, which takes many faster than it takes one. It is
+ * filled, then emptied, and only then filled again.
  */
 export class RecordQueue {
-  /** The number of the record at the head. */
+  /** The number of the first entry that still waits. */
   head = 0;
-  /** The number after that of the last record. */
+  /** The number after that of the last. */
   tail = 0;
-  /** Record `i` is `words[bounds[i]..bounds[i + 1])`. */
+  /** Entry `i` is `words[bounds[i]..bounds[i + 1])`. */
   readonly bounds = new Int32Array(MAX_QUEUED_RECORDS + 1);
-  /** The records. */
+  /** The entries. */
   words: Int32Array = new Int32Array(0);
 
   private readonly out = new ByteWriter();
-  private readonly keyLengths = new Int32Array(MAX_QUEUED_RECORDS);
-  private readonly lengths = new Int32Array(MAX_QUEUED_RECORDS);
-  private readonly limitBytes: number;
+  /** The same memory as `words`. */
+  private bytes?: Uint8Array;
+  private readonly limitWords: number;
+  /** Where the entry that is being written starts, in words. */
+  private start = 0;
+  /** Where its key ends, in bytes. */
+  private keyEnd = 0;
   private byteCount = 0;
 
   constructor(sortBufferBytes: number) {
-    this.limitBytes = Math.min(MAX_BYTES, Math.ceil(sortBufferBytes * SHARE_OF_BUFFER));
+    this.limitWords = Math.min(MAX_BYTES, Math.ceil(sortBufferBytes * SHARE_OF_BUFFER)) >> 2;
   }
 
-  /** Whether no record waits. */
+  /** Whether no entry waits. */
   get isEmpty(): boolean {
     return this.head === this.tail;
   }
 
-  /** Where the record at the head starts in `words`. */
-  get firstWord(): number {
-    return this.bounds[this.head]!;
-  }
-
-  /** Where it ends. */
-  get endWord(): number {
-    return this.bounds[this.head + 1]!;
-  }
-
-  /** The length of its key, in bytes. */
-  get keyLength(): number {
-    return this.keyLengths[this.head]!;
-  }
-
-  /** The length of its key and value, in bytes. */
-  get length(): number {
-    return this.lengths[this.head]!;
+  /** The size of the entry at the head. */
+  get headBytes(): number {
+    return 4 * (this.bounds[this.head + 1]! - this.bounds[this.head]!);
   }
 
   /** Starts a record, in place of any that was not ended, and tells where its key is to be written. */
   startKey(): ByteWriter {
-    this.out.length = 4 * this.bounds[this.tail]!;
+    this.out.length = 4 * this.start + HEADER_BYTES;
     return this.out;
   }
 
   /** Ends the key, and tells where the value is to be written. */
   startValue(): ByteWriter {
-    this.keyLengths[this.tail] = this.out.length - 4 * this.bounds[this.tail]!;
+    this.keyEnd = this.out.length;
     return this.out;
   }
 
   /** Ends the record, and tells whether the queue is now full. */
   endRecord(): boolean {
-    const { out, bounds, tail } = this;
-    const end = out.length;
-    this.byteCount += this.lengths[tail] = end - 4 * bounds[tail]!;
-    out.writeInt32(0);
-    bounds[tail + 1] = (end + 3) >> 2;
-    // The writer has moved to a larger buffer.
-    if (out.bytes.length >> 2 !== this.words.length)
-      this.words = new Int32Array(out.bytes.buffer, 0, out.bytes.length >> 2);
-    return ++this.tail === MAX_QUEUED_RECORDS || end >= this.limitBytes;
+    const { out, start, keyEnd } = this;
+    const keyStart = 4 * start + HEADER_BYTES;
+    const end = start + entryWords(out.length - keyStart);
+    if (out.bytes !== this.bytes || end > this.words.length) this.followWriter();
+    const { words } = this;
+    words[start + COUNT] = 1;
+    words[start + KEY_LENGTH] = keyEnd - keyStart;
+    words[start + VALUE_LENGTH] = out.length - keyEnd;
+    this.byteCount += out.length - keyStart;
+    this.bounds[++this.tail] = this.start = end;
+    return this.tail === MAX_QUEUED_RECORDS || end >= this.limitWords;
   }
 
-  /** Drops the record at the head. */
-  shift(): void {
-    if (++this.head === this.tail) this.head = this.tail = 0;
+  /** Drops the entries before number `head`. */
+  dropBefore(head: number): void {
+    this.head = head;
+    if (!this.isEmpty) return;
+    // All the next entries' zeros at once.
+    this.words.fill(0, 0, this.start);
+    this.head = this.tail = this.start = 0;
   }
 
   /** The bytes in all the keys and values that have come since it was last asked. */
@@ -93,5 +94,13 @@ export class RecordQueue {
     const { byteCount } = this;
     this.byteCount = 0;
     return byteCount;
+  }
+
+  /** The writer has moved to a larger buffer, or must, to hold the entry's zeros. */
+  private followWriter(): void {
+    const { out } = this;
+    out.reserve(4 * MIN_ENTRY_WORDS);
+    this.bytes = out.bytes;
+    this.words = new Int32Array(out.bytes.buffer, 0, out.bytes.length >> 2);
   }
 }

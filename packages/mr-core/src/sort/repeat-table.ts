@@ -1,8 +1,9 @@
 import type { Arena } from './arena.js';
+import { hashEntry } from './entry.js';
 import { MAX_QUEUED_RECORDS, type RecordQueue } from './record-queue.js';
 
 const FIRST_SLOTS = 1024;
-const MAX_LOAD = 0.7;
+const MAX_LOAD = 0.5;
 /** After this many records, the table asks itself whether it has been of use. */
 export const TRIAL_RECORDS = 32 * 1024;
 const MIN_USEFUL_REPEATS = TRIAL_RECORDS / 64;
@@ -17,9 +18,9 @@ export class RepeatTable {
   /** Open addressing. Each slot is two words: a record's hash, and its entry plus one. */
   private slots = new Int32Array(2 * FIRST_SLOTS);
   private size = 0;
-  /** For each record of the queue: its hash, and the entry in its first slot. */
+  /** For each record of the queue: its hash, and the entry plus one that had that hash, or 0. */
   private readonly hashes = new Int32Array(MAX_QUEUED_RECORDS);
-  private readonly likelyEntries = new Int32Array(MAX_QUEUED_RECORDS);
+  private readonly found = new Int32Array(MAX_QUEUED_RECORDS);
   private trialRepeats = 0;
   private trialEntries = 0;
   private restLeft = 0;
@@ -32,30 +33,27 @@ export class RepeatTable {
    */
   prepareFor({ words, bounds, head, tail }: RecordQueue): boolean {
     if (this.restsFor(tail - head)) return false;
-    const { slots, hashes, likelyEntries } = this;
+    const { slots, hashes, found } = this;
     const mask = slots.length - 2;
-    for (let i = head; i < tail; i++) hashes[i] = hashWords(words, bounds[i]!, bounds[i + 1]!);
-    for (let i = head; i < tail; i++) likelyEntries[i] = slots[(hashes[i]! & mask) + 1]!;
-    this.arena.prefetchHeaders(likelyEntries, head, tail);
+    for (let i = head; i < tail; i++) hashes[i] = hashEntry(words, bounds[i]!, bounds[i + 1]!);
+    for (let i = head; i < tail; i++) found[i] = slots[slotOf(slots, hashes[i]!) + 1]!;
+    this.arena.prefetchStarts(found, head, tail);
     return true;
   }
 
-  /** Counts the head of `queue` as one more copy of an entry, if it is one, and tells whether it is. */
-  countRepeat(queue: RecordQueue): boolean {
-    const { slots, arena } = this;
-    const hash = this.hashes[queue.head]!;
-    const mask = slots.length - 2;
-    for (let slot = hash & mask; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] !== hash || !arena.repeat(slots[slot + 1]! - 1, queue)) continue;
-      this.trialRepeats++;
-      return true;
-    }
-    return false;
+  /** Counts record `i` of the queue as one more copy of an entry, and tells whether it is one. */
+  countRepeat(i: number, words: Int32Array, start: number, end: number): boolean {
+    const { slots } = this;
+    // Its first copy may have been in the queue too.
+    const found = this.found[i]! || slots[slotOf(slots, this.hashes[i]!) + 1]!;
+    if (found === 0 || !this.arena.repeat(found - 1, words, start, end)) return false;
+    this.trialRepeats++;
+    return true;
   }
 
-  /** Notes that `entry` holds the head of `queue`. */
-  add(entry: number, queue: RecordQueue): void {
-    place(this.slots, this.hashes[queue.head]!, entry + 1);
+  /** Notes that `entry` holds record `i` of the queue. It takes the place of any with its hash. */
+  add(i: number, entry: number): void {
+    place(this.slots, this.hashes[i]!, entry + 1);
     this.trialEntries++;
     if (++this.size > (MAX_LOAD * this.slots.length) / 2) this.grow();
   }
@@ -85,21 +83,16 @@ export class RepeatTable {
   }
 }
 
-function place(slots: Int32Array, hash: number, content: number): void {
+/** The slot that has `hash`, or else the empty one in which it belongs. */
+function slotOf(slots: Int32Array, hash: number): number {
   const mask = slots.length - 2;
   let slot = hash & mask;
-  while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-  slots[slot] = hash;
-  slots[slot + 1] = content;
+  while (slots[slot] !== hash && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+  return slot;
 }
 
-/** Multiplying carries each bit upwards, and the shift brings it back to the low bits that pick a slot. */
-function hashWords(words: Int32Array, start: number, end: number): number {
-  let hash = end - start;
-  for (let i = start; i < end; i++) {
-    hash = Math.imul(hash ^ words[i]!, 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  hash = Math.imul(hash, 0x85ebca6b);
-  return hash ^ (hash >>> 15);
+function place(slots: Int32Array, hash: number, content: number): void {
+  const slot = slotOf(slots, hash);
+  slots[slot] = hash;
+  slots[slot + 1] = content;
 }

@@ -1,4 +1,4 @@
-import { Arena } from './arena.js';
+import type { Arena } from './arena.js';
 import type { RecordQueue } from './record-queue.js';
 import { RepeatTable } from './repeat-table.js';
 import { Ring } from './ring.js';
@@ -45,17 +45,21 @@ export class SortBuffer {
    * as full as `fullnessLimit`.
    */
   addFrom(queue: RecordQueue, fullnessLimit = Infinity): void {
-    const { table, arena, ring } = this;
+    const { table } = this;
+    const { words, bounds, tail } = queue;
     const isLookingUp = table.prepareFor(queue);
-    for (; !queue.isEmpty && this.fullness < fullnessLimit; queue.shift()) {
-      if (isLookingUp && table.countRepeat(queue)) continue;
-      if (this.entryCount === this.maxEntries) return;
-      const entry = ring.allocate(Arena.entrySize(queue.length));
-      if (entry < 0) return;
-      arena.write(entry, queue);
-      if (isLookingUp) table.add(entry, queue);
+    let i = queue.head;
+    for (; i < tail && this.fullness < fullnessLimit; i++) {
+      const start = bounds[i]!;
+      const end = bounds[i + 1]!;
+      if (isLookingUp && table.countRepeat(i, words, start, end)) continue;
+      const entry = this.entryCount < this.maxEntries ? this.ring.allocate(4 * (end - start)) : -1;
+      if (entry < 0) break;
+      this.arena.write(entry, words, start, end);
+      if (isLookingUp) table.add(i, entry);
       this.remember(entry);
     }
+    queue.dropBefore(i);
   }
 
   /** Sets aside all that was added since the last seal. The rest of the buffer stays in use. */

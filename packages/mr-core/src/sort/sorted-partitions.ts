@@ -16,62 +16,83 @@ export function* sortedPartitions(
   partitioner: Partitioner,
   order: RecordOrder,
 ): Generator<RecordCursor, void> {
-  const partitions = entries.map((entry) =>
-    partitioner(arena.bytes, arena.keyStart(entry), arena.keyEnd(entry)),
-  );
   const keyOrders = order.exactKey ? [order.key, order.exactKey] : [order.key];
-  const orders = [...keyOrders.map((key) => keyOrder(arena, key)), valueOrder(arena, order.value)];
+  const orders = [
+    ...keyOrders.map((key) => new FieldOrder(arena, 'key', key)),
+    new FieldOrder(arena, 'value', order.value),
+  ];
+  const partitions = partitionsOf(arena, entries, partitioner);
   for (const members of groupBy(entries, partitions, partitionCount)) {
     radixSort(members, orders);
     yield new ArenaCursor(arena, members);
   }
 }
 
+function partitionsOf(arena: Arena, entries: Int32Array, partitioner: Partitioner): Int32Array {
+  const partitions = new Int32Array(entries.length);
+  for (let i = 0; i < entries.length; i++)
+    partitions[i] = partitioner(
+      arena.bytes,
+      arena.keyStart(entries[i]!),
+      arena.keyEnd(entries[i]!),
+    );
+  return partitions;
+}
+
 /** A counting sort: the items of group 0, then those of group 1, and so on. */
 function groupBy(items: Int32Array, groups: Int32Array, groupCount: number): Int32Array[] {
-  const next = new Int32Array(groupCount + 1);
-  for (let i = 0; i < groups.length; i++) next[groups[i]! + 1]!++;
-  for (let group = 0; group < groupCount; group++) next[group + 1]! += next[group]!;
+  const next = groupSizes(groups, groupCount);
   const grouped = new Int32Array(items.length);
-  const views = Array.from({ length: groupCount }, (_, group) =>
-    grouped.subarray(next[group], next[group + 1]),
-  );
+  const views: Int32Array[] = [];
+  for (let group = 0, start = 0; group < groupCount; group++) {
+    views.push(grouped.subarray(start, start + next[group]!));
+    next[group] = start;
+    start += views[group]!.length;
+  }
   for (let i = 0; i < items.length; i++) grouped[next[groups[i]!]!++] = items[i]!;
   return views;
 }
 
-function keyOrder(arena: Arena, order: RawComparator): ItemOrder {
-  const { bytes } = arena;
-  return {
-    compare: (a, b) =>
-      order.compare(
-        bytes,
-        arena.keyStart(a),
-        arena.keyEnd(a),
-        bytes,
-        arena.keyStart(b),
-        arena.keyEnd(b),
-      ),
-    digit:
-      order.digit && ((a, depth) => order.digit!(bytes, arena.keyStart(a), arena.keyEnd(a), depth)),
-  };
+function groupSizes(groups: Int32Array, groupCount: number): Int32Array {
+  const sizes = new Int32Array(groupCount);
+  for (let i = 0; i < groups.length; i++) sizes[groups[i]!]!++;
+  return sizes;
 }
 
-function valueOrder(arena: Arena, order: RawComparator): ItemOrder {
-  const { bytes } = arena;
-  return {
-    compare: (a, b) =>
-      order.compare(
-        bytes,
-        arena.keyEnd(a),
-        arena.valueEnd(a),
-        bytes,
-        arena.keyEnd(b),
-        arena.valueEnd(b),
-      ),
-    digit:
-      order.digit && ((a, depth) => order.digit!(bytes, arena.keyEnd(a), arena.valueEnd(a), depth)),
-  };
+/** Orders entries by their keys, or by their values. */
+class FieldOrder implements ItemOrder {
+  readonly hasDigits: boolean;
+  private readonly isKey: boolean;
+
+  constructor(
+    private readonly arena: Arena,
+    field: 'key' | 'value',
+    private readonly order: RawComparator,
+  ) {
+    this.hasDigits = order.digit !== undefined;
+    this.isKey = field === 'key';
+  }
+
+  compare(a: number, b: number): number {
+    const { bytes } = this.arena;
+    return this.order.compare(bytes, this.start(a), this.end(a), bytes, this.start(b), this.end(b));
+  }
+
+  digit(entry: number, depth: number): number {
+    return this.order.digit!(this.arena.bytes, this.start(entry), this.end(entry), depth);
+  }
+
+  prefetch(entries: Int32Array, start: number, end: number): void {
+    this.arena.prefetchStarts(entries, start, end);
+  }
+
+  private start(entry: number): number {
+    return this.isKey ? this.arena.keyStart(entry) : this.arena.keyEnd(entry);
+  }
+
+  private end(entry: number): number {
+    return this.isKey ? this.arena.keyEnd(entry) : this.arena.valueEnd(entry);
+  }
 }
 
 /** Gives each entry, with as many copies as were emitted. */

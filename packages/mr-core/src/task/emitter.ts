@@ -18,8 +18,10 @@ export class Emitter {
 
   /** Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does. */
   emit(pairs: unknown): Promise<void> | undefined {
-    if (!isIterable(pairs)) return this.emitAsync(pairs);
-    const iterator = pairs[Symbol.iterator]();
+    const iterate =
+      typeof pairs === 'object' && (pairs as Iterable<unknown> | null)?.[Symbol.iterator];
+    if (!iterate) return this.emitAsync(pairs);
+    const iterator = iterate.call(pairs);
     const full = this.emitUntilFull(iterator);
     return full && this.drainAndResume(full, iterator);
   }
@@ -43,8 +45,10 @@ export class Emitter {
 
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */
   private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
-    let step = iterator.next();
-    for (; !step.done; step = iterator.next()) {
+    // Looked up once, as by for...of: each generator function gives its objects another shape.
+    const { next } = iterator;
+    let step = next.call(iterator);
+    for (; !step.done; step = next.call(iterator)) {
       const collector = this.collect(step.value);
       if (collector.isFull) return collector;
     }
