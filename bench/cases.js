@@ -1,12 +1,22 @@
-import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { partFiles } from '../peer/parts.js';
-import { gnuSort, hadoop, howdah } from './contenders.js';
+import {
+  checkedSort,
+  gnuSort,
+  hadoop,
+  howdah,
+  howdahStreaming,
+  partLines,
+  shellPipe,
+} from './contenders.js';
 import { hdfsCases } from './hdfs/cases.js';
-import { records, smallInput, words } from './inputs.js';
+import { records, repeatedWords, smallInput, words } from './inputs.js';
 
 const MEMORY_LIMIT_MB = 400;
+const WORD_COUNT = jobFile('wordcount.js');
+const TENTH = 'Howdah, a tenth';
+const LINEAR = { [TENTH]: 12 };
+const MANY_FILES = 10_000;
 const FLOOD_BYTES = 2e9;
 const FLOOD_VALUE_BYTES = 100;
 
@@ -14,15 +24,16 @@ const FLOOD_VALUE_BYTES = 100;
  * What the benchmark runs, by name.
  * - `contenders({ scale, folder })` gives Howdah first, then its peers. `folder` is the case's own.
  * - `timesAsFast` has the target against each peer that has one.
+ * - `timesAsLong` is the most that Howdah may take, against itself on a smaller input.
  * - `limitMb` is the most that any one of Howdah's processes may have resident.
- * - `figures({ scale, rounds, folder, signal })` takes the place of all three, in a case that times
+ * - `figures({ scale, rounds, folder, signal })` takes the place of all these, in a case that times
  *   no one command. It gives a list of `{ what, value, unit }`, each with any `atMost` or `atLeast`.
  */
 export const cases = {
   wordcount: {
     about: "word count on 240 MB of text, as a user's job file",
     contenders: ({ scale }) => wordCounts(words(scale)),
-    timesAsFast: { Hadoop: 1.5 },
+    timesAsFast: { Hadoop: 3 },
     limitMb: MEMORY_LIMIT_MB,
   },
   sort: {
@@ -31,11 +42,49 @@ export const cases = {
       const input = records(scale);
       return [howdah('sort', input), hadoop('sort', input), gnuSort(input)];
     },
+    timesAsFast: { Hadoop: 2 },
     limitMb: MEMORY_LIMIT_MB,
   },
   'two-lines': {
     about: 'word count on two lines, start to exit',
     contenders: ({ folder }) => wordCounts(smallInput(folder, ['to be or\nnot to be\n'])),
+    timesAsFast: { Hadoop: 3 },
+    limitMb: MEMORY_LIMIT_MB,
+  },
+  streaming: {
+    about: 'word count on the same text, with Python scripts',
+    contenders({ scale }) {
+      const parts = [jobFile('map.py'), jobFile('reduce.py'), words(scale)];
+      return [howdahStreaming(...parts), shellPipe(...parts)];
+    },
+    timesAsFast: { 'Shell pipe': 1 },
+    limitMb: MEMORY_LIMIT_MB,
+  },
+  'wordcount-10x': {
+    about: 'word count on 2.4 GB, against itself on 240 MB',
+    contenders: ({ scale }) => [
+      howdah(WORD_COUNT, repeatedWords(scale, 10)),
+      { ...howdah(WORD_COUNT, words(scale)), name: TENTH, isRight: hasTenthOfEachCount },
+    ],
+    timesAsLong: LINEAR,
+    limitMb: MEMORY_LIMIT_MB,
+  },
+  'sort-10x': {
+    about: 'sort of 2.56 GB, against itself on 256 MB',
+    contenders: ({ scale }) => [
+      checkedSort(records(10 * scale)),
+      { ...checkedSort(records(scale)), name: TENTH },
+    ],
+    timesAsLong: LINEAR,
+    limitMb: MEMORY_LIMIT_MB,
+  },
+  'many-files': {
+    about: 'word count on 10,000 one-line files, against itself on 1,000',
+    contenders({ scale, folder }) {
+      const few = Math.ceil((MANY_FILES * scale) / 10);
+      return [oneLineFiles(folder, 10 * few), { ...oneLineFiles(folder, few), name: TENTH }];
+    },
+    timesAsLong: LINEAR,
     limitMb: MEMORY_LIMIT_MB,
   },
   'one-key': {
@@ -52,11 +101,32 @@ export const cases = {
 };
 
 function jobFile(name) {
-  return fileURLToPath(new URL(`jobs/${name}.js`, import.meta.url));
+  return fileURLToPath(new URL(`jobs/${name}`, import.meta.url));
 }
 
 function wordCounts(input) {
-  return [howdah(jobFile('wordcount'), input), hadoop('wordcount', input)];
+  return [howdah(WORD_COUNT, input), hadoop('wordcount', input)];
+}
+
+function hasTenthOfEachCount(output, ours) {
+  const tenfold = partLines(output).map((line) => `${line}0`);
+  return tenfold.length > 0 && isDeepStrictEqual(partLines(ours), tenfold);
+}
+
+/** Word count on files that each have a word of their own, and one that they share. */
+function oneLineFiles(folder, count) {
+  const own = Array.from({ length: count }, (_, file) => `word${file}`);
+  const expected = [`shared\t${count}`, ...own.map((word) => `${word}\t1`)].sort();
+  return {
+    ...howdah(
+      WORD_COUNT,
+      smallInput(
+        folder,
+        own.map((word) => `${word} shared\n`),
+      ),
+    ),
+    isRight: (output) => isDeepStrictEqual(partLines(output).sort(), expected),
+  };
 }
 
 /** Howdah on jobs/flood.js, where each map has one record. Every value must reach its key. */
@@ -67,14 +137,9 @@ function flood({ scale, folder }, { maps, keys }) {
     JSON.stringify({ first: map * count, count, keys, valueBytes }),
   );
   return {
-    ...howdah(jobFile('flood'), smallInput(folder, orders)),
-    isRight(output) {
-      const lines = partFiles(output).flatMap((path) => readFileSync(path, 'utf8').split('\n'));
-      return isDeepStrictEqual(
-        lines.filter(Boolean).sort(),
-        floodTotals(maps * count, keys).sort(),
-      );
-    },
+    ...howdah(jobFile('flood.js'), smallInput(folder, orders)),
+    isRight: (output) =>
+      isDeepStrictEqual(partLines(output).sort(), floodTotals(maps * count, keys).sort()),
   };
 }
 

@@ -4,7 +4,8 @@
 //   isRight(output, ours)        whether its output is right; `ours` is Howdah's, in the same round
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { createReadStream, readdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,6 +19,8 @@ export const HOWDAH = fileURLToPath(new URL('../dist/howdah.js', import.meta.url
 const REDUCERS = 2;
 const GNU_SORT = process.platform === 'darwin' ? 'gsort' : 'sort';
 const BYTE_ORDER = { LC_ALL: 'C' };
+/** Python reads the same text on both sides, whatever the locale. */
+const PYTHON = { PYTHONUTF8: '1', PYTHONUNBUFFERED: '' };
 
 /** Hadoop gets every core, as Howdah does, and the same block size. */
 const FAIR_SETTINGS = {
@@ -49,21 +52,84 @@ export function hadoop(job, input) {
   };
 }
 
+/** `howdah streaming` with its defaults, on two Python scripts. */
+export function howdahStreaming(mapper, reducer, input) {
+  const scripts = ['-mapper', `python3 "${mapper}"`, '-reducer', `python3 "${reducer}"`];
+  const flags = [...scripts, '-numReduceTasks', String(REDUCERS), '-input', input];
+  return {
+    name: 'Howdah',
+    command: (output) => ({
+      program: process.execPath,
+      args: [HOWDAH, 'streaming', ...flags, '-output', output],
+      env: PYTHON,
+    }),
+  };
+}
+
+/** The same scripts, with GNU sort between them. Its lines must be Howdah's, in any order. */
+export function shellPipe(mapper, reducer, input) {
+  runTool('python3', ['--version'], 'The scripts are in Python.');
+  const pipe = `cat "$1"/* | python3 "$2" | ${gnuSortProgram()} | python3 "$3" > "$4"`;
+  return {
+    name: 'Shell pipe',
+    command: (output) => ({
+      program: 'sh',
+      args: ['-c', pipe, 'sh', input, mapper, reducer, output],
+      env: { ...PYTHON, ...BYTE_ORDER },
+    }),
+    isRight: async (output, ours) =>
+      (await sortedDigest([output])) === (await sortedDigest(partFiles(ours))),
+  };
+}
+
 /** GNU sort. Its one file must be the merge of Howdah's part files. */
 export function gnuSort(input) {
-  runTool(GNU_SORT, ['--version'], 'It is part of GNU coreutils.');
-  const files = readdirSync(input).map((name) => join(input, name));
+  const program = gnuSortProgram();
   return {
     name: 'GNU sort',
-    command: (output) => ({ program: GNU_SORT, args: ['-o', output, ...files], env: BYTE_ORDER }),
-    async isRight(output, ours) {
-      const { stdout: merged } = spawn(GNU_SORT, ['--merge', ...partFiles(ours)], {
-        env: { ...process.env, ...BYTE_ORDER },
-        stdio: ['ignore', 'pipe', 'inherit'],
-      });
-      return (await digest(merged)) === (await digest(createReadStream(output)));
-    },
+    command: (output) => ({ program, args: ['-o', output, ...filesIn(input)], env: BYTE_ORDER }),
+    isRight: async (output, ours) =>
+      (await mergedDigest(ours)) === (await digest(createReadStream(output))),
   };
+}
+
+/** Howdah's `sort`, where there is no peer to judge it. GNU sort runs once, outside the timing. */
+export function checkedSort(input) {
+  let expected;
+  return {
+    ...howdah('sort', input),
+    isRight: async (output) =>
+      (await mergedDigest(output)) === (expected ??= await sortedDigest(filesIn(input))),
+  };
+}
+
+/** The lines of all of a job's part files. */
+export function partLines(output) {
+  return partFiles(output).flatMap((path) => readFileSync(path, 'utf8').split('\n').slice(0, -1));
+}
+
+function gnuSortProgram() {
+  runTool(GNU_SORT, ['--version'], 'It is part of GNU coreutils.');
+  return GNU_SORT;
+}
+
+function filesIn(folder) {
+  return readdirSync(folder).map((name) => join(folder, name));
+}
+
+function mergedDigest(output) {
+  return sortedDigest(['--merge', ...partFiles(output)]);
+}
+
+/** The digest of what GNU sort prints. */
+async function sortedDigest(args) {
+  const sort = spawn(gnuSortProgram(), args, {
+    env: { ...process.env, ...BYTE_ORDER },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const [sum, [exitCode]] = await Promise.all([digest(sort.stdout), once(sort, 'exit')]);
+  if (exitCode !== 0) throw new Error(`${GNU_SORT} failed while an output was being checked.`);
+  return sum;
 }
 
 function partDigests(folder) {

@@ -1,5 +1,5 @@
 // The benchmark's inputs, made in the cache on first use. `scale` multiplies their size.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { cached } from '../peer/cache.js';
@@ -18,6 +18,18 @@ export function words(scale) {
     for (const [copy, sizeBytes] of shares(6 * text.length * scale, text.length).entries()) {
       const lineEnd = text.indexOf(LF, sizeBytes - 1) + 1 || text.length;
       writeFileSync(join(folder, `${copy + 1}.txt`), text.subarray(0, lineEnd));
+    }
+  });
+}
+
+/** Each file of {@link words}, under `times` names. So each word's count is `times` as great. */
+export function repeatedWords(scale, times) {
+  const once = words(scale);
+  return cached(`inputs-1/words-x${scale}-times-${times}`, (folder) => {
+    mkdirSync(folder);
+    for (const name of readdirSync(once)) {
+      for (let copy = 0; copy < times; copy++)
+        linkSync(join(once, name), join(folder, `${copy}-${name}`));
     }
   });
 }
@@ -44,7 +56,7 @@ export function records(scale) {
 
 /** Writes a small input into `folder`, one file for each text, and returns its path. */
 export function smallInput(folder, texts) {
-  const input = join(folder, 'input');
+  const input = join(folder, `input-${texts.length}`);
   mkdirSync(input);
   for (const [index, text] of texts.entries()) writeFileSync(join(input, `${index}.txt`), text);
   return input;

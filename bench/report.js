@@ -1,11 +1,20 @@
 const HEADINGS = ['Case', 'Runner', 'Seconds', 'Cores', 'Peak MB', 'Ratio', 'Target', 'Result'];
 
 /** The rows of one case: Howdah's, judged on memory, then each peer's, judged on speed. */
-export function judge(name, { limitMb, timesAsFast = {} }, [ours, ...peers]) {
+export function judge(name, { limitMb, timesAsFast = {}, timesAsLong = {} }, [ours, ...peers]) {
   const own = summarise(name, ours);
   const memory = limitMb && { target: `at most ${limitMb} MB`, isMet: own.peakMb <= limitMb };
   const compared = peers.map((peer) => {
     const ratio = median(peer.runs.map((run, i) => run.wallSeconds / ours.runs[i].wallSeconds));
+    const most = timesAsLong[peer.name];
+    if (most) {
+      const growth = {
+        ratio: 1 / ratio,
+        target: `ratio at most ${most}`,
+        isMet: 1 / ratio <= most,
+      };
+      return { ...summarise(name, peer), ...growth };
+    }
     const least = timesAsFast[peer.name];
     const speed = least && { target: `ratio at least ${least}`, isMet: ratio >= least };
     return { ...summarise(name, peer), ratio, ...speed };
@@ -46,6 +55,7 @@ export function formatTable(rows) {
     '',
     'Seconds: wall time of the whole command. Cores: its CPU time over that.',
     "Ratio: the peer's seconds over Howdah's in the same round. All three are medians.",
+    'Against a tenth of the input, the ratio is the other way up: the whole over the tenth.',
     'Peak MB: the most that any one process had resident, in any round.',
   ].join('\n');
 }

@@ -48,6 +48,17 @@ describe('judging a case', () => {
     ]);
   });
 
+  test.each([
+    [11, true],
+    [13, false],
+  ])('%d times as long as on a tenth of the input is met: %s', (seconds, isMet) => {
+    const rows = judge('a', { timesAsLong: { tenth: 12 } }, [
+      runs('Howdah', [seconds]),
+      runs('tenth', [1]),
+    ]);
+    expect(rows[1]).toMatchObject({ ratio: expect.closeTo(seconds), isMet });
+  });
+
   test('too much memory and too little speed are both misses', () => {
     const rows = judge('a', targets, [runs('Howdah', [1], 401e6), runs('Hadoop', [1.4])]);
     expect(rows.map(({ isMet }) => isMet)).toEqual([false, false]);
