@@ -125,7 +125,9 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] } },
   {
-    files: ['packages/*/src/**/*.{ts,tsx}', 'src/**/*.ts'],
+    files: ['packages/*/src/**/*.{ts,tsx}', 'src/**/*.ts', 'site/playground/**/*.{ts,tsx}'],
+    // Job files, written as a user would write them.
+    ignores: ['site/playground/examples/*'],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
     },

@@ -48,7 +48,7 @@ async function shoot(scenario: Scenario): Promise<Film> {
     finish(
       result,
       'error' in result
-        ? say('fault', 'There is no output.')
+        ? say('fault', 'There is no output.', result.error.split('\n')[0]!.slice(0, 1000))
         : say(
             'heal',
             'The client has read the output from HDFS.',
@@ -81,11 +81,11 @@ async function shoot(scenario: Scenario): Promise<Film> {
   return { ...camera.cutAt(camera.latestNoteMs + TAIL_MS), outcome: outcome!, trace };
 }
 
-/** Whether a job still runs, or the NameNode has yet to learn of a dead node or a damaged replica. */
+/** Whether a job still runs, a dead node has yet to be noticed, or a bad replica to be replaced. */
 function hasMoreToDo(cluster: SimulatedCluster, { blocks, seesWork }: Camera): boolean {
   const hidesTrouble = (host: string): boolean =>
     cluster.isUp(host)
-      ? blocks.on(host).some(({ state }) => state === 'damaged')
+      ? blocks.on(host).some(({ state }) => state === 'damaged' || state === 'bad')
       : !blocks.dead.has(host);
   return (
     cluster.isUp('namenode') &&

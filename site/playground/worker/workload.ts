@@ -36,7 +36,12 @@ export async function work(
     await runJob({ job: new BundledJob('your job', bundle), input: INPUT, output: OUTPUT });
     return await download(hdfs);
   } catch (error) {
-    return { error: messageOf(error).slice(0, 5000) };
+    const down = cluster.hosts.filter((host) => !cluster.isUp(host));
+    const hint =
+      down.length > 0
+        ? `\nDown by then: ${down.join(', ')}. Go back in time, and restart sooner.`
+        : '';
+    return { error: messageOf(error).slice(0, 4800) + hint };
   }
 }
 

@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { recordingSchema } from '../../site/playground/film.js';
+import { Pace } from '../../site/playground/page/pace.js';
+import { record } from '../../site/playground/worker/record.js';
+import { linesOf, SCENARIO, wordCounts } from './support.js';
+
+const filmOf = async (change = {}) =>
+  recordingSchema.parse(await record({ ...SCENARIO, ...change })).film;
+const outputOf = (film) => linesOf(film.outcome.files.map(({ text }) => text));
+const storyOf = (film) => film.notes.map(({ what }) => what).join('\n');
+const holdersOf = (scene, label) =>
+  Object.keys(scene.nodes).filter((host) =>
+    scene.nodes[host].replicas.some(({ block, state }) => block === label && state === 'stored'),
+  );
+
+const plain = await filmOf();
+
+test('a film has every packet of every block, and every partition of every map', () => {
+  const flights = (kind) => plain.flights.filter((flight) => flight.kind === kind);
+  for (const label of ['B0', 'B1', 'B2', 'B3']) {
+    const receivers = flights('packet')
+      .filter((one) => one.label === label)
+      .map(({ to }) => to.host);
+    const holders = holdersOf(plain.scenes.at(-1), label);
+    expect(holders).toHaveLength(3);
+    expect(receivers.sort()).toEqual(holders.flatMap((host) => Array(4).fill(host)).sort());
+  }
+  expect(
+    flights('partition')
+      .map(({ label, partition }) => `${label}>${partition}`)
+      .sort(),
+  ).toEqual(
+    ['M0', 'M1', 'M2', 'M3'].flatMap((map) => [0, 1, 2].map((reduce) => `${map}>${reduce}`)),
+  );
+  expect(outputOf(plain)).toEqual(wordCounts(SCENARIO.text));
+});
+
+test('the pace lingers on packets, and steps reach the end', () => {
+  const pace = new Pace(plain);
+  for (const { sentMs, arrivedMs } of plain.flights.filter(({ kind }) => kind === 'packet')) {
+    expect(pace.toWatch(arrivedMs) - pace.toWatch(sentMs)).toBeGreaterThan(300);
+    expect(pace.toFilm(pace.toWatch(sentMs))).toBeCloseTo(sentMs);
+  }
+  let timeMs = 0;
+  while (pace.stopAfter(timeMs) > timeMs) timeMs = pace.stopAfter(timeMs);
+  expect(timeMs).toBe(plain.lengthMs);
+});
+
+test('a fault changes nothing before it, and the film goes on until all is healed', async () => {
+  const atMs = Math.ceil(plain.lengthMs);
+  const [damaged, killed] = holdersOf(plain.scenes.at(-1), 'B0');
+  const film = await filmOf({
+    faults: [
+      { atMs, action: 'corrupt', host: damaged, block: 'B0' },
+      { atMs, action: 'kill', host: killed },
+    ],
+  });
+  expect(film.scenes.filter((scene) => scene.atMs < atMs)).toEqual(plain.scenes);
+  expect(storyOf(film)).toContain(`B0 on ${damaged} is found to be corrupt`);
+  expect(storyOf(film)).toContain(`declares ${killed} dead`);
+  expect(holdersOf(film.scenes.at(-1), 'B0').filter((host) => host !== killed)).toHaveLength(3);
+});
+
+test.each([
+  ['fifo', 'guest'],
+  ['fair', 'Your'],
+  ['capacity', 'Your'],
+])('under %s, the first job to succeed is: %s', async (scheduler, whose) => {
+  const film = await filmOf({ scheduler, hasGuest: true });
+  expect(/.*has succeeded/.exec(storyOf(film))[0]).toContain(whose);
+});
+
+test('packets too large for one frame are followed too', async () => {
+  const film = await filmOf({ text: SCENARIO.text.repeat(100) });
+  const packets = film.flights.filter(({ kind, label }) => kind === 'packet' && label[0] === 'B');
+  expect(packets).toHaveLength(4 * 4 * 3);
+  expect(outputOf(film)).toEqual(wordCounts(SCENARIO.text.repeat(100)));
+});
+
+test('a job that cannot finish says what to do', async () => {
+  const { outcome } = await filmOf({ faults: [{ atMs: 400, action: 'kill', host: 'jobtracker' }] });
+  expect(outcome.error).toMatch(/jobtracker.*restart/is);
+});
