@@ -1,10 +1,11 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { exampleFile, openSpark, runJob } from '../../dist/index.js';
 import { SEPARATE_EXECUTORS, sparkEnvironment } from '../../peer/spark.js';
+import { newCluster } from '../support/cluster.js';
 import { isAlive, workspace } from '../support/command.js';
 
 // Spark is dear to start, so the command starts it once, and all the other jobs share one more.
@@ -136,6 +137,19 @@ describe('one Spark application', SLOW, () => {
       _SUCCESS: '',
       'part-m-00000': 'a,{b}.txt\t0 one!\na,{b}.txt\t5 two!\n',
     });
+  });
+
+  test("reads and writes another cluster's files, with the command's token", async () => {
+    const cluster = newCluster();
+    const { http } = await cluster.start('--nodes', '1');
+    writeFileSync(join(cluster.cwd, 'in.txt'), 'b a b');
+    await cluster.howdah('fs', '-put', 'in.txt', '/in é+%.txt');
+    vi.stubEnv('HADOOP_TOKEN', (await cluster.howdah('token')).stdout.trim());
+    const root = `webhdfs://${new URL(http).host}`;
+    const paths = { input: `${root}/in é+%.txt`, output: `${root}/out` };
+    await spark.runJob({ job: exampleFile('wordcount'), ...paths });
+    const { stdout } = await cluster.howdah('fs', '-cat', '/out/part-r-00000');
+    expect(stdout).toBe('a\t1\nb\t2\n');
   });
 
   test('tries failed tasks again, and keeps only what the winners wrote and counted', async () => {

@@ -74,7 +74,7 @@ def explain_exit(node, code, errors):
     return (
         f'"{node}" on {socket.gethostname()} ended with code {code} before its work was done. '
         f"It must be Node 20.19 or later.\n{printed[-1000:]}"
-    )
+    ).strip()
 
 
 def attempt(job, kind, partition, pieces):
