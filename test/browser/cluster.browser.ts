@@ -80,7 +80,7 @@ test('a job is followed from its start to the history, by keyboard', async () =>
       reduce: (line) => [[line, 1]],
     };`,
   );
-  const { hdfs } = await cluster.open();
+  const { hdfs, jobs } = await cluster.open();
   await put(hdfs, '/in/a', 'quick\n');
   await put(hdfs, '/in/b', 'slow\n');
   const page = await open();
@@ -118,14 +118,13 @@ test('a job is followed from its start to the history, by keyboard', async () =>
   await page.getByRole('searchbox').fill('failed');
   await page.keyboard.press('Enter');
   await sees(page, 'No job matches that.');
-});
 
-test("another user sees a job's progress, but not its attempts or a private file", async () => {
-  const { hdfs, jobs } = await cluster.open();
+  // Another user sees its progress, but not its attempts, nor a private file.
   await put(hdfs, '/private', 'for the owner', { mode: 0o600 });
   const [{ job }] = await jobs.list({ all: true });
   const { stdout } = await cluster.howdah('token', '--user', 'ann', '--link');
-  const page = await open(stdout.trim());
+  await page.goto(stdout.trim());
+  await page.getByRole('banner').getByText('ann').waitFor();
   await tab(page, 'Files');
   await linkIn(page, 'private').click();
   await sees(page, 'Permission denied');
@@ -135,11 +134,11 @@ test("another user sees a job's progress, but not its attempts or a private file
   await sees(page, '100% of 2');
 });
 
-test('a large directory comes a page at a time, and fits a phone', async () => {
+test("on a phone, files are paged through, and a DataNode's death shows in their replicas", async () => {
   const { hdfs } = await cluster.open();
+  const page = await open();
   const names = Array.from({ length: 120 }, (_, at) => String(at).padStart(80, '0'));
   await Promise.all(names.map((name) => hdfs.mkdirs(`/many/${name}`)));
-  const page = await open();
   await page.setViewportSize({ width: 375, height: 700 });
   await tab(page, 'Files');
   await linkIn(page, 'many/').click();
@@ -150,15 +149,11 @@ test('a large directory comes a page at a time, and fits a phone', async () => {
   await sees(page, '101 to 120 of 120');
   expect(await page.locator('tbody tr').count()).toBe(20);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
-});
 
-test("a DataNode's death shows in a block's replicas, the nodes and the health", async () => {
-  const { hdfs } = await cluster.open();
   await put(hdfs, `/${FILE}`, MARKUP, { replication: 2 });
   const [{ nodes }] = await hdfs.blockLocations(`/${FILE}`);
   const { host, rack } = nodes[0];
   const spare = ['node1', 'node2', 'node3'].find((name) => nodes.every((n) => n.host !== name));
-  const page = await open();
   await tab(page, 'Files');
   await linkIn(page, FILE).click();
   const blocks = page.getByRole('table', { name: 'Blocks' });

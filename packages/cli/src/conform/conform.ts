@@ -3,7 +3,6 @@ import { HowdahError } from '@howdah/contracts';
 import { interruptibly } from '../interrupts.js';
 import type { ConformFlags } from './command.js';
 import { emptyJunitFile, print, writeJunitFile } from './output.js';
-import { junitOf } from './junit.js';
 import { explain, reportOf, rowOf, summaryOf } from './report.js';
 
 /** Carries out `howdah conform`. */

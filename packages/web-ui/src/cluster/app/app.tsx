@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Master } from '../news.js';
 import { AttemptPage } from '../pages/attempt.js';
 import { FilesPage } from '../pages/files.js';
 import { JobPage } from '../pages/job.js';
@@ -9,7 +8,7 @@ import { NodesPage } from '../pages/nodes.js';
 import { OverviewPage } from '../pages/overview.js';
 import { QueuesPage } from '../pages/queues.js';
 import { SignInPage } from '../pages/sign-in.js';
-import { Live, useStream, type Stream } from './live.js';
+import { Live, outageOf, useStream, type Stream } from './live.js';
 import { hrefOf, useRoute, type Route } from './route.js';
 import { useSession, type Session, type SessionControl } from './session.js';
 import { Badge, Name, Title } from './widgets.js';
@@ -26,10 +25,6 @@ const PAGES = new Map<string, readonly [tab: string, Page: (route: Route) => JSX
   ['history', ['History', HistoryPage]],
 ]);
 const TABS = ['', 'nodes', 'files', 'jobs', 'queues', 'history'];
-const MASTERS: Readonly<Record<Master, string>> = {
-  namenode: 'NameNode',
-  jobtracker: 'JobTracker',
-};
 
 /** The pages of a cluster. The NameNode and the JobTracker each serve all of them. */
 export function App(): JSX.Element | null {
@@ -91,22 +86,15 @@ function Cluster({ session, signOut }: SessionControl & { session: Session }): J
 function Liveness({ news, problem }: Stream): JSX.Element {
   if (problem) return <Badge tone="bad">offline</Badge>;
   if (!news.namenode || !news.jobtracker) return <Badge>connecting</Badge>;
-  return downMasters({ news }).length > 0 ? (
+  return outageOf({ news }) ? (
     <Badge tone="warn">partly live</Badge>
   ) : (
     <Badge tone="good">live</Badge>
   );
 }
 
-function downMasters({ news }: Stream): string[] {
-  return Object.entries(MASTERS).flatMap(([master, name]) =>
-    news[master as Master]?.state === 'down' ? [name] : [],
-  );
-}
-
 function Outage(stream: Stream): JSX.Element | null {
-  const [down] = downMasters(stream);
-  const problem = stream.problem ?? (down && `The ${down} is down.`);
+  const problem = outageOf(stream);
   if (!problem) return null;
   return (
     <p class="notice bad">

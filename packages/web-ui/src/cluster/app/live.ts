@@ -18,6 +18,13 @@ export interface Stream {
 /** What every part of a page needs in order to ask and to stay up to date. */
 export const Live = createContext<Stream & { readonly key: string }>({ key: '', news: {} });
 
+/** Which daemon is down, in words, if one is. */
+export function outageOf({ news, problem }: Stream): string | undefined {
+  if (problem) return problem;
+  if (news.namenode?.state === 'down') return 'The NameNode is down.';
+  return news.jobtracker?.state === 'down' ? 'The JobTracker is down.' : undefined;
+}
+
 const pause = (ms: number): Promise<void> => new Promise((wake) => setTimeout(wake, ms));
 
 /** Follows the stream while the tab is in view, and dials again whenever it ends. */

@@ -1,9 +1,10 @@
 import type { AttemptState, JobState } from '@howdah/contracts';
 import type { ComponentChildren, JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { Note } from '../news.js';
 import type { Page } from '../server/query.js';
 import { count } from './figures.js';
-import { isVerdict, type Asked } from './live.js';
+import { isVerdict, Live, outageOf, type Asked } from './live.js';
 import { hrefOf, type Route } from './route.js';
 
 interface Children {
@@ -184,12 +185,13 @@ export function Answered<Answer>(props: {
 }): JSX.Element {
   const { answer, refusal } = props.asked;
   const isStale = refusal && answer !== undefined;
+  const isExplainedAbove = outageOf(useContext(Live)) !== undefined;
   return (
     <div>
       {refusal && (
         <p class={`notice ${isVerdict(refusal) ? '' : 'warn'}`}>
           {isStale && 'This is out of date. '}
-          <Name>{refusal.message}</Name>
+          {!(isStale && isExplainedAbove) && <Name>{refusal.message}</Name>}
         </p>
       )}
       <div class={isStale ? 'stale' : undefined}>

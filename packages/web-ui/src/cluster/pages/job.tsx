@@ -1,6 +1,7 @@
 import type { AttemptRecord } from '@howdah/mr-core';
 import type { JSX } from 'preact';
-import { AttemptTimeline } from '../../trace/views/attempt-timeline.js';
+import { useMemo } from 'preact/hooks';
+import { AttemptTimeline, type AttemptTimelineProps } from '../../trace/views/attempt-timeline.js';
 import { count, dateTime, duration } from '../app/figures.js';
 import { useAnswer, type AnswerTo } from '../app/live.js';
 import { hrefOf, type Route } from '../app/route.js';
@@ -110,11 +111,10 @@ export function AttemptState({ state, type, now }: AttemptRecord): JSX.Element {
 
 function Attempts({ job, route }: { readonly job: Job; readonly route: Route }): JSX.Element {
   const { show = 'all', from } = route.params;
-  const nowMs = useNowMs();
   const asked = useAnswer('attempts', { job: job.job, show, from }, job.finishedMs !== undefined);
   return (
     <Answered asked={asked}>
-      {({ page, timeline }) => (
+      {({ page, timeline, asOfMs }) => (
         <>
           <h2>Timeline</h2>
           {timeline.leftOut > 0 && (
@@ -123,7 +123,7 @@ function Attempts({ job, route }: { readonly job: Job; readonly route: Route }):
               them.
             </p>
           )}
-          <AttemptTimeline events={timeline.events} nowMs={job.finishedMs ?? nowMs} />
+          <Timeline events={timeline.events} nowMs={job.finishedMs ?? asOfMs} />
           <h2>Attempts</h2>
           <nav class="toolbar steps" aria-label="Which attempts">
             {Object.entries(FILTERS).map(([filter, name]) => (
@@ -150,7 +150,7 @@ function Attempts({ job, route }: { readonly job: Job; readonly route: Route }):
               State: (attempt) => <AttemptState {...attempt} />,
               Node: ({ host }) => <Name>{host}</Name>,
               Input: ({ locality }) => (locality === 'anywhere' ? undefined : locality),
-              Time: ({ startedMs, finishedMs = nowMs }) => duration(finishedMs - startedMs),
+              Time: ({ startedMs, finishedMs = asOfMs }) => duration(finishedMs - startedMs),
               Message: ({ now, diagnostics }) => {
                 const text = now?.message || diagnostics?.split('\n')[0];
                 return text ? (
@@ -166,6 +166,11 @@ function Attempts({ job, route }: { readonly job: Job; readonly route: Route }):
       )}
     </Answered>
   );
+}
+
+/** The timeline is costly to draw, so it is drawn for each answer, and not for each piece of news. */
+function Timeline({ events, nowMs }: AttemptTimelineProps): JSX.Element {
+  return useMemo(() => <AttemptTimeline events={events} nowMs={nowMs} />, [events, nowMs]);
 }
 
 function Counters({ counters }: Job): JSX.Element {

@@ -58,11 +58,11 @@ export const jobQueries = {
     async ({ jobs }, { job, show, from }) => {
       const [all, trackers] = await Promise.all([jobs.attempts(job), jobs.trackers()]);
       const shown = all.filter(({ type, state }) => ['all', type, state].includes(show));
-      const latest = all.slice(-MAX_TIMELINE_ATTEMPTS);
+      const latest = all.toSorted(byEnd).slice(-MAX_TIMELINE_ATTEMPTS);
       const events = [...trackers.map(placeOf), ...latest.flatMap(eventsOf)];
       events.sort((a, b) => a.timeMs - b.timeMs);
       const timeline = { events, attempts: latest.length, leftOut: all.length - latest.length };
-      return { page: pageOf(shown, from), timeline };
+      return { page: pageOf(shown, from), timeline, asOfMs: Date.now() };
     },
   ),
 
@@ -80,6 +80,11 @@ export const jobQueries = {
     return { text: text.slice(-MAX_LOG_LENGTH), isCut: text.length > MAX_LOG_LENGTH };
   }),
 };
+
+/** Those that are running come last, however long ago they started. */
+function byEnd(a: AttemptRecord, b: AttemptRecord): number {
+  return (a.finishedMs ?? Number.MAX_VALUE) - (b.finishedMs ?? Number.MAX_VALUE);
+}
 
 /** Tells the timeline a node's rack. With no slots, so that only those the job used get a lane. */
 function placeOf({ host, rack }: TrackerInfo): HowdahEvent {
