@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { seededRandom } from '../../packages/simulator/src/random.js';
 import { buildPlayground } from '../../site/playground/build.js';
 import { toFragment } from '../../site/playground/link.js';
 import { linesOf, SCENARIO, wordCounts } from '../playground/support.js';
@@ -150,11 +151,11 @@ test("a job reaches neither the site's server nor its storage", async () => {
     const attempt = async (way) => way();
     const results = await Promise.all(Object.entries(ways).map(([name, way]) =>
       attempt(way).then(() => name + ' works', () => name + ' fails')));
-    throw new Error(results.join(', ') + ', origin ' + origin);`;
+    throw new Error(results.join(', ') + ', origin ' + origin + ', lot ' + Math.random());`;
   const page = await runLinked({ job });
   expect(await page.getByRole('alert').textContent()).toContain(
     'fetch fails, importScripts fails, import fails, indexedDB fails, caches fails, files fails, ' +
-      'arithmetic works, origin null',
+      `arithmetic works, origin null, lot ${seededRandom(1).fork('job').between(0, 1)}`,
   );
   expect(strays).toEqual([]);
 
@@ -165,4 +166,19 @@ test("a job reaches neither the site's server nor its storage", async () => {
 
   await page.goto(`${url}#v1.cut-short`);
   await page.getByRole('alert').getByText('This link is damaged').waitFor();
+
+  // Outside its sandboxed frame, the sandbox's page starts no worker.
+  await page.goto(`${url}sandbox.html`);
+  const workers = await page.evaluate(() => {
+    let made = 0;
+    globalThis.Worker = class {
+      constructor() {
+        made++;
+      }
+      postMessage() {}
+    };
+    globalThis.dispatchEvent(new MessageEvent('message', { data: {} }));
+    return made;
+  });
+  expect(workers).toBe(0);
 });

@@ -1,15 +1,11 @@
 import { deflateSync } from 'node:zlib';
 import { createHash } from 'node:crypto';
-import { testJob } from '@howdah/mr-core';
-import * as api from '@howdah/mr-core/api';
 import { expect, test } from 'vitest';
 import { fromFragment, MAX_LINK_LENGTH, toFragment } from '../../site/playground/link.js';
 import { MAX_TEXT_BYTES } from '../../site/playground/scenario.js';
 import { readText } from '../../site/playground/text.js';
-import { compileJob } from '../../site/playground/worker/compile.js';
-import { example, SCENARIO } from './support.js';
+import { SCENARIO } from './support.js';
 
-const AsyncFunction = (async () => undefined).constructor;
 const linkOf = (json) => `#v1.${deflateSync(json).toString('base64url')}`;
 const linkWith = (change) => linkOf(JSON.stringify({ ...SCENARIO, ...change }));
 
@@ -59,37 +55,4 @@ test.each([
   ['over the limit', Buffer.alloc(MAX_TEXT_BYTES + 1, 'a'), /a.txt is over the limit of 128 KiB/],
 ])('a file %s is refused', async (_, bytes, message) => {
   await expect(readText(new File([bytes], 'a.txt'))).rejects.toThrow(message);
-});
-
-test.each([
-  ['const a: number = 1;\r\nexport default {{', /job.ts:2: Unexpected token/],
-  ['type A = 1;\nconst a = 1;\nconst a = 2;', /job.ts:3: .*already been declared/],
-  ["\nimport { defineJb } from 'howdah';\ndefineJb({});", /job.ts:2: .*no "defineJb"/],
-  ["import 'node:fs';", /job.ts:1: .*not "node:fs"/],
-])('the error in %j names its line', (source, message) => {
-  expect(() => compileJob(source)).toThrow(message);
-});
-
-test.each([
-  [
-    'word-count.ts',
-    [
-      ['an', 2],
-      ['elephant', 1],
-      ['ox', 1],
-    ],
-  ],
-  ['next-word.ts', [['an', 'elephant ox']]],
-  [
-    'word-lengths.ts',
-    [
-      [2, '##'],
-      [8, '#'],
-    ],
-  ],
-  ['grep.ts', [[6, 'an Elephant']]],
-])('the example %s works', async (name, pairs) => {
-  const job = await new AsyncFunction('require', compileJob(example(name)).code)(() => api);
-  const { output } = await testJob(job, ['An ox', 'an Elephant']);
-  expect(output.toSorted()).toEqual(pairs);
 });

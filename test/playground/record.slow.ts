@@ -1,8 +1,11 @@
+import { testJob } from '@howdah/mr-core';
+import * as api from '@howdah/mr-core/api';
 import { expect, test } from 'vitest';
 import { recordingSchema } from '../../site/playground/film.js';
 import { Pace } from '../../site/playground/page/pace.js';
+import { compileJob } from '../../site/playground/worker/compile.js';
 import { record } from '../../site/playground/worker/record.js';
-import { linesOf, SCENARIO, wordCounts } from './support.js';
+import { example, linesOf, SCENARIO, wordCounts } from './support.js';
 
 const filmOf = async (change = {}) =>
   recordingSchema.parse(await record({ ...SCENARIO, ...change })).film;
@@ -80,4 +83,38 @@ test('packets too large for one frame are followed too', async () => {
 test('a job that cannot finish says what to do', async () => {
   const { outcome } = await filmOf({ faults: [{ atMs: 400, action: 'kill', host: 'jobtracker' }] });
   expect(outcome.error).toMatch(/jobtracker.*restart/is);
+});
+
+test.each([
+  ['const a: number = 1;\r\nexport default {{', /job.ts:2: Unexpected token/],
+  ['type A = 1;\nconst a = 1;\nconst a = 2;', /job.ts:3: .*already been declared/],
+  ["\nimport { defineJb } from 'howdah';\ndefineJb({});", /job.ts:2: .*no "defineJb"/],
+  ["import 'node:fs';", /job.ts:1: .*not "node:fs"/],
+])('the error in %j names its line', (source, message) => {
+  expect(() => compileJob(source)).toThrow(message);
+});
+
+test.each([
+  [
+    'word-count.ts',
+    [
+      ['an', 2],
+      ['elephant', 1],
+      ['ox', 1],
+    ],
+  ],
+  ['next-word.ts', [['an', 'elephant ox']]],
+  [
+    'word-lengths.ts',
+    [
+      [2, '##'],
+      [8, '#'],
+    ],
+  ],
+  ['grep.ts', [[6, 'an Elephant']]],
+])('the example %s works', async (name, pairs) => {
+  const AsyncFunction = (async () => undefined).constructor;
+  const job = await new AsyncFunction('require', compileJob(example(name)).code)(() => api);
+  const { output } = await testJob(job, ['An ox', 'an Elephant']);
+  expect(output.toSorted()).toEqual(pairs);
 });

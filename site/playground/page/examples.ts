@@ -13,7 +13,7 @@ export const EXAMPLES: Readonly<Record<string, string>> = {
 
 /** What the page opens with. */
 export const FIRST_SCENARIO: Scenario = {
-  seed: 1,
+  seed: 13,
   job: EXAMPLES['Word count']!,
   text: EXAMPLE_FILES['text.txt']!,
   scheduler: 'fifo',

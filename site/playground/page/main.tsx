@@ -1,7 +1,10 @@
 import { render } from 'preact';
 import '../../../packages/web-ui/src/ui/base.css';
 import { App } from './app.js';
-import './page.css';
-import './stage.css';
+import './styles/page.css';
+import './styles/theatre.css';
+import './styles/workshop.css';
+import './styles/stage.css';
+import './styles/cards.css';
 
 render(<App />, document.getElementById('playground')!);

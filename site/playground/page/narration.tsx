@@ -33,7 +33,8 @@ export function Narration(props: {
       {told === 0 && (
         <div class="welcome">
           <p>
-            Press <b>Play</b> to follow one job from start to end.
+            Press <b>Play</b> to follow one job from start to end. Each node runs a DataNode, which
+            keeps replicas of blocks, and a TaskTracker with two slots.
           </p>
           <ol>
             <li>

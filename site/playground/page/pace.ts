@@ -4,7 +4,7 @@ import type { Film, Flight } from '../film.js';
 const SLOWDOWN: Record<Flight['kind'], number> = {
   packet: 42,
   read: 42,
-  partition: 90,
+  partition: 200,
   ack: 16,
   call: 0,
 };

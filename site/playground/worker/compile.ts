@@ -30,12 +30,8 @@ export function compileJob(source: string): JobBundle {
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number } };
     const problem = message.replace(/^Error transforming \S+ | \(\d+:\d+\)$/g, '');
-    const text =
-      loc &&
-      source
-        .split(/\r\n|\r|\n/)
-        [loc.line - 1]?.trim()
-        .slice(0, 160);
+    const lines = source.split(/\r\n|\r|\n/);
+    const text = loc && lines[loc.line - 1]?.trim().slice(0, 160);
     const place = loc
       ? `${FILE}:${loc.line}: ${problem}\n    ${loc.line} | ${text ?? ''}`
       : problem;

@@ -1,9 +1,9 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import { count, size } from '@howdah/web-ui/views';
+import { count } from '@howdah/web-ui/views';
 import type { Note } from '../film.js';
 import type { Block, Blocks } from './blocks.js';
 import { INPUT, type Cut } from './set-up.js';
-import type { Attempt, Tasks } from './tasks.js';
+import type { Attempt, Job, Tasks } from './tasks.js';
 
 const WAVE_MS = 500;
 
@@ -19,6 +19,7 @@ export function say(tone: Note['tone'], what: string, why = ''): Line {
 export class Narrator {
   /** The replicas that are being copied, as a block's number and a host. */
   private readonly copying = new Set<string>();
+  private readonly shuffling = new Set<Job>();
   private guestToldMs = -Infinity;
 
   constructor(
@@ -172,12 +173,13 @@ export class Narrator {
           `${name} is done.`,
           `Its output stays on ${host}, sorted into ${count(job.tasks.reduce, 'partition')}.`,
         );
-      case 'shuffle.copied':
-        if (this.tasks.of(job).reduce((sum, { copies }) => sum + copies, 0) > 1) return undefined;
+      case 'shuffle.notified':
+        if (this.shuffling.has(job)) return undefined;
+        this.shuffling.add(job);
         return say(
           'job',
-          'The shuffle is under way.',
-          `Each reduce fetches its own partition from every map. The first to arrive is ${size(event.sizeBytes)}, for ${label}.`,
+          'The shuffle begins.',
+          'The reduces learn where the maps ran. Each fetches its own partition, in its own colour here, from every map.',
         );
       case 'shuffle.ended':
         return say(

@@ -71,7 +71,6 @@ export function clusterOptions({ seed, scheduler }: Scenario): ScenarioOptions {
     conf: {
       'mapred.queue.names': `default,${GUEST}`,
       'mapred.submit.replication': '3',
-      'mapred.reduce.parallel.copies': '2',
       'mapred.reduce.slowstart.completed.maps': '1',
     },
   };
