@@ -32,11 +32,15 @@ export function hadoopCommand(jobs, scratch) {
   };
 }
 
-/** Runs {@link hadoopCommand}, and resolves to each job's task counters, by name. */
-export async function runHadoop(jobs, scratch) {
+/**
+ * Runs {@link hadoopCommand}, and resolves to each job's task counters, by name, or to what
+ * java/Shell.java tells of a shell command.
+ * @param variables - More environment variables.
+ */
+export async function runHadoop(jobs, scratch, variables = {}) {
   const { program, args, env } = hadoopCommand(jobs, scratch);
   const { stdout } = await promisify(execFile)(program, args, {
-    env: { ...process.env, ...env },
+    env: { ...process.env, ...env, ...variables },
   }).catch(({ stderr, message }) => {
     throw new Error(`Hadoop failed:\n${stderr || message}`);
   });

@@ -1,4 +1,5 @@
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import org.apache.hadoop.conf.Configured;
@@ -16,7 +17,8 @@ import org.apache.hadoop.util.ToolRunner;
 /**
  * Runs jobs on Hadoop's public API, and prints each one's task counters as a line of JSON. A job is
  * {@code [-D key=value]... NAME INPUT OUTPUT ;} and several may follow one another, since starting a
- * JVM takes longer than a small job does.
+ * JVM takes longer than a small job does. {@code fs ARGUMENT... ;} runs a command of Hadoop's
+ * shell.
  */
 public class Peer extends Configured implements Tool {
   public static void main(String[] args) throws Exception {
@@ -35,6 +37,10 @@ public class Peer extends Configured implements Tool {
 
   @Override
   public int run(String[] args) throws Exception {
+    if (args[0].equals("fs")) {
+      System.out.println(Shell.run(getConf(), Arrays.copyOfRange(args, 1, args.length)));
+      return 0;
+    }
     // The default would add up to 5 s of sleep to every timing.
     getConf().setInt("mapreduce.client.completion.pollinterval", 20);
     Job job = Job.getInstance(getConf(), args[0]);

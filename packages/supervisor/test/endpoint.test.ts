@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { endpointOf, previousAddress } from '../src/daemon/endpoint.js';
+import { previousWebAddress, startWebServer, webEndpointOf } from '../src/daemon/web-server.js';
 
 const at = (bindHost, advertisedHost, address?) => ({
   interfaces: { bindHost, advertisedHost },
@@ -38,4 +39,36 @@ test('an old address is not taken again once its interface has been closed', () 
   const last = { conf, address: 'worker:4000' };
   expect(previousAddress('datanode', conf, last)).toBe('worker:4000');
   expect(previousAddress('datanode', {}, last)).toBeUndefined();
+});
+
+test.each([
+  ['namenode', {}, { bindHost: '127.0.0.1' }],
+  ['tasktracker', {}, undefined],
+  ['namenode', { 'fs.default.name': 'hdfs://m' }, { bindHost: 'm', advertisedHost: 'm' }],
+  [
+    'namenode',
+    { 'fs.default.name': 'hdfs://m', 'dfs.http.address': '0.0.0.0:50070' },
+    { bindHost: '0.0.0.0', advertisedHost: 'm', port: 50070 },
+  ],
+  [
+    'datanode',
+    { 'dfs.datanode.http.address': '[::1]:0' },
+    { bindHost: '::1', advertisedHost: '::1' },
+  ],
+])("where a %s's web server listens under %j", (role, conf, expected) => {
+  expect(webEndpointOf(role, conf)).toEqual(expected);
+});
+
+test('a web server wants its last port, but gives way if that is taken and not fixed', async () => {
+  const options = { bindHost: '127.0.0.1', report() {}, mount() {} };
+  const first = await startWebServer(options);
+  onTestFinished(first.close);
+  const last = { conf: {}, httpAddress: first.address };
+  expect(previousWebAddress('namenode', {}, last)).toBe(first.address);
+
+  const second = await startWebServer(options, first.address);
+  onTestFinished(second.close);
+  expect(second.address).not.toBe(first.address);
+  const port = Number(first.address.split(':')[1]);
+  await expect(startWebServer({ ...options, port })).rejects.toThrow('Choose another address');
 });

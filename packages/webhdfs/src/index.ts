@@ -14,8 +14,9 @@
  */
 export * from './client/client.js';
 export { findLogin, servicesOf } from './client/login.js';
+export type { WebHdfsStatus } from './client/replies.js';
 export { hostOf, portOf } from './http/address.js';
 export { listenHttp, type HttpOptions, type HttpServer } from './http/listen.js';
-export { mountWebHdfs, type WebHdfsOptions } from './server/routes.js';
+export { mountWebHdfs, type WebHdfsOptions } from './server/mount.js';
 export { issueToken, verifyToken, type NewToken, type TokenClaims } from './tokens/delegation.js';
 export { credentialsFile } from './tokens/hadoop-token.js';

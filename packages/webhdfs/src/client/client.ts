@@ -6,38 +6,18 @@ import {
   parentPath,
   type BlockLocation,
   type ByteRange,
-  type FileStatus,
   type FileSystem,
   type FileWriter,
 } from '@howdah/contracts';
-import type { Access, ContentSummary, HdfsCreateOptions, SpaceReport } from '@howdah/hdfs-core';
-import * as z from 'zod/mini';
-import {
-  blockLocationJson,
-  contentSummaryJson,
-  directoryListingJson,
-  fileStatusJson,
-  type FileStatusJson,
-} from '../protocol/json.js';
+import type { ContentSummary, HdfsCreateOptions, SpaceReport } from '@howdah/hdfs-core';
+import type * as z from 'zod/mini';
+import type { FileStatusJson } from '../protocol/json.js';
 import { Caller, type Operation } from './caller.js';
 import { makeOneDirectory } from './directories.js';
+import { evenBlocks, fromJson, replies, type WebHdfsStatus } from './replies.js';
 import { Upload } from './upload.js';
 
 const TIMEOUT_MS = 120_000;
-
-const replies = {
-  nothing: z.unknown(),
-  boolean: z.object({ boolean: z.boolean() }),
-  status: z.object({ FileStatus: fileStatusJson }),
-  listing: z.object({ DirectoryListing: directoryListingJson }),
-  summary: z.object({ ContentSummary: contentSummaryJson }),
-  blocks: z.object({ BlockLocations: z.object({ BlockLocation: z.array(blockLocationJson) }) }),
-  path: z.object({ Path: z.string() }),
-  defaults: z.object({ FsServerDefaults: z.object({ trashInterval: z.optional(z.number()) }) }),
-  space: z.object({
-    FsStatus: z.object({ capacity: z.number(), used: z.number(), remaining: z.number() }),
-  }),
-};
 
 /** Which cluster to reach, and as whom. */
 export interface WebHdfsClientOptions {
@@ -52,9 +32,6 @@ export interface WebHdfsClientOptions {
   /** How long the server may be silent while it is waited for; two minutes by default. */
   readonly timeoutMs?: number;
 }
-
-/** All that WebHDFS tells of a file or a directory. */
-export interface WebHdfsStatus extends FileStatus, Access {}
 
 /**
  * The files of a Hadoop or Howdah cluster, over WebHDFS. Nothing is dialled until it is used, and
@@ -198,14 +175,14 @@ export class WebHdfsClient implements FileSystem {
   }
 
   async blockLocations(path: string): Promise<BlockLocation[]> {
-    const { sizeBytes } = await this.fileStatus(path);
-    if (sizeBytes === 0) return [];
-    const operation = { op: 'GETFILEBLOCKLOCATIONS', offset: 0, length: sizeBytes };
+    const status = await this.fileStatus(path);
+    if (status.sizeBytes === 0) return [];
+    const operation = { op: 'GETFILEBLOCKLOCATIONS', offset: 0, length: status.sizeBytes };
     const reply = await this.ask('GET', path, operation, replies.blocks).catch((error: unknown) =>
       hasCode(error, 'INVALID_ARGUMENT', 'UNSUPPORTED') ? undefined : Promise.reject(error),
     );
     // Many releases of Hadoop lack the operation. A job then does without locality.
-    if (!reply) return this.evenBlocks(path);
+    if (!reply) return evenBlocks(status);
     return reply.BlockLocations.BlockLocation.map(({ offset, length, hosts, topologyPaths }) => ({
       offset,
       sizeBytes: length,
@@ -294,32 +271,10 @@ export class WebHdfsClient implements FileSystem {
     if (status.type === 'file') return status;
     throw new HowdahError('IS_A_DIRECTORY', `${path} is a directory.`);
   }
-
-  private async evenBlocks(path: string): Promise<BlockLocation[]> {
-    const { sizeBytes, blockSizeBytes } = await this.status(path);
-    return Array.from({ length: Math.ceil(sizeBytes / blockSizeBytes) }, (_, index) => {
-      const offset = index * blockSizeBytes;
-      return { offset, sizeBytes: Math.min(blockSizeBytes, sizeBytes - offset), nodes: [] };
-    });
-  }
 }
 
 function checked(path: string): string {
   if (isCanonicalPath(path)) return path;
   const problem = `${JSON.stringify(path)} is not an absolute path with single slashes and no "." or "..".`;
   throw new HowdahError('INVALID_ARGUMENT', problem);
-}
-
-function fromJson(json: FileStatusJson, path: string): WebHdfsStatus {
-  return {
-    path,
-    type: json.type === 'DIRECTORY' ? 'directory' : 'file',
-    sizeBytes: json.length,
-    blockSizeBytes: json.blockSize,
-    replication: json.replication,
-    modifiedMs: json.modificationTime,
-    owner: json.owner,
-    group: json.group,
-    mode: parseInt(json.permission, 8) & 0o777,
-  };
 }

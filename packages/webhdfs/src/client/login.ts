@@ -1,4 +1,3 @@
-import { lookup } from 'node:dns/promises';
 import { readFile } from 'node:fs/promises';
 import { HowdahError, messageOf, type RemoteLogin } from '@howdah/contracts';
 import { authorityOf, hostOf, portOf } from '../http/address.js';
@@ -37,6 +36,7 @@ export async function findLogin(
 
 /** The ways in which a token may name a server: as it is given, and by each of its IP addresses. */
 export async function servicesOf(authority: string): Promise<string[]> {
+  const { lookup } = await import('node:dns/promises');
   const found = await lookup(hostOf(authority), { all: true }).catch(() => []);
   const numeric = found.map(({ address }) => `${address}:${portOf(authority)}`);
   return [...new Set([authority.toLowerCase(), ...numeric])];

@@ -85,7 +85,11 @@ async function truncate(hdfs: HdfsClient, path: string, length: number): Promise
     }
     if (length === sizeBytes) return;
     await writeInPlaceOf(hdfs, path, hdfs.read(path, { length }), {
-      ...{ mode, replication, blockSizeBytes, overwrite: true, makeParents: false },
+      mode,
+      replication,
+      blockSizeBytes,
+      overwrite: true,
+      makeParents: false,
       finish: (draft) => hdfs.setOwner(draft, { owner, group }),
     });
   } finally {

@@ -1,13 +1,6 @@
-import {
-  HowdahError,
-  isHowdahError,
-  messageOf,
-  reporter,
-  type Environment,
-  type NodeLocation,
-} from '@howdah/contracts';
+import { HowdahError, isHowdahError, messageOf, reporter } from '@howdah/contracts';
 import { connectHdfs } from '@howdah/hdfs-core';
-import { credentialsFor, type ClusterSecret, type Target } from '@howdah/rpc';
+import { credentialsFor } from '@howdah/rpc';
 import type { FastifyInstance } from 'fastify';
 import { remoteException } from '../protocol/remote-exception.js';
 import { PREFIX } from '../protocol/url.js';
@@ -16,27 +9,14 @@ import { changingOperations } from './changing.js';
 import { Clients } from './clients.js';
 import { Exchange } from './exchange.js';
 import { lookingOperations } from './looking.js';
+import type { WebHdfsOptions } from './mount.js';
 import type { Operations } from './operation.js';
 import { badValue, Query } from './query.js';
 import { redirectingOperations } from './redirects.js';
 import { transferOperations } from './transfers.js';
 
-/** What a daemon serves WebHDFS with. */
-export interface WebHdfsOptions {
-  /** Its world. */
-  readonly environment: Environment;
-  /** Checks tokens, and gives each caller's credentials. */
-  readonly secret: ClusterSecret;
-  /** Where the NameNode is. */
-  readonly nameNode: Target;
-  /** Where it stands, if it is a DataNode. Without this it serves the NameNode's operations. */
-  readonly location?: NodeLocation;
-  /** Whether a request with no token is believed about its `user.name`. */
-  readonly trustsUserName?: boolean;
-}
-
-/** Adds `/webhdfs/v1` to a NameNode's or a DataNode's web server. */
-export function mountWebHdfs(app: FastifyInstance, options: WebHdfsOptions): void {
+/** Adds the routes to a scope of their own, whose body parsers they replace. */
+export function addRoutes(scope: FastifyInstance, options: WebHdfsOptions): void {
   const { environment, secret, nameNode, location, trustsUserName } = options;
   const report = reporter(environment, location ? `datanode:${location.host}` : 'namenode');
   const operations = location
@@ -72,24 +52,22 @@ export function mountWebHdfs(app: FastifyInstance, options: WebHdfsOptions): voi
     }
   }
 
-  app.addHook('onClose', () => clients.close());
-  void app.register(async (scope) => {
-    // A body is a file's bytes, whatever type it claims to be.
-    scope.removeAllContentTypeParsers();
-    scope.addContentTypeParser('*', (_, __, done) => done(null));
-    scope.setErrorHandler((error, _, reply) => {
-      const refusal = isHowdahError(error)
-        ? error
-        : new HowdahError('INVALID_ARGUMENT', messageOf(error));
-      const { status, body } = remoteException(refusal);
-      return reply.code(status).header('connection', 'close').send(body);
-    });
-    for (const route of [PREFIX, `${PREFIX}/*`]) {
-      scope.all(route, ({ method, url, raw }, reply) =>
-        serve(method, url, new Exchange(raw, reply.hijack().raw)),
-      );
-    }
+  scope.addHook('onClose', () => clients.close());
+  // A body is a file's bytes, whatever type it claims to be.
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser('*', (_, __, done) => done(null));
+  scope.setErrorHandler((error, _, reply) => {
+    const refusal = isHowdahError(error)
+      ? error
+      : new HowdahError('INVALID_ARGUMENT', messageOf(error));
+    const { status, body } = remoteException(refusal);
+    return reply.code(status).header('connection', 'close').send(body);
   });
+  for (const route of [PREFIX, `${PREFIX}/*`]) {
+    scope.all(route, ({ method, url, raw }, reply) =>
+      serve(method, url, new Exchange(raw, reply.hijack().raw)),
+    );
+  }
 }
 
 function find(operations: Operations, method: string, operation: string): Operations[string] {

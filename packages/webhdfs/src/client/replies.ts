@@ -1,0 +1,51 @@
+import type { BlockLocation, FileStatus } from '@howdah/contracts';
+import type { Access } from '@howdah/hdfs-core';
+import * as z from 'zod/mini';
+import {
+  blockLocationJson,
+  contentSummaryJson,
+  directoryListingJson,
+  fileStatusJson,
+  type FileStatusJson,
+} from '../protocol/json.js';
+
+/** All that WebHDFS tells of a file or a directory. */
+export interface WebHdfsStatus extends FileStatus, Access {}
+
+/** The schema of each kind of answer. */
+export const replies = {
+  nothing: z.unknown(),
+  boolean: z.object({ boolean: z.boolean() }),
+  status: z.object({ FileStatus: fileStatusJson }),
+  listing: z.object({ DirectoryListing: directoryListingJson }),
+  summary: z.object({ ContentSummary: contentSummaryJson }),
+  blocks: z.object({ BlockLocations: z.object({ BlockLocation: z.array(blockLocationJson) }) }),
+  path: z.object({ Path: z.string() }),
+  defaults: z.object({ FsServerDefaults: z.object({ trashInterval: z.optional(z.number()) }) }),
+  space: z.object({
+    FsStatus: z.object({ capacity: z.number(), used: z.number(), remaining: z.number() }),
+  }),
+};
+
+/** The status of `path`, from what the server said of it. */
+export function fromJson(json: FileStatusJson, path: string): WebHdfsStatus {
+  return {
+    path,
+    type: json.type === 'DIRECTORY' ? 'directory' : 'file',
+    sizeBytes: json.length,
+    blockSizeBytes: json.blockSize,
+    replication: json.replication,
+    modifiedMs: json.modificationTime,
+    owner: json.owner,
+    group: json.group,
+    mode: parseInt(json.permission, 8) & 0o777,
+  };
+}
+
+/** A file's blocks as its block size implies them, with no nodes. */
+export function evenBlocks({ sizeBytes, blockSizeBytes }: FileStatus): BlockLocation[] {
+  return Array.from({ length: Math.ceil(sizeBytes / blockSizeBytes) }, (_, index) => {
+    const offset = index * blockSizeBytes;
+    return { offset, sizeBytes: Math.min(blockSizeBytes, sizeBytes - offset), nodes: [] };
+  });
+}
