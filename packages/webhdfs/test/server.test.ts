@@ -6,7 +6,7 @@ import { chunkChecksums } from '@howdah/io';
 import { createSecret } from '@howdah/rpc';
 import { systemRandom } from '@howdah/runtime-node';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { issueToken } from '../src/index.js';
+import { issueToken, listenHttp } from '../src/index.js';
 import { begin, refusalOf, send, startWebHdfs } from './support.js';
 
 const cluster = await startWebHdfs();
@@ -251,6 +251,22 @@ describe('a browser', () => {
     expect([reply.status, reply.headers['access-control-allow-origin']]).toEqual([
       status,
       undefined,
+    ]);
+  });
+
+  test('may follow a link from elsewhere only to a route that allows it', async () => {
+    const server = await listenHttp({
+      bindHost: '127.0.0.1',
+      report() {},
+      mount: (app) => void app.get('/', { config: { isLinkTarget: true } }, () => 'page'),
+    });
+    onTestFinished(server.close);
+    const statusAs = async (destination) => {
+      const headers = { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': destination };
+      return (await send('GET', `http://${server.address}/`, { headers })).status;
+    };
+    expect(await Promise.all(['document', 'iframe', 'empty'].map(statusAs))).toEqual([
+      200, 403, 403,
     ]);
   });
 

@@ -6,6 +6,17 @@ import { remoteException } from '../protocol/remote-exception.js';
 import type { HttpOptions } from './listen.js';
 import { PROTECTIVE_HEADERS, whyForeign } from './origin-guard.js';
 
+// Declared here, out of the way of the published types, whose users have no Fastify.
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /**
+     * Lets a link on another origin's page lead to this route, as one daemon's pages lead to
+     * another's. Only for a `GET` that changes nothing.
+     */
+    isLinkTarget?: boolean;
+  }
+}
+
 /** A Fastify app with the guard before every route. It has no logger, since URLs hold tokens. */
 export async function buildApp(server: Server, options: HttpOptions): Promise<RequestListener> {
   const { bindHost, advertisedHost, hostNames = [], report } = options;

@@ -7,16 +7,6 @@ import type { FastifyInstance } from 'fastify';
 import { authorityOf } from './address.js';
 import { escapeRequestLine } from './request-line.js';
 
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    /**
-     * Lets a link on another origin's page lead to this route, as one daemon's pages lead to
-     * another's. Only for a `GET` that changes nothing.
-     */
-    isLinkTarget?: boolean;
-  }
-}
-
 /** Room for two paths of the greatest length, at nine bytes to an escaped character. */
 const MAX_HEAD_BYTES = 160 * 1024;
 const FIRST_LINE_MS = 60_000;
