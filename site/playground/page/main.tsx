@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import '../../../packages/web-ui/src/ui/base.css';
+import '../../../packages/web-ui/src/trace/viewer/viewer.css';
 import { App } from './app.js';
 import './styles/page.css';
 import './styles/theatre.css';

@@ -226,6 +226,7 @@ export class Narrator {
     return sentence(
       reason
         .replace(/\b(node\d):\d{5}/g, '$1')
+        .replace(/^(pool|queue) (\w+)/i, '$1 “$2”')
         .replace(/blk_(\d+)(_\d+)?/g, (name, id) => this.blocks.get(Number(id))?.label ?? name)
         .replace(
           /(?:attempt|task)_\d+_\d+_([mr])_0*(\d+)(_\d+)?/g,
