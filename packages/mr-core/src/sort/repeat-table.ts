@@ -34,7 +34,6 @@ export class RepeatTable {
   prepareFor({ words, bounds, head, tail }: RecordQueue): boolean {
     if (this.restsFor(tail - head)) return false;
     const { slots, hashes, found } = this;
-    const mask = slots.length - 2;
     for (let i = head; i < tail; i++) hashes[i] = hashEntry(words, bounds[i]!, bounds[i + 1]!);
     for (let i = head; i < tail; i++) found[i] = slots[slotOf(slots, hashes[i]!) + 1]!;
     this.arena.prefetchStarts(found, head, tail);

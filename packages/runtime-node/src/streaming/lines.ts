@@ -40,7 +40,9 @@ export async function* recordsAsLines(
       else to.writeBytes(key);
       to.writeBytes(separator);
     }
-    to.writeBytes(batch.value(index));
+    const value = batch.valueSlice?.(index);
+    if (value) to.writeWords(value.view, value.start, value.end);
+    else to.writeBytes(batch.value(index));
     to.writeByte(LF);
   }
 
@@ -105,18 +107,24 @@ export class LineCutter {
    * or copied; a collector has stored it before it asks for the next.
    * @param partitionOf - Gives the key of each line its partition.
    */
-  *pairs(lines: LineBatch, partitionOf?: (index: number) => number): Generator<Pair<Span, Span>> {
+  pairs(lines: LineBatch, partitionOf?: (index: number) => number): Iterable<Pair<Span, Span>> {
     const { bytes, starts, ends } = lines;
-    const pair = [new Span(bytes), new Span(bytes)] as const;
-    const [key, value] = pair;
-    for (let i = 0; i < starts.length; i++) {
+    const key = new Span(bytes);
+    const value = new Span(bytes);
+    const step = { done: false, value: [key, value] } as const;
+    let i = 0;
+    // Resuming a generator would cost as much as cutting a short line does.
+    const next = (): IteratorResult<Pair<Span, Span>> => {
+      if (i === starts.length) return { done: true, value: undefined };
       key.start = starts[i]!;
       value.end = ends[i]!;
       key.end = this.keyEnd(bytes, key.start, value.end);
       value.start = Math.min(key.end + this.separator.length, value.end);
       if (partitionOf) key.partition = partitionOf(i);
-      yield pair;
-    }
+      i++;
+      return step;
+    };
+    return { [Symbol.iterator]: () => ({ next }) };
   }
 
   private keyEnd(bytes: Uint8Array, start: number, end: number): number {
