@@ -11,7 +11,7 @@ const INTRODUCTION = `# Configuration
 
 Set a key with \`-D key=value\`, or in \`conf\` from a program. Where a key has two spellings, Hadoop
 1.x's comes first and either works. Sizes take \`k\`, \`m\` and \`g\`. This page is made from the code by
-\`npx vitest run test/docs --update\`.`;
+\`npm run docs:update\`.`;
 
 function section(title, settings) {
   const code = (text) => `\`${text}\``;

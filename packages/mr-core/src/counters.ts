@@ -65,7 +65,7 @@ export class Counters {
 
   /**
    * The counter of that name, which starts at 0.
-   * @throws `BAD_RECORD` past {@link MAX_COUNTERS}.
+   * @throws `BAD_RECORD` past `MAX_COUNTERS`.
    */
   get(group: string, name: string): Counter {
     return this.groups.get(group)?.get(name) ?? this.create(group, name);

@@ -13,7 +13,7 @@ export function parseAddress(address: Address): { host: string; port: number } {
   throw new HowdahError('INVALID_ARGUMENT', problem);
 }
 
-/** The reverse of {@link parseAddress}. */
+/** The reverse of `parseAddress`. */
 export function formatAddress(host: string, port: number): Address {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }

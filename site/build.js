@@ -1,0 +1,25 @@
+// `npm run docs`: builds the site into docs/dist, and fails if a link or a doc comment is missing.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildApi, entryPointsOf } from './build/api.js';
+import { buildAssets } from './build/assets.js';
+import { brokenLinks } from './build/links.js';
+import { buildManual } from './build/manual.js';
+import { buildSource } from './build/source.js';
+import { drawDiagrams } from './diagrams/draw.js';
+import { buildPlayground } from './playground/build.js';
+
+const root = join(import.meta.dirname, '..');
+const outDir = join(root, 'docs/dist');
+
+rmSync(outDir, { recursive: true, force: true });
+const sections = buildManual(root, outDir, await drawDiagrams(root));
+buildSource(root, outDir);
+const api = await buildApi(root, join(outDir, 'api'), entryPointsOf(root));
+await buildAssets(outDir, [...sections, ...api.symbols]);
+await buildPlayground(join(outDir, 'playground'));
+
+const problems = [...api.problems, ...brokenLinks(outDir)];
+for (const problem of problems) console.error(problem);
+if (problems.length > 0) process.exitCode = 1;
+else console.log('Built the site. Open docs/dist/index.html, or serve that folder.');

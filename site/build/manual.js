@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pagesOf, urlOf, write } from './files.js';
+import { layout, linkTo } from './layout.js';
+import { escapeHtml, renderMarkdown } from './markdown.js';
+
+/** Writes a page for each Markdown file of the manual, and returns its sections for the search. */
+export function buildManual(root, outDir, diagrams) {
+  const read = (path) => readFileSync(join(root, path), 'utf8');
+  const contents = contentsOf(read('README.md'));
+  return pagesOf(root).flatMap((path) => {
+    const url = urlOf(path);
+    const { html, sections } = renderMarkdown(read(path), path, diagrams);
+    const { title } = sections[0];
+    const body = html + neighbours(contents, url);
+    const sidebar = sidebarOf(contents, url);
+    write(join(outDir, url), layout({ url, title, body, sidebar, outline: outlineOf(sections) }));
+    return sections.map((section) => ({
+      url: section.level === 1 ? url : `${url}#${section.id}`,
+      title: section.title,
+      page: title,
+      text: section.text,
+    }));
+  });
+}
+
+/** The rows of the README's table of the manual. One in bold, with no `url`, heads a group. */
+function contentsOf(readme) {
+  const table = readme.slice(readme.indexOf('\n## Manual\n'));
+  return [...table.matchAll(/^\| (?:\*\*(.+?)\*\*|\[(.+?)\]\((.+?)\))/gm)].map(
+    ([, group, title, path]) => (group ? { title: group } : { title, url: urlOf(path) }),
+  );
+}
+
+function sidebarOf(contents, from) {
+  const row = (one) => (one.url ? linkTo(one, from) : `<h2>${escapeHtml(one.title)}</h2>`);
+  return contents.map(row).join('\n');
+}
+
+function outlineOf(sections) {
+  const links = sections
+    .filter(({ level }) => level === 2)
+    .map(({ id, title }) => `<a href="#${id}">${escapeHtml(title)}</a>`);
+  return links.length > 1 ? `<h2>On this page</h2>${links.join('\n')}` : '';
+}
+
+function neighbours(contents, from) {
+  const pages = [{ title: 'Howdah', url: 'index.html' }, ...contents.filter(({ url }) => url)];
+  const at = pages.findIndex(({ url }) => url === from);
+  if (at < 0) return '';
+  const side = (name, page) =>
+    `<p>${page ? `<small>${name}</small>${linkTo(page, from)}` : ''}</p>`;
+  return `<footer>${side('Previous', pages[at - 1])}${side('Next', pages[at + 1])}</footer>`;
+}

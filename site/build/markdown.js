@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { slug } from 'github-slugger';
+import hljs from 'highlight.js/lib/common';
+import MarkdownIt from 'markdown-it';
+import anchor from 'markdown-it-anchor';
+import { urlOf, wayTo } from './files.js';
+
+/** Code as HTML, coloured if the language is known. */
+export function highlight(code, language) {
+  return hljs.highlight(code, { language: hljs.getLanguage(language) ? language : 'text' }).value;
+}
+
+// Anchors are those of a git host, so that one link works in both places.
+const markdown = new MarkdownIt({ html: true, highlight }).use(anchor, {
+  slugify: (title) => slug(title),
+  permalink: anchor.permalink.headerLink(),
+  tabIndex: false,
+});
+
+/** Text as HTML. */
+export const { escapeHtml } = markdown.utils;
+
+const targetOf = (link, page) => posix.join(posix.dirname(page), link);
+
+Object.assign(markdown.renderer.rules, {
+  link_open(tokens, index, options, { path }, renderer) {
+    const [, file, hash] = /^([^#]*)(.*)$/.exec(tokens[index].attrGet('href'));
+    if (file && !URL.canParse(file)) {
+      tokens[index].attrSet('href', wayTo(urlOf(targetOf(file, path)), urlOf(path)) + hash);
+    }
+    return renderer.renderToken(tokens, index, options);
+  },
+  // A diagram goes into the page itself, where the stylesheet can give it the reader's colours.
+  image(tokens, index, _options, { path, diagrams }) {
+    const target = targetOf(tokens[index].attrGet('src'), path);
+    if (!diagrams.has(target)) throw new Error(`${path} shows ${target}, which is not a diagram.`);
+    const label = escapeHtml(tokens[index].content);
+    return `<span class="diagram" role="img" tabindex="0" aria-label="${label}">${diagrams.get(target)}</span>`;
+  },
+  table_open: () => '<div class="table" tabindex="0"><table>\n',
+  table_close: () => '</table></div>\n',
+});
+
+/**
+ * The Markdown file at `path` as HTML, with its sections. Each has a `level`, an `id`, a `title` and
+ * its plain `text`.
+ * @param diagrams - The SVG of each diagram, by its path.
+ */
+export function renderMarkdown(text, path, diagrams = new Map()) {
+  const context = { path, diagrams };
+  const tokens = markdown.parse(text, context);
+  const sections = [];
+  for (const [index, token] of tokens.entries()) {
+    if (token.type === 'heading_open') {
+      const title = plainText(tokens[index + 1]);
+      sections.push({ level: Number(token.tag[1]), id: token.attrGet('id'), title, text: '' });
+    } else if (token.content && sections.length > 0 && tokens[index - 1].type !== 'heading_open') {
+      sections.at(-1).text += `${plainText(token)} `;
+    }
+  }
+  return { html: markdown.renderer.render(tokens, markdown.options, context), sections };
+}
+
+function plainText({ type, children, content }) {
+  if (type === 'softbreak' || type.startsWith('html')) return ' ';
+  return children ? children.map(plainText).join('') : content;
+}

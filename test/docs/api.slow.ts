@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildApi } from '../../site/build/api.js';
+import { workspace } from '../support/command.js';
+import { ROOT } from './pages.js';
+
+const SOURCE = `
+/** It has a comment, which points to {@link Shape}. */
+export function documented(): void {}
+export function bareFunction(): void {}
+export const bareConstant = 1;
+export type BareType = string;
+/** A shape. */
+export interface Shape {
+  bareProperty: number;
+  bareMethod(): void;
+}
+/** See {@link nothing}. */
+export class Misled {}
+`;
+
+test('an export or a member with no doc comment, or a link to nothing, fails the reference', async () => {
+  const { cwd } = workspace({
+    'index.ts': SOURCE,
+    'tsconfig.json': JSON.stringify({ compilerOptions: { lib: ['es5'], types: [] } }),
+  });
+  const { problems, symbols } = await buildApi(
+    ROOT,
+    join(cwd, 'api'),
+    new Map([[join(cwd, 'index.ts'), 'sample']]),
+    { tsconfig: join(cwd, 'tsconfig.json'), readme: 'none' },
+  );
+  expect(problems.map((problem) => /bare\w+|nothing|$/i.exec(problem)[0]).sort()).toEqual([
+    'BareType',
+    'bareConstant',
+    'bareFunction',
+    'bareMethod',
+    'bareProperty',
+    'nothing',
+  ]);
+  expect(symbols).toContainEqual({
+    url: 'api/functions/sample.documented.html',
+    title: 'documented',
+    page: 'sample',
+    text: 'It has a comment, which points to Shape.',
+  });
+});
