@@ -35,13 +35,11 @@ class Problems extends Logger {
 /**
  * Writes the TypeDoc reference. All the packages are one program, since one for each would check its
  * dependencies again. Resolves to the `problems`, and to the `symbols` for the search.
- * @param overrides - TypeDoc options, laid over those of `typedoc.json`.
  */
-export async function buildApi(root, outDir, entryPoints, overrides = {}) {
+export async function buildApi(root, outDir, entryPoints) {
   const app = await Application.bootstrap({
     options: join(root, 'typedoc.json'),
     entryPoints: [...entryPoints.keys()],
-    ...overrides,
   });
   const problems = (app.logger = new Problems());
   app.converter.on(Converter.EVENT_CREATE_DECLARATION, (context, reflection) => {

@@ -22,13 +22,17 @@ export class Misled {}
 test('an export or a member with no doc comment, or a link to nothing, fails the reference', async () => {
   const { cwd } = workspace({
     'index.ts': SOURCE,
+    'typedoc.json': JSON.stringify({
+      extends: join(ROOT, 'typedoc.json'),
+      tsconfig: 'tsconfig.json',
+      readme: 'none',
+    }),
     'tsconfig.json': JSON.stringify({ compilerOptions: { lib: ['es5'], types: [] } }),
   });
   const { problems, symbols } = await buildApi(
-    ROOT,
+    cwd,
     join(cwd, 'api'),
     new Map([[join(cwd, 'index.ts'), 'sample']]),
-    { tsconfig: join(cwd, 'tsconfig.json'), readme: 'none' },
   );
   expect(problems.map((problem) => /bare\w+|nothing|$/i.exec(problem)[0]).sort()).toEqual([
     'BareType',
