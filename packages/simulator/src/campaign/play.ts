@@ -20,7 +20,7 @@ import { Violation, type CheckerName } from './checkers/violation.js';
 import type { Plan } from './plan/plan.js';
 import { Saboteur } from './saboteur.js';
 import { Jobs } from './workload/jobs.js';
-import { read } from './workload/reader.js';
+import { read, readAfterDamage } from './workload/reader.js';
 import { Writer } from './workload/writer.js';
 
 /** From then on, a fault strikes only while another is in force. */
@@ -78,6 +78,7 @@ export interface Outcome {
 export async function play(plan: Plan, options: PlayOptions = {}): Promise<Outcome> {
   const { scheduler = SCHEDULERS[plan.scheduler], onEvent } = options;
   const cluster = new SimulatedCluster({ ...plan, scheduler, mapReduce: plan.jobs.length > 0 });
+  const files: PromisedFile[] = [];
   const jobs = new Jobs(cluster, plan.jobs);
   const saboteur = new Saboteur(cluster, jobs);
   const watchers = [
@@ -97,8 +98,9 @@ export async function play(plan: Plan, options: PlayOptions = {}): Promise<Outco
       }
     });
   });
+  const running = direct(cluster, plan, files, jobs, saboteur);
   const finding = await cluster
-    .run(Promise.race([violated, direct(cluster, plan, jobs, saboteur)]), RUN_MS)
+    .run(Promise.race([violated, readAfterDamage(cluster, files), running]), RUN_MS)
     .then(
       () => undefined,
       (error: unknown) => findingOf(error, cluster.elapsedMs),
@@ -110,13 +112,13 @@ export async function play(plan: Plan, options: PlayOptions = {}): Promise<Outco
 async function direct(
   cluster: SimulatedCluster,
   plan: Plan,
+  files: PromisedFile[],
   jobs: Jobs,
   saboteur: Saboteur,
 ): Promise<void> {
   await cluster.start();
   await Promise.all([cluster.hdfs.mkdirs(DATA_FOLDER), jobs.prepare()]);
 
-  const files: PromisedFile[] = [];
   const work = Promise.all([
     ...plan.writers.map((sessions, index) =>
       new Writer(cluster, `writer${index + 1}`, plan.leaseEnd, files).run(sessions),

@@ -16,6 +16,11 @@ export interface PromisedFile {
   sureBytes: number;
 }
 
+/** Whether a file surely exists, under a name that is known. */
+export function hasOnePlace({ places }: PromisedFile): boolean {
+  return places.length === 1 && places[0] !== undefined;
+}
+
 /** Where two runs of bytes first differ, unless `actual` is the start of `expected`. */
 export function firstDifference(actual: Uint8Array, expected: Uint8Array): number | undefined {
   const offset = actual.findIndex((byte, i) => byte !== expected[i]);

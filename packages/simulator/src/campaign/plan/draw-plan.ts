@@ -32,13 +32,15 @@ export function planOf(seed: number): Plan {
     outagesMs: hasJobs ? [200, 200, 2500, 2500, 9000, 9000, 24_000] : [50, 500, 5000, 5000, 24_000],
   });
   const spare =
-    nodes > replication && replication > 1 ? (['lose-node', 'decommission'] as const) : [];
+    nodes > replication && replication > 1
+      ? (['lose-node', 'lose-node', 'decommission'] as const)
+      : [];
   const jobCount = isCrowded || dice.oneIn(10) ? 2 : 1;
   const jobs = Array.from({ length: hasJobs ? jobCount : 0 }, (_, index) => ({
     ...drawJob(dice, index, faults),
     ...(isCrowded && index === 0 && { atMs: 0, workMs: 4000 }),
   }));
-  const hasFinale = !hasJobs && dice.oneIn(4);
+  const hasFinale = !hasJobs && dice.oneIn(2);
   return {
     seed,
     nodes,

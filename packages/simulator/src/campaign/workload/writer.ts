@@ -4,7 +4,7 @@ import { concatBytes } from '@howdah/io';
 import type { SeededRandom } from '../../random.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
 import { excuse } from '../checkers/errors.js';
-import { checkSize, DATA_FOLDER, type PromisedFile } from '../checkers/files.js';
+import { checkSize, DATA_FOLDER, hasOnePlace, type PromisedFile } from '../checkers/files.js';
 import { Violation } from '../checkers/violation.js';
 import type { Plan, Session } from '../plan/plan.js';
 
@@ -51,7 +51,7 @@ export class Writer {
 
   private async act(session: Session): Promise<void> {
     const { hdfs } = this;
-    const known = this.own.filter(({ places }) => places.length === 1 && places[0] !== undefined);
+    const known = this.own.filter(hasOnePlace);
     const newPath = `${DATA_FOLDER}/${this.host}-${++this.names}`;
     if (session.action === 'create' || known.length === 0) {
       const file = { places: [undefined], bytes: new Uint8Array(0), sureBytes: 0 };
