@@ -11,6 +11,7 @@ import {
 } from './contenders.js';
 import { hdfsCases } from './hdfs/cases.js';
 import { records, repeatedWords, smallInput, words } from './inputs.js';
+import { simCases } from './sim/cases.js';
 
 const MEMORY_LIMIT_MB = 400;
 const WORD_COUNT = jobFile('wordcount.js');
@@ -98,6 +99,7 @@ export const cases = {
     limitMb: MEMORY_LIMIT_MB,
   },
   ...hdfsCases(MEMORY_LIMIT_MB),
+  ...simCases,
 };
 
 function jobFile(name) {

@@ -15,6 +15,7 @@ import { addCheckCommand } from './check/command.js';
 import { addClusterCommands } from './cluster/command.js';
 import { acceptClusterAnywhere } from './cluster-option.js';
 import { addConformCommand } from './conform/command.js';
+import { addExperimentCommand } from './experiment/command.js';
 import { addHdfsCommands } from './hdfs/command.js';
 import { Interrupted } from './interrupts.js';
 import { addJobCommands } from './job/command.js';
@@ -44,6 +45,7 @@ export async function howdah(args: readonly string[]): Promise<number> {
   addConformCommand(program);
   addCheckCommand(program);
   addSimCommand(program);
+  addExperimentCommand(program);
   addLabCommands(program);
   addTraceCommand(program);
   try {

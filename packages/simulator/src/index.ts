@@ -74,6 +74,14 @@ export * from './campaign/tally.js';
 export { DEFAULT_LIMIT_MS, START_MS, VirtualClock } from './clock/virtual-clock.js';
 export type { Disk } from './disk/disk.js';
 export type { DiskCall, DiskFailure, DiskMethod, DiskOptions } from './disk/drive.js';
+export type { FormulaCheck, FormulaRow } from './experiments/formula.js';
+export {
+  localityExperiment,
+  type LocalityResult,
+  type PolicyResult,
+  type SizeResult,
+} from './experiments/locality.js';
+export * from './experiments/stragglers.js';
 export type { Host } from './host.js';
 export type { Delivery, NetworkOptions } from './network/fabric.js';
 export type { Hosts, Network, Route } from './network/network.js';

@@ -161,7 +161,9 @@ export class JobLifecycle {
     const { dispatcher, patience } = this.context;
     if (!job.outcome) job.run('its output folder is ready');
     dispatcher.trackers.ringAll();
-    await job.changed.until(() => job.isQuiet, this.stopping.signal).catch(() => undefined);
+    // A signal for each job, since Node warns of a leak when one signal has over ten listeners.
+    const stopping = AbortSignal.any([this.stopping.signal]);
+    await job.changed.until(() => job.isQuiet, stopping).catch(() => undefined);
     patience.checkRunning();
     if (!job.isQuiet) job.decide({ state: 'KILLED', reason: 'the JobTracker was stopped.' });
     this.retire(await run.conclude(job), run, access, job);

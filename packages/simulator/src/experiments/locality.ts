@@ -1,0 +1,165 @@
+import type { Locality, SchedulerFactory } from '@howdah/contracts';
+import { jobOf, type TaskContext } from '@howdah/mr-core';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
+import { seededRandom } from '../random.js';
+import { checkFormula, type FormulaCheck, type Launch } from './formula.js';
+import { putBlocks, RIG, startRig, timedJob, total } from './rig.js';
+
+/** Most jobs are small, and most of the work is in a few large ones. */
+const MIX = [
+  { maps: 1, jobs: 10 },
+  { maps: 3, jobs: 8 },
+  { maps: 10, jobs: 8 },
+  { maps: 100, jobs: 2 },
+  { maps: 300, jobs: 1 },
+] as const;
+const MEAN_GAP_MS = 1500;
+const MAP_MS = 10_000;
+/** The simulated network is never congested, so the price of a remote block is assumed. */
+const PRICE: Readonly<Record<Locality, number>> = {
+  'node-local': 1,
+  'rack-local': 1.5,
+  'off-switch': 2,
+  anywhere: 1,
+};
+const HEARTBEAT_MS = 3000;
+/** As in Hadoop: long enough for every node with a free slot to ask. */
+const DELAY_MS = 1.5 * HEARTBEAT_MS;
+
+/** The schedulers that are compared, and whether each waits for a better node. */
+export const POLICIES: readonly { name: string; waits: boolean; scheduler: SchedulerFactory }[] = [
+  { name: 'FIFO', waits: false, scheduler: () => fifo() },
+  { name: 'Fair', waits: false, scheduler: () => fair({ nodeDelayMs: 0, rackDelayMs: 0 }) },
+  {
+    name: 'Fair with delay',
+    waits: true,
+    scheduler: () => fair({ nodeDelayMs: DELAY_MS, rackDelayMs: DELAY_MS }),
+  },
+];
+
+/** How the jobs of one size fared. */
+export interface SizeResult {
+  /** How many maps each has. */
+  readonly maps: number;
+  /** How many such jobs there are. */
+  readonly jobs: number;
+  /** The share of their maps that ran on a node with the block. */
+  readonly nodeLocal: number;
+  /** The share that ran there or in its rack. */
+  readonly rackLocal: number;
+  /** The mean time from submission to success. */
+  readonly responseSeconds: number;
+}
+
+/** How the jobs fared under one scheduler. */
+export interface PolicyResult {
+  /** Such as `FIFO`. */
+  readonly name: string;
+  /** By the size of job. */
+  readonly sizes: readonly SizeResult[];
+  /** The time until the last job had ended. */
+  readonly totalSeconds: number;
+  /** For a scheduler that never waits for a better node: its locality against the formula. */
+  readonly formula?: FormulaCheck;
+}
+
+/** What {@link localityExperiment} found. */
+export interface LocalityResult {
+  /** What replays it. */
+  readonly seed: number;
+  /** The cluster. */
+  readonly cluster: typeof RIG;
+  /** FIFO, fair sharing, and fair sharing with delay scheduling. */
+  readonly policies: readonly PolicyResult[];
+}
+
+/** One job of the workload. */
+export interface Arrival {
+  /** When it is submitted. */
+  readonly atMs: number;
+  /** How long each of its maps takes beside its block. */
+  readonly mapsMs: readonly number[];
+}
+
+/** Runs one stream of jobs under each of three schedulers, and measures locality and response time. */
+export async function localityExperiment(seed = 1): Promise<LocalityResult> {
+  const arrivals = workloadOf(seed);
+  const policies: PolicyResult[] = [];
+  for (const policy of POLICIES) policies.push(await runUnder(policy, arrivals, seed));
+  return { seed, cluster: RIG, policies };
+}
+
+function workloadOf(seed: number): Arrival[] {
+  const random = seededRandom(seed).fork('workload');
+  const [largest, ...others] = MIX.flatMap(({ maps, jobs }) =>
+    Array<number>(jobs).fill(maps),
+  ).reverse();
+  let atMs = 0;
+  // A large job comes first, so that the rest find the cluster busy.
+  return [largest!, ...random.shuffle(others)].map((length) => ({
+    atMs: Math.round((atMs -= MEAN_GAP_MS * Math.log(1 - random.next()))),
+    mapsMs: Array.from({ length }, () => MAP_MS * random.between(0.5, 1.5)),
+  }));
+}
+
+/** Runs some jobs on a new cluster, under one of {@link POLICIES}. */
+export async function runUnder(
+  { name, waits, scheduler }: (typeof POLICIES)[number],
+  arrivals: readonly Arrival[],
+  seed: number,
+): Promise<PolicyResult> {
+  const cluster = await startRig(seed, HEARTBEAT_MS, scheduler);
+  await cluster.run(
+    Promise.all(arrivals.map(({ mapsMs }, i) => putBlocks(cluster, `/in/${i}`, mapsMs.length))),
+  );
+  const localities = new Map<string, Locality>();
+  cluster.events$.subscribe((event) => {
+    if (event.type === 'attempt.assigned') localities.set(event.attempt, event.locality);
+  });
+
+  const startMs = cluster.elapsedMs;
+  async function submit(
+    { atMs, mapsMs }: Arrival,
+    i: number,
+  ): Promise<{ job: string; seconds: number }> {
+    await cluster.sleep(atMs);
+    const durationMs = ({ partition, attempt }: TaskContext): number =>
+      mapsMs[partition]! * PRICE[localities.get(attempt)!];
+    const { job } = await cluster.runJob({
+      job: timedJob(cluster, durationMs),
+      input: `/in/${i}`,
+      output: `/out/${i}`,
+      conf: { 'mapred.map.tasks.speculative.execution': 'false' },
+    });
+    return { job, seconds: (cluster.elapsedMs - startMs - atMs) / 1000 };
+  }
+  const ended = await cluster.run(Promise.all(arrivals.map(submit)));
+
+  const assigned = cluster.eventsOf('attempt.assigned');
+  const jobs = ended.map(({ job, seconds }, i) => ({
+    maps: arrivals[i]!.mapsMs.length,
+    seconds,
+    launches: assigned.filter(({ attempt }) => jobOf(attempt) === job),
+  }));
+  const counts = [...new Set(jobs.map(({ maps }) => maps))].sort((a, b) => a - b);
+  const sizes = counts.map((maps): SizeResult => {
+    const own = jobs.filter((job) => job.maps === maps);
+    const all = own.flatMap(({ launches }) => launches.map(({ locality }) => locality));
+    return {
+      maps,
+      jobs: own.length,
+      nodeLocal: all.filter((locality) => locality === 'node-local').length / all.length,
+      rackLocal: all.filter((locality) => locality !== 'off-switch').length / all.length,
+      responseSeconds: total(own.map(({ seconds }) => seconds)) / own.length,
+    };
+  });
+  const launches = jobs.map((job) =>
+    job.launches.map(({ host, locality }): Launch => ({
+      host,
+      isLocal: locality === 'node-local',
+    })),
+  );
+  const totalSeconds = (cluster.elapsedMs - startMs) / 1000;
+  return { name, sizes, totalSeconds, formula: waits ? undefined : checkFormula(launches) };
+}

@@ -1,0 +1,70 @@
+/* What the experiments share: a cluster, and a job that only takes time. */
+import type { Configuration, SchedulerFactory } from '@howdah/contracts';
+import { nullOutput, type InputFormat, type JobModule, type TaskContext } from '@howdah/mr-core';
+import { simulateCluster, type SimulatedCluster } from '../scenario/simulated-cluster.js';
+
+/** The cluster of both experiments. */
+export const RIG = { nodes: 100, racks: 5, mapSlots: 1, replicas: 3 } as const;
+
+/** A block stands for 64 MiB. What it holds does not matter, only where it lies. */
+const BLOCK_BYTES = 16;
+/** A map's progress moves in so many steps. */
+const RECORDS_PER_BLOCK = 10;
+
+const CONF: Configuration = {
+  'dfs.replication': String(RIG.replicas),
+  // No node dies, so DataNodes need say little.
+  'dfs.heartbeat.interval': '60',
+  // A reader locates ten blocks ahead. At the usual size of a block, that would be the whole file.
+  'dfs.read.prefetch.size': String(10 * BLOCK_BYTES),
+  'mapred.submit.replication': '3',
+};
+
+/**
+ * Starts the production daemons on {@link RIG}'s nodes.
+ * @param heartbeatMs - Of a TaskTracker with no news. Such heartbeats are most of a run's cost.
+ */
+export function startRig(
+  seed: number,
+  heartbeatMs: number,
+  scheduler?: SchedulerFactory,
+): Promise<SimulatedCluster> {
+  const { nodes, racks, mapSlots } = RIG;
+  const slots = { map: mapSlots, reduce: 1 };
+  const conf = { ...CONF, 'mapreduce.jobtracker.heartbeat.interval.min': String(heartbeatMs) };
+  return simulateCluster({ seed, nodes, racks, slots, scheduler, conf });
+}
+
+/** Writes a file of `blocks` blocks, which the NameNode places as it does any. */
+export function putBlocks(cluster: SimulatedCluster, path: string, blocks: number): Promise<void> {
+  return cluster.put(path, new Uint8Array(blocks * BLOCK_BYTES), { blockSizeBytes: BLOCK_BYTES });
+}
+
+const blockInput: InputFormat<number, null> = {
+  isSplittable: () => true,
+  async *read({ split, bytesFrom }) {
+    const offset = (): number => split.offset;
+    for await (const _block of bytesFrom(split.offset)) break;
+    yield { length: RECORDS_PER_BLOCK, key: offset, value: () => null, offset, raw: offset };
+  },
+};
+
+/** A map-only job with a map for each block, which works for `durationMs` on a sound node. */
+export function timedJob(
+  cluster: SimulatedCluster,
+  durationMs: (context: TaskContext) => number,
+): JobModule {
+  return {
+    input: blockInput,
+    async map(_offset, _nothing, context) {
+      await cluster.work(context, Math.round(durationMs(context) / RECORDS_PER_BLOCK));
+      return [];
+    },
+    output: nullOutput,
+  };
+}
+
+/** The sum of some numbers. */
+export function total(numbers: readonly number[]): number {
+  return numbers.reduce((sum, number) => sum + number, 0);
+}
