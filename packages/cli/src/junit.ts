@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import xmlbuilder from 'xmlbuilder';
 import { printable } from './printable.js';
 
@@ -15,12 +13,6 @@ export interface TestCase {
   readonly message?: string;
   /** The same at length. */
   readonly details?: string;
-}
-
-/** Empties a report, so that a bad path is found first, and an earlier verdict cannot stand. */
-export async function clearReport(path: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, '');
 }
 
 /** One suite of tests as JUnit XML. */

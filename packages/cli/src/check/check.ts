@@ -3,8 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { checkJob, type CheckOptions, type CheckResult } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
 import type { Command } from 'commander';
+import { emptyJunitFile, print } from '../conform/output.js';
 import { interruptibly } from '../interrupts.js';
-import { clearReport, junitXml, type TestCase } from '../junit.js';
+import { junitXml, type TestCase } from '../junit.js';
 import { printable } from '../printable.js';
 import { findJob } from '../run/run.js';
 import { checkSpelling } from '../setting-names.js';
@@ -23,8 +24,7 @@ export async function runCheck(
   command: Command,
 ): Promise<void> {
   const { reducers, encoding, seed, records: maxRecords, timeout, json, junit } = flags;
-  const print = (text: string): void => void process.stdout.write(`${printable(text)}\n`);
-  if (junit !== undefined) await clearReport(junit);
+  await emptyJunitFile(junit);
   const isStreaming = words.some((word) => STREAMING_FLAG.test(word));
   const job = isStreaming
     ? await scriptsOf(words, flags, command)

@@ -85,6 +85,9 @@ export async function judgeOutput(
   if (!mismatch) return { status: 'passed' };
   const [wanted, given] = excerptsOf(mismatch.difference);
   const excuse = EXCUSES.find(({ leeway }) => !compare(leeway));
+  const composed = (lines: readonly string[]): string[] => lines.map((line) => line.normalize());
+  // Such lines look the same when they are shown.
+  const isByAccents = !mismatchOf(composed(expected.lines), composed(actual), expectation);
   return {
     status: 'failed',
     cause: mismatch.cause,
@@ -94,9 +97,14 @@ export async function judgeOutput(
         { how: "the job's", output: given },
       ],
     },
-    remedy: excuse && `They differ only in ${excuse.what}. To allow that, add ${excuse.flags}.`,
+    remedy: isByAccents
+      ? ACCENTS
+      : excuse && `They differ only in ${excuse.what}. To allow that, add ${excuse.flags}.`,
   };
 }
+
+const ACCENTS =
+  'They differ only in how accents are stored: as part of a letter (NFC), or after it (NFD). Save the input and the expected output in one form.';
 
 const EXCUSES: readonly { leeway: Partial<Expectation>; what: string; flags: string }[] = [
   { leeway: { ignoreOrder: true }, what: 'the order of lines', flags: '--ignore-order' },

@@ -128,7 +128,8 @@ async function regroup(batches: ReturnType<Runner['run']>, codecs: PairCodecs): 
   const groups: [key: unknown, values: unknown[]][] = [];
   let last: Uint8Array | undefined;
   for await (const pairs of batches) {
-    for await (const [key, value] of await pairs) {
+    const given = pairs instanceof Promise ? await pairs : pairs;
+    for await (const [key, value] of given) {
       // Through the codecs, since a combiner may use one object for all its pairs.
       const [keyBytes, valueBytes] = [serialised(codecs.key, key), serialised(codecs.value, value)];
       if (!last || Buffer.compare(last, keyBytes) !== 0)

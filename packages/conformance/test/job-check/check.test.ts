@@ -214,6 +214,11 @@ describe('an expected output', () => {
     ]);
   });
 
+  test('that only looks the same says why', async () => {
+    const { remedy } = await judge({ in: 'zo\u00EB 2\n', want: 'zoe\u0308\t1\n' });
+    expect(remedy).toMatch(/accents/);
+  });
+
   test('that cannot be read is refused', async () => {
     await expect(judge({})).rejects.toThrow(/does not exist/);
     await expect(judge({ want: Buffer.from(`\uFEFF${RIGHT}`, 'utf16le') })).rejects.toThrow(

@@ -44,7 +44,7 @@ const blockInput: InputFormat<number, null> = {
   isSplittable: () => true,
   async *read({ split, bytesFrom }) {
     const offset = (): number => split.offset;
-    for await (const _block of bytesFrom(split.offset)) break;
+    for await (const block of bytesFrom(split.offset)) if (block.length > 0) break;
     yield { length: RECORDS_PER_BLOCK, key: offset, value: () => null, offset, raw: offset };
   },
 };
