@@ -50,7 +50,11 @@ export class Aftermath {
     const { cluster, plan } = this;
     if (!plan.finale) return;
     if (plan.finale === 'lose-name-directories') {
-      await cluster.checkpoint();
+      // The SecondaryNameNode may still hold a connection to a NameNode that lost power.
+      await cluster.checkpoint().catch((error: unknown) => {
+        excuse(cluster, error, 'the SecondaryNameNode');
+        return cluster.checkpoint();
+      });
       await cluster.importCheckpoint();
       return this.settle();
     }
