@@ -53,6 +53,8 @@ export interface ClusterOptions {
   readonly random: Random;
   /** How many nodes, each a DataNode and a TaskTracker; 3 by default. */
   readonly nodes?: number;
+  /** How many of the nodes, from the first on, have their TaskTracker; all by default. */
+  readonly taskTrackers?: number;
   /** How many racks; 2 by default. */
   readonly racks?: number;
   /** Hadoop's configuration keys. */
@@ -170,7 +172,7 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
   teardown.add(() => master.stop({ killJobs: true }));
   const jobTracker = master.address;
   const taskTrackers = await teardown.keepAll(
-    nodes.map(async (location) => {
+    nodes.slice(0, options.taskTrackers).map(async (location) => {
       const connect = connectFrom(location);
       const node = { location, environment, connect, nameNode, credentialsOf };
       return startTaskTracker(environment, {

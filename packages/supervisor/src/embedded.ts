@@ -62,6 +62,9 @@ export interface EmbeddedOptions
 /** How many task processes start beside the daemons: enough for a small job's map and reduces. */
 const SPARE_PROCESSES = 3;
 
+/** How many TaskTrackers one job gets. Two can share a machine's cores evenly, as three seldom can. */
+const TRACKERS_FOR_ONE_JOB = 2;
+
 /** A cluster in this process. What it stores is gone once it stops. */
 export type EmbeddedCluster = Cluster<JobSource>;
 
@@ -77,7 +80,8 @@ export type EmbeddedCluster = Cluster<JobSource>;
  * ```
  */
 export async function createCluster(options: EmbeddedOptions = {}): Promise<EmbeddedCluster> {
-  const cluster = await startCluster(options, [homeOf(currentUser()), localDirectory()]);
+  const workingDirectories = [homeOf(currentUser()), localDirectory()];
+  const cluster = await startCluster(options, { workingDirectories, spares: 0 });
   return { ...cluster, runJob: acceptingFiles(cluster) };
 }
 
@@ -88,7 +92,9 @@ export async function createCluster(options: EmbeddedOptions = {}): Promise<Embe
  */
 export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobResult> {
   const spares = isJobObject(request.job) || request.replay !== undefined ? 0 : SPARE_PROCESSES;
-  const starting = startCluster(request, [localDirectory(), homeOf(currentUser())], spares);
+  const taskTrackers = request.nodes === undefined ? TRACKERS_FOR_ONE_JOB : undefined;
+  const workingDirectories = [localDirectory(), homeOf(currentUser())];
+  const starting = startCluster(request, { workingDirectories, taskTrackers, spares });
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
     return await acceptingFiles(cluster)({ ...request, job });
@@ -101,13 +107,17 @@ function localDirectory(): QualifiedPath {
   return { scheme: 'file', path: process.cwd() };
 }
 
+/** What differs between a cluster for one job and a cluster for many. */
+interface Purpose extends Pick<ClusterOptions, 'workingDirectories' | 'taskTrackers'> {
+  readonly spares: number;
+}
+
 async function startCluster(
   options: EmbeddedOptions,
-  workingDirectories: readonly QualifiedPath[],
-  spares = 0,
+  { workingDirectories, taskTrackers, spares }: Purpose,
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
-  const slots = defaultSlots(topology(nodes, racks).length);
+  const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
   const { path: directory, remove: removeDirectory } = await temporaryFolder();
   const processes = new TaskProcesses();
   const cleanUp = (): Promise<void> => processes.close().finally(removeDirectory);
@@ -134,6 +144,7 @@ async function startCluster(
       remote: remoteFileSystems,
       launcher: (node) => embeddedLauncher(choice, node),
       nodes,
+      taskTrackers,
       racks,
       conf,
       onEvent,
