@@ -5,6 +5,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+// Every way in passes through here, before any script that cmd.exe would stumble over.
+if (process.platform === 'win32') {
+  const remedy = 'Clone it inside WSL2: https://learn.microsoft.com/windows/wsl/install';
+  console.error(`Howdah does not run on native Windows. ${remedy}`);
+  process.exit(1);
+}
+
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
 const isMissing = ([path, { optional }]) => !optional && !existsSync(join(root, path));

@@ -1,6 +1,12 @@
 #!/usr/bin/env node
 import { howdah } from './index.js';
 
+if (process.platform === 'win32') {
+  const remedy = 'Run it inside WSL2: https://learn.microsoft.com/windows/wsl/install';
+  console.error(`howdah: Howdah does not run on native Windows. ${remedy}`);
+  process.exit(1);
+}
+
 // A reader that has seen enough, as `head` does, is no fault of ours.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
