@@ -1,67 +1,59 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { workspace } from '../support/command.js';
+import { read, ROOT, SAMPLE_FILES, SAMPLES } from './pages.js';
+import { RUN_ELSEWHERE, sampleAt, SCRIPTS, TOO_DEAR } from './samples.js';
 
-const root = fileURLToPath(new URL('../..', import.meta.url));
+const describe = ({ page, name }) => `${page}: ${name}`;
 
-/** The code blocks of a page that open with their file's name. */
-function samplesIn(page) {
-  const blocks = readFileSync(join(root, page), 'utf8').matchAll(
-    /```[jt]s\n\/\/ (\S+)\n([^]*?)```/g,
-  );
-  return Object.fromEntries([...blocks].map(([, name, code]) => [name, code]));
+test('every sample of code opens with the name of its file, and no two share one', () => {
+  const code = SAMPLES.filter(({ language }) => !['sh', 'xml'].includes(language));
+  expect(code.filter(({ file }) => !file).map(describe)).toEqual([]);
+  expect(code.map(({ file }) => file)).toEqual(Object.keys(SAMPLE_FILES));
+});
+
+test('every sample is run, or is listed as too dear', () => {
+  const scripts = SCRIPTS.flatMap(({ lines }) => lines).join('\n');
+  const words = new Set(scripts.split(/[\s/();]+/));
+  const listed = [...RUN_ELSEWHERE, ...TOO_DEAR].map(([page, start]) => sampleAt(page, start));
+  const isRun = ({ file, code }) => (file ? words.has(file) : scripts.includes(code));
+  const untested = SAMPLES.filter((sample) => !isRun(sample) && !listed.includes(sample));
+  expect(untested.map(describe), 'Add these to test/docs/samples.ts').toEqual([]);
+});
+
+test('the tests that stand for a sample exist, and only commands are too dear', () => {
+  for (const [page, , path] of RUN_ELSEWHERE) expect(read(path)).toContain(page);
+  for (const [page, start, path] of TOO_DEAR) {
+    expect([existsSync(join(ROOT, path)), sampleAt(page, start).language]).toEqual([true, 'sh']);
+  }
+});
+
+const sections = read('docs/command-reference.md').split(/^## `howdah/m);
+const keys = read('docs/configuration.md');
+const { scripts } = JSON.parse(read('package.json'));
+
+/** The commands, flags, Hadoop keys and npm scripts in `commands` that Howdah does not have. */
+function unknownIn(commands) {
+  const lines = commands.replaceAll('\\\n', '').replace(/#.*/g, '');
+  const ofHowdah = [...lines.matchAll(/(?:^|[\s(])howdah (cluster \w+|\w+)([^|;>\n]*)/g)];
+  return [
+    ...ofHowdah.flatMap(([, command, rest]) => {
+      const help = sections.find((section) => section.startsWith(` ${command}\``));
+      if (!help) return command;
+      const known = new Set(help.split(/[\s[\],|]+/));
+      const flags = rest.replace(/'.*?'/g, '').match(/(?<= )--?[a-zA-Z][\w-]*/g) ?? [];
+      return flags.filter((flag) => !known.has(flag));
+    }),
+    ...(lines.match(/(?<=-D '?)(dfs|fs|howdah|io|mapred)\.[\w.-]+/g) ?? []).filter(
+      (key) => !keys.includes(`\`${key}\``),
+    ),
+    ...(lines.match(/(?<=npm run )[\w:]+/g) ?? []).filter((name) => !(name in scripts)),
+  ];
 }
 
-const files = {
-  ...samplesIn('README.md'),
-  ...samplesIn('docs/writing-jobs.md'),
-  ...samplesIn('docs/more-jobs.md'),
-  ...samplesIn('docs/adapters.md'),
-  ...samplesIn('docs/simulator.md'),
-  'in.txt': 'to be or\nnot to be\n',
-};
-
-test.each([
-  ['lengths.ts', '2\t3\n3\t1\n'],
-  ['wordcount.ts', 'be\t2\nnot\t1\nor\t1\nto\t2\n'],
-  ['longest.ts', 'to be or\t0.1\nnot to be\t0.1125\n'],
-  ['latest.ts', 'not\tbe\nto\tor\n'],
-  ['top-words.ts', '2\tbe\n2\tto\n1\tnot\n1\tor\n'],
-])('the job %s runs', async (name, expected) => {
-  const { howdah, read } = workspace(files);
-  await howdah('run', name, 'in.txt', 'out');
-  expect(read('out/part-r-00000')).toBe(expected);
-});
-
-test.each([
-  ['test.mjs', ''],
-  ['scenario.mjs', 'a\t2\nis\t1\nrose\t2\n'],
-  ['local.mjs', '2n\n'],
-  ['on-hdfs.mjs', 'a\t2\nis\t1\nrose\t2\n'],
-])('the program %s runs, and ends by itself', (name, expected) => {
-  const { cwd } = workspace(files);
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(root, join(cwd, 'node_modules/howdah'));
-  const env = { ...process.env, FORCE_COLOR: '0' };
-  expect(
-    spawnSync(process.execPath, [name], { cwd, env, encoding: 'utf8', timeout: 60_000 }),
-  ).toMatchObject({ status: 0, stdout: expected });
-});
-
-test('the scheduler oldest-first.ts runs a job, and gives its reason', async () => {
-  const { howdah, read } = workspace(files);
-  const { code } = await howdah(
-    'run',
-    'wordcount',
-    'in.txt',
-    'out',
-    '--scheduler',
-    './oldest-first.ts',
-    '--trace',
-    'trace',
+test('commands that are not run name only commands, flags, keys and scripts that exist', () => {
+  expect(unknownIn('howdah walk\nhowdah sim --seed 1 --sede 2 -D dfs.bloc=1\nnpm run nap')).toEqual(
+    ['walk', '--sede', '-D', 'dfs.bloc', 'nap'],
   );
-  expect([code, read('trace').match(/its job is the oldest/g).length]).toEqual([0, 2]);
+  expect(TOO_DEAR.flatMap(([page, start]) => unknownIn(sampleAt(page, start).code))).toEqual([]);
 });
