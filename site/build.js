@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildApi, entryPointsOf } from './build/api.js';
 import { buildAssets } from './build/assets.js';
+import { plotsOf } from './build/files.js';
 import { brokenLinks } from './build/links.js';
 import { buildManual } from './build/manual.js';
 import { buildSource } from './build/source.js';
@@ -13,7 +14,11 @@ const root = join(import.meta.dirname, '..');
 const outDir = join(root, 'docs/dist');
 
 rmSync(outDir, { recursive: true, force: true });
-const sections = buildManual(root, outDir, await drawDiagrams(root));
+const sections = buildManual(
+  root,
+  outDir,
+  new Map([...plotsOf(root), ...(await drawDiagrams(root))]),
+);
 buildSource(root, outDir);
 const api = await buildApi(root, join(outDir, 'api'), entryPointsOf(root));
 await buildAssets(outDir, [...sections, ...api.symbols]);

@@ -29,6 +29,12 @@ export function pagesOf(root) {
   return [...TOP_PAGES.keys(), ...inFolder('docs'), ...inFolder('docs/spec')];
 }
 
+/** The experiments' plots, which take too long to draw at each build, as `[path, svg]`. */
+export function plotsOf(root) {
+  const paths = readdirSync(join(root, 'docs/plots')).map((name) => `docs/plots/${name}`);
+  return paths.map((path) => [path, readFileSync(join(root, path), 'utf8')]);
+}
+
 const TOP_PAGES = new Map([
   ['README.md', 'index.html'],
   ['CONTRIBUTING.md', 'contributing.html'],

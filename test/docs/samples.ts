@@ -168,6 +168,8 @@ export const TOO_DEAR = [
   ['docs/check.md', 'howdah check', 'test/check/command.slow.ts'],
   ['docs/cluster.md', 'howdah cluster stop', 'test/cluster/starting.test.ts'],
   ['docs/cluster.md', 'echo node4', 'test/cluster/running.test.ts'],
+  ['docs/experiments.md', 'howdah experiment locality', 'test/experiments.slow.ts'],
+  ['docs/experiments.md', 'howdah experiment stragglers', 'test/experiments.slow.ts'],
   ['docs/hdfs.md', 'HOWDAH_MODEL_RUNS', 'packages/hdfs-core/test/model/model.test.ts'],
   ['docs/labs.md', 'howdah lab', 'test/labs/grading.slow.ts'],
   ['docs/labs.md', 'for student', 'test/labs/grading.slow.ts'],
