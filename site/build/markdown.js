@@ -37,6 +37,17 @@ Object.assign(markdown.renderer.rules, {
     const label = escapeHtml(tokens[index].content);
     return `<span class="diagram" role="img" tabindex="0" aria-label="${label}">${diagrams.get(target)}</span>`;
   },
+  // On a phone the cells of a wide table are stacked, and each then needs its column's name.
+  th_open(tokens, index, options, context, renderer) {
+    if (tokens[index - 1].type === 'tr_open') context.columns = [];
+    context.columns.push(plainText(tokens[index + 1]));
+    return renderer.renderToken(tokens, index, options);
+  },
+  td_open(tokens, index, options, context, renderer) {
+    context.column = tokens[index - 1].type === 'tr_open' ? 0 : context.column + 1;
+    tokens[index].attrSet('data-column', context.columns[context.column]);
+    return renderer.renderToken(tokens, index, options);
+  },
   table_open: () => '<div class="table" tabindex="0"><table>\n',
   table_close: () => '</table></div>\n',
 });

@@ -31,7 +31,7 @@ export function drawPackages(root) {
   const reaches = (from, to) =>
     [...needs.get(from)].some((next) => next === to || reaches(next, to));
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'BT', nodesep: 22, ranksep: 36, marginx: 12, marginy: 12 });
+  graph.setGraph({ rankdir: 'BT', nodesep: 26, ranksep: 56, marginx: 12, marginy: 12 });
   for (const [label, needed] of needs) {
     graph.setNode(label, { label, width: Math.round(label.length * 7.6) + 22, height: BOX_HEIGHT });
     for (const need of needed) {

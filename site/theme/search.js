@@ -29,16 +29,26 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+/** The whole words of `text` around the first `term`. */
+function excerptOf(text, term) {
+  const found = text.toLowerCase().indexOf(term);
+  const start = found < 50 ? 0 : text.lastIndexOf(' ', found - 30) + 1;
+  const rest = text.slice(start).trim();
+  const shown =
+    rest.length > EXCERPT_LENGTH
+      ? `${rest.slice(0, rest.lastIndexOf(' ', EXCERPT_LENGTH))} …`
+      : rest;
+  return start > 0 ? `… ${shown}` : shown;
+}
+
 function resultOf({ id, terms }) {
   const { url, title, page, text } = entries[id];
-  const found = text.toLowerCase().indexOf(terms[0]);
-  const start = found < 50 ? 0 : text.indexOf(' ', found - 40) + 1;
   return element(
     'a',
     { href: new URL(url, site) },
     element('strong', {}, title),
     element('small', {}, page === title ? '' : page),
-    element('span', {}, (start > 0 ? '… ' : '') + text.slice(start, start + EXCERPT_LENGTH)),
+    element('span', {}, excerptOf(text, terms[0])),
   );
 }
 

@@ -32,7 +32,7 @@ export interface FormulaRow {
   readonly predicted: number;
 }
 
-/** How well launches agree with {@link chanceOfLocal}. */
+/** How well launches agree with `chanceOfLocal`. */
 export interface FormulaCheck {
   /** By the number of blocks left. */
   readonly rows: readonly FormulaRow[];
