@@ -20,7 +20,8 @@ const rows = [
   ['contracts'],
   ['rpc', 'io'],
   ['hdfs-core', 'mr-core', ...adapters],
-  ['cluster', 'runtime-node', 'webhdfs'],
+  ['cluster', 'webhdfs'],
+  ['runtime-node'],
   ['simulator', 'web-ui', 'engine-spark', 'jobs'],
   ['conformance', 'supervisor'],
   ['cli'],
@@ -47,12 +48,10 @@ function allowedImports(name) {
   // The examples get no more than a user's job does.
   if (name === 'jobs') return ['mr-core/api'];
   const row = rows.findIndex((names) => names.includes(name));
-  // Task processes and the shell open webhdfs: paths.
-  const beside = name === 'runtime-node' ? ['webhdfs'] : [];
-  return [...rows.slice(0, row).flat(), ...beside].flatMap((allowed) => [
-    allowed,
-    `${allowed}/api`,
-  ]);
+  return rows
+    .slice(0, row)
+    .flat()
+    .flatMap((allowed) => [allowed, `${allowed}/api`]);
 }
 
 function importRules(name, { isPure }) {

@@ -11,6 +11,7 @@ async function restrictions(name, code) {
 test.each([
   ['io', "import '@howdah/rpc';"],
   ['mr-core', "import '@howdah/hdfs-core';"],
+  ['webhdfs', "import '@howdah/runtime-node';"],
   ['storage-disk', "import '@howdah/io';"],
   ['jobs', "import '@howdah/mr-core';"],
   ['mr-core', "import 'node:fs';"],
