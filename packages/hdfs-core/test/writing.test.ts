@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { draftName } from '../src/index.js';
 import { codeOf, expectBytes, failureOf, onHdfs, payload } from './support/cluster.js';
 
 const KIB = 1024;
@@ -232,8 +233,8 @@ describe('sync, append and concat', () => {
 });
 
 describe('leases', () => {
-  async function stalledWriter(cluster, sizeBytes) {
-    const writer = await cluster.client({ host: 'stalled' }).create('/a');
+  async function stalledWriter(cluster, sizeBytes, path = '/a') {
+    const writer = await cluster.client({ host: 'stalled' }).create(path);
     await writer.write(big.subarray(0, sizeBytes));
     await writer.sync();
     cluster.sim.network.partition('stalled');
@@ -290,13 +291,18 @@ describe('leases', () => {
   );
 
   test(
-    'close a file by themselves after an hour (HDFS-14)',
+    'close a file by themselves after an hour, and delete a draft (HDFS-14)',
     onHdfs({ conf: { 'dfs.heartbeat.interval': '30' } }, async (cluster, pause) => {
+      const draft = `/${draftName(payload)}`;
+      await stalledWriter(cluster, 100, draft);
+      cluster.sim.network.heal();
       await stalledWriter(cluster, 100);
       await pause(3_590_000);
       expect((await cluster.hdfs.status('/a')).isOpen).toBe(true);
+      expect((await cluster.hdfs.status(draft)).isOpen).toBe(true);
       await pause(20_000);
       expect(await cluster.hdfs.status('/a')).toMatchObject({ isOpen: false, sizeBytes: 100 });
+      expect(await codeOf(cluster.hdfs.status(draft))).toBe('NOT_FOUND');
     }),
   );
 

@@ -174,6 +174,17 @@ describe('an upload', () => {
     expect(await cat('/cutoff/old')).toBe('old');
   });
 
+  test('that loses a race for a name is refused, and leaves no draft', async () => {
+    await hdfs.mkdirs('/race');
+    const { outgoing, reply } = begin('PUT', await redirectOf('PUT', '/race/a?op=CREATE'));
+    outgoing.write('slow');
+    await eventually(async () => expect(await names('/race')).toHaveLength(1));
+    await put('/race/a', 'quick');
+    outgoing.end();
+    expect(await text(await reply)).toContain('/race/a already exists');
+    expect([await names('/race'), await cat('/race/a')]).toEqual([['a'], 'quick']);
+  });
+
   test('does not replace a file that somebody is writing', async () => {
     const writer = await hdfs.create('/busy');
     const reply = await put('/busy', 'x', '&overwrite=true');

@@ -86,7 +86,7 @@ export const hdfsRequirements: Readonly<Record<string, readonly Requirement[]>> 
     {
       id: 'HDFS-14',
       level: 'MUST',
-      text: 'A file whose writer has gone is closed at the hard limit, with every synced byte. A writer that only pauses keeps its file.',
+      text: 'A file whose writer has gone is closed at the hard limit, with every synced byte, unless it is the hidden draft of an upload. A writer that only pauses keeps its file.',
       reason: 'Nobody else would ever close it.',
     },
   ],

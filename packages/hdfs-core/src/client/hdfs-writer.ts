@@ -15,7 +15,7 @@ const ABANDON_TIMEOUT_MS = 5000;
 export interface HdfsWriter extends FileWriter {
   /** Everything written so far is durable, and readers see it, once this resolves. */
   sync(): Promise<void>;
-  /** Gives up. The file is closed with what was synced or filled whole blocks. */
+  /** Gives up. The file is closed with what was synced or filled whole blocks; a draft goes. */
   abort(): Promise<void>;
 }
 

@@ -1,4 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
+import { isDraft } from '../common/drafts.js';
 import { HARD_LEASE_MS, SOFT_LEASE_MS } from '../settings.js';
 import type { BlockContext } from './blocks/block-context.js';
 import type { Change } from './namespace/edits.js';
@@ -47,14 +48,22 @@ export class Leases {
     this.edit(this.recover(open, 'Its writer passed the soft limit, and another wants the file.'));
   }
 
-  /** Closes the files whose writers have passed the hard limit. */
+  /** Abandons the files whose writers have passed the hard limit. */
   tick(): void {
     const { namespace, safeMode, uptime } = this.context;
     if (safeMode.isOn) return;
     for (const open of namespace.leases.values()) {
       if (uptime.ms - open.renewedMs <= HARD_LEASE_MS) continue;
-      this.edit(this.recover(open, 'Its writer passed the hard limit.'));
+      this.abandon(open, 'Its writer passed the hard limit.');
     }
+  }
+
+  /** Closes a file that its writer will never finish. A draft is of no use then, so it goes. */
+  abandon(open: OpenFile, reason: string): void {
+    const { path } = open.file;
+    if (!isDraft(path)) return this.edit(this.recover(open, reason));
+    this.edit({ op: 'delete', path });
+    this.context.report({ type: 'namespace.changed', operation: 'delete', path, user: open.user });
   }
 
   /**

@@ -1,7 +1,8 @@
 import { HowdahError, type Clock } from '@howdah/contracts';
+import { isDraft } from '@howdah/hdfs-core';
 import { sleep } from '@howdah/rpc';
 import { asAnyHdfs } from './changes.js';
-import { isStaged, pour, storeFile, type WriteOptions } from './staging.js';
+import { pour, storeFile, type WriteOptions } from './staging.js';
 import { entryAt, type Entry, type Place } from './volume.js';
 import { childrenOf } from './walk.js';
 
@@ -16,7 +17,7 @@ export async function* mergedContent(
 ): AsyncGenerator<Uint8Array, void> {
   for await (const source of sources) {
     for await (const { volume, path, type, sizeBytes } of childrenOf(source)) {
-      if (type === 'directory' || isStaged(path)) continue;
+      if (type === 'directory' || isDraft(path)) continue;
       yield* volume.read(path);
       if (addsNewlines && (sizeBytes > 0 || !skipsEmpty)) yield NEWLINE;
     }

@@ -6,7 +6,6 @@
  */
 import { randomBytes } from 'node:crypto';
 import {
-  baseName,
   HowdahError,
   isHowdahError,
   messageOf,
@@ -14,9 +13,8 @@ import {
   resolvePath,
   type FileWriter,
 } from '@howdah/contracts';
+import { draftName } from '@howdah/hdfs-core';
 import { entryAt, placeIn, uriOf, type Entry, type Place } from './volume.js';
-
-const SUFFIX = '._COPYING_';
 
 /** How to write. */
 export interface WriteOptions {
@@ -36,11 +34,6 @@ export interface StoreOptions extends WriteOptions {
   readonly mode?: number;
   /** Does more to it before it gets its name. */
   readonly finish?: (draft: Place) => Promise<void>;
-}
-
-/** Whether a path is that of a copy in the making. */
-export function isStaged(path: string): boolean {
-  return baseName(path).startsWith('.') && path.endsWith(SUFFIX);
 }
 
 /** The entry at a place, or else the nearest above it. */
@@ -76,7 +69,7 @@ export async function staged(
   if (parent.type === 'file') {
     throw new HowdahError('NOT_A_DIRECTORY', `${uriOf(parent)} is not a directory.`);
   }
-  const draft = placeIn(parent, `.${randomBytes(6).toString('hex')}${SUFFIX}`);
+  const draft = placeIn(parent, draftName(randomBytes));
   try {
     await make(draft);
     signal.throwIfAborted();

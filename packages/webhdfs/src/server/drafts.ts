@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import { childPath, hasCode, HowdahError, isHowdahError, parentPath } from '@howdah/contracts';
 import {
-  childPath,
-  hasCode,
-  HowdahError,
-  isHowdahError,
-  parentPath,
-  type FileWriter,
-} from '@howdah/contracts';
-import type { HdfsClient, HdfsCreateOptions, HdfsStatus } from '@howdah/hdfs-core';
+  draftName,
+  type HdfsClient,
+  type HdfsCreateOptions,
+  type HdfsStatus,
+  type HdfsWriter,
+} from '@howdah/hdfs-core';
 
 /** How to make a file that appears whole. */
 export interface DraftOptions extends HdfsCreateOptions {
@@ -25,27 +24,22 @@ export async function writeInPlaceOf(
   chunks: AsyncIterable<Uint8Array>,
   { overwrite, finish, ...options }: DraftOptions,
 ): Promise<void> {
-  const draft = childPath(parentPath(path), `.${randomBytes(6).toString('hex')}._COPYING_`);
+  const draft = childPath(parentPath(path), draftName(randomBytes));
+  let writer: HdfsWriter | undefined;
   try {
-    await pour(chunks, await hdfs.create(draft, options));
+    writer = await hdfs.create(draft, options);
+    for await (const chunk of chunks) await writer.write(chunk);
+    await writer.sync();
     await finish?.(draft);
+    // Still open, so that if this daemon dies at any step, the lease runs out and the draft goes.
     await hdfs.rename(draft, path, { overwrite });
+    // The file is whole and durable now, even if another upload has replaced it already.
+    await writer.close().catch(() => undefined);
   } catch (error) {
-    // The first failure is the one worth telling.
-    await hdfs.delete(draft).catch(() => undefined);
+    await writer?.abort();
     if (!isHowdahError(error)) throw error;
     const message = error.message.replaceAll(draft, () => path);
     throw new HowdahError(error.code, message, { cause: error });
-  }
-}
-
-/** Writes all of `chunks` and closes the file, or else gives its lease back. */
-export async function pour(chunks: AsyncIterable<Uint8Array>, writer: FileWriter): Promise<void> {
-  try {
-    for await (const chunk of chunks) await writer.write(chunk);
-    await writer.close();
-  } finally {
-    await writer.abort();
   }
 }
 

@@ -2,7 +2,7 @@ import { baseName, HowdahError } from '@howdah/contracts';
 import type { HdfsClient, HdfsCreateOptions } from '@howdah/hdfs-core';
 import { encodePath } from '../protocol/url.js';
 import { fileChecksum } from './checksum.js';
-import { pour, statusIfExists, writeInPlaceOf } from './drafts.js';
+import { statusIfExists, writeInPlaceOf } from './drafts.js';
 import { directoryAs, type Operations } from './operation.js';
 import type { Query } from './query.js';
 
@@ -47,7 +47,13 @@ export function transferOperations(nameNode: () => string | Promise<string>): Op
     },
 
     async 'POST APPEND'({ hdfs, path, body }) {
-      await pour(body, await hdfs.append(path).catch(directoryAs('ALREADY_EXISTS')));
+      const writer = await hdfs.append(path).catch(directoryAs('ALREADY_EXISTS'));
+      try {
+        for await (const chunk of body) await writer.write(chunk);
+        await writer.close();
+      } finally {
+        await writer.abort();
+      }
     },
   };
 }

@@ -147,7 +147,7 @@ export function clientService(system: Namesystem): Service {
       system.answer(user, () => {
         safeMode.check();
         const file = leases.renew(user, handle);
-        if (file) system.edit(leases.recover(file, 'Its writer gave up.'));
+        if (file) leases.abandon(file, 'Its writer gave up.');
       }),
     renewLease: ({ handles }, { user }) =>
       system.answer(user, () => handles.filter((handle) => !leases.renew(user, handle))),

@@ -1,0 +1,16 @@
+/*
+ * An upload is written under a hidden name, which jobs pass over, and renamed once it is whole. The
+ * NameNode knows such a name, and deletes a draft whose writer has given up or vanished.
+ */
+import { baseName } from '@howdah/contracts';
+import { hexOf } from './ids.js';
+
+/** A name for a draft, such as `.3f9c01d27be4._COPYING_`. */
+export function draftName(randomBytes: (count: number) => Uint8Array): string {
+  return `.${hexOf(randomBytes(6))}._COPYING_`;
+}
+
+/** Whether `path` ends in a {@link draftName}. */
+export function isDraft(path: string): boolean {
+  return /^\.[\da-f]{12}\._COPYING_$/.test(baseName(path));
+}
