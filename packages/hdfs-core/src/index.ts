@@ -22,6 +22,7 @@
 export type { HdfsAdmin } from './client/hdfs-admin.js';
 export * from './client/hdfs-client.js';
 export type { HdfsWriter } from './client/hdfs-writer.js';
+export type { HdfsReadOptions } from './client/read-file.js';
 export { draftName, isDraft } from './common/drafts.js';
 export * from './datanode/datanode.js';
 export { filesOf as replicaFiles, ReplicaMeta } from './datanode/replica-meta.js';

@@ -43,6 +43,14 @@ describe('a server that is not ours', () => {
     await expect(buffer(client.read('/a'))).rejects.toMatchObject({ code: 'IO_ERROR' });
   });
 
+  test('has a longer file by the time of the read, which is not cut to the old size', async () => {
+    const OPEN = ({ url }, response) =>
+      response.end('a longer file'.slice(0, /length=(\d+)/.exec(url)?.[1]));
+    const client = await clientOf({ GETFILESTATUS, OPEN });
+    expect(String(await buffer(client.read('/a')))).toBe('a longer file');
+    expect(String(await buffer(client.read('/a', { length: 3 })))).toBe('a l');
+  });
+
   test('falls silent, and the call fails', async () => {
     const client = await clientOf({ GETFILESTATUS, OPEN() {} }, { timeoutMs: 20 });
     await expect(buffer(client.read('/a'))).rejects.toThrow('Waited 0.02 s');

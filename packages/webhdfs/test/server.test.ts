@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { buffer, text } from 'node:stream/consumers';
+import { HdfsClient } from '@howdah/hdfs-core';
 import { chunkChecksums } from '@howdah/io';
 import { createSecret } from '@howdah/rpc';
 import { systemRandom } from '@howdah/runtime-node';
@@ -28,8 +29,9 @@ describe('requests', () => {
 
     const location = await redirectOf('GET', '/r/50%25%20a%2Bb;c=%C3%A9?op=open');
     const read = (more) => send('GET', location + more).then(({ bytes }) => String(bytes));
-    const ranges = ['', '&offset=3', '&offset=5', '&offset=1&length=2', '&length=99'];
-    expect(await Promise.all(ranges.map(read))).toEqual(['hello', 'lo', '', 'el', 'hello']);
+    const ranges = ['', '&offset=3', '&offset=5', '&offset=1&length=2', '&length=99', '&length=0'];
+    expect(await Promise.all(ranges.map(read))).toEqual(['hello', 'lo', '', 'el', 'hello', '']);
+    expect(await read('&offset=6')).toContain('Offset=6 is past the end');
   });
 
   test('raw UTF-8 is taken, even when the request line arrives in pieces', async () => {
@@ -190,6 +192,29 @@ describe('an upload', () => {
     const reply = await put('/busy', 'x', '&overwrite=true');
     expect(refusalOf(reply)).toBe('403 AlreadyBeingCreatedException');
     await writer.close();
+  });
+});
+
+describe('a file that is replaced just before a DataNode reads it', () => {
+  async function askWhileReplacing(path, op) {
+    await put(path, 'old');
+    const location = await redirectOf('GET', `${path}?op=${op}`);
+    const spy = vi.spyOn(HdfsClient.prototype, 'read');
+    onTestFinished(() => spy.mockRestore());
+    spy.mockImplementationOnce(async function* (...args) {
+      await put(path, 'new, and longer', '&overwrite=true');
+      yield* this.read(...args);
+    });
+    return send('GET', location);
+  }
+
+  test('is not cut to the old size', async () => {
+    expect(String((await askWhileReplacing('/swap/a', 'OPEN')).bytes)).toBe('new, and longer');
+  });
+
+  test('gets no checksum that is of neither', async () => {
+    const { json } = await askWhileReplacing('/swap/b', 'GETFILECHECKSUM');
+    expect(json.RemoteException.message).toContain('/swap/b changed');
   });
 });
 

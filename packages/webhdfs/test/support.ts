@@ -46,8 +46,9 @@ export async function startWebHdfs({ conf = {}, trustsUserName = false } = {}) {
   );
   const hdfs = connectHdfs(environment, { nameNode, credentials: credentialsFor(secret) });
   const authority = web.address;
+  // One token for each user, so that a test can search for it.
   const tokenOf = (user = 'owner') =>
-    issueToken(secret, { user, expiresMs: Date.now() + 3_600_000, service: authority });
+    issueToken(secret, { user, expiresMs: 2 ** 42, service: authority }, 0);
   const token = tokenOf();
 
   /** The URL of `target`, such as `/a?op=OPEN`, with a token. */

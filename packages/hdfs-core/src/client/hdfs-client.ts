@@ -25,7 +25,7 @@ import { HdfsAdmin } from './hdfs-admin.js';
 import type { HdfsWriter } from './hdfs-writer.js';
 import { LeaseRenewer } from './lease-renewer.js';
 import { NameNodeCaller } from './namenode-caller.js';
-import { locateFile, readFile } from './read-file.js';
+import { locateFile, readFile, type HdfsReadOptions } from './read-file.js';
 
 /** Who connects, and to which cluster. */
 export interface HdfsClientOptions {
@@ -164,12 +164,13 @@ export class HdfsClient implements FileSystem {
     return this.writers.open(path, lease, 'append');
   }
 
-  /**
-   * Besides the usual: `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. To salvage a file
-   * whose every replica is damaged, set `verifies` to false.
-   */
-  read(path: string, range: ByteRange = {}, { verifies = true } = {}): AsyncIterable<Uint8Array> {
-    return readFile(this.context, path, range, verifies);
+  /** Besides the usual: `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. */
+  read(
+    path: string,
+    range: ByteRange = {},
+    options: HdfsReadOptions = {},
+  ): AsyncGenerator<Uint8Array, void> {
+    return readFile(this.context, path, range, options);
   }
 
   /** With `overwrite`, a file replaces a file, or a directory an empty one, in the same step. */

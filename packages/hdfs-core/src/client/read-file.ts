@@ -17,8 +17,16 @@ export interface PlacedBlock extends LocatedBlock {
   readonly end: number;
 }
 
+/** How to read a file in HDFS. */
+export interface HdfsReadOptions {
+  /** To salvage a file whose every replica is damaged, set this to false. */
+  readonly verifies?: boolean;
+  /** Hears, before the first byte, the size of the very file that is read. `status` may see another. */
+  readonly onSize?: (sizeBytes: number) => void;
+}
+
 /** A client, and which of its reads it is working for, if it means to read. */
-type Locator = ClientContext & { readonly stream?: string };
+type Locator = ClientContext & Pick<HdfsReadOptions, 'onSize'> & { readonly stream?: string };
 
 async function locate(
   { caller, nameNode, location, report, stream }: Locator,
@@ -45,6 +53,7 @@ export async function* locateFile(
     throw new HowdahError('INVALID_ARGUMENT', problem);
   }
   let batch = await locate(context, { path, offset: start, length: Math.min(length, batchBytes) });
+  context.onSize?.(batch.sizeBytes);
   const end = Math.min(start + length, batch.sizeBytes);
   let offset = batch.offset;
   while (start < end && offset < end) {
@@ -64,11 +73,11 @@ export async function* readFile(
   context: ClientContext,
   path: string,
   range: ByteRange,
-  verifies: boolean,
+  { verifies = true, onSize }: HdfsReadOptions,
 ): AsyncGenerator<Uint8Array, void> {
   const { rpc, nameNode, settings, clock, location, report, closed } = context;
   const stream = context.nameStream();
-  const locator = { stream, ...context };
+  const locator = { stream, onSize, ...context };
   const reader: BlockReader = {
     stream,
     rpc,

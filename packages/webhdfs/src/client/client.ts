@@ -132,18 +132,21 @@ export class WebHdfsClient implements FileSystem {
       const problem = `A range needs whole numbers from 0 up, not offset ${offset} and length ${limit}.`;
       throw new HowdahError('INVALID_ARGUMENT', problem);
     }
-    const length = Math.min(limit, (await this.fileStatus(path)).sizeBytes - offset);
-    if (length <= 0) return;
+    const expectedBytes = Math.min(limit, (await this.fileStatus(path)).sizeBytes - offset);
+    if (expectedBytes <= 0) return;
+    // Not the size just seen, which would cut short a longer file that has taken its place since.
+    const length = Number.isSafeInteger(limit) ? limit : undefined;
     const { caller } = this;
     const url = await caller.redirect('GET', path, { op: 'OPEN', offset, length });
     const reply = await caller.fetch('GET', url);
     if (reply.statusCode !== 200) await caller.finish(reply);
     let readBytes = 0;
     for await (const chunk of caller.chunksOf(reply)) {
-      if ((readBytes += chunk.length) <= length) yield chunk;
+      if ((readBytes += chunk.length) <= limit) yield chunk;
       else break;
     }
-    if (readBytes !== length) throw caller.failure(`${path} changed while it was being read.`);
+    if (readBytes >= expectedBytes && readBytes <= limit) return;
+    throw caller.failure(`${path} changed while it was being read.`);
   }
 
   /** With `overwrite`, a file replaces a file in the same step. */

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { HowdahError } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { chunkChecksums, concatBytes } from '@howdah/io';
 
@@ -22,6 +23,11 @@ export async function fileChecksum(hdfs: HdfsClient, path: string): Promise<File
   const digests: Uint8Array[] = [];
   for (const { offset, sizeBytes: length } of blocks) {
     digests.push(await digestOfCrcs(hdfs.read(path, { offset, length }), chunkBytes));
+  }
+  const before = blocks.map(({ block }) => block.id).join();
+  const after = (await hdfs.blockLocations(path)).map(({ block }) => block.id).join();
+  if (after !== before) {
+    throw new HowdahError('IO_ERROR', `${path} changed while its checksum was taken. Ask again.`);
   }
   const joined = concatBytes(digests);
   let bufferBytes = FIRST_BUFFER_BYTES;

@@ -33,16 +33,16 @@ export class Exchange {
   }
 
   /**
-   * Sends an answer. A stream that fails at once throws with nothing sent. One that fails later cuts
-   * the connection too, so that the client cannot take a part for the whole.
+   * Sends an answer. A stream that fails cuts the connection, so that the client cannot take a part
+   * for the whole.
    */
   async send({ status = 200, headers, json, stream }: Answer): Promise<void> {
     const { response } = this;
     if (stream) {
-      const first = await stream.next();
+      const { first, rest } = stream;
       response.writeHead(status, headers);
-      if (!first.done) response.write(first.value);
-      return pipeline(stream, response).finally(() => stream.return());
+      if (first) response.write(first);
+      return pipeline(rest, response).finally(() => rest.return());
     }
     const text = json === undefined ? '' : JSON.stringify(json);
     const type = text && { 'content-type': 'application/json' };

@@ -1,7 +1,7 @@
 import { baseName, childPath, type ByteRange } from '@howdah/contracts';
 import { trashRoot, type HdfsClient, type HdfsStatus } from '@howdah/hdfs-core';
 import type { FileStatusJson } from '../protocol/json.js';
-import { directoryAs, type Operations } from './operation.js';
+import { directoryAs, started, type Operations } from './operation.js';
 
 const NO_QUOTA = -1;
 const CRC32 = 1;
@@ -13,7 +13,8 @@ export const lookingOperations: Operations = {
   },
 
   async 'GET LISTSTATUS'({ hdfs, path }) {
-    return { headers: { 'content-type': 'application/json' }, stream: listing(hdfs, path) };
+    const stream = await started(listing(hdfs, path));
+    return { headers: { 'content-type': 'application/json' }, stream };
   },
 
   async 'GET LISTSTATUS_BATCH'({ hdfs, path, query }) {

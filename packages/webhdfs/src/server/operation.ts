@@ -23,7 +23,21 @@ export interface Answer {
   /** A small body. */
   readonly json?: unknown;
   /** A body of any size, which is pulled no faster than the client reads. */
-  readonly stream?: AsyncGenerator<Uint8Array | string, void>;
+  readonly stream?: Started<Uint8Array | string>;
+}
+
+/** A stream whose first item has been taken. One that fails at once is thus still a plain refusal. */
+export interface Started<Item> {
+  /** Absent if it is empty. */
+  readonly first?: Item;
+  /** What follows. */
+  readonly rest: AsyncGenerator<Item, void>;
+}
+
+/** Waits for the first item of a stream. */
+export async function started<Item>(rest: AsyncGenerator<Item, void>): Promise<Started<Item>> {
+  const { done, value } = await rest.next();
+  return { first: done ? undefined : value, rest };
 }
 
 /** Operations, by a key such as `GET OPEN`. */

@@ -3,7 +3,7 @@ import type { HdfsClient, HdfsCreateOptions } from '@howdah/hdfs-core';
 import { encodePath } from '../protocol/url.js';
 import { fileChecksum } from './checksum.js';
 import { statusIfExists, writeInPlaceOf } from './drafts.js';
-import { directoryAs, type Operations } from './operation.js';
+import { directoryAs, started, type Operations } from './operation.js';
 import type { Query } from './query.js';
 
 /** The flags of Hadoop's that ask for nothing but what a file gets here anyway. */
@@ -16,21 +16,22 @@ const HARMLESS_FLAGS = ['CREATE', 'SYNC_BLOCK', 'LAZY_PERSIST', 'NO_LOCAL_WRITE'
 export function transferOperations(nameNode: () => string | Promise<string>): Operations {
   return {
     async 'GET OPEN'({ hdfs, path, query }) {
-      const { sizeBytes, type } = await hdfs.status(path);
-      if (type !== 'file') throw new HowdahError('NOT_FOUND', `${path} is a directory.`);
-      const offset = query.integer('offset') ?? 0;
+      const [offset, length] = [query.integer('offset') ?? 0, query.integer('length') ?? Infinity];
+      // The size comes with the read. Asked for apart, it could be that of a file since replaced.
+      let sizeBytes = 0;
+      const chunks = hdfs.read(path, { offset, length }, { onSize: (size) => (sizeBytes = size) });
+      const stream = await started(chunks).catch(directoryAs('NOT_FOUND'));
       if (offset > sizeBytes) {
         throw new HowdahError('IO_ERROR', `Offset=${offset} is past the end of ${path}.`);
       }
-      const length = Math.min(query.integer('length') ?? Infinity, sizeBytes - offset);
       const name = encodeURIComponent(baseName(path)).replace(/['()*]/g, '_');
       const headers = {
         // Never a type that a browser would show or run.
         'content-type': 'application/octet-stream',
         'content-disposition': `attachment; filename*=UTF-8''${name}`,
-        'content-length': length,
+        'content-length': Math.min(length, sizeBytes - offset),
       };
-      return { headers, stream: readExactly(hdfs, path, offset, length) };
+      return { headers, stream };
     },
 
     async 'GET GETFILECHECKSUM'({ hdfs, path }) {
@@ -85,19 +86,4 @@ async function checkRoomFor(
   // Each needs leave to write the file and changes nothing. The first also needs its writer gone.
   if (old.isOpen) await (await hdfs.append(path)).abort();
   else await hdfs.setTimes(path, {});
-}
-
-/** The length has been promised, so a file that has been replaced by a shorter one is a failure. */
-async function* readExactly(
-  hdfs: HdfsClient,
-  path: string,
-  offset: number,
-  length: number,
-): AsyncGenerator<Uint8Array, void> {
-  let left = length;
-  for await (const chunk of hdfs.read(path, { offset, length })) {
-    left -= chunk.length;
-    yield chunk;
-  }
-  if (left > 0) throw new HowdahError('IO_ERROR', `${path} was replaced while it was being read.`);
 }
