@@ -42,6 +42,12 @@ test('a question is asked as its user, and its clients are closed even if it is 
   expect([connect.mock.calls, close.mock.calls]).toEqual([[['ann']], [[]]]);
 });
 
+test("a job's output on another cluster is named with that cluster", async () => {
+  const output = { scheme: 'webhdfs', authority: 'other:9870', path: '/out' };
+  const { get } = await serve({ jobs: { status: () => ({ output, counters: [] }) } });
+  expect((await get('/pages/ask/job?job=j')).json().outputUri).toBe('webhdfs://other:9870/out');
+});
+
 test('a job of 10,000 tasks gives a page of attempts and a timeline of the latest', async () => {
   const attempts = Array.from({ length: 10_000 }, (_, at) => ({
     attempt: `a${at}`,

@@ -47,7 +47,6 @@ export function JobPage(route: Route): JSX.Element {
 function Summary(job: Job): JSX.Element {
   const nowMs = useNowMs();
   const { output, submittedMs, finishedMs = nowMs, diagnostics } = job;
-  const path = <Name>{output.path}</Name>;
   return (
     <>
       <Facts
@@ -60,11 +59,11 @@ function Summary(job: Job): JSX.Element {
           Time: duration(finishedMs - submittedMs),
           Output:
             output.scheme === 'hdfs' ? (
-              <a href={hrefOf('files', { path: output.path })}>{path}</a>
+              <a href={hrefOf('files', { path: output.path })}>
+                <Name>{output.path}</Name>
+              </a>
             ) : (
-              <>
-                {output.scheme}:{path}
-              </>
+              <Name>{job.outputUri}</Name>
             ),
         }}
       />

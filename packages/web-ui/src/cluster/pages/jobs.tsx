@@ -21,7 +21,7 @@ export function TaskProgress({
   readonly type: TaskType;
 }): JSX.Element {
   const [tasks, progress] = [job[`${type}s`], job[`${type}Progress`]];
-  if (tasks === 0) return <span class="faint">none</span>;
+  if (tasks === 0) return <div class="faint">none</div>;
   return (
     <Bar label={`Progress of the ${type}s`} kind={type} part={progress}>
       {Math.floor(100 * progress)}% of {count(tasks)}

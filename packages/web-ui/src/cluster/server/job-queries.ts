@@ -1,5 +1,5 @@
 import { HowdahError, type HowdahEvent } from '@howdah/contracts';
-import { jobOf, type AttemptRecord, type TrackerInfo } from '@howdah/mr-core';
+import { formatPath, jobOf, type AttemptRecord, type TrackerInfo } from '@howdah/mr-core';
 import * as z from 'zod/mini';
 import { pageOf, query, rowNumber } from './query.js';
 
@@ -50,7 +50,7 @@ export const jobQueries = {
     const status = await jobs.status(job);
     // JSON has no number that holds all 64 bits.
     const counters = status.counters.map((counter) => ({ ...counter, value: `${counter.value}` }));
-    return { ...status, counters };
+    return { ...status, counters, outputUri: formatPath(status.output) };
   }),
 
   attempts: query(
