@@ -1,13 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { put, useCluster } from '../support/cluster.js';
+
+vi.setConfig({ testTimeout: 300_000 });
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const FILE = `${MARKUP} 100% é+#?.txt`;
 
-const cluster = useCluster('--nodes', '3');
+// The tests name attempts, so a TaskTracker that a busy machine holds up must not be taken for lost.
+const cluster = useCluster('--nodes', '3', '-D', 'mapred.tasktracker.expiry.interval=600000');
 const newPage = useBrowser();
 let link;
 beforeAll(async () => {
@@ -86,7 +89,8 @@ test('a job is followed from its start to the history, by keyboard', async () =>
   const page = await open();
   await tab(page, 'Jobs');
   await sees(page, 'No job has run yet');
-  const conf = ['-D', `markup=${MARKUP}`, '-D', 'mapred.map.tasks.speculative.execution=false'];
+  const noRaces = ['map', 'reduce'].map((type) => `mapreduce.${type}.speculative=false`);
+  const conf = [`markup=${MARKUP}`, ...noRaces].flatMap((pair) => ['-D', pair]);
   const run = cluster.howdah('run', 'job.mjs', '/in', '/out', ...conf);
 
   await sees(page.getByRole('row', { name: MARKUP }), 'running');
@@ -124,7 +128,7 @@ test('a job is followed from its start to the history, by keyboard', async () =>
   const [{ job }] = await jobs.list({ all: true });
   const { stdout } = await cluster.howdah('token', '--user', 'ann', '--link');
   await page.goto(stdout.trim());
-  await page.getByRole('banner').getByText('ann').waitFor();
+  await page.getByRole('banner').getByText('ann', { exact: true }).waitFor();
   await tab(page, 'Files');
   await linkIn(page, 'private').click();
   await sees(page, 'Permission denied');

@@ -4,16 +4,25 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { exampleFile, openSpark, runJob } from '../../dist/index.js';
+import { defines } from '../../peer/hadoop.js';
 import { SEPARATE_EXECUTORS, sparkEnvironment } from '../../peer/spark.js';
 import { newCluster } from '../support/cluster.js';
 import { isAlive, workspace } from '../support/command.js';
+
+/** The first run downloads Spark. */
+const INSTALL_TIMEOUT_MS = 30 * 60_000;
+/** Attempts are counted, so a busy machine must not make the embedded engine start more. */
+const STEADY = {
+  'howdah.speculative.lag.ms': '600000',
+  'mapred.tasktracker.expiry.interval': '600000',
+};
 
 // Spark is dear to start, so the command starts it once, and all the other jobs share one more.
 beforeAll(() => {
   const scratch = mkdtempSync(join(tmpdir(), 'howdah-spark-'));
   for (const [name, value] of Object.entries(sparkEnvironment(scratch))) vi.stubEnv(name, value);
   return () => rmSync(scratch, { recursive: true, force: true });
-});
+}, INSTALL_TIMEOUT_MS);
 
 const SLOW = { timeout: 600_000 };
 
@@ -46,7 +55,7 @@ test('word count by the command is the same on both engines', SLOW, async () => 
     return { files: filesIn(join(cwd, output)), counters, maps: ofJob.TOTAL_LAUNCHED_MAPS };
   }
   const onSpark = await run('spark', '--engine', 'spark', '--master', SEPARATE_EXECUTORS);
-  expect(onSpark).toEqual(await run('embedded'));
+  expect(onSpark).toEqual(await run('embedded', ...defines(STEADY)));
   expect(onSpark.maps).toBe(3);
   expect(Object.values(onSpark.files).join('')).toContain('packed\t500\n');
   expect(leftovers()).toEqual([]);
@@ -78,7 +87,8 @@ describe('one Spark application', SLOW, () => {
       };
     }
     const onSpark = await outcomeOf(spark.runJob, 'spark');
-    const embedded = (whole) => runJob({ ...whole, onOutput() {} });
+    const embedded = (whole) =>
+      runJob({ ...whole, conf: { ...STEADY, ...whole.conf }, onOutput() {} });
     expect(onSpark).toEqual(await outcomeOf(embedded, 'embedded'));
     return onSpark;
   }
