@@ -14,7 +14,10 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [
-      { extends: true, test: { name: 'quick', include: ['{packages/*/,}test/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'quick', isolate: false, include: ['{packages/*/,}test/**/*.test.ts'] },
+      },
       { extends: true, test: { name: 'slow', include: ['test/**/*.slow.ts'] } },
       { extends: true, test: { name: 'interop', include: ['test/**/*.interop.ts'] } },
       { extends: true, test: { name: 'browser', include: ['test/**/*.browser.ts'] } },

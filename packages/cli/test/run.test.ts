@@ -124,10 +124,10 @@ describe('a job file', () => {
   });
 
   test('reports progress while it holds the event loop', async () => {
-    const job = `export default { map(_offset, _line, context) { for (;;) context.progress(); } };`;
-    const { start } = workspace({ 'job.js': job, 'in.txt': 'x\n' });
+    const job = `export default { map(offset, _line, context) { while (offset > 0) context.progress(); return []; } };`;
+    const { start } = workspace({ 'job.js': job, 'in.txt': 'x\ny\n' });
     const { child, sees, ended } = start('run', 'job.js', 'in.txt', 'out');
-    await sees(/map 100%/);
+    await sees(/map 50%/);
     child.kill('SIGTERM');
     expect((await ended).code).toBe(143);
   });

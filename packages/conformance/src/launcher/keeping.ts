@@ -25,7 +25,7 @@ export const keepingClauses = [
     given: fc.record({ lines: fc.nat(1500), reducers: fc.integer({ min: 1, max: 5 }) }),
     examples: [
       { lines: 0, reducers: 1 },
-      { lines: 8000, reducers: 2 },
+      { lines: 16_000, reducers: 2 },
     ],
     runs: 2,
     async check({ launcher, reference, job, start }, { lines, reducers }) {
