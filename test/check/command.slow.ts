@@ -119,6 +119,7 @@ test('JSON holds the example', async () => {
 test.each([
   [['wordcount', 'nowhere'], /input file:.*nowhere does not exist/],
   [['wordcount', 'in', '--expct', 'in'], /unknown option '--expct'. Did you mean --expect/],
+  [['wordcount', 'in', '--junit', 'in'], /in exists and is not a JUnit report/],
   [['wordcount', 'in', '--ignore-order'], /Name it with --expect/],
 ])('check %j is refused', async (args, message) => {
   const { code, stdout, stderr } = await workspace({ in: READINGS }).howdah('check', ...args);

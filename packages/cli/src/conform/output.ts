@@ -1,5 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { HowdahError } from '@howdah/contracts';
+import { holdsOtherData } from '../other-data.js';
 import { printable } from '../printable.js';
 import type { Report } from './report.js';
 
@@ -8,9 +10,16 @@ export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** Comes first, so that a bad path is found at once, and an earlier verdict cannot stand for this run's. */
+/**
+ * Comes first, so that a bad path is found at once, and an earlier verdict cannot stand for this run's.
+ * @throws `ALREADY_EXISTS` if the file is anything but such a verdict.
+ */
 export async function emptyJunitFile(path: string | undefined): Promise<void> {
   if (path === undefined) return;
+  if (holdsOtherData(path, /<testsuite/)) {
+    const problem = `${path} exists and is not a JUnit report. Give --junit a new name.`;
+    throw new HowdahError('ALREADY_EXISTS', problem);
+  }
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, '');
 }

@@ -1,15 +1,7 @@
-import {
-  closeSync,
-  lstatSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, lstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { HowdahError, messageOf, type HowdahEvent } from '@howdah/contracts';
+import { holdsOtherData } from '../other-data.js';
 
 const TRACE_VERSION = 1;
 
@@ -29,7 +21,7 @@ export interface TraceFile {
  */
 export function openTrace(path: string): TraceFile {
   const header = `${JSON.stringify({ format: 'howdah-trace', version: TRACE_VERSION })}\n`;
-  if (holdsOtherData(path)) {
+  if (holdsOtherData(path, /"howdah-trace"/)) {
     throw new HowdahError(
       'ALREADY_EXISTS',
       `${path} exists and is not a trace. Give --trace a new name.`,
@@ -79,14 +71,4 @@ function create(file: string, shownAs: string): number {
     const remedy = 'Give --trace a file in a folder that exists, and that you may write to.';
     throw new HowdahError('IO_ERROR', `Cannot write ${shownAs} (${code}). ${remedy}`, { cause });
   }
-}
-
-function holdsOtherData(path: string): boolean {
-  const status = statSync(path, { throwIfNoEntry: false });
-  if (!status?.isFile() || status.size === 0) return false;
-  const start = Buffer.alloc(64);
-  const descriptor = openSync(path, 'r');
-  readSync(descriptor, start);
-  closeSync(descriptor);
-  return !start.includes('"howdah-trace"');
 }

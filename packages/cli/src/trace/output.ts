@@ -1,7 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { stat, writeFile } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
+import { writeFile } from 'node:fs/promises';
 import { HowdahError } from '@howdah/contracts';
+import { holdsOtherData } from '../other-data.js';
 
 /** The line that opens each kind of output, by which a later run knows that it may replace it. */
 export const SIGNATURES = {
@@ -14,11 +13,8 @@ export const SIGNATURES = {
  * does, so the input is safe under any name.
  * @throws `ALREADY_EXISTS`
  */
-export async function checkReplaceable(path: string): Promise<void> {
-  const status = await stat(path).catch(() => undefined);
-  if (!status?.isFile() || status.size === 0) return;
-  const start = await text(createReadStream(path, { end: 63 }));
-  if (Object.values(SIGNATURES).some((signature) => start.startsWith(signature))) return;
+export function checkReplaceable(path: string): void {
+  if (!holdsOtherData(path, new RegExp(`^(${Object.values(SIGNATURES).join('|')})`))) return;
   const problem = `${path} exists, and howdah trace did not make it. Give --out a new name.`;
   throw new HowdahError('ALREADY_EXISTS', problem);
 }

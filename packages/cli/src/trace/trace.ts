@@ -27,7 +27,7 @@ export async function runTrace(paths: readonly string[], flags: TraceFlags): Pro
   const { out, list, steps } = flags;
   const diagram = flags.mermaid ?? flags.svg;
   checkFlags(flags, diagram);
-  if (out !== undefined) await checkReplaceable(out);
+  if (out !== undefined) checkReplaceable(out);
   const trace = parseTrace(await readSources(paths));
   for (const warning of trace.warnings) process.stderr.write(`howdah: ${printable(warning)}\n`);
   if (trace.events.length === 0) {
