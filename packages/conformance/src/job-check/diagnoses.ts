@@ -116,7 +116,8 @@ export const partedGroup: Diagnose = ({ runs }, { job, reducers, choosesReducers
 };
 
 /** Two numbers of reducers differ, though each group stayed whole. */
-export const countedReducers: Diagnose = ({ runs }, stage, { isStreaming }) => {
+export const countedReducers: Diagnose = (evidence, stage, { isStreaming }) => {
+  const { runs } = evidence;
   const { job, reducers, choosesReducers } = stage;
   const own = `${reducers} reducer${reducers === 1 ? '' : 's'}`;
   if (runs.some(({ failure }) => failure !== undefined)) {
@@ -128,21 +129,31 @@ export const countedReducers: Diagnose = ({ runs }, stage, { isStreaming }) => {
         : `Let the partitioner work from the number that it is given. If the job is meant for one reducer, ${PIN}.`,
     };
   }
-  const cause =
-    'The output depends on the number of reducers: what a reducer emits is not decided key by key, and each reducer sees only its own share of the keys.';
-  // A cleanup is how one asks for a result over all of a reducer's keys.
-  if (choosesReducers || job.cleanupReduce) {
+  const idle = printsWhenIdle(evidence, stage)
+    ? ' Here a reducer that gets no key emits something all the same.'
+    : '';
+  const cause = `The output depends on the number of reducers: what a reducer emits is not decided key by key, and each reducer sees only its own share of the keys.${idle}`;
+  const slips = isStreaming
+    ? 'See that the reducer starts afresh when the key changes, prints its last key too, and prints nothing if it has had no key. If it groups by a part of the key, partition by that part, with KeyFieldBasedPartitioner.'
+    : 'Keep no state from one key to the next: declare totals inside reduce.';
+  // A cleanup is how one asks for a result over all of a reducer's keys. Without one, such a result
+  // can be meant only if the job says which keys those are: all, or those that its partitioner picks.
+  if (job.cleanupReduce || (choosesReducers && (reducers === 1 || job.partition))) {
     return {
       isWarning: true,
       cause: `${cause} That is no fault in a top ten or a grand total that is meant for ${own}.`,
-      remedy: `If so, keep to that number${choosesReducers ? '' : `: ${PIN}`}. If not, keep no state from one key to the next.`,
+      remedy: `If so, keep to that number${choosesReducers ? '' : `: ${PIN}`}. If not, mend the reduce. ${slips}`,
     };
   }
-  const slips = isStreaming
-    ? 'See that the reducer starts afresh when the key changes, and prints its last key too. If it groups by a part of the key, partition by that part, with KeyFieldBasedPartitioner.'
-    : 'Keep no state from one key to the next: declare totals inside reduce.';
   return {
     cause,
-    remedy: `${slips} If the job is meant for one reducer, as a top ten or a ranking is, ${isStreaming ? 'add -numReduceTasks 1' : PIN}.`,
+    remedy: `${slips} If the job is meant for one reducer, as a top ten or a ranking is, ${isStreaming ? 'give it -numReduceTasks 1' : PIN}.`,
   };
 };
+
+/** Whether one key gives all that it gave before and more, once there are reducers to spare. */
+function printsWhenIdle({ runs, difference }: Evidence, { reducers }: Stage): boolean {
+  const [first, second] = runs.map(({ variation }) => variation.reducers ?? reducers);
+  const fewer = first! < second! ? 0 : 1;
+  return runs[fewer].notes.calls.length === 1 && difference[fewer].length === 0;
+}

@@ -4,7 +4,7 @@ import { defaultDeadlineMs } from '../deadline.js';
 import { checks, type Check, type Contrast, type Evidence, type Facts } from './checks.js';
 import type { Input, InputRecord } from './input.js';
 import type { JobRun } from './job-run.js';
-import { differenceOf, excerpt, excerptsOf, without, type Difference } from './lines.js';
+import { differenceOf, excerpt, excerptsOf, type Difference } from './lines.js';
 import { ROUNDING, type Tolerance } from './numbers.js';
 import type { CheckOutcome, Example, ExampleRun } from './report.js';
 import { shrink } from './shrink.js';
@@ -106,20 +106,21 @@ export class Examiner {
   }
 
   /**
-   * A mean of 2.345 prints as 2.34 or as 2.35, as the last bit of its sum falls. Such lines are known
-   * by their changing in just that way when the values are moved down and up by a hair.
+   * A mean of 2.345 prints as 2.34 or as 2.35, and a sum of 1 passes `>= 1` or not, as its last bit
+   * falls. Such lines are known by their changing in just that way when the values are moved down and
+   * up by a hair.
    */
   private async isRounding(
     input: Input,
     variation: Variation,
     [first, second]: Difference,
   ): Promise<boolean> {
-    if (first.length !== second.length) return false;
     const down = await this.runJob(input, { ...variation, nudge: -1 });
     const up = await this.runJob(input, { ...variation, nudge: 1 });
     if ((down.failure ?? up.failure) !== undefined) return false;
-    const onEdge = [...without(down.lines, up.lines), ...without(up.lines, down.lines)];
-    const left = differenceOf([...first, ...second], onEdge, { relative: ROUNDING, absolute: 0 });
+    const tolerance = { relative: ROUNDING, absolute: 0 };
+    const onEdge = differenceOf(down.lines, up.lines, tolerance)?.flat() ?? [];
+    const left = differenceOf([...first, ...second], onEdge, tolerance);
     return !left || left[0].length === 0;
   }
 

@@ -1,7 +1,10 @@
 /* The numbers in a line of output, and when two of them are as good as equal. */
 
-/** A number that stands alone: not one in `a1`, or in `10.0.0.1`. */
-const NUMBER = /(?<![\w.])(-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)(?!\w|\.\d)/g;
+const ALONE = /(?<![\w.])-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?(?!\w|\.\d)/;
+/** As in `0.6kg` or `EUR7`. Only a negative exponent counts here, or a hash would be full of them. */
+const AMONG_LETTERS = /(?:(?<![\w.])-)?(?<![\d.])\d+(?:\.\d+)?(?:e-\d+)?(?!\.?\d)/;
+/** There is none in `10.0.0.1`. */
+const NUMBER = new RegExp(`(${ALONE.source}|${AMONG_LETTERS.source})`, 'g');
 const WHOLE = /^-?\d+$/;
 /** Above the rounding of a long sum, and far below what anyone prints on purpose. */
 const HAIR = 1e-12;

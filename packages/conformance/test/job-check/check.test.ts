@@ -123,16 +123,29 @@ describe('a sound job passes', () => {
       `{ map: parse, reduce: (k, v) => [[k, mean(k, v)[0][1].toFixed(2)]] }`,
       PRICES,
     ],
+    [
+      'prints a sum with its unit',
+      `{ map: parse, reduce: (k, v) => [[k, 'EUR' + total(v) + 'm']] }`,
+      'a 0.1\na 0.2\na 0.7\nb 0.1\nb 0.2\nb -0.3\n',
+    ],
+    [
+      'drops the sums below a bound',
+      `{ map: parse, reduce: (k, v) => sum(k, v).filter(([, x]) => x >= 1) }`,
+      'a 0.1\na 0.2\na 0.7\n',
+    ],
   ])('one that %s', async (_, job, text) => {
     const found = await check(job, { files: { in: text } });
-    expect(found).toMatchObject({ complaints: [], 'value-order': { status: expect.any(String) } });
+    expect(found).toMatchObject({ complaints: [], runs: { status: 'passed' } });
   });
 
-  test('but the last digit is not forgiven when it is no rounding', async () => {
-    const job = faulty['a reduce that takes the first value'][0];
-    expect((await check(job, { files: { in: 'a 0.1\na 0.2\n' } })).complaints).toEqual([
-      'value-order',
-    ]);
+  test.each([
+    ['the last digit', `(k, [v]) => [[k, v]]`],
+    ['a missing line', `(k, [a, b]) => (a < b ? [[k, a + b]] : [])`],
+  ])('but %s is not forgiven when it is no rounding', async (_, reduce) => {
+    const found = await check(`{ map: parse, reduce: ${reduce} }`, {
+      files: { in: 'a 0.1\na 0.2\n' },
+    });
+    expect(found.complaints).toEqual(['value-order']);
   });
 });
 
@@ -149,6 +162,13 @@ test.each([
     status: 'warning',
     cause: expect.stringMatching(/meant for 1 reducer/),
   });
+});
+
+test('a reducer that emits without having had a key is called that', async () => {
+  const { reducers } = await check(
+    `{ map: parse, reduce: (k, v) => (seen++, sum(k, v)), cleanupReduce: () => (seen ? [] : [['None', 0]]) }`,
+  );
+  expect(reducers.cause).toMatch(/a reducer that gets no key/);
 });
 
 test('what could not be tried is skipped, not passed', async () => {
@@ -231,6 +251,10 @@ test.each([
   ['1000\t1', '1001\t1', false],
   ['9007199254740993', '9007199254740995', false],
   ['10.0.0.1', '10.0.0.2', false],
+  ['id1000', 'id1001', false],
+  ['f100e3a', 'f101e3a', false],
+  ['0.6kg', '0.6g', false],
+  ['-0.601kg', '-0.6kg', true],
   ['3', '3.0', true],
   ['[0.30000000000000004,1]', '[0.3,1]', true],
 ])('%j is as good as %j: %s', (a, b, isSame) => {

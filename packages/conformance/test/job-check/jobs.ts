@@ -100,6 +100,12 @@ export const faulty = {
     /number of reducers/,
     2,
   ],
+  'a total that is never reset, among several reducers': [
+    `{ map: parse, reduce: (k, v) => [[k, (seen += total(v))]], reducers: 2 }`,
+    'reducers',
+    /number of reducers/,
+    2,
+  ],
   'a fault in the second job of a chain': [
     `[{ map: parse }, { combine: mean, reduce: mean }]`,
     'combiner',
