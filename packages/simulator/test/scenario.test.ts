@@ -125,5 +125,8 @@ test('a verb that would hit nothing is refused', async () => {
   expect(() => cluster.loseRack('rack1')).toThrow(/no rack rack1/);
   expect(() => cluster.slow('node1', 0)).toThrow(/from 1 up/);
   expect(() => cluster.fillDisk('jobtracker')).toThrow(/no disk/);
+  await expect(cluster.runFor()).rejects.toThrow(/from 0 ms up/);
+  await expect(cluster.runUntil(cluster.sleep(1))).rejects.toThrow(/promise to `run`/);
+  await expect(cluster.runUntil('node.died', 1)).rejects.toThrow('No event "node.died" came');
   await expect(simulateCluster({ conf: { 'dfs.replication': 'x' } })).rejects.toThrow(/whole/);
 });

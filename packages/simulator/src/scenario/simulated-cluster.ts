@@ -1,5 +1,11 @@
 import type { ClusterClient, JobRequest } from '@howdah/cluster';
-import { HowdahError, type HowdahEvent, type NodeLocation } from '@howdah/contracts';
+import {
+  hasCode,
+  HowdahError,
+  messageOf,
+  type HowdahEvent,
+  type NodeLocation,
+} from '@howdah/contracts';
 import type { HdfsClient, HdfsCreateOptions } from '@howdah/hdfs-core';
 import { readAll } from '@howdah/io';
 import type { JobAdmin, JobModule, JobResult, TaskContext } from '@howdah/mr-core';
@@ -83,8 +89,11 @@ export class SimulatedCluster {
   }
 
   /** Lets `durationMs` pass. */
-  runFor(durationMs: number): Promise<void> {
-    return this.sim.runFor(durationMs);
+  async runFor(durationMs: number): Promise<void> {
+    if (!(durationMs >= 0)) {
+      throw new HowdahError('INVALID_ARGUMENT', `A time is from 0 ms up, not ${durationMs}.`);
+    }
+    await this.sim.runFor(durationMs);
   }
 
   /**
@@ -92,8 +101,15 @@ export class SimulatedCluster {
    * @throws `SIMULATION_STUCK` after `limitMs`, by default a virtual hour.
    */
   async runUntil(goal: HowdahEvent['type'] | (() => boolean), limitMs?: number): Promise<void> {
-    if (typeof goal === 'string') await this.sim.run(this.next(goal), limitMs);
-    else await this.sim.runUntil(goal, limitMs);
+    if (typeof goal === 'function') return this.sim.runUntil(goal, limitMs);
+    if (typeof goal !== 'string') {
+      const problem = "A goal is an event's type or a function. Give a promise to `run`.";
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
+    await this.sim.run(this.next(goal), limitMs).catch((error: unknown) => {
+      if (!hasCode(error, 'SIMULATION_STUCK')) throw error;
+      throw new HowdahError('SIMULATION_STUCK', `No event "${goal}" came. ${messageOf(error)}`);
+    });
   }
 
   /**
