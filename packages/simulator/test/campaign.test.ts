@@ -28,6 +28,19 @@ test.each([
   expect(backwards).toEqual(forwards);
 });
 
+test('a job that is starved is named', async () => {
+  const plan = { ...plans.find(({ jobs, nodes }) => jobs.length > 0 && nodes === 2), faults: [] };
+  const slowBeats = {
+    'dfs.heartbeat.interval': '100',
+    'mapreduce.jobtracker.heartbeat.interval.min': '100000',
+  };
+  const scheduler = () => ({ assign: () => [] });
+  expect((await play({ ...plan, conf: slowBeats }, { scheduler })).finding).toMatchObject({
+    checker: 'progress',
+    problem: expect.stringMatching(/job_\w+ has not ended. 0 of its \d tasks/),
+  });
+});
+
 test('a failure shrinks to the faults that cause it', async () => {
   const fault = (id, harm) => ({ id, host: 'node1', delayMs: 0, durationMs: 100, ...harm });
   const conf = { 'mapred.map.max.attempts': '2' };
@@ -58,7 +71,7 @@ test('a failure shrinks to the faults that cause it', async () => {
   });
   const { finding } = await play(plan, { scheduler });
   expect(finding).toMatchObject({ checker: 'output' });
-  const shrunk = await shrink({ plan, finding }, { scheduler });
+  const shrunk = await shrink({ plan, finding }, (one) => play(one, { scheduler }));
   expect(shrunk.plan.faults.map(({ id }) => id)).toEqual([2]);
   expect(shrunk.finding.problem).toMatch('No second chances');
 });

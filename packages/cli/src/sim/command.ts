@@ -13,6 +13,8 @@ export interface SimFlags {
   readonly scheduler?: string;
   /** How many seeds run at once. */
   readonly threads?: number;
+  /** How many seconds of real time one run may take. */
+  readonly timeout: number;
   /** Where to write the events of one run. */
   readonly trace?: string;
   /** Whether to print JSON in place of the table. */
@@ -32,6 +34,7 @@ export function addSimCommand(program: Command): void {
     .option('--faults <number,...>', "keep only these of one seed's faults, or none", numbers)
     .option('--scheduler <module>', 'fifo, fair, capacity, a file or a package (default: by seed)')
     .option('--threads <count>', 'how many seeds run at once (default: one a core)', positiveNumber)
+    .option('--timeout <seconds>', 'how much real time one run may take', positiveNumber, 60)
     .option('--trace <file>', 'write the events of the first failure, or else of the first seed')
     .option('--json', 'print the report as one JSON object')
     .action(async (flags: SimFlags) => {

@@ -55,7 +55,10 @@ export function failureLines(report: CampaignReport, shrunk: Shrunk, scheduler?:
     `The ${finding.checker} checker (${CHECKERS[finding.checker].join(', ')}) failed at ${finding.atMs / 1000} s:`,
     ...finding.problem.split('\n').map((line) => `  ${line}`),
     ...planLines(plan, scheduler),
-    `No fewer faults cause it. To replay it: ${replay}`,
+    `${plan.faults.length > 0 ? 'No fewer faults cause it' : 'It needs no fault'}. To replay it: ${replay}`,
+    ...(scheduler === undefined
+      ? []
+      : [`To test the scheduler alone: howdah conform scheduler ${quoted(scheduler)}`]),
     ...(others.length > 0 ? ['', 'These failed too. Give one as --seed to shrink it.'] : []),
     ...others
       .slice(0, MAX_FAILURES_SHOWN)
@@ -69,7 +72,7 @@ export function totalLine(report: CampaignReport): string {
   const { runs, faults, events, simulatedMs, paths, failures } = report;
   const reached = `${paths.filter(({ times }) => times > 0).length} of ${paths.length} recovery paths`;
   const verdict = failures.length > 0 ? `${failures.length} failed` : 'Clean';
-  const time = `${Math.round(simulatedMs / 1000)} simulated seconds`;
+  const time = some(Math.round(simulatedMs / 1000), 'simulated second');
   return `${some(runs, 'run')}: ${some(faults, 'fault')} struck, ${events} events, ${time}, ${reached}. ${verdict}.`;
 }
 

@@ -1,13 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { HowdahError } from '@howdah/contracts';
-import { loadAdapter, resolveAdapter, temporaryFolder } from '@howdah/runtime-node';
-import { planOf, play, shrink, summarise, Tally, type Plan } from '@howdah/simulator';
+import { resolveAdapter, temporaryFolder } from '@howdah/runtime-node';
+import { planOf, shrink, Tally, type CampaignReport, type Plan } from '@howdah/simulator';
 import { SingleBar } from 'cli-progress';
 import { printable } from '../printable.js';
 import { openTrace, type TraceFile } from '../run/trace.js';
 import type { SimFlags } from './command.js';
 import { failureLines, pathLines, planLines, replayCommand, totalLine } from './report.js';
-import { runOnThreads, type Batch } from './threads.js';
+import { SimThread } from './thread.js';
 
 const DEFAULT_RUNS = 100;
 
@@ -20,35 +20,60 @@ export async function runSim(flags: SimFlags): Promise<void> {
   }
   const first = keepFaults(planOf(seed), flags.faults);
   const folder = flags.scheduler === undefined ? undefined : await temporaryFolder();
+  const pool: SimThread[] = [];
   let trace: TraceFile | undefined;
   try {
     const scheduler = folder && (await resolveAdapter('scheduler', flags.scheduler!, folder.path));
     trace = flags.trace === undefined ? undefined : openTrace(flags.trace);
-    await campaign({ seed, runs, threads, scheduler }, first, flags, trace);
+    while (pool.length < Math.min(threads, runs)) pool.push(new SimThread(scheduler, flags));
+    await conclude(await campaign(first, runs, pool), first, pool[0]!, flags, trace);
   } finally {
+    await Promise.all(pool.map((thread) => thread.stop()));
     await folder?.remove();
     trace?.close();
   }
 }
 
+/** Runs each seed on whichever thread is free. The bar shows only on a terminal. */
 async function campaign(
-  batch: Batch,
   first: Plan,
+  runs: number,
+  pool: readonly SimThread[],
+): Promise<CampaignReport> {
+  const tally = new Tally();
+  const bar = new SingleBar({ format: ' {bar}  {value} of {total} seeds', clearOnComplete: true });
+  let begun = 0;
+  async function feed(thread: SimThread): Promise<void> {
+    while (begun < runs) {
+      const plan = planAt(first.seed + begun++, first);
+      tally.add((await thread.play(plan)).summary);
+      bar.increment();
+    }
+  }
+  if (runs > 1) bar.start(runs, 0);
+  await Promise.all(pool.map(feed)).finally(() => bar.stop());
+  return tally.report();
+}
+
+/** Shrinks the first failure, writes the trace, and prints the report. */
+async function conclude(
+  report: CampaignReport,
+  first: Plan,
+  thread: SimThread,
   flags: SimFlags,
   trace?: TraceFile,
 ): Promise<void> {
-  const { seed, runs } = batch;
-  const scheduler = batch.scheduler ? await loadAdapter('scheduler', batch.scheduler) : undefined;
-  const tally = new Tally();
-  if (runs === 1) tally.add(summarise(seed, await play(first, { scheduler })));
-  else await withProgress(batch, tally);
-  const report = tally.report();
-
-  const [failure] = report.failures;
-  const failing = failure && (failure.seed === seed ? first : planOf(failure.seed));
-  const smallest = failing && (await shrink({ plan: failing, finding: failure }, { scheduler }));
+  const { seed } = first;
+  const { runs, failures } = report;
+  const [finding] = failures;
+  const failure = finding && { plan: planAt(finding.seed, first), finding };
+  const smallest =
+    failure && (await shrink(failure, async (plan) => (await thread.play(plan)).summary));
   const shrunk = smallest && { ...smallest, replay: replayCommand(smallest.plan, flags.scheduler) };
-  if (trace) await play(shrunk?.plan ?? first, { scheduler, onEvent: trace.write });
+  if (trace) {
+    const { events } = await thread.play(shrunk?.plan ?? first, true);
+    for (const event of events) trace.write(event);
+  }
 
   if (flags.json) {
     const plan = runs === 1 ? first : undefined;
@@ -66,14 +91,9 @@ async function campaign(
   if (shrunk) throw new HowdahError('INTERNAL', `a checker failed. Replay it: ${shrunk.replay}`);
 }
 
-/** The bar shows only on a terminal. */
-async function withProgress(batch: Batch, tally: Tally): Promise<void> {
-  const bar = new SingleBar({ format: ' {bar}  {value} of {total} seeds', clearOnComplete: true });
-  bar.start(batch.runs, 0);
-  await runOnThreads(batch, (run) => {
-    tally.add(run);
-    bar.increment();
-  }).finally(() => bar.stop());
+/** The first plan may have lost some of its faults. */
+function planAt(seed: number, first: Plan): Plan {
+  return seed === first.seed ? first : planOf(seed);
 }
 
 function keepFaults(plan: Plan, wanted?: readonly number[]): Plan {

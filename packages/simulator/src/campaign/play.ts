@@ -130,10 +130,8 @@ async function direct(
   await Promise.race([work, cluster.sleep(STORM_MS)]);
   const late = saboteur.finish().then(() => cluster.sleep(WORK_MS));
   if (await Promise.race([work.then(() => false), late.then(() => true)])) {
-    throw new Violation(
-      'progress',
-      `The work is unfinished ${WORK_MS / 1000} s after the last fault.`,
-    );
+    const problem = `The work is unfinished ${WORK_MS / 1000} s after the last fault.`;
+    throw new Violation('progress', [problem, ...jobs.describeUnfinished()].join('\n'));
   }
   await saboteur.finish();
 

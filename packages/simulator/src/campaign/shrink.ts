@@ -1,5 +1,5 @@
 import type { Plan } from './plan/plan.js';
-import { play, type Finding, type PlayOptions } from './play.js';
+import { play, type Finding, type Outcome } from './play.js';
 
 /** A plan that fails, and how. */
 export interface Failure {
@@ -13,16 +13,17 @@ export interface Failure {
  * The same plan with the fewest of its faults that make the same checker complain. It tries no
  * fault, then each alone, then each pair, and so on: leaving one out shifts all that follows, so a
  * greedy search would often stop short.
+ * @param run - Plays a plan in the way that the failure came about.
  */
 export async function shrink(
   failure: Failure,
-  options: Pick<PlayOptions, 'scheduler'> = {},
+  run: (plan: Plan) => Promise<Pick<Outcome, 'finding'>> = play,
 ): Promise<Failure> {
   const all = failure.plan.faults;
   for (let size = 0; size < all.length; size++) {
     for (const faults of subsets(all, size)) {
       const plan = { ...failure.plan, faults };
-      const { finding } = await play(plan, options);
+      const { finding } = await run(plan);
       if (finding?.checker === failure.finding.checker) return { plan, finding };
     }
   }

@@ -1,5 +1,5 @@
 import { HowdahError, type JobId, type TaskType } from '@howdah/contracts';
-import { JobFailure, taskOf, type JobStatus, type TaskContext } from '@howdah/mr-core';
+import { JobFailure, jobOf, taskOf, type JobStatus, type TaskContext } from '@howdah/mr-core';
 import type { Undo } from '../../scenario/faults.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
 import { excuse } from '../checkers/errors.js';
@@ -43,6 +43,18 @@ export class Jobs {
       checkEnding(job, status, this.kills.get(status.job));
       await checkOutput(this.cluster, job, status);
     }
+  }
+
+  /** How far each job that has not ended has come, in words. */
+  describeUnfinished(): string[] {
+    const { cluster } = this;
+    const ended = new Set([...this.endings.values()].map(({ job }) => job));
+    const unfinished = cluster.eventsOf('job.submitted').filter(({ job }) => !ended.has(job));
+    return unfinished.map(({ job, maps, reduces }) => {
+      const given = cluster.eventsOf('attempt.assigned').filter((e) => jobOf(e.attempt) === job);
+      const tasks = new Set(given.map(({ attempt }) => taskOf(attempt)));
+      return `${job} has not ended. ${tasks.size} of its ${maps + reduces} tasks have been given a slot.`;
+    });
   }
 
   /** Makes the next attempts on `host` fail. */
