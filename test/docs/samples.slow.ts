@@ -1,21 +1,24 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { stopCluster } from '@howdah/supervisor';
 import ts from 'typescript';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { HOWDAH, workspace } from '../support/command.js';
 import { read, ROOT, SAMPLE_FILES } from './pages.js';
 import { INPUTS, SCRIPTS } from './samples.js';
 
-/** The clone is built already, and `npx` would look in a cache. */
+/**
+ * The clone is built already, and `npx` would look in a cache. A script that fails half way must not
+ * leave its daemons running.
+ */
 const PRELUDE = `set -e
 shopt -s expand_aliases
 howdah() { node "$HOWDAH" "$@"; }
 npx() { "$@"; }
 npm() { [ "$*" = install ]; }
+trap '[ $? = 0 ] || for c in ~/lab ~/howdah-tutorial/cluster; do howdah cluster stop --cluster "$c" || :; done' EXIT
 `;
 
 test.each(SCRIPTS)('$name', { timeout: 300_000 }, async ({ lines, standIns = {}, prints }) => {
@@ -23,7 +26,6 @@ test.each(SCRIPTS)('$name', { timeout: 300_000 }, async ({ lines, standIns = {},
     Object.entries(standIns).reduce((done, [from, to]) => done.split(from).join(to), text);
   const samples = Object.entries(SAMPLE_FILES).map(([name, code]) => [name, fillIn(code)]);
   const { cwd } = workspace({ ...INPUTS, ...Object.fromEntries(samples) });
-  onTestFinished(() => stopClustersIn(cwd));
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(ROOT, join(cwd, 'node_modules/howdah'));
 
@@ -41,13 +43,6 @@ test.each(SCRIPTS)('$name', { timeout: 300_000 }, async ({ lines, standIns = {},
   const { stdout } = await promisify(execFile)('bash', ['-c', script], { cwd, env });
   for (const text of prints) expect(stdout).toContain(text);
 });
-
-/** A script that fails half way leaves its daemons running. */
-async function stopClustersIn(folder) {
-  for (const name of ['lab', 'howdah-tutorial/cluster']) {
-    if (existsSync(join(folder, name, 'cluster.json'))) await stopCluster(join(folder, name));
-  }
-}
 
 /** JavaScript needs no annotations. */
 const IMPLICIT_ANY = [7006, 7019, 7031];

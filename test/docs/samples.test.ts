@@ -14,7 +14,7 @@ test('every sample of code opens with the name of its file, and no two share one
 
 test('every sample is run, or is listed as too dear', () => {
   const scripts = SCRIPTS.flatMap(({ lines }) => lines).join('\n');
-  const words = new Set(scripts.split(/[\s/();]+/));
+  const words = new Set(scripts.split(/[\s/():;]+/));
   const listed = [...RUN_ELSEWHERE, ...TOO_DEAR].map(([page, start]) => sampleAt(page, start));
   const isRun = ({ file, code }) => (file ? words.has(file) : scripts.includes(code));
   const untested = SAMPLES.filter((sample) => !isRun(sample) && !listed.includes(sample));

@@ -13,12 +13,15 @@ export function sampleAt(page, start) {
 const sh = (page, start) => sampleAt(`docs/${page}.md`, start).code;
 const allOf = (page) => samplesOf(page).filter(({ language }) => language === 'sh');
 
-/** Runs a job file and prints its output. Tasks stay in the command's process, which is cheaper. */
-const job = (file, input = 'in.txt') =>
-  `howdah run ${file} ${input} ${file}.out --transport inproc >/dev/null; cat ${file}.out/part-*`;
-
 /** What each script finds in its folder, beside the samples that are files. */
 export const INPUTS = {
+  // Runs each JOB:INPUT in this one process, which is cheaper than a command for each.
+  'run-jobs.mjs': `import { readFileSync } from 'node:fs';
+    import { runJob } from 'howdah';
+    for (const [job, input = 'in.txt'] of process.argv.slice(2).map((word) => word.split(':'))) {
+      await runJob({ job: './' + job, input, output: job + '.out', transport: 'inproc' });
+      process.stdout.write(readFileSync(job + '.out/part-r-00000'));
+    }`,
   'in.txt': 'to be or\nnot to be\n',
   'books/rose.txt': 'a rose is a rose\n',
   'sales.csv': 'city,amount\nOslo,2\nOslo,3\n',
@@ -53,9 +56,9 @@ export const SCRIPTS = [
   {
     name: 'the jobs of the guides',
     lines: [
-      ...['wordcount.ts', 'longest.ts', 'latest.ts', 'top-words.ts'].map((file) => job(file)),
-      job('totals.mjs', 'sales.csv'),
-      job('clicks.mjs', 'users=users.csv clicks=logs'),
+      'node run-jobs.mjs wordcount.ts longest.ts latest.ts top-words.ts totals.mjs:sales.csv',
+      'howdah run clicks.mjs users=users.csv clicks=logs out --transport inproc',
+      'cat out/part-*',
     ],
     prints: [
       'be\t2\nnot\t1\nor\t1\nto\t2\n',
