@@ -3,8 +3,8 @@ import type { LauncherContext } from '@howdah/cluster';
 import { HowdahError, type JobId, type TaskLauncher } from '@howdah/contracts';
 import { jobOf, type JobLoader } from '@howdah/mr-core';
 import {
-  childProcessLauncher,
   inProcessDiskLauncher,
+  launcherOver,
   type LauncherFactory,
   type ProcessListeners,
   type TaskProcesses,
@@ -48,14 +48,13 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
   });
   if (!transport) return inside;
 
-  const outside = childProcessLauncher({
+  const outside = launcherOver(processes, {
     directory,
     transport,
     location,
     credentialsOf,
     events,
     onOutput,
-    processes,
     nameNode: () => nameNode,
   });
   const heldJobs = new Set<JobId>();

@@ -39,8 +39,6 @@ export interface ChildProcessOptions extends ProcessListeners {
   readonly location: NodeLocation;
   /** The credentials of a job's user. */
   readonly credentialsOf: (user: string) => Credentials;
-  /** Where its processes come from, if it shares that with other launchers. The caller closes it. */
-  readonly processes?: TaskProcesses;
 }
 
 /** A process between two attempts. */
@@ -55,6 +53,13 @@ interface Idle {
  * attempt succeeded waits for the next of the same job and type, with its code already hot.
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
+  const processes = new TaskProcesses();
+  const launcher = launcherOver(processes, options);
+  return { ...launcher, close: () => launcher.close().finally(() => processes.close()) };
+}
+
+/** A {@link childProcessLauncher} that shares its source of processes, which the caller closes. */
+export function launcherOver(processes: TaskProcesses, options: ChildProcessOptions): TaskLauncher {
   const { directory, transport, location, credentialsOf, events, onOutput } = options;
   const findNameNode = async (): Promise<Address> => options.nameNode();
   const folder = new TrackerFolder(
@@ -63,7 +68,6 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
     onOutput,
   );
   const spaces = new AttemptSpaces((attempt) => folder.createScratch(attempt));
-  const processes = options.processes ?? new TaskProcesses();
   const idle = new Set<Idle>();
   const busy = new Map<AttemptId, TaskProcessHandle>();
 
@@ -118,9 +122,7 @@ export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher
       await Promise.all([spaces.release(job), folder.releaseJob(job)]);
     },
     async close() {
-      await Promise.all([dismiss(() => true), spaces.release()]).finally(() =>
-        Promise.all([folder.close(), options.processes ? undefined : processes.close()]),
-      );
+      await Promise.all([dismiss(() => true), spaces.release()]).finally(() => folder.close());
     },
   };
 }
