@@ -59,8 +59,8 @@ export interface EmbeddedOptions
   readonly launcher?: LauncherFactory;
 }
 
-/** How many task processes start beside the daemons: enough for a small job's map and reduces. */
-const SPARE_PROCESSES = 3;
+/** How many task processes start beside the daemons: enough for a small job. */
+const SPARE_PROCESSES = 2;
 
 /** How many TaskTrackers one job gets. Two can share a machine's cores evenly, as three seldom can. */
 const TRACKERS_FOR_ONE_JOB = 2;

@@ -18,6 +18,8 @@ export class JobLifecycle {
   private readonly submissions = new Map<JobId, Promise<void>>();
   private readonly accesses = new Set<Access>();
   private readonly chores = new Set<Promise<unknown>>();
+  /** Chores that only keep HDFS in order. They are not worth finishing if it ends with the cluster. */
+  private readonly tidying = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
   private claiming?: Promise<void>;
 
@@ -77,6 +79,7 @@ export class JobLifecycle {
     system.close();
     for (const access of this.accesses) access.close();
     await this.finishChores();
+    await Promise.all(this.tidying);
   }
 
   private async recover(): Promise<Life> {
@@ -178,7 +181,7 @@ export class JobLifecycle {
     report({ type: 'job.state', job: status.job, state: status.state, reason });
     if (job) dispatcher.retire(job, clock.now());
     job?.end(status);
-    this.track(run.tidyUp(attempts));
+    this.track(run.tidyUp(attempts), this.tidying);
   }
 
   private connect(user: string, logins?: RemoteLogins): Access {
@@ -193,9 +196,9 @@ export class JobLifecycle {
   }
 
   /** Has {@link stop} wait for `work`. Its failure is for whoever else awaits it. */
-  private track(work: Promise<unknown>): void {
-    const chore = work.catch(() => undefined).finally(() => this.chores.delete(chore));
-    this.chores.add(chore);
+  private track(work: Promise<unknown>, chores: Set<Promise<unknown>> = this.chores): void {
+    const chore = work.catch(() => undefined).finally(() => chores.delete(chore));
+    chores.add(chore);
   }
 
   private async finishChores(): Promise<void> {

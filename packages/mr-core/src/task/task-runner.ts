@@ -73,7 +73,10 @@ export class TaskRunner {
 
   private async work(task: Task, files: TaskFiles): Promise<void> {
     const { job, spec, local, settings } = task;
-    if (spec.type === 'reduce') return runReduce(task, files);
+    if (spec.type === 'reduce') {
+      this.release();
+      return runReduce(task, files);
+    }
     if (local.reduces === 0)
       return runMap(task, spec.split, await files.open(job.output, job.mapOnlyCodecs), files);
 

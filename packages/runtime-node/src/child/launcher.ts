@@ -83,7 +83,9 @@ export function launcherOver(processes: TaskProcesses, options: ChildProcessOpti
 
   async function processFor(job: LocalJob, type: TaskType): Promise<TaskProcessHandle> {
     for (const process of idle) {
-      if (process.job !== job.id || process.type !== type || process.handle.hasExited) continue;
+      // A map's process is kept for further maps, if the job has any.
+      const suits = process.type === type || job.maps === 1;
+      if (process.job !== job.id || !suits || process.handle.hasExited) continue;
       idle.delete(process);
       return process.handle;
     }

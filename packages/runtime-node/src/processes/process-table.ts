@@ -35,12 +35,19 @@ function parsePs(output: Buffer): ProcessEntry[] {
   }));
 }
 
+/** What is older than this process cannot descend from it, so it is not looked into again. */
+let elders = { pids: new Set<string>(), sinceMs: -Infinity };
+/** An elder's id may pass to a new process, but not before all other ids have had their turn. */
+const ELDERS_MS = 1000;
+
 function readProcFolder(): ProcessEntry[] {
+  const nowMs = Date.now();
+  if (Math.abs(nowMs - elders.sinceMs) > ELDERS_MS) elders = { pids: new Set(), sinceMs: nowMs };
   const ownStart = statOf('self').startTicks;
   return readdirSync('/proc').flatMap((pid) => {
-    if (!/^\d+$/.test(pid)) return [];
+    if (!/^\d+$/.test(pid) || elders.pids.has(pid)) return [];
     const { state, parent, leader, startTicks } = statOf(pid);
-    // What is older than this process cannot descend from it, and is not looked into.
+    if (startTicks < ownStart) elders.pids.add(pid);
     if (state === '' || state === 'Z' || startTicks < ownStart) return [];
     return {
       pid: Number(pid),
