@@ -1,5 +1,7 @@
 /* The program of a task process: Hadoop's `Child`. */
 import { openAccess } from './child/access.js';
 import { runTaskLoop } from './child/task-loop.js';
+import { expectPassingBytes } from './garbage.js';
 
+expectPassingBytes();
 runTaskLoop({ openAccess });

@@ -35,6 +35,8 @@ export class RepeatTable {
     if (this.restsFor(tail - head)) return false;
     const { slots, hashes, found } = this;
     for (let i = head; i < tail; i++) hashes[i] = hashEntry(words, bounds[i]!, bounds[i + 1]!);
+    // With no branch to wait for, these trips to memory overlap. The next loop finds them cached.
+    for (let i = head; i < tail; i++) found[i] = slots[hashes[i]! & (slots.length - 2)]!;
     for (let i = head; i < tail; i++) found[i] = slots[slotOf(slots, hashes[i]!) + 1]!;
     this.arena.prefetchStarts(found, head, tail);
     return true;
