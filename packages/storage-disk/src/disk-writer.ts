@@ -2,12 +2,17 @@ import type { FileHandle } from 'node:fs/promises';
 import { HowdahError, type StorageWriter } from '@howdah/contracts';
 import type { Folder } from './folder.js';
 
+/** The disk is set to work after this many bytes, so that a sync finds little left to do. */
+const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
+
 /** A {@link StorageWriter} over a file that is open for appending. */
 export class DiskWriter implements StorageWriter {
   /** True at first: the file's last writer may have died before it synced. */
   private isDirty = true;
   private isNameSynced = false;
   private syncFailure?: unknown;
+  private unsyncedBytes = 0;
+  private writingBehind?: Promise<void>;
   private closing?: Promise<void>;
 
   constructor(
@@ -18,10 +23,12 @@ export class DiskWriter implements StorageWriter {
   ) {}
 
   append(data: Uint8Array): Promise<void> {
-    return this.run(() => {
+    return this.run(async () => {
       this.isDirty = true;
       // One `write` may take only part of the data. This goes on until all is written.
-      return this.file.appendFile(data);
+      await this.file.appendFile(data);
+      this.unsyncedBytes += data.length;
+      if (this.unsyncedBytes >= WRITE_BEHIND_BYTES) this.writingBehind ??= this.writeBehind();
     });
   }
 
@@ -33,12 +40,21 @@ export class DiskWriter implements StorageWriter {
     return (this.closing ??= this.run(() => this.flush().finally(this.release)));
   }
 
+  /** Syncs while appends go on. The kernel tells of a failure only once, so it is kept. */
+  private async writeBehind(): Promise<void> {
+    this.unsyncedBytes = 0;
+    await this.file.datasync().catch((error: unknown) => (this.syncFailure ??= error));
+    this.writingBehind = undefined;
+  }
+
   private async flush(): Promise<void> {
+    await this.writingBehind;
     // After a failed sync the kernel may drop the bytes, and call the next sync a success.
     if (this.syncFailure) throw this.syncFailure;
     try {
       if (this.isDirty) await this.file.sync();
       this.isDirty = false;
+      this.unsyncedBytes = 0;
       if (!this.isNameSynced) await this.folder.sync();
       this.isNameSynced = true;
     } catch (error) {

@@ -7,7 +7,7 @@ import { ReplicaMeta, type ReplicaFiles } from './replica-meta.js';
 import { readPackets, verifyPacket } from './replica-reader.js';
 
 /** Packets are gathered up to this size, and appended while the next arrive. */
-const BATCH_BYTES = 1024 * 1024;
+const BATCH_BYTES = 512 * 1024;
 
 /** Adds packets to a replica's files. */
 export class ReplicaWriter {
@@ -122,6 +122,7 @@ export class ReplicaWriter {
     this.batchBytes = 0;
     return this.onDisk(async () => {
       if (batchBytes === 0) return;
+      if (batch.length === 1) return this.files[0].append(batch[0]!);
       if (this.buffer.length < batchBytes) this.buffer = new Uint8Array(batchBytes);
       let at = 0;
       for (const data of batch) {
