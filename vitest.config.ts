@@ -11,12 +11,14 @@ export default defineConfig({
     setupFiles: ['./test/support/seed.ts'],
     // Many tests only wait for processes of their own, so even two cores have room for two files.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Loading every package's source again for each file would take a fifth of the time.
+    isolate: false,
     testTimeout: 120_000,
     hookTimeout: 300_000,
     projects: [
       {
         extends: true,
-        test: { name: 'quick', isolate: false, include: ['{packages/*/,}test/**/*.test.ts'] },
+        test: { name: 'quick', include: ['{packages/*/,}test/**/*.test.ts'] },
       },
       { extends: true, test: { name: 'slow', include: ['test/**/*.slow.ts'] } },
       { extends: true, test: { name: 'interop', include: ['test/**/*.interop.ts'] } },

@@ -66,6 +66,13 @@ test('after a failed sync, no later one claims success', async () => {
   expect(sync.mock.contexts[0].fd).toBe(-1);
 });
 
+test('a failure of the sync behind a long append is not lost', async () => {
+  const writer = await openDisk().create('a');
+  vi.spyOn(fileHandles, 'datasync').mockRejectedValueOnce({ code: 'EIO' });
+  await writer.append(new Uint8Array(9 * 2 ** 20));
+  await expect(writer.close()).rejects.toMatchObject({ code: 'IO_ERROR' });
+});
+
 test.each(['ENOSPC', 'EDQUOT'])('%s is STORAGE_FULL', async (name) => {
   const writer = await openDisk().create('a');
   vi.spyOn(fileHandles, 'appendFile').mockRejectedValue({ errno: -constants.errno[name] });
