@@ -222,5 +222,5 @@ export function expiryMs({ recheckMs, heartbeatSeconds }: HdfsSettings): number 
 /** After this long without renewal, another writer may take a file over. */
 export const SOFT_LEASE_MS = 60_000;
 
-/** After this long without renewal, the NameNode closes a file by itself. */
+/** After this long without renewal, the NameNode closes a file by itself, or deletes a draft. */
 export const HARD_LEASE_MS = 3_600_000;

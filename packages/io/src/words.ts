@@ -1,6 +1,6 @@
 /*
- * Loops that take four or eight bytes at a step. A `DataView` can read a word at any offset, but making one
- * costs as much as copying a record. So whoever holds a buffer keeps a view of it.
+ * Loops that take four or eight bytes at a step. A `DataView` can read a word at any offset, but
+ * making one costs as much as copying a record. So whoever holds a buffer keeps a view of it.
  */
 
 /** From this length on, a native copy repays the cost of calling it. */

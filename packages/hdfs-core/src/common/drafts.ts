@@ -3,11 +3,11 @@
  * NameNode knows such a name, and deletes a draft whose writer has given up or vanished.
  */
 import { baseName } from '@howdah/contracts';
-import { hexOf } from './ids.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
 
 /** A name for a draft, such as `.3f9c01d27be4._COPYING_`. */
 export function draftName(randomBytes: (count: number) => Uint8Array): string {
-  return `.${hexOf(randomBytes(6))}._COPYING_`;
+  return `.${bytesToHex(randomBytes(6))}._COPYING_`;
 }
 
 /** Whether `path` ends in a {@link draftName}. */

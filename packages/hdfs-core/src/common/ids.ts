@@ -1,13 +1,9 @@
 import type { Random } from '@howdah/contracts';
+import { bytesToHex } from '@noble/hashes/utils.js';
 
 /** A name that nobody else will pick, such as `DS-3f9a0c17b2e4d865`. */
 export function uniqueName(prefix: string, random: Random): string {
-  return `${prefix}-${hexOf(random.bytes(8))}`;
-}
-
-/** Two hexadecimal digits for each byte. */
-export function hexOf(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return `${prefix}-${bytesToHex(random.bytes(8))}`;
 }
 
 /** A whole number from 1 to 2³¹ − 1, which V8 stores without allocating. */

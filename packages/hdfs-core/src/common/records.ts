@@ -5,7 +5,7 @@
  *        3          1              4                     4
  */
 import { HowdahError, type Storage } from '@howdah/contracts';
-import { checksum } from '@howdah/io';
+import { checksum, viewOf } from '@howdah/io';
 import { ignore } from './mutex.js';
 
 /** The version of every stored format. A release that raises it must still read the older ones. */
@@ -26,11 +26,6 @@ export interface StoredRecord {
   readonly end: number;
   /** What it holds. */
   readonly payload: Uint8Array;
-}
-
-/** A view for reading and writing the big-endian numbers in `bytes`. */
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 /** `payload` as a record. */

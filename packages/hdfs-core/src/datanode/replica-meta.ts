@@ -7,8 +7,8 @@
  * A record is written once the bytes that it covers are on disk, and nothing is ever overwritten.
  * So after a crash the last whole record says what the replica is, and later bytes do not count.
  */
-import { CHECKSUM_BYTES } from '@howdah/io';
-import { findRecords, toRecord, viewOf, type ReadableFiles } from '../common/records.js';
+import { CHECKSUM_BYTES, viewOf } from '@howdah/io';
+import { findRecords, toRecord, type ReadableFiles } from '../common/records.js';
 
 const FIELDS_BYTES = 24;
 

@@ -1,7 +1,6 @@
 import { HowdahError, type Storage, type StorageWriter } from '@howdah/contracts';
-import { checksum, CHECKSUM_BYTES, chunkChecksums } from '@howdah/io';
+import { checksum, CHECKSUM_BYTES, chunkChecksums, viewOf } from '@howdah/io';
 import { ignore, Mutex } from '../common/mutex.js';
-import { viewOf } from '../common/records.js';
 import type { Packet } from '../protocol/transfer-protocol.js';
 import { ReplicaMeta, type ReplicaFiles } from './replica-meta.js';
 import { readPackets, verifyPacket } from './replica-reader.js';

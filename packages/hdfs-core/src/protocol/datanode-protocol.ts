@@ -1,6 +1,6 @@
+import { viewOf } from '@howdah/io';
 import { bytes, call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
-import { viewOf } from '../common/records.js';
 import { nameSchema, nodeSchema, type Block, type DataNodeRef } from './types.js';
 
 const CONDITIONS = ['sound', 'corrupt', 'gone'] as const;
