@@ -117,6 +117,8 @@ test('JSON holds the example', async () => {
 });
 
 test.each([
+  [['wordcount'], /needs at least one input\. Name a file/],
+  [['pi', 'in'], /makes its own input\. Name none/],
   [['wordcount', 'nowhere'], /input file:.*nowhere does not exist/],
   [['wordcount', 'in', '--expct', 'in'], /unknown option '--expct'. Did you mean --expect/],
   [['wordcount', 'in', '--junit', 'in'], /in exists and is not a JUnit report/],

@@ -93,7 +93,7 @@ export class Subject {
 
   /** Its input paths, each with its format. */
   inputs(): InputPath[] {
-    return bindInputs(this.stages[0]!.job, this.order.input, this.parse);
+    return bindInputs(this.stages[0]!.job, this.order.input, this.parse, { hasOutput: false });
   }
 
   /** Runs the job's file afresh. */

@@ -11,23 +11,28 @@ export type JobInputPaths =
   string | readonly string[] | Readonly<Record<string, string | readonly string[]>>;
 
 /**
- * Pairs each path with the format that reads it.
+ * Pairs each path with the format that reads it. A refusal speaks of an output only if the command
+ * takes one, which `hasOutput` tells.
  * @throws `INVALID_JOB`
  */
 export function bindInputs(
   { sources }: Job,
   given: JobInputPaths,
   parse: (text: string) => QualifiedPath,
+  { hasOutput = true } = {},
 ): InputPath[] {
   const names = [...sources.keys()];
   const bound = nameEach(names, given);
   const only = sources.get(undefined)?.input;
   if (only?.madeUpSplits) {
-    if (bound.length > 0) throw invalidJob('This job makes its own input. Name only its output.');
+    const remedy = hasOutput ? 'Name only its output.' : 'Name none.';
+    if (bound.length > 0) throw invalidJob(`This job makes its own input. ${remedy}`);
     return [{ path: { scheme: 'made-up', path: '/input' }, format: only }];
   }
-  if (bound.length === 0)
-    throw invalidJob('This job needs at least one input as well as an output.');
+  if (bound.length === 0) {
+    const more = hasOutput ? ' as well as an output.' : '. Name a file, a folder or a glob.';
+    throw invalidJob(`This job needs at least one input${more}`);
+  }
   if (
     bound.some(([name]) => !sources.has(name)) ||
     names.some((name) => !bound.some(([had]) => had === name))
