@@ -18,13 +18,19 @@ export function commaList(text: string, earlier: readonly string[] = []): string
   return [...earlier, ...text.split(',')];
 }
 
+/** Parses an option that gives a name a value. `form` shows how, if it does not. */
+export function nameAndValue(text: string, form: string): [name: string, value: string] {
+  const [, name, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
+  return [name, value!];
+}
+
 /** Hadoop's `-D key=value`, which may be repeated. Its value is `options.define`. */
 export function defineOption(): Option {
   return new Option('-D, --define <key=value>', 'set a configuration key').argParser(
     (text: string, earlier: Configuration = {}): Configuration => {
-      const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
-      if (key === undefined) throw new InvalidArgumentError('Write it as -D key=value.');
-      return { ...earlier, [key]: value! };
+      const [key, value] = nameAndValue(text, '-D key=value');
+      return { ...earlier, [key]: value };
     },
   );
 }

@@ -30,6 +30,7 @@ export type * from './launcher-factory.js';
 export * from './local-file-system.js';
 export * from './processes/process-tree.js';
 export * from './processes/watch-tree.js';
+export * from './quoting.js';
 export * as fsShell from './shell/index.js';
 export * from './remote-file-systems.js';
 export * from './slots.js';

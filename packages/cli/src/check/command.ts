@@ -1,19 +1,11 @@
-import type { Configuration } from '@howdah/contracts';
 import { InvalidArgumentError, type Command } from 'commander';
-import { commaList, defineOption, positiveNumber, wholeNumber } from '../options.js';
+import { positiveNumber, wholeNumber } from '../options.js';
+import { addJobOptions, type JobOptions } from '../run/job-options.js';
 
 /** The options of `howdah check`. */
-export interface CheckFlags {
+export interface CheckFlags extends JobOptions {
   /** How many reduce tasks the job is meant for. */
   readonly reducers?: number;
-  /** Configuration keys. */
-  readonly define?: Configuration;
-  /** The encoding of text input. */
-  readonly encoding?: string;
-  /** Files for the distributed cache. */
-  readonly files?: readonly string[];
-  /** Archives for the distributed cache. */
-  readonly archives?: readonly string[];
   /** The output that the job should give. */
   readonly expect?: string;
   /** Whether its lines may come in any order. */
@@ -49,11 +41,8 @@ export function addCheckCommand(program: Command): void {
     .usage('<example | job file> <input>... [options]')
     .argument('<words...>', 'the job, then local files, folders and globs')
     .allowUnknownOption()
-    .option('--reducers <count>', 'how many reduce tasks the job is meant for', wholeNumber)
-    .addOption(defineOption())
-    .option('--encoding <label>', 'the encoding of text input (default: utf-8)')
-    .option('--files <path[#name],...>', 'files that each task finds in its folder', commaList)
-    .option('--archives <path[#name],...>', 'archives that it finds there unpacked', commaList)
+    .option('--reducers <count>', 'how many reduce tasks the job is meant for', wholeNumber);
+  addJobOptions(command)
     .option('--expect <output>', 'a file or an output folder that the job must reproduce')
     .option('--ignore-order', 'with --expect: lines may come in any order')
     .option('--ignore-whitespace', 'with --expect: spaces, tabs and blank lines may differ')

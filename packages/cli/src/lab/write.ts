@@ -2,8 +2,8 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { HowdahError } from '@howdah/contracts';
+import { quoted } from '@howdah/runtime-node';
 import { printable } from '../printable.js';
-import { quoted } from '../run/replay-command.js';
 import { PACKAGE_ROOT, type LabName } from './labs.js';
 
 /** How a starter's links reach the package's root, from where the starter is kept. */

@@ -1,21 +1,13 @@
-import type { Configuration } from '@howdah/contracts';
 import { examples } from '@howdah/jobs';
 import { Option, type Command } from 'commander';
-import { commaList, defineOption, wholeNumber } from '../options.js';
+import { wholeNumber } from '../options.js';
+import { addJobOptions, type JobOptions } from './job-options.js';
 import { addSubmitOptions, type SubmitOptions } from './submit-options.js';
 
 /** The options of `howdah run`. */
-export interface RunOptions extends SubmitOptions {
+export interface RunOptions extends JobOptions, SubmitOptions {
   /** How many reduce tasks. */
   readonly reducers?: number;
-  /** Configuration keys. */
-  readonly define?: Configuration;
-  /** The encoding of text input. */
-  readonly encoding?: string;
-  /** Files for the distributed cache. */
-  readonly files?: readonly string[];
-  /** Archives for the distributed cache. */
-  readonly archives?: readonly string[];
   /** What runs the tasks. */
   readonly engine?: 'howdah' | 'spark';
   /** Spark's master URL. */
@@ -34,15 +26,8 @@ export function addRunCommand(program: Command): void {
     .usage('<example | job file> <input>... <output> [options]')
     .argument('<job>', 'an example, or a .ts, .js or .mjs file')
     .argument('<paths...>', 'input files, folders and globs, then a new folder for the output')
-    .option('--reducers <count>', 'how many reduce tasks; 0 for a map-only job', wholeNumber)
-    .addOption(defineOption())
-    .option('--encoding <label>', 'the encoding of text input (default: utf-8)')
-    .option('--files <path[#name],...>', 'files that each task finds in its folder', commaList)
-    .option(
-      '--archives <path[#name],...>',
-      'archives that each task finds there unpacked',
-      commaList,
-    )
+    .option('--reducers <count>', 'how many reduce tasks; 0 for a map-only job', wholeNumber);
+  addJobOptions(command)
     .addOption(
       new Option('--engine <name>', 'what runs the tasks (default: howdah)').choices([
         'howdah',

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
+import { quoted } from '@howdah/runtime-node';
 
 /** This very command, for a shell, changed so that it runs only `task`. */
 export function replayCommand(task: string): string {
@@ -13,9 +14,4 @@ export function shellCommand(args: readonly string[]): string {
   const whole = realpathSync(process.argv[1] ?? '');
   const near = relative('', whole);
   return ['node', near.startsWith('..') ? whole : near, ...args].map(quoted).join(' ');
-}
-
-/** `word` as a shell must be given it. */
-export function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

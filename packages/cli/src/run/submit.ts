@@ -12,8 +12,6 @@ import { resultAsJson, resultAsText } from './result.js';
 import type { SubmitOptions } from './submit-options.js';
 import { openTrace } from './trace.js';
 
-export { addSubmitOptions, type SubmitOptions } from './submit-options.js';
-
 type Request = JobRequest<JobSource> & EmbeddedOptions;
 
 /** What runs a job when there is no `--cluster`. */

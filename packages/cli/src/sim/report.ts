@@ -1,3 +1,4 @@
+import { quoted } from '@howdah/runtime-node';
 import {
   CHECKERS,
   describeFault,
@@ -78,8 +79,4 @@ export function totalLine(report: CampaignReport): string {
 
 function some(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-function quoted(word: string): string {
-  return /^[\w@./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

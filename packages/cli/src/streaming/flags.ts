@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { wholeNumber } from '../options.js';
+import { nameAndValue, wholeNumber } from '../options.js';
 
 /** A key and its value, in the order in which they were given. */
 export type Definition = readonly [key: string, value: string];
@@ -55,9 +55,7 @@ type Parser = (text: string, earlier: never) => unknown;
 const each = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
 
 function definition(text: string, earlier: readonly Definition[] = []): Definition[] {
-  const [, key, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
-  if (key === undefined) throw new InvalidArgumentError('Write it as name=value.');
-  return [...earlier, [key, value!]];
+  return [...earlier, nameAndValue(text, 'name=value')];
 }
 
 /** The second of two would win in silence. */

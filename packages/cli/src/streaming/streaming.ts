@@ -1,7 +1,8 @@
 import { isHowdahError, type ErrorCode } from '@howdah/contracts';
 import type { Command } from 'commander';
 import { printable } from '../printable.js';
-import { submit, type SubmitOptions } from '../run/submit.js';
+import type { SubmitOptions } from '../run/submit-options.js';
+import { submit } from '../run/submit.js';
 import type { StreamingFlags } from './flags.js';
 import { requestOf } from './request.js';
 

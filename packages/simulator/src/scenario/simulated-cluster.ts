@@ -6,7 +6,7 @@ import {
   type HowdahEvent,
   type NodeLocation,
 } from '@howdah/contracts';
-import type { HdfsClient, HdfsCreateOptions } from '@howdah/hdfs-core';
+import { replicaFiles, type HdfsClient, type HdfsCreateOptions } from '@howdah/hdfs-core';
 import { readAll } from '@howdah/io';
 import type { JobAdmin, JobModule, JobResult, TaskContext } from '@howdah/mr-core';
 import { sleep } from '@howdah/rpc';
@@ -263,7 +263,7 @@ export class SimulatedCluster {
       const place = where.host ?? 'any node';
       throw new HowdahError('NOT_FOUND', `Block ${index} of ${path} is not on ${place}.`);
     }
-    this.disksOf(node.host)[0]!.flipBit(`blk_${located.block.id}`);
+    this.disksOf(node.host)[0]!.flipBit(replicaFiles(located.block.id).data);
     return node.host;
   }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readSettings, type Address, type Configuration, type Transport } from '@howdah/contracts';
+import { hostOf } from '@howdah/webhdfs';
 import type { Interfaces } from '../folder/adapters.js';
 import type { DaemonRecord } from '../folder/daemon-folder.js';
 import type { Role } from '../roles.js';
@@ -34,7 +35,7 @@ export function endpointOf(role: Role, conf: Configuration): Endpoint {
 function endpoint(address: Address, apart: Interfaces): Endpoint {
   const isSetApart = Object.values(apart).some(Boolean);
   if (address === daemonSettings.nameNode.default && !isSetApart) return {};
-  const host = address.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
+  const host = hostOf(address);
   const isMaster = 'bindHost' in apart;
   return {
     interfaces: isMaster

@@ -16,7 +16,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { topology } from '@howdah/cluster';
 import { hasCode, HowdahError, type NodeLocation } from '@howdah/contracts';
 import { createSecret, type ClusterSecret } from '@howdah/rpc';
-import { currentUser, systemRandom } from '@howdah/runtime-node';
+import { currentUser, quoted, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import * as z from 'zod/mini';
 import { MASTER_ROLES, parseName, WORKER_ROLES, type DaemonId } from '../roles.js';
@@ -106,9 +106,7 @@ export class ClusterFolder {
 
   /** A `howdah` command on this cluster, for a message to point to. */
   command(words: string): string {
-    const isPlain = /^[\w./-]+$/.test(this.path);
-    const path = isPlain ? this.path : `'${this.path.replaceAll("'", String.raw`'\''`)}'`;
-    return `\`howdah ${words} --cluster ${path}\``;
+    return `\`howdah ${words} --cluster ${quoted(this.path)}\``;
   }
 
   /** What the cluster is made of. */
