@@ -89,8 +89,12 @@ export class Preemption {
       const account = { pool, share: shares[index]!, held: sum(own.map((one) => one.slotsEach)) };
       return own.map((attempt) => ({ ...attempt, account }));
     });
-    // Attempts that are still dying of an earlier round have been paid with once already.
-    owed -= sum(pools.map(({ held }) => held)) - sum(attempts.map(({ slotsEach }) => slotsEach));
+    // Attempts that are still dying of an earlier round have been paid with once already. They hold
+    // slots but are not listed. A pool's `held` would count this heartbeat's launches among them.
+    const running = pools.flatMap(({ jobs }) =>
+      jobs.map(({ job, slotsEach }) => job.tasks[this.type].running * slotsEach),
+    );
+    owed -= sum(running) - sum(attempts.map(({ slotsEach }) => slotsEach));
 
     const decisions: Decision[] = [];
     attempts.reverse().sort((a, b) => b.startedMs - a.startedMs);

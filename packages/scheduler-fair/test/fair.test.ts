@@ -89,6 +89,18 @@ describe('preemption', () => {
 
   test('kills only 30 for a minimum of 30', () => expect(crowdedOut(30).kills).toEqual([30, 0]));
 
+  test('collects the whole debt on a heartbeat that also brings a launch', () => {
+    const pools = { bob: { minMaps: 5, minSharePreemptionTimeoutMs: 600 } };
+    const model = cluster({ preemption: true, pools }, 1, 10);
+    model.submit({ maps: 9 });
+    model.submit({ maps: 1, taskMs: 900 });
+    model.heartbeat(1);
+    model.submit({ maps: 5, user: 'bob' });
+    model.run(900);
+    const { launched, preempted } = model.heartbeat(1);
+    expect([launched.length, preempted.length]).toEqual([1, 4]);
+  });
+
   test('comes to rest, though the victims are left with less than a slot each', () => {
     const timing = { preemptionIntervalMs: 0, fairSharePreemptionTimeoutMs: 600 };
     const model = cluster({ preemption: true, pools: { big: { weight: 6 } }, ...timing }, 1, 4);
