@@ -1,7 +1,7 @@
 import { HowdahError, type NodeLocation } from '@howdah/contracts';
 
 /** The most nodes that one cluster is given. */
-export const MAX_NODES = 1000;
+const MAX_NODES = 1000;
 
 /**
  * `node1`, `node2` and so on, dealt out over `/rack1`, `/rack2` and so on.

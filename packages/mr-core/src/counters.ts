@@ -1,7 +1,7 @@
 import { HowdahError, type CounterValue } from '@howdah/contracts';
 
 /** The most counters that a job may have. */
-export const MAX_COUNTERS = 120;
+const MAX_COUNTERS = 120;
 
 const MAX_NAME_LENGTH = 256;
 

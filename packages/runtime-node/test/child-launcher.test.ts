@@ -7,8 +7,8 @@ import { childProcessLauncher } from '../src/index.js';
 
 const never = () => new Promise(() => {});
 
-/** A launcher for a map-only job on local files, which never calls a cluster. */
-function launch(mapBody) {
+/** A launcher for a job on local files, map-only unless `changes` say so. It never calls a cluster. */
+function launch(mapBody, changes = {}) {
   const { cwd } = workspace({ in: 'a\n' });
   const file = (name) => ({ scheme: 'file', path: join(cwd, name) });
   const launcher = childProcessLauncher({
@@ -29,6 +29,7 @@ function launch(mapBody) {
     output: file('out'),
     maps: 2,
     reduces: 0,
+    ...changes,
   };
   const umbilical = {
     statusUpdate() {},
@@ -36,12 +37,12 @@ function launch(mapBody) {
     mapCompletions: never,
     commitPending: async () => {},
   };
-  function run(partition) {
-    const attempt = `attempt_1_0001_m_00000${partition}_0`;
+  function run(partition, type = 'map') {
+    const attempt = `attempt_1_0001_${type[0]}_00000${partition}_0`;
     mkdirSync(join(cwd, `out/_temporary/_${attempt}`), { recursive: true });
     const split = { file: file('in'), offset: 0, sizeBytes: 2 };
     const killer = new AbortController();
-    const task = { job: job.id, attempt, partition, type: 'map', split };
+    const task = { job: job.id, attempt, partition, type, split };
     onTestFinished(() => killer.abort());
     return { attempt, killer, ended: launcher.run(job, task, umbilical, killer.signal) };
   }
@@ -67,6 +68,19 @@ test('a reused process gives each attempt its cache and its own log, and keeps n
   expect(lastLines).toEqual([0, 1].map((partition) => [pid, expect.any(Number), 'a', partition]));
   await launcher.releaseJob('job_1_0001');
   expect(await launcher.taskLog('attempt_1_0001_m_000000_0')).toContain('xxx');
+});
+
+test.each([
+  [{}, 'is', 200],
+  [{ 'mapreduce.reduce.memory.mb': '1000' }, 'is not', 800],
+])("under %j a reduce %s run in the only map's process", async (conf, verb, heapMb) => {
+  const code = `return {
+    setupMap: () => void (globalThis.hasMapped = true),
+    setupReduce() { throw new Error(process.execArgv + (globalThis.hasMapped ? ' is' : ' is not') + ' reused'); },
+  };`;
+  const { run } = launch('', { conf, bundle: { code }, maps: 1, reduces: 1 });
+  await run(0).ended;
+  await expect(run(0, 'reduce').ended).rejects.toThrow(`size=${heapMb} ${verb} reused`);
 });
 
 test('between attempts, a process stands in a folder that exists', async () => {

@@ -30,6 +30,6 @@ export interface TaskContext {
   progress(): void;
   /** The local path of a file given with `--files`, or of the folder that an archive became. */
   cachedFile(name: string): string;
-  /** Adds text to the attempt's log. It is absent where the process's stderr already is that log. */
+  /** Adds text to the attempt's log. It is absent where no log is kept, as under `testJob`. */
   readonly log?: (text: string) => void;
 }

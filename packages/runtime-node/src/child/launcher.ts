@@ -50,7 +50,7 @@ interface Idle {
 
 /**
  * Runs each attempt in a child process, so that no job can harm its TaskTracker. A process whose
- * attempt succeeded waits for the next of the same job and type, with its code already hot.
+ * attempt succeeded waits for the next of the same job, with its code already hot.
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
   const processes = new TaskProcesses();
@@ -82,16 +82,17 @@ export function launcherOver(processes: TaskProcesses, options: ChildProcessOpti
   }
 
   async function processFor(job: LocalJob, type: TaskType): Promise<TaskProcessHandle> {
+    const heapMb = heapMbOf(job.conf, type);
     for (const process of idle) {
-      // A map's process is kept for further maps, if the job has any.
-      const suits = process.type === type || job.maps === 1;
+      // A map's process is kept for further maps. If the job has none, it may serve a reduce.
+      const suits = (process.type === type || job.maps === 1) && process.handle.heapMb === heapMb;
       if (process.job !== job.id || !suits || process.handle.hasExited) continue;
       idle.delete(process);
       return process.handle;
     }
     // The slot passes to this job, so there are never more processes than slots.
     await dismiss((process) => process.type === type);
-    const blank = processes.take(heapMbOf(job.conf, type));
+    const blank = processes.take(heapMb);
     return new TaskProcessHandle(blank, job, contactFor(job), findNameNode, events);
   }
 

@@ -35,10 +35,11 @@ export class TaskProcessHandle {
   attemptCount = 0;
   /** Whether it has ended. */
   hasExited = false;
+  /** The limit on its heap. */
+  readonly heapMb: number;
 
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
-  private readonly heapMb: number;
   private readonly mark: string;
   private log?: TaskLog;
   private run?: Run;
