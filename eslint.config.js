@@ -128,7 +128,7 @@ export default defineConfig(
     // Job files, written as a user would write them.
     ignores: ['site/playground/examples/*'],
     languageOptions: {
-      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+      parserOptions: { project: 'tsconfig.all.json', tsconfigRootDir: import.meta.dirname },
     },
     plugins: { jsdoc },
     rules: {

@@ -1,7 +1,9 @@
 import { ESLint } from 'eslint';
 import { expect, test } from 'vitest';
 
-const eslint = new ESLint();
+// Where CI is set, the parser would otherwise read each file from disk, and not take the text given.
+const parserOptions = { disallowAutomaticSingleRunInference: true };
+const eslint = new ESLint({ overrideConfig: { languageOptions: { parserOptions } } });
 
 async function restrictions(name, code) {
   const [{ messages }] = await eslint.lintText(code, { filePath: `packages/${name}/src/index.ts` });
