@@ -5,6 +5,14 @@ import { chanceOfLocal, checkFormula } from '../packages/simulator/src/experimen
 import { POLICIES, runUnder } from '../packages/simulator/src/experiments/locality.js';
 import { RIG } from '../packages/simulator/src/experiments/rig.js';
 import { stragglerExperiment } from '../packages/simulator/src/experiments/stragglers.js';
+import { workspace } from './support/command.js';
+
+test("the command does not write its plot over somebody's drawing", async () => {
+  const { howdah, read } = workspace({ 'mine.svg': '<svg/>' });
+  const { code, stderr } = await howdah('experiment', 'stragglers', '--out', 'mine.svg');
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Give --out a new name')]);
+  expect(read('mine.svg')).toBe('<svg/>');
+});
 
 test('the formula gives the known chances', () => {
   expect([1, 3, 10, 100].map((left) => chanceOfLocal(left).toFixed(3))).toEqual([

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
 import { localityExperiment, stragglerExperiment } from '@howdah/simulator';
+import { holdsOtherData } from '../other-data.js';
 import type { ExperimentFlags, ExperimentName } from './command.js';
 import { showLocality } from './locality.js';
 import type { Shown } from './shown.js';
@@ -20,6 +21,10 @@ export async function runExperiment(name: ExperimentName, flags: ExperimentFlags
       'INVALID_ARGUMENT',
       `The plot is SVG. Give --out a name that ends in .svg, not "${out}".`,
     );
+  }
+  if (holdsOtherData(out, /"howdah-plot"/)) {
+    const problem = `${out} exists, and is not an experiment's plot. Give --out a new name.`;
+    throw new HowdahError('ALREADY_EXISTS', problem);
   }
   await mkdir(dirname(out), { recursive: true });
   process.stderr.write('Simulating...\n');

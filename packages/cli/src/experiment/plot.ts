@@ -85,6 +85,8 @@ export function slide(content: {
   const { width, height, margin } = SLIDE;
   const svg = xmlbuilder.create('svg', { headless: true }).attribute({
     xmlns: 'http://www.w3.org/2000/svg',
+    // Tells a plot that may be replaced from somebody's drawing.
+    class: 'howdah-plot',
     viewBox: `0 0 ${width} ${height}`,
     role: 'img',
     'font-family': 'Helvetica, Arial, sans-serif',
