@@ -1,6 +1,9 @@
 import { readdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { Plugin } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
+import { asFunction, lateCodeHandedIn } from './scripts/cached-script.js';
 import { jsonAsText } from './scripts/json-as-text.js';
 import { licenceNotices } from './scripts/licence-notices.js';
 import { browserBundles } from './tsup.browser.js';
@@ -15,7 +18,7 @@ const common: Options = {
 };
 
 /** Bundles every workspace and library in. Only esbuild stays outside, since it has a binary. */
-function selfContained(outDir: string): Options {
+function selfContained(outDir: string, ...plugins: Plugin[]): Options {
   return {
     ...common,
     outDir,
@@ -24,37 +27,82 @@ function selfContained(outDir: string): Options {
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-    esbuildPlugins: [jsonAsText, licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`)],
+    esbuildPlugins: [jsonAsText, ...plugins, licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`)],
     esbuildOptions(options) {
       options.conditions = ['howdah-source'];
-      // Node is given RxJS's CommonJS build, from which nothing unused can be dropped.
-      options.alias = { rxjs: resolve('node_modules/rxjs/dist/esm/index.js') };
+      // Node is given their CommonJS builds, from which nothing unused can be dropped.
+      options.alias = {
+        rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),
+        tslib: resolve('node_modules/tslib/tslib.es6.mjs'),
+      };
     },
+  };
+}
+
+/** Leads to the bundle of Fastify. It is as large as all the rest, and few processes need it. */
+function fastifyAt(path: string): Plugin {
+  return {
+    name: 'fastify-apart',
+    setup(build) {
+      build.onResolve({ filter: /^fastify$/ }, () => ({ path, namespace: 'apart' }));
+      build.onLoad({ filter: /./, namespace: 'apart' }, () => ({
+        contents: `module.exports = require(${JSON.stringify(path)});`,
+      }));
+      build.onResolve({ filter: /./, namespace: 'apart' }, () => ({ path, external: true }));
+    },
+  };
+}
+
+/** A program that starts often, as one script whose bytecode can be kept. */
+function script(outDir: string, entry: string): Options {
+  const plugins = [lateCodeHandedIn, fastifyAt('../fastify/index.cjs')];
+  return { ...selfContained(outDir, ...plugins), ...asFunction, entry: { script: entry } };
+}
+
+/** The few lines that load a {@link script}. */
+function starter(entry: Record<string, string>): Options {
+  return {
+    ...common,
+    entry,
+    noExternal: [/./],
+    splitting: false,
+    esbuildOptions: (options) => void (options.conditions = ['howdah-source']),
   };
 }
 
 /** The package `howdah`, in a few files, so that it installs on its own and starts quickly. */
 export default defineConfig([
   {
-    ...selfContained('dist'),
+    ...selfContained('dist', fastifyAt('./fastify/index.cjs')),
     entry: {
       index: 'src/index.ts',
       conformance: 'src/conformance.ts',
       simulator: 'src/simulator.ts',
-      howdah: 'packages/cli/src/main.ts',
       'sim-thread': 'packages/cli/src/sim-thread.ts',
       'check-process': 'packages/conformance/src/check-process.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       watchdog: 'packages/runtime-node/src/watchdog.ts',
     },
-    clean: ['!browser/**', '!examples/**', '!spark/**', '!task/**', '!*.d.ts'],
+    clean: ['!*/**', '!*.d.ts', '!howdah.js'],
   },
   {
-    // Apart from the rest, so that a task loads none of the daemons' code.
-    ...selfContained('dist/task'),
-    entry: { process: 'packages/runtime-node/src/task-process.ts' },
-    clean: true,
+    ...selfContained('dist/fastify'),
+    entry: { index: 'node_modules/fastify/fastify.js' },
+    format: 'cjs',
+    banner: {},
+  },
+  script('dist/command', 'src/programs/command-script.ts'),
+  // Apart from the command, so that a task loads none of the daemons' code.
+  script('dist/task', 'src/programs/task-script.ts'),
+  starter({ howdah: 'src/programs/howdah.ts' }),
+  {
+    // As CommonJS, which spares each task the start of Node's module loader.
+    ...starter({ 'task/process': 'src/programs/task-process.ts' }),
+    format: 'cjs',
+    outExtension: () => ({ js: '.js' }),
+    define: { 'import.meta.filename': '__filename' },
+    onSuccess: () => writeFile('dist/task/package.json', '{ "type": "commonjs" }\n'),
   },
   {
     // What runs on Spark, and likewise needs none of it.

@@ -3,6 +3,7 @@ import {
   childProcessLauncher,
   compileAdapter,
   factoryOf,
+  importModule,
   inProcessDiskLauncher,
   loadAdapter,
   resolveAdapter,
@@ -78,5 +79,5 @@ export async function resolveCandidate(
 /** A candidate's factory. */
 export async function loadCandidate(port: PortName, specifier: string): Promise<unknown> {
   if (port !== 'filesystem' && port !== 'launcher') return loadAdapter(port, specifier);
-  return ours[port].get(specifier) ?? factoryOf(port, await import(specifier));
+  return ours[port].get(specifier) ?? factoryOf(port, await importModule(specifier));
 }

@@ -1,6 +1,5 @@
 import type { Random } from '@howdah/contracts';
-import { hmac } from '@noble/hashes/hmac.js';
-import { sha256 } from '@noble/hashes/sha2.js';
+import { hmacSha256 } from '#hmac';
 
 /** Made when a cluster is formatted, and held by its daemons. It never crosses the network. */
 export interface ClusterSecret {
@@ -25,5 +24,5 @@ export function createSecret(owner: string, random: Random): ClusterSecret {
 
 /** The credentials of `user`, by default the cluster's owner. */
 export function credentialsFor(secret: ClusterSecret, user: string = secret.owner): Credentials {
-  return { user, key: hmac(sha256, secret.key, new TextEncoder().encode(`user:${user}`)) };
+  return { user, key: hmacSha256(secret.key, new TextEncoder().encode(`user:${user}`)) };
 }

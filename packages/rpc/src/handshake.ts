@@ -11,8 +11,7 @@
  * caller's proof on to a live daemon.
  */
 import { HowdahError, type Address, type Connection, type Random } from '@howdah/contracts';
-import { hmac } from '@noble/hashes/hmac.js';
-import { sha256 } from '@noble/hashes/sha2.js';
+import { hmacSha256 } from '#hmac';
 import * as z from 'zod/mini';
 import { credentialsFor, type ClusterSecret, type Credentials } from './credentials.js';
 import { pack, unpack } from './packing.js';
@@ -86,7 +85,7 @@ function proof(
   hello: z.infer<typeof helloStep>,
   challenge: Uint8Array,
 ): Uint8Array {
-  return hmac(sha256, key, pack([role, hello.user, hello.address, hello.challenge, challenge]));
+  return hmacSha256(key, pack([role, hello.user, hello.address, hello.challenge, challenge]));
 }
 
 /** Takes the same time wherever the two differ, so that timing gives nothing away. */

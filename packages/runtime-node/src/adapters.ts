@@ -1,5 +1,6 @@
 import type { SchedulerFactory, StorageFactory, TransportFactory } from '@howdah/contracts';
 import { compileAdapter, factoryOf } from './adapter-modules.js';
+import { importModule } from './late-code.js';
 
 /** The factory that each port's adapters export. */
 export interface AdapterFactories {
@@ -52,6 +53,6 @@ export async function loadAdapter<P extends Port>(
   port: P,
   specifier: string,
 ): Promise<AdapterFactories[P]> {
-  const importer: Importer = builtIn[port][specifier] ?? (() => import(specifier));
+  const importer: Importer = builtIn[port][specifier] ?? (() => importModule(specifier));
   return factoryOf(port, await importer()) as AdapterFactories[P];
 }

@@ -7,6 +7,7 @@ import { API_MODULES, JobLoader } from '@howdah/mr-core';
 import * as api from '@howdah/mr-core/api';
 import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
+import { compileAsync } from './late-code.js';
 import { unlessMissing } from './local-files/errors.js';
 import { STREAMING_MODULE, streamingJob } from './streaming/job.js';
 
@@ -21,7 +22,9 @@ if (commonJs?.constructor !== Object || Object.keys(commonJs).length > 0) __job 
 /** A loader whose jobs may import Node's own modules, and which has Streaming. */
 export function nodeJobLoader(): JobLoader {
   const fromNode = createRequire(import.meta.url);
-  return new JobLoader((name) => (name === STREAMING_MODULE ? streamingJob : fromNode(name)));
+  const provide = (name: string): unknown =>
+    name === STREAMING_MODULE ? streamingJob : fromNode(name);
+  return new JobLoader(provide, compileAsync);
 }
 
 /**

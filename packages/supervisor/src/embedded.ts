@@ -30,6 +30,7 @@ import {
   temporaryFolder,
   type LauncherFactory,
   type ProcessListeners,
+  type TemporaryFolder,
 } from '@howdah/runtime-node';
 import {
   acceptingFiles,
@@ -59,9 +60,6 @@ export interface EmbeddedOptions
   readonly launcher?: LauncherFactory;
 }
 
-/** How many task processes start beside the daemons: enough for a small job. */
-const SPARE_PROCESSES = 2;
-
 /** How many TaskTrackers one job gets. Two can share a machine's cores evenly, as three seldom can. */
 const TRACKERS_FOR_ONE_JOB = 2;
 
@@ -81,7 +79,7 @@ export type EmbeddedCluster = Cluster<JobSource>;
  */
 export async function createCluster(options: EmbeddedOptions = {}): Promise<EmbeddedCluster> {
   const workingDirectories = [homeOf(currentUser()), localDirectory()];
-  const cluster = await startCluster(options, { workingDirectories, spares: 0 });
+  const cluster = await startCluster(options, { workingDirectories, hasSpares: false });
   return { ...cluster, runJob: acceptingFiles(cluster) };
 }
 
@@ -91,10 +89,10 @@ export async function createCluster(options: EmbeddedOptions = {}): Promise<Embe
  * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why the job could not be submitted.
  */
 export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobResult> {
-  const spares = isJobObject(request.job) || request.replay !== undefined ? 0 : SPARE_PROCESSES;
+  const hasSpares = expectsTaskProcesses(request);
   const taskTrackers = request.nodes === undefined ? TRACKERS_FOR_ONE_JOB : undefined;
   const workingDirectories = [localDirectory(), homeOf(currentUser())];
-  const starting = startCluster(request, { workingDirectories, taskTrackers, spares });
+  const starting = startCluster(request, { workingDirectories, taskTrackers, hasSpares });
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
     return await acceptingFiles(cluster)({ ...request, job });
@@ -103,29 +101,39 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
   }
 }
 
+/** A guess, made before any adapter has loaded. A spare that is not needed costs only its start. */
+function expectsTaskProcesses(request: JobRequest<JobSource> & EmbeddedOptions): boolean {
+  const { job, replay, launcher, transport = 'tcp' } = request;
+  const mayLeave = typeof transport === 'string' && transport !== 'inproc';
+  return mayLeave && !launcher && !isJobObject(job) && replay === undefined;
+}
+
 function localDirectory(): QualifiedPath {
   return { scheme: 'file', path: process.cwd() };
 }
 
 /** What differs between a cluster for one job and a cluster for many. */
 interface Purpose extends Pick<ClusterOptions, 'workingDirectories' | 'taskTrackers'> {
-  readonly spares: number;
+  /** Whether two task processes, enough for a small job, start before they are needed. */
+  readonly hasSpares: boolean;
 }
 
 async function startCluster(
   options: EmbeddedOptions,
-  { workingDirectories, taskTrackers, spares }: Purpose,
+  { workingDirectories, taskTrackers, hasSpares }: Purpose,
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
-  const { path: directory, remove: removeDirectory } = await temporaryFolder();
   const processes = new TaskProcesses();
-  const cleanUp = (): Promise<void> => processes.close().finally(removeDirectory);
+  const startSpare = (): void =>
+    processes.startSpares(hasSpares ? 1 : 0, readJobSettings(conf ?? {}).childHeapMb);
+  let folder: TemporaryFolder | undefined;
+  const cleanUp = (): Promise<void> => processes.close().finally(folder?.remove);
   try {
+    startSpare();
+    folder = await temporaryFolder();
+    const directory = folder.path;
     const { transportModule, ...adapters } = await openAdapters(options, directory);
-    if (transportModule && !options.launcher) {
-      processes.startSpares(spares, readJobSettings(conf ?? {}).childHeapMb);
-    }
     const loader = nodeJobLoader();
     const choice = {
       directory,
@@ -154,6 +162,8 @@ async function startCluster(
       workingDirectories,
       loader,
     });
+    // Only now, since two that boot at once would leave the daemons no core on a small machine.
+    startSpare();
     return { ...cluster, stop: () => cluster.stop().finally(cleanUp) };
   } catch (error) {
     await cleanUp();

@@ -20,10 +20,11 @@ export async function perform(
   { define: conf = {}, ...choice }: ClusterChoice & { readonly define?: Configuration },
 ): Promise<number> {
   let opening: Promise<OpenCluster> | undefined;
+  let restoreCollector: (() => void) | undefined;
   async function open(): Promise<OpenCluster> {
     checkSpelling(conf);
     const cluster = await openCluster(requireCluster(choice), { conf, user: chosenUser() });
-    expectPassingBytes();
+    restoreCollector = expectPassingBytes();
     return cluster;
   }
   try {
@@ -38,5 +39,7 @@ export async function perform(
     });
   } finally {
     await (await opening?.catch(() => undefined))?.close();
+    // The command's bytecode is kept next, and is good only under the flags that it starts with.
+    restoreCollector?.();
   }
 }

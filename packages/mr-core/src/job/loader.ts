@@ -13,15 +13,24 @@ export type Require = (specifier: string) => unknown;
 
 type Evaluate = (require: Require) => Promise<unknown>;
 
-const AsyncFunction = (async () => undefined).constructor as new (...source: string[]) => Evaluate;
+/** Makes an async function of one parameter out of its source. */
+type Compile = (parameter: string, body: string) => unknown;
+
+const AsyncFunction = (async () => undefined).constructor as Compile;
 
 /** Turns bundles into jobs. */
 export class JobLoader {
   private readonly compiled = new WeakMap<JobBundle, Evaluate>();
   private readonly held = new Map<string, JobModule>();
 
-  /** @param require - By default a job can import nothing but the job API. */
-  constructor(private readonly require: Require = refuse) {}
+  /**
+   * @param require - By default a job can import nothing but the job API.
+   * @param compileAsync - What a job's `import()` can do depends on where its function was made.
+   */
+  constructor(
+    private readonly require: Require = refuse,
+    private readonly compileAsync: Compile = AsyncFunction,
+  ) {}
 
   /** A bundle that stands for `job`. It means something to this loader only, so it cannot travel. */
   hold(job: JobModule): JobBundle {
@@ -57,9 +66,8 @@ export class JobLoader {
   }
 
   private compile(bundle: JobBundle): Evaluate {
-    const evaluate =
-      this.compiled.get(bundle) ??
-      new AsyncFunction('require', `'use strict';${bundle.code}\n//# sourceURL=${BUNDLE_NAME}`);
+    const body = `'use strict';${bundle.code}\n//# sourceURL=${BUNDLE_NAME}`;
+    const evaluate = this.compiled.get(bundle) ?? (this.compileAsync('require', body) as Evaluate);
     this.compiled.set(bundle, evaluate);
     return evaluate;
   }

@@ -1,4 +1,4 @@
-import { isHowdahError, messageOf } from '@howdah/contracts';
+import { isHowdahError, messageOf, type TaskType } from '@howdah/contracts';
 import { explainThrown, TaskRunner, type Attempt } from '@howdah/mr-core';
 import { nodeJobLoader } from '../bundler.js';
 import { DiskScratch } from '../disk-scratch.js';
@@ -10,6 +10,8 @@ import { findNameNode, hear, listen, openUmbilical, tell } from './umbilical.js'
 export interface TaskProgram extends Pick<Attempt, 'fetch'> {
   /** Reaches the job's files. */
   readonly openAccess: typeof openAccess;
+  /** Called after each attempt that succeeds, while the process is still sure to be alive. */
+  readonly afterTask?: (type: TaskType) => void;
 }
 
 /** Makes this process a task process, which runs attempts of one job, one at a time. */
@@ -68,6 +70,7 @@ async function serveOrders(program: TaskProgram): Promise<void> {
     umbilical.cut();
     // The folder is about to go, and Node cannot tell its current folder once that is removed.
     process.chdir('/');
+    program.afterTask?.(task.type);
     tell({ kind: 'done' });
   }
 }

@@ -1,0 +1,63 @@
+import { isHowdahError } from '@howdah/contracts';
+import { Command, CommanderError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { addCheckCommand } from './check/command.js';
+import { addClusterCommands } from './cluster/command.js';
+import { acceptClusterAnywhere } from './cluster-option.js';
+import { addConformCommand } from './conform/command.js';
+import { addExperimentCommand } from './experiment/command.js';
+import { addHdfsCommands } from './hdfs/command.js';
+import { Interrupted } from './interrupts.js';
+import { addJobCommands } from './job/command.js';
+import { addLabCommands } from './lab/command.js';
+import { printable } from './printable.js';
+import { addRunCommand } from './run/command.js';
+import { addSimCommand } from './sim/command.js';
+import { addStreamingCommands } from './streaming/command.js';
+import { addTraceCommand } from './trace/command.js';
+import { addTokenCommand } from './token/command.js';
+
+/**
+ * Runs the command, and resolves to its exit code: 0 on success only.
+ * @param afterWork - Told the name of the sub-command, once that has done its work.
+ */
+export async function howdah(
+  args: readonly string[],
+  afterWork?: (name: string) => void,
+): Promise<number> {
+  const program = new Command('howdah')
+    .description('Hadoop 1.x (HDFS and MapReduce) in TypeScript.')
+    // With no -V, which would be seen anywhere on the line, even in a name such as -Venice.txt.
+    .version(manifest.version, '--version')
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'howdah:')) })
+    .hook('postAction', (_, command) => afterWork?.(command.name()))
+    .exitOverride();
+  acceptClusterAnywhere(program);
+  addRunCommand(program);
+  addStreamingCommands(program);
+  addClusterCommands(program);
+  addHdfsCommands(program);
+  addJobCommands(program);
+  addTokenCommand(program);
+  addConformCommand(program);
+  addCheckCommand(program);
+  addSimCommand(program);
+  addExperimentCommand(program);
+  addLabCommands(program);
+  addTraceCommand(program);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
+    process.stderr.write(`howdah: ${describe(error)}\n`);
+    return error instanceof Interrupted ? error.exitCode : 1;
+  }
+}
+
+/** What we foresaw needs only its message. Anything else is a bug, whose stack helps to find it. */
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const isForeseen = isHowdahError(error) || error instanceof Interrupted || 'syscall' in error;
+  return printable(isForeseen ? error.message : (error.stack ?? error.message));
+}

@@ -1,0 +1,17 @@
+/*
+ * Code that is not known until run time: adapters and jobs. Node refuses `import()` in a
+ * `CachedScript`, and in any function that one makes. So the build leaves this module out of those
+ * scripts, and whatever starts one hands it in.
+ */
+
+const AsyncFunction = (async () => undefined).constructor as FunctionConstructor;
+
+/** As `import()`. */
+export function importModule(specifier: string): Promise<{ readonly default?: unknown }> {
+  return import(specifier);
+}
+
+/** As `new Function`, for a body that may use `await` and `import()`. */
+export function compileAsync(parameter: string, body: string): unknown {
+  return new AsyncFunction(parameter, body);
+}

@@ -1,0 +1,1 @@
+export { openAccess, runTaskLoop } from '@howdah/runtime-node';
