@@ -91,25 +91,26 @@ class LineSplitter {
     return (this.isForeign ? this.position : this.lineOffset) > this.lastOffset;
   }
 
-  push(chunk: Uint8Array): LineBatch[] {
-    const batches: LineBatch[] = [];
-    const batch = new LineBatch(chunk);
+  /** The lines that end in `chunk`: one that began earlier, and then those that lie in it whole. */
+  *push(chunk: Uint8Array): Generator<LineBatch, void> {
     const view = viewOf(chunk);
     let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
     this.lineOffset += from;
-    while (from < chunk.length && this.lineOffset <= this.lastOffset) {
-      const stop = findLineEnd(view, from, chunk.length);
-      if (stop === chunk.length || this.heldBytes > 0) this.hold(chunk.subarray(from, stop));
-      if (stop === chunk.length) break;
-      if (this.heldBytes > 0) batches.push(this.takeHeld());
-      else this.add(batch, from, stop);
-      from = stop + (chunk[stop] === CR && chunk[stop + 1] === LF ? 2 : 1);
-      this.lineOffset = this.position + from;
-      this.isForeign = false;
+    if (this.heldBytes > 0) {
+      from = findLineEnd(view, 0, chunk.length);
+      this.hold(chunk.subarray(0, from));
+      if (from < chunk.length) {
+        const held = this.takeHeld();
+        if (held.starts.length > 0) yield held;
+        from = this.passTerminator(chunk, from);
+      }
     }
+    const batch = new LineBatch(chunk);
+    from = this.addWholeLines(batch, view, from);
+    if (from < chunk.length && this.lineOffset <= this.lastOffset) this.hold(chunk.subarray(from));
     this.isAfterCr = chunk[chunk.length - 1] === CR;
     this.position += chunk.length;
-    return [...batches, batch].filter(({ starts }) => starts.length > 0);
+    if (batch.starts.length > 0) yield batch;
   }
 
   /** The last line, if it has no terminator. A byte order mark alone is not a line. */
@@ -117,6 +118,27 @@ class LineSplitter {
     if (this.heldBytes === 0) return [];
     const batch = this.takeHeld();
     return batch.starts[0] === batch.ends[0] ? [] : [batch];
+  }
+
+  /** Returns where the first line starts that it has not added. */
+  private addWholeLines(batch: LineBatch, view: DataView, start: number): number {
+    const { bytes } = batch;
+    let from = start;
+    while (this.lineOffset <= this.lastOffset) {
+      const stop = findLineEnd(view, from, bytes.length);
+      if (stop === bytes.length) break;
+      this.add(batch, from, stop);
+      from = this.passTerminator(bytes, stop);
+    }
+    return from;
+  }
+
+  /** Moves on to the line after the terminator at `stop`, and returns where that starts. */
+  private passTerminator(chunk: Uint8Array, stop: number): number {
+    const next = stop + (chunk[stop] === CR && chunk[stop + 1] === LF ? 2 : 1);
+    this.lineOffset = this.position + next;
+    this.isForeign = false;
+    return next;
   }
 
   private hold(piece: Uint8Array): void {

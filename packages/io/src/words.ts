@@ -82,6 +82,29 @@ export function sameWords(view: DataView, first: number, second: number, length:
   return true;
 }
 
+/** Orders two ranges as unsigned bytes, a prefix first. Big-endian words are in the same order. */
+export function compareWords(
+  a: DataView,
+  aStart: number,
+  aEnd: number,
+  b: DataView,
+  bStart: number,
+  bEnd: number,
+): number {
+  const length = Math.min(aEnd - aStart, bEnd - bStart);
+  let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    const x = a.getUint32(aStart + i);
+    const y = b.getUint32(bStart + i);
+    if (x !== y) return x < y ? -1 : 1;
+  }
+  for (; i < length; i++) {
+    const difference = a.getUint8(aStart + i) - b.getUint8(bStart + i);
+    if (difference !== 0) return difference;
+  }
+  return aEnd - aStart - (bEnd - bStart);
+}
+
 /** Where the first byte that is not ASCII lies in a range, or else the range's end. */
 export function findNonAscii(view: DataView, start: number, end: number): number {
   let at = start;

@@ -5,6 +5,7 @@ import {
   autoKey,
   autoValue,
   ByteWriter,
+  compareWords,
   copyWords,
   findLineEnd,
   findNonAscii,
@@ -58,6 +59,18 @@ test('copyWords copies what set copies, and touches nothing else', () => {
       expect(Buffer.compare(copied, expected)).toBe(0);
     }),
     { numRuns: 300 },
+  );
+});
+
+test('compareWords orders ranges as Buffer.compare does', () => {
+  fc.assert(
+    fc.property(range, range, (a, b) => {
+      const sign = compareWords(viewOf(a.bytes), a.start, a.end, viewOf(b.bytes), b.start, b.end);
+      expect(Math.sign(sign)).toBe(
+        Buffer.compare(a.bytes.subarray(a.start, a.end), b.bytes.subarray(b.start, b.end)),
+      );
+    }),
+    { numRuns: 2000 },
   );
 });
 

@@ -6,6 +6,8 @@ import {
   MIN_ENTRY_WORDS,
   VALUE_LENGTH,
 } from './entry.js';
+import { prefetch } from './prefetch.js';
+import { MAX_QUEUED_RECORDS } from './record-queue.js';
 
 const MAX_COUNT = 2 ** 31 - 1;
 const CACHE_LINE_WORDS = 16;
@@ -14,8 +16,7 @@ const CACHE_LINE_WORDS = 16;
 export class Arena {
   /** All of it, as bytes. */
   readonly bytes: Uint8Array;
-  /** What was last prefetched. If it were kept nowhere, the compiler would drop the reads. */
-  prefetched = 0;
+  private readonly places = new Int32Array(2 * MAX_QUEUED_RECORDS);
   private readonly words: Int32Array;
 
   constructor(capacityBytes: number) {
@@ -39,30 +40,29 @@ export class Arena {
     return true;
   }
 
-  /**
-   * Brings the start of each of `entries[start..end)` into the processor's cache. Here no read waits
-   * for another, so their trips to memory overlap; in the loop that needs them, they take turns.
-   */
+  /** Brings the start of each of `entries[start..end)`, a queue's worth at most, into the cache. */
   prefetchStarts(entries: Int32Array, start: number, end: number): void {
-    const { words } = this;
-    let read = 0;
+    const { places } = this;
+    let count = 0;
     for (let i = start; i < end; i++) {
-      const at = entries[i]! >> 2;
-      read ^= words[at]! ^ words[at + MIN_ENTRY_WORDS - 1]!;
+      const at = Math.max(0, entries[i]! >> 2);
+      places[count++] = at;
+      places[count++] = at + MIN_ENTRY_WORDS - 1;
     }
-    this.prefetched = read & 1;
+    prefetch(this.words, places, count);
   }
 
   /** As {@link prefetchStarts}, and the rest of each entry too, if it is short. */
   prefetch(entries: Int32Array, start: number, end: number): void {
     this.prefetchStarts(entries, start, end);
-    const { words } = this;
-    let read = 0;
+    const { places } = this;
+    let count = 0;
     for (let i = start; i < end; i++) {
       const last = (this.valueEnd(entries[i]!) - 1) >> 2;
-      read ^= words[last]! ^ words[Math.min(last, (entries[i]! >> 2) + CACHE_LINE_WORDS)]!;
+      places[count++] = last;
+      places[count++] = Math.min(last, (entries[i]! >> 2) + CACHE_LINE_WORDS);
     }
-    this.prefetched = read & 1;
+    prefetch(this.words, places, count);
   }
 
   /** How many times the record was emitted. */

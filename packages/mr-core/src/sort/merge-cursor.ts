@@ -1,3 +1,4 @@
+import { byteOrder, compareWords, type RawComparator } from '@howdah/io';
 import { RecordCursor, type RecordOrder, type SegmentCursor } from './cursor.js';
 
 /** Stands in the tree for a segment that has ended. It loses every match. */
@@ -80,9 +81,16 @@ export class MergeCursor extends RecordCursor {
   private compare(a: SegmentCursor, b: SegmentCursor): number {
     const { key, exactKey, value } = this.order;
     return (
-      key.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd) ||
-      exactKey?.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd) ||
+      compareKeys(key, a, b) ||
+      (exactKey && compareKeys(exactKey, a, b)) ||
       value.compare(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd)
     );
   }
+}
+
+/** Keys that meet in a merge often start alike, so plain bytes are compared a word at a time. */
+function compareKeys(order: RawComparator, a: RecordCursor, b: RecordCursor): number {
+  return order === byteOrder
+    ? compareWords(a.view, a.keyStart, a.keyEnd, b.view, b.keyStart, b.keyEnd)
+    : order.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd);
 }

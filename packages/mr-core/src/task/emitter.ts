@@ -5,6 +5,13 @@ import type { Collector } from '../formats/output-format.js';
 import { NamedPair } from '../job/named.js';
 import { show } from '../job/stack-trace.js';
 
+/*
+ * Each generator function gives its objects a shape of their own, and each attempt has new functions.
+ * Code that looked up `next` on them would be optimised for one shape, and thrown away at the next.
+ */
+const GENERATORS = Object.getPrototypeOf(function* () {}).prototype as Generator<unknown, unknown>;
+const resume = GENERATORS.next;
+
 /** Carries what a job's function returns to a collector, pausing the function while that is full. */
 export class Emitter {
   constructor(
@@ -18,10 +25,8 @@ export class Emitter {
 
   /** Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does. */
   emit(pairs: unknown): Promise<void> | undefined {
-    const iterate =
-      typeof pairs === 'object' && (pairs as Iterable<unknown> | null)?.[Symbol.iterator];
-    if (!iterate) return this.emitAsync(pairs);
-    const iterator = iterate.call(pairs);
+    const iterator = iteratorOf(pairs);
+    if (!iterator) return this.emitAsync(pairs);
     const full = this.emitUntilFull(iterator);
     return full && this.drainAndResume(full, iterator);
   }
@@ -45,15 +50,13 @@ export class Emitter {
 
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */
   private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
-    // Looked up once, as by for...of: each generator function gives its objects another shape.
-    const { next } = iterator;
-    let step = next.call(iterator);
-    for (; !step.done; step = next.call(iterator)) {
-      const collector = this.collect(step.value);
+    const resumes = isGenerator(iterator);
+    for (;;) {
+      const { done, value } = resumes ? resume.call(iterator) : iterator.next();
+      if (done) return value === undefined ? undefined : refuseReturnedPairs(value);
+      const collector = this.collect(value);
       if (collector.isFull) return collector;
     }
-    if (step.value !== undefined) refuseReturnedPairs(step.value);
-    return undefined;
   }
 
   private async drainAndResume(first: Collector, iterator: Iterator<unknown>): Promise<void> {
@@ -100,7 +103,7 @@ export class Emitter {
 }
 
 /** What a generator returns is not among its items, so those pairs would be lost in silence. */
-function refuseReturnedPairs(returned: unknown): void {
+function refuseReturnedPairs(returned: unknown): undefined {
   const holdsPairs = Array.isArray(returned)
     ? returned.length > 0
     : returned instanceof NamedPair || isIterable(returned) || isAsyncIterable(returned);
@@ -108,6 +111,15 @@ function refuseReturnedPairs(returned: unknown): void {
   throw mistake(
     'It is a generator, so what it returns is lost. In place of return, write yield for a pair, or yield* for several.',
   );
+}
+
+function isGenerator(value: unknown): value is Generator<unknown, unknown> {
+  return Object.prototype.isPrototypeOf.call(GENERATORS, value as object);
+}
+
+function iteratorOf(value: unknown): Iterator<unknown> | undefined {
+  if (isGenerator(value)) return value;
+  return isIterable(value) ? value[Symbol.iterator]() : undefined;
 }
 
 function isIterable(value: unknown): value is Iterable<unknown> {
