@@ -53,10 +53,27 @@ function fastifyAt(path: string): Plugin {
   };
 }
 
+/**
+ * Leaves out the server side of WebHDFS. A task never loads it, but esbuild would make all that it
+ * imports lazy, codecs included, and V8 then cannot take their constants for constant.
+ */
+const withoutWebServer: Plugin = {
+  name: 'without-web-server',
+  setup(build) {
+    build.onResolve({ filter: /^\.\/(app|routes)\.js$/ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && importer.includes('webhdfs') ? { external: true } : undefined,
+    );
+  },
+};
+
 /** A program that starts often, as one script whose bytecode can be kept. */
-function script(outDir: string, entry: string): Options {
-  const plugins = [lateCodeHandedIn, fastifyAt('../fastify/index.cjs')];
-  return { ...selfContained(outDir, ...plugins), ...asFunction, entry: { script: entry } };
+function script(outDir: string, entry: string, plugin: Plugin): Options {
+  return {
+    ...selfContained(outDir, lateCodeHandedIn, plugin),
+    ...asFunction,
+    entry: { script: entry },
+    clean: ['!process.js', '!package.json'],
+  };
 }
 
 /** The few lines that load a {@link script}. */
@@ -92,9 +109,9 @@ export default defineConfig([
     format: 'cjs',
     banner: {},
   },
-  script('dist/command', 'src/programs/command-script.ts'),
+  script('dist/command', 'src/programs/command-script.ts', fastifyAt('../fastify/index.cjs')),
   // Apart from the command, so that a task loads none of the daemons' code.
-  script('dist/task', 'src/programs/task-script.ts'),
+  script('dist/task', 'src/programs/task-script.ts', withoutWebServer),
   starter({ howdah: 'src/programs/howdah.ts' }),
   {
     // As CommonJS, which spares each task the start of Node's module loader.

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { copyCheckout, ROOT, temporaryFolder, terminal } from './checkout.js';
@@ -84,15 +84,20 @@ describe.each([
   test('it carries its own licence, and that of each library bundled into it', () => {
     const dist = 'node_modules/howdah/dist';
     expect(read('node_modules/howdah/LICENSE')).toContain('Apache License');
-    const scripts = readdirSync(join(project, dist), { recursive: true }).filter((name) =>
-      name.endsWith('.js'),
+    for (const name of readdirSync(join(project, dist), { recursive: true })) {
+      if (!/\.c?js$/.test(name)) continue;
+      // The bundler heads each module with its path.
+      const libraries = read(`${dist}/${name}`).match(
+        /(?<=^\/\/ \S*node_modules\/)(@[^/]+\/)?[^/]+/gm,
+      );
+      for (const library of new Set(libraries))
+        expect(read(`${dist}/${dirname(name)}/THIRD-PARTY-NOTICES.txt`)).toContain(
+          `=\n${library} `,
+        );
+    }
+    expect(read(`${dist}/command/script.js`)).toMatch(/^\/\/ \S*node_modules\/commander\//m);
+    expect(read(`${dist}/command/THIRD-PARTY-NOTICES.txt`)).toContain(
+      readFileSync(join(ROOT, 'node_modules/commander/LICENSE'), 'utf8'),
     );
-    // The bundler heads each module with its path.
-    const code = scripts.map((name) => read(`${dist}/${name}`)).join('\n');
-    const libraries = new Set(code.match(/(?<=^\/\/ \S*node_modules\/)(@[^/]+\/)?[^/]+/gm));
-    expect(libraries).toContain('commander');
-    const notices = read(`${dist}/THIRD-PARTY-NOTICES.txt`);
-    for (const library of libraries) expect(notices).toContain(`=\n${library} `);
-    expect(notices).toContain(readFileSync(join(ROOT, 'node_modules/commander/LICENSE'), 'utf8'));
   });
 });
