@@ -306,6 +306,22 @@ describe('leases', () => {
     }),
   );
 
+  // The first restart reads the lease from the log, and the second from the image.
+  test.each([0, 1, 2])(
+    "keep a finished file with a draft's name when an append is given up, after %i restarts (HDFS-14)",
+    (restarts) =>
+      onHdfs({}, async (cluster, pause) => {
+        const path = `/${draftName(payload)}`;
+        await cluster.put(path, big.subarray(0, 100));
+        const writer = await cluster.hdfs.append(path);
+        for (let i = 0; i < restarts; i++) await cluster.bounceNameNode();
+        await pause(30_000);
+        await cluster.hdfs.status(path);
+        await writer.abort();
+        expect(await cluster.hdfs.status(path)).toMatchObject({ isOpen: false, sizeBytes: 100 });
+      })(),
+  );
+
   test(
     'keep every synced byte though one replica comes back shorter (HDFS-14)',
     onHdfs({}, async (cluster, pause) => {

@@ -58,10 +58,13 @@ export class Leases {
     }
   }
 
-  /** Closes a file that its writer will never finish. A draft is of no use then, so it goes. */
+  /**
+   * Closes a file that its writer will never finish. A draft is of no use then, so it goes. But a
+   * file that was there before the writer came is somebody's data, whatever its name.
+   */
   abandon(open: OpenFile, reason: string): void {
     const { path } = open.file;
-    if (!isDraft(path)) return this.edit(this.recover(open, reason));
+    if (open.isAppend || !isDraft(path)) return this.edit(this.recover(open, reason));
     this.edit({ op: 'delete', path });
     this.context.report({ type: 'namespace.changed', operation: 'delete', path, user: open.user });
   }

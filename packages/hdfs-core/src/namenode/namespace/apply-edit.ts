@@ -43,7 +43,7 @@ class Editor {
         this.create(edit);
         break;
       case 'append':
-        namespace.open({ ...edit, file: this.file(edit.path), generation: 0 });
+        namespace.open({ ...edit, file: this.file(edit.path), isAppend: true, generation: 0 });
         break;
       case 'addBlock':
         this.addBlock(this.stamp(edit), edit.id, edit.generation);

@@ -11,6 +11,8 @@ export interface OpenFile {
   readonly user: string;
   /** The file. */
   readonly file: INodeFile;
+  /** Whether the file was there before this writer came. */
+  readonly isAppend?: boolean;
   /** The stamp of its newest pipeline, the only one that may commit. */
   generation: number;
   /** When the lease was last renewed, in the NameNode's uptime. A restart renews it. */
@@ -82,8 +84,8 @@ export class Namespace {
   }
 
   /** Puts a file under a lease. */
-  open({ handle, user, file, generation }: Omit<OpenFile, 'renewedMs'>): void {
-    const lease = { handle, user, file, generation, renewedMs: 0 };
+  open({ handle, user, file, isAppend, generation }: Omit<OpenFile, 'renewedMs'>): void {
+    const lease = { handle, user, file, isAppend, generation, renewedMs: 0 };
     this.leases.set(lease.handle, lease);
     this.openFiles.set(lease.file, lease);
   }

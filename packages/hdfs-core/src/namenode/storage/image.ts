@@ -35,7 +35,7 @@ type Entry =
   | readonly ['accessed', accessedMs: number]
   | readonly ['quota', Quota]
   | readonly ['block', id: number, generation: number, sizeBytes: number]
-  | readonly ['lease', handle: string, user: string, generation: number]
+  | readonly ['lease', handle: string, user: string, generation: number, isAppend?: boolean]
   | readonly ['calls', LedgerEntry]
   | readonly ['end'];
 
@@ -53,7 +53,7 @@ function* entriesOf(namespace: Namespace): Generator<Entry> {
       for (const block of inode.blocks)
         yield ['block', block.id, block.generation, block.sizeBytes];
       const open = namespace.openFiles.get(inode);
-      if (open) yield ['lease', open.handle, open.user, open.generation];
+      if (open) yield ['lease', open.handle, open.user, open.generation, open.isAppend ?? false];
     } else if (inode.quota) yield ['quota', inode.quota];
   }
   for (const entry of namespace.calls.entries()) yield ['calls', entry];
@@ -157,8 +157,8 @@ class Builder {
         break;
       }
       case 'lease': {
-        const [, handle, user, generation] = entry;
-        namespace.open({ handle, user, generation, file: latest as INodeFile });
+        const [, handle, user, generation, isAppend] = entry;
+        namespace.open({ handle, user, generation, isAppend, file: latest as INodeFile });
         break;
       }
       case 'calls':
