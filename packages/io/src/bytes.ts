@@ -33,6 +33,23 @@ export function compareBytes(
   return aEnd - i - (bEnd - j);
 }
 
+/** Where `needle`, which is not empty, first starts in a range, or else the range's end. */
+export function findBytes(
+  needle: Uint8Array,
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+): number {
+  const first = needle[0];
+  for (let at = start, last = end - needle.length; at <= last; at++) {
+    if (bytes[at] !== first) continue;
+    let matched = 1;
+    while (matched < needle.length && bytes[at + matched] === needle[matched]) matched++;
+    if (matched === needle.length) return at;
+  }
+  return end;
+}
+
 /** Hadoop's `WritableComparator.hashBytes`. Java's bytes are signed. */
 export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
   let hash = 1;

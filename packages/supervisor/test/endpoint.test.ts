@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { endpointOf, previousAddress } from '../src/daemon/endpoint.js';
-import { previousWebAddress, startWebServer, webEndpointOf } from '../src/daemon/web-server.js';
+import { endpointOf, lastWithSame } from '../src/daemon/endpoint.js';
+import { startWebServer, webEndpointOf } from '../src/daemon/web-server.js';
 
 const at = (bindHost, advertisedHost, address?) => ({
   interfaces: { bindHost, advertisedHost },
@@ -37,8 +37,8 @@ test.each([
 test('an old address is not taken again once its interface has been closed', () => {
   const conf = { 'dfs.datanode.address': '0.0.0.0:0' };
   const last = { conf, address: 'worker:4000' };
-  expect(previousAddress('datanode', conf, last)).toBe('worker:4000');
-  expect(previousAddress('datanode', {}, last)).toBeUndefined();
+  expect(lastWithSame(endpointOf, 'datanode', conf, last).address).toBe('worker:4000');
+  expect(lastWithSame(endpointOf, 'datanode', {}, last)).toBeUndefined();
 });
 
 test.each([
@@ -64,7 +64,7 @@ test('a web server wants its last port, but gives way if that is taken and not f
   const first = await startWebServer(options);
   onTestFinished(first.close);
   const last = { conf: {}, httpAddress: first.address };
-  expect(previousWebAddress('namenode', {}, last)).toBe(first.address);
+  expect(lastWithSame(webEndpointOf, 'namenode', {}, last).httpAddress).toBe(first.address);
 
   const second = await startWebServer(options, first.address);
   onTestFinished(second.close);

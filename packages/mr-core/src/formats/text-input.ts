@@ -1,5 +1,5 @@
 import type { Configuration } from '@howdah/contracts';
-import { ByteSlice, cloneBytes, utf8, type LineBatch } from '@howdah/io';
+import { ByteSlice, cloneBytes, findBytes, utf8, type LineBatch } from '@howdah/io';
 import { readJobSettings } from '../settings.js';
 import type { InputFormat, RecordBatch } from './input-format.js';
 import { batchDecoder, canSplitLines, lineOffset, linesOf, readLineRecords } from './lines.js';
@@ -30,9 +30,9 @@ export const keyValueTextInput: InputFormat<string, string> = {
     return readLineRecords(
       linesOf(input),
       (bytes, start, end, offset) =>
-        decode(bytes, start, find(separator, bytes, start, end), offset),
+        decode(bytes, start, findBytes(separator, bytes, start, end), offset),
       (bytes, start, end, offset) => {
-        const valueStart = find(separator, bytes, start, end) + separator.length;
+        const valueStart = findBytes(separator, bytes, start, end) + separator.length;
         return decode(bytes, Math.min(valueStart, end), end, offset);
       },
     );
@@ -100,7 +100,7 @@ class CutLines extends ByteLines<Uint8Array> {
     if (index === this.lastKeyIndex) return lastKey;
     this.lastKeyIndex = index;
     lastKey.start = lines.starts[index]!;
-    lastKey.end = find(this.separator, lines.bytes, lastKey.start, lines.ends[index]!);
+    lastKey.end = findBytes(this.separator, lines.bytes, lastKey.start, lines.ends[index]!);
     return lastKey;
   }
 
@@ -115,14 +115,4 @@ function copyOf({ bytes, start, end }: ByteSlice): Uint8Array {
 
 function separatorOf(conf: Configuration): Uint8Array {
   return utf8(readJobSettings(conf).inputSeparator);
-}
-
-/** Where `needle` first starts in a range, or else the range's end. */
-function find(needle: Uint8Array, bytes: Uint8Array, start: number, end: number): number {
-  for (let at = start; at + needle.length <= end; at++) {
-    let matched = 0;
-    while (matched < needle.length && bytes[at + matched] === needle[matched]) matched++;
-    if (matched === needle.length) return at;
-  }
-  return end;
 }

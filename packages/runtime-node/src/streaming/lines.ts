@@ -1,7 +1,7 @@
 /* Records become lines on their way to a script, and its lines become pairs. */
-import { ByteWriter, readLines, utf8, type LineBatch } from '@howdah/io';
+import { ByteWriter, findBytes, readLines, utf8, type LineBatch } from '@howdah/io';
 import type { Pair, RecordBatch } from '@howdah/mr-core';
-import { find, Span } from './span.js';
+import { Span } from './span.js';
 
 /** What ends a line. */
 export const LF = 0x0a;
@@ -129,9 +129,9 @@ export class LineCutter {
 
   private keyEnd(bytes: Uint8Array, start: number, end: number): number {
     const { separator, keyFields } = this;
-    let at = find(separator, bytes, start, end);
+    let at = findBytes(separator, bytes, start, end);
     for (let field = 1; field < keyFields && at < end; field++) {
-      at = find(separator, bytes, at + separator.length, end);
+      at = findBytes(separator, bytes, at + separator.length, end);
     }
     return at;
   }

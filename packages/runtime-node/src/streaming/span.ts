@@ -92,15 +92,3 @@ function copyOf(bytes: Uint8Array, start: number, end: number): Span {
   copyBytes(bytes, start, end, slab, slabUsedBytes);
   return new Span(slab, slabUsedBytes, (slabUsedBytes += end - start));
 }
-
-/** Where `needle` first starts in a range, or else the range's end. */
-export function find(needle: Uint8Array, bytes: Uint8Array, start: number, end: number): number {
-  const first = needle[0];
-  for (let at = start, last = end - needle.length; at <= last; at++) {
-    if (bytes[at] !== first) continue;
-    let matched = 1;
-    while (matched < needle.length && bytes[at + matched] === needle[matched]) matched++;
-    if (matched === needle.length) return at;
-  }
-  return end;
-}

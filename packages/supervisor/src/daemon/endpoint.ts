@@ -45,15 +45,19 @@ function endpoint(address: Address, apart: Interfaces): Endpoint {
   };
 }
 
-/** A daemon's last address, unless that came of other settings and may open too much. */
-export function previousAddress(
+/**
+ * A daemon's last record, unless its settings then made another `endpoint` than they do now. Its old
+ * address may open too much.
+ */
+export function lastWithSame(
+  endpoint: (role: Role, conf: Configuration) => unknown,
   role: Role,
   conf: Configuration,
   last: DaemonRecord | undefined,
-): Address | undefined {
-  const isUnchanged =
-    last && isDeepStrictEqual(endpointOf(role, last.conf), endpointOf(role, conf));
-  return isUnchanged ? last.address : undefined;
+): DaemonRecord | undefined {
+  return last && isDeepStrictEqual(endpoint(role, last.conf), endpoint(role, conf))
+    ? last
+    : undefined;
 }
 
 /**

@@ -21,12 +21,12 @@ import { pidNamespace, type DaemonFolder } from '../folder/daemon-folder.js';
 import { isWorker, nameOf, type DaemonId, type Role } from '../roles.js';
 import { configure, daemonSettings } from '../settings.js';
 import type { DaemonContext, StartedDaemon } from './context.js';
-import { endpointOf, listeningAt, previousAddress } from './endpoint.js';
+import { endpointOf, lastWithSame, listeningAt } from './endpoint.js';
 import { EventLog } from './event-log.js';
 import { dataNode, nameNode, secondaryNameNode } from './hdfs-daemons.js';
 import { jobTracker, taskTracker } from './mapreduce-daemons.js';
 import { Recorder } from './recorder.js';
-import { previousWebAddress, startWebServer, webEndpointOf } from './web-server.js';
+import { startWebServer, webEndpointOf } from './web-server.js';
 
 const STARTERS: Readonly<Record<Role, (context: DaemonContext) => Promise<StartedDaemon>>> = {
   namenode: nameNode,
@@ -75,8 +75,8 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
   const last = await own.readRecord();
   const planned = nodesOf(plan).find((node) => node.host === host);
   const rack = options.rack ?? planned?.rack ?? last?.rack ?? '/default-rack';
-  const previous = previousAddress(role, conf, last);
-  const previousWeb = previousWebAddress(role, conf, last);
+  const previous = lastWithSame(endpointOf, role, conf, last)?.address;
+  const previousWeb = lastWithSame(webEndpointOf, role, conf, last)?.httpAddress;
   const recorder = new Recorder(own, {
     pid: process.pid,
     pidNamespace: await pidNamespace(),

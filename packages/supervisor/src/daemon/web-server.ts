@@ -1,7 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import { hasCode, readSettings, type Configuration } from '@howdah/contracts';
 import { hostOf, listenHttp, portOf, type HttpOptions, type HttpServer } from '@howdah/webhdfs';
-import type { DaemonRecord } from '../folder/daemon-folder.js';
 import type { Role } from '../roles.js';
 import { daemonSettings } from '../settings.js';
 import { endpointOf } from './endpoint.js';
@@ -25,17 +23,6 @@ export function webEndpointOf(role: Role, conf: Configuration): WebEndpoint | un
   const isEverywhere = host === '0.0.0.0' || host === '::';
   const port = portOf(address) || undefined;
   return { bindHost: host, advertisedHost: isEverywhere ? advertisedHost : host, port };
-}
-
-/** Where the daemon's web server last was, unless that came of other settings. */
-export function previousWebAddress(
-  role: Role,
-  conf: Configuration,
-  last: DaemonRecord | undefined,
-): string | undefined {
-  const isUnchanged =
-    last && isDeepStrictEqual(webEndpointOf(role, last.conf), webEndpointOf(role, conf));
-  return isUnchanged ? last.httpAddress : undefined;
 }
 
 /**

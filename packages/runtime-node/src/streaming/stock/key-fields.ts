@@ -1,7 +1,7 @@
 /* Hadoop's `KeyFieldBasedPartitioner` and `KeyFieldBasedComparator`, which take `sort`'s options. */
 import { HowdahError } from '@howdah/contracts';
-import { compareBytes, utf8, type RawComparator } from '@howdah/io';
-import { find, Span } from '../span.js';
+import { compareBytes, findBytes, utf8, type RawComparator } from '@howdah/io';
+import { Span } from '../span.js';
 import { compareNumbers } from './numeric-order.js';
 
 const KEY_OPTION = /^-k([1-9]\d*)(?:\.([1-9]\d*))?([nr]*)(?:,([1-9]\d*)(?:\.(\d+))?([nr]*))?$/;
@@ -113,7 +113,7 @@ function select(
   into.end = end;
   if (part.lastField > 0) {
     const last = fieldStart(part.lastField, separator, bytes, start, end);
-    const stop = part.lastChar > 0 ? last + part.lastChar : find(separator, bytes, last, end);
+    const stop = part.lastChar > 0 ? last + part.lastChar : findBytes(separator, bytes, last, end);
     into.end = Math.max(into.start, Math.min(end, stop));
   }
   return into;
@@ -128,7 +128,7 @@ function fieldStart(
 ): number {
   let at = start;
   for (let passed = 1; passed < field && at < end; passed++) {
-    at = find(separator, bytes, at, end) + separator.length;
+    at = findBytes(separator, bytes, at, end) + separator.length;
   }
   return Math.min(at, end);
 }
