@@ -39,11 +39,12 @@ function parsePs(output: Buffer): ProcessEntry[] {
 let elders = { pids: new Set<string>(), sinceMs: -Infinity };
 /** An elder's id may pass to a new process, but not before all other ids have had their turn. */
 const ELDERS_MS = 1000;
+let ownStartTicks: number | undefined;
 
 function readProcFolder(): ProcessEntry[] {
   const nowMs = Date.now();
   if (Math.abs(nowMs - elders.sinceMs) > ELDERS_MS) elders = { pids: new Set(), sinceMs: nowMs };
-  const ownStart = statOf('self').startTicks;
+  const ownStart = (ownStartTicks ??= statOf('self').startTicks);
   return readdirSync('/proc').flatMap((pid) => {
     if (!/^\d+$/.test(pid) || elders.pids.has(pid)) return [];
     const { state, parent, leader, startTicks } = statOf(pid);
@@ -79,7 +80,8 @@ function statOf(pid: string): {
 
 function readProcFile(pid: string, name: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+    // Only what is ASCII matters, and Node reads UTF-8 in one native call.
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
     // It has just ended, or it is another user's.
     return '';
