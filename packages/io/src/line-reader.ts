@@ -159,12 +159,15 @@ class LineSplitter {
   private add(batch: LineBatch, start: number, end: number): void {
     if (this.isForeign) return;
     if (end - start > this.maxLength) return this.range.onSkip?.(this.lineOffset);
-    const isMarked =
-      this.lineOffset === 0 && BYTE_ORDER_MARK.every((byte, i) => batch.bytes[start + i] === byte);
-    batch.starts.push(isMarked ? start + BYTE_ORDER_MARK.length : start);
+    batch.starts.push(this.lineOffset === 0 ? pastByteOrderMark(batch.bytes, start) : start);
     batch.ends.push(end);
     batch.offsets.push(this.lineOffset);
   }
+}
+
+function pastByteOrderMark(bytes: Uint8Array, start: number): number {
+  const isMarked = BYTE_ORDER_MARK.every((byte, i) => bytes[start + i] === byte);
+  return isMarked ? start + BYTE_ORDER_MARK.length : start;
 }
 
 function tooLong(offset: number): HowdahError {

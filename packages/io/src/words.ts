@@ -92,15 +92,19 @@ export function compareWords(
   bEnd: number,
 ): number {
   const length = Math.min(aEnd - aStart, bEnd - bStart);
-  let i = 0;
-  for (; i + 4 <= length; i += 4) {
-    const x = a.getUint32(aStart + i);
-    const y = b.getUint32(bStart + i);
-    if (x !== y) return x < y ? -1 : 1;
-  }
-  for (; i < length; i++) {
-    const difference = a.getUint8(aStart + i) - b.getUint8(bStart + i);
-    if (difference !== 0) return difference;
+  if (length < 4) {
+    for (let i = 0; i < length; i++) {
+      const difference = a.getUint8(aStart + i) - b.getUint8(bStart + i);
+      if (difference !== 0) return difference;
+    }
+  } else {
+    for (let i = 0; i < length; i += 4) {
+      // The last word may overlap the one before it.
+      const at = Math.min(i, length - 4);
+      const x = a.getUint32(aStart + at);
+      const y = b.getUint32(bStart + at);
+      if (x !== y) return x < y ? -1 : 1;
+    }
   }
   return aEnd - aStart - (bEnd - bStart);
 }
@@ -108,7 +112,11 @@ export function compareWords(
 /** Where the first byte that is not ASCII lies in a range, or else the range's end. */
 export function findNonAscii(view: DataView, start: number, end: number): number {
   let at = start;
-  while (at + 4 <= end && (view.getInt32(at, true) & HIGH_BITS) === 0) at += 4;
+  for (; at + 16 <= end; at += 16) {
+    const first = view.getInt32(at, true) | view.getInt32(at + 4, true);
+    const second = view.getInt32(at + 8, true) | view.getInt32(at + 12, true);
+    if (((first | second) & HIGH_BITS) !== 0) break;
+  }
   while (at < end && view.getInt8(at) >= 0) at++;
   return at;
 }

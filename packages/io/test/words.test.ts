@@ -123,11 +123,34 @@ test('an AsciiWindow gives the text of each ASCII range, in any order, and decli
   );
 });
 
-function written(write) {
-  const out = new ByteWriter();
+function written(write, capacityBytes) {
+  const out = new ByteWriter(capacityBytes);
   write(out);
   return Buffer.from(out.written());
 }
+
+test('the shortcuts for short words and small counts write what the long way does', () => {
+  const nearPowerOfTwo = fc
+    .tuple(fc.nat(33), fc.nat(2))
+    .map(([power, off]) => 2 ** power + off - 1);
+  const text = fc.string({
+    unit: fc.oneof(
+      { weight: 30, arbitrary: fc.constant('a') },
+      fc.constantFrom(...'\0\x7f\x80\u0161'),
+    ),
+    maxLength: 40,
+    size: 'max',
+  });
+  const value = fc.oneof(text, fc.nat(2 ** 21), nearPowerOfTwo, fc.constantFrom(-0, -1, 1.5, NaN));
+  fc.assert(
+    fc.property(value, fc.constantFrom(autoKey, autoValue), (one, codec) => {
+      // In a writer with no room, the shortcuts decline.
+      const write = (out) => codec.write(one, out);
+      expect(written(write)).toEqual(written(write, 0));
+    }),
+    { numRuns: 2000 },
+  );
+});
 
 test.each(Object.entries({ autoKey, autoValue, textBytes: writables.textBytes }))(
   'the framing of %s writes and finds the bytes that the codec writes and prints',

@@ -46,9 +46,11 @@ function filled(sizeBytes, pairs, write = (field, out) => out.writeBytes(latin1(
     expect(queue.isEmpty).toBe(true);
   }
   for (const [key, value] of pairs) {
-    write(key, queue.startKey());
-    write(value, queue.startValue());
-    if (queue.endRecord()) move();
+    const out = queue.startRecord();
+    write(key, out);
+    const keyEnd = out.length;
+    write(value, out);
+    if (queue.endRecord(keyEnd)) move();
   }
   move();
   return buffer;
@@ -120,10 +122,10 @@ test('the queue keeps its records when a codec reserves more room than it uses',
 
 test('a record whose codec threw half way leaves nothing in the queue', () => {
   const queue = new RecordQueue(1 << 16);
-  queue.startKey().writeBytes(latin1('broken'));
-  queue.startKey().writeBytes(latin1('k'));
-  queue.startValue().writeBytes(latin1('v'));
-  queue.endRecord();
+  queue.startRecord().writeBytes(latin1('broken'));
+  const out = queue.startRecord();
+  out.writeBytes(latin1('kv'));
+  queue.endRecord(out.length - 1);
   const buffer = new SortBuffer(new Arena(100));
   buffer.addFrom(queue);
   expect(
@@ -161,15 +163,25 @@ test('the ring never hands out bytes that are in use, and an empty one refuses n
   );
 });
 
-test('merging the segments of a file gives what sorting their records gives', async () => {
+test.each([
+  ['mostly distinct', fc.array(records, { maxLength: 7 }), 30],
+  [
+    'mostly the same',
+    fc.array(fc.array(fc.tuple(fc.constantFrom(...'abcd'), fc.constantFrom(...'12'))), {
+      maxLength: 13,
+      size: 'max',
+    }),
+    300,
+  ],
+])('merging segments of %s records gives what sorting them gives', async (_, input, numRuns) => {
   await fc.assert(
-    fc.asyncProperty(fc.array(records, { maxLength: 7 }), async (segments) => {
+    fc.asyncProperty(input, async (segments) => {
       const scratch = memoryScratch();
       const extents = await writeSegments(scratch, segments.map(sorted));
       const readers = extents.map((extent) => IFileReader.ofFile(scratch.open('file'), extent));
       expect(drain(new MergeCursor(readers, order))).toEqual(sorted(segments.flat()));
     }),
-    { numRuns: 30 },
+    { numRuns },
   );
 });
 

@@ -7,6 +7,7 @@ import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
 import { cloneBytes } from '../bytes.js';
 import { readUtf8 } from '../text.js';
+import { tryShortAscii, trySmallInteger } from './auto-shortcuts.js';
 import { cannotStore } from './codec.js';
 import {
   orderedBigIntSize,
@@ -39,7 +40,13 @@ const STORABLE = 'use strings, numbers, bigints, booleans, null, bytes, arrays a
  * sorted, and -0 becomes 0.
  */
 export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean): void {
-  // The two commonest cases come first, in a function that is small enough to be inlined.
+  if (typeof value === 'string' && tryShortAscii(Tag.String, value, out)) return;
+  if (typeof value === 'number' && trySmallInteger(Tag.Number, value, out)) return;
+  writeOutermost(value, out, isKey);
+}
+
+/** Nothing follows such a value, so a string needs no end, and a number no final zeros. */
+function writeOutermost(value: unknown, out: ByteWriter, isKey: boolean): void {
   if (typeof value === 'string') writeString(value, out);
   else if (typeof value === 'number') writeNumber(value, out, isKey, true);
   else writeAny(value, out, isKey, 0);

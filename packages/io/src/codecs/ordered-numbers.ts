@@ -3,8 +3,6 @@ import type { ByteWriter } from '../byte-writer.js';
 import { readInt32 } from '../bytes.js';
 
 const SIGN = 1 << 31;
-/** The integers whose doubles have a low word of zero, and are the commonest numbers by far. */
-const SMALL_MASK = 2 ** 21 - 1;
 const word = new DataView(new ArrayBuffer(8));
 
 /**
@@ -12,19 +10,6 @@ const word = new DataView(new ArrayBuffer(8));
  * for negative ones. With `trim`, final zeros are left off, so that a small integer takes two.
  */
 export function writeOrderedNumber(value: number, out: ByteWriter, trim: boolean): void {
-  if (trim && (value & SMALL_MASK) === value && value > 0)
-    writeTrimmed(smallHigh(value & SMALL_MASK) ^ SIGN, out);
-  else writeDouble(value, out, trim);
-}
-
-/** The high word of a small positive integer as a double, worked out without a trip to memory. */
-function smallHigh(value: number): number {
-  const exponent = 31 - Math.clz32(value);
-  // The leading one, which a double leaves out, adds itself to the exponent's bias of 1023.
-  return ((1022 + exponent) << 20) + (value << (20 - exponent));
-}
-
-function writeDouble(value: number, out: ByteWriter, trim: boolean): void {
   word.setFloat64(0, Number.isNaN(value) ? NaN : value);
   const flip = word.getInt32(0) >> 31;
   const high = word.getInt32(0) ^ (flip | SIGN);

@@ -1,13 +1,5 @@
-import {
-  COUNT,
-  HEADER_BYTES,
-  isSameRecord,
-  KEY_LENGTH,
-  MIN_ENTRY_WORDS,
-  VALUE_LENGTH,
-} from './entry.js';
-import { prefetch } from './prefetch.js';
-import { MAX_QUEUED_RECORDS } from './record-queue.js';
+import { COUNT, HEADER_BYTES, isSameRecord, KEY_LENGTH, VALUE_LENGTH } from './entry.js';
+import { prefetchEntries } from './prefetch.js';
 
 const MAX_COUNT = 2 ** 31 - 1;
 const CACHE_LINE_WORDS = 16;
@@ -16,7 +8,8 @@ const CACHE_LINE_WORDS = 16;
 export class Arena {
   /** All of it, as bytes. */
   readonly bytes: Uint8Array;
-  private readonly places = new Int32Array(2 * MAX_QUEUED_RECORDS);
+  /** What was last prefetched. If it were kept nowhere, the compiler would drop the reads. */
+  prefetched = 0;
   private readonly words: Int32Array;
 
   constructor(capacityBytes: number) {
@@ -40,29 +33,21 @@ export class Arena {
     return true;
   }
 
-  /** Brings the start of each of `entries[start..end)`, a queue's worth at most, into the cache. */
+  /** Brings the start of each of `entries[start..end)` into the processor's cache. */
   prefetchStarts(entries: Int32Array, start: number, end: number): void {
-    const { places } = this;
-    let count = 0;
-    for (let i = start; i < end; i++) {
-      const at = Math.max(0, entries[i]! >> 2);
-      places[count++] = at;
-      places[count++] = at + MIN_ENTRY_WORDS - 1;
-    }
-    prefetch(this.words, places, count);
+    prefetchEntries(this.bytes, entries, start, end);
   }
 
   /** As {@link prefetchStarts}, and the rest of each entry too, if it is short. */
   prefetch(entries: Int32Array, start: number, end: number): void {
     this.prefetchStarts(entries, start, end);
-    const { places } = this;
-    let count = 0;
+    const { words } = this;
+    let read = 0;
     for (let i = start; i < end; i++) {
       const last = (this.valueEnd(entries[i]!) - 1) >> 2;
-      places[count++] = last;
-      places[count++] = Math.min(last, (entries[i]! >> 2) + CACHE_LINE_WORDS);
+      read ^= words[last]! ^ words[Math.min(last, (entries[i]! >> 2) + CACHE_LINE_WORDS)]!;
     }
-    prefetch(this.words, places, count);
+    this.prefetched = read & 1;
   }
 
   /** How many times the record was emitted. */

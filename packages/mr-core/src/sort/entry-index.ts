@@ -1,5 +1,4 @@
-import { prefetch } from './prefetch.js';
-import { MAX_QUEUED_RECORDS } from './record-queue.js';
+import { prefetchSlots } from './prefetch.js';
 
 /** What an empty slot reads as. */
 export const NO_ENTRY = -4;
@@ -23,7 +22,6 @@ export class EntryIndex {
   /** The whole hash and the slot's word of each entry, in the order in which they came. */
   private added = new Int32Array(2 * FIRST_SLOTS);
   private size = 0;
-  private readonly places = new Int32Array(MAX_QUEUED_RECORDS);
   /** Where the search under way is. */
   private hash = 0;
   private slot = 0;
@@ -54,11 +52,9 @@ export class EntryIndex {
     return this.entryIn(this.slot);
   }
 
-  /** Sets `entries[i]` to the first entry for `hashes[i]`, for a queue's worth at once. */
+  /** Sets `entries[i]` to the first entry for `hashes[i]`, for each `i` from `start` to `end`. */
   findFirsts(hashes: Int32Array, start: number, end: number, entries: Int32Array): void {
-    const { slots, places } = this;
-    for (let i = start; i < end; i++) places[i - start] = hashes[i]! & (slots.length - 1);
-    prefetch(slots, places, end - start);
+    prefetchSlots(this.slots, hashes, start, end);
     for (let i = start; i < end; i++) entries[i] = this.entryIn(this.probe(hashes[i]!, hashes[i]!));
   }
 

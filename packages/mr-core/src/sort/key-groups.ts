@@ -1,4 +1,4 @@
-import { ByteSlice, ByteWriter, type RawComparator } from '@howdah/io';
+import { byteOrder, ByteSlice, ByteWriter, compareWords, type RawComparator } from '@howdah/io';
 import type { PairCodecs } from '../job/job.js';
 import type { RecordCursor } from './cursor.js';
 import { Values } from './values.js';
@@ -7,6 +7,8 @@ import { Values } from './values.js';
 export class KeyGroups {
   /** The bytes of the current key. They are copied, since the cursor moves on. */
   readonly keyBytes = new ByteWriter();
+  /** What {@link key} last gave. */
+  lastKey: unknown;
   /** How many keys there have been. */
   keyCount = 0;
   /** How many values there have been, looked at or not. */
@@ -58,7 +60,7 @@ export class KeyGroups {
 
   /** The current key. */
   key(): unknown {
-    return this.codecs.key.read(this.keyBytes.bytes, 0, this.keyBytes.length);
+    return (this.lastKey = this.codecs.key.read(this.keyBytes.bytes, 0, this.keyBytes.length));
   }
 
   /** The current key's values, to be looped over once. */
@@ -114,8 +116,10 @@ export class KeyGroups {
   }
 
   private isOfCurrentKey(): boolean {
-    const { bytes, keyStart, keyEnd } = this.records;
+    const { bytes, view, keyStart, keyEnd } = this.records;
     const key = this.keyBytes;
+    if (this.grouping === byteOrder)
+      return compareWords(key.view, 0, key.length, view, keyStart, keyEnd) === 0;
     return this.grouping.compare(key.bytes, 0, key.length, bytes, keyStart, keyEnd) === 0;
   }
 }

@@ -45,16 +45,20 @@ export class MapOutputBuffer implements RecordWriter {
 
   collect(key: unknown, value: unknown): void {
     const { queue, codecs } = this;
-    codecs.key.write(key, queue.startKey());
-    codecs.value.write(value, queue.startValue());
-    if (queue.endRecord()) this.emptyQueue();
+    const out = queue.startRecord();
+    codecs.key.write(key, out);
+    const keyEnd = out.length;
+    codecs.value.write(value, out);
+    if (queue.endRecord(keyEnd)) this.emptyQueue();
   }
 
   collectBytes(key: ByteSlice, value: ByteSlice): void {
     const { queue } = this;
-    this.writeKeyBytes(key, queue.startKey());
-    this.writeValueBytes(value, queue.startValue());
-    if (queue.endRecord()) this.emptyQueue();
+    const out = queue.startRecord();
+    this.writeKeyBytes(key, out);
+    const keyEnd = out.length;
+    this.writeValueBytes(value, out);
+    if (queue.endRecord(keyEnd)) this.emptyQueue();
   }
 
   async drain(): Promise<void> {

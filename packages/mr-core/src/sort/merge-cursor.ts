@@ -14,9 +14,13 @@ const ENDED = -1;
  *          2     3         With `n` segments, place `n + s` is segment `s` itself.
  *         4 5   6 7
  * ```
+ *
+ * A match also remembers whether it was a draw. Whoever drew with the last winner is the next one,
+ * and the matches above that one would end as they did before.
  */
 export class MergeCursor extends RecordCursor {
   private readonly losers: Int32Array;
+  private readonly wasDraw: Uint8Array;
   private winner = ENDED;
   private hasStarted = false;
 
@@ -26,6 +30,7 @@ export class MergeCursor extends RecordCursor {
   ) {
     super();
     this.losers = new Int32Array(sources.length);
+    this.wasDraw = new Uint8Array(sources.length);
   }
 
   next(): boolean {
@@ -59,8 +64,10 @@ export class MergeCursor extends RecordCursor {
   /** Moves the last winner on, and returns the new one. */
   private replay(source: number): number {
     let winner = this.advance(source);
-    for (let match = (this.sources.length + source) >> 1; match > 0; match >>= 1)
+    for (let match = (this.sources.length + source) >> 1; match > 0; match >>= 1) {
+      if (this.wasDraw[match]) return this.lose(match, winner);
       winner = this.play(match, winner);
+    }
     return winner;
   }
 
@@ -73,8 +80,16 @@ export class MergeCursor extends RecordCursor {
     const { losers, sources } = this;
     const waiter = losers[match]!;
     if (waiter === ENDED) return comer;
-    if (comer !== ENDED && this.compare(sources[comer]!, sources[waiter]!) <= 0) return comer;
-    losers[match] = comer;
+    const sign = comer === ENDED ? 1 : this.compare(sources[comer]!, sources[waiter]!);
+    this.wasDraw[match] = Number(sign === 0);
+    return sign <= 0 ? comer : this.lose(match, comer);
+  }
+
+  /** `comer` loses to the segment that waits at `match`, which is returned. */
+  private lose(match: number, comer: number): number {
+    const waiter = this.losers[match]!;
+    this.losers[match] = comer;
+    this.wasDraw[match] = 0;
     return waiter;
   }
 

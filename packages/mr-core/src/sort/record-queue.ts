@@ -35,8 +35,6 @@ export class RecordQueue {
   private readonly limitWords: number;
   /** Where the entry that is being written starts, in words. */
   private start = 0;
-  /** Where its key ends, in bytes. */
-  private keyEnd = 0;
   private byteCount = 0;
 
   constructor(sortBufferBytes: number) {
@@ -53,25 +51,20 @@ export class RecordQueue {
     return 4 * (this.bounds[this.head + 1]! - this.bounds[this.head]!);
   }
 
-  /** Starts a record, in place of any that was not ended, and tells where its key is to be written. */
-  startKey(): ByteWriter {
+  /** Starts a record, in place of any that was not ended, and tells where to write its key and value. */
+  startRecord(): ByteWriter {
     this.out.length = 4 * this.start + HEADER_BYTES;
     return this.out;
   }
 
-  /** Ends the key, and tells where the value is to be written. */
-  startValue(): ByteWriter {
-    this.keyEnd = this.out.length;
-    return this.out;
-  }
-
-  /** Ends the record, and tells whether the queue is now full. */
-  endRecord(): boolean {
-    const { out, start, keyEnd } = this;
+  /** Ends the record, whose value began at `keyEnd`, and tells whether the queue is now full. */
+  endRecord(keyEnd: number): boolean {
+    const { out, start } = this;
     const keyStart = 4 * start + HEADER_BYTES;
     const end = start + entryWords(out.length - keyStart);
-    if (out.bytes !== this.bytes || end > this.words.length) this.followWriter();
     const { words } = this;
+    if (out.bytes !== this.bytes || end > words.length)
+      return this.followWriter().endRecord(keyEnd);
     words[start + COUNT] = 1;
     words[start + KEY_LENGTH] = keyEnd - keyStart;
     words[start + VALUE_LENGTH] = out.length - keyEnd;
@@ -97,10 +90,11 @@ export class RecordQueue {
   }
 
   /** The writer has moved to a larger buffer, or must, to hold the entry's zeros. */
-  private followWriter(): void {
+  private followWriter(): this {
     const { out } = this;
     out.reserve(4 * MIN_ENTRY_WORDS);
     this.bytes = out.bytes;
     this.words = new Int32Array(out.bytes.buffer, 0, out.bytes.length >> 2);
+    return this;
   }
 }

@@ -22,7 +22,7 @@ export async function combineInto(
   // Only keys that are the same may be combined, whatever the job's `group` says of reduce.
   const groups = new KeyGroups(records, codecs, codecs.key.order, reporter);
   if (!groups.hasNextKey()) return;
-  const given = new GivenKeys(groups.keyBytes, codecs);
+  const given = new GivenKeys(groups, codecs);
   const emitter = new Emitter(
     new CombinerOutput(writer, codecs, given),
     reporter.frameworkCounter('COMBINE_OUTPUT_RECORDS'),
@@ -37,7 +37,7 @@ class GivenKeys {
   private passed = 0;
 
   constructor(
-    private readonly current: ByteWriter,
+    private readonly groups: KeyGroups,
     private readonly codecs: PairCodecs,
   ) {}
 
@@ -46,16 +46,31 @@ class GivenKeys {
       this.earlier.splice(0, this.passed);
       this.passed = 0;
     }
-    this.earlier.push(cloneBytes(this.current.bytes, 0, this.current.length));
+    const current = this.groups.keyBytes;
+    this.earlier.push(cloneBytes(current.bytes, 0, current.length));
   }
 
-  allows(key: Uint8Array, length: number): boolean {
+  /** Writes an emitted key to an empty `record`, if it is one of them. */
+  write(key: unknown, record: ByteWriter): void {
+    const { keyBytes, lastKey } = this.groups;
+    // A string cannot have been changed, so the very one that was given needs no checking.
+    if (key === lastKey && typeof key === 'string' && this.earlier.length === 0)
+      return record.writeWords(keyBytes.view, 0, keyBytes.length);
+    this.codecs.key.write(key, record);
+    // The records are already partitioned and sorted. Another key would be in the wrong place.
+    if (this.allows(record.bytes, record.length)) return;
+    const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given.`;
+    throw new HowdahError('BAD_RECORD', `${problem} Change keys in map or in reduce.`);
+  }
+
+  private allows(key: Uint8Array, length: number): boolean {
     const { order } = this.codecs.key;
     for (; this.passed < this.earlier.length; this.passed++) {
       const given = this.earlier[this.passed]!;
       if (order.compare(key, 0, length, given, 0, given.length) === 0) return true;
     }
-    return order.compare(key, 0, length, this.current.bytes, 0, this.current.length) === 0;
+    const current = this.groups.keyBytes;
+    return order.compare(key, 0, length, current.bytes, 0, current.length) === 0;
   }
 }
 
@@ -75,13 +90,8 @@ class CombinerOutput implements Collector {
   collect(key: unknown, value: unknown): void {
     const { record, codecs } = this;
     record.length = 0;
-    codecs.key.write(key, record);
+    this.given.write(key, record);
     const keyLength = record.length;
-    // The records are already partitioned and sorted. Another key would be in the wrong place.
-    if (!this.given.allows(record.bytes, keyLength)) {
-      const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given.`;
-      throw new HowdahError('BAD_RECORD', `${problem} Change keys in map or in reduce.`);
-    }
     codecs.value.write(value, record);
     this.writer.append(record.view, 0, keyLength, record.length);
   }

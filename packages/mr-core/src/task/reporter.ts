@@ -17,6 +17,9 @@ export class TaskReporter {
   /** How much of the batch in hand a map has been through, from 0 to 1. */
   shareOfBatch = 0;
 
+  private readonly umbilical: Attempt['umbilical'];
+  private readonly clock: Attempt['clock'];
+  private readonly signal: AbortSignal;
   /** Tells how far the attempt is, from 0 to 1. Each phase sets its own. */
   private gauge: () => number = () => 0;
   private phase: Phase = 'STARTING';
@@ -26,8 +29,9 @@ export class TaskReporter {
   private stride = 1;
   private countdown = 1;
 
-  constructor(private readonly attempt: Pick<Attempt, 'umbilical' | 'clock' | 'signal'>) {
-    this.sentMs = attempt.clock.now();
+  constructor({ umbilical, clock, signal }: Pick<Attempt, 'umbilical' | 'clock' | 'signal'>) {
+    [this.umbilical, this.clock, this.signal] = [umbilical, clock, signal];
+    this.sentMs = clock.now();
   }
 
   /** One of the data path's own counters. */
@@ -62,7 +66,7 @@ export class TaskReporter {
 
   /** Adds to the event stream. */
   report(event: TaskEvent): void {
-    this.attempt.umbilical.report(event);
+    this.umbilical.report(event);
   }
 
   /** {@link progress} for a tight loop. The faster the calls come, the fewer read the clock. */
@@ -76,8 +80,8 @@ export class TaskReporter {
 
   /** A sign of life. It sends an update if one is due, and throws if the attempt is to stop. */
   progress(): void {
-    this.attempt.signal.throwIfAborted();
-    this.checkedMs = this.attempt.clock.now();
+    this.signal.throwIfAborted();
+    this.checkedMs = this.clock.now();
     if (this.checkedMs - this.sentMs >= UPDATE_MS) this.send();
   }
 
@@ -85,8 +89,8 @@ export class TaskReporter {
   send(): void {
     const { phase, message } = this;
     const progress = Math.min(1, this.gauge());
-    this.sentMs = this.attempt.clock.now();
-    this.attempt.umbilical.statusUpdate({
+    this.sentMs = this.clock.now();
+    this.umbilical.statusUpdate({
       phase,
       progress,
       message,
