@@ -24,5 +24,10 @@ export function createSecret(owner: string, random: Random): ClusterSecret {
 
 /** The credentials of `user`, by default the cluster's owner. */
 export function credentialsFor(secret: ClusterSecret, user: string = secret.owner): Credentials {
-  return { user, key: hmacSha256(secret.key, new TextEncoder().encode(`user:${user}`)) };
+  return { user, key: sign(secret, `user:${user}`) };
+}
+
+/** Bytes that only a holder of the secret can work out from `text`. */
+export function sign(secret: ClusterSecret, text: string): Uint8Array {
+  return hmacSha256(secret.key, new TextEncoder().encode(text));
 }

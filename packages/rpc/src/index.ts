@@ -19,7 +19,6 @@
  *
  * @packageDocumentation
  */
-export { hmacSha256 } from '#hmac';
 export { STREAM_WINDOW, type Channel } from './channel.js';
 export { DEFAULT_TIMEOUT_MS, RpcClient } from './client.js';
 export * from './credentials.js';

@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { hmacSha256, type ClusterSecret } from '@howdah/rpc';
+import { sign, type ClusterSecret } from '@howdah/rpc';
 import type { WriteOrder } from './transfer-protocol.js';
 
 /** What a token allows: to read one block, or to run one pipeline. */
@@ -16,7 +16,7 @@ export function blockToken(
 ): Uint8Array | undefined {
   if (user === secret.owner) return undefined;
   const terms = 'read' in grant ? [grant.read] : writeTerms(grant.write);
-  return hmacSha256(secret.key, new TextEncoder().encode(JSON.stringify([user, ...terms])));
+  return sign(secret, JSON.stringify([user, ...terms]));
 }
 
 function writeTerms(order: WriteOrder): unknown[] {
