@@ -78,6 +78,11 @@ const timeOperators =
   'interval|timer|delay|timeout|timeoutWith|debounceTime|auditTime|throttleTime|sampleTime|' +
   'bufferTime|windowTime|timestamp|timeInterval';
 
+const computedImport = {
+  selector: 'ImportExpression[source.type!="Literal"]',
+  message: 'The built command cannot call import(). Use importModule from @howdah/runtime-node.',
+};
+
 const purityRules = {
   'no-restricted-globals': [
     'error',
@@ -103,6 +108,7 @@ const purityRules = {
   ],
   'no-restricted-syntax': [
     'error',
+    computedImport,
     { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: noIo },
     { selector: 'ImportExpression[source.value=/^node:/]', message: noIo },
     {
@@ -136,6 +142,7 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
+      'no-restricted-syntax': ['error', computedImport],
       'jsdoc/require-jsdoc': [
         'error',
         {

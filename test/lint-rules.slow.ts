@@ -23,6 +23,7 @@ test.each([
   ['cluster', 'Math.random();'],
   ['rpc', 'setTimeout(() => 0);'],
   ['rpc', 'interval(5);'],
+  ['cli', 'void import(name);'],
   ['rpc', 'retry({ delay: 5 });'],
 ])('%s may not say %s', async (name, code) => {
   expect(await restrictions(name, code)).toBe(1);

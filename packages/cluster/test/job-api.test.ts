@@ -117,6 +117,21 @@ describe('data', () => {
     expect((await run(job, 'a\nb\nc\n')).text).toBe('k\tabc\n');
   });
 
+  test('a generator whose next has been wrapped is taken through the wrapper', async () => {
+    function map(offset, line) {
+      const pairs = words(offset, line);
+      const next = pairs.next.bind(pairs);
+      pairs.next = () => {
+        const { done, value } = next();
+        return { done, value: value && [value[0].toUpperCase(), value[1]] };
+      };
+      return pairs;
+    }
+    await withCluster({}, async ({ run }) => {
+      expect((await run({ map, reduce: sum }, 'a b a\n')).text).toBe('A\t2\nB\t1\n');
+    });
+  });
+
   test('lines past the maximum length are skipped, counted and reported', async () => {
     await withCluster({}, async ({ run, eventsOf }) => {
       const conf = { 'mapred.linerecordreader.maxlength': '1000', 'mapred.max.split.size': '700' };

@@ -20,7 +20,7 @@ interface Cache {
  * only a module's top level, since it is made before any function has run.
  *
  * ```text
- * cache = CRC-32 of the script and of the rest | uses, with spaces between | LF | bytecode
+ * cache = CRC-32 of Node's version, the script and the rest | uses, with spaces between | LF | bytecode
  * ```
  *
  * Only someone who could change the script can change its cache, so it is trusted as the script is.
@@ -36,7 +36,7 @@ export class CachedScript {
   /** @param path - A file of ASCII, which is the quickest text to load. */
   constructor(path: string) {
     const source = readFileSync(path);
-    this.sourceSum = crc32(source);
+    this.sourceSum = crc32(source, crc32(`${process.version} ${process.arch}`));
     this.cachePath = `${path}.cache`;
     const cache = this.readCache();
     this.script = new Script(source.toString('latin1'), {
@@ -93,7 +93,7 @@ export class CachedScript {
     }
   }
 
-  /** V8 checks only the length of the source, and would run damaged bytecode as it is. */
+  /** V8 checks only the source's length, overlooks Node's patches, and runs damaged bytecode. */
   private checksumOf(cache: Buffer): number {
     return crc32(cache.subarray(CHECKSUM_BYTES), this.sourceSum);
   }

@@ -8,6 +8,7 @@ const AsyncFunction = (async () => undefined).constructor as FunctionConstructor
 
 /** As `import()`. */
 export function importModule(specifier: string): Promise<{ readonly default?: unknown }> {
+  // eslint-disable-next-line no-restricted-syntax -- This is the one place for it.
   return import(specifier);
 }
 

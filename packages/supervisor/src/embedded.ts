@@ -125,8 +125,9 @@ async function startCluster(
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
   const processes = new TaskProcesses();
-  const startSpare = (): void =>
-    processes.startSpares(hasSpares ? 1 : 0, readJobSettings(conf ?? {}).childHeapMb);
+  function startSpare(): void {
+    if (hasSpares) processes.startSpare(readJobSettings(conf ?? {}).childHeapMb);
+  }
   let folder: TemporaryFolder | undefined;
   const cleanUp = (): Promise<void> => processes.close().finally(folder?.remove);
   try {

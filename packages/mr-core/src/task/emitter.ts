@@ -5,12 +5,8 @@ import type { Collector } from '../formats/output-format.js';
 import { NamedPair } from '../job/named.js';
 import { show } from '../job/stack-trace.js';
 
-/*
- * Each generator function gives its objects a shape of their own, and each attempt has new functions.
- * Code that looked up `next` on them would be optimised for one shape, and thrown away at the next.
- */
-const GENERATORS = Object.getPrototypeOf(function* () {}).prototype as Generator<unknown, unknown>;
-const resume = GENERATORS.next;
+/** The `next` of every generator. */
+const resume = (function* (): Iterator<unknown> {})().next;
 
 /** Carries what a job's function returns to a collector, pausing the function while that is full. */
 export class Emitter {
@@ -25,8 +21,10 @@ export class Emitter {
 
   /** Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does. */
   emit(pairs: unknown): Promise<void> | undefined {
-    const iterator = iteratorOf(pairs);
-    if (!iterator) return this.emitAsync(pairs);
+    const iterate =
+      typeof pairs === 'object' && (pairs as Iterable<unknown> | null)?.[Symbol.iterator];
+    if (!iterate) return this.emitAsync(pairs);
+    const iterator = iterate.call(pairs);
     const full = this.emitUntilFull(iterator);
     return full && this.drainAndResume(full, iterator);
   }
@@ -50,9 +48,11 @@ export class Emitter {
 
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */
   private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
-    const resumes = isGenerator(iterator);
+    // Looked up once, as by for...of: each generator function gives its objects another shape.
+    const { next } = iterator;
     for (;;) {
-      const { done, value } = resumes ? resume.call(iterator) : iterator.next();
+      // The same call either way, but V8 makes it directly where it knows the function.
+      const { done, value } = next === resume ? resume.call(iterator) : next.call(iterator);
       if (done) return value === undefined ? undefined : refuseReturnedPairs(value);
       const collector = this.collect(value);
       if (collector.isFull) return collector;
@@ -111,15 +111,6 @@ function refuseReturnedPairs(returned: unknown): undefined {
   throw mistake(
     'It is a generator, so what it returns is lost. In place of return, write yield for a pair, or yield* for several.',
   );
-}
-
-function isGenerator(value: unknown): value is Generator<unknown, unknown> {
-  return Object.prototype.isPrototypeOf.call(GENERATORS, value as object);
-}
-
-function iteratorOf(value: unknown): Iterator<unknown> | undefined {
-  if (isGenerator(value)) return value;
-  return isIterable(value) ? value[Symbol.iterator]() : undefined;
 }
 
 function isIterable(value: unknown): value is Iterable<unknown> {

@@ -24,14 +24,12 @@ export class TaskProcesses {
   /** @param programs - What they and their watchdog run, if not this package's own. */
   constructor(private readonly programs = { task: TASK_PROGRAM, watchdog: WATCHDOG_PROGRAM }) {}
 
-  /** Starts processes before they are asked for, so that Node boots while the job is submitted. */
-  startSpares(count: number, heapMb: number): void {
-    for (let made = 0; made < count; made++) {
-      const spare = this.start(heapMb);
-      const forget = (): void => void this.spares.delete(spare);
-      spare.child.on('exit', forget).on('error', forget);
-      this.spares.add(spare);
-    }
+  /** Starts a process before it is asked for, so that Node boots while the job is submitted. */
+  startSpare(heapMb: number): void {
+    const spare = this.start(heapMb);
+    const forget = (): void => void this.spares.delete(spare);
+    spare.child.on('exit', forget).on('error', forget);
+    this.spares.add(spare);
   }
 
   /** A spare, or else a new process. The caller must end it. */
