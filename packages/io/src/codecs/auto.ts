@@ -1,6 +1,6 @@
 import type { ByteWriter } from '../byte-writer.js';
 import { hashBytes } from '../bytes.js';
-import { readAuto, Tag, writeAuto } from './auto-encoding.js';
+import { readAuto, Tag, writeAutoKey, writeAutoValue } from './auto-encoding.js';
 import type { Codec } from './codec.js';
 import { byteOrder } from './raw-comparator.js';
 
@@ -10,7 +10,7 @@ import { byteOrder } from './raw-comparator.js';
  */
 export const autoKey: Codec<unknown> = {
   className: 'howdah.io.AutoKey',
-  write: (value, out) => writeAuto(value, out, true),
+  write: writeAutoKey,
   read: readAuto,
   hash,
   order: byteOrder,
@@ -20,7 +20,7 @@ export const autoKey: Codec<unknown> = {
 /** The codec of values when a job declares none. It keeps -0, and the order of properties. */
 export const autoValue: Codec<unknown> = {
   className: 'howdah.io.AutoValue',
-  write: (value, out) => writeAuto(value, out, false),
+  write: writeAutoValue,
   read: readAuto,
   hash,
   order: byteOrder,
