@@ -35,14 +35,17 @@ const ESCAPE = 0xff;
 const MAX_DEPTH = 256;
 const STORABLE = 'use strings, numbers, bigints, booleans, null, bytes, arrays and plain objects';
 
-/** Adds a key. It is made canonical, so that equal keys are equal bytes: its properties are sorted, and -0 becomes 0. */
+/**
+ * Adds a key. It is made canonical, so that equal keys are equal bytes: its properties are sorted,
+ * and -0 becomes 0.
+ */
 export function writeAutoKey(key: unknown, out: ByteWriter): void {
   if (typeof key === 'string' && tryShortAscii(Tag.String, key, out)) return;
   if (typeof key === 'number' && trySmallInteger(Tag.Number, key, out)) return;
   writeOutermost(key, out, true);
 }
 
-/** Adds a value. As a function of its own, V8 fits it to a job's values, and the other to its keys. */
+/** Adds a value. It is a function of its own so that V8 can fit it to the job's type of value. */
 export function writeAutoValue(value: unknown, out: ByteWriter): void {
   if (typeof value === 'number' && trySmallInteger(Tag.Number, value, out)) return;
   if (typeof value === 'string' && tryShortAscii(Tag.String, value, out)) return;
