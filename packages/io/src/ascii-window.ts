@@ -2,7 +2,7 @@ import { readUtf8 } from './text.js';
 import { findNonAscii, viewOf } from './words.js';
 
 /** Small, since a string that a job keeps holds on to the whole window that it was cut from. */
-const WINDOW_BYTES = 512;
+const WINDOW_BYTES = 1024;
 
 /**
  * Decodes several lines in one call, which costs about what one line does. In ASCII a byte is a

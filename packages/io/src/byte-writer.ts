@@ -1,5 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
 import { copyBytes } from './bytes.js';
+import { MAX_SHORT_LENGTH, tryAscii } from './short-ascii.js';
 import { copyWords, viewOf } from './words.js';
 
 const encoder = new TextEncoder();
@@ -67,8 +68,10 @@ export class ByteWriter {
    * @throws `BAD_RECORD` for a lone surrogate, which UTF-8 cannot hold.
    */
   writeUtf8(text: string): void {
-    // Most keys are short and ASCII, and a call into the encoder would cost more than they do.
-    if (text.length > 32 || !this.tryAscii(text)) this.encode(text);
+    this.reserve(text.length);
+    if (text.length <= MAX_SHORT_LENGTH && tryAscii(text, this.view, this.length))
+      this.length += text.length;
+    else this.encode(text);
   }
 
   private grow(count: number): void {
@@ -88,17 +91,5 @@ export class ByteWriter {
     }
     this.reserve(text.length * 3);
     this.length += encoder.encodeInto(text, this.bytes.subarray(this.length)).written;
-  }
-
-  private tryAscii(text: string): boolean {
-    this.reserve(text.length);
-    const { bytes, length } = this;
-    for (let i = 0; i < text.length; i++) {
-      const unit = text.charCodeAt(i);
-      if (unit > 0x7f) return false;
-      bytes[length + i] = unit;
-    }
-    this.length += text.length;
-    return true;
   }
 }

@@ -15,6 +15,8 @@ import {
   viewOf,
   writables,
 } from '@howdah/io';
+import { readSmallInteger } from '../src/codecs/auto-shortcuts.js';
+import { readOrderedNumber, writeOrderedNumber } from '../src/codecs/ordered-numbers.js';
 
 // Mostly letters, so that runs are long; and the bytes on either side of each that is looked for.
 const byte = fc.oneof(
@@ -150,6 +152,36 @@ test('the shortcuts for short words and small counts write what the long way doe
     }),
     { numRuns: 2000 },
   );
+});
+
+test('the shortcut for small counts reads what the long way does, or declines', () => {
+  const stored = fc.oneof(
+    fc.uint8Array({ maxLength: 8 }),
+    fc
+      .tuple(fc.integer({ min: -(2 ** 22), max: 2 ** 22 }), fc.nat(24))
+      .map(([whole, power]) => written((out) => writeOrderedNumber(whole / 2 ** power, out, true))),
+  );
+  fc.assert(
+    fc.property(stored, (bytes) => {
+      fc.pre(bytes.length <= 4 || bytes.length === 8);
+      const number = readOrderedNumber(bytes, 0, bytes.length);
+      const isSmall =
+        bytes.length <= 4 && Number.isInteger(number) && number > 0 && number < 2 ** 21;
+      expect(readSmallInteger(bytes, 0, bytes.length)).toBe(isSmall ? number : 0);
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('every small count comes back as it was written', () => {
+  const out = new ByteWriter();
+  const changed = [];
+  for (let count = 0; count <= 2 ** 21 + 2; count++) {
+    out.length = 0;
+    autoValue.write(count, out);
+    if (autoValue.read(out.bytes, 0, out.length) !== count) changed.push(count);
+  }
+  expect(changed).toEqual([]);
 });
 
 test.each(Object.entries({ autoKey, autoValue, textBytes: writables.textBytes }))(

@@ -7,7 +7,7 @@ import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
 import { cloneBytes } from '../bytes.js';
 import { readUtf8 } from '../text.js';
-import { tryShortAscii, trySmallInteger } from './auto-shortcuts.js';
+import { readSmallInteger, tryShortAscii, trySmallInteger } from './auto-shortcuts.js';
 import { cannotStore } from './codec.js';
 import {
   orderedBigIntSize,
@@ -138,7 +138,7 @@ export function readAuto(bytes: Uint8Array, start: number, end: number): unknown
     case Tag.String:
       return readUtf8(bytes, start + 1, end);
     case Tag.Number:
-      return readOrderedNumber(bytes, start + 1, end);
+      return readSmallInteger(bytes, start + 1, end) || readOrderedNumber(bytes, start + 1, end);
     case Tag.Bytes:
       return cloneBytes(bytes, start + 1, end);
     default:
