@@ -41,13 +41,13 @@ test('a search gives every entry that has the hash, oldest first, and no entry t
 test('findFirsts gives what a search for each hash starts with', () => {
   const hashes = fc.array(hash, { maxLength: 256, size: 'max' });
   fc.assert(
-    fc.property(hashes, hashes, fc.nat(), (added, asked, skipped) => {
+    fc.property(hashes, hashes, fc.nat(), (added, asked, cut) => {
       const index = new EntryIndex(2 ** 20);
       added.forEach((one, i) => index.add(one, ENTRY_BYTES * i));
-      const start = skipped % (asked.length + 1);
-      const firsts = new Int32Array(asked.length);
-      index.findFirsts(Int32Array.from(asked), start, asked.length, firsts);
-      expect([...firsts].slice(start)).toEqual(asked.slice(start).map((one) => index.first(one)));
+      const count = cut % (asked.length + 1);
+      const firsts = new Int32Array(count);
+      index.findFirsts(Int32Array.from(asked), count, firsts);
+      expect([...firsts]).toEqual(asked.slice(0, count).map((one) => index.first(one)));
     }),
   );
 });

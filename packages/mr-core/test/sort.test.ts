@@ -37,21 +37,24 @@ function drain(cursor) {
   return pairs;
 }
 
+/** Tells whether the queue is now full. */
+function enqueue(queue, [key, value], write = (field, out) => out.writeBytes(latin1(field))) {
+  const out = queue.startRecord();
+  write(key, out);
+  const keyEnd = out.length;
+  write(value, out);
+  return queue.endRecord(keyEnd);
+}
+
 /** A sort buffer that has been given `pairs`, all of which must fit. */
-function filled(sizeBytes, pairs, write = (field, out) => out.writeBytes(latin1(field))) {
+function filled(sizeBytes, pairs, write) {
   const buffer = new SortBuffer(new Arena(sizeBytes));
   const queue = new RecordQueue(sizeBytes);
   function move() {
     buffer.addFrom(queue);
-    expect(queue.isEmpty).toBe(true);
+    expect(queue.length).toBe(0);
   }
-  for (const [key, value] of pairs) {
-    const out = queue.startRecord();
-    write(key, out);
-    const keyEnd = out.length;
-    write(value, out);
-    if (queue.endRecord(keyEnd)) move();
-  }
+  for (const pair of pairs) if (enqueue(queue, pair, write)) move();
   move();
   return buffer;
 }
@@ -89,6 +92,40 @@ test.each([
       );
     }),
   );
+});
+
+test('what a full buffer leaves in the queue goes into a later spill, once', () => {
+  const sizes = fc.integer({ min: 15, max: 200 }).map((words) => 4 * words);
+  fc.assert(
+    fc.property(records, sizes, fc.constantFrom(0.3, Infinity), (pairs, sizeBytes, limit) => {
+      const buffer = new SortBuffer(new Arena(sizeBytes));
+      const queue = new RecordQueue(1 << 16);
+      const spilled = [];
+      function spill() {
+        const sealed = buffer.seal();
+        const [cursor] = sortedPartitions(sealed, 1, () => 0, order);
+        spilled.push(...drain(cursor));
+        sealed.release();
+      }
+      function move() {
+        for (buffer.addFrom(queue, limit); queue.length > 0; buffer.addFrom(queue, limit)) spill();
+      }
+      for (const pair of pairs) if (enqueue(queue, pair)) move();
+      move();
+      spill();
+      expect(sorted(spilled)).toEqual(sorted(pairs));
+    }),
+  );
+});
+
+test('a buffer that has spilled looks for repeats again, whatever it held before', () => {
+  const distinct = Array.from({ length: 2 * TRIAL_RECORDS }, (_, i) => [`${i}`, '']);
+  const buffer = filled(32 << 20, distinct);
+  buffer.seal().release();
+  const queue = new RecordQueue(buffer.sizeBytes);
+  for (let i = 0; i < 3; i++) enqueue(queue, ['w', '1']);
+  buffer.addFrom(queue);
+  expect(buffer.seal().entries).toHaveLength(1);
 });
 
 test('a repeated record takes no more room', () => {
@@ -211,6 +248,27 @@ test('copies of a record give each key all its values, and never the same object
           seen.push([groups.key(), isBoxed ? value.pop() : value]);
       }
       expect(seen).toEqual(sorted(pairs));
+      expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
+      expect(groups.valueCount).toBe(pairs.length);
+    }),
+  );
+});
+
+test('values that are left unread are counted, and no later key gets them', () => {
+  const pair = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom('', 'x', 'y'));
+  const codec = { read: (bytes, start, end) => String.fromCharCode(...bytes.subarray(start, end)) };
+  fc.assert(
+    fc.property(fc.array(pair, { size: 'medium' }), fc.nat(5), (pairs, wanted) => {
+      const [cursor] = sortedPartitions(filled(1 << 12, pairs).seal(), 1, () => 0, order);
+      const groups = new KeyGroups(cursor, { key: codec, value: codec }, byteOrder, { tick() {} });
+      while (groups.nextKey()) {
+        const taken = [];
+        while (groups.hasValue && taken.length < wanted)
+          taken.push([groups.key(), groups.nextValue()]);
+        expect(taken).toEqual(
+          sorted(pairs.filter(([key]) => key === groups.key())).slice(0, wanted),
+        );
+      }
       expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
       expect(groups.valueCount).toBe(pairs.length);
     }),

@@ -1,15 +1,13 @@
 import { COUNT, HEADER_BYTES, isSameRecord, KEY_LENGTH, VALUE_LENGTH } from './entry.js';
-import { prefetchEntries } from './prefetch.js';
+import { prefetchEntries, prefetchTails } from './prefetch.js';
+import type { RecordQueue } from './record-queue.js';
 
 const MAX_COUNT = 2 ** 31 - 1;
-const CACHE_LINE_WORDS = 16;
 
 /** The memory of a sort buffer. It holds entries, each named by its offset in bytes. */
 export class Arena {
   /** All of it, as bytes. */
   readonly bytes: Uint8Array;
-  /** What was last prefetched. If it were kept nowhere, the compiler would drop the reads. */
-  prefetched = 0;
   private readonly words: Int32Array;
 
   constructor(capacityBytes: number) {
@@ -17,18 +15,24 @@ export class Arena {
     this.bytes = new Uint8Array(this.words.buffer);
   }
 
-  /** Stores the entry `source[start..end)`. */
-  write(entry: number, source: Int32Array, start: number, end: number): void {
+  /** Stores a copy of entry number `i` of the queue. */
+  write(entry: number, { words: source, bounds }: RecordQueue, i: number): void {
     const { words } = this;
-    for (let from = start, to = entry >> 2; from < end; from++, to++) words[to] = source[from]!;
+    const end = bounds[i + 1]! >> 2;
+    for (let from = bounds[i]! >> 2, to = entry >> 2; from < end; from++, to++)
+      words[to] = source[from]!;
   }
 
-  /** Counts one more copy of the entry, if `source[start..end)` is one, and tells whether it did. */
-  repeat(entry: number, source: Int32Array, start: number, end: number): boolean {
+  /** Counts one more copy of the entry, if number `i` of the queue is one, and tells whether it did. */
+  repeat(entry: number, { words: source, bounds }: RecordQueue, i: number): boolean {
     const { words } = this;
     const at = entry >> 2;
     const count = words[at + COUNT]!;
-    if (count === MAX_COUNT || !isSameRecord(words, at, source, start, end)) return false;
+    if (
+      count === MAX_COUNT ||
+      !isSameRecord(words, at, source, bounds[i]! >> 2, bounds[i + 1]! >> 2)
+    )
+      return false;
     words[at + COUNT] = count + 1;
     return true;
   }
@@ -41,13 +45,7 @@ export class Arena {
   /** As {@link prefetchStarts}, and the rest of each entry too, if it is short. */
   prefetch(entries: Int32Array, start: number, end: number): void {
     this.prefetchStarts(entries, start, end);
-    const { words } = this;
-    let read = 0;
-    for (let i = start; i < end; i++) {
-      const last = (this.valueEnd(entries[i]!) - 1) >> 2;
-      read ^= words[last]! ^ words[Math.min(last, (entries[i]! >> 2) + CACHE_LINE_WORDS)]!;
-    }
-    this.prefetched = read & 1;
+    prefetchTails(this.words, entries, start, end);
   }
 
   /** How many times the record was emitted. */

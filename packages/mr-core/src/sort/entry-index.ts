@@ -52,10 +52,10 @@ export class EntryIndex {
     return this.entryIn(this.slot);
   }
 
-  /** Sets `entries[i]` to the first entry for `hashes[i]`, for each `i` from `start` to `end`. */
-  findFirsts(hashes: Int32Array, start: number, end: number, entries: Int32Array): void {
-    prefetchSlots(this.slots, hashes, start, end);
-    for (let i = start; i < end; i++) entries[i] = this.entryIn(this.probe(hashes[i]!, hashes[i]!));
+  /** Sets `entries[i]` to the first entry for `hashes[i]`, for each `i` below `count`. */
+  findFirsts(hashes: Int32Array, count: number, entries: Int32Array): void {
+    prefetchSlots(this.slots, hashes, count);
+    for (let i = 0; i < count; i++) entries[i] = this.entryIn(this.probe(hashes[i]!, hashes[i]!));
   }
 
   /** Forgets every entry. */

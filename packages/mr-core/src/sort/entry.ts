@@ -17,11 +17,13 @@ export const VALUE_LENGTH = 2;
 /** Where its key starts. */
 export const HEADER_BYTES = 12;
 /** The length of the shortest entry. */
-export const MIN_ENTRY_WORDS = 7;
+export const MIN_ENTRY_BYTES = 28;
+
+const MIN_ENTRY_WORDS = MIN_ENTRY_BYTES >> 2;
 
 /** The length of the entry for a key and a value of `recordBytes` together. */
-export function entryWords(recordBytes: number): number {
-  return Math.max(MIN_ENTRY_WORDS, (HEADER_BYTES + recordBytes + 3) >> 2);
+export function entryBytes(recordBytes: number): number {
+  return Math.max(MIN_ENTRY_BYTES, (HEADER_BYTES + recordBytes + 3) & ~3);
 }
 
 /** A hash of the record in `words[start..end)`. */

@@ -8,7 +8,7 @@ export class KeyGroups {
   /** The bytes of the current key. They are copied, since the cursor moves on. */
   readonly keyBytes = new ByteWriter();
   /** What {@link key} last gave. */
-  lastKey: unknown;
+  lastKey: unknown = undefined;
   /** How many keys there have been. */
   keyCount = 0;
   /** How many values there have been, looked at or not. */
@@ -17,14 +17,13 @@ export class KeyGroups {
   /** `nextKey` goes no further than this many keys. */
   keyLimit = Infinity;
   /** `nextKey` passes over the keys, counted from 0, that this picks. */
-  isLeftOut?: (key: number) => boolean;
+  isLeftOut?: (key: number) => boolean = undefined;
 
-  /** Whether the current key has a value left. */
-  hasValue = false;
-
+  /** How many copies of the cursor's record are left for the current key. */
+  private copiesLeft = 0;
   private hasRecord = false;
   /** The cursor's value, once decoded, unless that is an object: a job may change those. */
-  private sharedValue: unknown;
+  private sharedValue: unknown = undefined;
   private readonly keySlice = new ByteSlice();
   private readonly valueSlice = new ByteSlice();
 
@@ -39,9 +38,14 @@ export class KeyGroups {
     this.nextRecord();
   }
 
+  /** Whether the current key has a value left. */
+  get hasValue(): boolean {
+    return this.copiesLeft > 0;
+  }
+
   /** Moves past any values left unread, and tells whether another key follows. */
   hasNextKey(): boolean {
-    while (this.hasValue) this.skipValue();
+    for (; this.hasValue; this.progress.tick()) this.leaveRecord();
     return this.hasRecord;
   }
 
@@ -53,7 +57,7 @@ export class KeyGroups {
       this.keyBytes.length = 0;
       this.keyBytes.writeWords(view, keyStart, keyEnd);
       this.keyCount++;
-      this.hasValue = true;
+      this.enterRecord();
     } while (this.isLeftOut?.(this.keyCount - 1));
     return true;
   }
@@ -96,17 +100,25 @@ export class KeyGroups {
 
   /** Moves past the next value, which must be there. */
   skipValue(): void {
-    this.valueCount++;
     this.progress.tick();
-    if (--this.records.copies > 0) return;
+    if (--this.copiesLeft === 0) this.leaveRecord();
+  }
+
+  private enterRecord(): void {
+    this.copiesLeft = this.records.copies;
+    this.valueCount += this.copiesLeft;
+  }
+
+  private leaveRecord(): void {
+    this.copiesLeft = 0;
     this.nextRecord();
-    this.hasValue = this.hasRecord && this.isOfCurrentKey();
+    if (this.hasRecord && this.isOfCurrentKey()) this.enterRecord();
   }
 
   private decodeValue(): unknown {
     const { bytes, keyEnd, valueEnd } = this.records;
     const value = this.codecs.value.read(bytes, keyEnd, valueEnd);
-    if (this.records.copies > 1 && typeof value !== 'object') this.sharedValue = value;
+    if (this.copiesLeft > 1 && typeof value !== 'object') this.sharedValue = value;
     return value;
   }
 

@@ -19,7 +19,6 @@ import { Spills } from './spills.js';
  * for the disk, and stops only if that fills up too.
  */
 export class MapOutputBuffer implements RecordWriter {
-  private readonly buffer: SortBuffer;
   private readonly spills: Spills;
   private readonly codecs: PairCodecs;
   private readonly spillFraction: number;
@@ -28,15 +27,18 @@ export class MapOutputBuffer implements RecordWriter {
   private readonly writeKeyBytes: SliceWriter;
   private readonly writeValueBytes: SliceWriter;
   /** The spill under way. One that has failed stays here, for `drain` or `close` to throw. */
-  private spilling?: Promise<void>;
+  private spilling?: Promise<void> = undefined;
 
   isFull = false;
 
-  constructor(task: Task, arena: Arena) {
-    this.buffer = new SortBuffer(arena);
+  /** @param buffer - It must be empty, and is again once this has closed. */
+  constructor(
+    task: Task,
+    private readonly buffer: SortBuffer,
+  ) {
     this.spills = new Spills(task);
     this.codecs = task.job.mapOutputCodecs;
-    this.queue = new RecordQueue(arena.bytes.length);
+    this.queue = new RecordQueue(buffer.sizeBytes);
     this.writeKeyBytes = sliceWriter(this.codecs.key);
     this.writeValueBytes = sliceWriter(this.codecs.value);
     this.spillFraction = task.settings.spillFraction;
@@ -84,7 +86,7 @@ export class MapOutputBuffer implements RecordWriter {
     const { queue } = this;
     this.outputBytes.increment(queue.takeByteCount());
     this.buffer.addFrom(queue, this.spilling ? Infinity : this.spillFraction);
-    this.isFull = !queue.isEmpty || this.isSpillDue();
+    this.isFull = queue.length > 0 || this.isSpillDue();
   }
 
   private isSpillDue(): boolean {

@@ -3,21 +3,17 @@
  * trips would take turns. In these loops no read waits for another, so they overlap: as many as the
  * processor can see ahead, which is why there are eight to a step. What is read is of no interest.
  */
-import { MIN_ENTRY_WORDS } from './entry.js';
+import { HEADER_BYTES, KEY_LENGTH, MIN_ENTRY_BYTES, VALUE_LENGTH } from './entry.js';
 
+const CACHE_LINE_WORDS = 16;
 /** If what was read went nowhere, the compiler would drop the reads. */
 const sink = new Int32Array(1);
 
-/** Brings into the processor's cache the slot that each of `hashes[start..end)` leads to. */
-export function prefetchSlots(
-  slots: Int32Array,
-  hashes: Int32Array,
-  start: number,
-  end: number,
-): void {
+/** Brings into the processor's cache the slot that each of `hashes[0..end)` leads to. */
+export function prefetchSlots(slots: Int32Array, hashes: Int32Array, end: number): void {
   const mask = slots.length - 1;
   let read = 0;
-  let i = start;
+  let i = 0;
   for (; i + 8 <= end; i += 8) {
     read ^= slots[hashes[i]! & mask]! ^ slots[hashes[i + 1]! & mask]!;
     read ^= slots[hashes[i + 2]! & mask]! ^ slots[hashes[i + 3]! & mask]!;
@@ -47,7 +43,26 @@ export function prefetchEntries(
   sink[0] = read;
 }
 
-/** Two bytes, since a cache line may end between them. Both are in the arena even for `NO_ENTRY`. */
+/** Brings the rest of each of `entries[start..end)`, if it is short. Their starts must be there. */
+export function prefetchTails(
+  arena: Int32Array,
+  entries: Int32Array,
+  start: number,
+  end: number,
+): void {
+  let read = 0;
+  for (let i = start; i < end; i++) {
+    const at = entries[i]! >> 2;
+    const last =
+      at + ((HEADER_BYTES + arena[at + KEY_LENGTH]! + arena[at + VALUE_LENGTH]! - 1) >> 2);
+    read ^= arena[last]! ^ arena[Math.min(last, at + CACHE_LINE_WORDS)]!;
+  }
+  sink[0] = read;
+}
+
+/** Two bytes, since a cache line may end between them. */
 function touch(arena: Uint8Array, entry: number): number {
-  return arena[entry + 4]! ^ arena[entry + 4 * MIN_ENTRY_WORDS - 1]!;
+  // `NO_ENTRY` becomes 0, without a branch.
+  const start = entry & ~(entry >> 31);
+  return arena[start]! ^ arena[start + MIN_ENTRY_BYTES - 1]!;
 }

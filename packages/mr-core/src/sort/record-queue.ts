@@ -1,10 +1,10 @@
 import { ByteWriter } from '@howdah/io';
 import {
   COUNT,
-  entryWords,
+  entryBytes,
   HEADER_BYTES,
   KEY_LENGTH,
-  MIN_ENTRY_WORDS,
+  MIN_ENTRY_BYTES,
   VALUE_LENGTH,
 } from './entry.js';
 
@@ -20,66 +20,66 @@ const SHARE_OF_BUFFER = 1 / 64;
  * filled, then emptied, and only then filled again.
  */
 export class RecordQueue {
-  /** The number of the first entry that still waits. */
-  head = 0;
-  /** The number after that of the last. */
-  tail = 0;
-  /** Entry `i` is `words[bounds[i]..bounds[i + 1])`. */
+  /** How many entries wait. */
+  length = 0;
+  /** Entry `i` is the bytes from `bounds[i]` to `bounds[i + 1]`. */
   readonly bounds = new Int32Array(MAX_QUEUED_RECORDS + 1);
-  /** The entries. */
-  words: Int32Array = new Int32Array(0);
 
   private readonly out = new ByteWriter();
+  /** The entries. */
+  words = wordsOf(this.out.bytes);
   /** The same memory as `words`. */
-  private bytes?: Uint8Array;
-  private readonly limitWords: number;
-  /** Where the entry that is being written starts, in words. */
-  private start = 0;
+  private bytes = this.out.bytes;
+  private readonly limitBytes: number;
+  /** Where the last entry ends. */
+  private end = 0;
   private byteCount = 0;
 
   constructor(sortBufferBytes: number) {
-    this.limitWords = Math.min(MAX_BYTES, Math.ceil(sortBufferBytes * SHARE_OF_BUFFER)) >> 2;
+    this.limitBytes = Math.min(MAX_BYTES, Math.ceil(sortBufferBytes * SHARE_OF_BUFFER)) | 0;
   }
 
-  /** Whether no entry waits. */
-  get isEmpty(): boolean {
-    return this.head === this.tail;
-  }
-
-  /** The size of the entry at the head. */
+  /** The size of the first entry. */
   get headBytes(): number {
-    return 4 * (this.bounds[this.head + 1]! - this.bounds[this.head]!);
+    return this.bounds[1]!;
   }
 
   /** Starts a record, in place of any that was not ended, and tells where to write its key and value. */
   startRecord(): ByteWriter {
-    this.out.length = 4 * this.start + HEADER_BYTES;
+    this.out.length = this.end + HEADER_BYTES;
     return this.out;
   }
 
   /** Ends the record, whose value began at `keyEnd`, and tells whether the queue is now full. */
   endRecord(keyEnd: number): boolean {
-    const { out, start } = this;
-    const keyStart = 4 * start + HEADER_BYTES;
-    const end = start + entryWords(out.length - keyStart);
-    const { words } = this;
-    if (out.bytes !== this.bytes || end > words.length)
+    const { out, words, end: start } = this;
+    const keyLength = keyEnd - start - HEADER_BYTES;
+    const valueLength = out.length - keyEnd;
+    const end = start + entryBytes(keyLength + valueLength);
+    if (out.bytes !== this.bytes || end >> 2 > words.length)
       return this.followWriter().endRecord(keyEnd);
-    words[start + COUNT] = 1;
-    words[start + KEY_LENGTH] = keyEnd - keyStart;
-    words[start + VALUE_LENGTH] = out.length - keyEnd;
-    this.byteCount += out.length - keyStart;
-    this.bounds[++this.tail] = this.start = end;
-    return this.tail === MAX_QUEUED_RECORDS || end >= this.limitWords;
+    words[(start >> 2) + COUNT] = 1;
+    words[(start >> 2) + KEY_LENGTH] = keyLength;
+    words[(start >> 2) + VALUE_LENGTH] = valueLength;
+    this.byteCount += keyLength + valueLength;
+    this.bounds[++this.length] = this.end = end;
+    return this.length === MAX_QUEUED_RECORDS || end >= this.limitBytes;
   }
 
-  /** Drops the entries before number `head`. */
-  dropBefore(head: number): void {
-    this.head = head;
-    if (!this.isEmpty) return;
+  /** Drops every entry but those whose numbers are in `kept`, which is in order and mostly empty. */
+  keepOnly(kept: Int32Array): void {
+    const { bytes, bounds } = this;
+    let end = 0;
+    kept.forEach((number, i) => {
+      const [from, to] = [bounds[number]!, bounds[number + 1]!];
+      bytes.copyWithin(end, from, to);
+      bounds[i] = end;
+      end += to - from;
+    });
     // All the next entries' zeros at once.
-    this.words.fill(0, 0, this.start);
-    this.head = this.tail = this.start = 0;
+    bytes.fill(0, end, this.end);
+    this.length = kept.length;
+    bounds[kept.length] = this.end = end;
   }
 
   /** The bytes in all the keys and values that have come since it was last asked. */
@@ -91,10 +91,13 @@ export class RecordQueue {
 
   /** The writer has moved to a larger buffer, or must, to hold the entry's zeros. */
   private followWriter(): this {
-    const { out } = this;
-    out.reserve(4 * MIN_ENTRY_WORDS);
-    this.bytes = out.bytes;
-    this.words = new Int32Array(out.bytes.buffer, 0, out.bytes.length >> 2);
+    this.out.reserve(MIN_ENTRY_BYTES);
+    this.bytes = this.out.bytes;
+    this.words = wordsOf(this.bytes);
     return this;
   }
+}
+
+function wordsOf(bytes: Uint8Array): Int32Array {
+  return new Int32Array(bytes.buffer, 0, bytes.length >> 2);
 }

@@ -9,6 +9,8 @@ const MIN_USEFUL_REPEATS = TRIAL_RECORDS / 64;
 /** If it has not, this many go by it before the next trial. */
 export const REST_RECORDS = 7 * TRIAL_RECORDS;
 
+const EVERY_RECORD = Int32Array.from({ length: MAX_QUEUED_RECORDS }, (_, i) => i);
+
 /**
  * Finds the entry of which a record is a copy. Missing a copy costs only room, so the table rests
  * while records turn out distinct.
@@ -18,7 +20,9 @@ export class RepeatTable {
   /** For each record of the queue: its hash, and the entry of which it is most likely a copy. */
   private readonly hashes = new Int32Array(MAX_QUEUED_RECORDS);
   private readonly likely = new Int32Array(MAX_QUEUED_RECORDS);
-  private trialRepeats = 0;
+  private readonly left = new Int32Array(MAX_QUEUED_RECORDS);
+  private isResting = false;
+  private trialRecords = 0;
   private trialEntries = 0;
   private restLeft = 0;
 
@@ -27,50 +31,70 @@ export class RepeatTable {
   }
 
   /**
-   * Tells whether the records of `queue` are to be looked up. If so, it first fetches from memory
-   * what each will most likely need, for all of them at once.
+   * Counts each record of `queue` that is a copy of the first entry that its hash leads to, as
+   * nearly every copy is. It takes one step for all of them at a time, so that their trips to memory overlap.
+   * @returns The numbers of the other records, in order.
    */
-  prepareFor({ words, bounds, head, tail }: RecordQueue): boolean {
-    if (this.restsFor(tail - head)) return false;
-    const { hashes, likely } = this;
-    for (let i = head; i < tail; i++) hashes[i] = hashEntry(words, bounds[i]!, bounds[i + 1]!);
-    this.index.findFirsts(hashes, head, tail, likely);
-    this.arena.prefetchStarts(likely, head, tail);
-    return true;
+  sift(queue: RecordQueue): Int32Array {
+    const { length } = queue;
+    this.isResting = this.restsFor(length);
+    if (this.isResting) return EVERY_RECORD.subarray(0, length);
+    this.hashAll(queue);
+    this.index.findFirsts(this.hashes, length, this.likely);
+    this.arena.prefetchStarts(this.likely, 0, length);
+    return this.left.subarray(0, this.repeatLikely(queue));
   }
 
-  /** Counts record `i` of the queue as one more copy of an entry, and tells whether it is one. */
-  countRepeat(i: number, words: Int32Array, start: number, end: number): boolean {
+  /**
+   * Counts a record that `sift` left, if it is a copy after all, and tells whether it is. Its first
+   * copy may have been in the queue too, or lie behind another entry with a similar hash.
+   */
+  countRepeat(queue: RecordQueue, i: number): boolean {
+    if (this.isResting) return false;
     const { arena, index } = this;
-    let entry = this.likely[i]!;
-    if (entry === NO_ENTRY || !arena.repeat(entry, words, start, end)) {
-      // Its first copy may have been in the queue too, or lie behind another with a similar hash.
-      entry = index.first(this.hashes[i]!);
-      while (entry !== NO_ENTRY && !arena.repeat(entry, words, start, end)) entry = index.next();
-      if (entry === NO_ENTRY) return false;
-    }
-    this.trialRepeats++;
-    return true;
+    let entry = index.first(this.hashes[i]!);
+    while (entry !== NO_ENTRY && !arena.repeat(entry, queue, i)) entry = index.next();
+    return entry !== NO_ENTRY;
   }
 
   /** Notes that `entry` holds record `i` of the queue. */
   add(i: number, entry: number): void {
+    if (this.isResting) return;
     this.index.add(this.hashes[i]!, entry);
     this.trialEntries++;
   }
 
-  /** Forgets every entry. */
+  /** Forgets every entry, and what it has learned of the records. */
   clear(): void {
     this.index.clear();
+    this.trialRecords = this.trialEntries = this.restLeft = 0;
+  }
+
+  private hashAll({ words, bounds, length }: RecordQueue): void {
+    const { hashes } = this;
+    for (let i = 0; i < length; i++)
+      hashes[i] = hashEntry(words, bounds[i]! >> 2, bounds[i + 1]! >> 2);
+  }
+
+  /** Returns how many records are left. */
+  private repeatLikely(queue: RecordQueue): number {
+    const { arena, likely, left } = this;
+    let leftCount = 0;
+    for (let i = 0; i < queue.length; i++) {
+      const entry = likely[i]!;
+      if (entry === NO_ENTRY || !arena.repeat(entry, queue, i)) left[leftCount++] = i;
+    }
+    return leftCount;
   }
 
   private restsFor(records: number): boolean {
-    if (this.trialRepeats + this.trialEntries >= TRIAL_RECORDS) {
-      if (this.trialRepeats < MIN_USEFUL_REPEATS) this.restLeft = REST_RECORDS;
-      this.trialRepeats = this.trialEntries = 0;
+    if (this.trialRecords >= TRIAL_RECORDS) {
+      if (this.trialRecords - this.trialEntries < MIN_USEFUL_REPEATS) this.restLeft = REST_RECORDS;
+      this.trialRecords = this.trialEntries = 0;
     }
-    if (this.restLeft <= 0) return false;
-    this.restLeft -= records;
-    return true;
+    const rests = this.restLeft > 0;
+    if (rests) this.restLeft -= records;
+    else this.trialRecords += records;
+    return rests;
   }
 }

@@ -37,6 +37,11 @@ export class SortBuffer {
     this.maxEntries = Math.ceil(arena.bytes.length / MIN_BYTES_PER_ENTRY);
   }
 
+  /** Its capacity. */
+  get sizeBytes(): number {
+    return this.ring.capacityBytes;
+  }
+
   /** How much of the buffer, from 0 to 1, the records added since the last seal take. */
   fullness = 0;
 
@@ -45,21 +50,11 @@ export class SortBuffer {
    * as full as `fullnessLimit`.
    */
   addFrom(queue: RecordQueue, fullnessLimit = Infinity): void {
-    const { table } = this;
-    const { words, bounds, tail } = queue;
-    const isLookingUp = table.prepareFor(queue);
-    let i = queue.head;
-    for (; i < tail && this.fullness < fullnessLimit; i++) {
-      const start = bounds[i]!;
-      const end = bounds[i + 1]!;
-      if (isLookingUp && table.countRepeat(i, words, start, end)) continue;
-      const entry = this.entryCount < this.maxEntries ? this.ring.allocate(4 * (end - start)) : -1;
-      if (entry < 0) break;
-      this.arena.write(entry, words, start, end);
-      if (isLookingUp) table.add(i, entry);
-      this.remember(entry);
-    }
-    queue.dropBefore(i);
+    const left = this.table.sift(queue);
+    let done = 0;
+    while (done < left.length && this.fullness < fullnessLimit && this.add(queue, left[done]!))
+      done++;
+    queue.keepOnly(left.subarray(done));
   }
 
   /** Sets aside all that was added since the last seal. The rest of the buffer stays in use. */
@@ -70,6 +65,18 @@ export class SortBuffer {
     this.entryCount = 0;
     this.fullness = 0;
     return { arena: this.arena, entries, release: () => this.ring.release(position) };
+  }
+
+  /** Counts or stores record `i` of the queue, and tells whether there was room. */
+  private add(queue: RecordQueue, i: number): boolean {
+    if (this.table.countRepeat(queue, i)) return true;
+    const sizeBytes = queue.bounds[i + 1]! - queue.bounds[i]!;
+    const entry = this.entryCount < this.maxEntries ? this.ring.allocate(sizeBytes) : -1;
+    if (entry < 0) return false;
+    this.arena.write(entry, queue, i);
+    this.table.add(i, entry);
+    this.remember(entry);
+    return true;
   }
 
   private remember(entry: number): void {

@@ -5,6 +5,7 @@ import type { JobLoader } from '../job/loader.js';
 import { readJobSettings } from '../settings.js';
 import { Arena } from '../sort/arena.js';
 import { MapOutputBuffer } from '../sort/map-output-buffer.js';
+import { SortBuffer } from '../sort/sort-buffer.js';
 import { keyOrders, partitionerOf } from './key-rules.js';
 import { runMap } from './map-task.js';
 import { runReduce } from './reduce-task.js';
@@ -16,7 +17,7 @@ import type { Attempt, Task } from './task.js';
 /** Runs attempts, in whatever process a launcher has chosen. */
 export class TaskRunner {
   /** The last map's sort buffer. The next takes it over, rather than wait for it to be collected. */
-  private spareArena?: Arena;
+  private spareBuffer?: SortBuffer;
 
   constructor(private readonly loader: Pick<JobLoader, 'load'>) {}
 
@@ -46,7 +47,7 @@ export class TaskRunner {
 
   /** Lets go of the memory kept for the next attempt. */
   release(): void {
-    this.spareArena = undefined;
+    this.spareBuffer = undefined;
   }
 
   private async prepare(attempt: Attempt): Promise<Task> {
@@ -81,11 +82,13 @@ export class TaskRunner {
       return runMap(task, spec.split, await files.open(job.output, job.mapOnlyCodecs), files);
 
     const sizeBytes = 4 * Math.ceil((settings.sortMb * 1024 * 1024) / 4);
-    const arena =
-      this.spareArena?.bytes.length === sizeBytes ? this.spareArena : new Arena(sizeBytes);
-    this.spareArena = undefined;
-    await runMap(task, spec.split, new MapOutputBuffer(task, arena), files);
-    this.spareArena = arena;
+    const buffer =
+      this.spareBuffer?.sizeBytes === sizeBytes
+        ? this.spareBuffer
+        : new SortBuffer(new Arena(sizeBytes));
+    this.release();
+    await runMap(task, spec.split, new MapOutputBuffer(task, buffer), files);
+    this.spareBuffer = buffer;
   }
 }
 
