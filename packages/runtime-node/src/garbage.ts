@@ -9,3 +9,13 @@ export function expectPassingBytes(): () => void {
   setFlagsFromString('--heap-growing-percent=400');
   return () => setFlagsFromString('--heap-growing-percent=0');
 }
+
+/** Suits the garbage collector to a task process, for the rest of its life. */
+export function expectTasks(): void {
+  expectPassingBytes();
+  // A spill's objects are all dead while the map runs. If their shapes went too, so would the code
+  // that V8 had optimised for them.
+  setFlagsFromString('--retain-maps-for-n-gc=100');
+  // The other cores have tasks of their own, and little survives that helpers could share.
+  setFlagsFromString('--no-parallel-scavenge');
+}

@@ -66,8 +66,10 @@ export class JobLoader {
   }
 
   private compile(bundle: JobBundle): Evaluate {
+    const known = this.compiled.get(bundle);
+    if (known) return known;
     const body = `'use strict';${bundle.code}\n//# sourceURL=${BUNDLE_NAME}`;
-    const evaluate = this.compiled.get(bundle) ?? (this.compileAsync('require', body) as Evaluate);
+    const evaluate = this.compileAsync('require', body) as Evaluate;
     this.compiled.set(bundle, evaluate);
     return evaluate;
   }

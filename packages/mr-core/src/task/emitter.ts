@@ -4,9 +4,9 @@ import type { Counter } from '../counters.js';
 import type { Collector } from '../formats/output-format.js';
 import { NamedPair } from '../job/named.js';
 import { show } from '../job/stack-trace.js';
+import { isPlainGeneratorFunction, resume } from './generators.js';
 
-/** The `next` of every generator. */
-const resume = (function* (): Iterator<unknown> {})().next;
+type Next = Iterator<unknown>['next'];
 
 /** Carries what a job's function returns to a collector, pausing the function while that is full. */
 export class Emitter {
@@ -19,14 +19,23 @@ export class Emitter {
     private readonly namedOutput?: (name: string) => Collector,
   ) {}
 
+  /** The fastest method that can emit what `fn` returns. */
+  methodFor(fn: object): 'emit' | 'emitGenerated' {
+    return isPlainGeneratorFunction(fn) ? 'emitGenerated' : 'emit';
+  }
+
   /** Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does. */
   emit(pairs: unknown): Promise<void> | undefined {
     const iterate =
       typeof pairs === 'object' && (pairs as Iterable<unknown> | null)?.[Symbol.iterator];
     if (!iterate) return this.emitAsync(pairs);
     const iterator = iterate.call(pairs);
-    const full = this.emitUntilFull(iterator);
-    return full && this.drainAndResume(full, iterator);
+    return this.emitFrom(iterator, iterator.next);
+  }
+
+  /** As {@link emit}, but faster, for what a plain generator function has returned. */
+  emitGenerated(generator: unknown): Promise<void> | undefined {
+    return this.emitFrom(generator, resume);
   }
 
   /** Emits one pair through `collectBytes`, which `out` must have. */
@@ -46,10 +55,13 @@ export class Emitter {
     return this.out.isFull ? this.out.drain() : undefined;
   }
 
+  private emitFrom(iterator: unknown, next: Next): Promise<void> | undefined {
+    const full = this.emitUntilFull(iterator, next);
+    return full && this.drainAndResume(full, iterator, next);
+  }
+
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */
-  private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
-    // Looked up once, as by for...of: each generator function gives its objects another shape.
-    const { next } = iterator;
+  private emitUntilFull(iterator: unknown, next: Next): Collector | undefined {
     for (;;) {
       // The same call either way, but V8 makes it directly where it knows the function.
       const { done, value } = next === resume ? resume.call(iterator) : next.call(iterator);
@@ -59,8 +71,8 @@ export class Emitter {
     }
   }
 
-  private async drainAndResume(first: Collector, iterator: Iterator<unknown>): Promise<void> {
-    for (let full: Collector | undefined = first; full; full = this.emitUntilFull(iterator))
+  private async drainAndResume(first: Collector, iterator: unknown, next: Next): Promise<void> {
+    for (let full: Collector | undefined = first; full; full = this.emitUntilFull(iterator, next))
       await full.drain();
   }
 
@@ -83,7 +95,9 @@ export class Emitter {
   /** Returns the collector that took the pair. */
   private collect(pair: unknown): Collector {
     if (!Array.isArray(pair) || pair.length !== 2) return this.collectNamed(pair);
-    this.out.collect(pair[0], pair[1]);
+    // The same call either way, but V8 fits each to what it meets there: only a combiner takes the second.
+    if (this.namedOutput) this.out.collect(pair[0], pair[1]);
+    else this.out.collect(pair[0], pair[1]);
     this.counter.increment();
     return this.out;
   }

@@ -54,11 +54,12 @@ export class MapLoop {
     const passesBytes = Boolean(
       map === identityMap && batch.keySlice && batch.valueSlice && emitter.out.collectBytes,
     );
+    const emit = emitter.methodFor(map);
     for (let i = 0; i < batch.length; i++) {
       try {
         const waiting = passesBytes
           ? emitter.emitBytes(batch.keySlice!(i), batch.valueSlice!(i))
-          : emitter.emit(map(batch.key(i), batch.value(i), context));
+          : emitter[emit](map(batch.key(i), batch.value(i), context));
         if (waiting) await waiting;
       } catch (error) {
         const place = `on the record at offset ${batch.offset(i)} of ${formatPath(this.split.file)}`;

@@ -22,8 +22,9 @@ export async function reduceEachKey(
     if (reducer === identityReduce && keepsCodecs(job) && emitter.out.collectStored) {
       await passStored(groups, emitter);
     } else if (typeof reducer === 'function') {
+      const emit = emitter.methodFor(reducer);
       while (groups.nextKey()) {
-        const waiting = emitter.emit(reducer(groups.key(), groups.values(), context));
+        const waiting = emitter[emit](reducer(groups.key(), groups.values(), context));
         if (waiting) await waiting;
       }
     } else {
