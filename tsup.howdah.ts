@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
@@ -17,6 +17,17 @@ const common: Options = {
   removeNodeProtocol: false,
 };
 
+/** This package starts a task process with a CommonJS file, where `runtime-node` has an ES module. */
+const commonJsTaskProgram: Plugin = {
+  name: 'commonjs-task-program',
+  setup(build) {
+    build.onLoad({ filter: /runtime-node\/src\/task-program\.ts$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replace('task/process.js', 'task/process.cjs'),
+      loader: 'ts',
+    }));
+  },
+};
+
 /** Bundles every workspace and library in. Only esbuild stays outside, since it has a binary. */
 function selfContained(outDir: string, ...plugins: Plugin[]): Options {
   return {
@@ -27,7 +38,12 @@ function selfContained(outDir: string, ...plugins: Plugin[]): Options {
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-    esbuildPlugins: [jsonAsText, ...plugins, licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`)],
+    esbuildPlugins: [
+      jsonAsText,
+      commonJsTaskProgram,
+      ...plugins,
+      licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`),
+    ],
     esbuildOptions(options) {
       options.conditions = ['howdah-source'];
       // Node is given their CommonJS builds, from which nothing unused can be dropped.
@@ -72,7 +88,7 @@ function script(outDir: string, entry: string, plugin: Plugin): Options {
     ...selfContained(outDir, lateCodeHandedIn, plugin),
     ...asFunction,
     entry: { script: entry },
-    clean: ['!process.js', '!package.json'],
+    clean: ['!process.cjs'],
   };
 }
 
@@ -117,9 +133,7 @@ export default defineConfig([
     // As CommonJS, which spares each task the start of Node's module loader.
     ...starter({ 'task/process': 'src/programs/task-process.ts' }),
     format: 'cjs',
-    outExtension: () => ({ js: '.js' }),
     define: { 'import.meta.filename': '__filename' },
-    onSuccess: () => writeFile('dist/task/package.json', '{ "type": "commonjs" }\n'),
   },
   {
     // What runs on Spark, and likewise needs none of it.

@@ -9,7 +9,8 @@ import { ROOT } from './checkout.js';
 const JOB = `
 const name = ['node', 'path'].join(':');
 const { extname } = await import(name);
-export default { map: (_offset, line) => [[extname(line), line]] };`;
+const { defineJob } = await import(['how', 'dah'].join(''));
+export default defineJob({ map: (_offset, line) => [[extname(line), line]] });`;
 
 test('the first job keeps the bytecode that later ones start from, with the same results', () => {
   const { cwd, read } = workspace({ 'job.mjs': JOB, 'input.txt': 'a.txt\n' });
