@@ -92,7 +92,12 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
   const hasSpares = expectsTaskProcesses(request);
   const taskTrackers = request.nodes === undefined ? TRACKERS_FOR_ONE_JOB : undefined;
   const workingDirectories = [localDirectory(), homeOf(currentUser())];
-  const starting = startCluster(request, { workingDirectories, taskTrackers, hasSpares });
+  const starting = startCluster(request, {
+    workingDirectories,
+    taskTrackers,
+    hasSpares,
+    isThrowaway: true,
+  });
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
     return await acceptingFiles(cluster)({ ...request, job });
@@ -113,14 +118,17 @@ function localDirectory(): QualifiedPath {
 }
 
 /** What differs between a cluster for one job and a cluster for many. */
-interface Purpose extends Pick<ClusterOptions, 'workingDirectories' | 'taskTrackers'> {
+interface Purpose extends Pick<
+  ClusterOptions,
+  'workingDirectories' | 'taskTrackers' | 'isThrowaway'
+> {
   /** Whether two task processes, enough for a small job, start before they are needed. */
   readonly hasSpares: boolean;
 }
 
 async function startCluster(
   options: EmbeddedOptions,
-  { workingDirectories, taskTrackers, hasSpares }: Purpose,
+  { workingDirectories, taskTrackers, hasSpares, isThrowaway }: Purpose,
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
@@ -161,6 +169,7 @@ async function startCluster(
       slots,
       memoryMb: machineMemoryMb(),
       workingDirectories,
+      isThrowaway,
       loader,
     });
     // Only now, since two that boot at once would leave the daemons no core on a small machine.

@@ -23,7 +23,10 @@ export class JobLifecycle {
   private readonly stopping = new AbortController();
   private claiming?: Promise<void>;
 
-  constructor(private readonly context: JobTrackerContext) {
+  constructor(
+    private readonly context: JobTrackerContext,
+    private readonly isThrowaway = false,
+  ) {
     this.recovered = new Promise<void>((start) => (this.start = start)).then(() => this.recover());
     this.track(this.recovered);
   }
@@ -181,7 +184,7 @@ export class JobLifecycle {
     report({ type: 'job.state', job: status.job, state: status.state, reason });
     if (job) dispatcher.retire(job, clock.now());
     job?.end(status);
-    this.track(run.tidyUp(attempts), this.tidying);
+    if (!this.isThrowaway) this.track(run.tidyUp(attempts), this.tidying);
   }
 
   private connect(user: string, logins?: RemoteLogins): Access {
