@@ -254,3 +254,16 @@ test('a small job runs on disks with less room than five default blocks', async 
     },
   );
 });
+
+test.each([
+  [false, ['attempts', 'outcome']],
+  [true, ['outcome']],
+])('with isThrowaway %s, a job leaves %j in the history', async (isThrowaway, suffixes) => {
+  await withCluster({ isThrowaway }, async ({ cluster, run, hdfs, clock }) => {
+    const { job } = (await run(wordCount, 'a')).status;
+    await sleep(clock, 1000);
+    const paths = (await hdfs.list('/mapred/history')).map(({ path }) => path);
+    expect(paths).toEqual(suffixes.map((suffix) => `/mapred/history/${job}.${suffix}`));
+    expect(await cluster.jobs.attempts(job)).toHaveLength(2);
+  });
+});
