@@ -75,8 +75,8 @@ export interface ClusterOptions {
   readonly remote?: RemoteFileSystems;
   /** Where a job's relative paths start. Bare paths belong to the first file system. */
   readonly workingDirectories?: readonly QualifiedPath[];
-  /** Whether it will stop after one job or chain, so that tidying up its HDFS would be wasted. */
-  readonly isThrowaway?: boolean;
+  /** Whether to tidy up after a job only when the next one comes. The last is then spared the work. */
+  readonly tidiesLate?: boolean;
   /** Loads jobs. */
   readonly loader?: JobLoader;
   /** Makes each TaskTracker's launcher; an in-process one by default. */
@@ -169,7 +169,7 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
     scheduler,
     connect: connectFrom(),
     stagingRoot: STAGING_ROOT,
-    isThrowaway: options.isThrowaway,
+    tidiesLate: options.tidiesLate,
   });
   // This HDFS ends with the cluster, so no later JobTracker could resume the jobs.
   teardown.add(() => master.stop({ killJobs: true }));

@@ -255,15 +255,19 @@ test('a small job runs on disks with less room than five default blocks', async 
   );
 });
 
-test.each([
-  [false, ['attempts', 'outcome']],
-  [true, ['outcome']],
-])('with isThrowaway %s, a job leaves %j in the history', async (isThrowaway, suffixes) => {
-  await withCluster({ isThrowaway }, async ({ cluster, run, hdfs, clock }) => {
-    const { job } = (await run(wordCount, 'a')).status;
+test('a cluster that tidies late holds the files of its last job, and of no other', async () => {
+  await withCluster({ tidiesLate: true }, async ({ cluster, run, hdfs, clock }) => {
+    const first = (await run(wordCount, 'a')).status.job;
+    const last = (await run(wordCount, 'b')).status.job;
     await sleep(clock, 1000);
-    const paths = (await hdfs.list('/mapred/history')).map(({ path }) => path);
-    expect(paths).toEqual(suffixes.map((suffix) => `/mapred/history/${job}.${suffix}`));
-    expect(await cluster.jobs.attempts(job)).toHaveLength(2);
+    const jobFilesIn = async (folder) =>
+      (await hdfs.list(folder)).flatMap(({ path }) => path.match(/job_.*/) ?? []);
+    expect(await jobFilesIn('/mapred/system')).toEqual([last]);
+    expect(await jobFilesIn('/mapred/history')).toEqual([
+      `${first}.attempts`,
+      `${first}.outcome`,
+      `${last}.outcome`,
+    ]);
+    expect(await cluster.jobs.attempts(last)).toHaveLength(2);
   });
 });

@@ -96,7 +96,7 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
     workingDirectories,
     taskTrackers,
     hasSpares,
-    isThrowaway: true,
+    tidiesLate: true,
   });
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
@@ -120,7 +120,7 @@ function localDirectory(): QualifiedPath {
 /** What differs between a cluster for one job and a cluster for many. */
 interface Purpose extends Pick<
   ClusterOptions,
-  'workingDirectories' | 'taskTrackers' | 'isThrowaway'
+  'workingDirectories' | 'taskTrackers' | 'tidiesLate'
 > {
   /** Whether two task processes, enough for a small job, start before they are needed. */
   readonly hasSpares: boolean;
@@ -128,7 +128,7 @@ interface Purpose extends Pick<
 
 async function startCluster(
   options: EmbeddedOptions,
-  { workingDirectories, taskTrackers, hasSpares, isThrowaway }: Purpose,
+  { workingDirectories, taskTrackers, hasSpares, tidiesLate }: Purpose,
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
@@ -169,7 +169,7 @@ async function startCluster(
       slots,
       memoryMb: machineMemoryMb(),
       workingDirectories,
-      isThrowaway,
+      tidiesLate,
       loader,
     });
     // Only now, since two that boot at once would leave the daemons no core on a small machine.
