@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isAlive, workspace } from '../../../test/support/command.js';
-import { heapMbOf } from '../src/child/heap.js';
+import { heapFlags, heapMbOf } from '../src/child/heap.js';
 import { childProcessLauncher } from '../src/index.js';
 
 const never = () => new Promise(() => {});
@@ -104,6 +104,12 @@ test("an attempt's memory includes its descendants', and a kill ends them", asyn
   await expect(ended).rejects.toThrow('killed');
   await vi.waitFor(() => expect(isAlive(pid)).toBe(false), 20_000);
   expect((await launcher.memoryUse()).size).toBe(0);
+});
+
+test('a task that is short of memory does not start with a large nursery', () => {
+  const flagsFor = (conf) => heapFlags(heapMbOf(conf, 'map'));
+  expect(flagsFor({})).toEqual(['--min-semi-space-size=16', '--max-old-space-size=200']);
+  expect(flagsFor({ 'mapreduce.map.memory.mb': '80' })).toEqual(['--max-old-space-size=64']);
 });
 
 test("the heap follows the task's memory, unless -Xmx is given", () => {

@@ -4,9 +4,7 @@ import type { Revoke } from '../processes/last-wish.js';
 import { newMark } from '../processes/process-tree.js';
 import { watchTree } from '../processes/watch-tree.js';
 import { TASK_PROGRAM, WATCHDOG_PROGRAM } from '../task-program.js';
-
-/** The size to which V8 would grow a busy task's nursery, but only after hundreds of collections. */
-const NURSERY_MB = 16;
+import { heapFlags } from './heap.js';
 
 /** A task process that has been told of no job yet. */
 export interface BlankProcess {
@@ -51,7 +49,7 @@ export class TaskProcesses {
     this.revokeWatchdog ??= watchTree(this.mark, this.programs.watchdog);
     const mark = newMark();
     const child = fork(this.programs.task, {
-      execArgv: [`--max-old-space-size=${heapMb}`, `--min-semi-space-size=${NURSERY_MB}`],
+      execArgv: heapFlags(heapMb),
       env: { ...process.env, [this.mark]: '1', [mark]: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',
