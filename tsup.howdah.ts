@@ -13,6 +13,7 @@ const EXAMPLES = 'packages/jobs/src/examples';
 const common: Options = {
   format: 'esm',
   target: 'node20',
+  tsconfig: 'tsconfig.base.json',
   silent: true,
   removeNodeProtocol: false,
 };
