@@ -19,6 +19,7 @@ test('a generator function is plain, as a declaration and as a method', () => {
 test.each([
   ['a function that returns a generator', () => count()],
   ['an async generator function', async function* () {}],
+  ['a proxy of one', new Proxy(count, { apply: () => [] })],
   ['a bound one', count.bind(null)],
   [
     'a wrapper that borrows its prototype',

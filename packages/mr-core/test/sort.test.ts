@@ -263,8 +263,10 @@ test('values that are left unread are counted, and no later key gets them', () =
       const groups = new KeyGroups(cursor, { key: codec, value: codec }, byteOrder, { tick() {} });
       while (groups.nextKey()) {
         const taken = [];
+        const countBefore = groups.valueCount;
         while (groups.hasValue && taken.length < wanted)
           taken.push([groups.key(), groups.nextValue()]);
+        expect(groups.valueCount).toBe(countBefore + taken.length);
         expect(taken).toEqual(
           sorted(pairs.filter(([key]) => key === groups.key())).slice(0, wanted),
         );

@@ -11,8 +11,6 @@ export class KeyGroups {
   lastKey: unknown = undefined;
   /** How many keys there have been. */
   keyCount = 0;
-  /** How many values there have been, looked at or not. */
-  valueCount = 0;
 
   /** `nextKey` goes no further than this many keys. */
   keyLimit = Infinity;
@@ -21,6 +19,8 @@ export class KeyGroups {
 
   /** How many copies of the cursor's record are left for the current key. */
   private copiesLeft = 0;
+  /** How many values there have been, with those that are left. */
+  private copiesEntered = 0;
   private hasRecord = false;
   /** The cursor's value, once decoded, unless that is an object: a job may change those. */
   private sharedValue: unknown = undefined;
@@ -36,6 +36,11 @@ export class KeyGroups {
     private readonly progress: { tick(): void },
   ) {
     this.nextRecord();
+  }
+
+  /** How many values have gone by, looked at or not. */
+  get valueCount(): number {
+    return this.copiesEntered - this.copiesLeft;
   }
 
   /** Whether the current key has a value left. */
@@ -106,7 +111,7 @@ export class KeyGroups {
 
   private enterRecord(): void {
     this.copiesLeft = this.records.copies;
-    this.valueCount += this.copiesLeft;
+    this.copiesEntered += this.copiesLeft;
   }
 
   private leaveRecord(): void {

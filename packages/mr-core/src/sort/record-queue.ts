@@ -66,7 +66,7 @@ export class RecordQueue {
     return this.length === MAX_QUEUED_RECORDS || end >= this.limitBytes;
   }
 
-  /** Drops every entry but those whose numbers are in `kept`, which is in order and mostly empty. */
+  /** Drops every entry but those whose numbers are in `kept`, which ascends, and is usually empty. */
   keepOnly(kept: Int32Array): void {
     const { bytes, bounds } = this;
     let end = 0;

@@ -46,8 +46,8 @@ export class SortBuffer {
   fullness = 0;
 
   /**
-   * Moves records here from `queue`. It stops early if the next does not fit, or once the buffer is
-   * as full as `fullnessLimit`.
+   * Moves records here from `queue`. Copies take no room, and are counted first. Of the others, it
+   * leaves the rest once one does not fit, or once the buffer is as full as `fullnessLimit`.
    */
   addFrom(queue: RecordQueue, fullnessLimit = Infinity): void {
     const left = this.table.sift(queue);

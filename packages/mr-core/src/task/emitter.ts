@@ -4,7 +4,7 @@ import type { Counter } from '../counters.js';
 import type { Collector } from '../formats/output-format.js';
 import { NamedPair } from '../job/named.js';
 import { show } from '../job/stack-trace.js';
-import { isPlainGeneratorFunction, resume } from './generators.js';
+import { resume } from './generators.js';
 
 type Next = Iterator<unknown>['next'];
 
@@ -19,23 +19,17 @@ export class Emitter {
     private readonly namedOutput?: (name: string) => Collector,
   ) {}
 
-  /** The fastest method that can emit what `fn` returns. */
-  methodFor(fn: object): 'emit' | 'emitGenerated' {
-    return isPlainGeneratorFunction(fn) ? 'emitGenerated' : 'emit';
-  }
-
-  /** Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does. */
-  emit(pairs: unknown): Promise<void> | undefined {
+  /**
+   * Emits all of `pairs`. It returns a promise only if it has to wait, which it seldom does.
+   * @param isPlainGenerator - Whether they are known to come from a plain generator function.
+   */
+  emit(pairs: unknown, isPlainGenerator = false): Promise<void> | undefined {
+    if (isPlainGenerator) return this.emitFrom(pairs, resume);
     const iterate =
       typeof pairs === 'object' && (pairs as Iterable<unknown> | null)?.[Symbol.iterator];
     if (!iterate) return this.emitAsync(pairs);
     const iterator = iterate.call(pairs);
     return this.emitFrom(iterator, iterator.next);
-  }
-
-  /** As {@link emit}, but faster, for what a plain generator function has returned. */
-  emitGenerated(generator: unknown): Promise<void> | undefined {
-    return this.emitFrom(generator, resume);
   }
 
   /** Emits one pair through `collectBytes`, which `out` must have. */
@@ -95,7 +89,8 @@ export class Emitter {
   /** Returns the collector that took the pair. */
   private collect(pair: unknown): Collector {
     if (!Array.isArray(pair) || pair.length !== 2) return this.collectNamed(pair);
-    // The same call either way, but V8 fits each to what it meets there: only a combiner takes the second.
+    // Two calls on purpose. V8 fits each to the collectors that it meets, and only a combiner's takes
+    // the second. One call for both would be an indirect one, for every pair.
     if (this.namedOutput) this.out.collect(pair[0], pair[1]);
     else this.out.collect(pair[0], pair[1]);
     this.counter.increment();

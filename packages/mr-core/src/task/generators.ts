@@ -10,10 +10,12 @@ const generatorPrototype = Object.getPrototypeOf(function* (): Generator {}.prot
 export const resume: Iterator<unknown>['next'] = generatorPrototype.next;
 
 /** Whether all that `fn` returns is a generator that nobody has given methods of its own. */
-export function isPlainGeneratorFunction(fn: { readonly prototype?: unknown }): boolean {
-  const prototype = Object(fn.prototype) as object;
+export function isPlainGeneratorFunction(fn: object): boolean {
+  const prototype = Object(Reflect.get(fn, 'prototype')) as object;
   return (
     Object.prototype.toString.call(fn) === '[object GeneratorFunction]' &&
+    // A proxy may return anything, and shows only in that it has no source.
+    !/\[native code\]\s*\}$/.test(Function.prototype.toString.call(fn)) &&
     Object.getPrototypeOf(prototype) === generatorPrototype &&
     Reflect.ownKeys(prototype).length === 0
   );

@@ -8,6 +8,7 @@ import { show } from '../job/stack-trace.js';
 import { formatPath } from '../paths.js';
 import { blame } from './blame.js';
 import type { Emitter } from './emitter.js';
+import { isPlainGeneratorFunction } from './generators.js';
 import type { Batch } from './read-split.js';
 import type { Task } from './task.js';
 
@@ -54,12 +55,12 @@ export class MapLoop {
     const passesBytes = Boolean(
       map === identityMap && batch.keySlice && batch.valueSlice && emitter.out.collectBytes,
     );
-    const emit = emitter.methodFor(map);
+    const isPlain = isPlainGeneratorFunction(map);
     for (let i = 0; i < batch.length; i++) {
       try {
         const waiting = passesBytes
           ? emitter.emitBytes(batch.keySlice!(i), batch.valueSlice!(i))
-          : emitter[emit](map(batch.key(i), batch.value(i), context));
+          : emitter.emit(map(batch.key(i), batch.value(i), context), isPlain);
         if (waiting) await waiting;
       } catch (error) {
         const place = `on the record at offset ${batch.offset(i)} of ${formatPath(this.split.file)}`;

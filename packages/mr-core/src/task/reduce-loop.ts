@@ -4,6 +4,7 @@ import { show } from '../job/stack-trace.js';
 import type { KeyGroups } from '../sort/key-groups.js';
 import { blame } from './blame.js';
 import type { Emitter } from './emitter.js';
+import { isPlainGeneratorFunction } from './generators.js';
 import type { Task } from './task.js';
 
 /**
@@ -22,9 +23,9 @@ export async function reduceEachKey(
     if (reducer === identityReduce && keepsCodecs(job) && emitter.out.collectStored) {
       await passStored(groups, emitter);
     } else if (typeof reducer === 'function') {
-      const emit = emitter.methodFor(reducer);
+      const isPlain = isPlainGeneratorFunction(reducer);
       while (groups.nextKey()) {
-        const waiting = emitter[emit](reducer(groups.key(), groups.values(), context));
+        const waiting = emitter.emit(reducer(groups.key(), groups.values(), context), isPlain);
         if (waiting) await waiting;
       }
     } else {
