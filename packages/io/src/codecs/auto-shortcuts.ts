@@ -10,8 +10,9 @@ const SMALL_MASK = 2 ** 21 - 1;
 const SIGN = 1 << 31;
 /** A double's high word is a sign, 11 bits of exponent, and these bits of its fraction. */
 const FRACTION_BITS = 20;
-/** The exponent's bias is 1023, but the leading one, which a double leaves out, adds itself to it. */
-const BIAS = 1022;
+const BIAS = 1023;
+/** A double leaves this bit out. */
+const LEADING_ONE = 1 << FRACTION_BITS;
 
 /** Adds `tag` and `text`, if that is short and ASCII, and tells whether it did. */
 export function tryShortAscii(tag: number, text: string, out: ByteWriter): boolean {
@@ -30,8 +31,8 @@ export function trySmallInteger(tag: number, value: number, out: ByteWriter): bo
   const small = value & SMALL_MASK;
   if (small !== value || small === 0 || start + 5 > out.bytes.length) return false;
   const exponent = 31 - Math.clz32(small);
-  const high =
-    (((BIAS + exponent) << FRACTION_BITS) + (small << (FRACTION_BITS - exponent))) | SIGN;
+  const fraction = (small << (FRACTION_BITS - exponent)) ^ LEADING_ONE;
+  const high = SIGN | ((BIAS + exponent) << FRACTION_BITS) | fraction;
   view.setUint8(start, tag);
   view.setInt32(start + 1, high);
   out.length = start + 5 - ((31 - Math.clz32(high & -high)) >> 3);
@@ -43,9 +44,9 @@ export function readSmallInteger(bytes: Uint8Array, start: number, end: number):
   if (end - start > 4) return 0;
   let high = SIGN;
   for (let i = 0; start + i < end; i++) high ^= bytes[start + i]! << (24 - 8 * i);
-  const exponent = (high >> FRACTION_BITS) - BIAS - 1;
+  const exponent = (high >> FRACTION_BITS) - BIAS;
   if (exponent < 0 || exponent > FRACTION_BITS) return 0;
-  const scaled = high - ((BIAS + exponent) << FRACTION_BITS);
+  const scaled = LEADING_ONE | (high & (LEADING_ONE - 1));
   const small = scaled >> (FRACTION_BITS - exponent);
   return small << (FRACTION_BITS - exponent) === scaled ? small : 0;
 }
