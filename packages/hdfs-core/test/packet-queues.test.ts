@@ -29,3 +29,14 @@ test('packets that have waited in one buffer travel as one, and go again after a
   queues.acknowledge();
   await queues.drained(signal);
 });
+
+test('a batch is as long as the backlog, from one packet to 2 MiB', async () => {
+  const queues = new PacketQueues();
+  const lengths = [];
+  for (let offset = 0; offset < 7; offset++) {
+    lengths.push(queues.batchLength(512 * 1024));
+    await queues.add({ offset, data: Uint8Array.of(0), checksums: Uint8Array.of(0) }, signal);
+  }
+  expect(lengths).toEqual([1, 1, 2, 3, 4, 4, 4]);
+  expect(queues.batchLength(3 * 1024 * 1024)).toBe(1);
+});

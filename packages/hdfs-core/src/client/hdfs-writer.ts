@@ -6,7 +6,6 @@ import type { Packet } from '../protocol/transfer-protocol.js';
 import { SOFT_LEASE_MS } from '../settings.js';
 import type { ClientContext } from './context.js';
 import { DataStreamer, type StreamedFile } from './data-streamer.js';
-import { BATCH_PACKETS } from './packet-queues.js';
 
 /** A writer that gives up does not wait long to say so: its lease runs out anyway. */
 const ABANDON_TIMEOUT_MS = 5000;
@@ -142,10 +141,12 @@ export class OutputStream implements HdfsWriter {
     }
   }
 
-  /** Only a writer that has filled a packet gets room for a batch: another may sync every line. */
   private newPacket(): Uint8Array {
     const sizeBytes = this.packetCapacity();
-    if (!this.room?.length) this.room = new Uint8Array(sizeBytes * (this.room ? BATCH_PACKETS : 1));
+    if (!this.room?.length) {
+      const packets = this.block?.streamer.queues.batchLength(sizeBytes) ?? 1;
+      this.room = new Uint8Array(sizeBytes * packets);
+    }
     const packet = this.room.subarray(0, sizeBytes);
     this.room = this.room.subarray(sizeBytes);
     return packet;

@@ -3,11 +3,11 @@ import { Signal } from '@howdah/rpc';
 import type { Packet } from '../protocol/transfer-protocol.js';
 
 /** How many packets the two queues hold between them. This bounds a writer's memory. */
-const MAX_PACKETS = 80;
-/** How many packets may travel as one. A message costs a node more than 64 KiB of bytes do. */
-export const BATCH_PACKETS = 8;
+const MAX_PACKETS = 128;
+/** How many bytes may travel as one packet. A message costs a node more than 64 KiB of bytes do. */
+const MAX_BATCH_BYTES = 2 * 1024 * 1024;
 /** With this many batches on their way, further packets wait, and so come to travel together. */
-const MAX_UNACKED_BATCHES = 8;
+const MAX_UNACKED_BATCHES = 4;
 
 /** The packets of one block that the whole pipeline does not have yet. */
 export class PacketQueues {
@@ -17,6 +17,14 @@ export class PacketQueues {
   private ackQueue: Packet[][] = [];
   private size = 0;
   private readonly changed = new Signal();
+
+  /**
+   * How many of the next packets are worth laying back to back, so that they can travel together. It
+   * grows with the backlog, so a slow writer holds memory for one packet only.
+   */
+  batchLength(packetBytes: number): number {
+    return Math.max(1, Math.min(this.size, Math.floor(MAX_BATCH_BYTES / packetBytes)));
+  }
 
   /** Queues a packet, and resolves when there is room for another. */
   async add(packet: Packet, abort: AbortSignal): Promise<void> {
