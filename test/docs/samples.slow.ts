@@ -57,7 +57,7 @@ test('every sample of code passes a strict tsc, and a wrong one does not', () =>
   const files = [...Object.keys(SAMPLE_FILES), 'wrong.mjs'];
   const { options } = ts.convertCompilerOptionsFromJson(
     {
-      ...JSON.parse(read('tsconfig.base.json')).compilerOptions,
+      ...ts.readConfigFile('tsconfig.base.json', read).config.compilerOptions,
       ...{ allowJs: true, checkJs: true, noEmit: true, typeRoots: ['node_modules/@types'] },
       rootDir: '/',
       baseUrl: '.',
