@@ -24,6 +24,7 @@ export * from './child/task-loop.js';
 export * from './child/task-process-handle.js';
 export * from './child/task-processes.js';
 export * from './compile.js';
+export * from './compilers.js';
 export * from './disk-launcher.js';
 export * from './disk-scratch.js';
 export * from './garbage.js';

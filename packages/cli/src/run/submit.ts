@@ -2,6 +2,7 @@ import { Console } from 'node:console';
 import type { JobRequest } from '@howdah/cluster';
 import { HowdahError, type HowdahEvent } from '@howdah/contracts';
 import { JobFailure, type JobResult } from '@howdah/mr-core';
+import { compileLate } from '@howdah/runtime-node';
 import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
 import { chosenUser } from '../cluster-option.js';
 import { interruptibly, type Unguarded } from '../interrupts.js';
@@ -52,6 +53,9 @@ export async function submit(
     const stoppable = { ...whole, signal, aroundJobCode };
     return cluster ? runOn(cluster, stoppable) : engine(stoppable);
   }
+  // A replay runs its task in this process, as may another transport, and a task needs the compilers.
+  const resumeCompilers =
+    replay === undefined && transport === undefined ? compileLate() : undefined;
   process.on('exit', refuseSuccess);
   try {
     // A replayed task may spin in this very process, where no handler of Ctrl-C would get to run.
@@ -65,6 +69,8 @@ export async function submit(
       : error;
   } finally {
     process.off('exit', refuseSuccess);
+    // The command's bytecode is kept next, and is good only under the flags that it starts with.
+    resumeCompilers?.();
     progress.stop();
     trace?.close();
   }
