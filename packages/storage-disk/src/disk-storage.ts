@@ -64,14 +64,14 @@ export class DiskStorage implements Storage {
   rename(from: string, to: string): Promise<void> {
     return this.onFile(from, async (path) => {
       await rename(path, this.folder.pathOf(to));
-      await this.folder.sync();
+      await this.folder.names.noteChange().sync();
     });
   }
 
   delete(name: string): Promise<void> {
     return this.onFile(name, async (path) => {
       await rm(path, { force: true });
-      await this.folder.sync();
+      await this.folder.names.noteChange().sync();
     });
   }
 

@@ -1,6 +1,7 @@
 import type { FileHandle } from 'node:fs/promises';
 import { HowdahError, type StorageWriter } from '@howdah/contracts';
 import type { Folder } from './folder.js';
+import type { NameChange } from './name-syncer.js';
 
 /** The disk is set to work after this many bytes, so that a sync finds little left to do. */
 const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
@@ -9,7 +10,8 @@ const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
 export class DiskWriter implements StorageWriter {
   /** True at first: the file's last writer may have died before it synced. */
   private isDirty = true;
-  private isNameSynced = false;
+  /** Its making, or else its last writer's, who may not have synced that either. */
+  private readonly naming: NameChange;
   private syncFailure?: unknown;
   private unsyncedBytes = 0;
   private writingBehind?: Promise<void>;
@@ -20,7 +22,9 @@ export class DiskWriter implements StorageWriter {
     private readonly path: string,
     private readonly file: FileHandle,
     private readonly release: () => Promise<void>,
-  ) {}
+  ) {
+    this.naming = folder.names.noteChange();
+  }
 
   append(data: Uint8Array): Promise<void> {
     return this.run(async () => {
@@ -55,8 +59,7 @@ export class DiskWriter implements StorageWriter {
       if (this.isDirty) await this.file.sync();
       this.isDirty = false;
       this.unsyncedBytes = 0;
-      if (!this.isNameSynced) await this.folder.sync();
-      this.isNameSynced = true;
+      await this.naming.sync();
     } catch (error) {
       throw (this.syncFailure = error);
     }

@@ -4,9 +4,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { checkStorageName, HowdahError } from '@howdah/contracts';
 import { isErrno, storageError } from './errors.js';
+import { NameSyncer } from './name-syncer.js';
 
 /** A storage's folder, and the work that is under way in it. */
 export class Folder {
+  /** Syncing a file saves the bytes, but the name is the folder's. */
+  readonly names = new NameSyncer(() => withFile(this.path, 'r', (folder) => folder.sync()));
   private readonly running = new Set<Promise<unknown>>();
   private isClosed = false;
 
@@ -62,11 +65,6 @@ export class Folder {
     } finally {
       this.running.delete(result);
     }
-  }
-
-  /** Makes its names durable. Syncing a file saves the bytes, but the name is the folder's. */
-  sync(): Promise<void> {
-    return withFile(this.path, 'r', (folder) => folder.sync());
   }
 
   /** Refuses new work, and waits for the old. */

@@ -55,6 +55,10 @@ test('each promise of durability is kept by a sync of the file, the folder or bo
   expect(await syncsOf(storage.truncate('a', 1))).toEqual(['file']);
   expect(await syncsOf(storage.rename('a', 'b'))).toEqual(['folder']);
   expect(await syncsOf(storage.delete('b'))).toEqual(['folder']);
+
+  const [block, checksums] = [await storage.create('c'), await storage.create('d')];
+  expect(await syncsOf(block.close())).toEqual(['file', 'folder']);
+  expect(await syncsOf(checksums.close())).toEqual(['file']);
 });
 
 test('after a failed sync, no later one claims success', async () => {
