@@ -118,6 +118,23 @@ test('what a full buffer leaves in the queue goes into a later spill, once', () 
   );
 });
 
+test('a buffer takes its full size only when it must, and loses nothing then, even in mid-spill', () => {
+  const numbered = (from, count) => Array.from({ length: count }, (_, i) => [`${from + i}`, 'v']);
+  const [early, late] = [numbered(0, 100), numbered(100, 5000)];
+  const buffer = filled(1 << 20, early);
+  const spill = buffer.seal();
+  const [spilling] = sortedPartitions(spill, 1, () => 0, order);
+  expect(spill.arena.bytes.length).toBe(64 << 10);
+
+  const queue = new RecordQueue(buffer.sizeBytes);
+  for (const pair of [...late, ...late]) if (enqueue(queue, pair)) buffer.addFrom(queue);
+  buffer.addFrom(queue);
+  expect(spill.arena.bytes.length).toBe(1 << 20);
+  expect(drain(spilling)).toEqual(sorted(early));
+  const [rest] = sortedPartitions(buffer.seal(), 1, () => 0, order);
+  expect(drain(rest)).toEqual(sorted([...late, ...late]));
+});
+
 test('a buffer that has spilled looks for repeats again, whatever it held before', () => {
   const distinct = Array.from({ length: 2 * TRIAL_RECORDS }, (_, i) => [`${i}`, '']);
   const buffer = filled(32 << 20, distinct);

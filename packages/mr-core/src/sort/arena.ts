@@ -1,22 +1,28 @@
-import { COUNT, HEADER_BYTES, isSameRecord, KEY_LENGTH, VALUE_LENGTH } from './entry.js';
+import { COUNT, HEADER_BYTES, isSameRecord, KEY_LENGTH, valueEndOf } from './entry.js';
 import { prefetchEntries, prefetchTails } from './prefetch.js';
 import type { RecordQueue } from './record-queue.js';
 
 const MAX_COUNT = 2 ** 31 - 1;
+/** V8 searches its whole heap when it sees 100 MiB asked for, so a small map makes do with this. */
+const FIRST_BYTES = 64 * 1024;
 
 /** The memory of a sort buffer. It holds entries, each named by its offset in bytes. */
 export class Arena {
-  /** All of it, as bytes. */
-  readonly bytes: Uint8Array;
-  private readonly words: Int32Array;
+  /** Its entries, as bytes. A write may move them to a larger array. */
+  bytes: Uint8Array;
+  private words: Int32Array;
 
-  constructor(capacityBytes: number) {
-    this.words = new Int32Array(Math.ceil(capacityBytes / 4));
+  constructor(
+    /** How much it can hold. */
+    readonly capacityBytes: number,
+  ) {
+    this.words = new Int32Array(Math.ceil(Math.min(capacityBytes, FIRST_BYTES) / 4));
     this.bytes = new Uint8Array(this.words.buffer);
   }
 
   /** Stores a copy of entry number `i` of the queue. */
   write(entry: number, { words: source, bounds }: RecordQueue, i: number): void {
+    if (entry + bounds[i + 1]! - bounds[i]! > this.bytes.length) this.growToCapacity();
     const { words } = this;
     const end = bounds[i + 1]! >> 2;
     for (let from = bounds[i]! >> 2, to = entry >> 2; from < end; from++, to++)
@@ -65,6 +71,13 @@ export class Arena {
 
   /** Where its value ends. */
   valueEnd(entry: number): number {
-    return this.keyEnd(entry) + this.words[(entry >> 2) + VALUE_LENGTH]!;
+    return valueEndOf(this.words, entry);
+  }
+
+  private growToCapacity(): void {
+    const words = new Int32Array(Math.ceil(this.capacityBytes / 4));
+    words.set(this.words);
+    this.words = words;
+    this.bytes = new Uint8Array(words.buffer);
   }
 }

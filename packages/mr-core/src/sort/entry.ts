@@ -26,6 +26,12 @@ export function entryBytes(recordBytes: number): number {
   return Math.max(MIN_ENTRY_BYTES, (HEADER_BYTES + recordBytes + 3) & ~3);
 }
 
+/** Where the value ends, in bytes, of the entry at byte `entry` of `words`. */
+export function valueEndOf(words: Int32Array, entry: number): number {
+  const at = entry >> 2;
+  return entry + HEADER_BYTES + words[at + KEY_LENGTH]! + words[at + VALUE_LENGTH]!;
+}
+
 /** A hash of the record in `words[start..end)`. */
 export function hashEntry(words: Int32Array, start: number, end: number): number {
   let hash = mix(words[start + KEY_LENGTH]! ^ (words[start + VALUE_LENGTH]! << 16), 0);

@@ -3,7 +3,7 @@
  * trips would take turns. In these loops no read waits for another, so they overlap: as many as the
  * processor can see ahead, which is why there are eight to a step. What is read is of no interest.
  */
-import { HEADER_BYTES, KEY_LENGTH, MIN_ENTRY_BYTES, VALUE_LENGTH } from './entry.js';
+import { MIN_ENTRY_BYTES, valueEndOf } from './entry.js';
 
 const CACHE_LINE_WORDS = 16;
 /** If what was read went nowhere, the compiler would drop the reads. */
@@ -52,10 +52,9 @@ export function prefetchTails(
 ): void {
   let read = 0;
   for (let i = start; i < end; i++) {
-    const at = entries[i]! >> 2;
-    const last =
-      at + ((HEADER_BYTES + arena[at + KEY_LENGTH]! + arena[at + VALUE_LENGTH]! - 1) >> 2);
-    read ^= arena[last]! ^ arena[Math.min(last, at + CACHE_LINE_WORDS)]!;
+    const entry = entries[i]!;
+    const last = (valueEndOf(arena, entry) - 1) >> 2;
+    read ^= arena[last]! ^ arena[Math.min(last, (entry >> 2) + CACHE_LINE_WORDS)]!;
   }
   sink[0] = read;
 }

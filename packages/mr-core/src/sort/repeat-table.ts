@@ -27,7 +27,7 @@ export class RepeatTable {
   private restLeft = 0;
 
   constructor(private readonly arena: Arena) {
-    this.index = new EntryIndex(arena.bytes.length);
+    this.index = new EntryIndex(arena.capacityBytes);
   }
 
   /**

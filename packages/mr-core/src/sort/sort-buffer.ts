@@ -32,9 +32,9 @@ export class SortBuffer {
   private sealedPosition = 0;
 
   constructor(private readonly arena: Arena) {
-    this.ring = new Ring(arena.bytes.length);
+    this.ring = new Ring(arena.capacityBytes);
     this.table = new RepeatTable(arena);
-    this.maxEntries = Math.ceil(arena.bytes.length / MIN_BYTES_PER_ENTRY);
+    this.maxEntries = Math.ceil(arena.capacityBytes / MIN_BYTES_PER_ENTRY);
   }
 
   /** Its capacity. */
