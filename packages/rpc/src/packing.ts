@@ -1,32 +1,50 @@
+/*
+ * A value travels as one line of JSON, followed by the bytes of its `Uint8Array`s in their order:
+ *
+ *   {"offset":512,"data":"$b3","total":"$n12","left":"$xInfinity","name":"$$HOME"} LF 01 02 03
+ *
+ * What JSON lacks stands there as a string with a mark and a tag. Text that starts with the mark
+ * gets a second one. JSON is built into the engine, so it is fast from a process's first message on.
+ */
 import { HowdahError } from '@howdah/contracts';
-import { decode, Encoder, ExtData, ExtensionCodec } from '@msgpack/msgpack';
 
-/** The values that MessagePack would change in silence travel as text, under these tags. */
-const WIDE_BIGINT = 1;
-const ODD_TEXT = 2;
+const MARK = '$';
+const BYTES = 'b';
+const BIGINT = 'n';
+const NOT_FINITE = 'x';
+const LF = 0x0a;
+const MAX_BYTES_PER_CHARACTER = 3;
 
-const encoder = new Encoder({ useBigInt64: true, ignoreUndefined: true });
-const extensionCodec = new ExtensionCodec();
-for (const [type, parse] of [
-  [WIDE_BIGINT, BigInt],
-  [ODD_TEXT, JSON.parse],
-] as const) {
-  const decode = (data: Uint8Array): unknown => parse(new TextDecoder().decode(data));
-  extensionCodec.register({ type, encode: () => null, decode });
-}
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 /**
- * A value as MessagePack.
+ * A value as bytes.
  * @throws `INVALID_ARGUMENT` for a value that would not arrive as it is.
  */
 export function pack(value: unknown): Uint8Array {
-  return encoder.encode(packable(value));
+  const arrays: Uint8Array[] = [];
+  const line = `${JSON.stringify(toJson(value, arrays))}\n`;
+  const arrayBytes = arrays.reduce((sum, { length }) => sum + length, 0);
+  const frame = new Uint8Array(MAX_BYTES_PER_CHARACTER * line.length + arrayBytes);
+  let end = encoder.encodeInto(line, frame).written;
+  for (const array of arrays) {
+    frame.set(array, end);
+    end += array.length;
+  }
+  return frame.subarray(0, end);
 }
 
-/** The value in a frame of MessagePack. */
+/** The value that {@link pack} made a frame of. Its arrays are views of the frame. Throws if it is malformed. */
 export function unpack(frame: Uint8Array): unknown {
-  // Room for an array is made before its items are read, so five bytes could ask for 256 MB.
-  return decode(frame, { useBigInt64: true, extensionCodec, maxArrayLength: frame.length });
+  let end = frame.indexOf(LF) + 1;
+  function takeBytes(length: number): Uint8Array {
+    if (!Number.isInteger(length) || length < 0) throw new RangeError('That is no length.');
+    return frame.subarray(end, (end += length));
+  }
+  const value = fromJson(JSON.parse(decoder.decode(frame.subarray(0, end))), takeBytes);
+  if (end !== frame.length) throw new RangeError("The arrays' lengths do not fit the frame.");
+  return value;
 }
 
 /** Whether `value` is an object that is nothing but its properties. */
@@ -34,36 +52,57 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
-function packable(value: unknown): unknown {
+/** A copy that JSON can hold. The arrays that it leaves out are added to `arrays`. */
+function toJson(value: unknown, arrays: Uint8Array[]): unknown {
   switch (typeof value) {
     case 'undefined':
     case 'boolean':
-    case 'number':
       return value;
+    case 'number':
+      return Number.isFinite(value) ? value : MARK + NOT_FINITE + value;
     case 'bigint':
-      return BigInt.asIntN(64, value) === value ? value : tagged(WIDE_BIGINT, String(value));
+      return MARK + BIGINT + value;
     case 'string':
-      return survivesUtf8(value) ? value : tagged(ODD_TEXT, JSON.stringify(value));
+      return value[0] === MARK ? MARK + value : value;
   }
-  if (value === null || value instanceof Uint8Array) return value;
-  if (Array.isArray(value)) return value.map(packable);
+  if (value === null) return value;
+  if (value instanceof Uint8Array) {
+    arrays.push(value);
+    return MARK + BYTES + value.length;
+  }
+  if (Array.isArray(value)) return value.map((item) => toJson(item, arrays));
   if (!isRecord(value)) throw unsendable(Object.prototype.toString.call(value));
   const record: Record<string, unknown> = {};
-  for (const key of Object.keys(value)) {
-    if (key === '__proto__' || !survivesUtf8(key))
-      throw unsendable(`the key ${JSON.stringify(key)}`);
-    record[key] = packable(value[key]);
-  }
+  for (const key of keysOf(value)) record[key] = toJson(value[key], arrays);
   return record;
 }
 
-/** An encoder replaces half a surrogate pair, and a decoder drops a leading byte order mark. */
-function survivesUtf8(text: string): boolean {
-  return text.isWellFormed() && !text.startsWith('\ufeff');
+/** Undoes {@link toJson}. It takes `json` apart to do so. */
+function fromJson(json: unknown, takeBytes: (length: number) => Uint8Array): unknown {
+  if (typeof json === 'string' && json[0] === MARK) {
+    switch (json[1]) {
+      case MARK:
+        return json.slice(1);
+      case BYTES:
+        return takeBytes(Number(json.slice(2)));
+      case BIGINT:
+        return BigInt(json.slice(2));
+      case NOT_FINITE:
+        return Number(json.slice(2));
+    }
+    throw new RangeError('The tag is unknown.');
+  }
+  if (typeof json !== 'object' || json === null) return json;
+  if (Array.isArray(json)) return json.map((item) => fromJson(item, takeBytes));
+  const record = json as Record<string, unknown>;
+  for (const key of keysOf(record)) record[key] = fromJson(record[key], takeBytes);
+  return record;
 }
 
-function tagged(type: number, text: string): ExtData {
-  return new ExtData(type, new TextEncoder().encode(text));
+function keysOf(record: object): string[] {
+  // Whoever copied that property would change the copy's prototype.
+  if (Object.hasOwn(record, '__proto__')) throw unsendable('the key "__proto__"');
+  return Object.keys(record);
 }
 
 function unsendable(what: string): HowdahError {

@@ -143,11 +143,6 @@ describe('a stranger', () => {
     expect([sim.clock.pendingTimers, sim.network.connections('server')]).toEqual([0, 1]);
   });
 
-  test('cannot have memory set aside for an array that a frame only claims to hold', () => {
-    const thirtyMillionItems = Uint8Array.of(0xdd, 0x01, 0xc9, 0xc3, 0x80);
-    expect(() => unpack(thirtyMillionItems)).toThrow(/Max length exceeded/);
-  });
-
   test('with another version is told so', async () => {
     const { sim } = await setUp();
     const hello = { version: 2, user: 'owner', address: ADDRESS, challenge: new Uint8Array(16) };

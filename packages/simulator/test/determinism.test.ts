@@ -23,8 +23,7 @@ test('a bundle for browsers gives that trace too, with no timer, date or chance 
         import { runWorkload } from './workload.js';
         for (const name of ['setTimeout', 'setInterval', 'setImmediate']) globalThis[name] = undefined;
         Date.now = undefined;
-        // MessagePack's cache of keys draws on it, to no effect on what it decodes.
-        Math.random = () => 0;
+        Math.random = undefined;
         console.log(JSON.stringify([await runWorkload(7), await play(planOf(${seed}))]));`,
       resolveDir: import.meta.dirname,
     },

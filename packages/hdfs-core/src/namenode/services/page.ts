@@ -1,4 +1,4 @@
-/** A character is at most three bytes of UTF-8, so a page stays far below the frame limit. */
+/** A character is at most six bytes of JSON, so a page stays far below the frame limit. */
 const MAX_PAGE_WEIGHT = 1_000_000;
 
 /** About how many characters one DataNode takes in a reply. */
