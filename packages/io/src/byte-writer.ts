@@ -68,9 +68,9 @@ export class ByteWriter {
    * @throws `BAD_RECORD` for a lone surrogate, which UTF-8 cannot hold.
    */
   writeUtf8(text: string): void {
+    if (text.length > MAX_SHORT_LENGTH) return this.encode(text);
     this.reserve(text.length);
-    if (text.length <= MAX_SHORT_LENGTH && tryAscii(text, this.view, this.length))
-      this.length += text.length;
+    if (tryAscii(text, this.view, this.length)) this.length += text.length;
     else this.encode(text);
   }
 

@@ -14,12 +14,16 @@ import type { Task } from './task.js';
 
 /** Gives records to a job's map, one batch in flight at a time. */
 export class MapLoop {
+  private readonly isMapPlain: boolean;
+
   constructor(
     private readonly task: Task,
     private readonly split: FileSplit,
     private readonly map: Source['map'],
     private readonly emitter: Emitter,
-  ) {}
+  ) {
+    this.isMapPlain = isPlainGeneratorFunction(map);
+  }
 
   /** Maps all of `batches`. */
   async run(batches: AsyncIterable<Batch> | Iterable<Batch>): Promise<void> {
@@ -49,18 +53,17 @@ export class MapLoop {
     map: Mapper<unknown, unknown, unknown, unknown>,
     batch: Batch,
   ): Promise<void> {
-    const { emitter } = this;
+    const { emitter, isMapPlain } = this;
     const { context, reporter, local } = this.task;
     // With no map to give them to, bytes go from the input to the buffer as they are.
     const passesBytes = Boolean(
       map === identityMap && batch.keySlice && batch.valueSlice && emitter.out.collectBytes,
     );
-    const isPlain = isPlainGeneratorFunction(map);
     for (let i = 0; i < batch.length; i++) {
       try {
         const waiting = passesBytes
           ? emitter.emitBytes(batch.keySlice!(i), batch.valueSlice!(i))
-          : emitter.emit(map(batch.key(i), batch.value(i), context), isPlain);
+          : emitter.emit(map(batch.key(i), batch.value(i), context), isMapPlain);
         if (waiting) await waiting;
       } catch (error) {
         const place = `on the record at offset ${batch.offset(i)} of ${formatPath(this.split.file)}`;

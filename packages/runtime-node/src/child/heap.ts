@@ -6,13 +6,13 @@ const HEAP_SHARE = 0.8;
 const MIN_HEAP_MB = 32;
 /** The size to which V8 grows a busy task's nursery, but only after hundreds of collections. */
 const NURSERY_MB = 16;
-/** A task that was given less is short of memory, and may never need so large a nursery. */
-const ROOMY_HEAP_MB = 200;
 
 /** Node's options for a task process with that much heap. */
 export function heapFlags(heapMb: number): string[] {
   const limit = `--max-old-space-size=${heapMb}`;
-  return heapMb < ROOMY_HEAP_MB ? [limit] : [`--min-semi-space-size=${NURSERY_MB}`, limit];
+  // A task with less than the default is short of memory, and may never need so large a nursery.
+  const isCramped = heapMb < jobSettings.childHeapMb.default;
+  return isCramped ? [limit] : [`--min-semi-space-size=${NURSERY_MB}`, limit];
 }
 
 /** The limit on a task process's heap: `-Xmx` if given, or else a share of the task's memory. */

@@ -41,6 +41,7 @@ export class TaskProcessHandle {
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private readonly mark: string;
+  private isTreeKilled = false;
   private log?: TaskLog;
   private run?: Run;
   private failureCode?: ErrorCode;
@@ -99,8 +100,14 @@ export class TaskProcessHandle {
 
   /** Ends the process and its descendants, and resolves once it is gone. */
   kill(): Promise<void> {
-    if (!this.hasExited) killTree(this.tree);
+    if (!this.hasExited) this.killWholeTree();
     return this.exited;
+  }
+
+  /** Once is enough, since none of the tree is left to start another. */
+  private killWholeTree(): void {
+    if (!this.isTreeKilled) killTree(this.tree);
+    this.isTreeKilled = true;
   }
 
   private watchExit(): Promise<void> {
@@ -109,7 +116,7 @@ export class TaskProcessHandle {
       child.on('exit', () => {
         this.hasExited = true;
         signalProcess(-child.pid!, 'SIGKILL');
-        killTree(this.tree);
+        this.killWholeTree();
       });
       // By now all that it printed has been read.
       child.on('close', (code, signal) => {
