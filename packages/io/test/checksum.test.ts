@@ -2,9 +2,19 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checksum, chunkChecksums, findCorruptChunk } from '../src/checksum.js';
 import { combineChecksums } from '../src/crc32-combine.js';
+import { crc32 as portableCrc32 } from '../src/crc32.js';
 
 const chunkSizes = fc.constantFrom(1, 3, 16, 512);
 const contents = fc.uint8Array({ minLength: 1, maxLength: 2100, size: 'max' });
+
+test("the processor's CRC is the one that tables give, at any length and alignment", () => {
+  fc.assert(
+    fc.property(contents, fc.nat(15), fc.nat(2 ** 32 - 1), (bytes, start, previous) => {
+      const data = bytes.subarray(start);
+      expect(checksum(data, previous)).toBe(portableCrc32(data, previous));
+    }),
+  );
+});
 
 test("the chunks' checksums combine to the checksum of the whole", () => {
   fc.assert(
