@@ -269,3 +269,23 @@ describe('steering', () => {
     }),
   );
 });
+
+test.each([
+  ['its cached files', { files: ['hdfs:/cached'] }, undefined],
+  ['its output folder', {}, undefined],
+  ['its input', {}, 'job.id-received'],
+])('a job that looks for %s while the NameNode is away can be killed at once', (_, more, event) =>
+  simulate({}, async (cluster) => {
+    await cluster.put('/in', Buffer.from('a'));
+    const killer = new AbortController();
+    const request = { job: cluster.wordCount(), input: '/in', output: '/out', ...more };
+    const ending = cluster.owner.runJob({ ...request, signal: killer.signal }).catch((e) => e);
+    if (event) await cluster.next(event);
+    cluster.host('master').kill();
+    await cluster.pause(1000);
+    const killedMs = cluster.now();
+    killer.abort();
+    expect(await ending).toMatchObject({ code: 'JOB_KILLED' });
+    expect(cluster.now()).toBe(killedMs);
+  }),
+);

@@ -10,6 +10,7 @@ import {
 import { sleep, type Stub } from '@howdah/rpc';
 import { isAway } from '../outages.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
+import { stoppedEarly } from './stopping.js';
 
 const RETRY_MS = 250;
 
@@ -64,8 +65,7 @@ export class JobFollower {
     const ask = (): Promise<{ job: JobId; stagingDir: QualifiedPath }> =>
       this.jobTracker.getNewJobId({}, { signal: this.watch.signal });
     return ask().catch((error: unknown) => {
-      if (hasCode(error, 'CANCELLED'))
-        throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
+      if (hasCode(error, 'CANCELLED')) throw stoppedEarly();
       if (!isAway(error) || (!hasAnswered && hasCode(error, 'CONNECTION_REFUSED'))) throw error;
       return this.persist(undefined, ask);
     });

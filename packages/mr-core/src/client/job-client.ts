@@ -21,6 +21,7 @@ import { runJobCode, type WatchOptions } from './follow.js';
 import { bindInputs, type JobInputPaths } from './named-inputs.js';
 import { parseTaskChoice } from './replay.js';
 import { Stage } from './stage.js';
+import { unlessStopped } from './stopping.js';
 
 /** A job to run, or a chain of them. */
 export interface JobSpec extends CacheRequest {
@@ -108,7 +109,10 @@ export class JobClient {
     }
     try {
       const jobTracker = access.rpc.stub(JobSubmissionProtocol, this.options.jobTracker);
-      const cache = await findCacheFiles(access, spec, (text) => parsePath(text, localFirst));
+      const cache = await unlessStopped(
+        watch.signal,
+        findCacheFiles(access, spec, (text) => parsePath(text, localFirst)),
+      );
       const shared = {
         user,
         access,
@@ -125,8 +129,10 @@ export class JobClient {
         spaceFor,
       };
       const stages = chain.map((job, index) => new Stage(shared, job, index, confOver(job.conf)));
-      if (!replay)
-        await new OutputCommitter(fileSystemOf(access, output), output.path).checkOutput();
+      if (!replay) {
+        const committer = new OutputCommitter(fileSystemOf(access, output), output.path);
+        await unlessStopped(watch.signal, committer.checkOutput());
+      }
 
       const earlier: JobStatus[] = [];
       for (const stage of stages.slice(0, replay?.stage ?? -1)) {

@@ -1,5 +1,4 @@
 import {
-  HowdahError,
   overlay,
   type CacheEntry,
   type Clock,
@@ -27,6 +26,7 @@ import { JobFailure, JobFollower, runJobCode, type WatchOptions } from './follow
 import { SAMPLED_SPLITS, sampleKeys } from './input-sampler.js';
 import { replayTask, type TaskChoice } from './replay.js';
 import { computeSplits, type InputPath } from './splits.js';
+import { stoppedEarly, unlessStopped } from './stopping.js';
 
 /** What the jobs of one chain have in common. */
 export interface ChainContext {
@@ -116,8 +116,7 @@ export class Stage {
       const files = { 'job.json': description, 'job.bundle': bundle, 'job.split': splits };
       await writeJobFiles(staging, stagingDir.path, files, settings.submitReplication);
       report({ type: 'job.staged', job, path: stagingDir.path });
-      if (watch.signal?.aborted)
-        throw new HowdahError('JOB_KILLED', 'The job was stopped before it began.');
+      if (watch.signal?.aborted) throw stoppedEarly();
       await follower.submit(job, this.chain.logins);
     } catch (error) {
       // The first error is the one worth telling.
@@ -163,7 +162,9 @@ export class Stage {
   ): Promise<LocalRun & { splits: LocatedSplit[] }> {
     const { job, conf, reduces } = this;
     const { user, access, clock, loader, bundle, cache, spaceFor, watch } = this.chain;
-    const splits = await computeSplits(access, inputs, conf);
+    const splitsUnder = (settings: Configuration): Promise<LocatedSplit[]> =>
+      unlessStopped(watch.signal, computeSplits(access, inputs, settings));
+    const splits = await splitsUnder(conf);
     const local = {
       id: jobId(clock.now(), 0),
       user,
@@ -178,7 +179,7 @@ export class Stage {
     if (job.partition !== 'total-order' || reduces < 2) return run;
 
     const hint = { [jobSettings.mapsHint.keys[0]]: String(SAMPLED_SPLITS) };
-    const places = await computeSplits(access, inputs, overlay([jobSettings.mapsHint], conf, hint));
+    const places = await splitsUnder(overlay([jobSettings.mapsHint], conf, hint));
     const sample = await runJobCode(watch, () => sampleKeys({ ...run, splits: places }));
     const cutPoints = chooseCutPoints(sample, keyOrders(job, local).order.key, reduces);
     return { ...run, local: { ...local, conf: { ...conf, [CUT_POINTS_KEY]: cutPoints } } };
