@@ -127,6 +127,20 @@ test('masters whose old ports have been taken are found at new ones', async () =
   expect(await cat(hdfs, '/counted/part-r-00000')).toBe('kept\t1\n');
 });
 
+test('a daemon that has run on through an upgrade is named, and not waited for', async () => {
+  const [{ dir }] = await cluster.daemons('namenode');
+  const path = join(dir, '../daemon.json');
+  const record = readFileSync(path, 'utf8');
+  onTestFinished(() => writeFileSync(path, record));
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(record), rpcVersion: undefined }));
+  const problem = /namenode runs another version of Howdah\. Stop the cluster with .*cluster stop/;
+  await expect(cluster.start()).rejects.toThrow(problem);
+  const { hdfs, runJob } = await cluster.open();
+  await expect(hdfs.list('/')).rejects.toThrow(problem);
+  const request = { job: exampleFile('wordcount'), input: '/kept', output: '/never' };
+  await expect(runJob(request)).rejects.toThrow(problem);
+});
+
 test('stop signals no pid that is from another container', async () => {
   const [{ dir, pid }] = await cluster.daemons('tasktracker', 'node1');
   const path = join(dir, '../daemon.json');

@@ -2,7 +2,14 @@ import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { connectHdfs } from '@howdah/hdfs-core';
 import { exampleFile } from '@howdah/jobs';
-import { call, createSecret, credentialsFor, defineProtocol, RpcClient } from '@howdah/rpc';
+import {
+  call,
+  createSecret,
+  credentialsFor,
+  defineProtocol,
+  RPC_VERSION,
+  RpcClient,
+} from '@howdah/rpc';
 import { systemRandom } from '@howdah/runtime-node';
 import fc from 'fast-check';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -38,7 +45,7 @@ function framed(bytes, length = bytes.length) {
 }
 
 const hello = ({ address }, user) =>
-  framed(pack({ version: 1, user, address, challenge: new Uint8Array(16) }));
+  framed(pack({ version: RPC_VERSION, user, address, challenge: new Uint8Array(16) }));
 
 /** The same processes still store files and run a job that needs every one of them. */
 async function expectUnharmed() {
@@ -90,9 +97,9 @@ test('garbage on every port harms no daemon', async () => {
       Buffer.from('GET / HTTP/1.1\r\nHost: localhost\r\n\r\n'),
       Buffer.alloc(1 << 20),
       framed(Buffer.alloc(1 << 20), 2 ** 32 - 1),
-      // A list that claims four billion items, and lists within lists.
-      framed(Buffer.from('ddffffffff', 'hex')),
-      framed(Buffer.alloc(1024, 0x91)),
+      // An array that claims four billion bytes, and lists within lists.
+      framed(Buffer.from('"$b4294967295"\n')),
+      framed(Buffer.from(`${'['.repeat(511)}${']'.repeat(511)}\n`)),
       ...noise.flatMap((bytes) => [
         bytes,
         framed(bytes),

@@ -17,7 +17,8 @@ import { credentialsFor, type ClusterSecret, type Credentials } from './credenti
 import { pack, unpack } from './packing.js';
 import { bytes, type Schema } from './protocol.js';
 
-const VERSION = 1;
+/** It rises with each change that keeps one version of Howdah from understanding another's calls. */
+export const RPC_VERSION = 2;
 const CHALLENGE_BYTES = 16;
 /** All that a stranger can make us hold. */
 const MAX_STEP_BYTES = 1024;
@@ -40,7 +41,7 @@ export async function introduce(
   { user, key }: Credentials,
   random: Random,
 ): Promise<void> {
-  const hello = { version: VERSION, user, address, challenge: random.bytes(CHALLENGE_BYTES) };
+  const hello = { version: RPC_VERSION, user, address, challenge: random.bytes(CHALLENGE_BYTES) };
   await connection.send(pack(hello));
   const challenge = await receiveValue(connection, address);
   await connection.send(pack({ value: proof(key, 'caller', hello, challenge) }));
@@ -64,7 +65,8 @@ export async function authenticate(
     throw new HowdahError('UNAUTHENTICATED', refusal);
   };
   const hello = await receiveStep(connection, helloStep, 'A caller');
-  if (hello.version !== VERSION) return refuse('The two ends run different versions of Howdah.');
+  if (hello.version !== RPC_VERSION)
+    return refuse('The two ends run different versions of Howdah.');
   if (hello.address !== address) return refuse(`This daemon must be dialled as ${address}.`);
   // Two such names can encode alike, and would then share a key.
   if (!hello.user.isWellFormed()) return refuse("The user's name is not valid Unicode.");

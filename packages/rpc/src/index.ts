@@ -24,6 +24,7 @@ export { DEFAULT_TIMEOUT_MS, RpcClient } from './client.js';
 export * from './credentials.js';
 export { sleep, withDeadline } from './deadline.js';
 export type { CallerEnvironment, Target } from './dialling.js';
+export { RPC_VERSION } from './handshake.js';
 export { unpack } from './packing.js';
 export * from './protocol.js';
 export { pullEach } from './pull.js';

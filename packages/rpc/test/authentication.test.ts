@@ -1,7 +1,7 @@
 import { createSecret, credentialsFor, DEFAULT_TIMEOUT_MS, STREAM_WINDOW } from '@howdah/rpc';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { introduce } from '../src/handshake.js';
+import { introduce, RPC_VERSION } from '../src/handshake.js';
 import { pack, unpack } from '../src/packing.js';
 import { toFrames } from '../src/wire.js';
 import { ADDRESS, Demo, forever, setUp, tap, upTo } from './support.js';
@@ -145,7 +145,12 @@ describe('a stranger', () => {
 
   test('with another version is told so', async () => {
     const { sim } = await setUp();
-    const hello = { version: 2, user: 'owner', address: ADDRESS, challenge: new Uint8Array(16) };
+    const hello = {
+      version: RPC_VERSION + 1,
+      user: 'owner',
+      address: ADDRESS,
+      challenge: new Uint8Array(16),
+    };
     expect((await sendAndListen(sim, pack(hello))).map(unpack)).toEqual([
       { refusal: expect.stringMatching(/different versions/) },
     ]);
@@ -155,7 +160,12 @@ describe('a stranger', () => {
     const { sim, stub } = await setUp();
     const connections = await sim.run(Promise.all(upTo(20).map(() => dial(sim))));
     await connections[0].send(
-      pack({ version: 1, user: 'owner', address: ADDRESS, challenge: new Uint8Array(16) }),
+      pack({
+        version: RPC_VERSION,
+        user: 'owner',
+        address: ADDRESS,
+        challenge: new Uint8Array(16),
+      }),
     );
     expect(await sim.run(stub.echo(1), 100)).toBe(1);
     await sim.runFor(DEFAULT_TIMEOUT_MS + 10);

@@ -5,6 +5,7 @@ import { hdfsSettings } from '@howdah/hdfs-core';
 import { openTransport } from '../folder/adapters.js';
 import { ClusterFolder, type Plan } from '../folder/cluster-folder.js';
 import type { DaemonFolder } from '../folder/daemon-folder.js';
+import { checkRpcVersion } from '../folder/upgrades.js';
 import { openCluster } from '../open-cluster.js';
 import { daemonSettings } from '../settings.js';
 import { ANSWER_MS, unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
@@ -109,6 +110,7 @@ class Start {
     const { name } = daemon;
     const ending = this.spawned.get(name)?.ending;
     const sighting = await daemon.look();
+    checkRpcVersion(this.folder, name, sighting);
     if (sighting.pid === undefined && ending !== undefined) {
       throw new HowdahError('NOT_READY', `${name} could not start. ${ending}`);
     }

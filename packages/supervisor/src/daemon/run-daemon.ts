@@ -11,6 +11,7 @@ import {
   type HowdahEvent,
   type Storage,
 } from '@howdah/contracts';
+import { RPC_VERSION } from '@howdah/rpc';
 import { expectPassingBytes, loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
 import { lockFolder } from '@howdah/storage-disk';
 import type { HttpServer } from '@howdah/webhdfs';
@@ -80,6 +81,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
   const recorder = new Recorder(own, {
     pid: process.pid,
     pidNamespace: await pidNamespace(),
+    rpcVersion: RPC_VERSION,
     state: 'starting',
     conf,
     rack: id.host && rack,

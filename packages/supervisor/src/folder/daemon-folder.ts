@@ -11,6 +11,8 @@ const recordSchema = z.object({
   pid: z.int(),
   /** See {@link pidNamespace}. */
   pidNamespace: z.optional(z.string()),
+  /** Its `RPC_VERSION`. Before the second, none was recorded. */
+  rpcVersion: z.optional(z.int()),
   /** `starting` until it listens, then `joining` until its master knows of it. */
   state: z.enum(['starting', 'joining', 'running', 'stopped']),
   /** The whole configuration that it was started with. */

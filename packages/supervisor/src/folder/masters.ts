@@ -1,6 +1,7 @@
 import { HowdahError, type Address } from '@howdah/contracts';
 import type { DaemonSettings } from '../settings.js';
 import type { ClusterFolder } from './cluster-folder.js';
+import { checkRpcVersion } from './upgrades.js';
 
 /** A master that others dial. */
 export type Master = 'namenode' | 'jobtracker';
@@ -21,7 +22,9 @@ export function lookUp(
   return async () => {
     const elsewhere = await addressElsewhere(folder, role, settings);
     if (elsewhere) return elsewhere;
-    const { live } = await folder.daemon({ role }).look();
+    const sighting = await folder.daemon({ role }).look();
+    checkRpcVersion(folder, role, sighting);
+    const { live } = sighting;
     if (live?.address && live.state === 'running') return live.address;
     throw notRunning(folder, role);
   };
