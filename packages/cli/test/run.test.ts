@@ -282,3 +282,26 @@ describe('while a task spins', () => {
     server.close();
   });
 });
+
+test.each([
+  ['by default', []],
+  ['with its tasks inside the command', ['--transport', 'inproc']],
+  ['in a replay', ['--replay', 'm_000000']],
+])("a job's own code is never left to the interpreter, %s", async (_, flags) => {
+  const job = `import { setFlagsFromString } from 'node:v8';
+    // Without batches, V8 compiles a hot function at once and on this thread.
+    setFlagsFromString('--allow-natives-syntax --no-baseline-batch-compilation');
+    const isInterpreted = new Function('f', 'return %ActiveTierIsIgnition(f)');
+    function heat(place) {
+      const hot = new Function('n', 'return n + 1 // ' + Math.random());
+      for (let i = 0; i < 300_000; i = hot(i));
+      console.error(place + (isInterpreted(hot) ? ' is interpreted' : ' is compiled'));
+    }
+    heat('top');
+    export default { map() { heat('map'); return []; } };`;
+  const { howdah } = workspace({ 'job.mjs': job, 'in.txt': 'a' });
+  const { stderr } = await howdah('run', 'job.mjs', 'in.txt', 'out', ...flags);
+  expect(new Set(stderr.match(/\w+ is (interpreted|compiled)/g))).toEqual(
+    new Set(['top is compiled', 'map is compiled']),
+  );
+});

@@ -5,19 +5,36 @@ const COMPILERS = ['sparkplug', 'maglev', 'turbo'];
 /** A process that lives longer than this will earn back what compiling costs. */
 const YOUTH_MS = 1000;
 
+/** V8's compilers, held back. */
+export interface LateCompilers {
+  /** Runs `work` with their help. Code that may hold the event loop needs this, as no timer stops it. */
+  readonly lendTo: <T>(work: () => Promise<T>) => Promise<T>;
+  /** Sets them to work for good. Safe to repeat. */
+  readonly resume: () => void;
+}
+
 /**
  * Leaves this process to V8's interpreter for its first second. The daemons' code for a short job runs
  * just often enough to be compiled and then no more, while the tasks need the cores.
- * @returns A function that sets the compilers to work at once. Safe to repeat.
  */
-export function compileLate(): () => void {
+export function compileLate(): LateCompilers {
+  let isYoung = true;
   const timer = setTimeout(resume, YOUTH_MS).unref();
   function resume(): void {
+    isYoung = false;
     clearTimeout(timer);
     compileOnly('*');
   }
+  async function lendTo<T>(work: () => Promise<T>): Promise<T> {
+    compileOnly('*');
+    try {
+      return await work();
+    } finally {
+      if (isYoung) compileOnly('-*');
+    }
+  }
   compileOnly('-*');
-  return resume;
+  return { lendTo, resume };
 }
 
 /**

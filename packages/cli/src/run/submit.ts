@@ -49,13 +49,14 @@ export async function submit(
       progress.note(event);
     },
   };
-  function run(signal?: AbortSignal, aroundJobCode?: Unguarded): Promise<JobResult> {
+  // A replay or a chosen adapter may put heavy work into this process at any time.
+  const isLight = [replay, transport, storage, scheduler].every((choice) => choice === undefined);
+  const compilers = isLight ? compileLate() : undefined;
+  function run(signal?: AbortSignal, unguarded: Unguarded = (part) => part()): Promise<JobResult> {
+    const aroundJobCode: Unguarded = (part) => unguarded(() => compilers?.lendTo(part) ?? part());
     const stoppable = { ...whole, signal, aroundJobCode };
     return cluster ? runOn(cluster, stoppable) : engine(stoppable);
   }
-  // A replay runs its task in this process, as may another transport, and a task needs the compilers.
-  const resumeCompilers =
-    replay === undefined && transport === undefined ? compileLate() : undefined;
   process.on('exit', refuseSuccess);
   try {
     // A replayed task may spin in this very process, where no handler of Ctrl-C would get to run.
@@ -70,7 +71,7 @@ export async function submit(
   } finally {
     process.off('exit', refuseSuccess);
     // The command's bytecode is kept next, and is good only under the flags that it starts with.
-    resumeCompilers?.();
+    compilers?.resume();
     progress.stop();
     trace?.close();
   }
