@@ -8,7 +8,7 @@ import {
   type TaskType,
   type TrackerView,
 } from '@howdah/contracts';
-import { call, count, defineProtocol, returns } from '@howdah/rpc';
+import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
 import { isAttemptId, isJobId } from './ids.js';
 import type { JobStatus } from './protocols.js';
@@ -107,5 +107,6 @@ export const JobAdminProtocol = defineProtocol('JobAdminProtocol', {
 
 /** What they ask of a TaskTracker. */
 export const TaskLogProtocol = defineProtocol('TaskLogProtocol', {
-  getTaskLog: call(z.object({ attempt }), returns<{ text?: string }>()),
+  /** The log in pieces. There are none if it is not kept. */
+  getTaskLog: stream(z.object({ attempt }), returns<string>()),
 });

@@ -289,3 +289,16 @@ test.each([
     expect(cluster.now()).toBe(killedMs);
   }),
 );
+
+test.each([
+  ['is not kept', undefined],
+  ['is empty', ''],
+  ['would not fit in a message, and has a pair of surrogates at every cut', `a${'😀'.repeat(5e6)}`],
+])('a log that %s reaches the client as it is', (_, text) => {
+  const launcher = (own) => ({ ...own, taskLog: async () => text });
+  return simulate({ launcher }, async (cluster) => {
+    const { job } = await cluster.runJob(cluster.wordCount(), { maps: 1 });
+    const { value: log } = await cluster.owner.jobs.logs(job).next();
+    expect([log.problem, log.text === text]).toEqual([undefined, true]);
+  });
+});

@@ -191,12 +191,16 @@ async function fetchLog(
 ): Promise<Pick<TaskLog, 'text' | 'problem'>> {
   const problem = 'Its TaskTracker does not answer.';
   if (address === undefined) return { problem };
-  return rpc
-    .stub(TaskLogProtocol, address)
-    .getTaskLog({ attempt }, { timeoutMs: LOG_TIMEOUT_MS })
-    .catch((error: unknown) =>
-      isAway(error) ? { problem: `${problem} ${messageOf(error)}` } : Promise.reject(error),
-    );
+  try {
+    const tracker = rpc.stub(TaskLogProtocol, address);
+    const channel = await tracker.getTaskLog({ attempt }, { timeoutMs: LOG_TIMEOUT_MS });
+    const pieces: string[] = [];
+    for await (const piece of channel.items(LOG_TIMEOUT_MS)) pieces.push(piece);
+    return pieces.length > 0 ? { text: pieces.join('') } : {};
+  } catch (error) {
+    if (!isAway(error)) throw error;
+    return { problem: `${problem} ${messageOf(error)}` };
+  }
 }
 
 function checkJobId(id: string): JobId {

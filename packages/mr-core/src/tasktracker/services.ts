@@ -5,6 +5,9 @@ import { jobOf } from '../ids.js';
 import { ShuffleProtocol, type InterTrackerProtocol } from '../protocols.js';
 import type { LocalWork } from './local-work.js';
 
+/** A whole log may not fit in one message. */
+const LOG_PIECE_LENGTH = 64 * 1024;
+
 /** What {@link trackerServices} works with. */
 export interface ServiceParts {
   /** The cluster's owner. */
@@ -36,9 +39,12 @@ export function trackerServices({ owner, launcher, work, jobTracker }: ServicePa
     },
   });
   const logs = implement(TaskLogProtocol, {
-    async getTaskLog({ attempt }, { user }) {
+    async getTaskLog({ attempt }, channel, { user }) {
       if (user !== owner) await jobTracker.checkAccess({ job: jobOf(attempt), user });
-      return { text: await launcher.taskLog?.(attempt) };
+      const text = await launcher.taskLog?.(attempt);
+      if (text === undefined) return;
+      for (let start = 0; start <= text.length; start += LOG_PIECE_LENGTH)
+        await channel.send(text.slice(start, start + LOG_PIECE_LENGTH));
     },
   });
   return [shuffle, logs];
