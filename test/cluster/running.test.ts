@@ -134,7 +134,10 @@ test('a daemon that has run on through an upgrade is named, and not waited for',
   onTestFinished(() => writeFileSync(path, record));
   writeFileSync(path, JSON.stringify({ ...JSON.parse(record), rpcVersion: undefined }));
   const problem = /namenode runs another version of Howdah\. Stop the cluster with .*cluster stop/;
-  await expect(cluster.start()).rejects.toThrow(problem);
+  const plan = readFileSync(join(cluster.directory, 'cluster.json'), 'utf8');
+  const { stderr } = await cluster.howdah('cluster', 'start', '--nodes', '5');
+  expect(stderr).toMatch(problem);
+  expect(readFileSync(join(cluster.directory, 'cluster.json'), 'utf8')).toBe(plan);
   const { hdfs, runJob } = await cluster.open();
   await expect(hdfs.list('/')).rejects.toThrow(problem);
   const request = { job: exampleFile('wordcount'), input: '/kept', output: '/never' };

@@ -103,7 +103,10 @@ async function receiveValue(connection: Connection, peer: string): Promise<Uint8
 
 async function receiveStep<T>(connection: Connection, schema: Schema<T>, peer: string): Promise<T> {
   const frame = await connection.receive(MAX_STEP_BYTES);
-  if (!frame) throw new HowdahError('CONNECTION_LOST', `${peer} hung up during the handshake.`);
+  if (!frame) {
+    const causes = 'It has stopped, or runs another version of Howdah.';
+    throw new HowdahError('CONNECTION_LOST', `${peer} hung up during the handshake. ${causes}`);
+  }
   try {
     if (frame.length > MAX_STEP_BYTES) throw new RangeError('The frame is too long.');
     return schema.parse(unpack(frame));

@@ -4,7 +4,8 @@
  *   {"offset":512,"data":"$b3","total":"$n12","left":"$xInfinity","name":"$$HOME"} LF 01 02 03
  *
  * What JSON lacks stands there as a string with a mark and a tag. Text that starts with the mark
- * gets a second one. JSON is built into the engine, so it is fast from a process's first message on.
+ * gets a second one. An array needs only its length, since both ends walk a value in the same order.
+ * JSON is built into the engine, so it is fast from a process's first message on.
  */
 import { HowdahError } from '@howdah/contracts';
 
@@ -13,6 +14,7 @@ const BYTES = 'b';
 const BIGINT = 'n';
 const NOT_FINITE = 'x';
 const LF = 0x0a;
+/** Of UTF-8, for each character of the finished JSON. */
 const MAX_BYTES_PER_CHARACTER = 3;
 
 const encoder = new TextEncoder();
@@ -40,7 +42,8 @@ export function unpack(frame: Uint8Array): unknown {
   let end = frame.indexOf(LF) + 1;
   function takeBytes(length: number): Uint8Array {
     if (!Number.isInteger(length) || length < 0) throw new RangeError('That is no length.');
-    return frame.subarray(end, (end += length));
+    end += length;
+    return frame.subarray(end - length, end);
   }
   const value = fromJson(JSON.parse(decoder.decode(frame.subarray(0, end))), takeBytes);
   if (end !== frame.length) throw new RangeError("The arrays' lengths do not fit the frame.");
@@ -71,7 +74,7 @@ function toJson(value: unknown, arrays: Uint8Array[]): unknown {
     return MARK + BYTES + value.length;
   }
   if (Array.isArray(value)) return value.map((item) => toJson(item, arrays));
-  if (!isRecord(value)) throw unsendable(Object.prototype.toString.call(value));
+  if (!isRecord(value)) throw cannotHold(Object.prototype.toString.call(value));
   const record: Record<string, unknown> = {};
   for (const key of keysOf(value)) record[key] = toJson(value[key], arrays);
   return record;
@@ -101,11 +104,11 @@ function fromJson(json: unknown, takeBytes: (length: number) => Uint8Array): unk
 
 function keysOf(record: object): string[] {
   // Whoever copied that property would change the copy's prototype.
-  if (Object.hasOwn(record, '__proto__')) throw unsendable('the key "__proto__"');
+  if (Object.hasOwn(record, '__proto__')) throw cannotHold('the key "__proto__"');
   return Object.keys(record);
 }
 
-function unsendable(what: string): HowdahError {
+function cannotHold(what: string): HowdahError {
   const wayOut = "Use JSON's types, bigints and Uint8Arrays.";
   return new HowdahError('INVALID_ARGUMENT', `A message cannot hold ${what}. ${wayOut}`);
 }

@@ -10,7 +10,7 @@ const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
 export class DiskWriter implements StorageWriter {
   /** True at first: the file's last writer may have died before it synced. */
   private isDirty = true;
-  /** Its making, or else its last writer's, who may not have synced that either. */
+  /** Noted even for an old file, whose last writer may have died before its name was synced. */
   private readonly naming: NameChange;
   private syncFailure?: unknown;
   private unsyncedBytes = 0;

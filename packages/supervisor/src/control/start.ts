@@ -53,6 +53,8 @@ export async function startCluster(
   reconfigure({}, options);
   const folder = await ClusterFolder.openOrCreate(directory);
   return folder.exclusively(async () => {
+    for (const daemon of await folder.found())
+      checkRpcVersion(folder, daemon.name, await daemon.look());
     const plan = await replan(folder, { ...options, ...schedulerShape(options) });
     await openTransport(folder, plan.transport);
     await checkScheduler(folder, plan, options);
@@ -110,7 +112,6 @@ class Start {
     const { name } = daemon;
     const ending = this.spawned.get(name)?.ending;
     const sighting = await daemon.look();
-    checkRpcVersion(this.folder, name, sighting);
     if (sighting.pid === undefined && ending !== undefined) {
       throw new HowdahError('NOT_READY', `${name} could not start. ${ending}`);
     }

@@ -11,7 +11,7 @@ const recordSchema = z.object({
   pid: z.int(),
   /** See {@link pidNamespace}. */
   pidNamespace: z.optional(z.string()),
-  /** Its `RPC_VERSION`. Before the second, none was recorded. */
+  /** Its `RPC_VERSION`. Version 1 did not record it. */
   rpcVersion: z.optional(z.int()),
   /** `starting` until it listens, then `joining` until its master knows of it. */
   state: z.enum(['starting', 'joining', 'running', 'stopped']),
