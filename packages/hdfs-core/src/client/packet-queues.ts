@@ -6,8 +6,11 @@ import type { Packet } from '../protocol/transfer-protocol.js';
 const MAX_PACKETS = 128;
 /** How many bytes may travel as one packet. A message costs a node more than 64 KiB of bytes do. */
 const MAX_BATCH_BYTES = 2 * 1024 * 1024;
-/** With this many batches on their way, further packets wait, and so come to travel together. */
-const MAX_UNACKED_BATCHES = 4;
+/**
+ * With this many batches on their way, further packets wait, and so come to travel together. It is one
+ * fewer than the queues hold, so that a whole batch can gather meanwhile.
+ */
+const MAX_UNACKED_BATCHES = 3;
 
 /** The packets of one block that the whole pipeline does not have yet. */
 export class PacketQueues {
