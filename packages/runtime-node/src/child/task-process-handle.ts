@@ -41,7 +41,7 @@ export class TaskProcessHandle {
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private readonly mark: string;
-  private isTreeKilled = false;
+  private wasKilled = false;
   private log?: TaskLog;
   private run?: Run;
   private failureCode?: ErrorCode;
@@ -100,14 +100,9 @@ export class TaskProcessHandle {
 
   /** Ends the process and its descendants, and resolves once it is gone. */
   kill(): Promise<void> {
-    if (!this.hasExited) this.killWholeTree();
+    if (!this.hasExited) killTree(this.tree);
+    this.wasKilled = true;
     return this.exited;
-  }
-
-  /** Once is enough, since none of the tree is left to start another. */
-  private killWholeTree(): void {
-    if (!this.isTreeKilled) killTree(this.tree);
-    this.isTreeKilled = true;
   }
 
   private watchExit(): Promise<void> {
@@ -116,7 +111,8 @@ export class TaskProcessHandle {
       child.on('exit', () => {
         this.hasExited = true;
         signalProcess(-child.pid!, 'SIGKILL');
-        this.killWholeTree();
+        // A kill has taken the whole tree already.
+        if (!this.wasKilled) killTree(this.tree);
       });
       // By now all that it printed has been read.
       child.on('close', (code, signal) => {
