@@ -37,7 +37,7 @@ export function pack(value: unknown): Uint8Array {
   return frame.subarray(0, end);
 }
 
-/** The value that {@link pack} made a frame of. Its arrays are views of the frame. Throws if it is malformed. */
+/** The value in a frame. Its arrays are views of the frame. Throws if it is malformed. */
 export function unpack(frame: Uint8Array): unknown {
   let end = frame.indexOf(LF) + 1;
   function takeBytes(length: number): Uint8Array {
