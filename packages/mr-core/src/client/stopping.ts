@@ -1,4 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
+import { unlessAborted } from '../unless-aborted.js';
 
 /** What a job ends with when it is killed before its submission. */
 export function stoppedEarly(): HowdahError {
@@ -10,10 +11,8 @@ export function stoppedEarly(): HowdahError {
  * minutes for a NameNode that is away.
  */
 export function unlessStopped<T>(signal: AbortSignal | undefined, step: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(stoppedEarly());
-    if (signal?.aborted) stop();
-    signal?.addEventListener('abort', stop);
-    void step.then(resolve, reject).finally(() => signal?.removeEventListener('abort', stop));
+  if (!signal) return step;
+  return unlessAborted(signal, step).catch((error: unknown) => {
+    throw signal.aborted ? stoppedEarly() : error;
   });
 }

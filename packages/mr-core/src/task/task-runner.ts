@@ -6,6 +6,7 @@ import { readJobSettings } from '../settings.js';
 import { Arena } from '../sort/arena.js';
 import { MapOutputBuffer } from '../sort/map-output-buffer.js';
 import { SortBuffer } from '../sort/sort-buffer.js';
+import { unlessAborted } from '../unless-aborted.js';
 import { keyOrders, partitionerOf } from './key-rules.js';
 import { runMap } from './map-task.js';
 import { runReduce } from './reduce-task.js';
@@ -30,6 +31,7 @@ export class TaskRunner {
     attempt.signal.addEventListener('abort', stop);
     let files: TaskFiles | undefined;
     try {
+      // A job's code may wait for ever. What it does after a kill fails at its next sign of life.
       const task = await unlessAborted(signal, this.prepare({ ...attempt, signal }));
       files = new TaskFiles(task);
       await unlessAborted(signal, this.work(task, files));
@@ -90,13 +92,4 @@ export class TaskRunner {
     await runMap(task, spec.split, new MapOutputBuffer(task, buffer), files);
     this.spareBuffer = buffer;
   }
-}
-
-/** A job's code may wait for ever. What it does after a kill fails at its next sign of life. */
-export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener('abort', () => reject(signal.reason));
-    work.then(resolve, reject);
-  });
 }
