@@ -18,20 +18,24 @@ const adapters = [
 /** A package imports only from the rows before its own. */
 const rows = [
   ['contracts'],
-  ['rpc', 'io'],
-  ['hdfs-core', 'mr-core', ...adapters],
-  ['cluster', 'webhdfs'],
-  ['runtime-node'],
-  ['simulator', 'web-ui', 'engine-spark', 'jobs'],
-  ['conformance', 'supervisor'],
+  ['flow', 'io', 'system', 'conf-xml'],
+  ['rpc', 'job-api', 'fs-local', ...adapters],
+  ['hdfs-core', 'mr-core', 'jobs', 'processes'],
+  ['cluster', 'webhdfs', 'streaming', 'isolation'],
+  ['simulator', 'loader', 'fs-shell', 'web-ui'],
+  ['launcher-process'],
+  ['engine-spark', 'conformance', 'job-check'],
+  ['supervisor', 'course'],
   ['cli'],
 ];
 
 /** Packages that do no I/O of their own, and so run unchanged in a simulation or a browser. */
 const pure = new Set([
   'contracts',
+  'flow',
   'rpc',
   'io',
+  'job-api',
   'hdfs-core',
   'mr-core',
   'transport-inproc',
@@ -46,12 +50,12 @@ const pure = new Set([
 function allowedImports(name) {
   if (adapters.includes(name)) return ['contracts'];
   // The examples get no more than a user's job does.
-  if (name === 'jobs') return ['mr-core/api'];
+  if (name === 'jobs') return ['job-api'];
   const row = rows.findIndex((names) => names.includes(name));
   return rows
     .slice(0, row)
     .flat()
-    .flatMap((allowed) => [allowed, `${allowed}/api`]);
+    .flatMap((allowed) => [allowed, `${allowed}/[\\w-]+`]);
 }
 
 function importRules(name, { isPure }) {
@@ -80,7 +84,7 @@ const timeOperators =
 
 const computedImport = {
   selector: 'ImportExpression[source.type!="Literal"]',
-  message: 'The built command cannot call import(). Use importModule from @howdah/runtime-node.',
+  message: 'The built command cannot call import(). Use importModule from @howdah/loader.',
 };
 
 const purityRules = {

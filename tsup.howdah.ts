@@ -1,10 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { asFunction, lateCodeHandedIn } from './scripts/cached-script.js';
-import { jsonAsText } from './scripts/json-as-text.js';
 import { licenceNotices } from './scripts/licence-notices.js';
 import { browserBundles } from './tsup.browser.js';
 
@@ -18,17 +16,6 @@ const common: Options = {
   removeNodeProtocol: false,
 };
 
-/** This package starts a task process with a CommonJS file, where `runtime-node` has an ES module. */
-const commonJsTaskProgram: Plugin = {
-  name: 'commonjs-task-program',
-  setup(build) {
-    build.onLoad({ filter: /runtime-node\/src\/task-program\.ts$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replace('task/process.js', 'task/process.cjs'),
-      loader: 'ts',
-    }));
-  },
-};
-
 /** Bundles every workspace and library in. Only esbuild stays outside, since it has a binary. */
 function selfContained(outDir: string, ...plugins: Plugin[]): Options {
   return {
@@ -40,8 +27,6 @@ function selfContained(outDir: string, ...plugins: Plugin[]): Options {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
     esbuildPlugins: [
-      jsonAsText,
-      commonJsTaskProgram,
       ...plugins,
       licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`),
     ],
@@ -70,26 +55,13 @@ function fastifyAt(path: string): Plugin {
   };
 }
 
-/**
- * Leaves out the server side of WebHDFS. A task never loads it, but esbuild would make all that it
- * imports lazy, codecs included, and V8 then cannot take their constants for constant.
- */
-const withoutWebServer: Plugin = {
-  name: 'without-web-server',
-  setup(build) {
-    build.onResolve({ filter: /^\.\/(app|routes)\.js$/ }, ({ kind, importer }) =>
-      kind === 'dynamic-import' && importer.includes('webhdfs') ? { external: true } : undefined,
-    );
-  },
-};
-
 /** A program that starts often, as one script whose bytecode can be kept. */
 function script(outDir: string, entry: string, plugin: Plugin): Options {
   return {
     ...selfContained(outDir, lateCodeHandedIn, plugin),
     ...asFunction,
     entry: { script: entry },
-    clean: ['!process.cjs'],
+    clean: ['!process.js'],
   };
 }
 
@@ -113,10 +85,10 @@ export default defineConfig([
       conformance: 'src/conformance.ts',
       simulator: 'src/simulator.ts',
       'sim-thread': 'packages/cli/src/sim-thread.ts',
-      'check-process': 'packages/conformance/src/check-process.ts',
+      'check-process': 'packages/job-check/src/check-process.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
-      watchdog: 'packages/runtime-node/src/watchdog.ts',
+      watchdog: 'packages/processes/src/watchdog.ts',
     },
     clean: ['!*/**', '!*.d.ts', '!howdah.js'],
   },
@@ -128,14 +100,8 @@ export default defineConfig([
   },
   script('dist/command', 'src/programs/command-script.ts', fastifyAt('../fastify/index.cjs')),
   // Apart from the command, so that a task loads none of the daemons' code.
-  script('dist/task', 'src/programs/task-script.ts', withoutWebServer),
-  starter({ howdah: 'src/programs/howdah.ts' }),
-  {
-    // As CommonJS, which spares each task the start of Node's module loader.
-    ...starter({ 'task/process': 'src/programs/task-process.ts' }),
-    format: 'cjs',
-    define: { 'import.meta.filename': '__filename' },
-  },
+  script('dist/task', 'src/programs/task-script.ts', fastifyAt('../fastify/index.cjs')),
+  starter({ howdah: 'src/programs/howdah.ts', 'task/process': 'src/programs/task-process.ts' }),
   {
     // What runs on Spark, and likewise needs none of it.
     ...selfContained('dist/spark'),
@@ -154,7 +120,7 @@ export default defineConfig([
     outDir: 'dist/examples',
     splitting: false,
     tsconfig: 'packages/jobs/tsconfig.json',
-    external: ['@howdah/mr-core/api'],
+    external: ['@howdah/job-api'],
   },
   browserBundles('packages/web-ui'),
 ]);

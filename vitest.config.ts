@@ -20,7 +20,7 @@ export default defineConfig({
         extends: true,
         test: { name: 'quick', include: ['{packages/*/,}test/**/*.test.ts'] },
       },
-      { extends: true, test: { name: 'slow', include: ['test/**/*.slow.ts'] } },
+      { extends: true, test: { name: 'slow', include: ['{packages/*/,}test/**/*.slow.ts'] } },
       { extends: true, test: { name: 'interop', include: ['test/**/*.interop.ts'] } },
       { extends: true, test: { name: 'browser', include: ['test/**/*.browser.ts'] } },
     ],

@@ -16,7 +16,7 @@ export const lateCodeHandedIn = {
   name: 'late-code-handed-in',
   setup(build) {
     build.initialOptions.supported = { 'dynamic-import': false };
-    build.onLoad({ filter: /runtime-node\/src\/late-code\.ts$/ }, () => ({
+    build.onLoad({ filter: /loader\/src\/late-code\.ts$/ }, () => ({
       contents: 'export const { importModule, compileAsync } = __lateCode;',
     }));
   },

@@ -13,3 +13,5 @@
  * @packageDocumentation
  */
 export * from '@howdah/conformance';
+export type { Verdict } from '@howdah/isolation';
+export * from '@howdah/job-check';

@@ -25,19 +25,19 @@ export {
   type TestRecords,
   type TestResult,
 } from '@howdah/mr-core';
-export * from '@howdah/mr-core/api';
+export * from '@howdah/job-api';
 export {
   childProcessLauncher,
   DiskScratch,
   inProcessDiskLauncher,
-  localFileSystem,
-  nodeJobLoader,
   openAccess,
-  systemClock,
   TrackerFolder,
   type LauncherFactory,
   type LauncherOptions,
-} from '@howdah/runtime-node';
+} from '@howdah/launcher-process';
+export { localFileSystem } from '@howdah/fs-local';
+export { nodeJobLoader } from '@howdah/loader';
+export { systemClock } from '@howdah/system';
 export { capacity, type CapacityOptions, type QueueOptions } from '@howdah/scheduler-capacity';
 export { fair, type FairOptions, type PoolOptions } from '@howdah/scheduler-fair';
 export { fifo, type FifoOptions } from '@howdah/scheduler-fifo';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { showLocality } from '../packages/cli/src/experiment/locality.js';
-import { showStragglers } from '../packages/cli/src/experiment/stragglers.js';
+import { showLocality } from '../packages/course/src/experiment/locality.js';
+import { showStragglers } from '../packages/course/src/experiment/stragglers.js';
 import { chanceOfLocal, checkFormula } from '../packages/simulator/src/experiments/formula.js';
 import { POLICIES, runUnder } from '../packages/simulator/src/experiments/locality.js';
 import { RIG } from '../packages/simulator/src/experiments/rig.js';

@@ -13,7 +13,7 @@ async function restrictions(name, code) {
 test.each([
   ['io', "import '@howdah/rpc';"],
   ['mr-core', "import '@howdah/hdfs-core';"],
-  ['webhdfs', "import '@howdah/runtime-node';"],
+  ['webhdfs', "import '@howdah/loader';"],
   ['storage-disk', "import '@howdah/io';"],
   ['jobs', "import '@howdah/mr-core';"],
   ['mr-core', "import 'node:fs';"],
@@ -32,7 +32,7 @@ test.each([
 test.each([
   ['rpc', 'interval(5, this.clock);'],
   ['cluster', "import '@howdah/hdfs-core';"],
-  ['runtime-node', "import 'node:fs'; Date.now();"],
+  ['launcher-process', "import 'node:fs'; Date.now();"],
 ])('%s may say %s', async (name, code) => {
   expect(await restrictions(name, code)).toBe(0);
 });

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CachedScript, compileAsync, importModule } from '@howdah/runtime-node';
+import { compileAsync, importModule } from '@howdah/loader';
+import { CachedScript } from './cached-script.js';
 
 /** Keeps what V8 has compiled so far, for the next process that does work of this kind. */
 type KeepCode = (use: string) => void;

@@ -1,5 +1,5 @@
-import { freeLargeBuffersEarly } from '@howdah/runtime-node';
+import { freeLargeBuffersEarly } from '@howdah/launcher-process';
 
-export { openAccess, runTaskLoop } from '@howdah/runtime-node';
+export { openAccess, runTaskLoop } from '@howdah/launcher-process';
 
 freeLargeBuffersEarly();

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { PIDS } from '../../packages/cli/test/streaming/support.js';
-import { faulty, READINGS, source } from '../../packages/conformance/test/job-check/jobs.js';
+import { faulty, READINGS, source } from '../../packages/job-check/test/jobs.js';
 import { isAlive, workspace } from '../support/command.js';
 
 const SUM = `{ s[$1] += $2 } END { for (k in s) print k "\\t" s[k] }`;

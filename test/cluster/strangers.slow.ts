@@ -10,7 +10,7 @@ import {
   RPC_VERSION,
   RpcClient,
 } from '@howdah/rpc';
-import { systemRandom } from '@howdah/runtime-node';
+import { systemRandom } from '@howdah/system';
 import fc from 'fast-check';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { pack } from '../../packages/rpc/src/packing.js';

@@ -1,5 +1,5 @@
 import { clausesOf, hdfsFixture, localFixture } from '@howdah/conformance';
-import { childProcessLauncher, inProcessDiskLauncher } from '@howdah/runtime-node';
+import { childProcessLauncher, inProcessDiskLauncher } from '@howdah/launcher-process';
 import { capacity } from '@howdah/scheduler-capacity';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';

@@ -6,7 +6,6 @@ import { hdfsSettings } from '@howdah/hdfs-core';
 import {
   classSettings,
   environmentSettings,
-  formatSettings,
   HARMLESS_KEYS,
   jobControlSettings,
   jobSettings,
@@ -17,6 +16,7 @@ import {
   streamingSettings,
   trackerSettings,
 } from '@howdah/mr-core';
+import { formatSettings } from '@howdah/job-api/framework';
 import { daemonSettings } from '@howdah/supervisor';
 
 const INTRODUCTION = `# Configuration

@@ -6,16 +6,15 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readAsText } from '@howdah/io';
+import { MapFileReader, writables } from '@howdah/mr-core';
 import {
-  MapFileReader,
   mapFileOutput,
   sequenceFileInput,
   sequenceFileOutput,
   textInput,
   textOutput,
-  writables,
-} from '@howdah/mr-core';
-import { localFileSystem } from '@howdah/runtime-node';
+} from '@howdah/job-api';
+import { localFileSystem } from '@howdah/fs-local';
 import {
   compressed,
   readPairs,

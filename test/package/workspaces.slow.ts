@@ -57,9 +57,9 @@ function withDependencies(names) {
 const PROGRAM = `import { randomBytes } from 'node:crypto';
 import { test } from 'node:test';
 import { deepEqual } from 'node:assert';
-import { createCluster } from '@howdah/cluster';
+import { wireCluster } from '@howdah/cluster';
 import { schedulerSuite } from '@howdah/conformance';
-import { defineJob } from '@howdah/mr-core';
+import { defineJob } from '@howdah/job-api';
 import { asyncScheduler } from 'rxjs';
 import scheduler from './shortest-job-first/index.js';
 import storage from './sqlite-storage/index.js';
@@ -69,7 +69,7 @@ schedulerSuite({ test, factory: scheduler });
 
 test('a cluster of three outside adapters runs a job', async () => {
   const random = { next: Math.random, bytes: randomBytes };
-  const cluster = await createCluster({ transport: transport(), storage, scheduler: scheduler(), clock: asyncScheduler, random });
+  const cluster = await wireCluster({ transport: transport(), storage, scheduler: scheduler(), clock: asyncScheduler, random });
   try {
     const file = await cluster.hdfs.create('/in');
     await file.write(Buffer.from('pear\\nfig\\n'));

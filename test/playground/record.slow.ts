@@ -1,5 +1,5 @@
 import { testJob } from '@howdah/mr-core';
-import * as api from '@howdah/mr-core/api';
+import * as api from '@howdah/job-api';
 import { expect, test } from 'vitest';
 import { recordingSchema } from '../../site/playground/film.js';
 import { Pace } from '../../site/playground/page/pace.js';

@@ -1,7 +1,7 @@
 /* One thread of `howdah sim`: it is sent a plan at a time, and answers with how that run went. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { loadAdapter } from '@howdah/runtime-node';
+import { loadAdapter } from '@howdah/loader';
 import { play, summarise } from '@howdah/simulator';
 import type { Answer, Order } from './sim/thread.js';
 

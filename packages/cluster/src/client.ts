@@ -10,6 +10,7 @@ import {
   type RemoteFileSystems,
 } from '@howdah/contracts';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
+import { formatSettings } from '@howdah/job-api/framework';
 import {
   checkGivenKeys,
   JobAdmin,
@@ -19,11 +20,11 @@ import {
   withConfiguredPaths,
   type JobInputPaths,
   type JobLoader,
-  type JobModule,
   type JobResult,
   type LocalRun,
   type WatchOptions,
 } from '@howdah/mr-core';
+import type { JobModule } from '@howdah/job-api';
 import type { Credentials, Target } from '@howdah/rpc';
 import { connector } from './connector.js';
 import { checkJobOnCluster } from './job-keys.js';
@@ -167,6 +168,6 @@ export function confOf({
   checkGivenKeys(conf, job instanceof BundledJob ? job.bundle : undefined);
   return overlay(allSettings, conf, {
     ...(reducers !== undefined && { [jobSettings.reducers.keys[0]]: String(reducers) }),
-    ...(encoding !== undefined && { [jobSettings.encoding.keys[0]]: encoding }),
+    ...(encoding !== undefined && { [formatSettings.encoding.keys[0]]: encoding }),
   });
 }

@@ -26,9 +26,9 @@ import {
   JobLoader,
   startJobTracker,
   startTaskTracker,
-  type JobModule,
   type Connect,
 } from '@howdah/mr-core';
+import type { JobModule } from '@howdah/job-api';
 import { createSecret, credentialsFor, type Credentials } from '@howdah/rpc';
 import { Subject, type Observable } from 'rxjs';
 import { connectCluster, type BundledJob, type ClusterClient } from './client.js';
@@ -76,8 +76,6 @@ export interface ClusterOptions {
   readonly remote?: RemoteFileSystems;
   /** Where a job's relative paths start. Bare paths belong to the first file system. */
   readonly workingDirectories?: readonly QualifiedPath[];
-  /** Whether to tidy up after a job only when the next one comes. The last is then spared the work. */
-  readonly tidiesLate?: boolean;
   /** Loads jobs. */
   readonly loader?: JobLoader;
   /** Makes each TaskTracker's launcher; an in-process one by default. */
@@ -109,7 +107,7 @@ export interface Cluster<Job = JobModule | BundledJob> extends ClusterClient<Job
 }
 
 /** Starts a NameNode, a JobTracker and the nodes, and resolves once all of them can take work. */
-export async function createCluster(options: ClusterOptions): Promise<Cluster> {
+export async function wireCluster(options: ClusterOptions): Promise<Cluster> {
   const teardown = new Teardown();
   try {
     return await startDaemons(options, teardown);
@@ -171,7 +169,6 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
     scheduler,
     connect: connectFrom(),
     stagingRoot: STAGING_ROOT,
-    tidiesLate: options.tidiesLate,
   });
   // This HDFS ends with the cluster, so no later JobTracker could resume the jobs.
   teardown.add(() => master.stop({ killJobs: true }));

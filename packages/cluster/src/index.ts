@@ -5,7 +5,7 @@
  *
  * @example
  * ```ts
- * const cluster = await createCluster({
+ * const cluster = await wireCluster({
  *   transport: inproc(),
  *   storage: memory,
  *   scheduler: fifo(),

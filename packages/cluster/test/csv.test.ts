@@ -1,6 +1,6 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { csvInput, csvOutput, jsonLinesOutput, textOutput } from '@howdah/mr-core/api';
+import { csvInput, csvOutput, jsonLinesOutput, textOutput } from '@howdah/job-api';
 import { withCluster } from './support.js';
 
 /** The output of `job` on one file, or the message with which it fails. */

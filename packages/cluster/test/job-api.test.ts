@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { keyValueBytesInput, keyValueTextInput, writables } from '@howdah/mr-core';
+import { keyValueBytesInput, keyValueTextInput } from '@howdah/job-api';
+import { writables } from '@howdah/mr-core';
 import { sum, withCluster, wordCount, words } from './support.js';
 
 const run = (job, content, request) => withCluster({}, ({ run }) => run(job, content, request));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { nullOutput, rangeInput } from '@howdah/mr-core';
-import { sleep } from '@howdah/rpc';
+import { nullOutput, rangeInput } from '@howdah/job-api';
+import { sleep } from '@howdah/flow';
 import { memory } from '@howdah/storage-memory';
 import { sum, withCluster, wordCount, words } from './support.js';
 
@@ -253,21 +253,4 @@ test('a small job runs on disks with less room than five default blocks', async 
       expect((await cluster.runJob({ job, output: '/out' })).state).toBe('SUCCEEDED');
     },
   );
-});
-
-test('a cluster that tidies late holds the files of its last job, and of no other', async () => {
-  await withCluster({ tidiesLate: true }, async ({ cluster, run, hdfs, clock }) => {
-    const first = (await run(wordCount, 'a')).status.job;
-    const last = (await run(wordCount, 'b')).status.job;
-    await sleep(clock, 1000);
-    const jobFilesIn = async (folder) =>
-      (await hdfs.list(folder)).flatMap(({ path }) => path.match(/job_.*/) ?? []);
-    expect(await jobFilesIn('/mapred/system')).toEqual([last]);
-    expect(await jobFilesIn('/mapred/history')).toEqual([
-      `${first}.attempts`,
-      `${first}.outcome`,
-      `${last}.outcome`,
-    ]);
-    expect(await cluster.jobs.attempts(last)).toHaveLength(2);
-  });
 });

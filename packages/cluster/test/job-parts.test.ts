@@ -1,14 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { byteOrder, writables } from '@howdah/io';
-import {
-  hashPartition,
-  keyValueTextInput,
-  named,
-  rangeInput,
-  testJob,
-  textOutput,
-} from '@howdah/mr-core';
+import { hashPartition, keyValueTextInput, named, rangeInput, textOutput } from '@howdah/job-api';
+import { testJob } from '@howdah/mr-core';
 import { sum, withCluster, wordCount, words } from './support.js';
 
 const run = (job, content, request) => withCluster({}, ({ run }) => run(job, content, request));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { counterTable, keyValueBytesInput, keyValueTextInput, writables } from '@howdah/mr-core';
+import { counterTable, writables } from '@howdah/mr-core';
+import { keyValueBytesInput, keyValueTextInput } from '@howdah/job-api';
 import { withCluster } from './support.js';
 
 const identities = {

@@ -1,4 +1,4 @@
-import { createCluster } from '@howdah/cluster';
+import { wireCluster } from '@howdah/cluster';
 import { readAll } from '@howdah/io';
 import { fifo } from '@howdah/scheduler-fifo';
 import { Simulation } from '@howdah/simulator';
@@ -23,7 +23,7 @@ export async function withCluster(options, body) {
   const events = [];
   const onEvent = (event) => events.push(event);
   return sim.run(async () => {
-    const cluster = await createCluster({
+    const cluster = await wireCluster({
       transport,
       clock,
       random,

@@ -1,7 +1,7 @@
 /* The program that tries one clause on one candidate, so that whatever happens ends with it. */
 import { messageOf } from '@howdah/contracts';
-import { answerToParent, tell } from './isolation/child.js';
-import type { ClauseOrder, Verdict } from './isolation/messages.js';
+import { answerToParent, tell, type Verdict } from '@howdah/isolation';
+import type { ClauseOrder } from './isolation/clause-order.js';
 import { clausesOf, loadCandidate } from './ports.js';
 import { runClause } from './run.js';
 import { inWords } from './words.js';

@@ -1,12 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
-import {
-  childProcessLauncher,
-  compileAdapter,
-  importAdapter,
-  inProcessDiskLauncher,
-  loadAdapter,
-  resolveAdapter,
-} from '@howdah/runtime-node';
+import { childProcessLauncher, inProcessDiskLauncher } from '@howdah/launcher-process';
+import { compileAdapter, importAdapter, loadAdapter, resolveAdapter } from '@howdah/loader';
 import type { Clause, Spec } from './clause.js';
 import * as stages from './cluster/stages.js';
 import { hdfsFixture, localFixture } from './file-system/fixtures.js';

@@ -34,3 +34,6 @@ export interface CounterValue {
   /** The count. */
   readonly value: bigint;
 }
+
+/** The most tasks of one type that a job may have. */
+export const MAX_TASKS = 100_000;

@@ -9,18 +9,13 @@ import {
   type LocalRun,
 } from '@howdah/mr-core';
 import { createSecret, credentialsFor, RpcClient, serve } from '@howdah/rpc';
-import {
-  currentUser,
-  localFileSystem,
-  localWorkingDirectory,
-  nodeJobLoader,
-  openRemotes,
-  remoteFileSystems as remote,
-  systemClock as clock,
-  systemRandom as random,
-  temporaryFolder,
-  type ProcessListeners,
-} from '@howdah/runtime-node';
+import { currentUser } from '@howdah/system/machine';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
+import { nodeJobLoader } from '@howdah/loader';
+import { openRemotes, remoteFileSystems as remote } from '@howdah/webhdfs';
+import { systemClock as clock, systemRandom as random } from '@howdah/system';
+import { temporaryFolder } from '@howdah/processes';
+import type { ProcessListeners } from '@howdah/launcher-process';
 import { inproc } from '@howdah/transport-inproc';
 import { STAGING } from './protocols.js';
 import { checkReachable, checkSupported } from './refusals.js';

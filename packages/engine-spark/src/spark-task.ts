@@ -1,5 +1,5 @@
 /* The program of a task process on an executor. */
-import { runTaskLoop } from '@howdah/runtime-node';
+import { runTaskLoop } from '@howdah/launcher-process';
 import { executorAccess } from './executor/access.js';
 import { readJoined } from './executor/pieces.js';
 

@@ -1,4 +1,4 @@
-import type { TaskContext } from '@howdah/mr-core/api';
+import type { TaskContext } from '@howdah/job-api';
 
 /** A job's configuration. */
 export type Conf = TaskContext['conf'];

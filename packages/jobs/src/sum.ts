@@ -1,4 +1,4 @@
-import type { Pair } from '@howdah/mr-core/api';
+import type { Pair } from '@howdah/job-api';
 
 /** Adds up a key's counts. A sum of sums is the same sum, so it is safe as a combiner too. */
 export function* sum(key: string, counts: Iterable<number>): Iterable<Pair<string, number>> {

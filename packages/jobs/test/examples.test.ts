@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { exampleFile } from '@howdah/jobs';
 import { testJob } from '@howdah/mr-core';
-import { bundleJob, nodeJobLoader } from '@howdah/runtime-node';
+import { bundleJob, nodeJobLoader } from '@howdah/loader';
 import { BundledJob } from '@howdah/cluster';
 import { withCluster } from '../../cluster/test/support.js';
 import grep from '../src/examples/grep.js';

@@ -26,10 +26,9 @@ export type {
   TrackerInfo,
   UnreadableJob,
 } from './admin-protocol.js';
-export * from './api.js';
 export { checkCacheVersion } from './cache-version.js';
-export * from './client/job-admin.js';
 export { findCacheFiles } from './client/cache-files.js';
+export { JobFailure, type StagedJob, type WatchOptions } from './client/follow.js';
 export {
   expandGlob,
   globMatcher,
@@ -38,33 +37,70 @@ export {
   listInputFiles,
 } from './client/input-files.js';
 export { sampleKeys } from './client/input-sampler.js';
-export { JobFailure, type StagedJob, type WatchOptions } from './client/follow.js';
-export * from './client/job-client.js';
+export { JobAdmin, type JobAdminOptions, type TaskLog } from './client/job-admin.js';
+export {
+  JobClient,
+  type JobClientOptions,
+  type JobResult,
+  type JobSpec,
+} from './client/job-client.js';
 export { bindInputs, type JobInputPaths } from './client/named-inputs.js';
 export { computeSplits, type InputPath } from './client/splits.js';
 export { jobControlSettings, trackerExpiryMs, trackerSettings } from './control-settings.js';
 export { counterGroups, Counters, counterTable } from './counters.js';
-export * from './formats/class-names.js';
-export { formatSettings } from './formats/settings.js';
+export { attemptId, isJobId, jobId, jobOf, taskId, taskOf } from './ids.js';
+export { locateCache, readJobFile } from './job-files.js';
 export { reducersOf, STAGE_KEY } from './job/chain.js';
 export type { Job, PairCodecs } from './job/job.js';
 export { API_MODULES, JobLoader, type Require } from './job/loader.js';
 export { explainFailure, explainThrown } from './job/stack-trace.js';
-export { locateCache, readJobFile } from './job-files.js';
 export {
   JobCommitter,
   type CommittedAttempt,
   type OutputFile,
 } from './jobtracker/job-committer.js';
-export * from './jobtracker/job-tracker.js';
+export {
+  startJobTracker,
+  type JobTracker,
+  type JobTrackerOptions,
+} from './jobtracker/job-tracker.js';
 export { longPoll } from './jobtracker/services/long-poll.js';
-export * from './keys/index.js';
-export * from './launcher/attempt-spaces.js';
-export * from './launcher/in-process.js';
-export * from './launcher/memory-scratch.js';
-export type * from './launcher/scratch.js';
+export { checkGivenKeys, checkJobKeys, type JobPlace } from './keys/check-job.js';
+export {
+  checkAfterStart,
+  checkClusterKeys,
+  checkInheritedKeys,
+  checkKeys,
+  clusterKeysOf,
+  isDaemonKey,
+} from './keys/check.js';
+export { classSettings } from './keys/classes.js';
+export { environmentSettings, taskVariables, type Variable } from './keys/environment.js';
+export { HARMLESS_KEYS } from './keys/harmless.js';
+export { CLIENT_KEYS, DAEMON_KEYS, perJobSettings, RULE_KEYS } from './keys/honoured.js';
+export { keysOf, type KeyGroup, type ListedKey } from './keys/key-group.js';
+export { keyLikelyMeant, lookUpKey, type KeyKind, type SortedKey } from './keys/lookup.js';
+export {
+  DEFAULT_FILE_SYSTEM_KEYS,
+  isPathKey,
+  joinPaths,
+  pathSettings,
+  splitPaths,
+  withConfiguredPaths,
+  type JobPaths,
+} from './keys/paths.js';
+export { refusal } from './keys/refusal.js';
+export { REFUSED_DAEMON_KEYS, REFUSED_KEYS } from './keys/refused.js';
+export { AttemptSpaces } from './launcher/attempt-spaces.js';
+export {
+  inProcessLauncher,
+  type Furnishings,
+  type InProcessOptions,
+} from './launcher/in-process.js';
+export { memoryScratch } from './launcher/memory-scratch.js';
+export type { Scratch, ScratchReader, ScratchWriter } from './launcher/scratch.js';
 export { LocalRunner, type AttemptSpace, type LocalRun } from './local/local-runner.js';
-export * from './local/test-job.js';
+export { testJob, type TestOptions, type TestRecords, type TestResult } from './local/test-job.js';
 export {
   fileSystemOf,
   formatPath,
@@ -75,14 +111,16 @@ export {
 } from './paths.js';
 export { describeGivingUp, isPermanent } from './permanent-failures.js';
 export { JobSubmissionProtocol, type AttemptFailure, type JobStatus } from './protocols.js';
-export * from './settings.js';
+export { jobSettings, readJobSettings, type JobSettings } from './settings.js';
 export { chooseCutPoints, CUT_POINTS_KEY } from './sort/total-order.js';
-export * from './streaming-settings.js';
+export { isStreaming, streamingSettings } from './streaming-settings.js';
 export { keyOrders } from './task/key-rules.js';
 export { showRecord } from './task/map-loop.js';
 export { TaskRunner } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';
 export { TaskTimeout } from './tasktracker/task-timeout.js';
-export * from './tasktracker/task-tracker.js';
-export { attemptId, isJobId, jobId, jobOf, taskId, taskOf } from './ids.js';
-export * from './unless-aborted.js';
+export {
+  startTaskTracker,
+  type TaskTracker,
+  type TaskTrackerOptions,
+} from './tasktracker/task-tracker.js';

@@ -4,6 +4,7 @@
  * files for the distributed cache go beside them, under `cache/`.
  */
 import {
+  MAX_TASKS,
   childPath,
   HowdahError,
   isCanonicalPath,
@@ -15,9 +16,8 @@ import {
 import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { count, validate, type Schema } from '@howdah/rpc';
 import * as z from 'zod/mini';
-import { concurrently } from './concurrently.js';
+import { concurrently } from '@howdah/flow';
 import { childOf } from './paths.js';
-import { MAX_TASKS } from './settings.js';
 
 const VERSION = 1;
 /** A DataNode takes a block only with room for five, and a small job should run on a small disk. */

@@ -5,13 +5,11 @@ import {
   type Setting,
   type SettingType,
   type SettingValues,
+  MAX_TASKS,
 } from '@howdah/contracts';
 
 const { integer, clamped, number, size, boolean, text } = settingTypes;
 const MIB = 1024 * 1024;
-
-/** The most tasks of one type that a job may have. */
-export const MAX_TASKS = 100_000;
 
 /** Java's options, of which only the heap limit means anything here. Its value is in MiB. */
 const heapOption: SettingType<number> = {
@@ -73,34 +71,6 @@ export const jobSettings = {
     type: boolean,
     default: false,
     description: 'Whether to read the folders inside an input folder.',
-  },
-  encoding: {
-    keys: ['howdah.input.encoding'],
-    type: text,
-    default: 'utf-8',
-    description:
-      'The encoding of text input, and any `INPUT=label` after commas. `--encoding` sets it.',
-  },
-  maxLineBytes: {
-    keys: ['mapred.linerecordreader.maxlength', 'mapreduce.input.linerecordreader.line.maxlength'],
-    type: size(1),
-    default: undefined,
-    description: 'Longer lines are skipped and reported. By default none is skipped.',
-  },
-  inputSeparator: {
-    keys: [
-      'key.value.separator.in.input.line',
-      'mapreduce.input.keyvaluelinerecordreader.key.value.separator',
-    ],
-    type: settingTypes.separator,
-    default: '\t',
-    description: 'The separator between key and value in key-value text input.',
-  },
-  outputSeparator: {
-    keys: ['mapred.textoutputformat.separator', 'mapreduce.output.textoutputformat.separator'],
-    type: settingTypes.separator,
-    default: '\t',
-    description: 'The separator between key and value in text output.',
   },
   outputBaseName: {
     keys: ['mapreduce.output.basename'],

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { csvInput, csvRowsInput, tsvInput } from '@howdah/mr-core/api';
+import { csvInput, csvRowsInput, tsvInput } from '@howdah/job-api';
 import { computeSplits } from '../src/client/splits.js';
 import { fileSystemWith, readPairs, readValues } from './format-support.js';
 

@@ -8,7 +8,7 @@ import {
   tsvInput,
   tsvOutput,
   tsvRowsInput,
-} from '@howdah/mr-core/api';
+} from '@howdah/job-api';
 import { readPairs, readSplits, readValues, writePairs } from './format-support.js';
 
 const size = fc.integer({ min: 1, max: 40 });

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import * as api from '@howdah/mr-core/api';
+import * as api from '@howdah/job-api';
 import { resolveChain } from '../src/job/chain.js';
 import { readValues } from './format-support.js';
 

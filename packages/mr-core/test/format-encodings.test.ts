@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import * as api from '@howdah/mr-core/api';
-import { declaredEncoding } from '../src/formats/encodings.js';
+import * as api from '@howdah/job-api';
+import { declaredEncoding } from '../../job-api/src/formats/encodings.js';
 import { readPairs, readValues } from './format-support.js';
 
 const { bytesInput, csvInput, keyValueBytesInput, keyValueTextInput, textInput } = api;

@@ -1,6 +1,6 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import * as api from '@howdah/mr-core/api';
+import * as api from '@howdah/job-api';
 import { HEADS } from '../../io/test/heads.js';
 import { LZ4, SEQUENCE_FILE, SMALL, SNAPPY, SNAPPY_STREAM, ZSTD } from '../../io/test/samples.js';
 import { computeSplits } from '../src/client/splits.js';

@@ -1,8 +1,8 @@
 import { gunzipSync, gzipSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import * as api from '@howdah/mr-core/api';
-import { configuredInput, configuredOutput } from '../src/formats/class-names.js';
+import * as api from '@howdah/job-api';
+import { configuredInput, configuredOutput } from '../../job-api/src/formats/class-names.js';
 import { compressed, readPairs, readSplits, readValues, writePairs } from './format-support.js';
 
 const { csvOutput, jsonLinesInput, jsonLinesOutput, nLineInput, textInput, textOutput, writables } =

@@ -1,17 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { SequenceFileReader } from '@howdah/io';
+import { MapFileReader, SequenceFileReader, writables } from '@howdah/io';
 import {
   exactSequenceFileOutput,
-  MapFileReader,
   mapFileOutput,
   sequenceFileAsBinaryInput,
   sequenceFileAsBytesInput,
   sequenceFileAsTextInput,
   sequenceFileInput,
   sequenceFileOutput,
-  writables,
-} from '@howdah/mr-core/api';
+} from '@howdah/job-api';
 import { compressed, fileSystemWith, readPairs, writePairs } from './format-support.js';
 
 const headerOf = async (file) =>

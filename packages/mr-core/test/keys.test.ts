@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { allSettings } from '@howdah/cluster';
 import { sparkSettings } from '@howdah/engine-spark';
 import * as mr from '@howdah/mr-core';
-import { streamingBundle } from '@howdah/runtime-node';
+import { streamingBundle } from '@howdah/streaming';
 import { daemonSettings } from '@howdah/supervisor';
 
 const { checkClusterKeys, checkKeys, keysOf, lookUpKey, testJob, writables } = mr;

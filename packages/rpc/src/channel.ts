@@ -1,6 +1,5 @@
 import { HowdahError, isHowdahError, messageOf, type Clock } from '@howdah/contracts';
-import { withDeadline } from './deadline.js';
-import { Signal } from './signal.js';
+import { Signal, withDeadline } from '@howdah/flow';
 import type { Message } from './wire.js';
 
 /** How many items may be sent and not yet taken. This bounds the memory of every stream. */

@@ -1,7 +1,7 @@
 import { hasCode, HowdahError } from '@howdah/contracts';
 import type { Exchange } from './channel.js';
 import type { Credentials } from './credentials.js';
-import { withDeadline } from './deadline.js';
+import { withDeadline } from '@howdah/flow';
 import { Dialling, type CallerEnvironment, type Target } from './dialling.js';
 import type { CallOptions, Methods, Protocol, Stub } from './protocol.js';
 import type { Session } from './session.js';

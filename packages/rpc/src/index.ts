@@ -21,13 +21,40 @@
  */
 export { STREAM_WINDOW, type Channel } from './channel.js';
 export { DEFAULT_TIMEOUT_MS, RpcClient } from './client.js';
-export * from './credentials.js';
-export { sleep, withDeadline } from './deadline.js';
+export {
+  createSecret,
+  credentialsFor,
+  sign,
+  type ClusterSecret,
+  type Credentials,
+} from './credentials.js';
 export type { CallerEnvironment, Target } from './dialling.js';
 export { RPC_VERSION } from './handshake.js';
 export { unpack } from './packing.js';
-export * from './protocol.js';
-export { pullEach } from './pull.js';
-export * from './server.js';
-export { Signal } from './signal.js';
+export {
+  bytes,
+  call,
+  count,
+  defineProtocol,
+  returns,
+  stream,
+  validate,
+  type CallContext,
+  type CallMethod,
+  type CallOptions,
+  type Handlers,
+  type Methods,
+  type Protocol,
+  type Returns,
+  type Schema,
+  type StreamMethod,
+  type Stub,
+} from './protocol.js';
+export {
+  implement,
+  MAX_CALLS_PER_CONNECTION,
+  serve,
+  type ServeOptions,
+  type Service,
+} from './server.js';
 export type { Message } from './wire.js';

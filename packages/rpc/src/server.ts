@@ -10,7 +10,7 @@ import {
 import type { Exchange } from './channel.js';
 import { DEFAULT_TIMEOUT_MS } from './client.js';
 import type { ClusterSecret } from './credentials.js';
-import { withDeadline } from './deadline.js';
+import { withDeadline } from '@howdah/flow';
 import { authenticate } from './handshake.js';
 import {
   validate,

@@ -1,6 +1,6 @@
 import { HowdahError, type Clock, type Connection } from '@howdah/contracts';
 import { Exchange, type Link } from './channel.js';
-import { Signal } from './signal.js';
+import { Signal } from '@howdah/flow';
 import { receiveMessage, toFrames, type Message } from './wire.js';
 
 /** A server stops reading while this many of its frames wait for a caller that does not read. */

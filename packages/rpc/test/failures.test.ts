@@ -1,5 +1,6 @@
 import { getEventListeners } from 'node:events';
-import { DEFAULT_TIMEOUT_MS, sleep } from '@howdah/rpc';
+import { DEFAULT_TIMEOUT_MS } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { describe, expect, test } from 'vitest';
 import { ADDRESS, Demo, forever, setUp, tap } from './support.js';
 

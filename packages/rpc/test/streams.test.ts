@@ -1,5 +1,6 @@
 import { HowdahError, MAX_FRAME_BYTES } from '@howdah/contracts';
-import { pullEach, sleep, STREAM_WINDOW } from '@howdah/rpc';
+import { pullEach, sleep } from '@howdah/flow';
+import { STREAM_WINDOW } from '@howdah/rpc';
 import { lastValueFrom } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { collect, forever, setUp, upTo } from './support.js';

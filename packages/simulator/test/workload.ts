@@ -9,8 +9,8 @@ import {
   returns,
   RpcClient,
   serve,
-  sleep,
 } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { Simulation } from '@howdah/simulator';
 import * as z from 'zod/mini';
 

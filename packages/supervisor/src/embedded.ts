@@ -1,5 +1,5 @@
 import {
-  createCluster as wireCluster,
+  wireCluster,
   homeOf,
   topology,
   type Cluster,
@@ -16,23 +16,17 @@ import type {
 import { clusterKeysOf, type JobResult } from '@howdah/mr-core';
 import {
   defaultSlots,
-  currentUser,
   heapMbOf,
-  loadAdapter,
-  localFileSystem,
-  localWorkingDirectory,
-  machineMemoryMb,
-  nodeJobLoader,
-  remoteFileSystems,
-  resolveAdapter,
-  systemClock,
-  systemRandom,
   TaskProcesses,
-  temporaryFolder,
   type LauncherFactory,
   type ProcessListeners,
-  type TemporaryFolder,
-} from '@howdah/runtime-node';
+} from '@howdah/launcher-process';
+import { currentUser, machineMemoryMb } from '@howdah/system/machine';
+import { loadAdapter, nodeJobLoader, resolveAdapter } from '@howdah/loader';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
+import { remoteFileSystems } from '@howdah/webhdfs';
+import { systemClock, systemRandom } from '@howdah/system';
+import { temporaryFolder, type TemporaryFolder } from '@howdah/processes';
 import {
   acceptingFiles,
   isJobObject,
@@ -93,7 +87,7 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
   const hasSpares = expectsTaskProcesses(request);
   const taskTrackers = request.nodes === undefined ? TRACKERS_FOR_ONE_JOB : undefined;
   const workingDirectories = [localWorkingDirectory(), homeOf(currentUser())];
-  const purpose = { workingDirectories, taskTrackers, hasSpares, tidiesLate: true };
+  const purpose = { workingDirectories, taskTrackers, hasSpares };
   const starting = startCluster({ ...request, conf: clusterKeysOf(request.conf ?? {}) }, purpose);
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
@@ -113,7 +107,7 @@ function expectsTaskProcesses(request: JobRequest<JobSource> & EmbeddedOptions):
 /** What differs between a cluster for one job and a cluster for many. */
 interface Purpose extends Pick<
   ClusterOptions,
-  'workingDirectories' | 'taskTrackers' | 'tidiesLate'
+  'workingDirectories' | 'taskTrackers'
 > {
   /** Whether two task processes, enough for a small job, start before they are needed. */
   readonly hasSpares: boolean;
@@ -121,7 +115,7 @@ interface Purpose extends Pick<
 
 async function startCluster(
   options: EmbeddedOptions,
-  { workingDirectories, taskTrackers, hasSpares, tidiesLate }: Purpose,
+  { workingDirectories, taskTrackers, hasSpares }: Purpose,
 ): Promise<Cluster> {
   const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
@@ -162,7 +156,6 @@ async function startCluster(
       slots,
       memoryMb: machineMemoryMb(),
       workingDirectories,
-      tidiesLate,
       loader,
     });
     // Only now, since two that boot at once would leave the daemons no core on a small machine.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { HowdahError, readSettings, type Configuration } from '@howdah/contracts';
-import { resolveLocalPath } from '@howdah/runtime-node';
+import { resolveLocalPath } from '@howdah/fs-local';
 import type { ClusterFolder } from './folder/cluster-folder.js';
 import { orMissing } from './folder/json-file.js';
 import { isHostName } from './roles.js';

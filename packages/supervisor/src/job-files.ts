@@ -1,14 +1,14 @@
 import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BundledJob, type ClusterClient } from '@howdah/cluster';
-import type { JobModule } from '@howdah/mr-core';
+import type { JobModule } from '@howdah/job-api';
+import { bundleJob } from '@howdah/loader';
 import {
-  bundleJob,
   prepareLoneAttempt,
   setTaskVariables,
   unsetTaskVariables,
   type LoneAttemptFolder,
-} from '@howdah/runtime-node';
+} from '@howdah/launcher-process';
 
 /**
  * The path or URL of a job file, or a job itself. Only a file can be sent to other processes, so a

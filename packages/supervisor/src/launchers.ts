@@ -8,7 +8,7 @@ import {
   type LauncherFactory,
   type ProcessListeners,
   type TaskProcesses,
-} from '@howdah/runtime-node';
+} from '@howdah/launcher-process';
 
 /** What decides where an embedded cluster's tasks run. */
 export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {

@@ -11,14 +11,10 @@ import {
 import { connectHdfs, hdfsSettings } from '@howdah/hdfs-core';
 import type { StagedJob } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
-import {
-  localFileSystem,
-  localWorkingDirectory,
-  nodeJobLoader,
-  remoteFileSystems,
-  systemClock,
-  systemRandom,
-} from '@howdah/runtime-node';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
+import { nodeJobLoader } from '@howdah/loader';
+import { remoteFileSystems } from '@howdah/webhdfs';
+import { systemClock, systemRandom } from '@howdah/system';
 import { EventLog } from './daemon/event-log.js';
 import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';

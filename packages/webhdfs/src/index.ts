@@ -20,3 +20,4 @@ export { listenHttp, type HttpOptions, type HttpServer } from './http/listen.js'
 export { mountWebHdfs, type WebHdfsOptions } from './server/mount.js';
 export { issueToken, verifyToken, type NewToken, type TokenClaims } from './tokens/delegation.js';
 export { credentialsFile } from './tokens/hadoop-token.js';
+export { openRemotes, remoteFileSystems } from './client/remote-file-systems.js';

@@ -5,7 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { HdfsClient } from '@howdah/hdfs-core';
 import { chunkChecksums } from '@howdah/io';
 import { createSecret } from '@howdah/rpc';
-import { systemRandom } from '@howdah/runtime-node';
+import { systemRandom } from '@howdah/system';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { issueToken, listenHttp } from '../src/index.js';
 import { begin, refusalOf, send, startWebHdfs } from './support.js';

@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { connectHdfs, startDataNode, startNameNode } from '@howdah/hdfs-core';
 import { createSecret, credentialsFor } from '@howdah/rpc';
-import { systemClock, systemRandom } from '@howdah/runtime-node';
+import { systemClock, systemRandom } from '@howdah/system';
 import { memory } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { issueToken, listenHttp, mountWebHdfs, webHdfs } from '../src/index.js';

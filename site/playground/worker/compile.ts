@@ -1,6 +1,6 @@
 import { HowdahError, type JobBundle } from '@howdah/contracts';
 import { API_MODULES } from '@howdah/mr-core';
-import * as api from '@howdah/mr-core/api';
+import * as api from '@howdah/job-api';
 import { parse } from 'acorn';
 import { transform } from 'sucrase';
 

@@ -2,7 +2,7 @@ import { BundledJob } from '@howdah/cluster';
 import { messageOf, type JobBundle } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { readAll, utf8 } from '@howdah/io';
-import { defineJob, nullOutput, rangeInput } from '@howdah/mr-core';
+import { defineJob, nullOutput, rangeInput } from '@howdah/job-api';
 import type { SimulatedCluster } from '@howdah/simulator';
 import { MAX_OUTPUT, type Outcome } from '../film.js';
 import type { Scenario } from '../scenario.js';

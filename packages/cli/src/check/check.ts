@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { checkJob, type CheckOptions, type CheckResult } from '@howdah/conformance';
+import { checkJob, type CheckOptions, type CheckResult } from '@howdah/job-check';
 import { HowdahError } from '@howdah/contracts';
 import type { Command } from 'commander';
 import { emptyJunitFile, print } from '../conform/output.js';

@@ -1,4 +1,4 @@
-import type { CheckReport, CheckResult, Diagnosis, ExampleRun, Excerpt } from '@howdah/conformance';
+import type { CheckReport, CheckResult, Diagnosis, ExampleRun, Excerpt } from '@howdah/job-check';
 
 const WIDTH = 96;
 const LABEL_WIDTH = 11;

@@ -4,9 +4,7 @@ import { HowdahError } from '@howdah/contracts';
 import { localityExperiment, stragglerExperiment } from '@howdah/simulator';
 import { holdsOtherData } from '../other-data.js';
 import type { ExperimentFlags, ExperimentName } from './command.js';
-import { showLocality } from './locality.js';
-import type { Shown } from './shown.js';
-import { showStragglers } from './stragglers.js';
+import { showLocality, showStragglers, type Shown } from '@howdah/course';
 
 const EXPERIMENTS: Readonly<Record<ExperimentName, (seed: number) => Promise<Shown>>> = {
   locality: (seed) => localityExperiment(seed).then(showLocality),

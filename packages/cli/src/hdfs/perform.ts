@@ -1,7 +1,8 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import type { Configuration } from '@howdah/contracts';
 import { checkKeys } from '@howdah/mr-core';
-import { expectPassingBytes, systemClock } from '@howdah/runtime-node';
+import { expectPassingBytes } from '@howdah/system/garbage';
+import { systemClock } from '@howdah/system';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
 import { chosenUser, requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { runTool, type Tool } from './session.js';

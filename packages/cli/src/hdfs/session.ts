@@ -7,7 +7,7 @@ import {
   type Configuration,
 } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import type { OpenCluster } from '@howdah/supervisor';
 import { FAILED } from '../exit-codes.js';
 import { printable } from '../printable.js';

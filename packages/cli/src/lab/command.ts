@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { ConformFlags } from '../conform/command.js';
 import { wholeNumber } from '../options.js';
-import { LABS, type LabName } from './labs.js';
+import { LABS, type LabName } from '@howdah/course';
 
 /** The options of `howdah grade`. */
 export type GradeFlags = Pick<ConformFlags, 'seed' | 'only' | 'json' | 'junit'>;

@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { conform, type ClauseResult } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
-import { resolveLocalPath } from '@howdah/runtime-node';
+import { resolveLocalPath } from '@howdah/fs-local';
 import { emptyJunitFile, print, writeJunitFile } from '../conform/output.js';
 import { explain, rowOf, type Report, type Row } from '../conform/report.js';
 import { interruptibly } from '../interrupts.js';
 import { shellCommand } from '../run/replay-command.js';
 import type { GradeFlags } from './command.js';
-import { gradeJob } from './job-grader.js';
-import { LABS, type LabName } from './labs.js';
+import { gradeJob, LABS, type LabName } from '@howdah/course';
 
 /** Carries out `howdah grade`. It is `howdah conform --strict`, in a form for learning by. */
 export async function grade(name: LabName, folder: string, flags: GradeFlags): Promise<void> {

@@ -2,9 +2,10 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { HowdahError } from '@howdah/contracts';
-import { quoted, resolveLocalPath } from '@howdah/runtime-node';
+import { quoted } from '@howdah/processes';
+import { resolveLocalPath } from '@howdah/fs-local';
 import { printable } from '../printable.js';
-import { PACKAGE_ROOT, type LabName } from './labs.js';
+import { PACKAGE_ROOT, type LabName } from '@howdah/course';
 
 /** How a starter's links reach the package's root, from where the starter is kept. */
 const WAY_TO_ROOT = '../../../';

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { quoted } from '@howdah/runtime-node';
+import { quoted } from '@howdah/processes';
 
 /** This very command, for a shell, changed so that it runs only `task`. */
 export function replayCommand(task: string): string {

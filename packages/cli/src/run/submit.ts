@@ -2,7 +2,6 @@ import { Console } from 'node:console';
 import type { JobRequest } from '@howdah/cluster';
 import { HowdahError, type HowdahEvent } from '@howdah/contracts';
 import { JobFailure, type JobResult } from '@howdah/mr-core';
-import { compileLate } from '@howdah/runtime-node';
 import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
 import { chosenUser } from '../cluster-option.js';
 import { interruptibly, type Unguarded } from '../interrupts.js';
@@ -47,11 +46,7 @@ export async function submit(
       progress.note(event);
     },
   };
-  // A replay or a chosen adapter may put heavy work into this process at any time.
-  const isLight = [replay, transport, storage, scheduler].every((choice) => choice === undefined);
-  const compilers = isLight ? compileLate() : undefined;
-  function run(signal?: AbortSignal, unguarded: Unguarded = (part) => part()): Promise<JobResult> {
-    const aroundJobCode: Unguarded = (part) => unguarded(() => compilers?.lendTo(part) ?? part());
+  function run(signal?: AbortSignal, aroundJobCode?: Unguarded): Promise<JobResult> {
     const stoppable = { ...whole, signal, aroundJobCode };
     return cluster ? runOn(cluster, stoppable) : engine(stoppable);
   }
@@ -68,8 +63,6 @@ export async function submit(
       : error;
   } finally {
     process.off('exit', refuseSuccess);
-    // The command's bytecode is kept next, and is good only under the flags that it starts with.
-    compilers?.resume();
     progress.stop();
     trace?.close();
   }

@@ -1,7 +1,7 @@
 import { closeSync, lstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { HowdahError, messageOf, type HowdahEvent } from '@howdah/contracts';
-import { resolveLocalPath } from '@howdah/runtime-node';
+import { resolveLocalPath } from '@howdah/fs-local';
 import { holdsOtherData } from '../other-data.js';
 
 const TRACE_VERSION = 1;

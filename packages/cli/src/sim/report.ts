@@ -1,4 +1,4 @@
-import { quoted } from '@howdah/runtime-node';
+import { quoted } from '@howdah/processes';
 import {
   CHECKERS,
   describeFault,

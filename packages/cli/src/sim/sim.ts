@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { HowdahError } from '@howdah/contracts';
-import { resolveAdapter, temporaryFolder } from '@howdah/runtime-node';
+import { resolveAdapter } from '@howdah/loader';
+import { temporaryFolder } from '@howdah/processes';
 import { planOf, shrink, Tally, type CampaignReport, type Plan } from '@howdah/simulator';
 import { SingleBar } from 'cli-progress';
 import { printable } from '../printable.js';

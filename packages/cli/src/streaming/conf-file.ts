@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { allSettings } from '@howdah/cluster';
 import { HowdahError, overlay, type Configuration } from '@howdah/contracts';
-import { currentUser, propertiesOf, readXmlFile } from '@howdah/runtime-node';
+import { currentUser } from '@howdah/system/machine';
+import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
 
 const REFERENCE = /\$\{([^}$ ]+)\}/g;
 /** Hadoop's limit. It ends a value that leads back to itself. */

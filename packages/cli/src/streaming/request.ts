@@ -5,20 +5,15 @@ import { HowdahError, overlay, readSettings, type Configuration } from '@howdah/
 import {
   checkGivenKeys,
   DEFAULT_FILE_SYSTEM_KEYS,
-  formatSettings,
   isDaemonKey,
   jobSettings,
   joinPaths,
   pathSettings,
   splitPaths,
 } from '@howdah/mr-core';
-import {
-  joinWords,
-  prepareCommands,
-  resolveLocalPath,
-  streamingBundle,
-  streamingSettings,
-} from '@howdah/runtime-node';
+import { formatSettings } from '@howdah/job-api/framework';
+import { joinWords, prepareCommands, streamingBundle, streamingSettings } from '@howdah/streaming';
+import { resolveLocalPath } from '@howdah/fs-local';
 import { printable } from '../printable.js';
 import { expandReferences, readConfFiles } from './conf-file.js';
 import type { StreamingFlags } from './flags.js';

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
-import { resolveLocalPath } from '@howdah/runtime-node';
+import { resolveLocalPath } from '@howdah/fs-local';
 import type { TraceSource } from '@howdah/web-ui';
 
 /** A browser must hold the whole page, and every event in it. */

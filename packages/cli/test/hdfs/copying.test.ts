@@ -3,7 +3,7 @@ import { chmodSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSy
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
 import { checksum } from '@howdah/io';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import { describe, expect, test, vi } from 'vitest';
 import { QUIET, sink, startShell } from './support.js';
 

@@ -1,7 +1,7 @@
 import { chmodSync, linkSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startWebHdfs } from '../../../webhdfs/test/support.js';
 import { fs as tool } from '../../src/hdfs/fs/fs.js';

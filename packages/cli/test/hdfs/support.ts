@@ -12,7 +12,7 @@ import { dirname, join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { connectHdfs, startDataNode, startNameNode } from '@howdah/hdfs-core';
 import { createSecret, credentialsFor } from '@howdah/rpc';
-import { systemClock, systemRandom } from '@howdah/runtime-node';
+import { systemClock, systemRandom } from '@howdah/system';
 import { memory } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { onTestFinished } from 'vitest';

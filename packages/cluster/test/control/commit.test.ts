@@ -1,4 +1,4 @@
-import { createCluster } from '@howdah/cluster';
+import { wireCluster } from '@howdah/cluster';
 import { fifo } from '@howdah/scheduler-fifo';
 import { memory } from '@howdah/storage-memory';
 import { describe, expect, test } from 'vitest';
@@ -118,7 +118,7 @@ test('stopping an embedded cluster kills its job and removes the output, at what
     for (let delayMs = 0; !stages.has('attempt.started'); delayMs += 13) {
       const { transport, clock, random } = outside.host(`embedded${delayMs}`).environment();
       const onEvent = ({ type }) => stages.add(type);
-      const cluster = await createCluster({
+      const cluster = await wireCluster({
         transport,
         clock,
         random,

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { jsonLinesInput, sequenceFileInput } from '@howdah/mr-core';
+import { jsonLinesInput, sequenceFileInput } from '@howdah/job-api';
 import { describe, expect, test } from 'vitest';
 import { SEQUENCE_FILE } from '../../../io/test/samples.js';
 import { isFirst, onCluster, simulate } from './support.js';

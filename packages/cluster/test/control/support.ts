@@ -1,6 +1,7 @@
 import { connectCluster, connector, STAGING_ROOT } from '@howdah/cluster';
 import { inProcessLauncher, JobLoader, startJobTracker, startTaskTracker } from '@howdah/mr-core';
-import { credentialsFor, sleep } from '@howdah/rpc';
+import { credentialsFor } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { fifo } from '@howdah/scheduler-fifo';
 import { filter, firstValueFrom } from 'rxjs';
 import { NAMENODE, SimulatedHdfs } from '../../../hdfs-core/test/support/cluster.js';

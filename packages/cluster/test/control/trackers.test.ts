@@ -1,4 +1,4 @@
-import { textOutput } from '@howdah/mr-core';
+import { textOutput } from '@howdah/job-api';
 import { credentialsFor, RpcClient } from '@howdah/rpc';
 import { Subscription } from 'rxjs';
 import { describe, expect, test } from 'vitest';

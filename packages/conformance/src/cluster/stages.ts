@@ -5,12 +5,10 @@ import type {
   StorageFactory,
   TransportFactory,
 } from '@howdah/contracts';
-import {
-  nodeJobLoader,
-  systemClock,
-  type LauncherFactory,
-  temporaryFolder,
-} from '@howdah/runtime-node';
+import { nodeJobLoader } from '@howdah/loader';
+import { systemClock } from '@howdah/system';
+import type { LauncherFactory } from '@howdah/launcher-process';
+import { temporaryFolder } from '@howdah/processes';
 import { Simulation } from '@howdah/simulator';
 import { tcp } from '@howdah/transport-tcp';
 import type { Clause, Spec, Trial } from '../clause.js';

@@ -1,6 +1,7 @@
-import { BundledJob, createCluster, type ClusterOptions } from '@howdah/cluster';
+import { BundledJob, wireCluster, type ClusterOptions } from '@howdah/cluster';
 import { childPath, type Clock, type FileSystem } from '@howdah/contracts';
-import { nodeJobLoader, systemRandom } from '@howdah/runtime-node';
+import { nodeJobLoader } from '@howdah/loader';
+import { systemRandom } from '@howdah/system';
 import { fifo } from '@howdah/scheduler-fifo';
 import { memory } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
@@ -51,7 +52,7 @@ export interface Parts extends Partial<ClusterOptions> {
 
 /** Counts the words of four blocks on three nodes, and expects the counts that a plain loop gives. */
 export async function expectWordCount({ files, ...parts }: Parts, trial: Trial): Promise<void> {
-  const cluster = await createCluster({
+  const cluster = await wireCluster({
     transport: inproc(),
     storage: memory,
     scheduler: fifo(),

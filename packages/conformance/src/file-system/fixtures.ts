@@ -1,6 +1,8 @@
 import { connectHdfs, startDataNode, startNameNode, type HdfsClient } from '@howdah/hdfs-core';
 import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
-import { localFileSystem, systemClock, systemRandom, temporaryFolder } from '@howdah/runtime-node';
+import { localFileSystem } from '@howdah/fs-local';
+import { systemClock, systemRandom } from '@howdah/system';
+import { temporaryFolder } from '@howdah/processes';
 import { memory, type CrashableStorage } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';

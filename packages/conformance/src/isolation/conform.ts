@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HowdahError } from '@howdah/contracts';
-import { temporaryFolder } from '@howdah/runtime-node';
+import { temporaryFolder } from '@howdah/processes';
 import type { Requirement } from '../clause.js';
 import { CLAUSE_PROGRAM } from '../clause-program.js';
-import { defaultDeadlineMs, IDLE_DEADLINE_MS } from '../deadline.js';
+import { defaultDeadlineMs, IDLE_DEADLINE_MS, IsolatedRun, type Verdict } from '@howdah/isolation';
 import { linkTo } from '../links.js';
 import { clausesOf, resolveCandidate, type PortName } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/index.js';
-import { IsolatedRun } from './isolated-run.js';
-import type { ClauseOrder, Verdict } from './messages.js';
+import type { ClauseOrder } from './clause-order.js';
 
 /** A clause that takes longer than this is not waited for, so that hanging ones hang together. */
 const HEAD_START_MS = 500;

@@ -1,4 +1,4 @@
-import type { LauncherFactory } from '@howdah/runtime-node';
+import type { LauncherFactory } from '@howdah/launcher-process';
 import type { Spec } from '../clause.js';
 import { launcherStage } from '../cluster/stages.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';

@@ -2,13 +2,10 @@ import { join } from 'node:path';
 import { connector } from '@howdah/cluster';
 import type { Address } from '@howdah/contracts';
 import { createSecret, credentialsFor, type Credentials } from '@howdah/rpc';
-import {
-  localFileSystem,
-  nodeJobLoader,
-  systemClock,
-  systemRandom,
-  type LauncherOptions,
-} from '@howdah/runtime-node';
+import { localFileSystem } from '@howdah/fs-local';
+import { nodeJobLoader } from '@howdah/loader';
+import { systemClock, systemRandom } from '@howdah/system';
+import type { LauncherOptions } from '@howdah/launcher-process';
 import { tcp } from '@howdah/transport-tcp';
 import type { Trial } from '../clause.js';
 

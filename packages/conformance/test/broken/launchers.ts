@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
-import { inProcessLauncher, unlessAborted } from '@howdah/mr-core';
-import { childProcessLauncher, DiskScratch, inProcessDiskLauncher } from '@howdah/runtime-node';
+import { inProcessLauncher } from '@howdah/mr-core';
+import { unlessAborted } from '@howdah/flow';
+import { childProcessLauncher, DiskScratch, inProcessDiskLauncher } from '@howdah/launcher-process';
 import { onCode, wrap } from '../support/wrap.js';
 
 /** A launcher with some of its members replaced. */

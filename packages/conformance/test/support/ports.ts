@@ -1,5 +1,5 @@
 import { clausesOf } from '@howdah/conformance';
-import { childProcessLauncher, inProcessDiskLauncher } from '@howdah/runtime-node';
+import { childProcessLauncher, inProcessDiskLauncher } from '@howdah/launcher-process';
 import { disk } from '@howdah/storage-disk';
 import { brokenFileSystems } from '../broken/file-systems.js';
 import { brokenLaunchers } from '../broken/launchers.js';

@@ -8,7 +8,9 @@ import {
 import { cloneBytes } from '@howdah/io';
 import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Credentials, type Stub, type Target } from '@howdah/rpc';
-import { localFileSystem, openRemotes, systemClock, systemRandom } from '@howdah/runtime-node';
+import { localFileSystem } from '@howdah/fs-local';
+import { openRemotes } from '@howdah/webhdfs';
+import { systemClock, systemRandom } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
 import { FileProtocol, PACKET_BYTES, runsOf, STAGING } from '../protocols.js';
 import { sparkSettings } from '../settings.js';

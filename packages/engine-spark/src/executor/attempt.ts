@@ -11,11 +11,11 @@ import { AttemptSpaces, jobControlSettings, TaskTimeout } from '@howdah/mr-core'
 import type { Credentials } from '@howdah/rpc';
 import {
   heapMbOf,
-  systemClock,
   TaskProcesses,
   TaskProcessHandle,
   TrackerFolder,
-} from '@howdah/runtime-node';
+} from '@howdah/launcher-process';
+import { systemClock } from '@howdah/system';
 import type { Ending } from '../protocols.js';
 import { executorAccess } from './access.js';
 import type { Uplink } from './uplink.js';

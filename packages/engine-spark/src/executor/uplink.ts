@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { HowdahError, messageOf, type TaskSpec } from '@howdah/contracts';
-import { Signal, type Channel, type RpcClient } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
+import type { Channel, RpcClient } from '@howdah/rpc';
 import { AttemptProtocol, type Ending, type News, type TrackerOrder } from '../protocols.js';
 
 /** What may wait while the command is behind. More is dropped: a log must not hold up its task. */

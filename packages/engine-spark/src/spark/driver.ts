@@ -11,7 +11,7 @@ import {
   type Configuration,
   type LocalJob,
 } from '@howdah/contracts';
-import { unlessAborted } from '@howdah/mr-core';
+import { unlessAborted } from '@howdah/flow';
 import type { Ticket } from '../protocols.js';
 import { checkSameSpark } from '../refusals.js';
 import { sparkSettings } from '../settings.js';

@@ -1,7 +1,8 @@
 import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { compile, WATCHDOG_PROGRAM } from '@howdah/runtime-node';
+import { compile } from '@howdah/loader';
+import { WATCHDOG_PROGRAM } from '@howdah/processes';
 import { DRIVER_SCRIPT, TASK_PROGRAM, TRACKER_PROGRAM } from '../built.js';
 
 /** Libraries written as CommonJS call `require` for Node's own modules. */

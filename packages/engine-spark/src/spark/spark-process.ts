@@ -1,7 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { withDeadline } from '@howdah/rpc';
-import { killTree, newMark, systemClock } from '@howdah/runtime-node';
+import { withDeadline } from '@howdah/flow';
+import { killTree, newMark } from '@howdah/processes';
+import { systemClock } from '@howdah/system';
 
 /** How long Spark may take to give back its executors and remove its files. */
 const STOP_MS = 30_000;

@@ -2,7 +2,7 @@ import { access, constants } from 'node:fs/promises';
 import { delimiter } from 'node:path';
 import { HowdahError, readSettings, type Configuration } from '@howdah/contracts';
 import { jobControlSettings } from '@howdah/mr-core';
-import { locateLocalPath } from '@howdah/runtime-node';
+import { locateLocalPath } from '@howdah/fs-local';
 
 /** Spark's own default. It also counts failures that are not the job's, such as a lost executor. */
 const MIN_FAILURES = 4;

@@ -1,6 +1,7 @@
 import type { Reporter } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
-import { systemClock, type ProcessListeners } from '@howdah/runtime-node';
+import { systemClock } from '@howdah/system';
+import type { ProcessListeners } from '@howdah/launcher-process';
 import { AttemptProtocol, type Ending } from '../protocols.js';
 import type { Attempts } from './attempts.js';
 

@@ -6,7 +6,8 @@ import {
   type QualifiedPath,
 } from '@howdah/contracts';
 import { fileSystemOf, formatPath, type Access } from '@howdah/mr-core';
-import { implement, Signal, type Channel, type Service } from '@howdah/rpc';
+import { implement, type Channel, type Service } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import { FileProtocol, PACKET_BYTES, runsOf } from '../protocols.js';
 
 /** Where a job's files are. */

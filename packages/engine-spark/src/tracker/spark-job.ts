@@ -19,14 +19,14 @@ import {
   longPoll,
   readJobFile,
   taskOf,
-  unlessAborted,
   type Access,
   type Connect,
   type JobStatus,
   type OutputFile,
 } from '@howdah/mr-core';
-import { createSecret, credentialsFor, serve, Signal } from '@howdah/rpc';
-import { systemClock as clock, systemRandom as random } from '@howdah/runtime-node';
+import { Signal, unlessAborted } from '@howdah/flow';
+import { createSecret, credentialsFor, serve } from '@howdah/rpc';
+import { systemClock as clock, systemRandom as random } from '@howdah/system';
 import { formatAddress, tcp } from '@howdah/transport-tcp';
 import type { SparkOptions } from '../engine.js';
 import { sparkSettings } from '../settings.js';

@@ -1,7 +1,7 @@
 import { childPath, type JobId, type QualifiedPath } from '@howdah/contracts';
 import { jobId, JobSubmissionProtocol } from '@howdah/mr-core';
 import { implement, type Service } from '@howdah/rpc';
-import { systemClock } from '@howdah/runtime-node';
+import { systemClock } from '@howdah/system';
 import { SparkJob, type JobHost } from './spark-job.js';
 
 /** What a `JobClient` takes for a JobTracker. It hands each job to Spark. */

@@ -1,5 +1,5 @@
 import { hasCode, HowdahError } from '@howdah/contracts';
-import { pullEach } from '@howdah/rpc';
+import { pullEach } from '@howdah/flow';
 import { defer, finalize, lastValueFrom, merge, retry, switchMap, type Observable } from 'rxjs';
 import type { Flushed } from '../protocol/client-protocol.js';
 import type { WriteOrder } from '../protocol/transfer-protocol.js';

@@ -1,4 +1,5 @@
-import { sleep, type Stub } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
+import type { Stub } from '@howdah/rpc';
 import type {
   AdminProtocol,
   ClusterReport,

@@ -11,7 +11,8 @@ import {
   type FileWriter,
   type NodeLocation,
 } from '@howdah/contracts';
-import { RpcClient, sleep, type Credentials, type Target } from '@howdah/rpc';
+import { RpcClient, type Credentials, type Target } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { uniqueName } from '../common/ids.js';
 import { AdminProtocol } from '../protocol/admin-protocol.js';
 import {

@@ -1,6 +1,6 @@
 import { HowdahError, isHowdahError, messageOf, type FileWriter } from '@howdah/contracts';
 import { chunkChecksums } from '@howdah/io';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { ignore } from '../common/mutex.js';
 import type { Flushed, Lease } from '../protocol/client-protocol.js';
 import type { Packet } from '../protocol/transfer-protocol.js';

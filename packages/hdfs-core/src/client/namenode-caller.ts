@@ -1,5 +1,6 @@
 import { hasCode, HowdahError, messageOf, type Clock, type ErrorCode } from '@howdah/contracts';
-import { sleep, type CallOptions } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
+import type { CallOptions } from '@howdah/rpc';
 import type { CallId } from '../protocol/client-protocol.js';
 import type { HdfsSettings } from '../settings.js';
 

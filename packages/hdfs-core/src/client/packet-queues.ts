@@ -1,5 +1,5 @@
 import { concatBytes } from '@howdah/io';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import type { Packet } from '../protocol/transfer-protocol.js';
 
 /** How many packets the two queues hold between them. This bounds a writer's memory. */

@@ -1,5 +1,5 @@
 import { hasCode, HowdahError, isHowdahError, type ByteRange } from '@howdah/contracts';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { ignore } from '../common/mutex.js';
 import type { LocatedBlocks } from '../protocol/client-protocol.js';
 import type { LocatedBlock } from '../protocol/types.js';

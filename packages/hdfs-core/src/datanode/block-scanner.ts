@@ -1,5 +1,5 @@
 import { HowdahError, type Clock } from '@howdah/contracts';
-import { sleep, Signal } from '@howdah/rpc';
+import { Signal, sleep } from '@howdah/flow';
 import { ignore } from '../common/mutex.js';
 import { WorkQueue } from '../common/work-queue.js';
 import type { HdfsSettings } from '../settings.js';

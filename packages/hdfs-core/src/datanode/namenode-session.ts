@@ -1,4 +1,5 @@
-import { pullEach, Signal, type Channel } from '@howdah/rpc';
+import { pullEach, Signal } from '@howdah/flow';
+import type { Channel } from '@howdah/rpc';
 import { exhaustMap, ignoreElements, interval, lastValueFrom, merge } from 'rxjs';
 import { ignore, Mutex } from '../common/mutex.js';
 import { WorkQueue } from '../common/work-queue.js';

@@ -1,5 +1,6 @@
 import { hasCode, HowdahError, messageOf } from '@howdah/contracts';
-import { implement, pullEach, Signal, type Channel, type Service } from '@howdah/rpc';
+import { implement, type Channel, type Service } from '@howdah/rpc';
+import { pullEach, Signal } from '@howdah/flow';
 import { lastValueFrom, merge } from 'rxjs';
 import { ignore } from '../common/mutex.js';
 import { checkBlockToken } from '../protocol/block-token.js';

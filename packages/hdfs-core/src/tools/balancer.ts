@@ -1,5 +1,5 @@
 import { hasCode, HowdahError, type Clock } from '@howdah/contracts';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import type { HdfsClient } from '../client/hdfs-client.js';
 import { countRacks } from '../common/topology.js';
 import type { DataNodeReport, MovableBlock } from '../protocol/admin-protocol.js';

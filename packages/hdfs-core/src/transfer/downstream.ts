@@ -1,5 +1,6 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
-import { Signal, type Channel, type RpcClient } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
+import type { Channel, RpcClient } from '@howdah/rpc';
 import { ignore } from '../common/mutex.js';
 import {
   DataTransferProtocol,

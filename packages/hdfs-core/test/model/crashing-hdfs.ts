@@ -1,5 +1,5 @@
 import { hasCode } from '@howdah/contracts';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { filter, firstValueFrom } from 'rxjs';
 import { SimulatedHdfs } from '../support/cluster.js';
 

@@ -1,4 +1,4 @@
-import { defineJob, type Chain } from '@howdah/mr-core/api';
+import { defineJob, type Chain } from '@howdah/job-api';
 import { countIn, type Conf } from '../conf.js';
 import { sum } from '../sum.js';
 

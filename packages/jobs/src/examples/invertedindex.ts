@@ -1,4 +1,4 @@
-import { defineJob } from '@howdah/mr-core/api';
+import { defineJob } from '@howdah/job-api';
 
 /** Lists the files that hold each word, by name without their folder, as a search engine does. */
 export default defineJob({

@@ -4,7 +4,7 @@ import {
   hashPartition,
   keyValueTextInput,
   type JobInput,
-} from '@howdah/mr-core/api';
+} from '@howdah/job-api';
 
 type Side = 'left' | 'right';
 type Key = readonly [id: string, side: Side];

@@ -1,4 +1,4 @@
-import { defineJob, type Chain, type Pair } from '@howdah/mr-core/api';
+import { defineJob, type Chain, type Pair } from '@howdah/job-api';
 import { countIn, type Conf } from '../conf.js';
 
 /** The chance that a reader follows a link, rather than jumping to any page. */

@@ -1,4 +1,4 @@
-import { defineJob, hashPartition } from '@howdah/mr-core/api';
+import { defineJob, hashPartition } from '@howdah/job-api';
 
 /**
  * Reads lines of two numbers, and lists for each first number its second ones in order.

@@ -1,4 +1,5 @@
-import { defineJob, keyValueBytesInput, writables } from '@howdah/mr-core/api';
+import { defineJob, keyValueBytesInput } from '@howdah/job-api';
+import { writables } from '@howdah/io';
 
 /**
  * Sorts lines by their key: the bytes before the first tab. It needs neither a map nor a reduce,

@@ -1,4 +1,4 @@
-import { defineJob, rangeInput, type AnyJob } from '@howdah/mr-core/api';
+import { defineJob, rangeInput, type AnyJob } from '@howdah/job-api';
 import { countIn, mapsIn, type Conf } from '../conf.js';
 
 const KEY_LENGTH = 10;

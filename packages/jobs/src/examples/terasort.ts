@@ -1,4 +1,4 @@
-import { bytesInput, defineJob } from '@howdah/mr-core/api';
+import { bytesInput, defineJob } from '@howdah/job-api';
 
 /**
  * Sorts rows by their bytes. A hash would scatter neighbours over all reducers; a total order gives

@@ -1,4 +1,4 @@
-import { bytesInput, defineJob, type Pair } from '@howdah/mr-core/api';
+import { bytesInput, defineJob, type Pair } from '@howdah/job-api';
 
 /** What one map has seen of its split. */
 interface Run {

@@ -1,4 +1,4 @@
-import { defineJob } from '@howdah/mr-core/api';
+import { defineJob } from '@howdah/job-api';
 import { sum } from '../sum.js';
 import { wordsOf } from '../words.js';
 

@@ -9,7 +9,7 @@ import {
   type QualifiedPath,
 } from '@howdah/contracts';
 import { cacheVersionOf, checkCacheVersion } from '../cache-version.js';
-import { concurrently } from '../concurrently.js';
+import { concurrently } from '@howdah/flow';
 import { writeWhole, type JobDescription } from '../job-files.js';
 import { childOf, fileSystemOf, formatPath, statusIfExists, type Access } from '../paths.js';
 

@@ -7,7 +7,8 @@ import {
   type QualifiedPath,
   type RemoteLogins,
 } from '@howdah/contracts';
-import { sleep, type Stub } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
+import type { Stub } from '@howdah/rpc';
 import { isAway } from '../outages.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
 import { stoppedEarly } from './stopping.js';

@@ -8,7 +8,7 @@ import {
   type QualifiedPath,
 } from '@howdah/contracts';
 import picomatch from 'picomatch/posix.js';
-import type { InputFormat } from '../formats/input-format.js';
+import type { InputFormat } from '@howdah/job-api';
 import { formatPath, statusIfExists } from '../paths.js';
 
 const GLOB_SYNTAX = /[*?[{\\]/;

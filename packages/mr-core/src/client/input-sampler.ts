@@ -1,7 +1,5 @@
 import { ByteWriter, cloneBytes } from '@howdah/io';
-import type { InputFormat } from '../formats/input-format.js';
-import { nullOutput } from '../formats/null-output.js';
-import type { OutputFormat } from '../formats/output-format.js';
+import { nullOutput, type InputFormat, type OutputFormat } from '@howdah/job-api';
 import { STAGE_KEY } from '../job/chain.js';
 import type { Job } from '../job/job.js';
 import { LocalRunner, type LocalRun } from '../local/local-runner.js';

@@ -7,7 +7,7 @@ import {
   type FileSystem,
 } from '@howdah/contracts';
 import { readAll } from '@howdah/io';
-import type { InputFile, InputFormat } from '../formats/input-format.js';
+import type { InputFile, InputFormat } from '@howdah/job-api';
 
 /** The size of the one split of a file whose size is not known. It ends where the file does. */
 export const UNKNOWN_SIZE = Number.MAX_SAFE_INTEGER;

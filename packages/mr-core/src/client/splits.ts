@@ -1,16 +1,17 @@
 import {
+  MAX_TASKS,
   HowdahError,
   isHowdahError,
   type Configuration,
   type QualifiedPath,
 } from '@howdah/contracts';
-import { concurrently } from '../concurrently.js';
-import { checkEncodings } from '../formats/encodings.js';
-import type { InputFormat } from '../formats/input-format.js';
+import { concurrently } from '@howdah/flow';
+import { checkEncodings } from '@howdah/job-api/framework';
+import type { InputFormat } from '@howdah/job-api';
 import { readVersion } from '../input-version.js';
 import type { LocatedSplit } from '../job-files.js';
 import { fileSystemOf, formatPath, type Access } from '../paths.js';
-import { MAX_TASKS, readJobSettings } from '../settings.js';
+import { readJobSettings } from '../settings.js';
 import { listInputFiles } from './input-files.js';
 import { fileSampler, hasWrongSize, inspect, UNKNOWN_SIZE } from './inspection.js';
 

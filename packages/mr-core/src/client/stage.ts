@@ -19,6 +19,7 @@ import { checkJobKeys } from '../keys/check-job.js';
 import type { LocalRun } from '../local/local-runner.js';
 import { fileSystemOf, type Access } from '../paths.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
+import { formatSettings } from '@howdah/job-api/framework';
 import { jobSettings, readJobSettings, type JobSettings } from '../settings.js';
 import { chooseCutPoints, CUT_POINTS_KEY } from '../sort/total-order.js';
 import { keyOrders } from '../task/key-rules.js';
@@ -76,7 +77,7 @@ export class Stage {
     const { chainLength, bundle, watch } = chain;
     checkJobKeys(job, conf, { bundle, index, chainLength, notify: watch.onTrouble });
     // The encoding that was asked for is that of the chain's input. Its own jobs write UTF-8.
-    const [encoding] = jobSettings.encoding.keys;
+    const [encoding] = formatSettings.encoding.keys;
     const handedOn = index > 0 && { [encoding]: job.conf[encoding] ?? 'utf-8' };
     this.conf = { ...conf, ...handedOn, [STAGE_KEY]: String(index) };
     this.settings = readJobSettings(conf);

@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { unlessAborted } from '../unless-aborted.js';
+import { unlessAborted } from '@howdah/flow';
 
 /** What a job ends with when it is killed before its submission. */
 export function stoppedEarly(): HowdahError {

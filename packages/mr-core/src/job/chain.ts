@@ -1,15 +1,20 @@
 import { HowdahError, overlay, type Configuration } from '@howdah/contracts';
-import { configuredInput, configuredOutput } from '../formats/class-names.js';
-import type { InputFormat } from '../formats/input-format.js';
-import { sequenceFileInput } from '../formats/sequence/input.js';
-import { exactSequenceFileOutput } from '../formats/sequence/output.js';
-import { formatSettings } from '../formats/settings.js';
-import { withSettings } from '../formats/with-settings.js';
+import {
+  configuredInput,
+  configuredOutput,
+  formatSettings,
+  withSettings,
+} from '@howdah/job-api/framework';
+import {
+  exactSequenceFileOutput,
+  sequenceFileInput,
+  textInput,
+  type AnyJob,
+  type InputFormat,
+} from '@howdah/job-api';
 import { configuredCodecs } from '../keys/classes.js';
 import { perJobSettings } from '../keys/honoured.js';
 import { readJobSettings } from '../settings.js';
-import { textInput } from '../formats/text-input.js';
-import type { AnyJob } from './definition.js';
 import { resolveJob, type Job } from './job.js';
 import { invalidJob, validateJob } from './validation.js';
 

@@ -1,9 +1,14 @@
 import type { Configuration } from '@howdah/contracts';
 import { autoKey, autoValue, type Codec } from '@howdah/io';
-import type { OutputFormat } from '../formats/output-format.js';
-import { textInput } from '../formats/text-input.js';
-import { textOutput } from '../formats/text-output.js';
-import type { AnyJob, JobDefinition, JobInput, Pair } from './definition.js';
+import {
+  textInput,
+  textOutput,
+  type AnyJob,
+  type JobDefinition,
+  type JobInput,
+  type OutputFormat,
+  type Pair,
+} from '@howdah/job-api';
 
 /** A job's definition as the framework sees it: it never looks inside a key or a value. */
 export type Parts = JobDefinition<unknown, unknown, unknown, unknown, unknown, unknown>;

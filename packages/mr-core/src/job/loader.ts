@@ -5,14 +5,17 @@ import {
   type JobBundle,
   type TaskType,
 } from '@howdah/contracts';
-import * as api from '../api.js';
+import * as api from '@howdah/job-api';
 import { resolveChain } from './chain.js';
-import type { JobModule } from './definition.js';
+import type { JobModule } from '@howdah/job-api';
 import type { Job } from './job.js';
 import { BUNDLE_NAME, explainFailure } from './stack-trace.js';
 
 /** The names under which a job may import the job API. The loader provides it; no bundle does. */
-export const API_MODULES: readonly string[] = ['howdah', '@howdah/mr-core/api'];
+export const API_MODULES: readonly string[] = ['howdah', '@howdah/job-api'];
+
+/** Its names in a bundle. A job that release 0.1 staged, and that is resumed now, may have the last. */
+const STORED_API_MODULES = [...API_MODULES, '@howdah/mr-core/api'];
 
 /** Gives a job's code a module that was left out of its bundle, such as `node:fs`. */
 export type Require = (specifier: string) => unknown;
@@ -74,7 +77,7 @@ export class JobLoader {
         : new HowdahError('INVALID_JOB', explainFailure(what, error, bundle));
     };
     const require: Require = (specifier) =>
-      API_MODULES.includes(specifier) ? api : (this.held.get(specifier) ?? this.require(specifier));
+      STORED_API_MODULES.includes(specifier) ? api : (this.held.get(specifier) ?? this.require(specifier));
     const exported = await this.watcher
       .loading(() => this.compile(bundle)(require), "A top-level await in the job's file", conf)
       .catch(failure("The job's file failed as it loaded"));

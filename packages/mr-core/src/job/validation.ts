@@ -1,6 +1,5 @@
-import { HowdahError } from '@howdah/contracts';
-import { MAX_TASKS } from '../settings.js';
-import type { AnyJob, JobInput } from './definition.js';
+import { MAX_TASKS, HowdahError } from '@howdah/contracts';
+import type { AnyJob, JobInput } from '@howdah/job-api';
 
 type Rule = readonly [expected: string, holds: (value: unknown) => boolean];
 

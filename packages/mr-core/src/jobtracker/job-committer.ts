@@ -10,7 +10,7 @@ import {
   type WrittenFile,
 } from '@howdah/contracts';
 import { OutputCommitter } from '../committer.js';
-import { concurrently } from '../concurrently.js';
+import { concurrently } from '@howdah/flow';
 import { isJobId, taskOf } from '../ids.js';
 import { statusIfExists } from '../paths.js';
 import { listIfExists, moveOnce, replaceFile } from './store/files.js';

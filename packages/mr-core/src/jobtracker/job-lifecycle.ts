@@ -20,23 +20,16 @@ export class JobLifecycle {
   private readonly chores = new Set<Promise<unknown>>();
   /** Chores that only keep HDFS in order. They are not worth finishing if it ends with the cluster. */
   private readonly tidying = new Set<Promise<unknown>>();
-  /** The tidying that has not begun. */
-  private readonly untidied: (() => Promise<void>)[] = [];
   private readonly stopping = new AbortController();
   private claiming?: Promise<void>;
 
-  /** @param tidiesLate - Whether a job's tidying waits for the next job. */
-  constructor(
-    private readonly context: JobTrackerContext,
-    private readonly tidiesLate = false,
-  ) {
+  constructor(private readonly context: JobTrackerContext) {
     this.recovered = new Promise<void>((start) => (this.start = start)).then(() => this.recover());
     this.track(this.recovered);
   }
 
   /** An id that no job has had. */
   async newJobId(): Promise<JobId> {
-    this.startTidying();
     const life = await this.recovered;
     await this.claim(life);
     return life.newJobId();
@@ -188,12 +181,7 @@ export class JobLifecycle {
     report({ type: 'job.state', job: status.job, state: status.state, reason });
     if (job) dispatcher.retire(job, clock.now());
     job?.end(status);
-    this.untidied.push(() => run.tidyUp(attempts));
-    if (!this.tidiesLate) this.startTidying();
-  }
-
-  private startTidying(): void {
-    for (const tidyUp of this.untidied.splice(0)) this.track(tidyUp(), this.tidying);
+    this.track(run.tidyUp(attempts), this.tidying);
   }
 
   private connect(user: string, logins?: RemoteLogins): Access {

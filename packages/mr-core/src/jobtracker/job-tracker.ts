@@ -38,8 +38,6 @@ export interface JobTrackerOptions {
   readonly stagingRoot: QualifiedPath;
   /** Where to listen; a free address by default. */
   readonly address?: Address;
-  /** Whether to tidy up after a job only when the next one comes. For an HDFS that is about to go. */
-  readonly tidiesLate?: boolean;
 }
 
 /** A running JobTracker. */
@@ -65,7 +63,7 @@ export async function startJobTracker(
   const { secret, address } = options;
   const context = assemble(environment, options);
   const { dispatcher } = context;
-  const lifecycle = new JobLifecycle(context, options.tidiesLate);
+  const lifecycle = new JobLifecycle(context);
   const reception = new Reception(context, lifecycle);
   const services = [submissionService, adminService, trackerService].map((service) =>
     service(reception),

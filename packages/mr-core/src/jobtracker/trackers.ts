@@ -1,5 +1,5 @@
 import type { AttemptId, Slots, TaskType } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import type { HeartbeatResponse, TrackerProfile } from '../protocols.js';
 import { Silence } from '../silence.js';
 import type { AttemptInProgress } from './job/attempt-in-progress.js';

@@ -1,6 +1,5 @@
 import { readSettings, type Configuration, type JobBundle, type Setting } from '@howdah/contracts';
-import { configuredInput, configuredOutput } from '../formats/class-names.js';
-import { formatSettings } from '../formats/settings.js';
+import { configuredInput, configuredOutput, formatSettings } from '@howdah/job-api/framework';
 import type { Job } from '../job/job.js';
 import { jobSettings } from '../settings.js';
 import { isStreaming, streamingSettings } from '../streaming-settings.js';

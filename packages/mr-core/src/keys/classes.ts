@@ -1,7 +1,7 @@
 /* The keys by which Hadoop names a job's parts as Java classes. */
 import { readSettings, settingTypes, type Configuration, type Setting } from '@howdah/contracts';
 import { writables, type Codec } from '@howdah/io';
-import type { AnyJob } from '../job/definition.js';
+import type { AnyJob } from '@howdah/job-api';
 import { identityMap, identityReduce, type Job } from '../job/job.js';
 import { streamingSettings } from '../streaming-settings.js';
 import { refusal } from './refusal.js';

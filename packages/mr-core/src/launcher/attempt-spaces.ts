@@ -5,7 +5,7 @@ import {
   type MapOutput,
   type TaskSpec,
 } from '@howdah/contracts';
-import { concurrently } from '../concurrently.js';
+import { concurrently } from '@howdah/flow';
 import { jobOf } from '../ids.js';
 import { MAP_OUTPUT_FILES, readMapOutput } from '../sort/map-output-file.js';
 import type { Scratch } from './scratch.js';

@@ -2,11 +2,9 @@ import { overlay, type Clock, type Configuration, type FileSplit } from '@howdah
 import { ByteWriter, utf8, type Codec } from '@howdah/io';
 import { readJobControl } from '../control-settings.js';
 import { Counters, counterTable } from '../counters.js';
-import type { InputFormat } from '../formats/input-format.js';
-import type { OutputFormat } from '../formats/output-format.js';
+import type { InputFormat, JobDefinition, JobModule, OutputFormat, Pair } from '@howdah/job-api';
 import { jobId } from '../ids.js';
 import { reducersOf } from '../job/chain.js';
-import type { JobDefinition, JobModule, Pair } from '../job/definition.js';
 import type { Job } from '../job/job.js';
 import { JobLoader } from '../job/loader.js';
 import { invalidJob } from '../job/validation.js';

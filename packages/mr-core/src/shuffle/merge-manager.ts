@@ -1,4 +1,4 @@
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import { takeSmallest, totalSize, type Merger, type Segment } from '../sort/merger.js';
 import type { Task } from '../task/task.js';
 

@@ -1,5 +1,5 @@
 import type { MapCompletion } from '@howdah/contracts';
-import { pullEach } from '@howdah/rpc';
+import { pullEach } from '@howdah/flow';
 import {
   auditTime,
   BehaviorSubject,

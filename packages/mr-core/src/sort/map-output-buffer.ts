@@ -1,6 +1,6 @@
 import { cloneBytes, framingOf, type ByteSlice, type ByteWriter, type Codec } from '@howdah/io';
 import type { Counter } from '../counters.js';
-import type { RecordWriter } from '../formats/output-format.js';
+import type { RecordWriter } from '@howdah/job-api';
 import type { PairCodecs } from '../job/job.js';
 import type { Task } from '../task/task.js';
 import { Arena } from './arena.js';

@@ -1,6 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter, cloneBytes } from '@howdah/io';
-import type { Collector } from '../formats/output-format.js';
+import type { Collector } from '@howdah/job-api';
 import type { Job, PairCodecs } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { RecordCursor } from '../sort/cursor.js';

@@ -1,8 +1,8 @@
 import { HowdahError } from '@howdah/contracts';
 import type { ByteSlice } from '@howdah/io';
 import type { Counter } from '../counters.js';
-import type { Collector } from '../formats/output-format.js';
-import { NamedPair } from '../job/named.js';
+import type { Collector } from '@howdah/job-api';
+import { NamedPair } from '@howdah/job-api/framework';
 import { show } from '../job/stack-trace.js';
 import { resume } from './generators.js';
 

@@ -1,9 +1,8 @@
 /* A job's `partition`, `sort` and `group`, made to work on serialised keys. */
 import { HowdahError, type LocalJob } from '@howdah/contracts';
 import { compareBytes, type Codec, type RawComparator } from '@howdah/io';
-import type { TaskContext } from '../job/context.js';
-import type { KeyComparator } from '../job/definition.js';
-import { partitionOfHash } from '../job/hash-partition.js';
+import type { KeyComparator, TaskContext } from '@howdah/job-api';
+import { partitionOfHash } from '@howdah/job-api/framework';
 import type { Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { Partitioner } from '../sort/sorted-partitions.js';

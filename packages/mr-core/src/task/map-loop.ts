@@ -1,8 +1,8 @@
 import type { FileSplit } from '@howdah/contracts';
 import { LARGE_BYTES, readUtf8 } from '@howdah/io';
-import { pullEach } from '@howdah/rpc';
+import { pullEach } from '@howdah/flow';
 import { lastValueFrom } from 'rxjs';
-import type { Mapper } from '../job/definition.js';
+import type { Mapper } from '@howdah/job-api';
 import { identityMap, type Source } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import { formatPath } from '../paths.js';

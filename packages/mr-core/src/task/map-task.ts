@@ -1,5 +1,5 @@
 import type { FileSplit } from '@howdah/contracts';
-import type { RecordWriter } from '../formats/output-format.js';
+import type { RecordWriter } from '@howdah/job-api';
 import { withUnchangedInput } from '../input-version.js';
 import { Emitter } from './emitter.js';
 import { runHook } from './hooks.js';

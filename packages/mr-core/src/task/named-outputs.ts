@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import type { Collector, RecordWriter } from '../formats/output-format.js';
+import type { Collector, RecordWriter } from '@howdah/job-api';
 import { autoCodecs } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { TaskFiles } from './task-files.js';

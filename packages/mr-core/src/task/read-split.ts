@@ -1,6 +1,6 @@
 import { hasCode, HowdahError, isHowdahError, type FileSplit } from '@howdah/contracts';
 import { counterGroups } from '../counters.js';
-import type { InputFormat, RecordBatch } from '../formats/input-format.js';
+import type { InputFormat, RecordBatch } from '@howdah/job-api';
 import { readVersion } from '../input-version.js';
 import { formatPath } from '../paths.js';
 import { blame } from './blame.js';

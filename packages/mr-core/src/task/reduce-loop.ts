@@ -1,4 +1,4 @@
-import type { Pair } from '../job/definition.js';
+import type { Pair } from '@howdah/job-api';
 import { identityReduce, type Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { KeyGroups } from '../sort/key-groups.js';

@@ -1,7 +1,6 @@
 import type { RecordRange, Skipping } from '@howdah/contracts';
 import { Counter } from '../counters.js';
-import type { Collector, RecordWriter } from '../formats/output-format.js';
-import { textOutput } from '../formats/text-output.js';
+import { textOutput, type Collector, type RecordWriter } from '@howdah/job-api';
 import { autoCodecs } from '../job/job.js';
 import { PartFailure } from './blame.js';
 import { Emitter } from './emitter.js';

@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import type { TaskContext } from '../job/context.js';
+import type { TaskContext } from '@howdah/job-api';
 import type { TaskReporter } from './reporter.js';
 import type { Attempt } from './task.js';
 

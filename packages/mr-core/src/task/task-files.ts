@@ -1,7 +1,7 @@
 import { HowdahError, isCanonicalPath, type FileWriter, type WrittenFile } from '@howdah/contracts';
 import { OutputCommitter } from '../committer.js';
 import { counterGroups } from '../counters.js';
-import type { OutputFormat, RecordWriter } from '../formats/output-format.js';
+import type { OutputFormat, RecordWriter } from '@howdah/job-api';
 import { partName } from '../ids.js';
 import type { PairCodecs } from '../job/job.js';
 import { fileSystemOf } from '../paths.js';

@@ -7,7 +7,7 @@ import { Arena } from '../sort/arena.js';
 import { MapOutputBuffer } from '../sort/map-output-buffer.js';
 import { checksumOfMapOutput } from '../sort/map-output-file.js';
 import { SortBuffer } from '../sort/sort-buffer.js';
-import { unlessAborted } from '../unless-aborted.js';
+import { unlessAborted } from '@howdah/flow';
 import { keyOrders, partitionerOf } from './key-rules.js';
 import { runMap } from './map-task.js';
 import { runReduce } from './reduce-task.js';

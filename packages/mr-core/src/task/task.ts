@@ -8,7 +8,7 @@ import type {
   Umbilical,
 } from '@howdah/contracts';
 import type { RawComparator, WritableCompressionCodec } from '@howdah/io';
-import type { TaskContext } from '../job/context.js';
+import type { TaskContext } from '@howdah/job-api';
 import type { Job } from '../job/job.js';
 import type { Scratch } from '../launcher/scratch.js';
 import type { Access } from '../paths.js';

@@ -10,7 +10,7 @@ import {
   type TaskSpec,
   type Umbilical,
 } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import { isOutage } from '../outages.js';
 import { isPermanent } from '../permanent-failures.js';
 import {

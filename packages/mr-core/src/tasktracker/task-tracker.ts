@@ -7,7 +7,8 @@ import {
   type TaskLauncher,
   type TaskType,
 } from '@howdah/contracts';
-import { serve, sleep, type ClusterSecret, type Target } from '@howdah/rpc';
+import { serve, type ClusterSecret, type Target } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { BehaviorSubject } from 'rxjs';
 import { trackerExpiryMs, trackerSettings } from '../control-settings.js';
 import { randomName } from '../ids.js';

@@ -1,5 +1,5 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import { concatMap, filter, map, of, skip, Subscription, take, timer, type Observable } from 'rxjs';
 import type { Undo } from '../scenario/faults.js';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';

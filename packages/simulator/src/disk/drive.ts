@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { Subject } from 'rxjs';
 import type { Life } from '../life.js';
 import type { SeededRandom } from '../random.js';

@@ -1,5 +1,6 @@
 import type { Locality, SchedulerFactory } from '@howdah/contracts';
-import { jobOf, type TaskContext } from '@howdah/mr-core';
+import { jobOf } from '@howdah/mr-core';
+import type { TaskContext } from '@howdah/job-api';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import { seededRandom } from '../random.js';

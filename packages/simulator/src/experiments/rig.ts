@@ -1,6 +1,6 @@
 /* What the experiments share: a cluster, and a job that only takes time. */
 import type { Configuration, SchedulerFactory } from '@howdah/contracts';
-import { nullOutput, type InputFormat, type JobModule, type TaskContext } from '@howdah/mr-core';
+import { nullOutput, type InputFormat, type JobModule, type TaskContext } from '@howdah/job-api';
 import { simulateCluster, type SimulatedCluster } from '../scenario/simulated-cluster.js';
 
 /** The cluster of both experiments. */

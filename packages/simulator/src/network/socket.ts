@@ -1,5 +1,5 @@
 import { HowdahError, MAX_FRAME_BYTES, type Address, type Connection } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import type { Life } from '../life.js';
 import type { Fabric, Station } from './fabric.js';
 

@@ -10,7 +10,7 @@ import type {
 } from '@howdah/contracts';
 import { readAll } from '@howdah/io';
 import { jobOf } from '@howdah/mr-core';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 
 /** Where an attempt runs. */
 export interface Placed {

@@ -1,5 +1,5 @@
 import type { Clock } from '@howdah/contracts';
-import type { TaskContext } from '@howdah/mr-core';
+import type { TaskContext } from '@howdah/job-api';
 import { Subject } from 'rxjs';
 
 /** A task at work shows a sign of life this often. */

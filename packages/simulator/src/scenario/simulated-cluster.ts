@@ -8,8 +8,9 @@ import {
 } from '@howdah/contracts';
 import { replicaFiles, type HdfsClient, type HdfsCreateOptions } from '@howdah/hdfs-core';
 import { readAll } from '@howdah/io';
-import type { JobAdmin, JobModule, JobResult, TaskContext } from '@howdah/mr-core';
-import { sleep } from '@howdah/rpc';
+import type { JobAdmin, JobResult } from '@howdah/mr-core';
+import type { JobModule, TaskContext } from '@howdah/job-api';
+import { sleep } from '@howdah/flow';
 import { filter, firstValueFrom, type Observable } from 'rxjs';
 import type { Disk } from '../disk/disk.js';
 import type { Hosts } from '../network/network.js';

@@ -1,6 +1,6 @@
 import { messageOf, type Address } from '@howdah/contracts';
-import { withDeadline } from '@howdah/rpc';
-import { systemClock } from '@howdah/runtime-node';
+import { withDeadline } from '@howdah/flow';
+import { systemClock } from '@howdah/system';
 import type { DaemonFolder, Sighting } from '../folder/daemon-folder.js';
 import type { NodeClusterClient } from '../job-files.js';
 import type { Role } from '../roles.js';

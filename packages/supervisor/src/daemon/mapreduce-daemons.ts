@@ -5,13 +5,10 @@ import { readSettings, type Address, type NodeLocation } from '@howdah/contracts
 import { hdfsSettings } from '@howdah/hdfs-core';
 import { startJobTracker, startTaskTracker, type Connect } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
-import {
-  childProcessLauncher,
-  defaultSlots,
-  localFileSystem,
-  machineMemoryMb,
-  remoteFileSystems,
-} from '@howdah/runtime-node';
+import { childProcessLauncher, defaultSlots } from '@howdah/launcher-process';
+import { localFileSystem } from '@howdah/fs-local';
+import { machineMemoryMb } from '@howdah/system/machine';
+import { remoteFileSystems } from '@howdah/webhdfs';
 import { lockFolder } from '@howdah/storage-disk';
 import { keepAdapter, specifierOf } from '../folder/adapters.js';
 import { lookUp } from '../folder/masters.js';

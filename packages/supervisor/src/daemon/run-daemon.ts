@@ -12,7 +12,9 @@ import {
   type Storage,
 } from '@howdah/contracts';
 import { RPC_VERSION } from '@howdah/rpc';
-import { expectPassingBytes, loadAdapter, systemClock, systemRandom } from '@howdah/runtime-node';
+import { expectPassingBytes } from '@howdah/system/garbage';
+import { loadAdapter } from '@howdah/loader';
+import { systemClock, systemRandom } from '@howdah/system';
 import type { HttpServer } from '@howdah/webhdfs';
 import { ReplaySubject } from 'rxjs';
 import { openTransport, specifierOf } from '../folder/adapters.js';

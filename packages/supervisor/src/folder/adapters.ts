@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HowdahError, type Transport } from '@howdah/contracts';
-import { loadAdapter, resolveAdapter, type Port } from '@howdah/runtime-node';
+import { loadAdapter, resolveAdapter, type Port } from '@howdah/loader';
 import type { ClusterFolder } from './cluster-folder.js';
 
 const ADAPTERS = 'adapters';

@@ -1,7 +1,7 @@
 import { readlink, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode } from '@howdah/contracts';
-import { resolveLocalPath } from '@howdah/runtime-node';
+import { resolveLocalPath } from '@howdah/fs-local';
 import { lockHolder, withFile } from '@howdah/storage-disk';
 import * as z from 'zod/mini';
 import { nameOf, type DaemonId, type Role } from '../roles.js';

@@ -1,6 +1,6 @@
 import { aboveZero } from '@howdah/cluster';
 import { settingTypes, type SettingType } from '@howdah/contracts';
-import { childrenOf, faultAt, readXmlFile, type XmlTag } from '@howdah/runtime-node';
+import { childrenOf, faultAt, readXmlFile, type XmlTag } from '@howdah/conf-xml';
 import type { FairOptions, PoolOptions } from '@howdah/scheduler-fair';
 
 /** For each element that holds a value: the option that it sets, and how it is read. */

@@ -7,7 +7,7 @@ import {
   type Scheduler,
   type SettingType,
 } from '@howdah/contracts';
-import { propertiesOf, readXmlFile } from '@howdah/runtime-node';
+import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
 import { capacity, type CapacityOptions, type QueueOptions } from '@howdah/scheduler-capacity';
 
 const PREFIX = 'mapred.capacity-scheduler.';

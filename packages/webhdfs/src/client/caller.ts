@@ -1,6 +1,6 @@
 import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { HowdahError, isHowdahError, messageOf } from '@howdah/contracts';
-import { withDeadline } from '@howdah/rpc';
+import { withDeadline } from '@howdah/flow';
 import { asyncScheduler } from 'rxjs';
 import * as z from 'zod/mini';
 import { codeOfException } from '../protocol/remote-exception.js';

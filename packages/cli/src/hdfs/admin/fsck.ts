@@ -1,5 +1,5 @@
 import { fsck, type FsckEntry } from '@howdah/hdfs-core';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import { localTime } from '../figures.js';
 import type { Session, Tool } from '../session.js';
 import { isHelp, misuse, parseWords, usageOf, type Given } from '../verbs.js';

@@ -1,6 +1,6 @@
 import { baseName, hasCode, HowdahError } from '@howdah/contracts';
 import { expungeTrash } from '@howdah/hdfs-core';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { misuse, type Given, type Verbs } from '../verbs.js';
 import { eachMatch, removeEachMatch } from './matches.js';

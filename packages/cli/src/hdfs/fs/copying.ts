@@ -1,5 +1,5 @@
 import { baseName, HowdahError } from '@howdah/contracts';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { misuse, type Given, type Verb, type Verbs } from '../verbs.js';
 import { append, merge } from './joining.js';

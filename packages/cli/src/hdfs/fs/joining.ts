@@ -1,5 +1,5 @@
 /* The verbs that make one file of several: `-getmerge` and `-appendToFile`. */
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { misuse, type Given } from '../verbs.js';
 import { matchesOf, type MatchOptions } from './matches.js';

@@ -1,6 +1,6 @@
 import { baseName } from '@howdah/contracts';
 import { formatMode, type ContentSummary } from '@howdah/hdfs-core';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import { localTime, utcTime } from '../figures.js';
 
 /** Columns are fitted to this many lines at a time, so a listing of any length needs no more. */

@@ -1,4 +1,4 @@
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import { percentOf, shortSize } from '../figures.js';
 import type { Session } from '../session.js';
 import { misuse, type Given, type Verbs } from '../verbs.js';

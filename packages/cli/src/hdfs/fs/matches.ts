@@ -1,5 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
-import { fsShell, NoSuchDirectory } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
+import { NoSuchDirectory } from '@howdah/fs-local';
 import type { Session } from '../session.js';
 import { misuse } from '../verbs.js';
 

@@ -1,5 +1,5 @@
 import { readAsText } from '@howdah/io';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { misuse, type Given, type Verbs } from '../verbs.js';
 import { eachMatch, matchesOf } from './matches.js';

@@ -1,6 +1,6 @@
 /* What the verbs that write have in common. */
 import { baseName } from '@howdah/contracts';
-import { fsShell } from '@howdah/runtime-node';
+import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { stoppable } from '../stoppable.js';
 import { misuse, type Given } from '../verbs.js';

@@ -1,4 +1,4 @@
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import { WorkQueue } from '../../common/work-queue.js';
 import type { Command, ReplicaReport } from '../../protocol/datanode-protocol.js';
 

@@ -1,5 +1,5 @@
 import type { Reporter } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import type { ReplicaReport } from '../../protocol/datanode-protocol.js';
 import { covers, type Block } from '../../protocol/types.js';
 import type { Namespace } from '../namespace/namespace.js';

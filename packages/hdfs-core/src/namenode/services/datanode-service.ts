@@ -1,5 +1,6 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
-import { implement, pullEach, type Channel, type Service } from '@howdah/rpc';
+import { implement, type Channel, type Service } from '@howdah/rpc';
+import { pullEach } from '@howdah/flow';
 import { lastValueFrom, merge } from 'rxjs';
 import {
   DatanodeProtocol,

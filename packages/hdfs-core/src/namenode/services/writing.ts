@@ -1,5 +1,5 @@
 import { HowdahError, type NodeLocation, type NodeVerdict } from '@howdah/contracts';
-import { withDeadline } from '@howdah/rpc';
+import { withDeadline } from '@howdah/flow';
 import { randomId } from '../../common/ids.js';
 import { ignore } from '../../common/mutex.js';
 import { nearestFirst } from '../../common/topology.js';

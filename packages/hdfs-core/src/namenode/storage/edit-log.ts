@@ -1,5 +1,5 @@
 import { hasCode, HowdahError, messageOf, type Reporter } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import { ignore, Mutex } from '../../common/mutex.js';
 import { toJsonRecord } from '../../common/records.js';
 import type { Edit } from '../namespace/edits.js';

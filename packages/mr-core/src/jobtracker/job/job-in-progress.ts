@@ -1,5 +1,5 @@
 import type { AttemptId, JobId, Priority, Reporter, TaskId, TaskType } from '@howdah/contracts';
-import { Signal } from '@howdah/rpc';
+import { Signal } from '@howdah/flow';
 import type { JobControl } from '../../control-settings.js';
 import { taskId, taskOf } from '../../ids.js';
 import type { JobStatus } from '../../protocols.js';

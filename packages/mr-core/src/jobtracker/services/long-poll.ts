@@ -1,5 +1,5 @@
 import type { Clock } from '@howdah/contracts';
-import type { Signal } from '@howdah/rpc';
+import type { Signal } from '@howdah/flow';
 import { LONG_POLL_MS } from '../../protocols.js';
 
 /** Waits for news, but not so long that the caller would think us dead. */

@@ -1,5 +1,5 @@
 import { hasCode, HowdahError, type JobId } from '@howdah/contracts';
-import { withDeadline } from '@howdah/rpc';
+import { withDeadline } from '@howdah/flow';
 import { LONG_POLL_MS, type JobStatus } from '../../protocols.js';
 import type { JobTrackerContext } from '../context.js';
 import type { JobLifecycle } from '../job-lifecycle.js';

@@ -8,7 +8,7 @@ import {
   type FileSystem,
 } from '@howdah/contracts';
 import { readAll, readUtf8, utf8 } from '@howdah/io';
-import { concurrently } from '../../concurrently.js';
+import { concurrently } from '@howdah/flow';
 import { writeWhole } from '../../job-files.js';
 import { statusIfExists } from '../../paths.js';
 

@@ -8,7 +8,7 @@ import {
   type JobId,
 } from '@howdah/contracts';
 import type { AttemptRecord, UnreadableJob } from '../../admin-protocol.js';
-import { concurrently } from '../../concurrently.js';
+import { concurrently } from '@howdah/flow';
 import { isAway } from '../../outages.js';
 import { statusIfExists } from '../../paths.js';
 import type { JobStatus } from '../../protocols.js';

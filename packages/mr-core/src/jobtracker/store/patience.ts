@@ -1,5 +1,5 @@
 import { HowdahError, messageOf, type Clock, type Reporter } from '@howdah/contracts';
-import { sleep } from '@howdah/rpc';
+import { sleep } from '@howdah/flow';
 import { isAway, isOutage } from '../../outages.js';
 
 const PAUSE_MS = 500;

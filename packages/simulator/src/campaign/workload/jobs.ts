@@ -1,6 +1,7 @@
 import { HowdahError, parentPath, type JobId, type TaskType } from '@howdah/contracts';
 import { utf8 } from '@howdah/io';
-import { JobFailure, jobOf, taskOf, type JobStatus, type TaskContext } from '@howdah/mr-core';
+import { JobFailure, jobOf, taskOf, type JobStatus } from '@howdah/mr-core';
+import type { TaskContext } from '@howdah/job-api';
 import type { Undo } from '../../scenario/faults.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
 import { excuse } from '../checkers/errors.js';

@@ -1,5 +1,5 @@
 import { HowdahError, type Configuration } from '@howdah/contracts';
-import type { JobModule, TaskContext } from '@howdah/mr-core';
+import type { JobModule, TaskContext } from '@howdah/job-api';
 import type { SeededRandom } from '../../random.js';
 import type { PlannedJob } from '../plan/plan.js';
 

@@ -1,5 +1,5 @@
 import { HowdahError, isHowdahError, messageOf, type ErrorCode } from '@howdah/contracts';
-import { withDeadline } from '@howdah/rpc';
+import { withDeadline } from '@howdah/flow';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { asyncScheduler, catchError, EMPTY, tap, type Observable } from 'rxjs';
 import { readBrowserBundle } from '../../browser-bundle.js';

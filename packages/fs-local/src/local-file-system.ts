@@ -1,0 +1,77 @@
+import {
+  HowdahError,
+  isCanonicalPath,
+  type BlockLocation,
+  type FileSystem,
+} from '@howdah/contracts';
+import { fileError } from './errors.js';
+import { makeDirectories, move, remove } from './names.js';
+import { fileSize, listDirectory, statusOf } from './status.js';
+import { createFile, readFile } from './streams.js';
+
+/** What {@link localFileSystem} takes. */
+export interface LocalFileSystemOptions {
+  /** The size of the blocks that files are said to have, and so of splits: 64 MiB by default. */
+  readonly blockSizeBytes?: number;
+}
+
+/**
+ * This machine's files, under the scheme `file`.
+ *
+ * Reading follows symbolic links; `rename` and `delete` act on the link itself. What is neither a
+ * file nor a directory (a dangling link, a pipe, a device) gives an error that names it, and so does
+ * a name that is not UTF-8. Such an entry fails a `list` too, since a job would otherwise miss input
+ * in silence. But sockets and hidden entries are never input: they are listed as empty files.
+ */
+export function localFileSystem(options: LocalFileSystemOptions = {}): FileSystem {
+  const { blockSizeBytes = 64 * 1024 * 1024 } = options;
+  if (!Number.isSafeInteger(blockSizeBytes) || blockSizeBytes < 1) {
+    const problem = `blockSizeBytes must be a whole number of at least 1, not ${blockSizeBytes}.`;
+    throw new HowdahError('INVALID_ARGUMENT', problem);
+  }
+  return {
+    scheme: 'file',
+    status: (path) => at(path, () => statusOf(path, blockSizeBytes)),
+    list: (path) =>
+      at(path, async () => {
+        const status = await statusOf(path, blockSizeBytes);
+        return status.type === 'file' ? [status] : listDirectory(path, blockSizeBytes);
+      }),
+    mkdirs: (path, { makeParents } = {}) => at(path, () => makeDirectories(path, makeParents)),
+    create: (path, { overwrite = false, makeParents } = {}) =>
+      at(path, () => createFile(path, overwrite, makeParents)),
+    async *read(path, range = {}) {
+      try {
+        yield* readFile(checkPath(path), range);
+      } catch (error) {
+        throw fileError(error, path);
+      }
+    },
+    rename: (from, to) => at(from, () => move(from, checkPath(to))),
+    delete: (path, { recursive = false } = {}) => at(path, () => remove(path, recursive)),
+    blockLocations: (path) => at(path, async () => blocksOf(await fileSize(path), blockSizeBytes)),
+  };
+}
+
+/** Does `work` on a path that the port allows, and turns the system's errors into the port's. */
+async function at<T>(path: string, work: () => Promise<T>): Promise<T> {
+  checkPath(path);
+  try {
+    return await work();
+  } catch (error) {
+    throw fileError(error, path);
+  }
+}
+
+function checkPath(path: string): string {
+  if (isCanonicalPath(path)) return path;
+  const rule = 'A path is absolute, with single slashes, no "." or ".." and no final slash.';
+  throw new HowdahError('INVALID_ARGUMENT', `"${path}" is not a valid path. ${rule}`);
+}
+
+function blocksOf(sizeBytes: number, blockSizeBytes: number): BlockLocation[] {
+  return Array.from({ length: Math.ceil(sizeBytes / blockSizeBytes) }, (_, index) => {
+    const offset = index * blockSizeBytes;
+    return { offset, sizeBytes: Math.min(blockSizeBytes, sizeBytes - offset), nodes: [] };
+  });
+}

@@ -1,0 +1,57 @@
+import { HowdahError, type Configuration } from '@howdah/contracts';
+import type { HdfsClient } from '@howdah/hdfs-core';
+import { parsePath } from '@howdah/mr-core';
+import { findLogin, webHdfs } from '@howdah/webhdfs';
+import { localWorkingDirectory } from '@howdah/fs-local';
+import { currentUser } from '@howdah/system/machine';
+import { localVolume } from './local-volume.js';
+import type { Place, Volume } from './volume.js';
+
+/** The file system that a path without a scheme belongs to. */
+export type BareScheme = 'hdfs' | 'file';
+
+/** Turns what a user typed into a {@link Place}. */
+export class Places {
+  private readonly local = localVolume();
+  /** One for each cluster, since a move within a volume is a rename. */
+  private readonly remotes = new Map<string, Promise<Volume>>();
+
+  constructor(
+    /** Where relative local paths start. */
+    private readonly workingDirectory: string,
+    /** Gives the one client. It is asked only for a path in HDFS, so local work needs no cluster. */
+    private readonly hdfs: () => Promise<HdfsClient>,
+    /** The command's own keys, for new files on other clusters. */
+    private readonly conf?: Configuration,
+  ) {}
+
+  /**
+   * The place that `text` names. Relative paths in HDFS start from the user's home.
+   * @throws `INVALID_ARGUMENT`; `NOT_FOUND` for a local path that leads nowhere.
+   */
+  async parse(text: string, bare: BareScheme): Promise<Place> {
+    // With an empty variable, `-rm -r file:$DIR` must not mean the working directory.
+    if (/^(file|hdfs):$/.test(text)) {
+      throw new HowdahError('INVALID_ARGUMENT', `There is no path after ${text}`);
+    }
+    const parseFrom = (home: string): ReturnType<typeof parsePath> => {
+      const starts = [{ scheme: 'hdfs', path: home }, localWorkingDirectory(this.workingDirectory)];
+      return parsePath(text, bare === 'hdfs' ? starts : starts.reverse());
+    };
+    const { scheme, authority, path } = parseFrom('/');
+    if (authority !== undefined) return { volume: await this.remote(authority), path };
+    if (scheme === 'file') return { volume: this.local, path };
+    const volume = await this.hdfs();
+    return { volume, path: parseFrom(volume.home).path };
+  }
+
+  private remote(authority: string): Promise<Volume> {
+    const volume =
+      this.remotes.get(authority) ??
+      findLogin(authority, currentUser()).then((login) =>
+        webHdfs({ ...login, authority, conf: this.conf }),
+      );
+    this.remotes.set(authority, volume);
+    return volume;
+  }
+}

@@ -1,0 +1,135 @@
+import { HowdahError, messageOf } from '@howdah/contracts';
+import {
+  AsciiWindow,
+  ByteWriter,
+  LineBatch,
+  makeRoomFor,
+  notText,
+  readDelimited,
+  readLines,
+  strictDecoder,
+  utf8,
+} from '@howdah/io';
+import type { InputFile, RecordBatch, SplitInput } from './input-format.js';
+import { readFormatSettings } from './settings.js';
+import { TextFile, type Reading } from './text-file.js';
+
+/** How the line at `bytes[start..end)` becomes a key or a value. */
+export type LineField<T> = (bytes: Uint8Array, start: number, end: number, offset: number) => T;
+
+/** The lines of a split. */
+export interface Lines {
+  /** The lines, undecoded. */
+  readonly batches: AsyncIterable<LineBatch>;
+  /** The encoding that they are in. */
+  readonly encoding: string;
+}
+
+/** The file that a split is part of. */
+export function fileOf({ split, conf, bytesFrom }: SplitInput): InputFile {
+  return { path: split.file.path, inputName: split.inputName, conf, bytesFrom };
+}
+
+/** The lines of a split, or its records if they have a delimiter. The caller must loop over them. */
+export async function openLines(input: SplitInput, reading: Reading = {}): Promise<Lines> {
+  const { split, conf, skipped } = input;
+  const { recordDelimiter } = readFormatSettings(conf);
+  const { maxLineBytes: maxLength } = readFormatSettings(conf);
+  let readBytes = 0;
+  async function* bytesFrom(offset: number): AsyncGenerator<Uint8Array, void> {
+    for await (const chunk of input.bytesFrom(offset)) {
+      readBytes += chunk.length;
+      yield chunk;
+    }
+  }
+  const file = { ...fileOf(input), ...reading, bytesFrom };
+  const [text, top] =
+    split.offset === 0 ? await TextFile.open(file) : [await TextFile.ofLaterSplit(file)];
+  async function* contentFrom(offset: number): AsyncGenerator<Uint8Array, void> {
+    yield* top ?? text.contentFrom(offset);
+    if (!text.isSplittable && readBytes > split.sizeBytes) throw wronglyCut();
+  }
+  const end = text.isSplittable ? split.offset + split.sizeBytes : Infinity;
+  const range = { start: split.offset, end, maxLength, onSkip: skipped };
+  const batches =
+    recordDelimiter === undefined
+      ? readLines(contentFrom(split.offset), range)
+      : readDelimited(contentFrom, utf8(recordDelimiter), range);
+  return { batches, encoding: text.encoding };
+}
+
+/** A job's own format may read through ours, and yet cut a file that ours would leave whole. */
+function wronglyCut(): HowdahError {
+  const problem =
+    'It is compressed or in UTF-16, so one map must read it all, but it was cut into splits.';
+  const remedy = "Save it as plain UTF-8, or let the input format's isSplittable return false.";
+  return new HowdahError('CORRUPT_DATA', `${problem} ${remedy}`);
+}
+
+/** Turns a line, or part of one, into text. */
+export function lineDecoder(encoding: string): LineField<string> {
+  const decoder = strictDecoder(encoding);
+  return (bytes, start, end) => {
+    makeRoomFor(end - start);
+    try {
+      return decoder.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
+    } catch (cause) {
+      throw notText(encoding, cause);
+    }
+  };
+}
+
+/** As {@link lineDecoder}, but faster, for lines that come in order from a `LineBatch`. */
+export function batchDecoder(encoding: string): LineField<string> {
+  const decode = lineDecoder(encoding);
+  if (encoding !== 'utf-8') return decode;
+  const window = new AsciiWindow();
+  return (bytes, start, end, offset) =>
+    window.read(bytes, start, end) ?? decode(bytes, start, end, offset);
+}
+
+/** The same lines in UTF-8. Those that are said to be in it already are passed on unchecked. */
+export function inUtf8({ batches, encoding }: Lines): AsyncIterable<LineBatch> {
+  return encoding === 'utf-8' ? batches : recoded(batches, lineDecoder(encoding));
+}
+
+async function* recoded(
+  batches: AsyncIterable<LineBatch>,
+  decode: LineField<string>,
+): AsyncGenerator<LineBatch, void> {
+  for await (const { bytes, starts, ends, offsets } of batches) {
+    const out = new ByteWriter(bytes.length);
+    const newEnds = offsets.map((offset, i) => {
+      try {
+        out.writeUtf8(decode(bytes, starts[i]!, ends[i]!, offset));
+      } catch (cause) {
+        throw new HowdahError(
+          'BAD_RECORD',
+          `Its line at offset ${offset} cannot be used. ${messageOf(cause)}`,
+        );
+      }
+      return out.length;
+    });
+    yield new LineBatch(out.written(), [0, ...newEnds.slice(0, -1)], newEnds, offsets);
+  }
+}
+
+/** The key of a line that is known by its place in the file. */
+export const lineOffset: LineField<number> = (_bytes, _start, _end, offset) => offset;
+
+/** Lines as records. */
+export async function* readLineRecords<K, V>(
+  lines: AsyncIterable<LineBatch>,
+  key: LineField<K>,
+  value: LineField<V>,
+): AsyncGenerator<RecordBatch<K, V>, void> {
+  for await (const { bytes, starts, ends, offsets } of lines) {
+    yield {
+      length: starts.length,
+      key: (i) => key(bytes, starts[i]!, ends[i]!, offsets[i]!),
+      value: (i) => value(bytes, starts[i]!, ends[i]!, offsets[i]!),
+      offset: (i) => offsets[i]!,
+      raw: (i) => bytes.subarray(starts[i], ends[i]),
+    };
+  }
+}

@@ -1,0 +1,142 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { BundledJob, confOf, type JobRequest } from '@howdah/cluster';
+import { hasCode, HowdahError, messageOf } from '@howdah/contracts';
+import { withConfiguredPaths } from '@howdah/mr-core';
+import { bundleJob } from '@howdah/loader';
+import { temporaryFolder } from '@howdah/processes';
+import { CHECK_PROGRAM } from './check-program.js';
+import { defaultDeadlineMs, IsolatedRun } from '@howdah/isolation';
+import type { CheckOrder, Expectation, Finding } from './order.js';
+import type { CheckId, CheckOutcome, CheckReport, CheckResult, Coverage } from './report.js';
+
+const DEFAULT_MAX_RECORDS = 10_000;
+
+const TITLES: Readonly<Record<CheckId, string>> = {
+  runs: 'The job runs to its end',
+  expected: 'Its output is the expected one',
+  retries: 'A second attempt gives what the first gave',
+  splits: 'It does not matter where the input is cut',
+  'value-order': "It does not matter in what order a key's values come",
+  combiner: 'It does not matter how often the combiner runs',
+  grouping: 'Keys that belong together reach one reducer',
+  reducers: 'It does not matter how many reducers there are',
+};
+
+/** A job file, its input as for `runJob`, and how to check it. */
+export interface CheckOptions extends Pick<
+  JobRequest<string | URL | BundledJob>,
+  'job' | 'input' | 'reducers' | 'encoding' | 'conf' | 'files' | 'archives' | 'signal'
+> {
+  /** The output that the whole input should give. */
+  readonly expect?: Expectation;
+  /** How many records the job is varied on, at most; 10,000 by default. */
+  readonly maxRecords?: number;
+  /** Chooses the shuffled orders; 1 by default. */
+  readonly seed?: number;
+  /** How long one run of the job may take. By default 20 s, and longer on a busy machine. */
+  readonly timeoutMs?: number;
+  /** Takes each result as soon as it is known. */
+  readonly onResult?: (result: CheckResult) => void;
+}
+
+/**
+ * Runs a job in the many ways that a cluster might, as `howdah check` does, and explains any
+ * difference in its output. The job gets a process of its own, and nothing is left behind.
+ * @throws a `HowdahError` if a file is missing or unreadable. A fault of the job is a result.
+ *
+ * @example
+ * ```ts
+ * const { passed, checks } = await checkJob({ job: './mean.ts', input: 'readings.txt' });
+ * ```
+ */
+export async function checkJob(options: CheckOptions): Promise<CheckReport> {
+  const { job, expect, seed = 1, onResult } = options;
+  const waiting = (Object.keys(TITLES) as CheckId[]).filter((id) => expect || id !== 'expected');
+  const checks: CheckResult[] = [];
+  let coverage: Coverage | undefined;
+  function settle(outcome: CheckOutcome): void {
+    const id = waiting.shift()!;
+    checks.push({ id, title: TITLES[id], ...outcome });
+    onResult?.(checks.at(-1)!);
+  }
+
+  const bundle =
+    job instanceof BundledJob
+      ? job.bundle
+      : await bundleJob(job).catch((error: unknown) => {
+          if (!hasCode(error, 'INVALID_JOB')) throw error;
+          settle({ status: 'failed', cause: messageOf(error) });
+        });
+  if (bundle) {
+    const mishap = await inProcess({ ...options, seed }, bundle, (finding) => {
+      if ('coverage' in finding) coverage = finding.coverage;
+      else settle(finding.outcome);
+      return waiting.length > 0;
+    });
+    if (mishap) settle(mishap);
+  }
+  while (waiting.length > 0) settle({ status: 'skipped', reason: 'The job did not get this far.' });
+  const passed = checks.every(({ status }) => status !== 'failed');
+  return { version: 1, passed, seed, coverage, checks };
+}
+
+/**
+ * Resolves once the process is gone: to what ended it, if that came before its last finding.
+ * @param take - Tells whether more findings are to come.
+ */
+async function inProcess(
+  options: CheckOptions & { readonly seed: number },
+  bundle: CheckOrder['bundle'],
+  take: (finding: Exclude<Finding, { refusal: unknown }>) => boolean,
+): Promise<CheckOutcome | undefined> {
+  const { signal, timeoutMs } = options;
+  const folder = await temporaryFolder();
+  try {
+    const orderFile = join(folder.path, 'order.json');
+    await writeFile(orderFile, JSON.stringify(orderOf(options, bundle, folder.path)));
+    signal?.throwIfAborted();
+    let refusal: HowdahError | undefined;
+    let isOver = false;
+    const deadlineMs = (): number => timeoutMs ?? defaultDeadlineMs();
+    const run = new IsolatedRun(CHECK_PROGRAM, orderFile, folder.path, deadlineMs, (told) => {
+      const finding = told as Finding;
+      if ('refusal' in finding)
+        refusal = new HowdahError(finding.refusal.code, finding.refusal.message);
+      if ('refusal' in finding || !take(finding)) stop();
+    });
+    function stop(): void {
+      isOver = true;
+      run.stop('It was stopped.');
+    }
+    signal?.addEventListener('abort', stop);
+    const verdict = await run.finish().finally(() => signal?.removeEventListener('abort', stop));
+    signal?.throwIfAborted();
+    if (refusal) throw refusal;
+    if (isOver || verdict.status !== 'failed') return undefined;
+    const { problem, counterexample, stderr } = verdict;
+    const facts = [
+      problem,
+      counterexample && `That was while ${counterexample}.`,
+      stderr && `Its stderr ends with:\n${stderr}`,
+    ];
+    const remedy = run.isOverdue
+      ? 'Look for a loop or a wait that never ends. If the job is only slow, raise --timeout or lower --records.'
+      : 'A job must await all that it starts, hold little in memory, and never call process.exit().';
+    return { status: 'failed', cause: facts.filter(Boolean).join('\n'), remedy };
+  } finally {
+    await folder.remove();
+  }
+}
+
+function orderOf(
+  options: CheckOptions & { readonly seed: number },
+  bundle: CheckOrder['bundle'],
+  folder: string,
+): CheckOrder {
+  const { input = [], files, archives } = withConfiguredPaths(options, 'file');
+  const { expect, seed, maxRecords = DEFAULT_MAX_RECORDS } = options;
+  const conf = confOf(options);
+  const directory = process.cwd();
+  return { bundle, input, conf, files, archives, expect, maxRecords, seed, directory, folder };
+}

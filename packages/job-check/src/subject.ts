@@ -1,0 +1,122 @@
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { allSettings, confOf } from '@howdah/cluster';
+import { overlay, type Configuration, type QualifiedPath } from '@howdah/contracts';
+import { readFormatSettings } from '@howdah/job-api/framework';
+import {
+  bindInputs,
+  checkJobKeys,
+  findCacheFiles,
+  isStreaming,
+  memoryScratch,
+  parsePath,
+  readJobSettings,
+  reducersOf,
+  STAGE_KEY,
+  type Access,
+  type InputPath,
+  type Job,
+  type LocalRun,
+} from '@howdah/mr-core';
+import { linkCachedFiles, localize, setTaskVariables } from '@howdah/launcher-process';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
+import { nodeJobLoader } from '@howdah/loader';
+import type { CheckOrder } from './order.js';
+
+/** With one attempt allowed, a script that fails is searched for the line that it fails on. */
+const ONE_ATTEMPT = { 'mapred.map.max.attempts': '1', 'mapred.reduce.max.attempts': '1' };
+
+/** Reaches local files, and no daemon. */
+export const localAccess = { fileSystems: [localFileSystem()] } as unknown as Access;
+
+/** One job of a chain, or the only one. */
+export interface Stage {
+  /** Its place in the chain, from 0. */
+  readonly index: number;
+  /** Its definition. No attempt runs this copy. */
+  readonly job: Job;
+  readonly conf: Configuration;
+  /** How many reducers it gets from `howdah run`. */
+  readonly reducers: number;
+  /** Whether the job or its user chose that number. */
+  readonly choosesReducers: boolean;
+  /** Whether it can be run with another number. */
+  readonly takesReducers: boolean;
+}
+
+/** The job under check, and what its attempts need. */
+export class Subject {
+  /** Whether its parts are scripts, each run of which costs a process. */
+  readonly isStreaming: boolean;
+  /** The job, or the jobs of its chain. */
+  stages: readonly Stage[] = [];
+
+  private readonly loader = nodeJobLoader();
+  private cachedFiles: ReadonlyMap<string, string> = new Map();
+  private workDirectory?: string;
+
+  constructor(readonly order: CheckOrder) {
+    this.isStreaming = isStreaming(order.bundle);
+  }
+
+  /** A path as the user typed it. */
+  readonly parse = (text: string): QualifiedPath =>
+    parsePath(text, [localWorkingDirectory(this.order.directory)]);
+
+  /** Fetches the distributed cache, once for all attempts. */
+  async fetchCache(): Promise<void> {
+    const cache = await findCacheFiles(localAccess, this.order, this.parse);
+    this.cachedFiles = await localize(cache, join(this.order.folder, 'cache'), localAccess);
+  }
+
+  /** Finds its stages, as the client does before it submits a job. */
+  async load(): Promise<void> {
+    const chain = await this.evaluate(this.order.conf);
+    this.stages = chain.map((job, index) => {
+      const defaults = overlay(allSettings, ONE_ATTEMPT, job.conf);
+      // The encoding that was asked for is that of the chain's input. Its own jobs write UTF-8.
+      const encoding = index > 0 ? readFormatSettings(job.conf).encoding : undefined;
+      const conf = {
+        ...overlay(
+          allSettings,
+          defaults,
+          overlay(allSettings, this.order.conf, confOf({ encoding })),
+        ),
+        [STAGE_KEY]: String(index),
+      };
+      checkJobKeys(job, conf, { bundle: this.order.bundle, index, chainLength: chain.length });
+      job.output.check?.(conf);
+      const reducers = reducersOf(job, chain.length, conf);
+      // Streaming says 1 for every job, whatever its author had in mind.
+      const isOwn = job.reducers !== undefined && !this.isStreaming;
+      const choosesReducers = isOwn || readJobSettings(conf).reducers !== undefined;
+      const takesReducers = reducers > 0 && !(isOwn && chain.length > 1);
+      return { index, job, conf, reducers, choosesReducers, takesReducers };
+    });
+  }
+
+  /** Its input paths, each with its format. */
+  inputs(): InputPath[] {
+    return bindInputs(this.stages[0]!.job, this.order.input, this.parse, { hasOutput: false });
+  }
+
+  /** Runs the job's file afresh. */
+  evaluate(conf: Configuration): Promise<Job[]> {
+    return this.loader.load(this.order.bundle, conf);
+  }
+
+  /** Moves this process to a folder that holds only the cached files, for the next attempt. */
+  readonly spaceFor: LocalRun['spaceFor'] = async ({ conf }, _access, type) => {
+    setTaskVariables(conf, type);
+    const { cachedFiles } = this;
+    let { workDirectory } = this;
+    // Most attempts leave nothing behind, and a new folder costs more than they do.
+    if (!workDirectory || readdirSync(workDirectory).length !== cachedFiles.size) {
+      if (workDirectory) rmSync(workDirectory, { recursive: true, force: true });
+      workDirectory = this.workDirectory = mkdtempSync(join(this.order.folder, 'attempt-'));
+      await linkCachedFiles(cachedFiles, workDirectory);
+    }
+    process.chdir(workDirectory);
+    return { scratch: memoryScratch(), cachedFiles, workDirectory };
+  };
+}

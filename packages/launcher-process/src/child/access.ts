@@ -1,0 +1,35 @@
+import type { Environment, EventSink, LocalJob } from '@howdah/contracts';
+import { connectHdfs } from '@howdah/hdfs-core';
+import type { Access } from '@howdah/mr-core';
+import { RpcClient, type Target } from '@howdah/rpc';
+import { loadAdapter } from '@howdah/loader';
+import { localFileSystem } from '@howdah/fs-local';
+import { openRemotes } from '@howdah/webhdfs';
+import { systemClock, systemRandom } from '@howdah/system';
+import type { ClusterContact } from './messages.js';
+
+/** Reaches a cluster, this machine's files and the job's other clusters, as a job's user. */
+export async function openAccess(
+  job: LocalJob,
+  cluster: ClusterContact,
+  nameNode: Target,
+  events: EventSink,
+): Promise<Access> {
+  const environment: Environment = {
+    transport: await (await loadAdapter('transport', cluster.transport))(),
+    clock: systemClock,
+    random: systemRandom,
+    events,
+    conf: job.conf,
+  };
+  const hdfs = connectHdfs(environment, { ...cluster, nameNode });
+  const rpc = new RpcClient(environment, cluster.credentials);
+  return {
+    fileSystems: [hdfs, localFileSystem(), ...openRemotes(job.logins, job.conf)],
+    rpc,
+    close() {
+      void hdfs.close();
+      rpc.close();
+    },
+  };
+}

@@ -1,0 +1,130 @@
+import type {
+  Address,
+  AttemptId,
+  EventSink,
+  JobId,
+  LocalJob,
+  NodeLocation,
+  TaskLauncher,
+  TaskType,
+} from '@howdah/contracts';
+import { AttemptSpaces, readJobSettings } from '@howdah/mr-core';
+import type { Credentials } from '@howdah/rpc';
+import { membersOf, readProcessTable } from '@howdah/processes';
+import { TrackerFolder } from '../tracker-folder.js';
+import { openAccess } from './access.js';
+import { heapMbOf } from './heap.js';
+import type { ClusterContact } from './messages.js';
+import { TaskProcessHandle } from './task-process-handle.js';
+import { TaskProcesses } from './task-processes.js';
+
+/** Where what a task process says goes. */
+export interface ProcessListeners {
+  /** Takes the events of its HDFS client. */
+  readonly events: EventSink;
+  /** Takes what the job's code prints, on either stream, as far as its attempt's log keeps it. */
+  readonly onOutput?: (attempt: AttemptId, text: string) => void;
+}
+
+/** What a child-process launcher is made of. */
+export interface ChildProcessOptions extends ProcessListeners {
+  /** A folder of its own, for the attempts' folders, the distributed cache and the logs. */
+  readonly directory: string;
+  /** The transport's module, from `resolveAdapter`. */
+  readonly transport: string;
+  /** Looks up where the NameNode is, each time that a task dials it. */
+  readonly nameNode: () => Address | Promise<Address>;
+  /** The TaskTracker's place, which its tasks share. */
+  readonly location: NodeLocation;
+  /** The credentials of a job's user. */
+  readonly credentialsOf: (user: string) => Credentials;
+}
+
+/** A process between two attempts. */
+interface Idle {
+  readonly job: JobId;
+  readonly type: TaskType;
+  readonly handle: TaskProcessHandle;
+}
+
+/**
+ * Runs each attempt in a child process, so that no job can harm its TaskTracker. A process whose
+ * attempt succeeded waits for the next of the same job, with its code already hot.
+ */
+export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
+  const processes = new TaskProcesses();
+  const launcher = launcherOver(processes, options);
+  return { ...launcher, close: () => launcher.close().finally(() => processes.close()) };
+}
+
+/** A {@link childProcessLauncher} that shares its source of processes, which the caller closes. */
+export function launcherOver(processes: TaskProcesses, options: ChildProcessOptions): TaskLauncher {
+  const { directory, transport, location, credentialsOf, events, onOutput } = options;
+  const findNameNode = async (): Promise<Address> => options.nameNode();
+  const folder = new TrackerFolder(
+    directory,
+    (job) => openAccess(job, contactFor(job), findNameNode, events),
+    onOutput,
+  );
+  const spaces = new AttemptSpaces((attempt) => folder.createScratch(attempt));
+  const idle = new Set<Idle>();
+  const busy = new Map<AttemptId, TaskProcessHandle>();
+
+  function contactFor({ user }: LocalJob): ClusterContact {
+    return { transport, location, credentials: credentialsOf(user) };
+  }
+
+  async function dismiss(isUnwanted: (process: Idle) => boolean): Promise<void> {
+    const unwanted = [...idle].filter(isUnwanted);
+    for (const process of unwanted) idle.delete(process);
+    await Promise.all(unwanted.map(({ handle }) => handle.kill()));
+  }
+
+  async function processFor(job: LocalJob, type: TaskType): Promise<TaskProcessHandle> {
+    const heapMb = heapMbOf(job.conf, type);
+    for (const process of idle) {
+      // A map's process is kept for further maps. If the job has none, it may serve a reduce.
+      const suits = (process.type === type || job.maps === 1) && process.handle.heapMb === heapMb;
+      if (process.job !== job.id || !suits || process.handle.hasExited) continue;
+      idle.delete(process);
+      return process.handle;
+    }
+    // The slot passes to this job, so there are never more processes than slots.
+    await dismiss((process) => process.type === type);
+    const blank = processes.take(heapMb);
+    return new TaskProcessHandle(blank, job, contactFor(job), findNameNode, events);
+  }
+
+  return {
+    isIsolated: true,
+    run: (job, task, umbilical, signal) =>
+      spaces.use(task, (scratch) =>
+        folder.withLog(job, task.attempt, async (log) => {
+          const cachedFiles = await folder.furnish(job, scratch, signal);
+          const handle = await processFor(job, task.type);
+          busy.set(task.attempt, handle);
+          await handle
+            .execute({ task, directory: scratch.directory, cachedFiles }, log, umbilical, signal)
+            .finally(() => busy.delete(task.attempt));
+          const { tasksPerProcess } = readJobSettings(job.conf);
+          if (tasksPerProcess >= 0 && handle.attemptCount >= tasksPerProcess) await handle.kill();
+          else idle.add({ job: job.id, type: task.type, handle });
+        }),
+      ),
+    mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),
+    taskLog: (attempt) => folder.taskLog(attempt),
+    async memoryUse() {
+      const table = busy.size > 0 ? readProcessTable() : [];
+      const bytesOf = ({ tree }: TaskProcessHandle): number =>
+        membersOf(tree, table).reduce((sum, member) => sum + member.residentBytes(), 0);
+      return new Map([...busy].map(([attempt, handle]) => [attempt, bytesOf(handle)]));
+    },
+    async releaseJob(job) {
+      await dismiss((process) => process.job === job);
+      await Promise.all([spaces.release(job), folder.releaseJob(job)]);
+    },
+    async close() {
+      await Promise.all([dismiss(() => true), spaces.release()]).finally(() => folder.close());
+    },
+  };
+}

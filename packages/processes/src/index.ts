@@ -1,0 +1,12 @@
+/**
+ * Cleans up after a process, however it ends.
+ *
+ * @packageDocumentation
+ */
+export type { Revoke } from './on-parent-exit.js';
+export { readProcessTable, type ProcessEntry } from './process-table.js';
+export { killTree, membersOf, newMark, signalProcess, type ProcessTree } from './process-tree.js';
+export { quoted } from './quoting.js';
+export { temporaryFolder, type TemporaryFolder } from './temporary-folder.js';
+export { watchTree } from './watch-tree.js';
+export { WATCHDOG_PROGRAM } from './watchdog-program.js';

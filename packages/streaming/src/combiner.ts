@@ -1,0 +1,107 @@
+/* A script as a combiner. It may print its keys in any order, as awk's `for (key in sums)` does. */
+import { ByteWriter, compareBytes, type RawComparator } from '@howdah/io';
+import type { Pair, ReduceRunner } from '@howdah/job-api';
+import { groupsAsLines, LineCutter, type Groups, type Piece } from './lines.js';
+import type { Script } from './scripts/script.js';
+import type { StreamingSettings } from './settings.js';
+import { Span } from './span.js';
+
+/** A run of the script takes no further key after this much, so that its output fits in memory. */
+const RUN_KEYS = 50_000;
+const RUN_BYTES = 4 * 1024 * 1024;
+/** Only one huge key can give more output than this, and that needs no sorting by key. */
+const HELD_BYTES = 32 * 1024 * 1024;
+/** What a held pair takes beside its bytes. */
+const INDEX_BYTES = 24;
+
+/**
+ * ```text
+ * some keys -> lines -> combiner -> lines -> pairs -> sort, and again for the next keys
+ * ```
+ *
+ * A combiner reads and prints what the mapper prints, so its lines are cut in the same place.
+ * @param keyOrder - The job's order, over keys' own bytes.
+ */
+export function pipeCombiner(
+  combiner: Pick<Script, 'run'>,
+  { mapOutputSeparator, mapKeyFields }: StreamingSettings,
+  keyOrder: RawComparator = { compare: compareBytes },
+): ReduceRunner<Span, Span, Span, Span> {
+  const cutter = new LineCutter(mapOutputSeparator, mapKeyFields);
+  return {
+    async *run(groups, context) {
+      const rest = groups[Symbol.iterator]();
+      for (let first = rest.next(); !first.done; first = rest.next()) {
+        // The keys are all of one partition, and what the script prints belongs there too.
+        const held = new HeldPairs(keyOrder, first.value[0].partition);
+        const input = linesOfRun(first.value, rest, mapOutputSeparator);
+        for await (const lines of combiner.run(input, context)) {
+          for (const pair of cutter.pairs(lines)) held.add(pair);
+          if (held.sizeBytes > HELD_BYTES) yield held.takeSorted();
+        }
+        yield held.takeSorted();
+      }
+    },
+  };
+}
+
+type Group = Pair<Span, Iterable<Span>>;
+
+/** The input of one run: the lines of `first`, and of as many of the `rest` as there is room for. */
+function* linesOfRun(first: Group, rest: Iterator<Group>, separator: string): Iterable<Piece> {
+  let sizeBytes = 0;
+  function* groups(): Groups {
+    yield first;
+    for (let keys = 1; keys < RUN_KEYS && sizeBytes < RUN_BYTES; keys++) {
+      const next = rest.next();
+      if (next.done) return;
+      yield next.value;
+    }
+  }
+  for (const piece of groupsAsLines(groups(), separator)) {
+    sizeBytes += piece.bytes.length;
+    yield piece;
+  }
+}
+
+/** Pairs that wait to be sorted, end to end in one buffer. */
+class HeldPairs {
+  private readonly data = new ByteWriter();
+  /** Pair `i` has its key from `bounds[2i]` and its value from `bounds[2i + 1]` to `bounds[2i + 2]`. */
+  private readonly bounds = [0];
+
+  constructor(
+    private readonly keyOrder: RawComparator,
+    private readonly partition: number,
+  ) {}
+
+  get sizeBytes(): number {
+    return this.data.length + (this.bounds.length / 2) * INDEX_BYTES;
+  }
+
+  add(pair: Pair<Span, Span>): void {
+    for (const { bytes, start, end } of pair) {
+      this.data.writeRange(bytes, start, end);
+      this.bounds.push(this.data.length);
+    }
+  }
+
+  /** Gives them by key and then by value, as all map output is ordered, and forgets them. */
+  *takeSorted(): Iterable<Pair<Span, Span>> {
+    const { data, bounds, keyOrder } = this;
+    const { bytes } = data;
+    const keys = Array.from({ length: bounds.length >> 1 }, (_, i) => 2 * i);
+    keys.sort(
+      (a, b) =>
+        keyOrder.compare(bytes, bounds[a]!, bounds[a + 1]!, bytes, bounds[b]!, bounds[b + 1]!) ||
+        compareBytes(bytes, bounds[a + 1]!, bounds[a + 2]!, bytes, bounds[b + 1]!, bounds[b + 2]!),
+    );
+    for (const at of keys) {
+      const key = new Span(bytes, bounds[at], bounds[at + 1]);
+      key.partition = this.partition;
+      yield [key, new Span(bytes, bounds[at + 1], bounds[at + 2])];
+    }
+    data.length = 0;
+    bounds.length = 1;
+  }
+}

@@ -1,0 +1,114 @@
+import { HowdahError, readSettings, type Configuration, type JobBundle } from '@howdah/contracts';
+import { vintSize, type RawComparator } from '@howdah/io';
+import { bytesInput, textOutput, type AnyJob, type OutputFormat } from '@howdah/job-api';
+import { configuredInput, configuredOutput, formatSettings } from '@howdah/job-api/framework';
+import { readJobSettings } from '@howdah/mr-core';
+import { pipeCombiner } from './combiner.js';
+import { pipeMapper, pipeReducer } from './runners.js';
+import { Script, type Role } from './scripts/script.js';
+import { readStreamingSettings, type StreamingSettings } from './settings.js';
+import { PARTITION_BYTES, routedKeys, textSpans } from './span.js';
+import { classNamed, shortName, stockClasses } from './stock/classes.js';
+import { keyFieldComparator } from './stock/key-fields.js';
+
+/** The name under which a task's process provides {@link streamingJob}. */
+export const STREAMING_MODULE = 'howdah:streaming';
+
+/** Streaming as a job to submit: what `hadoop-streaming.jar` is to Hadoop. */
+export const streamingBundle: JobBundle = { code: `return require('${STREAMING_MODULE}');` };
+
+/** What plays a role: a script, or a stock class. Neither, where the job's default does. */
+interface Player<Stock> {
+  readonly script?: Script;
+  readonly stock?: Stock;
+}
+
+/** The job that a Streaming configuration describes: Hadoop's `StreamJob`. */
+export function streamingJob(conf: Configuration): AnyJob {
+  const settings = readStreamingSettings(conf);
+  const aggregates = settings.reducer === 'aggregate';
+  const mapper = player('mapper', settings.mapper, settings);
+  const combiner = player(
+    'combiner',
+    settings.combiner ?? (aggregates ? 'aggregate' : 'IdentityReducer'),
+    settings,
+  );
+  const reducer = player('reducer', settings.reducer, settings);
+  const partitioner = player('partitioner', settings.partitioner, settings);
+  const router = readJobSettings(conf).reducers === 0 ? undefined : partitioner.script;
+  if (router && mapper.stock) {
+    const problem = `A partitioner script reads the lines that a mapper prints, and ${settings.mapper} prints none.`;
+    throw new HowdahError('UNSUPPORTED', `${problem} Make the mapper a script too.`);
+  }
+  const scripts = { mapper: mapper.script, partitioner: router };
+  const prefixBytes = router ? PARTITION_BYTES : 0;
+  return {
+    input: configuredInput(conf, { bytes: true }) ?? bytesInput,
+    map:
+      mapper.stock ?? pipeMapper(scripts, settings.ignoresKey ?? readsPlainLines(conf), settings),
+    combine: combiner.script
+      ? pipeCombiner(
+          combiner.script,
+          settings,
+          comparatorOf(settings, () => 0),
+        )
+      : combiner.stock,
+    partition: partitioner.stock,
+    sort: comparatorOf(
+      settings,
+      (bytes, start) => prefixBytes + vintSize(bytes, start + prefixBytes),
+    ),
+    reduce: reducer.script ? pipeReducer(reducer.script, settings) : reducer.stock,
+    reducers: 1,
+    output: outputOf(conf),
+    codecs: {
+      mapOutputKey: router ? routedKeys : textSpans,
+      mapOutputValue: textSpans,
+      outputKey: textSpans,
+      outputValue: textSpans,
+    },
+  };
+}
+
+function player<R extends Role>(
+  role: R,
+  given: string,
+  settings: StreamingSettings,
+): Player<ReturnType<(typeof stockClasses)[R][string]>> {
+  const name = classNamed(role, given);
+  if (name === undefined) return { script: new Script(role, given, settings) };
+  return { stock: stockClasses[role][name]!(settings) as never };
+}
+
+function readsPlainLines(conf: Configuration): boolean {
+  const { inputFormat = 'TextInputFormat' } = readSettings(formatSettings, conf);
+  return ['TextInputFormat', 'JsonLinesInputFormat'].includes(shortName(inputFormat));
+}
+
+/** @param headerSize - How many bytes come before a key's own. */
+function comparatorOf(
+  settings: StreamingSettings,
+  headerSize: (bytes: Uint8Array, start: number) => number,
+): RawComparator | undefined {
+  const { comparator, comparatorOptions, keyFieldSeparator } = settings;
+  if (comparator === undefined) return undefined;
+  if (shortName(comparator) !== 'KeyFieldBasedComparator') {
+    const problem = `Howdah runs no Java, and has no comparator of its own called ${comparator}.`;
+    throw new HowdahError('UNSUPPORTED', `${problem} Use KeyFieldBasedComparator.`);
+  }
+  return keyFieldComparator(comparatorOptions, keyFieldSeparator, headerSize);
+}
+
+/** Streaming is written on Hadoop's old API, whose files are `part-00000` and not `part-r-00000`. */
+function outputOf(conf: Configuration): OutputFormat {
+  const format = configuredOutput(conf) ?? textOutput;
+  const { outputFormat = '' } = readSettings(formatSettings, conf);
+  if (/^(Csv|Tsv|JsonLines)/.test(shortName(outputFormat))) {
+    const problem = `${outputFormat} takes fields, and a script prints lines.`;
+    throw new HowdahError('UNSUPPORTED', `${problem} Use TextOutputFormat, and format them there.`);
+  }
+  return {
+    ...format,
+    open: (output) => format.open({ ...output, name: output.name.replace(/-[mr]-/, '-') }),
+  };
+}

@@ -1,0 +1,6 @@
+/**
+ * The real machine: its clock, its randomness and its size.
+ *
+ * @packageDocumentation
+ */
+export { systemClock, systemRandom } from './system.js';

@@ -1,0 +1,31 @@
+import { availableParallelism, totalmem, userInfo } from 'node:os';
+
+/** What a machine has to offer. */
+export interface Machine {
+  /** Its cores. */
+  readonly cores: number;
+  /** Its memory. */
+  readonly memoryBytes: number;
+}
+
+/** This machine, or the share of it that a container has. */
+export function thisMachine(): Machine {
+  // A container's limit, where there is one.
+  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return { cores: availableParallelism(), memoryBytes };
+}
+
+/** This machine's memory, in MiB. No task can have more. */
+export function machineMemoryMb(): number {
+  return Math.floor(thisMachine().memoryBytes / 2 ** 20);
+}
+
+/** The name of whoever runs this process, fit to name a home folder on HDFS. */
+export function currentUser(): string {
+  try {
+    return userInfo().username.replace(/[/:\\]/g, '_');
+  } catch {
+    // A container may run under an id that has no name.
+    return `uid${process.getuid?.()}`;
+  }
+}
