@@ -156,13 +156,13 @@ export const SCRIPTS = [
 
 /** Samples that another test reads from their page and runs: the page, the sample's start, the test. */
 export const RUN_ELSEWHERE = [
-  ['docs/check.md', 'mean.js', 'test/check/command.slow.ts'],
-  ['docs/cluster.md', '# master', 'test/cluster/hosts.slow.ts'],
-  ['docs/cluster.md', '# every other host', 'test/cluster/hosts.slow.ts'],
-  ['docs/cluster.md', '# worker', 'test/cluster/hosts.slow.ts'],
-  ['docs/conformance.md', 'mine.test.mjs', 'test/conformance/command.slow.ts'],
-  ['docs/schedulers.md', '<allocations>', 'test/cluster/schedulers.slow.ts'],
-  ['docs/schedulers.md', '<configuration>', 'test/cluster/schedulers.slow.ts'],
+  ['docs/check.md', 'mean.js', 'packages/job-check/test/command.slow.ts'],
+  ['docs/cluster.md', '# master', 'packages/supervisor/test/cluster/hosts.slow.ts'],
+  ['docs/cluster.md', '# every other host', 'packages/supervisor/test/cluster/hosts.slow.ts'],
+  ['docs/cluster.md', '# worker', 'packages/supervisor/test/cluster/hosts.slow.ts'],
+  ['docs/conformance.md', 'mine.test.mjs', 'packages/conformance/test/adapters/command.slow.ts'],
+  ['docs/schedulers.md', '<allocations>', 'packages/supervisor/test/cluster/schedulers.slow.ts'],
+  ['docs/schedulers.md', '<configuration>', 'packages/supervisor/test/cluster/schedulers.slow.ts'],
 ];
 
 /**
@@ -171,19 +171,27 @@ export const RUN_ELSEWHERE = [
  */
 export const TOO_DEAR = [
   ['README.md', 'npm start', 'test/package/clone.slow.ts'],
-  ['docs/adapters.md', 'howdah conform', 'test/conformance/command.slow.ts'],
-  ['docs/check.md', 'howdah check', 'test/check/command.slow.ts'],
-  ['docs/cluster.md', 'howdah cluster stop', 'test/cluster/starting.test.ts'],
-  ['docs/cluster.md', 'echo node4', 'test/cluster/running.test.ts'],
-  ['docs/experiments.md', 'howdah experiment locality', 'test/experiments.slow.ts'],
-  ['docs/experiments.md', 'howdah experiment stragglers', 'test/experiments.slow.ts'],
+  ['docs/adapters.md', 'howdah conform', 'packages/conformance/test/adapters/command.slow.ts'],
+  ['docs/check.md', 'howdah check', 'packages/job-check/test/command.slow.ts'],
+  ['docs/cluster.md', 'howdah cluster stop', 'packages/supervisor/test/cluster/starting.test.ts'],
+  ['docs/cluster.md', 'echo node4', 'packages/supervisor/test/cluster/running.test.ts'],
+  ['docs/experiments.md', 'howdah experiment locality', 'packages/course/test/experiments.slow.ts'],
+  [
+    'docs/experiments.md',
+    'howdah experiment stragglers',
+    'packages/course/test/experiments.slow.ts',
+  ],
   ['docs/hdfs.md', 'HOWDAH_MODEL_RUNS', 'packages/hdfs-core/test/model/model.test.ts'],
-  ['docs/labs.md', 'howdah lab', 'test/labs/grading.slow.ts'],
-  ['docs/labs.md', 'for student', 'test/labs/grading.slow.ts'],
+  ['docs/labs.md', 'howdah lab', 'packages/course/test/labs/grading.slow.ts'],
+  ['docs/labs.md', 'for student', 'packages/course/test/labs/grading.slow.ts'],
   ['docs/performance.md', 'npm run bench', 'test/bench.slow.ts'],
-  ['docs/schedulers.md', 'howdah cluster start', 'test/cluster/schedulers.slow.ts'],
-  ['docs/simulator.md', 'howdah sim', 'test/sim.slow.ts'],
+  [
+    'docs/schedulers.md',
+    'howdah cluster start',
+    'packages/supervisor/test/cluster/schedulers.slow.ts',
+  ],
+  ['docs/simulator.md', 'howdah sim', 'packages/simulator/test/command.slow.ts'],
   ['docs/simulator.md', 'npm run test:bugs', 'test/plant-bugs.test.ts'],
   ['docs/spark.md', 'howdah run', 'test/interop/spark.interop.ts'],
-  ['docs/webhdfs.md', 'export', 'test/webhdfs/client.slow.ts'],
+  ['docs/webhdfs.md', 'export', 'packages/webhdfs/test/client.slow.ts'],
 ];

@@ -6,13 +6,14 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readAsText } from '@howdah/io';
-import { MapFileReader, writables } from '@howdah/mr-core';
 import {
   mapFileOutput,
+  MapFileReader,
   sequenceFileInput,
   sequenceFileOutput,
   textInput,
   textOutput,
+  writables,
 } from '@howdah/job-api';
 import { localFileSystem } from '@howdah/fs-local';
 import {
@@ -20,7 +21,7 @@ import {
   readPairs,
   readSplits,
   writePairs,
-} from '../../packages/mr-core/test/format-support.js';
+} from '../../packages/job-api/test/support.js';
 import { classPath } from '../../peer/install.js';
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'howdah-formats-')));

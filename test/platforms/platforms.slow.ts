@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync 
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { allGone, course, PIDS, SPAWN } from '../../packages/cli/test/streaming/support.js';
+import { allGone, course, PIDS, SPAWN } from '../../packages/streaming/test/command/support.js';
 import { newCluster } from '../support/cluster.js';
 import { isAlive } from '../support/command.js';
 

@@ -2,7 +2,7 @@ import { capacity } from '@howdah/scheduler-capacity';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import { describe, expect, test } from 'vitest';
-import { counted, onCluster, simulate } from './control/support.js';
+import { counted, onCluster, simulate } from '../../mr-core/test/control/support.js';
 
 const strict = { 'mapred.map.max.attempts': '1', 'mapred.reduce.max.attempts': '1' };
 const isReduce = ({ attempt }) => attempt.includes('_r_');

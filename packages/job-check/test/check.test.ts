@@ -12,7 +12,7 @@ import { differenceOf } from '../src/lines.js';
 import { shrink } from '../src/shrink.js';
 import { faulty, PRICES, READINGS, source } from './jobs.js';
 
-const root = fileURLToPath(new URL('../../../..', import.meta.url));
+const root = fileURLToPath(new URL('../../..', import.meta.url));
 const IDS = ['runs', 'retries', 'splits', 'value-order', 'combiner', 'grouping', 'reducers'];
 
 /** Checks a job in this process, which the command would give one of its own. */

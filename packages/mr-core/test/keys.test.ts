@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { allSettings } from '@howdah/cluster';
 import { sparkSettings } from '@howdah/engine-spark';
+import * as api from '@howdah/job-api';
 import * as mr from '@howdah/mr-core';
 import { streamingBundle } from '@howdah/streaming';
 import { daemonSettings } from '@howdah/supervisor';
@@ -133,7 +134,7 @@ describe('a class', () => {
     [byText, 'mapreduce.map.output.key.class', `${HADOOP}.io.IntWritable`],
     [count, 'mapred.text.key.comparator.options', '-nr'],
     [count, 'stream.map.streamprocessor', 'cat'],
-    [() => ({ ...count, input: mr.textInput }), 'mapred.input.format.class', 'NLineInputFormat'],
+    [() => ({ ...count, input: api.textInput }), 'mapred.input.format.class', 'NLineInputFormat'],
   ])('that the job does not have is refused: %#', async (job, key, value) => {
     await expect(run(job, key, value)).rejects.toThrow(`Cannot honour ${key}=${value}.`);
   });

@@ -5,7 +5,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { countersOf, onCluster, short } from '../control/support.js';
+import { countersOf, onCluster, short } from '../../../mr-core/test/control/support.js';
 
 const JOB = 'job_202612311544_0001';
 

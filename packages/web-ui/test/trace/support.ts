@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { isFirst, never, simulate } from '../../../cluster/test/control/support.js';
+import { isFirst, never, simulate } from '../../../mr-core/test/control/support.js';
 import { payload } from '../../../hdfs-core/test/support/cluster.js';
 
 const KIB = 1024;

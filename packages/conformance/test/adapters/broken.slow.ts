@@ -1,0 +1,46 @@
+import { clausesOf, runClause } from '@howdah/conformance';
+import { describe, expect, test } from 'vitest';
+import { ports } from '../support/ports.js';
+import { schedulerCases } from '../support/schedulers.js';
+import { brokenInCluster } from './adapters.js';
+
+const SEEDS = Array.from({ length: 20 }, (_, index) => index + 1);
+
+const suites = [
+  ...ports,
+  ...schedulerCases.map(({ prefix, spec, broken }) => ({
+    prefix,
+    broken,
+    clauses: spec.clauses.map((clause) => ({ spec, clause })),
+  })),
+  { prefix: 'CLUSTER', broken: brokenInCluster, clauses: clausesOf('scheduler').slice(-1) },
+];
+
+test('there are at least 60 broken adapters, and one for each clause of each port', () => {
+  const mistakes = suites.flatMap(({ broken }) => Object.values(broken).flatMap(Object.values));
+  expect(new Set(mistakes).size).toBeGreaterThanOrEqual(60);
+  const caught = suites.flatMap(({ broken }) =>
+    Object.keys(broken).filter((id) => Object.keys(broken[id]).length > 0),
+  );
+  const everySuite = [
+    ...['transport', 'storage', 'filesystem', 'launcher'].map((port) => clausesOf(port)),
+    ...['fifo', 'fair', 'capacity'].map((profile) => clausesOf('scheduler', profile)),
+  ];
+  expect(new Set(caught)).toEqual(new Set(everySuite.flat().map(({ clause }) => clause.id)));
+});
+
+describe.each(suites)('$prefix', ({ clauses, broken, optionsFor }) => {
+  for (const { spec, clause } of clauses) {
+    for (const [mistake, factory] of Object.entries(broken[clause.id])) {
+      test(`${clause.id} fails one that ${mistake}, on each of 20 seeds`, async () => {
+        const options = { ...optionsFor?.(clause), factory, shrink: false };
+        const missed = [];
+        for (const seed of SEEDS) {
+          const { status } = await runClause(spec, clause, { ...options, seed });
+          if (status !== 'failed') missed.push(seed);
+        }
+        expect(missed).toEqual([]);
+      });
+    }
+  }
+});

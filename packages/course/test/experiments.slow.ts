@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { showLocality } from '../src/experiment/locality.js';
+import { showStragglers } from '../src/experiment/stragglers.js';
+import { chanceOfLocal, checkFormula } from '../../simulator/src/experiments/formula.js';
+import { POLICIES, runUnder } from '../../simulator/src/experiments/locality.js';
+import { RIG } from '../../simulator/src/experiments/rig.js';
+import { stragglerExperiment } from '../../simulator/src/experiments/stragglers.js';
+import { workspace } from '../../../test/support/command.js';
+
+test("the command does not write its plot over somebody's drawing", async () => {
+  const { howdah, read } = workspace({ 'mine.svg': '<svg/>' });
+  const { code, stderr } = await howdah('experiment', 'stragglers', '--out', 'mine.svg');
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Give --out a new name')]);
+  expect(read('mine.svg')).toBe('<svg/>');
+});
+
+test('the formula gives the known chances', () => {
+  expect([1, 3, 10, 100].map((left) => chanceOfLocal(left).toFixed(3))).toEqual([
+    '0.030',
+    '0.087',
+    '0.263',
+    '0.952',
+  ]);
+});
+
+test.each([true, false])('maps that are always local: %s, disagree with the formula', (isLocal) => {
+  const job = Array.from({ length: 15 }, (_, i) => ({ host: `node${i}`, isLocal }));
+  expect(checkFormula(Array(8).fill(job)).agrees).toBe(false);
+});
+
+test('with no delay locality is what the formula predicts, and with delay nearly whole', async () => {
+  const arrivals = Array.from({ length: 8 }, (_, i) => ({
+    atMs: 700 * i,
+    mapsMs: Array(15).fill(2000),
+  }));
+  const eager = await runUnder(POLICIES[1], arrivals, 1);
+  const patient = await runUnder(POLICIES[2], arrivals.slice(0, 2), 1);
+  expect(eager.formula.agrees).toBe(true);
+  expect(eager.formula.rows.reduce((sum, { maps }) => sum + maps, 0)).toBeGreaterThan(60);
+  expect(eager.sizes[0].nodeLocal).toBeLessThan(0.5);
+  expect(patient.sizes[0].nodeLocal).toBeGreaterThan(0.9);
+
+  const { text, svg, problem } = showLocality({
+    seed: 1,
+    cluster: RIG,
+    policies: [eager, patient],
+  });
+  expect(text).toMatch(/Fair agrees with the formula/);
+  expect(svg).toContain(`>${(100 * eager.sizes[0].nodeLocal).toFixed(0)}</text>`);
+  expect(problem).toBeUndefined();
+});
+
+test('speculation spares a job its slowest nodes, for an extra attempt on each', async () => {
+  const result = await stragglerExperiment(1, [4]);
+  const [{ without, speculating }] = result.rows;
+  expect(without).toMatchObject({ extraAttempts: 0, doneSeconds: { length: 100 } });
+  expect(without.jobSeconds).toBeGreaterThan(4 * 54);
+  expect(speculating).toMatchObject({ extraAttempts: 5, doneSeconds: { length: 100 } });
+  expect(speculating.jobSeconds).toBeLessThan(150);
+  expect(showStragglers(result).svg).toContain(`>${without.jobSeconds.toFixed(0)}</text>`);
+});
