@@ -24,6 +24,7 @@ export * from './errors.js';
 export * from './events.js';
 export * from './file-system.js';
 export * from './hdfs-events.js';
+export { invariant, required } from './invariant.js';
 export * from './launcher.js';
 export * from './mapreduce-events.js';
 export * from './scheduler.js';

@@ -6,7 +6,7 @@ import * as mr from '@howdah/mr-core';
 import { streamingBundle } from '@howdah/streaming';
 import { daemonSettings } from '@howdah/supervisor';
 
-const { checkClusterKeys, checkKeys, keysOf, lookUpKey, testJob, writables } = mr;
+const { checkClusterKeys, checkKeys, keysOf, lookUpKey, testJob, writables } = { ...mr, ...api };
 const HADOOP = 'org.apache.hadoop';
 
 describe('the tables', () => {

@@ -3,4 +3,4 @@
  *
  * @packageDocumentation
  */
-export { systemClock, systemRandom } from './system.js';
+export { systemClock, systemEnvironment, systemRandom } from './system.js';

@@ -1,4 +1,4 @@
-import type { Clock, Random } from '@howdah/contracts';
+import type { Clock, Environment, Random } from '@howdah/contracts';
 import { asyncScheduler } from 'rxjs';
 
 /** The most that `getRandomValues` fills in one call. */
@@ -17,3 +17,15 @@ export const systemRandom: Random = {
     return bytes;
   },
 };
+
+/**
+ * What a daemon or a client needs, on the real machine. Only the transport has no default. The clock
+ * and the randomness are the system's, no key is set, and events are dropped.
+ */
+export function systemEnvironment(
+  parts: Pick<Environment, 'transport'> & Partial<Environment>,
+): Environment {
+  const { transport, clock = systemClock, random = systemRandom } = parts;
+  const { events = () => undefined, conf = {} } = parts;
+  return { transport, clock, random, events, conf };
+}
