@@ -6,11 +6,12 @@ import {
   type HowdahError,
   type Storage,
 } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { credentialsFor, serve, type ClusterSecret } from '@howdah/rpc';
+import { Mutex } from 'async-mutex';
 import { Subscription, timer } from 'rxjs';
 import { connectHdfs } from '../client/hdfs-client.js';
 import { randomId } from '../common/ids.js';
-import { ignore, Mutex } from '../common/mutex.js';
 import { hdfsSettings, type HdfsSettings } from '../settings.js';
 import { emptyTrash } from '../tools/trash.js';
 import { Incarnation, servicesOf } from './incarnation.js';
@@ -100,7 +101,7 @@ export async function startNameNode(
 
   /** What was saved is loaded as at any start, so what is served is what is stored. */
   function saveAndReload(): Promise<void> {
-    return rescues.run(async () => {
+    return rescues.runExclusive(async () => {
       const failed = current;
       if (!failed.system.log.failure) return;
       const saved = await rescue(await successes(storages.map(reopen)), failed.recovered, report);
@@ -136,7 +137,7 @@ export async function startNameNode(
   let stopped: Promise<void> | undefined;
   function stop(): Promise<void> {
     running.unsubscribe();
-    return (stopped ??= listener.close().then(() => rescues.run(() => current.end())));
+    return (stopped ??= listener.close().then(() => rescues.runExclusive(() => current.end())));
   }
   return { address: listener.address, failure, saveIfOnlyCopy, stop };
 }

@@ -6,9 +6,10 @@ import {
   type Environment,
   type Storage,
 } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { credentialsFor, RpcClient, type ClusterSecret, type Target } from '@howdah/rpc';
+import { Mutex } from 'async-mutex';
 import { exhaustMap, timer } from 'rxjs';
-import { ignore, Mutex } from '../common/mutex.js';
 import { CHECKPOINT_IMAGE, UNFINISHED_IMAGE } from '../namenode/storage/name-files.js';
 import { CheckpointProtocol } from '../protocol/checkpoint-protocol.js';
 import { hdfsSettings } from '../settings.js';
@@ -74,15 +75,15 @@ export async function startSecondaryNameNode(
   };
   const pollMs = 1000 * Math.min(settings.checkpointPollSeconds, settings.checkpointSeconds);
   const looking = timer(0, pollMs, clock)
-    .pipe(exhaustMap(() => mutex.run(look).catch(complain)))
+    .pipe(exhaustMap(() => mutex.runExclusive(look).catch(complain)))
     .subscribe();
 
   return {
-    checkpoint: () => mutex.run(() => checkpoint('Somebody asked for it.')),
+    checkpoint: () => mutex.runExclusive(() => checkpoint('Somebody asked for it.')),
     stop() {
       looking.unsubscribe();
       rpc.close();
-      return mutex.run(ignore);
+      return mutex.runExclusive(ignore);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { HowdahError, type Storage } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { implement, type Service } from '@howdah/rpc';
-import { ignore, Mutex } from '../../common/mutex.js';
+import { Mutex } from 'async-mutex';
 import { readFile, writeFile } from '../../common/records.js';
 import {
   CheckpointProtocol,
@@ -55,7 +56,7 @@ export class Checkpoints {
     files: { name: string; sizeBytes: number }[];
   }> {
     const { namespace, log, report } = this.system;
-    return this.mutex.run(async () => {
+    return this.mutex.runExclusive(async () => {
       const txid = await log.roll();
       this.rolls++;
       this.rolled = { txid, loggedBytes: log.loggedBytes };
@@ -95,7 +96,7 @@ export class Checkpoints {
   ): Promise<void> {
     const { log, report } = this.system;
     const { txid } = signature;
-    return this.mutex.run(async () => {
+    return this.mutex.runExclusive(async () => {
       const first = this.source(signature);
       const { directories } = log;
       const others = directories.map(({ storage }) => storage).filter((s) => s !== first);
@@ -134,6 +135,6 @@ export class Checkpoints {
 
   /** Resolves when no step is under way. */
   idle(): Promise<void> {
-    return this.mutex.run(ignore);
+    return this.mutex.runExclusive(ignore);
   }
 }

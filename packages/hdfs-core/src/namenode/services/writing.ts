@@ -1,7 +1,6 @@
 import { HowdahError, type NodeLocation, type NodeVerdict } from '@howdah/contracts';
-import { withDeadline } from '@howdah/flow';
+import { ignore, withDeadline } from '@howdah/flow';
 import { randomId } from '../../common/ids.js';
-import { ignore } from '../../common/mutex.js';
 import { nearestFirst } from '../../common/topology.js';
 import { blockToken } from '../../protocol/block-token.js';
 import type { Flushed } from '../../protocol/client-protocol.js';

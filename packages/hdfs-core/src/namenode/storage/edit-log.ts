@@ -1,6 +1,6 @@
 import { hasCode, HowdahError, messageOf, type Reporter } from '@howdah/contracts';
-import { Signal } from '@howdah/flow';
-import { ignore, Mutex } from '../../common/mutex.js';
+import { ignore, Signal } from '@howdah/flow';
+import { Mutex } from 'async-mutex';
 import { toJsonRecord } from '../../common/records.js';
 import type { Edit } from '../namespace/edits.js';
 import type { NameDirectory } from './name-directory.js';
@@ -80,20 +80,20 @@ export class EditLog {
    * deleted file be written. Callers that come during one check share the next. Never rejects.
    */
   checkDirectories(): Promise<void> {
-    return (this.nextCheck ??= this.checks.run(async () => {
+    return (this.nextCheck ??= this.checks.runExclusive(async () => {
       this.nextCheck = undefined;
       if (this.end) return;
       const check = (directory: NameDirectory): Promise<void> => directory.check();
       // Only a directory that has failed makes the writes wait.
       await Promise.all(this.directories.map(check)).catch(() =>
-        this.mutex.run(() => this.inEach(check)).catch(ignore),
+        this.mutex.runExclusive(() => this.inEach(check)).catch(ignore),
       );
     }));
   }
 
   /** Begins a new segment, unless the current one is empty. Returns the last edit before it. */
   roll(): Promise<number> {
-    return this.mutex.run(async () => {
+    return this.mutex.runExclusive(async () => {
       const txid = this.syncedTxid + 1;
       const name = nameOf({ kind: 'edits', epoch: this.epoch, txid });
       if (txid !== this.segmentTxid) await this.inEach((directory) => directory.startSegment(name));
@@ -128,7 +128,7 @@ export class EditLog {
 
   /** Finishes the edits under way, and lets go of the files. */
   close(): Promise<void> {
-    return this.mutex.run(async () => {
+    return this.mutex.runExclusive(async () => {
       // With a record after it, damage to the last real batch cannot pass for an unfinished write.
       await this.write([]).catch(ignore);
       const error = new HowdahError('CONNECTION_LOST', 'The NameNode has stopped.');
@@ -145,7 +145,7 @@ export class EditLog {
       await this.write(edits);
     };
     // Those who wait for the edits hear of a failure.
-    this.mutex.run(flush).catch(ignore);
+    this.mutex.runExclusive(flush).catch(ignore);
   }
 
   private takeBatch(): Edit[] {

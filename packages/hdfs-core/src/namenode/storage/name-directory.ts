@@ -1,5 +1,5 @@
 import { HowdahError, type Storage, type StorageWriter } from '@howdah/contracts';
-import { ignore } from '../../common/mutex.js';
+import { ignore } from '@howdah/flow';
 import {
   comparePositions,
   listNameFiles,

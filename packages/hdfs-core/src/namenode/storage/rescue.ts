@@ -1,6 +1,6 @@
 /* What a NameNode can still do when its last name directory has failed. */
 import { HowdahError, type Reporter, type Storage } from '@howdah/contracts';
-import { ignore } from '../../common/mutex.js';
+import { ignore } from '@howdah/flow';
 import type { Namespace } from '../namespace/namespace.js';
 import type { NameDirectory } from './name-directory.js';
 import { loadNamespace } from './name-files.js';
