@@ -8,7 +8,7 @@ import {
 import type { VirtualClock } from './clock/virtual-clock.js';
 import { Disk } from './disk/disk.js';
 import { Drive, type DiskOptions } from './disk/drive.js';
-import { Life } from './life.js';
+import { Incarnation } from './incarnation.js';
 import type { NetworkCard } from './network/network-card.js';
 import type { SeededRandom } from './random.js';
 
@@ -23,47 +23,61 @@ export interface HostParts {
 }
 
 /**
- * A simulated machine. There are three ways to bring it down, and each ends every process on it: its
- * timers never fire, its storage and transport calls never return, its events are dropped, and its
- * addresses and locks are free again.
+ * A simulated machine, with disks and a network address. There are three ways to bring it down, and
+ * each ends every process on it. Their timers never fire, their storage and transport calls never
+ * return, their events are dropped, and their addresses and locks are released.
  *
- * | Verb              | What was not synced       | Other hosts                           |
- * | ----------------- | ------------------------- | ------------------------------------- |
- * | {@link kill}      | stays, and is not durable | see connections end; dials are refused |
- * | {@link crash}     | may be lost               | see connections end; dials are refused |
- * | {@link losePower} | may be lost               | hear nothing until it is back         |
+ * | Method            | Data that was not synced  | What other hosts see                      |
+ * | ----------------- | ------------------------- | ----------------------------------------- |
+ * | {@link kill}      | stays, and is not durable | Connections end, and new ones are refused |
+ * | {@link crash}     | may be lost               | Connections end, and new ones are refused |
+ * | {@link losePower} | may be lost               | No answer, until the host is up again     |
  *
- * It comes back when a new process asks for an {@link environment} or opens a disk.
+ * The host is up again as soon as a new process asks for an {@link environment} or opens a disk.
+ *
+ * @example
+ * ```ts
+ * const sim = new Simulation(1);
+ * const host = sim.host('node1');
+ * host.environment().clock.schedule(() => console.log('never printed'), 1000);
+ * host.crash();
+ * await sim.runFor(2000);
+ * console.log(host.isUp); // false
+ * ```
+ *
+ * @see [The simulator](manual:simulator#hosts-disks-and-the-network)
  */
 export class Host {
   private readonly disks = new Map<string, { disk: Disk; drive: Drive }>();
-  private currentLife: Life;
+  private current: Incarnation;
   private processCount = 0;
 
-  /** A `Simulation` makes its own. */
+  /** Use `Simulation.host` to get one. */
   constructor(
     /** Its name, which its addresses start with: `node1:8020`. */
     readonly name: string,
     private readonly parts: HostParts,
   ) {
-    this.currentLife = new Life(parts.clock);
+    this.current = new Incarnation(parts.clock);
   }
 
-  /** Whether it is running. */
   get isUp(): boolean {
-    return !this.currentLife.isOver;
+    return !this.current.isOver;
   }
 
-  /** The world of one new process, until the host next goes down. Each has chance of its own. */
+  /**
+   * The environment for one new process, with its own randomness. It works until the host goes
+   * down.
+   */
   environment(conf: Configuration = {}): Environment {
     const { card, random, events } = this.parts;
-    const life = this.life();
+    const incarnation = this.incarnation();
     return {
-      transport: card.transport(life),
-      clock: life.clock,
+      transport: card.transport(incarnation),
+      clock: incarnation.clock,
       random: random.fork(`process ${this.processCount++}`),
       events: (event) => {
-        if (!life.isOver) events(event);
+        if (!incarnation.isOver) events(event);
       },
       conf,
     };
@@ -71,7 +85,7 @@ export class Host {
 
   /**
    * The disk called `name`. It is made, empty, on first use.
-   * @throws `ALREADY_EXISTS` for `options` that come too late.
+   * @throws `ALREADY_EXISTS` if `options` are given for a disk that exists.
    */
   disk(name = 'data', options?: DiskOptions): Disk {
     const label = `${this.name}:${name}`;
@@ -83,7 +97,7 @@ export class Host {
     const { random, diskOptions, report } = this.parts;
     const drive = new Drive(label, random.fork(`disk ${name}`), { ...diskOptions, ...options });
     const disk = new Disk(name, drive, {
-      life: () => this.life(),
+      incarnation: () => this.incarnation(),
       crash: () => this.crash(),
       report,
     });
@@ -91,7 +105,7 @@ export class Host {
     return disk;
   }
 
-  /** Ends its processes as `kill -9` does. The system still holds what they wrote. */
+  /** Ends its processes as `kill -9` does. What they wrote stays in the system's cache. */
   kill(): void {
     this.goDown('kill');
   }
@@ -101,13 +115,16 @@ export class Host {
     this.goDown('crash');
   }
 
-  /** A {@link crash} that nobody is told of. Once it is back, a frame on an old connection ends it. */
+  /**
+   * A {@link crash} that other hosts do not notice. After a restart, a frame on an old connection
+   * ends that connection.
+   */
   losePower(): void {
     this.goDown('power-loss');
   }
 
   private goDown(fault: 'kill' | 'crash' | 'power-loss'): void {
-    this.currentLife.end();
+    this.current.end();
     this.parts.card.goDown({ hasPower: fault !== 'power-loss' });
     for (const { drive } of this.disks.values()) {
       drive.volume.release();
@@ -116,12 +133,12 @@ export class Host {
     this.parts.report({ type: 'fault.injected', fault, target: this.name });
   }
 
-  private life(): Life {
-    if (this.currentLife.isOver) {
-      this.currentLife = new Life(this.parts.clock);
+  private incarnation(): Incarnation {
+    if (this.current.isOver) {
+      this.current = new Incarnation(this.parts.clock);
       this.parts.card.comeUp();
       this.parts.report({ type: 'host.restarted', host: this.name });
     }
-    return this.currentLife;
+    return this.current;
   }
 }

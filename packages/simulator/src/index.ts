@@ -1,13 +1,15 @@
 /**
- * Many hosts in one thread: a virtual clock, a network that delays, cuts and partitions, and disks
- * that fill up, fail, flip bits and lose what was not synced. Daemons run on it unchanged, and the
- * same seed gives the same run.
+ * Runs many hosts in one thread, on a virtual clock. The network delays, cuts and partitions. Disks
+ * fill up, fail, flip bits and lose what was not synced. Daemons run on it unchanged, and the same
+ * seed gives the same run.
  *
- * {@link simulateCluster} puts a whole cluster on it, and {@link play} runs one seed of a campaign.
- * The example shows the parts below those.
+ * There are three levels. {@link Simulation} is the simulated hardware, for any program that is
+ * written against Howdah's ports. {@link simulateCluster} starts HDFS and MapReduce on it.
+ * {@link play} runs a workload with random faults on such a cluster, and checks it against the
+ * spec.
  *
- * Nothing happens unless the clock is driven, so wrap each wait in `sim.run`.
- *
+ * The example uses the first level. Nothing happens until the clock runs, so each promise goes to
+ * `sim.run`.
  * @example
  * ```ts
  * const Diary = defineProtocol('Diary', { write: call(z.object({ entry: bytes }), returns()) });
@@ -18,7 +20,7 @@
  * const node1 = sim.host('node1');
  * const disk = node1.disk('data');
  *
- * // One life of a daemon. Each start takes a new environment and opens the disk afresh.
+ * // Each start of a daemon takes a new environment, and opens the disk again.
  * async function start() {
  *   const storage = disk.open();
  *   await storage.lock();
@@ -66,12 +68,18 @@
 export { CHECKERS, type CheckerName } from './campaign/checkers/violation.js';
 export { describeFault } from './campaign/plan/describe.js';
 export { planOf } from './campaign/plan/draw-plan.js';
-export type * from './campaign/plan/plan.js';
-export * from './campaign/play.js';
-export * from './campaign/recovery-paths.js';
-export * from './campaign/shrink.js';
-export * from './campaign/tally.js';
-export { DEFAULT_LIMIT_MS, START_MS, VirtualClock } from './clock/virtual-clock.js';
+export type {
+  FaultEffect,
+  Plan,
+  PlannedFault,
+  PlannedJob,
+  WriterStep,
+} from './campaign/plan/plan.js';
+export { play, type Finding, type PlayOptions, type RunResult } from './campaign/play.js';
+export { RECOVERY_PATHS, type RecoveryPath } from './campaign/recovery-paths.js';
+export { shrink, type Failure } from './campaign/shrink.js';
+export { summarise, Tally, type CampaignReport, type RunSummary } from './campaign/totals.js';
+export { VirtualClock } from './clock/virtual-clock.js';
 export type { Disk } from './disk/disk.js';
 export type { DiskCall, DiskFailure, DiskMethod, DiskOptions } from './disk/drive.js';
 export type { FormulaCheck, FormulaRow } from './experiments/formula.js';
@@ -81,9 +89,13 @@ export {
   type PolicyResult,
   type SizeResult,
 } from './experiments/locality.js';
-export * from './experiments/stragglers.js';
+export {
+  stragglerExperiment,
+  type StragglerResult,
+  type StragglerRun,
+} from './experiments/stragglers.js';
 export type { Host } from './host.js';
-export type { Delivery, NetworkOptions } from './network/fabric.js';
+export type { Delivery, NetworkOptions } from './network/router.js';
 export type { Hosts, Network, Route } from './network/network.js';
 export { seededRandom, type SeededRandom } from './random.js';
 export type { ClientOptions, ScenarioOptions } from './scenario/daemons.js';

@@ -1,6 +1,6 @@
 import type { Random } from '@howdah/contracts';
 
-/** Chance that repeats: the same seed gives the same draws, on any machine. */
+/** Repeatable randomness: the same seed gives the same numbers, on any machine. */
 export interface SeededRandom extends Random {
   /** A whole number from 0 up to, but not including, `bound`. */
   below(bound: number): number;
@@ -11,13 +11,13 @@ export interface SeededRandom extends Random {
   /** The same items in a new order. */
   shuffle<T>(items: readonly T[]): T[];
   /**
-   * A source of its own, fixed by this one's seed and by `name` alone. So a new draw in one part of
-   * a simulation does not change what happens in the others.
+   * An independent generator, which depends only on this one's seed and on `name`. So drawing one
+   * more number in one part of a simulation does not change what happens in the others.
    */
   fork(name: string): SeededRandom;
 }
 
-/** The source of chance that `seed` stands for. It is predictable, so never make a real secret of it. */
+/** Makes the random generator for `seed`. It is predictable, so never use it for a real secret. */
 export function seededRandom(seed: number | string): SeededRandom {
   return randomAt([String(seed)]);
 }
@@ -46,7 +46,7 @@ function randomAt(path: readonly string[]): SeededRandom {
   };
 }
 
-/** Chris Doty-Humphrey's Small Fast Chaotic generator of 32-bit words, stirred with `key`. */
+/** Chris Doty-Humphrey's Small Fast Chaotic generator of 32-bit words, seeded with `key`. */
 function sfc32(key: string): () => number {
   let [a, b, c, counter] = [0, 0, 0, 1];
   const nextWord = (): number => {
@@ -57,7 +57,7 @@ function sfc32(key: string): () => number {
     c = (((c << 21) | (c >>> 11)) + word) | 0;
     return word >>> 0;
   };
-  // The padding adds rounds, so that keys that differ only at the end still part ways at once.
+  // The padding adds rounds, so that keys that differ only at the end still give unrelated numbers.
   for (const character of key + ' '.repeat(16)) {
     a ^= Math.imul(character.codePointAt(0)!, 0x9e3779b1);
     nextWord();

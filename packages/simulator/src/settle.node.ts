@@ -1,7 +1,7 @@
 import { nextTick } from 'node:process';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** Ticks starve the event loop, so now and then it gets a turn, for signals and output. */
+/** Ticks block the event loop, so it gets a turn at intervals, to handle signals and output. */
 const TICKS_PER_TURN = 1024;
 let ticks = 0;
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { fifo } from '@howdah/scheduler-fifo';
 import { describeFault, planOf, play, shrink, summarise, Tally } from '@howdah/simulator';
 import { expect, test } from 'vitest';
@@ -5,7 +6,12 @@ import { upTo } from './support.js';
 
 const plans = upTo(300).map(planOf);
 
-test('a plan is plain data, and each of its faults can be put into words', () => {
+test('a seed keeps its plan, so that a reported seed can be replayed', () => {
+  const digest = createHash('sha256').update(JSON.stringify(plans)).digest('hex');
+  expect(digest.slice(0, 16)).toBe('bf55ec5993becd48');
+});
+
+test('a plan is plain data, and each of its faults has a description', () => {
   expect(JSON.parse(JSON.stringify(plans))).toStrictEqual(plans);
   for (const fault of plans.flatMap(({ faults }) => faults)) {
     expect(describeFault(fault)).not.toMatch(/undefined|NaN/);
@@ -15,7 +21,7 @@ test('a plan is plain data, and each of its faults can be put into words', () =>
 test.each([
   ['files', plans.filter(({ jobs }) => jobs.length === 0)],
   ['jobs', plans.filter(({ jobs }) => jobs.length > 0)],
-])('%s come through random faults (HDFS-6, MR-27)', async (_, some) => {
+])('%s survive random faults (HDFS-6, MR-27)', async (_, some) => {
   const runs = [];
   for (const plan of some.slice(0, 2)) runs.push(summarise(plan.seed, await play(plan)));
   const [forwards, backwards] = [runs, runs.toReversed()].map((order) => {
@@ -43,7 +49,7 @@ test.each([
   expect(events).toContainEqual(expect.objectContaining(event));
 });
 
-test('a job that is starved is named', async () => {
+test('the finding names a job that gets no slot', async () => {
   const plan = { ...plans.find(({ jobs, nodes }) => jobs.length > 0 && nodes === 2), faults: [] };
   const slowBeats = {
     'dfs.heartbeat.interval': '100',
@@ -80,7 +86,7 @@ test('a failure shrinks to the faults that cause it', async () => {
   const scheduler = () => ({
     assign(view) {
       const isRetry = view.jobs.some((job) => [...job.candidates('map')][0]?.isRetry);
-      if (isRetry) throw new Error('No second chances.');
+      if (isRetry) throw new Error('No retries.');
       return fifo().assign(view);
     },
   });
@@ -88,5 +94,5 @@ test('a failure shrinks to the faults that cause it', async () => {
   expect(finding).toMatchObject({ checker: 'output' });
   const shrunk = await shrink({ plan, finding }, (one) => play(one, { scheduler }));
   expect(shrunk.plan.faults.map(({ id }) => id)).toEqual([2]);
-  expect(shrunk.finding.problem).toMatch('No second chances');
+  expect(shrunk.finding.problem).toMatch('No retries');
 });

@@ -1,4 +1,4 @@
-import { START_MS, VirtualClock } from '@howdah/simulator';
+import { VirtualClock } from '@howdah/simulator';
 import fc from 'fast-check';
 import {
   interval,
@@ -13,6 +13,7 @@ import {
   map,
 } from 'rxjs';
 import { describe, expect, test } from 'vitest';
+import { START_MS } from '../src/clock/virtual-clock.js';
 import { settle as settlePortably } from '../src/settle.js';
 import { settle as settleOnNode } from '../src/settle.node.js';
 import { upTo } from './support.js';
@@ -57,7 +58,7 @@ describe('timers', () => {
     expect([clock.elapsedMs, clock.now()]).toEqual([1.7, START_MS + 1]);
   });
 
-  test('carry the time operators of RxJS, and none is left over', async () => {
+  test('work with the time operators of RxJS, and none is left pending', async () => {
     const clock = new VirtualClock();
     const times = (source) =>
       clock.run(
@@ -77,7 +78,7 @@ describe('timers', () => {
     expect([clock.elapsedMs, clock.pendingTimers]).toEqual([9100, 0]);
   });
 
-  test('each wait for every promise that the one before set going', async () => {
+  test('each wait for every promise that the previous timer started', async () => {
     const [clock, order] = [new VirtualClock(), []];
     clock.schedule(async () => {
       for (let i = 0; i < 1000; i++) await null;
@@ -93,7 +94,7 @@ describe.each([
   ['portable', settlePortably],
   ['Node', settleOnNode],
 ])('the %s way to let promises settle', (_, settle) => {
-  test('outlasts a long chain, every time, for callers that overlap', async () => {
+  test('waits for a long chain, every time, for callers that overlap', async () => {
     const check = async () => {
       for (let round = 0; round < 600; round++) {
         let links = 0;
@@ -115,7 +116,7 @@ describe.each([
   });
 });
 
-describe('driving', () => {
+describe('running the clock', () => {
   test('step fires one timer', async () => {
     const [clock, fired] = [new VirtualClock(), []];
     for (const id of upTo(2)) void wait(clock, 7).then(() => fired.push(id));
@@ -147,7 +148,7 @@ describe('driving', () => {
     expect(clock.elapsedMs).toBe(35);
   });
 
-  test('tells a deadlock, which takes no time, from a limit that ran out', async () => {
+  test('distinguishes a deadlock, which takes no time, from a time limit', async () => {
     const clock = new VirtualClock();
     const never = new Promise(() => undefined);
     await expect(clock.run(never)).rejects.toMatchObject(stuck(/Deadlock/));
@@ -157,7 +158,7 @@ describe('driving', () => {
     expect(clock.elapsedMs).toBe(2000);
   });
 
-  test('gives up on a loop that lets no time pass', async () => {
+  test('throws on a loop that lets no time pass', async () => {
     const clock = new VirtualClock();
     interval(0, clock).subscribe();
     await expect(clock.runFor(1)).rejects.toMatchObject(stuck(/Livelock/));
@@ -171,10 +172,10 @@ describe('driving', () => {
     expect(clock.elapsedMs).toBe(6);
   });
 
-  test('refuses a second driver', async () => {
+  test('refuses a run inside a run', async () => {
     const clock = new VirtualClock();
     await expect(clock.run(() => wait(clock, 1).then(() => clock.runFor(1)))).rejects.toThrow(
-      /already being driven/,
+      /already running/,
     );
   });
 });

@@ -30,7 +30,7 @@ test('a seed gives the same trace, byte for byte, in any process', async () => {
   expect(second).toBe(first);
 });
 
-test("a failure of an outsider's scheduler is shrunk, and its command replays it", async () => {
+test("a failure of a user's scheduler is shrunk, and its command replays it", async () => {
   const { howdah, read } = workspace({
     'broken.ts': `export default () => ({ assign(): never { console.log('Asked.'); throw new Error('Not today.'); } });`,
   });

@@ -14,7 +14,7 @@ test('a seed gives one trace, even beside other simulations, and another seed an
   expect(other.trace).not.toEqual(alone.trace);
 });
 
-test('a bundle for browsers gives that trace too, with no timer, date or chance of its own, and lets its process end', async () => {
+test('a bundle for browsers gives that trace too, with no timer, date or randomness of its own, and lets its process end', async () => {
   const seed = upTo(100).find((one) => planOf(one).jobs.length > 0);
   const { outputFiles } = await build({
     stdin: {
@@ -41,7 +41,7 @@ test('a bundle for browsers gives that trace too, with no timer, date or chance 
   expect(JSON.parse(stdout)).toEqual([await runWorkload(7), await play(planOf(seed))]);
 });
 
-test('the faults take nothing from a server that syncs before it answers, and expose one that does not', async () => {
+test('a server that syncs before it answers loses no data, and one that does not sync loses some', async () => {
   for (const seed of upTo(10)) {
     const careful = await runWorkload(seed);
     expect(careful.acknowledged).toBeGreaterThan(20);

@@ -54,7 +54,7 @@ describe('a crash', () => {
     expect(await outcomes(unsyncedTail((host) => (host.kill(), host.crash())))).toContain('a=old');
   });
 
-  test('may take a file that was never synced, but what one crash left the next leaves too', async () => {
+  test('may lose a file that was never synced, but data that survives one crash survives the next', async () => {
     const found = await outcomes(async (sim) => {
       const { host, storage, snapshot } = await setUp(sim);
       await sim.run(async () => (await storage.create('b')).append(ascii('X')));
@@ -67,7 +67,7 @@ describe('a crash', () => {
     expect(found).toEqual(['a=old', 'a=old b=', 'a=old b=0', 'a=old b=X']);
   });
 
-  test('falls on either side of a call in flight, which never returns', async () => {
+  test('happens before or after the effect of a call in flight, which never returns', async () => {
     const found = await outcomes(async (sim) => {
       const { host, storage, snapshot } = await setUp(sim, { syncMs: [2, 2] });
       const rename = watch(storage.rename('a', 'b'));
@@ -111,14 +111,14 @@ describe('a crash', () => {
     expect(await crashingAt(5, 'before')).toEqual(['a=N']);
   });
 
-  test('that was set can be called off, and cannot be set for a call that never comes', async () => {
+  test('that was set can be cancelled, and cannot be set for a call that never comes', async () => {
     const { disk, storage, code } = await setUp();
     disk.crashAtCall(1).unsubscribe();
     expect(await code(storage.list())).toBe('ok');
     expect(() => disk.crashAtCall(0)).toThrow('counted from 1');
   });
 
-  test('frees the lock and the open files, and the dead cannot take them back', async () => {
+  test('frees the lock and the open files, and the crashed process cannot use them again', async () => {
     const { sim, host, disk, storage, code } = await setUp();
     await sim.run(Promise.all([storage.lock(), storage.append('a')]));
     expect(await code(disk.open().lock())).toBe('STORAGE_LOCKED');
@@ -146,7 +146,7 @@ describe('a disk', () => {
     expect(sim.clock.elapsedMs).toBe(44 + (2 + 20) * 10);
   });
 
-  test('writes what fits, and has room again once something goes', async () => {
+  test('writes what fits, and has room again once a file is deleted', async () => {
     const { sim, disk, storage, code, snapshot } = await setUp(undefined, { capacityBytes: 8 });
     const file = await sim.run(storage.create('b'));
     disk.fill(2);
@@ -179,14 +179,14 @@ describe('a disk', () => {
     expect(codes).toEqual(['ok', 'NOT_FOUND', 'IO_ERROR', 'IO_ERROR', 'ok', 'IO_ERROR']);
   });
 
-  test('lets go of a file whose close fails', async () => {
+  test('releases a file whose close fails', async () => {
     const { sim, disk, storage, code } = await setUp();
     const file = await sim.run(storage.append('a'));
     disk.fail({ method: 'writer.close' });
     expect([await code(file.close()), await code(storage.delete('a'))]).toEqual(['IO_ERROR', 'ok']);
   });
 
-  test('flips exactly one bit, for good', async () => {
+  test('flips exactly one bit, permanently', async () => {
     const offsets = await outcomes(async (sim) => {
       const { host, disk } = await setUp(sim);
       const offset = disk.flipBit('a');
@@ -196,7 +196,7 @@ describe('a disk', () => {
         (byte ^ read[i]).toString(2).replaceAll('0', ''),
       );
       expect(flips).toEqual(['', '', ''].with(offset, '1'));
-      expect(() => disk.flipBit('a', 3)).toThrow('none at offset 3');
+      expect(() => disk.flipBit('a', 3)).toThrow('offset 3 is out of range');
       return offset;
     }, 20);
     expect(offsets).toEqual([0, 1, 2]);

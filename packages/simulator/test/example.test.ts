@@ -13,7 +13,7 @@ import { Simulation } from '@howdah/simulator';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 
-test('the example atop the package does what its comments say', async () => {
+test('the example in the entry file does what its comments say', async () => {
   const Diary = defineProtocol('Diary', { write: call(z.object({ entry: bytes }), returns()) });
   const entry = new TextEncoder().encode('Dear diary');
 

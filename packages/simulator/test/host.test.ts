@@ -7,7 +7,7 @@ import { connect, drain, outcomes, upTo, watch } from './support.js';
 const refused = (reason) => ({ type: 'rpc.refused', reason }) as const;
 
 describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
-  test('nothing of the old life runs again, even once the host is back', async () => {
+  test('nothing of the old incarnation runs again, even once the host is back', async () => {
     const sim = new Simulation(1);
     const { near, far, address } = await connect(sim);
     const host = sim.host('a');
@@ -39,7 +39,7 @@ describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
     expect(sim.events.map(({ type }) => type)).toEqual(['fault.injected', 'host.restarted']);
   });
 
-  test('a new life can listen at the old address, and is not given it by chance', async () => {
+  test('a new incarnation can listen at the old address, but never gets it as a free port', async () => {
     const sim = new Simulation(1);
     const { address } = await connect(sim);
     const host = sim.host('b');
@@ -69,14 +69,14 @@ describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
   });
 });
 
-test('a host without power is silent until it is back, and then disowns old connections', async () => {
+test('a host without power is silent until it is back, and then resets old connections', async () => {
   const sim = new Simulation(1);
   const [busy, idle] = [await connect(sim), await connect(sim)];
   const reads = [drain(busy.near), drain(idle.near)];
   sim.host('b').losePower();
-  const dial = watch(sim.host('a').environment().transport.connect(busy.address));
+  const connecting = watch(sim.host('a').environment().transport.connect(busy.address));
   const send = watch(busy.near.send(new Uint8Array(1e6)));
-  const seen = () => [dial.state, send.state, ...reads.map(({ hasEnded }) => hasEnded)];
+  const seen = () => [connecting.state, send.state, ...reads.map(({ hasEnded }) => hasEnded)];
   await sim.runFor(1e6);
   expect(seen()).toEqual(['pending', 'pending', false, false]);
   sim.host('b').environment();
@@ -117,7 +117,7 @@ test("a crash leaves other hosts' timers alone, and may follow from an event", a
   expect(heard).toEqual(sim.events);
 });
 
-test('each process has chance of its own, and each name one disk', () => {
+test('each process has its own randomness, and each name one disk', () => {
   const host = new Simulation(1).host('a');
   const draws = [host.environment(), host.environment(), (host.crash(), host.environment())].map(
     ({ random }) => random.next(),

@@ -6,7 +6,7 @@ const frame = (n) => Uint8Array.of(n);
 const numbers = ({ frames }) => frames.map(([n]) => n);
 const sendAll = (connection, count) => upTo(count).forEach((n) => watch(connection.send(frame(n))));
 
-/** Whether a dial from one host to another gets through within a second. */
+/** Whether one host can connect to another within a second. */
 async function reaches(sim, from, to) {
   const { address } = await sim.run(
     sim
@@ -14,9 +14,9 @@ async function reaches(sim, from, to) {
       .environment()
       .transport.listen(() => undefined),
   );
-  const dial = watch(sim.host(from).environment().transport.connect(address));
+  const connecting = watch(sim.host(from).environment().transport.connect(address));
   await sim.runFor(1000);
-  return dial.state === 'resolved';
+  return connecting.state === 'resolved';
 }
 
 describe('a healthy network', () => {
@@ -35,7 +35,7 @@ describe('a healthy network', () => {
     expect(firsts).toEqual(['one', 'two']);
   });
 
-  test('takes the latency plus the time on the cable, times the slowdown', async () => {
+  test('takes the latency plus the transfer time, times the slowdown', async () => {
     const sim = new Simulation(1, { network: { latencyMs: [5, 5], bytesPerSecond: 1000 } });
     const { near, far } = await connect(sim);
     const twoFramesMs = async () => {
@@ -65,7 +65,7 @@ describe('a healthy network', () => {
     expect(sends.at(-1).state).toBe('resolved');
   });
 
-  test('refuses a dial that leads nowhere, and an address on another host', async () => {
+  test('refuses a connection to an unused address, and an address on another host', async () => {
     const sim = new Simulation(1);
     const { transport } = sim.host('a').environment();
     sim.host('b');
@@ -122,7 +122,7 @@ describe('a cut', () => {
 });
 
 describe('a partition', () => {
-  test('holds frames, dials and hang-ups in silence, and all go on after healing', async () => {
+  test('delays frames, connects and closes without an error, until it heals', async () => {
     const sim = new Simulation(1);
     const { near, far, address } = await connect(sim);
     const read = drain(far);
@@ -130,8 +130,8 @@ describe('a partition', () => {
     sim.network.partition('a', 'b');
     near.close();
     const { transport } = sim.host('a').environment();
-    const dials = [address, 'b:1'].map((to) => watch(transport.connect(to)));
-    const seen = () => [numbers(read), read.hasEnded, ...dials.map(({ state }) => state)];
+    const connects = [address, 'b:1'].map((to) => watch(transport.connect(to)));
+    const seen = () => [numbers(read), read.hasEnded, ...connects.map(({ state }) => state)];
     await sim.runFor(1e6);
     expect(seen()).toEqual([[], false, 'pending', 'pending']);
     sim.network.heal();
@@ -139,7 +139,7 @@ describe('a partition', () => {
     expect(seen()).toEqual([upTo(5), true, 'resolved', 'CONNECTION_REFUSED']);
   });
 
-  test('parts only the sides that it names, and heals by name', async () => {
+  test('separates only the sides that it names, and heals by name', async () => {
     const sim = new Simulation(1);
     for (const name of 'abcd') sim.host(name);
     const reachable = async (...pairs) => {

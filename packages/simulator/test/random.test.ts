@@ -4,7 +4,7 @@ import { upTo } from './support.js';
 
 const draws = (random) => upTo(5).map(() => random.next());
 
-/** Pearson's statistic for 16 equal bins. Chance passes 45 once in 10,000 times. */
+/** Pearson's statistic for 16 equal bins. Uniform numbers exceed 45 once in 10,000 times. */
 function chiSquare(values) {
   const expected = values.length / 16;
   const counts = upTo(16).map(
@@ -41,7 +41,7 @@ test('a fork depends on its seed and its names, and on no draw', () => {
   expect(new Set(sources.flatMap(draws)).size).toBe(25);
 });
 
-test('draws are even: within one source, across neighbouring seeds and across like names', () => {
+test('draws are uniform: within one source, across neighbouring seeds and across similar names', () => {
   const random = seededRandom(1);
   expect(chiSquare(upTo(8000).map(random.next))).toBeLessThan(45);
   expect(chiSquare([...random.bytes(8000)].map((byte) => byte / 256))).toBeLessThan(45);

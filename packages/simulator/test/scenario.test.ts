@@ -19,7 +19,7 @@ async function count(cluster, mapMs, conf = {}) {
   return cluster.cat('/out/part-r-00000');
 }
 
-test('a file outlives a rack, and gets its replicas back', async () => {
+test('a file survives a rack, and gets its replicas back', async () => {
   const cluster = await simulateCluster({ nodes: 6, racks: 2 });
   await cluster.run(cluster.put('/a', 'Dear diary'));
   expect(cluster.loseRack('/rack1')).toEqual(['node1', 'node3', 'node5']);
@@ -40,7 +40,7 @@ test('a damaged replica is found and replaced', async () => {
   expect(cluster.eventsOf('replica.corrupt')).toMatchObject([{ host: 'node2' }]);
 });
 
-test('a job outlives crashes of a node and of both masters', async () => {
+test('a job survives crashes of a node and of both masters', async () => {
   const cluster = await simulateCluster();
   const counting = count(cluster, 2000);
   await cluster.runUntil('attempt.started');
@@ -51,7 +51,7 @@ test('a job outlives crashes of a node and of both masters', async () => {
   expect(cluster.eventsOf('job.resumed')).toHaveLength(1);
 });
 
-test('a partition holds a call up until it heals', async () => {
+test('a partition delays a call until it heals', async () => {
   const cluster = await simulateCluster({ mapReduce: false });
   cluster.partition('client');
   let isDone = false;
@@ -62,7 +62,7 @@ test('a partition holds a call up until it heals', async () => {
   await cluster.runUntil(() => isDone, 100);
 });
 
-test('slowness stretches the work that is under way, until it heals', async () => {
+test('a slow host slows the work in progress, until it heals', async () => {
   const cluster = await simulateCluster({ nodes: 1, slots: { map: 4, reduce: 1 } });
   const counting = count(cluster, 4000);
   await cluster.runUntil('attempt.started');
@@ -76,7 +76,7 @@ test('slowness stretches the work that is under way, until it heals', async () =
   expect(await cluster.run(counting)).toBe(COUNTS);
 });
 
-test('a slow map shows how far it is, and so gets a second attempt (MR-14)', async () => {
+test('a slow map reports its progress, and so gets a speculative attempt (MR-14)', async () => {
   const cluster = await simulateCluster({ nodes: 2, slots: { map: 1, reduce: 1 } });
   cluster.slow('node1', 20);
   const conf = { 'mapred.max.split.size': '4', 'howdah.speculative.lag.ms': '5000' };
@@ -103,7 +103,7 @@ test('a NameNode with a full disk stops, and starts again once there is room', a
   await cluster.run(cluster.hdfs.mkdirs('/a'));
 });
 
-test("an outsider's scheduler decides", async () => {
+test("a user's scheduler decides", async () => {
   const scheduler = () => ({
     assign: ({ tracker, jobs }) =>
       ['map', 'reduce'].flatMap((type) =>
@@ -119,7 +119,7 @@ test("an outsider's scheduler decides", async () => {
   expect(hosts).toEqual(Array(5).fill('node3'));
 });
 
-test('a verb that would hit nothing is refused', async () => {
+test('a fault that would affect nothing is refused', async () => {
   const cluster = await simulateCluster();
   expect(() => cluster.crash('node4')).toThrow(/no host called node4.*node1 to node3/);
   expect(() => cluster.loseRack('rack1')).toThrow(/no rack rack1/);

@@ -13,7 +13,7 @@ function simulated(make) {
 export function simulatedNetwork() {
   return simulated((sim) => ({
     ...sim.host('server').environment().transport,
-    // Dials come from another host, so that every frame crosses the network.
+    // Connections come from another host, so that every frame crosses the network.
     connect: sim.host('client').environment().transport.connect,
   }));
 }

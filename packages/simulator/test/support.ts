@@ -4,7 +4,7 @@ export const upTo = (length: number) => Array.from({ length }, (_, i) => i);
 export const ascii = (text: string) => new TextEncoder().encode(text);
 export const textOf = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
 
-/** How a promise stands: 'pending', 'resolved' or the code of its error. */
+/** The state of a promise: 'pending', 'resolved' or the code of its error. */
 export function watch(promise: Promise<unknown>) {
   const watched = { state: 'pending' };
   promise.then(
@@ -21,7 +21,7 @@ export async function outcomes(attempt: (sim: Simulation) => Promise<unknown>, s
   return [...seen].sort();
 }
 
-/** A new connection between two hosts: the end that dialled, and the end that was accepted. */
+/** A new connection between two hosts: the end that connected, and the end that was accepted. */
 export async function connect(sim: Simulation, from = 'a', to = 'b') {
   let far;
   const { address } = await sim.run(

@@ -9,27 +9,27 @@ import { capacity } from '@howdah/scheduler-capacity';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import { SimulatedCluster } from '../scenario/simulated-cluster.js';
-import { Aftermath } from './aftermath.js';
+import { FinalCheck } from './final-check.js';
 import { watchCommits } from './checkers/commits.js';
 import { watchDaemons } from './checkers/errors.js';
-import { DATA_FOLDER, type PromisedFile } from './checkers/files.js';
+import { DATA_FOLDER, type ExpectedFile } from './checkers/files.js';
 import { watchIds } from './checkers/ids.js';
 import { watchLostMaps } from './checkers/lost-maps.js';
 import { watchSlots } from './checkers/slots.js';
 import { Violation, type CheckerName } from './checkers/violation.js';
 import type { Plan } from './plan/plan.js';
-import { Saboteur } from './saboteur.js';
+import { FaultInjector } from './fault-injector.js';
 import { balance } from './workload/balancer.js';
 import { Jobs } from './workload/jobs.js';
 import { read, readAfterDamage } from './workload/reader.js';
 import { Writer } from './workload/writer.js';
 
-/** From then on, a fault strikes only while another is in force. */
-const STORM_MS = 30_000;
+/** After this time, a new fault is injected only while another is still active. */
+const FAULT_WINDOW_MS = 30_000;
 /** How long the work may go on after the last fault. */
-const WORK_MS = 600_000;
-/** Room for the slowest plan, which waits for a lease's hard limit at every step. */
-const RUN_MS = 12 * 3_600_000;
+const WORK_LIMIT_MS = 600_000;
+/** Enough for the slowest plan, which waits for a lease's hard limit at every step. */
+const RUN_LIMIT_MS = 12 * 3_600_000;
 
 const SCHEDULERS: Readonly<Record<Plan['scheduler'], SchedulerFactory>> = {
   fifo,
@@ -45,43 +45,59 @@ const SCHEDULERS: Readonly<Record<Plan['scheduler'], SchedulerFactory>> = {
     }),
 };
 
-/** What may be changed about a run, beside its plan. */
+/** The options of {@link play}. */
 export interface PlayOptions {
-  /** Takes the place of the plan's scheduler. */
+  /** Replaces the plan's scheduler. */
   readonly scheduler?: SchedulerFactory;
-  /** Takes each event as it happens. */
+  /** Is called with each event as it happens. */
   readonly onEvent?: EventSink;
 }
 
-/** What a checker has found. */
+/** A violation of the spec that a checker found. */
 export interface Finding {
-  /** Which checker. */
   readonly checker: CheckerName;
-  /** What is wrong. */
+  /** A sentence such as `Byte 3 of /data/writer1-1 is not the one that was written.` */
   readonly problem: string;
-  /** When it noticed, in virtual time. */
+  /** Virtual time since the start of the run. */
   readonly atMs: number;
 }
 
-/** How a run went. */
-export interface Outcome {
-  /** The first promise that it broke, if it broke any. It ends there. */
+/** The result of {@link play}. */
+export interface RunResult {
+  /** The first violation, which ends the run. A correct run has none. */
   readonly finding?: Finding;
-  /** All that happened. */
   readonly events: readonly HowdahEvent[];
-  /** How many of the planned faults struck. */
+  /** How many faults were injected. A fault whose event never happens is not. */
   readonly faults: number;
-  /** How much virtual time it took. */
   readonly simulatedMs: number;
 }
 
-/** Carries out a plan while the checkers watch: work under faults, and then the healing. */
-export async function play(plan: Plan, options: PlayOptions = {}): Promise<Outcome> {
+/**
+ * Runs a plan on a new simulated cluster, and checks the run against the spec. A violation does not
+ * throw: it is the result's `finding`.
+ *
+ * ```text
+ * start ──> workload, with faults ──> faults end ──> final check ──> last failure ──> final check
+ *   └──────────────────── the event checkers see every event ────────────────────────────┘
+ * ```
+ *
+ * @example
+ * ```ts
+ * const plan = planOf(17);
+ * const { finding } = await play(plan);
+ * if (finding) console.log((await shrink({ plan, finding })).plan.faults.map(describeFault));
+ * ```
+ *
+ * @see [Campaigns](manual:simulator#howdah-sim)
+ * @see [HDFS-6](manual:spec/hdfs#hdfs-6)
+ * @see [MR-27](manual:spec/mapreduce#mr-27)
+ */
+export async function play(plan: Plan, options: PlayOptions = {}): Promise<RunResult> {
   const { scheduler = SCHEDULERS[plan.scheduler], onEvent } = options;
   const cluster = new SimulatedCluster({ ...plan, scheduler, mapReduce: plan.jobs.length > 0 });
-  const files: PromisedFile[] = [];
+  const files: ExpectedFile[] = [];
   const jobs = new Jobs(cluster, plan);
-  const saboteur = new Saboteur(cluster, jobs);
+  const injector = new FaultInjector(cluster, jobs);
   const watchers = [
     watchCommits(),
     watchIds(),
@@ -99,47 +115,47 @@ export async function play(plan: Plan, options: PlayOptions = {}): Promise<Outco
       }
     });
   });
-  const running = direct(cluster, plan, files, jobs, saboteur);
+  const running = runPhases(cluster, plan, files, jobs, injector);
   const finding = await cluster
-    .run(Promise.race([violated, readAfterDamage(cluster, files), running]), RUN_MS)
+    .run(Promise.race([violated, readAfterDamage(cluster, files), running]), RUN_LIMIT_MS)
     .then(
       () => undefined,
       (error: unknown) => findingOf(error, cluster.elapsedMs),
     );
   const { events, elapsedMs: simulatedMs } = cluster;
-  return { finding, events, faults: saboteur.struck.length, simulatedMs };
+  return { finding, events, faults: injector.injected.length, simulatedMs };
 }
 
-async function direct(
+async function runPhases(
   cluster: SimulatedCluster,
   plan: Plan,
-  files: PromisedFile[],
+  files: ExpectedFile[],
   jobs: Jobs,
-  saboteur: Saboteur,
+  injector: FaultInjector,
 ): Promise<void> {
   await cluster.start();
   await Promise.all([makeDataFolder(cluster, plan), jobs.prepare()]);
 
   const work = Promise.all([
-    ...plan.writers.map((sessions, index) =>
-      new Writer(cluster, `writer${index + 1}`, plan, files).run(sessions),
+    ...plan.writers.map((steps, index) =>
+      new Writer(cluster, `writer${index + 1}`, plan, files).run(steps),
     ),
     read(cluster, files, plan.readPausesMs),
     jobs.run(),
     plan.balancerAtMs === undefined || balance(cluster, plan.balancerAtMs),
   ]);
-  saboteur.arm(plan.faults);
-  await Promise.race([work, cluster.sleep(STORM_MS)]);
-  const late = saboteur.finish().then(() => cluster.sleep(WORK_MS));
+  injector.schedule(plan.faults);
+  await Promise.race([work, cluster.sleep(FAULT_WINDOW_MS)]);
+  const late = injector.finish().then(() => cluster.sleep(WORK_LIMIT_MS));
   if (await Promise.race([work.then(() => false), late.then(() => true)])) {
-    const problem = `The work is unfinished ${WORK_MS / 1000} s after the last fault.`;
+    const problem = `The work is unfinished ${WORK_LIMIT_MS / 1000} s after the last fault.`;
     throw new Violation('progress', [problem, ...jobs.describeUnfinished()].join('\n'));
   }
-  await saboteur.finish();
+  await injector.finish();
 
-  const aftermath = new Aftermath(cluster, plan, files, jobs);
-  await aftermath.settle();
-  await aftermath.finale();
+  const finalCheck = new FinalCheck(cluster, plan, files, jobs);
+  await finalCheck.waitUntilHealthy();
+  await finalCheck.runLastFailure();
 }
 
 async function makeDataFolder({ hdfs }: SimulatedCluster, plan: Plan): Promise<void> {
@@ -149,7 +165,7 @@ async function makeDataFolder({ hdfs }: SimulatedCluster, plan: Plan): Promise<v
 }
 
 function findingOf(error: unknown, elapsedMs: number): Finding {
-  const otherwise = hasCode(error, 'SIMULATION_STUCK') ? 'progress' : 'errors';
-  const checker = error instanceof Violation ? error.checker : otherwise;
+  const fallback = hasCode(error, 'SIMULATION_STUCK') ? 'progress' : 'errors';
+  const checker = error instanceof Violation ? error.checker : fallback;
   return { checker, problem: messageOf(error), atMs: Math.floor(elapsedMs) };
 }

@@ -1,23 +1,21 @@
 import type { Plan } from './plan/plan.js';
-import { play, type Finding, type Outcome } from './play.js';
+import { play, type Finding, type RunResult } from './play.js';
 
-/** A plan that fails, and how. */
+/** A plan, and the violation that running it causes. */
 export interface Failure {
-  /** The plan. */
   readonly plan: Plan;
-  /** What the checker found. */
   readonly finding: Finding;
 }
 
 /**
- * The same plan with the fewest of its faults that make the same checker complain. It tries no
- * fault, then each alone, then each pair, and so on: leaving one out shifts all that follows, so a
- * greedy search would often stop short.
- * @param run - Plays a plan in the way that the failure came about.
+ * Finds the smallest subset of a plan's faults that makes the same checker fail. It tries no fault,
+ * then each fault alone, then each pair, and so on. Removing one fault changes the timing of all
+ * later events, so a greedy search would often miss the smallest subset.
+ * @param run - Runs a plan with the options of the run that failed.
  */
 export async function shrink(
   failure: Failure,
-  run: (plan: Plan) => Promise<Pick<Outcome, 'finding'>> = play,
+  run: (plan: Plan) => Promise<Pick<RunResult, 'finding'>> = play,
 ): Promise<Failure> {
   const all = failure.plan.faults;
   for (let size = 0; size < all.length; size++) {

@@ -1,24 +1,23 @@
-/** What a {@link TimerHeap} holds. */
+/** An entry of a {@link TimerHeap}. */
 export interface Timed {
   /** When it is due, in whole microseconds, which add up exactly. */
   dueUs: number;
-  /** Breaks ties: first come, first served. Kept by the heap. */
+  /** Among entries that are due together, the lowest comes first. The heap sets it. */
   order: number;
-  /** Its place in the heap, or -1 outside it. Kept by the heap. */
+  /** Its position in the heap, or -1 outside it. The heap sets it. */
   index: number;
 }
 
-/** A binary heap, earliest first. Entries know their place, so any one can leave at once. */
+/** A binary heap, earliest first. Each entry stores its position, so removal needs no search. */
 export class TimerHeap<T extends Timed> {
   private readonly entries: T[] = [];
   private nextOrder = 0;
 
-  /** Every entry, in no useful order. */
+  /** In heap order, which is not sorted. */
   get all(): readonly T[] {
     return this.entries;
   }
 
-  /** The entry that is due first. */
   get first(): T | undefined {
     return this.entries[0];
   }

@@ -1,18 +1,17 @@
 import { Subscription, type SchedulerAction } from 'rxjs';
 import { TimerHeap, type Timed } from './timer-heap.js';
 
-/** What RxJS hands to a scheduler. It may ask to run again, through `this`. */
+/** The callback that RxJS gives to a scheduler. It can schedule itself again through `this`. */
 export type Work<State> = (this: SchedulerAction<State>, state?: State) => void;
 
-/** The present moment, and the timers still to come. */
+/** The current time, and the pending timers. */
 export class Timeline {
   /** Microseconds since the start. */
   nowUs = 0;
-  /** What is due, and when. */
-  readonly timers = new TimerHeap<Timed & Pick<Timer<unknown>, 'life' | 'fire'>>();
+  readonly timers = new TimerHeap<Timed & Pick<Timer<unknown>, 'signal' | 'fire'>>();
 }
 
-/** One piece of work on a {@link Timeline}. Unsubscribing takes it off. */
+/** One callback on a {@link Timeline}. Unsubscribing cancels it. */
 export class Timer<State> extends Subscription implements SchedulerAction<State>, Timed {
   dueUs = 0;
   order = 0;
@@ -23,7 +22,7 @@ export class Timer<State> extends Subscription implements SchedulerAction<State>
     private readonly timeline: Timeline,
     private readonly work: Work<State>,
     /** Once this is aborted, the timer cannot be set. */
-    readonly life?: AbortSignal,
+    readonly signal?: AbortSignal,
   ) {
     super();
   }
@@ -32,17 +31,16 @@ export class Timer<State> extends Subscription implements SchedulerAction<State>
   schedule(state?: State, delayMs = 0): Subscription {
     const { timers, nowUs } = this.timeline;
     timers.remove(this);
-    if (this.closed || this.life?.aborted || delayMs === Infinity) return this;
+    if (this.closed || this.signal?.aborted || delayMs === Infinity) return this;
     this.state = state;
     this.dueUs = nowUs + toMicroseconds(delayMs);
     timers.add(this);
     return this;
   }
 
-  /** Does the work. */
   fire(): void {
     this.work(this.state);
-    // As with RxJS's own timers, one that is not set again lets go of whatever holds it.
+    // As in RxJS, a timer that is not set again removes itself from its parent subscription.
     if (this.index < 0) this.unsubscribe();
   }
 
@@ -52,7 +50,7 @@ export class Timer<State> extends Subscription implements SchedulerAction<State>
   }
 }
 
-/** A delay in the timeline's unit. One that is negative or not a number is no delay. */
+/** Converts a delay to the timeline's unit. A negative delay or NaN counts as 0. */
 export function toMicroseconds(delayMs: number): number {
   return delayMs > 0 ? Math.round(delayMs * 1000) : 0;
 }

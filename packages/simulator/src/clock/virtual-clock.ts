@@ -6,23 +6,39 @@ import { Timeline, Timer, toMicroseconds, type Work } from './timer.js';
 /** When every simulation starts: the first moment of 2026, UTC. */
 export const START_MS = Date.UTC(2026, 0, 1);
 
-/** How much virtual time `run` and `runUntil` allow, unless they are told otherwise: an hour. */
-export const DEFAULT_LIMIT_MS = 3_600_000;
+/** The default limit of `run` and `runUntil`: one hour of virtual time. */
+const DEFAULT_LIMIT_MS = 3_600_000;
 
-/** More events than this at one instant are a loop that no time limit would ever end. */
+/** More events than this at one instant mean a loop, which a time limit would never stop. */
 const MAX_EVENTS_PER_INSTANT = 1_000_000;
 
 /**
- * Time that moves only when it is driven, by jumping to the next timer. Timers that are due together
- * fire in the order they were set. After each, every promise that can settle does so before the
- * next: computing takes no time.
+ * A `Clock` that stands still until it is run, and then jumps from one timer to the next. An hour
+ * of heartbeats therefore takes milliseconds.
  *
- * It has one driver at a time. What a timer throws, the driver throws.
+ * ```text
+ * fire the earliest timer ──> let every promise settle ──> done? ── yes ──> return
+ *           ^                                                │ no
+ *           └─────────── jump to the next timer <────────────┘
+ * ```
+ *
+ * Timers that are due together fire in the order in which they were set. Computing takes no virtual
+ * time. Only one call of `step`, `runFor`, `runUntil` or `run` may be in progress, and that call
+ * throws whatever a timer throws.
+ *
+ * @example
+ * ```ts
+ * const clock = new VirtualClock();
+ * clock.schedule(() => console.log(clock.elapsedMs), 60_000);
+ * await clock.runFor(3_600_000); // Prints 60000, without waiting.
+ * ```
+ *
+ * @see [The simulator](manual:simulator#hosts-disks-and-the-network)
  */
 export class VirtualClock implements Clock {
   private readonly timeline = new Timeline();
   private eventsThisInstant = 0;
-  private isDriven = false;
+  private isRunning = false;
 
   /** Whole milliseconds since 1970, as on a real clock. */
   now(): number {
@@ -34,7 +50,7 @@ export class VirtualClock implements Clock {
     return this.timeline.nowUs / 1000;
   }
 
-  /** How many timers are set. One that was cancelled is gone at once. */
+  /** How many timers are set. Cancelled timers do not count. */
   get pendingTimers(): number {
     return this.timeline.timers.all.length;
   }
@@ -44,30 +60,30 @@ export class VirtualClock implements Clock {
     return new Timer(this.timeline, work).schedule(state, delayMs);
   }
 
-  /** This clock as one process sees it: once `life` is aborted, its timers never fire. */
-  during(life: AbortSignal): Clock {
+  /** A view of this clock for one process. Once `signal` is aborted, its timers never fire. */
+  during(signal: AbortSignal): Clock {
     const { timeline } = this;
-    life.addEventListener('abort', () => {
-      const orphans = timeline.timers.all.filter((timer) => timer.life === life);
-      for (const timer of orphans) timeline.timers.remove(timer);
+    signal.addEventListener('abort', () => {
+      const own = timeline.timers.all.filter((timer) => timer.signal === signal);
+      for (const timer of own) timeline.timers.remove(timer);
     });
     return {
       now: () => this.now(),
       schedule: <State>(work: Work<State>, delayMs?: number, state?: State) =>
-        new Timer(timeline, work, life).schedule(state, delayMs),
+        new Timer(timeline, work, signal).schedule(state, delayMs),
     };
   }
 
   /** Fires the next timer, and tells whether there was one. */
   async step(): Promise<boolean> {
-    let looks = 0;
-    return this.drive(() => looks++ > 0, Infinity);
+    let checks = 0;
+    return this.fireUntil(() => checks++ > 0, Infinity);
   }
 
-  /** Lets `durationMs` pass, its very end included. `Infinity` runs until no timer is left. */
+  /** Runs for `durationMs`, inclusive. `Infinity` runs until no timer is left. */
   async runFor(durationMs: number): Promise<void> {
     const endUs = this.timeline.nowUs + toMicroseconds(durationMs);
-    await this.drive(() => false, durationMs);
+    await this.fireUntil(() => false, durationMs);
     if (endUs < Infinity) this.advanceTo(endUs);
   }
 
@@ -76,7 +92,7 @@ export class VirtualClock implements Clock {
    * @throws `SIMULATION_STUCK` when no timer is left, or after `limitMs`.
    */
   async runUntil(isDone: () => boolean, limitMs = DEFAULT_LIMIT_MS): Promise<void> {
-    if (await this.drive(isDone, limitMs)) return;
+    if (await this.fireUntil(isDone, limitMs)) return;
     const problem =
       this.pendingTimers > 0
         ? `Still waiting after ${limitMs / 1000} s of virtual time.`
@@ -86,7 +102,7 @@ export class VirtualClock implements Clock {
   }
 
   /**
-   * Runs until `work` settles, and then settles as it did.
+   * Runs until `work` settles, and returns its value or throws its error.
    * @throws `SIMULATION_STUCK` when no timer is left, or after `limitMs`.
    */
   async run<T>(work: PromiseLike<T> | (() => PromiseLike<T>), limitMs?: number): Promise<T> {
@@ -98,15 +114,15 @@ export class VirtualClock implements Clock {
     return promise;
   }
 
-  /** Fires timers until `isDone()`, and tells whether that came within `limitMs`. */
-  private async drive(isDone: () => boolean, limitMs: number): Promise<boolean> {
-    if (this.isDriven) {
+  /** Fires timers until `isDone()`, and returns whether that happened within `limitMs`. */
+  private async fireUntil(isDone: () => boolean, limitMs: number): Promise<boolean> {
+    if (this.isRunning) {
       const wayOut = 'Inside `run`, await the work itself, or `sleep` on the clock.';
-      throw new HowdahError('INVALID_ARGUMENT', `The clock is already being driven. ${wayOut}`);
+      throw new HowdahError('INVALID_ARGUMENT', `The clock is already running. ${wayOut}`);
     }
     const { timeline } = this;
     const endUs = timeline.nowUs + toMicroseconds(limitMs);
-    this.isDriven = true;
+    this.isRunning = true;
     try {
       for (await settle(); !isDone(); await settle()) {
         const timer = timeline.timers.first;
@@ -121,7 +137,7 @@ export class VirtualClock implements Clock {
       }
       return true;
     } finally {
-      this.isDriven = false;
+      this.isRunning = false;
     }
   }
 

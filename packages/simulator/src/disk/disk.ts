@@ -6,30 +6,51 @@ import {
   type Storage,
 } from '@howdah/contracts';
 import { find, type Observable, type Subscription } from 'rxjs';
-import type { Life } from '../life.js';
+import type { Incarnation } from '../incarnation.js';
 import type { DiskCall, DiskFailure, Drive } from './drive.js';
 import { SimulatedStorage } from './simulated-storage.js';
 
 /** What a {@link Disk} needs of its host. */
 export interface DiskHost {
-  /** The host's present life, or a new one if it is down. */
-  life(): Life;
+  /** The host's current incarnation. Calling this starts a host that is down. */
+  incarnation(): Incarnation;
   crash(): void;
   readonly report: Reporter;
 }
 
 /**
- * One of a host's disks, and what can go wrong with it. It outlives the host's crashes. A daemon
- * uses it through {@link open}; the rest is for the test, and takes no time.
+ * A simulated disk, with methods that inject faults. Its files remain when the host crashes, apart
+ * from data that was not synced. A daemon uses it through {@link open}. The other methods are for
+ * the test, and take no virtual time.
  *
- * It is strict where the `Storage` port only asks: a second writer on a file, two calls at once on a
- * writer, and renaming, truncating or deleting a file that has one all throw `INVALID_ARGUMENT`.
+ * ```text
+ * daemon ── open() ──> Storage ── delay, injected errors ──> files: [ synced | not synced ]
+ * test ──── fail, fill, slow, flipBit, crashAtCall ────┘                       ^ a crash may lose this
+ * ```
+ *
+ * It enforces rules that the `Storage` port only states. These all throw `INVALID_ARGUMENT`: a
+ * second writer on a file, two calls at once on a writer, and renaming, truncating or deleting a
+ * file that has a writer.
+ *
+ * @example
+ * ```ts
+ * const sim = new Simulation(1);
+ * const disk = sim.host('node1').disk();
+ * const file = await sim.run(disk.open().create('edits'));
+ * disk.fail({ method: 'writer.sync', times: 1 });
+ * await sim.run(file.sync()).catch((error) => console.log(error.code)); // IO_ERROR
+ * ```
+ *
+ * @see [The simulator](manual:simulator#hosts-disks-and-the-network)
+ * @see [The storage spec](manual:spec/storage)
  */
 export class Disk {
-  /** Every call, just before and just after its effect. A subscriber may cause any fault on the spot. */
+  /**
+   * Emits each call twice: just before and just after its effect. A subscriber may inject a fault.
+   */
   readonly calls$: Observable<DiskCall>;
 
-  /** A `Host` makes its own. */
+  /** Use `Host.disk` to get one. */
   constructor(
     /** Its name on its host, and the `location` of its storage. */
     readonly name: string,
@@ -41,10 +62,10 @@ export class Disk {
 
   /** The disk as a `Storage`, for one process, until the next crash. It starts a host that is down. */
   open(): Storage {
-    return new SimulatedStorage(this.name, this.drive, this.host.life());
+    return new SimulatedStorage(this.name, this.drive, this.host.incarnation());
   }
 
-  /** How many storage calls it has served, over all lives. */
+  /** How many storage calls it has served, counting those before a crash. */
   get callCount(): number {
     return this.drive.callCount;
   }
@@ -64,12 +85,15 @@ export class Disk {
 
   /**
    * Crashes the host in the `count`-th storage call from now (1 is the next), just before or just
-   * after that call takes effect. Either way it never returns. Unsubscribe to disarm; the
-   * subscription is `closed` once the crash has come.
+   * after that call takes effect. Either way it never returns. Unsubscribe to cancel. The
+   * subscription is `closed` once the crash has happened.
    */
   crashAtCall(count: number, moment: DiskCall['moment'] = 'before'): Subscription {
     if (!Number.isInteger(count) || count < 1) {
-      throw new HowdahError('INVALID_ARGUMENT', `Calls are counted from 1, so not ${count}.`);
+      throw new HowdahError(
+        'INVALID_ARGUMENT',
+        `Calls are counted from 1, but the count is ${count}.`,
+      );
     }
     const number = this.callCount + count;
     return this.calls$
@@ -89,16 +113,16 @@ export class Disk {
     this.report('fault.ended', 'disk-error');
   }
 
-  /** Fills it with somebody else's data, until at most `leaveBytes` are free. */
+  /** Uses up free space until at most `leaveBytes` are left, as another program's files would. */
   fill(leaveBytes = 0): void {
     const { volume } = this.drive;
-    volume.ballastBytes += Math.max(0, volume.freeBytes - leaveBytes);
+    volume.reservedBytes += Math.max(0, volume.freeBytes - leaveBytes);
     this.report('fault.injected', 'disk-full');
   }
 
   /** Undoes {@link fill}. */
   makeRoom(): void {
-    this.drive.volume.ballastBytes = 0;
+    this.drive.volume.reservedBytes = 0;
     this.report('fault.ended', 'disk-full');
   }
 
@@ -118,7 +142,7 @@ export class Disk {
     offset ??= random.below(bytes.length);
     const byte = bytes[offset];
     if (byte === undefined) {
-      const problem = `${file} has ${bytes.length} bytes, so none at offset ${offset}.`;
+      const problem = `${file} has ${bytes.length} bytes, so offset ${offset} is out of range.`;
       throw new HowdahError('INVALID_ARGUMENT', problem);
     }
     bytes[offset] = byte ^ (1 << random.below(8));

@@ -1,7 +1,7 @@
 import { HowdahError } from '@howdah/contracts';
 import { sleep } from '@howdah/flow';
 import { Subject } from 'rxjs';
-import type { Life } from '../life.js';
+import type { Incarnation } from '../incarnation.js';
 import type { SeededRandom } from '../random.js';
 import { Volume } from './volume.js';
 
@@ -9,7 +9,7 @@ import { Volume } from './volume.js';
 export interface DiskOptions {
   /** By default 1 TiB. Only what is written takes memory. */
   readonly capacityBytes?: number;
-  /** The least and the greatest time of a call. By default 0.05 to 0.5. */
+  /** The minimum and maximum time of a call. By default 0.05 to 0.5. */
   readonly latencyMs?: readonly [number, number];
   /** The same for a call that makes something durable. By default 1 to 8. */
   readonly syncMs?: readonly [number, number];
@@ -33,29 +33,26 @@ export type DiskMethod =
   | 'writer.sync'
   | 'writer.close';
 
-/** A storage call, just before or just after it takes effect. Its caller is still waiting. */
+/** A storage call, just before or just after it takes effect. It has not yet returned. */
 export interface DiskCall {
   /** Its number on this disk, from 1. */
   readonly number: number;
-  /** What was called. */
   readonly method: DiskMethod;
   /** The file, where there is one. For a rename, its old name. */
   readonly file?: string;
-  /** Which side of its effect this is. */
   readonly moment: 'before' | 'after';
 }
 
-/** Which calls fail. Whatever is left out matches anything. */
+/** Which calls fail. A field that is left out matches every call. */
 export interface DiskFailure {
-  /** Only calls of this method. */
   readonly method?: DiskMethod;
   /** Only calls on this file, or on files whose names match. */
   readonly file?: string | RegExp;
-  /** Only so many calls. */
+  /** How many calls fail. By default all of them, until `Disk.repair`. */
   readonly times?: number;
 }
 
-/** What a {@link Drive} is asked to do. */
+/** A call to a {@link Drive}. Its size adds to its duration. */
 export type Request = Pick<DiskCall, 'method' | 'file'> & { readonly sizeBytes?: number };
 
 const DURABLE_METHODS: ReadonlySet<DiskMethod> = new Set([
@@ -66,15 +63,13 @@ const DURABLE_METHODS: ReadonlySet<DiskMethod> = new Set([
   'writer.close',
 ]);
 
-/** The machinery around a {@link Volume}: it takes time over each call, and may fail it. */
+/** Adds delays and injected errors to the calls on a {@link Volume}. */
 export class Drive {
-  /** What it holds. */
   readonly volume: Volume;
-  /** Each call, before and after it takes effect. */
   readonly calls = new Subject<DiskCall>();
-  /** How many calls have come to their turn. */
+  /** How many calls have reached the moment `before`. */
   callCount = 0;
-  /** The failures in force, and how many more calls each will hit. */
+  /** The active failures, and how many more calls each will fail. */
   failures: (DiskFailure & { timesLeft: number })[] = [];
   /** How many times longer than usual its calls take. */
   slowdown = 1;
@@ -91,19 +86,19 @@ export class Drive {
    * Makes one call. Its `effect` comes halfway through, so a crash meanwhile may fall on either side
    * of it. Calls that overlap take effect in any order.
    */
-  perform<T>(life: Life, request: Request, effect: () => T): Promise<T> {
-    return life.guard(async () => {
+  perform<T>(incarnation: Incarnation, request: Request, effect: () => T): Promise<T> {
+    return incarnation.guard(async () => {
       const halfMs = this.durationMs(request) / 2;
-      await sleep(life.clock, halfMs);
+      await sleep(incarnation.clock, halfMs);
       const call = { number: ++this.callCount, method: request.method, file: request.file };
       this.calls.next({ ...call, moment: 'before' });
-      return life.guard(async () => {
+      return incarnation.guard(async () => {
         try {
           this.failIfDue(request);
           return effect();
         } finally {
           this.calls.next({ ...call, moment: 'after' });
-          await sleep(life.clock, halfMs);
+          await sleep(incarnation.clock, halfMs);
         }
       });
     });

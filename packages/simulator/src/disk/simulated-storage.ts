@@ -5,12 +5,12 @@ import {
   type StorageSpace,
   type StorageWriter,
 } from '@howdah/contracts';
-import type { Life } from '../life.js';
+import type { Incarnation } from '../incarnation.js';
 import type { Drive, Request } from './drive.js';
 import type { StoredFile } from './stored-file.js';
 import type { Volume } from './volume.js';
 
-/** One process's use of a simulated disk. */
+/** The `Storage` through which one process uses a simulated disk. */
 export class SimulatedStorage implements Storage {
   private readonly volume: Volume;
   private readonly openFiles = new Set<StoredFile>();
@@ -19,7 +19,7 @@ export class SimulatedStorage implements Storage {
   constructor(
     readonly location: string,
     private readonly drive: Drive,
-    private readonly life: Life,
+    private readonly incarnation: Incarnation,
   ) {
     this.volume = drive.volume;
   }
@@ -67,7 +67,7 @@ export class SimulatedStorage implements Storage {
   }
 
   list(): Promise<string[]> {
-    // The port promises no order, so a caller that counts on one should find out here.
+    // The port promises no order. Shuffling exposes a caller that depends on one.
     return this.call({ method: 'list' }, () => this.drive.random.shuffle(this.volume.names()));
   }
 
@@ -89,15 +89,15 @@ export class SimulatedStorage implements Storage {
   }
 
   close(): Promise<void> {
-    return this.life.guard(async () => this.release());
+    return this.incarnation.guard(async () => this.release());
   }
 
   crash(): Promise<Storage> {
-    return this.life.guard(async () => {
+    return this.incarnation.guard(async () => {
       this.checkOpen();
       this.release();
       this.volume.crash(this.drive.random);
-      return new SimulatedStorage(this.location, this.drive, this.life);
+      return new SimulatedStorage(this.location, this.drive, this.incarnation);
     });
   }
 
@@ -107,13 +107,13 @@ export class SimulatedStorage implements Storage {
     this.openFiles.add(file);
 
     const call = (request: Omit<Request, 'file'>, effect: () => void): Promise<void> =>
-      this.life.guard(async () => {
+      this.incarnation.guard(async () => {
         if (closing) throw new HowdahError('CLOSED', `The writer of ${name} is closed.`);
-        if (isBusy) throw overlap(name);
+        if (isBusy) throw overlapError(name);
         isBusy = true;
         await this.call({ ...request, file: name }, effect).finally(() => (isBusy = false));
       });
-    const letGo = (): void => {
+    const releaseFile = (): void => {
       if (this.openFiles.delete(file)) file.hasWriter = false;
     };
     return {
@@ -122,13 +122,14 @@ export class SimulatedStorage implements Storage {
           this.volume.append(file, data),
         ),
       sync: () => call({ method: 'writer.sync' }, () => file.sync()),
-      // A close that fails still lets go of the file.
-      close: () => (closing ??= call({ method: 'writer.close' }, () => file.sync()).finally(letGo)),
+      // A close that fails still releases the file.
+      close: () =>
+        (closing ??= call({ method: 'writer.close' }, () => file.sync()).finally(releaseFile)),
     };
   }
 
   private call<T>(request: Request, effect: () => T): Promise<T> {
-    return this.drive.perform(this.life, request, () => {
+    return this.drive.perform(this.incarnation, request, () => {
       this.checkOpen();
       if (request.file !== undefined) checkName(request.file);
       return effect();
@@ -147,7 +148,7 @@ export class SimulatedStorage implements Storage {
   }
 }
 
-function overlap(name: string): HowdahError {
+function overlapError(name: string): HowdahError {
   const problem = `Two calls overlap on the writer of ${name}. Await each before the next.`;
   return new HowdahError('INVALID_ARGUMENT', problem);
 }

@@ -5,11 +5,9 @@ export class StoredFile {
   private buffer = new Uint8Array(0);
   private syncedBytes = 0;
 
-  /** Its length. */
   sizeBytes = 0;
   /** Whether its name is sure to survive a crash. */
   hasDurableName = false;
-  /** Whether a writer has it open. */
   hasWriter = false;
 
   /** Its bytes, not copied. */
@@ -17,7 +15,7 @@ export class StoredFile {
     return this.buffer.subarray(0, this.sizeBytes);
   }
 
-  /** Adds bytes that a crash may still take. */
+  /** Adds bytes, which a crash can lose until they are synced. */
   append(data: Uint8Array): void {
     const sizeBytes = this.sizeBytes + data.length;
     if (sizeBytes > this.buffer.length) {
@@ -29,13 +27,15 @@ export class StoredFile {
     this.sizeBytes = sizeBytes;
   }
 
-  /** Makes it durable as it stands. */
+  /** Makes the name and the current bytes durable. */
   sync(): void {
     this.syncedBytes = this.sizeBytes;
     this.hasDurableName = true;
   }
 
-  /** Drops, keeps or tears what was not synced, and tells whether the file itself is still there. */
+  /**
+   * Keeps all, part or none of the bytes that were not synced. Returns whether the file survives.
+   */
   crash(random: SeededRandom): boolean {
     if (!this.hasDurableName && random.below(2) === 0) return false;
     const tailBytes = this.sizeBytes - this.syncedBytes;

@@ -2,14 +2,13 @@ import { HowdahError } from '@howdah/contracts';
 import type { SeededRandom } from '../random.js';
 import { StoredFile } from './stored-file.js';
 
-/** What is on a disk. Every change is instant: time and faults are added around it. */
+/** The files on a disk. Every change is instant; a `Drive` adds the delays and the faults. */
 export class Volume {
   private readonly files = new Map<string, StoredFile>();
   private usedBytes = 0;
 
-  /** The room that somebody else's data takes. */
-  ballastBytes = 0;
-  /** Who holds its lock. */
+  /** The space that `Disk.fill` has used up. */
+  reservedBytes = 0;
   lockHolder?: object;
 
   constructor(
@@ -18,23 +17,20 @@ export class Volume {
     readonly capacityBytes: number,
   ) {}
 
-  /** What can still be written. */
   get freeBytes(): number {
-    return this.capacityBytes - this.usedBytes - this.ballastBytes;
+    return this.capacityBytes - this.usedBytes - this.reservedBytes;
   }
 
-  /** The name of every file. */
   names(): string[] {
     return [...this.files.keys()];
   }
 
-  /** How many bytes a read of this range would bring. */
+  /** How many bytes a read of this range would return. */
   readableBytes(name: string, offset: number, length: number): number {
     const sizeBytes = Math.min(length, (this.files.get(name)?.sizeBytes ?? 0) - offset);
     return sizeBytes > 0 ? sizeBytes : 0;
   }
 
-  /** The file called `name`. */
   file(name: string): StoredFile {
     const file = this.files.get(name);
     if (!file) throw new HowdahError('NOT_FOUND', `${this.label} has no file called ${name}.`);
@@ -50,7 +46,7 @@ export class Volume {
     return this.open(name);
   }
 
-  /** Gives a file its one writer. */
+  /** Opens a file for its only writer. */
   open(name: string): StoredFile {
     const file = this.idleFile(name);
     file.hasWriter = true;
@@ -67,11 +63,11 @@ export class Volume {
     }
   }
 
-  /** Cuts a file down, durably. */
+  /** Shortens a file, durably. */
   truncate(name: string, sizeBytes: number): void {
     const file = this.idleFile(name);
     if (sizeBytes > file.sizeBytes) {
-      const problem = `${name} has ${file.sizeBytes} bytes, so it cannot be cut to ${sizeBytes}.`;
+      const problem = `${name} has ${file.sizeBytes} bytes, so it cannot be truncated to ${sizeBytes}.`;
       throw new HowdahError('INVALID_ARGUMENT', problem);
     }
     this.usedBytes -= file.sizeBytes - sizeBytes;
@@ -95,7 +91,7 @@ export class Volume {
     this.files.delete(name);
   }
 
-  /** Frees the lock and every file, as the death of their processes does. */
+  /** Releases the lock and every open file, as the system does when a process ends. */
   release(): void {
     this.lockHolder = undefined;
     for (const file of this.files.values()) file.hasWriter = false;
@@ -110,7 +106,7 @@ export class Volume {
     }
   }
 
-  /** A real disk might let this slip, and another adapter not: so the simulation says it aloud. */
+  /** Some storage adapters allow changes to an open file and others do not, so this one refuses. */
   private idleFile(name: string): StoredFile {
     const file = this.file(name);
     if (!file.hasWriter) return file;

@@ -1,9 +1,9 @@
-/* Holds a scheduler that never waits against what chance alone predicts. */
-import { RIG, total } from './rig.js';
+/* Compares the locality of a scheduler that never waits with what random placement predicts. */
+import { CLUSTER, total } from './setup.js';
 
-/** Of a larger job, only the first maps count: see {@link checkFormula}. */
+/** Only the first maps of a large job count: see {@link checkFormula}. */
 const FIRST_MAPS = 10;
-/** A right scheduler is this far from the formula for about one seed in 15,000. */
+/** A correct scheduler is this far from the formula for about one seed in 15,000. */
 const MAX_DEVIATIONS = 4;
 const BANDS = [
   [1, 1],
@@ -12,19 +12,17 @@ const BANDS = [
   [11, Infinity],
 ] as const;
 
-/** A map, as it was given to a node. */
+/** The assignment of a map to a node. */
 export interface Launch {
-  /** The node. */
   readonly host: string;
   /** Whether the node holds its block. */
   readonly isLocal: boolean;
 }
 
-/** Some launches, against the formula. */
+/** The measured and the predicted locality of a group of maps. */
 export interface FormulaRow {
   /** How many blocks their jobs had left, such as `2 to 3`. */
   readonly blocksLeft: string;
-  /** How many launches. */
   readonly maps: number;
   /** How many of them were node-local. */
   readonly local: number;
@@ -32,7 +30,10 @@ export interface FormulaRow {
   readonly predicted: number;
 }
 
-/** How well launches agree with `chanceOfLocal`. */
+/**
+ * How well the measured locality agrees with 1 − (1 − R/M)^K, for R replicas, M nodes and K blocks
+ * left.
+ */
 export interface FormulaCheck {
   /** By the number of blocks left. */
   readonly rows: readonly FormulaRow[];
@@ -42,15 +43,15 @@ export interface FormulaCheck {
   readonly agrees: boolean;
 }
 
-/** The chance that a given node holds any of a job's `blocksLeft` blocks: 1 − (1 − R/M)^K. */
-export function chanceOfLocal(blocksLeft: number): number {
-  return 1 - (1 - RIG.replicas / RIG.nodes) ** blocksLeft;
+/** The probability that a given node holds any of a job's K remaining blocks: 1 − (1 − R/M)^K. */
+export function probabilityOfLocal(blocksLeft: number): number {
+  return 1 - (1 - CLUSTER.replicas / CLUSTER.nodes) ** blocksLeft;
 }
 
 /**
- * The formula is for a node picked by chance. One that has had a map of the job has used up its
- * share, and late in a large job the blocks left are just those that the nodes so far lacked. So only
- * a job's first maps count, and only on nodes that are new to it.
+ * The formula assumes a random node. A node that has already run a map of the job has one local
+ * block fewer, and late in a large job the remaining blocks are those that the earlier nodes did
+ * not have. So this counts only a job's first maps, and only on nodes that are new to the job.
  * @param jobs - All the launches of each job, in order.
  */
 export function checkFormula(jobs: readonly (readonly Launch[])[]): FormulaCheck {
@@ -67,11 +68,11 @@ export function checkFormula(jobs: readonly (readonly Launch[])[]): FormulaCheck
         most === Infinity ? `over ${least - 1}` : [...new Set([least, most])].join(' to '),
       maps: own.length,
       local: own.filter(({ isLocal }) => isLocal).length,
-      predicted: total(own.map(({ left }) => chanceOfLocal(left))),
+      predicted: total(own.map(({ left }) => probabilityOfLocal(left))),
     };
   });
   const variance = total(
-    counted.map(({ left }) => chanceOfLocal(left) * (1 - chanceOfLocal(left))),
+    counted.map(({ left }) => probabilityOfLocal(left) * (1 - probabilityOfLocal(left))),
   );
   const deviations =
     total(rows.map(({ local, predicted }) => local - predicted)) / Math.sqrt(variance);

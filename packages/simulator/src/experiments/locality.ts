@@ -5,7 +5,7 @@ import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import { seededRandom } from '../random.js';
 import { checkFormula, type FormulaCheck, type Launch } from './formula.js';
-import { putBlocks, RIG, startRig, timedJob, total } from './rig.js';
+import { putBlocks, CLUSTER, startCluster, timedJob, total } from './setup.js';
 
 /** Most jobs are small, and most of the work is in a few large ones. */
 const MIX = [
@@ -17,8 +17,8 @@ const MIX = [
 ] as const;
 const MEAN_GAP_MS = 1500;
 const MAP_MS = 10_000;
-/** The simulated network is never congested, so the price of a remote block is assumed. */
-const PRICE: Readonly<Record<Locality, number>> = {
+/** The simulated network is never congested, so the cost of a remote block is assumed. */
+const SLOWDOWN: Readonly<Record<Locality, number>> = {
   'node-local': 1,
   'rack-local': 1.5,
   'off-switch': 2,
@@ -39,25 +39,24 @@ export const POLICIES: readonly { name: string; waits: boolean; scheduler: Sched
   },
 ];
 
-/** How the jobs of one size fared. */
+/** The results of the jobs of one size. */
 export interface SizeResult {
-  /** How many maps each has. */
+  /** How many maps each job has. */
   readonly maps: number;
-  /** How many such jobs there are. */
   readonly jobs: number;
-  /** The share of their maps that ran on a node with the block. */
+  /** The fraction of their maps that ran on a node with the block. */
   readonly nodeLocal: number;
-  /** The share that ran there or in its rack. */
+  /** The fraction that ran on such a node, or in its rack. */
   readonly rackLocal: number;
   /** The mean time from submission to success. */
   readonly responseSeconds: number;
 }
 
-/** How the jobs fared under one scheduler. */
+/** The results of all the jobs under one scheduler. */
 export interface PolicyResult {
   /** Such as `FIFO`. */
   readonly name: string;
-  /** By the size of job. */
+  /** One for each size of job, smallest first. */
   readonly sizes: readonly SizeResult[];
   /** The time until the last job had ended. */
   readonly totalSeconds: number;
@@ -65,21 +64,18 @@ export interface PolicyResult {
   readonly formula?: FormulaCheck;
 }
 
-/** What {@link localityExperiment} found. */
+/** The result of {@link localityExperiment}. */
 export interface LocalityResult {
-  /** What replays it. */
   readonly seed: number;
-  /** The cluster. */
-  readonly cluster: typeof RIG;
+  readonly cluster: typeof CLUSTER;
   /** FIFO, fair sharing, and fair sharing with delay scheduling. */
   readonly policies: readonly PolicyResult[];
 }
 
 /** One job of the workload. */
 export interface Arrival {
-  /** When it is submitted. */
   readonly atMs: number;
-  /** How long each of its maps takes beside its block. */
+  /** How long each of its maps takes when it is node-local. */
   readonly mapsMs: readonly number[];
 }
 
@@ -88,7 +84,7 @@ export async function localityExperiment(seed = 1): Promise<LocalityResult> {
   const arrivals = workloadOf(seed);
   const policies: PolicyResult[] = [];
   for (const policy of POLICIES) policies.push(await runUnder(policy, arrivals, seed));
-  return { seed, cluster: RIG, policies };
+  return { seed, cluster: CLUSTER, policies };
 }
 
 function workloadOf(seed: number): Arrival[] {
@@ -110,7 +106,7 @@ export async function runUnder(
   arrivals: readonly Arrival[],
   seed: number,
 ): Promise<PolicyResult> {
-  const cluster = await startRig(seed, HEARTBEAT_MS, scheduler);
+  const cluster = await startCluster(seed, HEARTBEAT_MS, scheduler);
   await cluster.run(
     Promise.all(arrivals.map(({ mapsMs }, i) => putBlocks(cluster, `/in/${i}`, mapsMs.length))),
   );
@@ -126,7 +122,7 @@ export async function runUnder(
   ): Promise<{ job: string; seconds: number }> {
     await cluster.sleep(atMs);
     const durationMs = ({ partition, attempt }: TaskContext): number =>
-      mapsMs[partition]! * PRICE[localities.get(attempt)!];
+      mapsMs[partition]! * SLOWDOWN[localities.get(attempt)!];
     const { job } = await cluster.runJob({
       job: timedJob(cluster, durationMs),
       input: `/in/${i}`,

@@ -1,9 +1,9 @@
 import { jobOf } from '@howdah/mr-core';
 import { seededRandom } from '../random.js';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
-import { putBlocks, RIG, startRig, timedJob } from './rig.js';
+import { putBlocks, CLUSTER, startCluster, timedJob } from './setup.js';
 
-const MAPS = RIG.nodes * RIG.mapSlots;
+const MAPS = CLUSTER.nodes * CLUSTER.mapSlots;
 const MAP_MS = 60_000;
 const HEARTBEAT_MS = 10_000;
 const SLOW_NODES = 5;
@@ -19,15 +19,11 @@ export interface StragglerRun {
   readonly doneSeconds: readonly number[];
 }
 
-/** What {@link stragglerExperiment} found. */
+/** The result of {@link stragglerExperiment}. */
 export interface StragglerResult {
-  /** What replays it. */
   readonly seed: number;
-  /** The cluster. */
-  readonly cluster: typeof RIG;
-  /** How many maps the job has. */
+  readonly cluster: typeof CLUSTER;
   readonly maps: number;
-  /** How many nodes are slow. */
   readonly slowNodes: number;
   /** A pair of runs for each `slowdown`: how many times as long those nodes take. */
   readonly rows: readonly {
@@ -38,14 +34,14 @@ export interface StragglerResult {
 }
 
 /**
- * Runs one job while a few nodes are ever slower, with speculative execution and without.
+ * Runs one job with a few slow nodes, with and without speculative execution, at each slowdown.
  * @param slowdowns - How many times as long those nodes take, for each pair of runs.
  */
 export async function stragglerExperiment(
   seed = 1,
   slowdowns: readonly number[] = SLOWDOWNS,
 ): Promise<StragglerResult> {
-  const cluster = await startRig(seed, HEARTBEAT_MS);
+  const cluster = await startCluster(seed, HEARTBEAT_MS);
   const random = seededRandom(seed).fork('workload');
   const slowNodes = random.shuffle(cluster.nodes).slice(0, SLOW_NODES);
   const mapsMs = Array.from({ length: MAPS }, () => MAP_MS * random.between(0.9, 1.1));
@@ -57,7 +53,7 @@ export async function stragglerExperiment(
     const without = await runOnce(cluster, mapsMs, false);
     rows.push({ slowdown, without, speculating: await runOnce(cluster, mapsMs, true) });
   }
-  return { seed, cluster: RIG, maps: MAPS, slowNodes: SLOW_NODES, rows };
+  return { seed, cluster: CLUSTER, maps: MAPS, slowNodes: SLOW_NODES, rows };
 }
 
 async function runOnce(

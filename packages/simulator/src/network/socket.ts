@@ -1,7 +1,7 @@
 import { HowdahError, MAX_FRAME_BYTES, type Address, type Connection } from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
-import type { Life } from '../life.js';
-import type { Fabric, Station } from './fabric.js';
+import type { Incarnation } from '../incarnation.js';
+import type { Router, Endpoint } from './router.js';
 
 /** How much may be sent and not yet read before `send` waits: the two ends' socket buffers. */
 const WINDOW_BYTES = 256 * 1024;
@@ -10,13 +10,13 @@ const OVERHEAD_BYTES = 64;
 
 /** The process that holds a {@link Socket}. */
 export interface SocketOwner {
-  readonly station: Station;
-  readonly life: Life;
+  readonly endpoint: Endpoint;
+  readonly incarnation: Incarnation;
   /** The sets that list the socket for as long as it is open. */
-  readonly registers: readonly Set<Socket>[];
+  readonly socketSets: readonly Set<Socket>[];
 }
 
-/** A frame on its way or, without one, the news that the sender has hung up. */
+/** A frame in transit. A packet without a frame means that the sender has closed the connection. */
 interface Packet {
   readonly frame?: Uint8Array;
   readonly sentMs: number;
@@ -39,25 +39,25 @@ export class Socket implements Connection {
   private readonly arrived = new Signal();
   private sentBytes = 0;
   private readBytes = 0;
-  private cableFreeMs = 0;
-  private isCarrying = false;
+  private linkFreeMs = 0;
+  private hasPacketInFlight = false;
   private isOpen = true;
-  private owesReset = false;
+  private mustSendReset = false;
   private isCaller = false;
 
   private constructor(
-    private readonly fabric: Fabric,
+    private readonly router: Router,
     private readonly address: Address,
     private readonly connection: symbol,
     private readonly owner: SocketOwner,
   ) {
-    for (const register of owner.registers) register.add(this);
+    for (const set of owner.socketSets) set.add(this);
   }
 
   /** The two ends of a new connection to `address`. */
-  static pair(fabric: Fabric, address: Address, a: SocketOwner, b: SocketOwner): [Socket, Socket] {
+  static pair(router: Router, address: Address, a: SocketOwner, b: SocketOwner): [Socket, Socket] {
     const connection = Symbol(address);
-    const endOf = (owner: SocketOwner): Socket => new Socket(fabric, address, connection, owner);
+    const endOf = (owner: SocketOwner): Socket => new Socket(router, address, connection, owner);
     const ends: [Socket, Socket] = [endOf(a), endOf(b)];
     [ends[1].peer, ends[0].peer] = ends;
     ends[0].isCaller = true;
@@ -66,11 +66,11 @@ export class Socket implements Connection {
 
   /** The host at the other end. */
   get peerHost(): string {
-    return this.peer.owner.station.name;
+    return this.peer.owner.endpoint.name;
   }
 
   send(frame: Uint8Array): Promise<void> {
-    return this.owner.life.guard(async () => {
+    return this.owner.incarnation.guard(async () => {
       if (frame.length > MAX_FRAME_BYTES) {
         throw new HowdahError('FRAME_TOO_LARGE', `A frame may not pass ${MAX_FRAME_BYTES} bytes.`);
       }
@@ -86,8 +86,8 @@ export class Socket implements Connection {
   }
 
   receive(): Promise<Uint8Array | undefined> {
-    const { life } = this.owner;
-    return life.guard(async () => {
+    const { incarnation } = this.owner;
+    return incarnation.guard(async () => {
       await this.arrived.until(() => this.inbox.length > 0 || !this.isOpen);
       const frame = this.inbox.shift();
       if (!frame) return undefined;
@@ -101,7 +101,7 @@ export class Socket implements Connection {
   }
 
   close(): void {
-    if (this.owner.life.isOver) return;
+    if (this.owner.incarnation.isOver) return;
     if (this.isOpen) this.transmit(undefined);
     this.inbox.length = 0;
     this.end();
@@ -113,58 +113,61 @@ export class Socket implements Connection {
     this.peer.end();
   }
 
-  /** Its process has died. Only some of the frames that it sent had left the host by then. */
-  abandon({ isSilent }: { readonly isSilent: boolean }): void {
-    this.outbox.length = this.owner.station.random.below(this.outbox.length + 1);
+  /**
+   * Called when its process is ended. Only some of the frames that it sent had left the host by
+   * then.
+   */
+  onProcessEnd({ isSilent }: { readonly isSilent: boolean }): void {
+    this.outbox.length = this.owner.endpoint.random.below(this.outbox.length + 1);
     this.inbox.length = 0;
     this.end();
-    if (isSilent) this.owesReset = true;
+    if (isSilent) this.mustSendReset = true;
     else this.transmit(undefined);
   }
 
   private transmit(frame: Uint8Array | undefined): void {
-    const { fabric } = this;
-    const [from, to] = [this.owner.station, this.peer.owner.station];
-    const sentMs = fabric.clock.elapsedMs;
-    const startMs = Math.max(this.cableFreeMs, sentMs);
-    this.cableFreeMs = startMs + fabric.transferMs(from, to, frame?.length ?? 0);
-    this.outbox.push({ frame, sentMs, dueMs: this.cableFreeMs + fabric.latencyMs(from, to) });
-    this.carryNext();
+    const { router } = this;
+    const [from, to] = [this.owner.endpoint, this.peer.owner.endpoint];
+    const sentMs = router.clock.elapsedMs;
+    const startMs = Math.max(this.linkFreeMs, sentMs);
+    this.linkFreeMs = startMs + router.transferMs(from, to, frame?.length ?? 0);
+    this.outbox.push({ frame, sentMs, dueMs: this.linkFreeMs + router.latencyMs(from, to) });
+    this.sendNextPacket();
   }
 
-  /** Only the oldest packet is ever in the fabric, so none overtakes another. */
-  private carryNext(): void {
-    if (this.isCarrying || !this.outbox[0]) return;
-    this.isCarrying = true;
+  /** Only the oldest packet is given to the router, so packets arrive in order. */
+  private sendNextPacket(): void {
+    if (this.hasPacketInFlight || !this.outbox[0]) return;
+    this.hasPacketInFlight = true;
     const arrive = (): void => {
       const packet = this.outbox.shift();
-      this.isCarrying = false;
-      this.carryNext();
-      if (packet) this.peer.take(packet);
+      this.hasPacketInFlight = false;
+      this.sendNextPacket();
+      if (packet) this.peer.onPacket(packet);
     };
-    const delayMs = this.outbox[0].dueMs - this.fabric.clock.elapsedMs;
-    this.fabric.carry(this.owner.station, this.peer.owner.station, arrive, delayMs);
+    const delayMs = this.outbox[0].dueMs - this.router.clock.elapsedMs;
+    this.router.carry(this.owner.endpoint, this.peer.owner.endpoint, arrive, delayMs);
   }
 
-  private take({ frame, sentMs }: Packet): void {
+  private onPacket({ frame, sentMs }: Packet): void {
     if (!frame) return this.end();
     if (this.isOpen) {
       this.inbox.push(frame);
       this.arrived.notify();
       const { address, connection, peerHost: from } = this;
-      const to = this.owner.station.name;
+      const to = this.owner.endpoint.name;
       const isFromCaller = this.peer.isCaller;
-      this.fabric.deliveries.next({ from, to, address, connection, isFromCaller, sentMs, frame });
-    } else if (this.owesReset) {
-      // The host is back, knows nothing of this connection, and says so.
-      this.owesReset = false;
+      this.router.deliveries.next({ from, to, address, connection, isFromCaller, sentMs, frame });
+    } else if (this.mustSendReset) {
+      // The host has restarted and does not know this connection, so it sends a reset, as TCP does.
+      this.mustSendReset = false;
       this.transmit(undefined);
     }
   }
 
   private end(): void {
     this.isOpen = false;
-    for (const register of this.owner.registers) register.delete(this);
+    for (const set of this.owner.socketSets) set.delete(this);
     for (const { reject } of this.blockedSends.splice(0)) reject(this.lost());
     this.arrived.notify();
   }

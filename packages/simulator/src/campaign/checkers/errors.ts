@@ -2,8 +2,8 @@ import { hasCode, messageOf, type ErrorCode } from '@howdah/contracts';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
 import { Violation, type Watcher } from './violation.js';
 
-/** What a client may be told while things are broken. */
-const OUTAGES: readonly ErrorCode[] = [
+/** The errors that a client may get during a fault. */
+const OUTAGE_CODES: readonly ErrorCode[] = [
   'ALREADY_BEING_CREATED',
   'BLOCK_UNAVAILABLE',
   'CONNECTION_LOST',
@@ -18,24 +18,24 @@ const OUTAGES: readonly ErrorCode[] = [
   'STORAGE_FULL',
 ];
 
-/** How a simulated disk words its faults. */
+/** Matches the messages of a simulated disk that is full or failing. */
 const DISK_FAULT = /is full\.|Input\/output error/;
 
 /**
- * Lets a client's error pass if a fault can explain it.
+ * Checks that an injected fault can explain an error that a client got.
  * @throws {@link Violation}
  */
-export function excuse(cluster: SimulatedCluster, error: unknown, who: string): void {
+export function checkClientError(cluster: SimulatedCluster, error: unknown, who: string): void {
   if (error instanceof Violation) throw error;
-  const isBroken = cluster.events.some(({ type }) => type === 'fault.injected');
-  if (isBroken && hasCode(error, ...OUTAGES)) return;
-  throw new Violation('errors', `No fault explains what ${who} was told: ${messageOf(error)}`);
+  const hasHadFault = cluster.events.some(({ type }) => type === 'fault.injected');
+  if (hasHadFault && hasCode(error, ...OUTAGE_CODES)) return;
+  throw new Violation('errors', `No fault explains the error that ${who} got: ${messageOf(error)}`);
 }
 
-/** A daemon stops only for its disk, and no DataNode is ever ahead of the NameNode's log. */
+/** Checks that a daemon stops only after a disk fault, and that the NameNode loses no edits. */
 export const watchDaemons: Watcher = (event) => {
   const hasStopped = event.type === 'daemon.failed' && !DISK_FAULT.test(event.reason);
-  const isBehind =
+  const hasLostEdits =
     event.type === 'namenode.safe-mode' && event.reason.includes('edits are missing');
-  if (hasStopped || isBehind) throw new Violation('errors', `${event.source}: ${event.reason}`);
+  if (hasStopped || hasLostEdits) throw new Violation('errors', `${event.source}: ${event.reason}`);
 };

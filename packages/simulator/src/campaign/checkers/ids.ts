@@ -1,6 +1,6 @@
 import { Violation, type Watcher } from './violation.js';
 
-/** No job id and no attempt id is used twice, and no attempt starts twice. */
+/** Checks that no job id or attempt id is used twice, and that no attempt starts twice. */
 export function watchIds(): Watcher {
   const seen = new Set<string>();
   function once(what: string): void {

@@ -2,13 +2,13 @@ import type { AttemptId } from '@howdah/contracts';
 import { jobOf } from '@howdah/mr-core';
 import { Violation, type Watcher } from './violation.js';
 
-/** No job goes on counting on map output that went with a lost tracker. */
+/** Checks that a running job runs a finished map again when that map's tracker is lost. */
 export function watchLostMaps(): Watcher {
   const hosts = new Map<AttemptId, string>();
   const jobsWithReduces = new Set<string>();
-  /** The finished maps whose output the JobTracker counts on. */
-  const standing = new Set<AttemptId>();
-  /** Those of them whose tracker it has given up. */
+  /** The finished maps whose output the JobTracker treats as available. */
+  const available = new Set<AttemptId>();
+  /** The maps in `available` whose tracker has been declared lost. */
   const lost = new Set<AttemptId>();
 
   return (event) => {
@@ -17,19 +17,19 @@ export function watchLostMaps(): Watcher {
         if (event.reduces > 0) jobsWithReduces.add(event.job);
         break;
       case 'host.restarted':
-        if (event.host === 'jobtracker') for (const maps of [standing, lost]) maps.clear();
+        if (event.host === 'jobtracker') for (const maps of [available, lost]) maps.clear();
         break;
       case 'attempt.ended':
         if (event.state !== 'SUCCEEDED' || !event.attempt.includes('_m_')) break;
-        if (jobsWithReduces.has(jobOf(event.attempt))) standing.add(event.attempt);
+        if (jobsWithReduces.has(jobOf(event.attempt))) available.add(event.attempt);
         break;
       case 'tasktracker.lost':
-        for (const map of standing) if (hosts.get(map) === event.host) lost.add(map);
+        for (const map of available) if (hosts.get(map) === event.host) lost.add(map);
         break;
       case 'map.output-lost':
-        for (const maps of [standing, lost]) maps.delete(event.attempt);
+        for (const maps of [available, lost]) maps.delete(event.attempt);
         break;
-      // Only a job that is still running does these. One that is over needs no map output.
+      // These events show that the job is still running. A finished job needs no map output.
       case 'attempt.assigned':
       case 'shuffle.failed': {
         if (event.type === 'attempt.assigned') hosts.set(event.attempt, event.host);

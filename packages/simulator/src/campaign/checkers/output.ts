@@ -5,17 +5,19 @@ import type { WordCount } from '../workload/word-count.js';
 import { Violation } from './violation.js';
 
 /**
- * Checks how a job has ended.
- * @param kill - Whether somebody asked to kill it, and whether the JobTracker then said that it had.
+ * Checks a job's final state and its counters.
+ * @param kill - `asked` if a user asked to kill the job, and `done` if the JobTracker confirmed it.
  * @throws {@link Violation}
  */
-export function checkEnding(job: WordCount, status: JobStatus, kill?: 'asked' | 'done'): void {
-  const usual = job.plan.badLine === 'fail' ? 'FAILED' : 'SUCCEEDED';
-  const blamesInput = status.diagnostics?.startsWith(`The input hdfs:${job.input} changed`);
-  if (job.isInputReplaced && blamesInput && status.state === 'FAILED') return;
-  const allowed = { asked: [usual, 'KILLED'], done: ['KILLED'], none: [usual] }[kill ?? 'none'];
+export function checkFinalStatus(job: WordCount, status: JobStatus, kill?: 'asked' | 'done'): void {
+  const expectedState = job.plan.badLine === 'fail' ? 'FAILED' : 'SUCCEEDED';
+  const isInputChanged = status.diagnostics?.startsWith(`The input hdfs:${job.input} changed`);
+  if (job.isInputReplaced && isInputChanged && status.state === 'FAILED') return;
+  const allowed = { asked: [expectedState, 'KILLED'], done: ['KILLED'], none: [expectedState] }[
+    kill ?? 'none'
+  ];
   if (!allowed.includes(status.state)) {
-    const problem = `${status.job} has ${status.state}, not ${allowed[0]}.`;
+    const problem = `${status.job} ended as ${status.state}, not ${allowed[0]}.`;
     throw new Violation('output', `${problem} ${status.diagnostics ?? ''}`.trim());
   }
   if (status.state !== 'SUCCEEDED') return;
@@ -27,7 +29,7 @@ export function checkEnding(job: WordCount, status: JobStatus, kill?: 'asked' | 
 }
 
 /**
- * Checks, on a sound cluster, that a job has left the model's output, or nothing.
+ * Checks, on a healthy cluster, that a job left the expected output if it succeeded, or else none.
  * @throws {@link Violation}
  */
 export async function checkOutput(
@@ -37,7 +39,7 @@ export async function checkOutput(
 ): Promise<void> {
   const exists = (await statusIfExists(cluster.hdfs, job.output)) !== undefined;
   if (exists !== (state === 'SUCCEEDED')) {
-    const problem = `${id} has ${state}, and ${job.output} ${exists ? 'is still there' : 'is not there'}.`;
+    const problem = `${id} ended as ${state}, but ${job.output} ${exists ? 'still exists' : 'is missing'}.`;
     throw new Violation('output', problem);
   }
   if (!exists) return;
@@ -51,5 +53,5 @@ export async function checkOutput(
   const found = { parts: job.comparable(parts), others };
   const model = { parts: job.expectedParts(), others: ['_SUCCESS'] };
   const [actual, expected] = [found, model].map((output) => JSON.stringify(output));
-  if (actual !== expected) throw new Violation('output', `${id} left ${actual}, not ${expected}.`);
+  if (actual !== expected) throw new Violation('output', `${id} wrote ${actual}, not ${expected}.`);
 }

@@ -1,37 +1,37 @@
 import { blockName, fsck, ReplicaMeta, replicaFiles, type FsckEntry } from '@howdah/hdfs-core';
 import type { Disk } from '../../disk/disk.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
-import { firstDifference, type PromisedFile } from './files.js';
+import { firstDifference, type ExpectedFile } from './files.js';
 import { Violation } from './violation.js';
 
 /** One replica that the NameNode counts, and what it should hold if that is known. */
-interface Counted {
+interface CountedReplica {
   readonly block: FsckEntry['blocks'][number];
   readonly name: string;
   readonly expected?: Uint8Array;
 }
 
 /** Every file and folder, with the replicas that the NameNode counts. */
-export async function survey({ hdfs }: SimulatedCluster): Promise<FsckEntry[]> {
+export async function listEntries({ hdfs }: SimulatedCluster): Promise<FsckEntry[]> {
   const entries: FsckEntry[] = [];
   await fsck(hdfs, '/', { openForWrite: true, onEntry: (entry) => void entries.push(entry) });
   return entries;
 }
 
 /**
- * Compares a {@link survey} with what is on the disks of `hosts`, and returns what is amiss.
- * A cluster that is healing may still put that right.
+ * Compares the result of {@link listEntries} with the disks of `hosts`, and returns the first
+ * difference. It does not throw, because a recovering cluster may still fix it.
  */
-export async function auditReplicas(
+export async function findReplicaProblem(
   cluster: SimulatedCluster,
   entries: readonly FsckEntry[],
-  files: readonly PromisedFile[],
+  files: readonly ExpectedFile[],
   hosts: readonly string[],
 ): Promise<Violation | undefined> {
-  const counted = new Map(hosts.map((host) => [host, [] as Counted[]]));
+  const counted = new Map(hosts.map((host) => [host, [] as CountedReplica[]]));
 
   for (const { path, blocks, replication } of entries) {
-    const bytes = files.find(({ places }) => places.includes(path))?.bytes;
+    const bytes = files.find(({ paths }) => paths.includes(path))?.bytes;
     let offset = 0;
     for (const block of blocks) {
       const name = `${blockName(block)} of ${path}`;
@@ -45,13 +45,16 @@ export async function auditReplicas(
     }
   }
   for (const [host, replicas] of counted) {
-    const problem = await auditDisk(cluster.disksOf(host)[0]!, replicas);
+    const problem = await findDiskProblem(cluster.disksOf(host)[0]!, replicas);
     if (problem) return new Violation('replicas', `${host} ${problem}.`);
   }
   return undefined;
 }
 
-async function auditDisk(disk: Disk, replicas: readonly Counted[]): Promise<string | undefined> {
+async function findDiskProblem(
+  disk: Disk,
+  replicas: readonly CountedReplica[],
+): Promise<string | undefined> {
   const contents = new Map(disk.files().map((file) => [file, disk.contents(file)]));
   const snapshot = {
     list: async () => [...contents.keys()],
@@ -62,16 +65,16 @@ async function auditDisk(disk: Disk, replicas: readonly Counted[]): Promise<stri
   for (const { block, name, expected } of replicas) {
     const { data, meta } = replicaFiles(block.id);
     const stored = contents.get(data)?.subarray(0, block.sizeBytes);
-    if (!stored || !contents.has(meta)) return `lacks its replica of ${name}`;
+    if (!stored || !contents.has(meta)) return `is missing its replica of ${name}`;
     const { generation, sizeBytes } = await ReplicaMeta.load(snapshot, meta);
     if (generation < block.generation || Math.min(sizeBytes, stored.length) < block.sizeBytes) {
-      return `has stamp ${generation} and ${sizeBytes} bytes, which count as ${name}`;
+      return `has an outdated replica of ${name}: stamp ${generation}, ${sizeBytes} bytes`;
     }
     if (expected && firstDifference(stored, expected) !== undefined) {
-      return `has wrong bytes, which count as ${name}`;
+      return `has wrong bytes in its replica of ${name}`;
     }
     for (const file of [data, meta]) contents.delete(file);
   }
-  const litter = [...contents.keys()].find((file) => file !== 'version');
-  return litter && `keeps ${litter}, which nothing needs`;
+  const unused = [...contents.keys()].find((file) => file !== 'version');
+  return unused && `still has ${unused}, which belongs to no block`;
 }

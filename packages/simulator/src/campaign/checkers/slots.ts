@@ -1,7 +1,7 @@
 import type { AttemptId, TaskType } from '@howdah/contracts';
 import { Violation, type Watcher } from './violation.js';
 
-/** No tracker is given more attempts than it has slots. */
+/** Checks that no tracker is given more attempts than it has slots. */
 export function watchSlots(slots: Readonly<Record<TaskType, number>>): Watcher {
   /** The kind of slot that each attempt holds, such as `map slots of node1`. */
   const held = new Map<AttemptId, string>();

@@ -1,26 +1,26 @@
 import type { HowdahEvent } from '@howdah/contracts';
 
-/** Each checker, and the clauses of the spec that it holds a run to. */
+/** Each checker, and the clauses of the spec that it checks. */
 export const CHECKERS = {
   /** Acknowledged bytes are readable, and every byte that is read is the one that was written. */
   data: ['HDFS-5', 'HDFS-6', 'HDFS-12', 'HDFS-15'],
-  /** An acknowledged change to a name stands, and a refused one never comes true. */
+  /** An acknowledged change to the namespace is kept, and a refused one never takes effect. */
   names: ['HDFS-1', 'HDFS-3', 'HDFS-30'],
-  /** A file belongs to the user who wrote it, and no other can add to it. */
+  /** A file belongs to the user who wrote it, and no other user can append to it. */
   users: ['HDFS-31', 'MR-28'],
-  /** A folder keeps its quota, stays within it, and is charged for what it holds. */
+  /** A folder keeps its quota, stays within it, and its usage matches its contents. */
   quotas: ['HDFS-32'],
   /** After the faults, each block has its replicas, current and exact, and no disk has others. */
   replicas: ['HDFS-6', 'HDFS-11', 'HDFS-18', 'HDFS-21', 'HDFS-23', 'HDFS-24'],
-  /** One attempt of a task may commit at a time, and only the finished job's winners are published. */
+  /** One attempt of a task may commit at a time, and only successful attempts are published. */
   commits: ['MR-9', 'MR-11'],
   /** No job id and no attempt id is used twice, and no attempt starts twice. */
   ids: ['MR-23', 'MR-26'],
   /** No tracker is given more attempts than it has slots. */
   slots: ['SCHED-3'],
-  /** No job goes on counting on map output that went with a lost tracker. */
+  /** No running job depends on map output that is on a lost tracker. */
   'lost-maps': ['MR-21'],
-  /** A job ends as it would without faults, with the model's output and counters, or with nothing. */
+  /** A job ends as it would without faults, with the expected output and counters, or with no output. */
   output: [
     'MR-1',
     'MR-6',
@@ -36,17 +36,16 @@ export const CHECKERS = {
   ],
   /** No client is given an error, and no daemon stops, unless a fault explains it. */
   errors: ['HDFS-2', 'HDFS-4', 'HDFS-26', 'HDFS-27'],
-  /** Once the faults have ended, all work finishes and all is tidied up. */
+  /** Once the faults have ended, all work finishes and temporary files are removed. */
   progress: ['HDFS-14', 'HDFS-29', 'MR-27'],
 } as const;
 
-/** The name of a checker. */
+/** A key of {@link CHECKERS}, such as `data`. */
 export type CheckerName = keyof typeof CHECKERS;
 
-/** A promise of the spec that a run has broken. */
+/** The error that a checker throws when a run breaks a clause of the spec. */
 export class Violation extends Error {
   constructor(
-    /** Who noticed. */
     readonly checker: CheckerName,
     message: string,
   ) {
@@ -55,7 +54,7 @@ export class Violation extends Error {
 }
 
 /**
- * Watches the event stream of one run.
+ * A checker that is called with each event of one run.
  * @throws {@link Violation}
  */
 export type Watcher = (event: HowdahEvent) => void;

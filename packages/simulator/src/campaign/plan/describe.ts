@@ -3,12 +3,12 @@ import type { PlannedFault } from './plan.js';
 /** A fault in one sentence, such as "3 ms after block.committed number 2, node2 loses power for 5 s". */
 export function describeFault(fault: PlannedFault): string {
   const { after, delayMs } = fault;
-  const cue = after ? `${after.event} number ${after.count}` : 'the start';
-  const host = after?.isAimed ? `the node concerned (or else ${fault.host})` : fault.host;
-  return `${delayMs} ms after ${cue}, ${harmOf(fault, host)}`;
+  const trigger = after ? `${after.event} number ${after.count}` : 'the start';
+  const host = after?.isAimed ? `that event's node (or else ${fault.host})` : fault.host;
+  return `${delayMs} ms after ${trigger}, ${describeEffect(fault, host)}`;
 }
 
-function harmOf(fault: PlannedFault, host: string): string {
+function describeEffect(fault: PlannedFault, host: string): string {
   const span = `for ${fault.durationMs / 1000} s`;
   switch (fault.kind) {
     case 'kill':
@@ -22,27 +22,27 @@ function harmOf(fault: PlannedFault, host: string): string {
     case 'blackout':
       return `every daemon's host crashes, and stays down ${span}`;
     case 'crash-in-call':
-      return `${host} is set to crash ${fault.moment} disk call ${fault.call}`;
+      return `${host} will crash ${fault.moment} disk call ${fault.call}`;
     case 'partition':
       return `${host} is cut off from ${fault.others?.join(' and ') ?? 'everyone'} ${span}`;
     case 'cut':
-      return `the connection of ${host} to ${fault.other} is set to break at frame ${fault.frame}`;
+      return `the connection of ${host} to ${fault.other} will break at frame ${fault.frame}`;
     case 'slow':
       return `${host} is ${fault.factor} times slower ${span}`;
     case 'disk-full':
       return `a disk of ${host} has only ${fault.leaveBytes} bytes free ${span}`;
     case 'disk-error':
-      return `a disk of ${host} is set to fail ${fault.method} ${times(fault.times)}`;
+      return `a disk of ${host} will fail ${fault.method} ${times(fault.times)}`;
     case 'bit-flip':
       return `a bit flips in the ${fault.file} file of a replica`;
     case 'bad-map-output':
-      return `the output of a map that finishes is set to be damaged ${times(fault.times)}`;
+      return `the output of a finished map will be corrupted ${times(fault.times)}`;
     case 'failing-tasks':
-      return `attempts on ${host} are set to fail ${times(fault.times)}`;
+      return `attempts on ${host} will fail ${times(fault.times)}`;
     case 'hang':
-      return 'the next attempt is set to hang';
+      return 'the next attempt will hang';
     case 'straggler':
-      return `the next ${fault.type} is set to stall until it is raced`;
+      return `the next ${fault.type} will stall until its speculative attempt starts`;
     case 'kill-attempt':
       return 'the latest attempt is killed';
     case 'kill-job':

@@ -1,29 +1,27 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import type { Dice } from './dice.js';
-import type { Harm, PlannedFault } from './plan.js';
+import type { PlanRandom } from './plan-random.js';
+import type { FaultEffect, PlannedFault } from './plan.js';
 
 /** Shrinking tries every subset of a plan's faults, so they are few. */
 export const MAX_FAULTS = 7;
 
-/** What the faults of a plan can hit. */
+/** What the faults of a plan can affect. */
 export interface Targets {
-  /** The nodes. */
   readonly nodes: readonly string[];
   /** The hosts of the HDFS clients. */
   readonly clients: readonly string[];
-  /** Whether there are jobs. */
   readonly hasJobs: boolean;
-  /** Whether the block scanner may run, without which nobody would find damage. */
+  /** Whether the block scanner may run, without which a corrupt replica may never be found. */
   readonly mayScan: boolean;
-  /** How long a fault may last: a moment, a while, and long enough to be given up for dead. */
+  /** The possible durations of a fault. The longest is enough for a node to be declared dead. */
   readonly outagesMs: readonly number[];
 }
 
 /** An event to wait for, and about how often it comes in a run. */
-type Cue = readonly [HowdahEvent['type'], number];
-type Draft = Harm & { readonly host: string; readonly cues?: readonly Cue[] };
+type Trigger = readonly [HowdahEvent['type'], number];
+type Draft = FaultEffect & { readonly host: string; readonly triggers?: readonly Trigger[] };
 
-const HDFS_CUES: readonly Cue[] = [
+const HDFS_TRIGGERS: readonly Trigger[] = [
   ['namespace.changed', 5],
   ['block.allocated', 5],
   ['pipeline.opened', 6],
@@ -31,7 +29,7 @@ const HDFS_CUES: readonly Cue[] = [
   ['block.read', 3],
   ['checkpoint.step', 4],
 ];
-const JOB_CUES: readonly Cue[] = [
+const JOB_TRIGGERS: readonly Trigger[] = [
   ['namespace.changed', 30],
   ['job.submitted', 1],
   ['attempt.assigned', 5],
@@ -40,90 +38,106 @@ const JOB_CUES: readonly Cue[] = [
   ['shuffle.copied', 3],
   ['attempt.commit-granted', 2],
 ];
-/** Faults that wait for these hit the recovery from another. */
-const HDFS_RECOVERIES: readonly Cue[] = [
+/** A fault that waits for one of these events interrupts the recovery from an earlier fault. */
+const HDFS_RECOVERY_TRIGGERS: readonly Trigger[] = [
   ['host.restarted', 2],
   ['pipeline.failed', 1],
   ['replica.copy-ordered', 2],
 ];
-const JOB_RECOVERIES: readonly Cue[] = [
+const JOB_RECOVERY_TRIGGERS: readonly Trigger[] = [
   ['host.restarted', 2],
   ['tasktracker.lost', 1],
 ];
 
 /** Draws the faults of a plan. Most wait for an event, since little can go wrong in an idle cluster. */
-export function drawFaults(dice: Dice, targets: Targets): PlannedFault[] {
+export function drawFaults(random: PlanRandom, targets: Targets): PlannedFault[] {
   const { hasJobs, outagesMs } = targets;
-  const [usual, recoveries] = hasJobs ? [JOB_CUES, JOB_RECOVERIES] : [HDFS_CUES, HDFS_RECOVERIES];
-  return dice.some(2, MAX_FAULTS, (index) => {
-    const draw = hasJobs && !dice.oneIn(5) ? drawJobHarm : drawHdfsHarm;
-    const { cues = dice.oneIn(6) ? recoveries : usual, ...harm } = draw(dice, targets);
-    const cue = cues.length > 0 && dice.pick(...cues);
-    const isAimed = targets.nodes.includes(harm.host) && !dice.oneIn(3);
+  const [usual, recoveries] = hasJobs
+    ? [JOB_TRIGGERS, JOB_RECOVERY_TRIGGERS]
+    : [HDFS_TRIGGERS, HDFS_RECOVERY_TRIGGERS];
+  return random.list(2, MAX_FAULTS, (index) => {
+    const draw = hasJobs && !random.oneIn(5) ? drawJobFault : drawHdfsFault;
+    const { triggers = random.oneIn(6) ? recoveries : usual, ...effect } = draw(random, targets);
+    const trigger = triggers.length > 0 && random.pick(...triggers);
+    const isAimed = targets.nodes.includes(effect.host) && !random.oneIn(3);
     return {
       id: index + 1,
-      ...harm,
-      ...(cue && { after: { event: cue[0], count: dice.from(1, cue[1]), isAimed } }),
-      delayMs: cue ? dice.from(0, dice.pick(0, 3, 15, 15, 100, 500)) : 0,
-      durationMs: harm.kind === 'straggler' ? 10_000 : dice.pick(...outagesMs),
+      ...effect,
+      ...(trigger && {
+        after: { event: trigger[0], count: random.integer(1, trigger[1]), isAimed },
+      }),
+      delayMs: trigger ? random.integer(0, random.pick(0, 3, 15, 15, 100, 500)) : 0,
+      durationMs: effect.kind === 'straggler' ? 10_000 : random.pick(...outagesMs),
     };
   });
 }
 
-function drawHdfsHarm(dice: Dice, targets: Targets): Draft {
+function drawHdfsFault(random: PlanRandom, targets: Targets): Draft {
   const { nodes, clients, hasJobs, mayScan } = targets;
-  const node = dice.pick(...nodes);
-  const host = dice.pick(node, node, node, 'namenode', 'namenode', dice.pick('secondary', node));
-  // A job is promised to outlast crashes and partitions, but not a NameNode that refuses edits.
+  const node = random.pick(...nodes);
+  const host = random.pick(
+    node,
+    node,
+    node,
+    'namenode',
+    'namenode',
+    random.pick('secondary', node),
+  );
+  // A job must survive crashes and partitions, but not a NameNode that refuses edits.
   const diskHost = hasJobs ? node : host;
-  const other = dice.pick('namenode', ...clients, ...nodes);
-  const client = dice.pick(...clients, node);
-  const leaveBytes = dice.pick(0, dice.from(0, 500));
-  const moment = dice.pick('before', 'after');
-  const method = dice.pick('writer.append', 'writer.sync', 'create', 'read', 'rename', 'delete');
+  const other = random.pick('namenode', ...clients, ...nodes);
+  const client = random.pick(...clients, node);
+  const leaveBytes = random.pick(0, random.integer(0, 500));
+  const moment = random.pick('before', 'after');
+  const method = random.pick('writer.append', 'writer.sync', 'create', 'read', 'rename', 'delete');
   const afterCommit = [['block.committed', 8]] as const;
-  return dice.pick<Draft>(
-    { kind: dice.pick('kill', 'crash', 'power-loss'), host },
-    { kind: dice.pick('kill', 'crash', 'power-loss'), host: dice.pick(host, client) },
-    { kind: 'crash-in-call', host, call: dice.from(1, 10), moment },
-    { kind: 'blackout', host: 'namenode', cues: afterCommit },
-    { kind: dice.pick('rack-loss', 'power-loss'), host: node },
-    { kind: 'partition', host: dice.pick(host, client) },
+  return random.pick<Draft>(
+    { kind: random.pick('kill', 'crash', 'power-loss'), host },
+    { kind: random.pick('kill', 'crash', 'power-loss'), host: random.pick(host, client) },
+    { kind: 'crash-in-call', host, call: random.integer(1, 10), moment },
+    { kind: 'blackout', host: 'namenode', triggers: afterCommit },
+    { kind: random.pick('rack-loss', 'power-loss'), host: node },
+    { kind: 'partition', host: random.pick(host, client) },
     { kind: 'partition', host, others: [other] },
-    { kind: 'cut', host: client, other: dice.pick('namenode', other), frame: dice.from(1, 6) },
-    { kind: 'slow', host, factor: dice.pick(20, 200) },
+    {
+      kind: 'cut',
+      host: client,
+      other: random.pick('namenode', other),
+      frame: random.integer(1, 6),
+    },
+    { kind: 'slow', host, factor: random.pick(20, 200) },
     { kind: 'disk-full', host: diskHost, leaveBytes },
     ...(mayScan
       ? ([
-          { kind: 'disk-error', host: diskHost, method, times: dice.from(1, 3) },
-          { kind: 'bit-flip', host: node, file: dice.pick('data', 'data', 'meta') },
+          { kind: 'disk-error', host: diskHost, method, times: random.integer(1, 3) },
+          { kind: 'bit-flip', host: node, file: random.pick('data', 'data', 'meta') },
         ] as const)
       : []),
   );
 }
 
-function drawJobHarm(dice: Dice, { nodes }: Targets): Draft {
-  const host = dice.pick(...nodes);
-  const outage = dice.pick('kill', 'crash', 'power-loss');
-  const caller = dice.pick(host, host, 'client');
+function drawJobFault(random: PlanRandom, { nodes }: Targets): Draft {
+  const host = random.pick(...nodes);
+  const outage = random.pick('kill', 'crash', 'power-loss');
+  const caller = random.pick(host, host, 'client');
   const afterMap = [['attempt.ended', 3]] as const;
   const atOnce = [] as const;
-  return dice.pick<Draft>(
+  return random.pick<Draft>(
     { kind: outage, host },
-    { kind: outage, host, cues: afterMap },
+    { kind: outage, host, triggers: afterMap },
     { kind: outage, host: 'jobtracker' },
     {
       kind: outage,
-      host: dice.pick('jobtracker', 'jobtracker', 'namenode'),
-      cues: [['attempt.commit-granted', 2]],
+      host: random.pick('jobtracker', 'jobtracker', 'namenode'),
+      triggers: [['attempt.commit-granted', 2]],
     },
-    { kind: 'partition', host: dice.pick(host, host, 'jobtracker', 'client') },
-    { kind: 'partition', host, others: dice.pick(['jobtracker'], ['namenode'], nodes) },
-    { kind: 'cut', host: caller, other: 'jobtracker', frame: dice.from(1, 6) },
-    { kind: 'slow', host, factor: dice.pick(20, 200) },
-    { kind: 'bad-map-output', host, times: dice.from(1, 4), cues: atOnce },
-    { kind: 'failing-tasks', host, times: dice.from(1, 2), cues: [['job.submitted', 1]] },
-    { kind: 'straggler', host, type: dice.pick('map', 'reduce'), cues: atOnce },
-    { kind: dice.pick('hang', 'kill-attempt', 'kill-attempt', 'kill-job'), host },
+    { kind: 'partition', host: random.pick(host, host, 'jobtracker', 'client') },
+    { kind: 'partition', host, others: random.pick(['jobtracker'], ['namenode'], nodes) },
+    { kind: 'cut', host: caller, other: 'jobtracker', frame: random.integer(1, 6) },
+    { kind: 'slow', host, factor: random.pick(20, 200) },
+    { kind: 'bad-map-output', host, times: random.integer(1, 4), triggers: atOnce },
+    { kind: 'failing-tasks', host, times: random.integer(1, 2), triggers: [['job.submitted', 1]] },
+    { kind: 'straggler', host, type: random.pick('map', 'reduce'), triggers: atOnce },
+    { kind: random.pick('hang', 'kill-attempt', 'kill-attempt', 'kill-job'), host },
   );
 }

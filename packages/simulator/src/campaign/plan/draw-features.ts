@@ -1,79 +1,104 @@
-/* What only some plans have: users, quotas, concat, atomic appends, the balancer, random maps and changed input. */
+/*
+ * The features that only some plans have: users, quotas, concat, atomic appends, the balancer,
+ * random maps and changed input.
+ */
 import type { Quota } from '@howdah/hdfs-core';
-import type { Dice } from './dice.js';
+import type { PlanRandom } from './plan-random.js';
 import { MAX_FAULTS } from './draw-faults.js';
-import type { Plan, PlannedFault, PlannedJob, Session } from './plan.js';
+import type { Plan, PlannedFault, PlannedJob, WriterStep } from './plan.js';
 
-/** Adds some of them to a plan. Each is drawn by itself, so they also meet each other. */
-export function addFeatures(plan: Plan, dice: Dice): Plan {
-  const hasUsers = dice.oneIn(3);
-  // The other plans wait for a lease to run out, and these two would end it or hold one of their own.
+/** Adds some features to a plan. Each is chosen independently, so combinations occur too. */
+export function addFeatures(plan: Plan, random: PlanRandom): Plan {
+  const hasUsers = random.oneIn(3);
+  // Other plans wait for a lease to expire. Concat would end that lease; the balancer holds its
+  // own.
   const mayEndLeases = plan.leaseEnd === 'request';
-  const writers = plan.writers.map((sessions) => [
-    ...(mayEndLeases && dice.oneIn(3) ? withConcat(sessions, dice) : sessions),
-    ...(hasUsers && plan.writers.length > 1
-      ? [{ ...sessions[0]!, action: 'intrude' } as const]
-      : []),
+  const writers = plan.writers.map((steps) => [
+    ...(mayEndLeases && random.oneIn(3) ? withConcat(steps, random) : steps),
+    ...(hasUsers && plan.writers.length > 1 ? [{ ...steps[0]!, action: 'intrude' } as const] : []),
   ]);
   const hasSpareNode = plan.nodes > Number(plan.conf['dfs.replication']);
-  const jobs = plan.jobs.map((job) => (job.reducers > 0 && dice.oneIn(4) ? randomised(job) : job));
+  const jobs = plan.jobs.map((job) =>
+    job.reducers > 0 && random.oneIn(4) ? randomised(job) : job,
+  );
   return {
     ...plan,
     jobs,
-    faults: withJobFaults(plan, jobs, dice),
+    faults: withJobFaults(plan, jobs, random),
     ...(hasUsers && { hasUsers }),
-    ...(writers.length > 0 && dice.oneIn(5) && { quota: drawQuota(plan, dice) }),
-    ...(mayEndLeases && hasSpareNode && dice.oneIn(5) && { balancerAtMs: dice.from(0, 3000) }),
-    writers: writers.map((sessions) =>
-      sessions.map((one) =>
-        one.action === 'append' && dice.oneIn(4) ? { ...one, isAtomic: true } : one,
+    ...(writers.length > 0 && random.oneIn(5) && { quota: drawQuota(plan, random) }),
+    ...(mayEndLeases &&
+      hasSpareNode &&
+      random.oneIn(5) && { balancerAtMs: random.integer(0, 3000) }),
+    writers: writers.map((steps) =>
+      steps.map((one) =>
+        one.action === 'append' && random.oneIn(4) ? { ...one, isAtomic: true } : one,
       ),
     ),
   };
 }
 
-/** Joins a new file to the writer's first, and then goes on, so that joined files are appended to. */
-function withConcat([first, ...rest]: readonly Session[], dice: Dice): Session[] {
+/** Joins a new file to the writer's first, before the other steps, so that joined files are appended to. */
+function withConcat([first, ...rest]: readonly WriterStep[], random: PlanRandom): WriterStep[] {
   const second = {
     ...first!,
     action: 'create',
-    ending: dice.pick('close', 'close', 'abort'),
+    ending: random.pick('close', 'close', 'abort'),
   } as const;
   return [first!, second, { ...first!, action: 'concat' }, ...rest];
 }
 
-function drawQuota({ conf }: Plan, dice: Dice): Quota {
-  const nameQuota = dice.from(2, 4);
-  const spaceQuotaBytes = Number(conf['dfs.replication']) * dice.from(600, 2000);
-  return dice.pick<Quota>({ nameQuota }, { spaceQuotaBytes }, { nameQuota, spaceQuotaBytes });
+function drawQuota({ conf }: Plan, random: PlanRandom): Quota {
+  const nameQuota = random.integer(2, 4);
+  const spaceQuotaBytes = Number(conf['dfs.replication']) * random.integer(600, 2000);
+  return random.pick<Quota>({ nameQuota }, { spaceQuotaBytes }, { nameQuota, spaceQuotaBytes });
 }
 
-/** With one reduce, no two could disagree. */
+/**
+ * It needs two reduces, because the bug to find is two reduces that copied different map output.
+ */
 function randomised(job: PlannedJob): PlannedJob {
   return { ...job, isRandom: true, reducers: 2 };
 }
 
-function withJobFaults(plan: Plan, jobs: readonly PlannedJob[], dice: Dice): PlannedFault[] {
+function withJobFaults(
+  plan: Plan,
+  jobs: readonly PlannedJob[],
+  random: PlanRandom,
+): PlannedFault[] {
   const faults = [...plan.faults];
   const common = (): Pick<PlannedFault, 'id' | 'host' | 'delayMs' | 'durationMs'> => ({
     id: faults.length + 1,
-    host: `node${dice.from(1, plan.nodes)}`,
-    delayMs: dice.from(0, dice.pick(3, 100, 1000)),
-    durationMs: dice.pick(200, 2500, 9000),
+    host: `node${random.integer(1, plan.nodes)}`,
+    delayMs: random.integer(0, random.pick(3, 100, 1000)),
+    durationMs: random.pick(200, 2500, 9000),
   });
   // A random map matters only if it runs again after a reduce has copied from it.
   if (jobs.some(({ isRandom }) => isRandom)) {
-    const event = dice.pick('shuffle.ended', 'attempt.commit-granted');
-    faults.push({ ...common(), kind: 'kill', after: { event, count: 1, isAimed: dice.oneIn(2) } });
+    const event = random.pick('shuffle.ended', 'attempt.commit-granted');
+    faults.push({
+      ...common(),
+      kind: 'kill',
+      after: { event, count: 1, isAimed: random.oneIn(2) },
+    });
   }
-  // A job that may give maps up would simply go without those that meet the change.
-  if (jobs.length > 0 && !jobs.some(({ badLine }) => badLine) && dice.oneIn(6)) {
-    const after = { event: 'attempt.started', count: dice.from(1, 3), isAimed: false } as const;
-    faults.push({ ...common(), kind: 'change-input', how: dice.pick('replace', 'append'), after });
+  // A job that tolerates failed maps would succeed without the maps that see the change.
+  if (jobs.length > 0 && !jobs.some(({ badLine }) => badLine) && random.oneIn(6)) {
+    const after = {
+      event: 'attempt.started',
+      count: random.integer(1, 3),
+      isAimed: false,
+    } as const;
+    faults.push({
+      ...common(),
+      kind: 'change-input',
+      how: random.pick('replace', 'append'),
+      after,
+    });
   }
-  // Two attempts meet at the commit only in a task that writes a part, and lags behind another.
+  // Two attempts compete to commit only in a task that writes output and is slower than another.
   const reducers = jobs[0]?.reducers;
-  if ((reducers === 0 || reducers === 2) && dice.oneIn(3)) {
+  if ((reducers === 0 || reducers === 2) && random.oneIn(3)) {
     const type = reducers === 0 ? 'map' : 'reduce';
     faults.push({ ...common(), kind: 'straggler', type, delayMs: 0, durationMs: 10_000 });
   }

@@ -2,27 +2,23 @@ import type { Configuration, HowdahEvent, TaskType } from '@howdah/contracts';
 import type { Quota } from '@howdah/hdfs-core';
 import type { DiskCall, DiskMethod } from '../../disk/drive.js';
 
-/** One run of a campaign, as plain data: a cluster, its work, and what goes wrong meanwhile. */
+/** One run of a campaign, as plain data: a cluster, a workload, and the faults to inject. */
 export interface Plan {
-  /** Fixes the rest: delays, placements, and the bytes that are written. */
+  /** Decides what the plan leaves open: delays, placements, and the bytes that are written. */
   readonly seed: number;
-  /** How many nodes. */
   readonly nodes: number;
-  /** How many racks. */
   readonly racks: number;
   /** How many disks the NameNode has. */
   readonly nameDirectories: number;
   /** Each TaskTracker's slots. */
   readonly slots: Readonly<Record<TaskType, number>>;
-  /** Which of our schedulers decides. */
   readonly scheduler: 'fifo' | 'fair' | 'capacity';
-  /** The cluster's configuration. */
   readonly conf: Configuration;
   /** What each writer does, in order. They run on the hosts `writer1`, `writer2` and so on. */
-  readonly writers: readonly (readonly Session[])[];
+  readonly writers: readonly (readonly WriterStep[])[];
   /** The pause before each read by the host `reader`. */
   readonly readPausesMs: readonly number[];
-  /** What frees the file of a writer that has gone: a request, or a limit of its lease. */
+  /** What closes the file of a killed writer: a call of `recoverLease`, or a limit of its lease. */
   readonly leaseEnd: 'request' | 'soft-limit' | 'hard-limit';
   /** The jobs. Without any, MapReduce is not started. */
   readonly jobs: readonly PlannedJob[];
@@ -32,17 +28,16 @@ export interface Plan {
   readonly quota?: Quota;
   /** When the balancer starts, on the host `balancer`. */
   readonly balancerAtMs?: number;
-  /** The faults. Any of them can be left out. */
+  /** The plan is still valid with any subset of these. */
   readonly faults: readonly PlannedFault[];
-  /** A last trial, once all has healed. */
+  /** One more failure, after the cluster has recovered from the others. */
   readonly finale?: 'lose-node' | 'decommission' | 'lose-name-directories';
 }
 
 /** One thing that a writer does to one of its files. Until it has a file, it creates one. */
-export interface Session {
-  /** The pause before it. */
+export interface WriterStep {
   readonly pauseMs: number;
-  /** What it does. `intrude` tries to append to another user's file, which must be refused. */
+  /** `intrude` tries to append to another user's file, which must be refused. */
   readonly action: 'create' | 'append' | 'rename' | 'delete' | 'concat' | 'intrude';
   /** Whether an append is all or nothing, as the shell's is. Nothing is then synced before the close. */
   readonly isAtomic?: boolean;
@@ -50,21 +45,18 @@ export interface Session {
   readonly blockSizeBytes: number;
   /** What it writes to an open file, and how long it pauses after each. */
   readonly writes: readonly { sizeBytes: number; isSynced: boolean; pauseMs: number }[];
-  /** How it leaves an open file. To vanish is to be killed. */
+  /** How it stops writing. `vanish` means that its process is killed. */
   readonly ending: 'close' | 'abort' | 'vanish';
 }
 
-/** A word count. */
+/** A word count job in a plan. */
 export interface PlannedJob {
-  /** When it is submitted. */
+  /** When it is submitted, counted from the start of the workload. */
   readonly atMs: number;
-  /** How many lines its input has. */
   readonly lines: number;
-  /** The size of its splits. */
   readonly splitBytes: number;
   /** How many reduces; 0 for none. */
   readonly reducers: number;
-  /** Whether it has a combiner. */
   readonly combines: boolean;
   /** Whether its map picks each word's reducer at random, and so gives other output each time. */
   readonly isRandom?: boolean;
@@ -72,12 +64,11 @@ export interface PlannedJob {
   readonly workMs: number;
   /** If its map throws on the first line, what the job is set up to do about that. */
   readonly badLine?: 'fail' | 'skip' | 'give-up';
-  /** Its own configuration. */
   readonly conf: Configuration;
 }
 
-/** What a fault does. */
-export type Harm =
+/** The kind of a fault, with the parameters of that kind. */
+export type FaultEffect =
   | { readonly kind: 'kill' | 'crash' | 'power-loss' | 'blackout' | 'rack-loss' }
   | { readonly kind: 'crash-in-call'; readonly call: number; readonly moment: DiskCall['moment'] }
   /** Without `others`, the host is cut off from everyone. */
@@ -89,26 +80,25 @@ export type Harm =
   | { readonly kind: 'disk-error'; readonly method: DiskMethod; readonly times: number }
   | { readonly kind: 'bit-flip'; readonly file: 'data' | 'meta' }
   | { readonly kind: 'hang' | 'kill-attempt' | 'kill-job' }
-  /** The input of the latest job gets other bytes, or more. */
+  /** The input of the latest job is replaced or appended to. */
   | { readonly kind: 'change-input'; readonly how: 'replace' | 'append' }
   | { readonly kind: 'failing-tasks' | 'bad-map-output'; readonly times: number }
   /** The next attempt stalls until a second one starts, so that the two finish together. */
   | { readonly kind: 'straggler'; readonly type: TaskType };
 
-/** A fault, and when it strikes. */
-export type PlannedFault = Harm & {
+/** A fault, and when it is injected. */
+export type PlannedFault = FaultEffect & {
   /** Its number in the plan that the seed gave, from 1. */
   readonly id: number;
-  /** The host that it hits, if it hits one. */
+  /** The host that it affects. Some kinds ignore this. */
   readonly host: string;
-  /** It waits for the `count`-th such event. If `isAimed`, it then hits the node that this names. */
+  /** It waits for the `count`-th such event. If `isAimed`, it then affects that event's node. */
   readonly after?: {
     readonly event: HowdahEvent['type'];
     readonly count: number;
     readonly isAimed: boolean;
   };
-  /** How long after that event, or after the start of the work, it strikes. */
+  /** How long after that event, or after the start of the workload, it is injected. */
   readonly delayMs: number;
-  /** How long it lasts. */
   readonly durationMs: number;
 };

@@ -1,13 +1,13 @@
 import { runBalancer } from '@howdah/hdfs-core';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
-import { excuse } from '../checkers/errors.js';
+import { checkClientError } from '../checkers/errors.js';
 
 /** The disks are nearly empty, so only a tiny threshold makes any node count as too full. */
 const THRESHOLD = 1e-9;
-/** Later rounds would mostly wait, and a run costs what its heartbeats cost. */
+/** Later rounds would mostly wait, and the heartbeats meanwhile would slow the run. */
 const ROUNDS = 2;
 
-/** Runs the balancer from `atMs` on, while the files are being written and the faults strike. */
+/** Runs the balancer from `atMs` on, while the files are being written and faults are injected. */
 export async function balance(cluster: SimulatedCluster, atMs: number): Promise<void> {
   await cluster.sleep(atMs);
   const { hdfs } = cluster.client({ host: 'balancer' });
@@ -20,6 +20,6 @@ export async function balance(cluster: SimulatedCluster, atMs: number): Promise<
       if (round + 1 === ROUNDS) stopper.abort();
     },
   }).catch((error: unknown) => {
-    if (error !== stopper.signal.reason) excuse(cluster, error, 'the balancer');
+    if (error !== stopper.signal.reason) checkClientError(cluster, error, 'the balancer');
   });
 }

@@ -4,22 +4,24 @@ import { JobFailure, jobOf, taskOf, type JobStatus } from '@howdah/mr-core';
 import type { TaskContext } from '@howdah/job-api';
 import type { Undo } from '../../scenario/faults.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
-import { excuse } from '../checkers/errors.js';
-import { checkEnding, checkOutput } from '../checkers/output.js';
+import { checkClientError } from '../checkers/errors.js';
+import { checkFinalStatus, checkOutput } from '../checkers/output.js';
 import type { Plan } from '../plan/plan.js';
 import { WordCount } from './word-count.js';
 
 const RESUBMIT_MS = 2000;
 
-/** Lies in wait for an attempt. It returns what holds that attempt up, or nothing to let it pass. */
-type Trap = (context: TaskContext) => Promise<void> | undefined;
+/**
+ * Is called as each attempt begins. It may return a promise, to delay the attempt or to fail it.
+ */
+type Interceptor = (context: TaskContext) => Promise<void> | undefined;
 
 /** The jobs of a run, and the faults that only their own code or their user can cause. */
 export class Jobs {
   private readonly jobs: readonly WordCount[];
-  private readonly endings = new Map<WordCount, JobStatus>();
+  private readonly finalStatuses = new Map<WordCount, JobStatus>();
   private readonly kills = new Map<JobId, 'asked' | 'done'>();
-  private readonly traps = new Set<Trap>();
+  private readonly interceptors = new Set<Interceptor>();
   private readonly changes: Promise<unknown>[] = [];
 
   constructor(
@@ -33,7 +35,7 @@ export class Jobs {
     });
   }
 
-  /** Writes their input, and gives their users homes. */
+  /** Writes each job's input, and gives each user a home folder. */
   async prepare(): Promise<void> {
     const { cluster } = this;
     for (const { input, text, user } of this.jobs) {
@@ -42,52 +44,57 @@ export class Jobs {
     }
   }
 
-  /** Runs each to its end. */
+  /** Runs all the jobs until they end. */
   async run(): Promise<void> {
-    await Promise.all(this.jobs.map(async (job) => this.endings.set(job, await this.submit(job))));
+    await Promise.all(
+      this.jobs.map(async (job) => this.finalStatuses.set(job, await this.submit(job))),
+    );
     await Promise.all(this.changes);
   }
 
-  /** Checks how they ended and what they left, once the cluster is sound. */
+  /** Checks their final states and their output. Call it once the cluster is healthy. */
   async check(): Promise<void> {
-    for (const [job, status] of this.endings) {
-      checkEnding(job, status, this.kills.get(status.job));
+    for (const [job, status] of this.finalStatuses) {
+      checkFinalStatus(job, status, this.kills.get(status.job));
       await checkOutput(this.cluster, job, status);
     }
   }
 
-  /** How far each job that has not ended has come, in words. */
+  /** A sentence on the progress of each unfinished job. */
   describeUnfinished(): string[] {
     const { cluster } = this;
-    const ended = new Set([...this.endings.values()].map(({ job }) => job));
+    const ended = new Set([...this.finalStatuses.values()].map(({ job }) => job));
     const unfinished = cluster.eventsOf('job.submitted').filter(({ job }) => !ended.has(job));
     return unfinished.map(({ job, maps, reduces }) => {
-      const given = cluster.eventsOf('attempt.assigned').filter((e) => jobOf(e.attempt) === job);
-      const tasks = new Set(given.map(({ attempt }) => taskOf(attempt)));
+      const assigned = cluster.eventsOf('attempt.assigned').filter((e) => jobOf(e.attempt) === job);
+      const tasks = new Set(assigned.map(({ attempt }) => taskOf(attempt)));
       return `${job} has not ended. ${tasks.size} of its ${maps + reduces} tasks have been given a slot.`;
     });
   }
 
   /** Makes the next attempts on `host` fail. */
   failOn(host: string, times: number): Undo {
-    const error = new HowdahError('TASK_FAILED', `Something is wrong with ${host}.`);
-    return this.set(({ attempt }) =>
+    const error = new HowdahError(
+      'TASK_FAILED',
+      `An injected fault fails this attempt on ${host}.`,
+    );
+    return this.intercept(({ attempt }) =>
       this.cluster.hostOf(attempt) === host && times-- > 0 ? Promise.reject(error) : undefined,
     );
   }
 
   /** Makes the next attempt that has a timeout of its own hang. */
   hang(): Undo {
-    const undo = this.set(({ conf }) =>
+    const undo = this.intercept(({ conf }) =>
       'mapred.task.timeout' in conf ? new Promise(() => undo()) : undefined,
     );
     return undo;
   }
 
-  /** Holds the next attempt of a type up until another attempt of its task begins. */
+  /** Delays the next attempt of a type until another attempt of its task begins. */
   stall(type: TaskType): Undo {
     let stalled: { readonly task: string; release(): void } | undefined;
-    const undo = this.set((context) => {
+    const undo = this.intercept((context) => {
       const task = taskOf(context.attempt);
       if (task === stalled?.task) stalled.release();
       if (stalled || context.type !== type) return undefined;
@@ -99,17 +106,17 @@ export class Jobs {
     };
   }
 
-  /** Damages the output of the next maps that finish, before any reduce can have heard of them. */
+  /** Corrupts the output of the next maps that finish, before any reduce can copy it. */
   damageMapOutput(times: number): Undo {
     const { cluster } = this;
-    const watching = cluster.events$.subscribe((event) => {
+    const subscription = cluster.events$.subscribe((event) => {
       if (event.type !== 'attempt.ended' || event.state !== 'SUCCEEDED') return;
       if (times-- > 0) cluster.corruptMapOutput(cluster.hostOf(event.attempt)!);
     });
-    return () => watching.unsubscribe();
+    return () => subscription.unsubscribe();
   }
 
-  /** Asks for the latest attempt to be killed. The JobTracker may be away, or the attempt over. */
+  /** Asks for the latest attempt to be killed. The JobTracker may be down, or the attempt finished. */
   killAttempt(): void {
     const latest = this.cluster.eventsOf('attempt.assigned').at(-1);
     if (latest) this.cluster.jobs.killAttempt(latest.attempt).catch(() => undefined);
@@ -131,7 +138,7 @@ export class Jobs {
     const { cluster } = this;
     const name = cluster.eventsOf('job.submitted').at(-1)?.name;
     const job = this.jobs.find((one) => one.name === name);
-    if (!job || this.endings.has(job)) return;
+    if (!job || this.finalStatuses.has(job)) return;
     job.isInputReplaced ||= how === 'replace';
     // Of the same length, so that only the version tells the two apart.
     const other = job.text.toUpperCase();
@@ -147,19 +154,19 @@ export class Jobs {
     this.changes.push(change(job).catch(() => undefined));
   }
 
-  private set(trap: Trap): Undo {
-    this.traps.add(trap);
-    return () => void this.traps.delete(trap);
+  private intercept(interceptor: Interceptor): Undo {
+    this.interceptors.add(interceptor);
+    return () => void this.interceptors.delete(interceptor);
   }
 
-  /** An outage may stop a submission, and the user then tries again. It may not stop a job. */
+  /** A fault may make a submission fail, and it is then repeated. A submitted job must finish. */
   private async submit(job: WordCount): Promise<JobStatus> {
     const { cluster } = this;
     const { input, output, name, user } = job;
     const client = user ? cluster.client({ user }) : cluster;
     const definition = job.definition({
       begin: async (context) => {
-        await Promise.all([...this.traps].map(async (trap) => trap(context)));
+        await Promise.all([...this.interceptors].map(async (interceptor) => interceptor(context)));
       },
       work: (context, durationMs) => cluster.work(context, durationMs),
     });
@@ -169,7 +176,7 @@ export class Jobs {
       } catch (error) {
         if (error instanceof JobFailure) return error.status;
         if (cluster.eventsOf('job.submitted').some((event) => event.name === name)) throw error;
-        excuse(cluster, error, `the client of ${name}`);
+        checkClientError(cluster, error, `the client of ${name}`);
       }
     }
   }

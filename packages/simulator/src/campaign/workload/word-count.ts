@@ -14,26 +14,23 @@ const ON_BAD_LINE: Readonly<Record<string, Configuration>> = {
   'give-up': { 'mapred.max.map.failures.percent': '50' },
 };
 
-/** What a job's functions call on. */
-export interface Surroundings {
+/** The callbacks through which the simulation controls a job's functions. */
+export interface JobHooks {
   /** Called as each attempt begins. */
   begin(context: TaskContext): Promise<void>;
   /** Takes virtual time. */
   work(context: TaskContext, durationMs: number): Promise<void>;
 }
 
-/** A planned job: its input, its functions, and the model of what it should give. */
+/** A planned job: its input, its functions, and its expected results. */
 export class WordCount {
-  /** Its input file. */
   readonly input: string;
-  /** Its output folder. */
   readonly output: string;
-  /** Whether somebody has tried to replace its input while it ran. It may then fail for that. */
+  /** Whether a fault tried to replace its input while it ran. The job is then allowed to fail. */
   isInputReplaced = false;
   private readonly lines: readonly (readonly string[])[];
 
   constructor(
-    /** What was planned. */
     readonly plan: PlannedJob,
     /** Such as `job1`. */
     readonly name: string,
@@ -48,13 +45,11 @@ export class WordCount {
     this.lines = Array.from({ length: plan.lines }, line);
   }
 
-  /** The text of its input. */
   get text(): string {
     return this.lines.map((words) => `${words.join(' ')}\n`).join('');
   }
 
-  /** The job to submit. */
-  definition({ begin, work }: Surroundings): JobModule {
+  definition({ begin, work }: JobHooks): JobModule {
     const { badLine, workMs, combines, isRandom, reducers, splitBytes, conf } = this.plan;
     const sum = (word: string, counts: Iterable<number>): [string, number][] => [
       [word, [...counts].reduce((total, count) => total + count)],
@@ -85,8 +80,9 @@ export class WordCount {
   }
 
   /**
-   * What can be compared of the parts that it has written. That is each reduce's text; with no
-   * reduces, all the text; and for a random job, each word's total over its salted keys.
+   * Puts the job's part files in a form that does not depend on splits or randomness. That is each
+   * reduce's text; with no reduces, all the text; and for a random job, each word's total over its
+   * salted keys.
    */
   comparable(parts: readonly string[]): readonly string[] {
     if (this.plan.reducers === 0) return [parts.join('')];
@@ -100,7 +96,7 @@ export class WordCount {
     return countWords(words, 1);
   }
 
-  /** The same, as one plain loop gives it. */
+  /** What {@link comparable} should return, computed without MapReduce. */
   expectedParts(): string[] {
     const { reducers, isRandom } = this.plan;
     const words = this.goodLines().flat();
@@ -108,7 +104,7 @@ export class WordCount {
     return countWords(words, isRandom ? 1 : reducers);
   }
 
-  /** Some counters, by name. */
+  /** The values that some counters should have, by name. */
   expectedCounters(): Record<string, number> {
     const { reducers, isRandom } = this.plan;
     const lines = this.goodLines();

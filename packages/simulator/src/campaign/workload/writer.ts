@@ -3,52 +3,54 @@ import type { HdfsClient, HdfsWriter } from '@howdah/hdfs-core';
 import { concatBytes } from '@howdah/io';
 import type { SeededRandom } from '../../random.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
-import { excuse } from '../checkers/errors.js';
+import { checkClientError } from '../checkers/errors.js';
 import {
   checkSize,
   checkWholeAppend,
   DATA_FOLDER,
-  hasOnePlace,
-  type PromisedFile,
+  hasKnownPath,
+  type ExpectedFile,
 } from '../checkers/files.js';
 import { Violation } from '../checkers/violation.js';
-import type { Plan, Session } from '../plan/plan.js';
+import type { Plan, WriterStep } from '../plan/plan.js';
 
 /** So that a small write is still several packets. */
 const CONF = { 'dfs.write.packet.size': '200' };
 /** Just over a lease's soft limit. */
 const SOFT_LIMIT_MS = 65_000;
 
-/** A user who writes, joins, renames and deletes files of its own, and notes what it was promised. */
+/**
+ * A user who writes, joins, renames and deletes files, and records what each must then look like.
+ */
 export class Writer {
   private readonly random: SeededRandom;
-  private readonly own: PromisedFile[] = [];
+  private readonly own: ExpectedFile[] = [];
   private readonly user?: string;
   private hdfs: HdfsClient;
-  private names = 0;
+  private nameCount = 0;
 
   constructor(
     private readonly cluster: SimulatedCluster,
     private readonly host: string,
     private readonly plan: Pick<Plan, 'leaseEnd' | 'hasUsers' | 'quota'>,
     /** The files of every writer. */
-    private readonly files: PromisedFile[],
+    private readonly files: ExpectedFile[],
   ) {
     this.random = cluster.sim.random.fork(host);
     this.user = plan.hasUsers ? host : undefined;
     this.hdfs = this.connect();
   }
 
-  /** Goes through its sessions. If its host goes down, a new process takes up the next. */
-  async run(sessions: readonly Session[]): Promise<void> {
+  /** Performs the steps in order. If its host goes down, a new process continues with the next. */
+  async run(steps: readonly WriterStep[]): Promise<void> {
     const { cluster, host } = this;
     const isDown = (): boolean => !cluster.isUp(host);
-    for (const session of sessions) {
-      await cluster.sleep(session.pauseMs);
+    for (const step of steps) {
+      await cluster.sleep(step.pauseMs);
       if (isDown()) this.hdfs = this.connect();
-      const downfall = cluster.next('fault.injected', isDown);
-      await Promise.race([this.act(session), downfall]).catch((error: unknown) => {
-        if (!this.isOverQuota(error)) excuse(cluster, error, host);
+      const hostDown = cluster.next('fault.injected', isDown);
+      await Promise.race([this.perform(step), hostDown]).catch((error: unknown) => {
+        if (!this.isOverQuota(error)) checkClientError(cluster, error, host);
       });
     }
   }
@@ -60,50 +62,51 @@ export class Writer {
   private isOverQuota(error: unknown): boolean {
     const { nameQuota = Infinity, spaceQuotaBytes } = this.plan.quota ?? {};
     if (hasCode(error, 'SPACE_QUOTA_EXCEEDED')) return spaceQuotaBytes !== undefined;
-    // A file that is deleted since may have been there then, so all that were ever begun count.
+    // A deleted file may have existed at the time of the error, so every file ever created counts.
     return hasCode(error, 'NAME_QUOTA_EXCEEDED') && this.files.length >= nameQuota;
   }
 
-  private async act(session: Session): Promise<void> {
+  private async perform(step: WriterStep): Promise<void> {
     const { hdfs } = this;
-    const known = this.own.filter(hasOnePlace);
-    const newPath = `${DATA_FOLDER}/${this.host}-${++this.names}`;
-    if (session.action === 'intrude') return this.intrude();
-    if (session.action === 'concat') return this.concat(known);
-    if (session.action === 'create' || known.length === 0) {
+    const known = this.own.filter(hasKnownPath);
+    const newPath = `${DATA_FOLDER}/${this.host}-${++this.nameCount}`;
+    if (step.action === 'intrude') return this.appendToOthersFile();
+    if (step.action === 'concat') return this.concat(known);
+    if (step.action === 'create' || known.length === 0) {
       const file = {
-        places: [undefined],
+        paths: [undefined],
         bytes: new Uint8Array(0),
-        sureBytes: 0,
+        minBytes: 0,
         owner: this.user,
       };
       for (const list of [this.own, this.files]) list.push(file);
-      const creating = hdfs.create(newPath, { blockSizeBytes: session.blockSizeBytes });
-      return this.fill(await move(file, newPath, creating), file, session);
+      const creating = hdfs.create(newPath, { blockSizeBytes: step.blockSizeBytes });
+      return this.writeAndEnd(await move(file, newPath, creating), file, step);
     }
     const file = this.random.pick(known);
-    const path = file.places[0]!;
-    if (session.action === 'append') {
-      if (session.isAtomic) return this.appendAtomically(path, file, session);
-      return this.fill(await this.reopen(path, file, () => hdfs.append(path)), file, session);
+    const path = file.paths[0]!;
+    if (step.action === 'append') {
+      if (step.isAtomic) return this.appendAtomically(path, file, step);
+      return this.writeAndEnd(await this.reopen(path, file, () => hdfs.append(path)), file, step);
     }
-    if (session.action === 'rename') return move(file, newPath, hdfs.rename(path, newPath));
+    if (step.action === 'rename') return move(file, newPath, hdfs.rename(path, newPath));
     if (await move(file, undefined, hdfs.delete(path))) return;
-    throw new Violation('names', `${this.host} was told that there was no ${path} to delete.`);
+    throw new Violation('names', `${this.host} could not delete ${path}, because it is missing.`);
   }
 
-  private async intrude(): Promise<void> {
-    const path = this.files.find((file) => file.owner !== this.user && hasOnePlace(file))
-      ?.places[0];
+  private async appendToOthersFile(): Promise<void> {
+    const path = this.files.find((file) => file.owner !== this.user && hasKnownPath(file))
+      ?.paths[0];
     if (path === undefined) return;
     await this.hdfs.append(path).then(
-      () => Promise.reject(new Violation('users', `${this.host} may append to ${path}.`)),
+      () =>
+        Promise.reject(new Violation('users', `${this.host} was allowed to append to ${path}.`)),
       (error: unknown) => hasCode(error, 'PERMISSION_DENIED', 'NOT_FOUND') || Promise.reject(error),
     );
   }
 
   /** Joins its second file to its first, if the two have the same size of block. */
-  private async concat([target, source]: readonly PromisedFile[]): Promise<void> {
+  private async concat([target, source]: readonly ExpectedFile[]): Promise<void> {
     if (!target || !source) return;
     const { hdfs } = this;
     const [to, from] = [await this.closedStatus(target), await this.closedStatus(source)];
@@ -114,22 +117,22 @@ export class Writer {
     for (const file of [target, source]) this.own.splice(this.own.indexOf(file), 1);
     await move(source, undefined, hdfs.concat(to.path, [from.path]));
     source.joinedTo = undefined;
-    target.sureBytes = target.bytes.length;
+    target.minBytes = target.bytes.length;
     this.own.push(target);
   }
 
-  /** Ends any lease on a file, which fixes its length. */
-  private async closedStatus(file: PromisedFile): Promise<FileStatus> {
+  /** Ends any lease on a file, so that its length is final. */
+  private async closedStatus(file: ExpectedFile): Promise<FileStatus> {
     const { hdfs } = this;
-    await hdfs.recoverLease(file.places[0]!);
-    const status = await hdfs.status(file.places[0]!);
-    fixLength(file, status);
+    await hdfs.recoverLease(file.paths[0]!);
+    const status = await hdfs.status(file.paths[0]!);
+    recordLength(file, status);
     return status;
   }
 
   private async reopen<Opened extends FileWriter>(
     path: string,
-    file: PromisedFile,
+    file: ExpectedFile,
     open: () => Promise<Opened>,
   ): Promise<Opened> {
     const { hdfs } = this;
@@ -141,7 +144,7 @@ export class Writer {
       return open();
     });
     try {
-      fixLength(file, await hdfs.status(path));
+      recordLength(file, await hdfs.status(path));
       return writer;
     } catch (error) {
       await writer.abort();
@@ -151,8 +154,8 @@ export class Writer {
 
   private async appendAtomically(
     path: string,
-    file: PromisedFile,
-    session: Session,
+    file: ExpectedFile,
+    step: WriterStep,
   ): Promise<void> {
     const writer = await this.reopen(path, file, () => this.hdfs.appendAtomically(path));
     const oldBytes = file.bytes.length;
@@ -166,30 +169,30 @@ export class Writer {
       abort: () => writer.abort(),
       close,
     };
-    await this.fill(watched, file, session);
+    await this.writeAndEnd(watched, file, step);
   }
 
-  private async fill(
+  private async writeAndEnd(
     writer: FileWriter & Partial<Pick<HdfsWriter, 'sync'>>,
-    file: PromisedFile,
-    session: Session,
+    file: ExpectedFile,
+    step: WriterStep,
   ): Promise<void> {
-    for (const { sizeBytes, isSynced, pauseMs } of session.writes) {
+    for (const { sizeBytes, isSynced, pauseMs } of step.writes) {
       const data = this.random.bytes(sizeBytes);
       file.bytes = concatBytes([file.bytes, data]);
       await writer.write(data);
       if (isSynced && writer.sync) {
         await writer.sync();
-        file.sureBytes = file.bytes.length;
+        file.minBytes = file.bytes.length;
       }
       await this.pause(pauseMs);
     }
-    if (session.ending === 'vanish') return this.cluster.sim.host(this.host).kill();
-    await writer[session.ending]();
-    if (session.ending === 'close') file.sureBytes = file.bytes.length;
+    if (step.ending === 'vanish') return this.cluster.sim.host(this.host).kill();
+    await writer[step.ending]();
+    if (step.ending === 'close') file.minBytes = file.bytes.length;
   }
 
-  /** A process that is killed meanwhile never wakes. */
+  /** Never resolves if the writer's process is killed meanwhile. */
   private async pause(durationMs: number): Promise<void> {
     const { hdfs } = this;
     await this.cluster.sleep(durationMs);
@@ -197,25 +200,28 @@ export class Writer {
   }
 }
 
-/** Notes the length that a file has while nobody else can change it. */
-function fixLength(file: PromisedFile, { path, sizeBytes }: FileStatus): void {
-  checkSize(path, sizeBytes, file.sureBytes);
+/** Checks and records the length of a file, at a time when no other client can change it. */
+function recordLength(file: ExpectedFile, { path, sizeBytes }: FileStatus): void {
+  checkSize(path, sizeBytes, file.minBytes);
   checkWholeAppend(path, sizeBytes, file.lengths);
-  // What a failed writer left beyond this, in some replica, must not pass for the new bytes.
+  // A failed writer may have left more bytes in some replica. They must never be read.
   file.bytes = file.bytes.subarray(0, sizeBytes);
   file.lengths = undefined;
 }
 
-/** Notes where a file is once `call` is answered. A lost answer promises neither place. */
-async function move<T>(file: PromisedFile, to: string | undefined, call: Promise<T>): Promise<T> {
-  const [from] = file.places;
-  file.places = [from, to];
+/**
+ * Records a file's new path once `call` is answered. If the answer is lost, both paths are
+ * possible.
+ */
+async function move<T>(file: ExpectedFile, to: string | undefined, call: Promise<T>): Promise<T> {
+  const [from] = file.paths;
+  file.paths = [from, to];
   try {
     const result = await call;
-    file.places = [to];
+    file.paths = [to];
     return result;
   } catch (error) {
-    if (!hasCode(error, 'CONNECTION_LOST')) file.places = [from];
+    if (!hasCode(error, 'CONNECTION_LOST')) file.paths = [from];
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import type { SeededRandom } from '../random.js';
 
 /** How fast a simulated network is. */
 export interface NetworkOptions {
-  /** The least and the greatest delay of a frame, one way. By default 0.1 to 1. */
+  /** The minimum and maximum delay of a frame, one way. By default 0.1 to 1. */
   readonly latencyMs?: readonly [number, number];
   /** What one connection carries each way. By default a gigabit a second. */
   readonly bytesPerSecond?: number;
@@ -13,27 +13,24 @@ export interface NetworkOptions {
 
 /** A frame that has just reached its host, and that no process there has seen yet. */
 export interface Delivery {
-  /** The host that sent it. */
   readonly from: string;
-  /** The host that it reached. */
   readonly to: string;
-  /** The address that was dialled to make its connection. */
+  /** The address at which the server accepted the connection. */
   readonly address: Address;
   /** The same for all the frames of one connection, both ways. */
   readonly connection: symbol;
-  /** Whether it was sent by the end that dialled. */
+  /** Whether it was sent by the end that opened the connection. */
   readonly isFromCaller: boolean;
   /** When it was sent, as time since the start. */
   readonly sentMs: number;
-  /** The frame itself. */
   readonly frame: Uint8Array;
 }
 
-/** A host, as the cables see it. */
-export interface Station {
+/** What the {@link Router} needs to know about a host. */
+export interface Endpoint {
   readonly name: string;
   readonly random: SeededRandom;
-  /** Without power, it does not even refuse. */
+  /** A host without power sends nothing, not even a refusal. */
   readonly hasPower: boolean;
   /** How many times longer than usual its frames take. */
   readonly slowdown: number;
@@ -45,11 +42,11 @@ export interface Partition {
   readonly others?: ReadonlySet<string>;
 }
 
-/** The cables and switches: how long a packet takes, and whether it gets through. */
-export class Fabric {
-  private readonly stalled: (() => void)[] = [];
+/** Moves packets between hosts: decides how long each takes, and whether it gets through. */
+export class Router {
+  private readonly blocked: (() => void)[] = [];
 
-  /** The partitions in force. Call {@link resume} after removing one. */
+  /** The active partitions. Call {@link retryBlocked} after removing one. */
   partitions: Partition[] = [];
   /** Every frame, as it arrives. */
   readonly deliveries = new Subject<Delivery>();
@@ -60,31 +57,39 @@ export class Fabric {
   ) {}
 
   /** How long the next packet is on its way. */
-  latencyMs(from: Station, to: Station): number {
+  latencyMs(from: Endpoint, to: Endpoint): number {
     const [min, max] = this.options.latencyMs ?? [0.1, 1];
     return from.random.between(min, max) * Math.max(from.slowdown, to.slowdown);
   }
 
-  /** How long it takes to put `sizeBytes` on the cable. */
-  transferMs(from: Station, to: Station, sizeBytes: number): number {
+  /** How long it takes to send `sizeBytes`, without the latency. */
+  transferMs(from: Endpoint, to: Endpoint, sizeBytes: number): number {
     const { bytesPerSecond = 125_000_000 } = this.options;
     return (sizeBytes / bytesPerSecond) * 1000 * Math.max(from.slowdown, to.slowdown);
   }
 
-  /** Calls `arrive` after `delayMs`. A packet whose way is blocked waits, as TCP would keep trying. */
-  carry(from: Station, to: Station, arrive: () => void, delayMs = this.latencyMs(from, to)): void {
+  /**
+   * Calls `arrive` after `delayMs`. A packet that cannot get through waits, as TCP would retransmit
+   * it.
+   */
+  carry(
+    from: Endpoint,
+    to: Endpoint,
+    arrive: () => void,
+    delayMs = this.latencyMs(from, to),
+  ): void {
     this.clock.schedule(() => {
-      if (to.hasPower && !this.isParted(from.name, to.name)) arrive();
-      else this.stalled.push(() => this.carry(from, to, arrive));
+      if (to.hasPower && !this.isPartitioned(from.name, to.name)) arrive();
+      else this.blocked.push(() => this.carry(from, to, arrive));
     }, delayMs);
   }
 
-  /** Has every waiting packet try again. */
-  resume(): void {
-    for (const retry of this.stalled.splice(0)) retry();
+  /** Sends every waiting packet again. */
+  retryBlocked(): void {
+    for (const retry of this.blocked.splice(0)) retry();
   }
 
-  private isParted(a: string, b: string): boolean {
+  private isPartitioned(a: string, b: string): boolean {
     if (a === b) return false;
     return this.partitions.some(({ side, others }) => {
       const isOther = (host: string): boolean => others?.has(host) ?? !side.has(host);

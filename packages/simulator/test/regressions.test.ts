@@ -1,8 +1,10 @@
-/* What campaigns have found, each as a scenario of its own, so that it outlasts a change of the plans. */
+/*
+ * Bugs that campaigns have found. Each has its own scenario, which does not depend on the plans.
+ */
 import { simulateCluster } from '@howdah/simulator';
 import { expect, test } from 'vitest';
 
-test('a replica that the disk refuses to delete goes once the disk works again (HDFS-21)', async () => {
+test('a replica that the disk refuses to delete is deleted once the disk works again (HDFS-21)', async () => {
   const cluster = await simulateCluster({ nodes: 1, mapReduce: false });
   const [disk] = cluster.disksOf('node1');
   await cluster.run(cluster.put('/a', 'Dear diary'));
@@ -15,7 +17,7 @@ test('a replica that the disk refuses to delete goes once the disk works again (
   expect(disk.files()).toEqual(['version']);
 });
 
-test('a DataNode that is back from a short power cut is not taken for a copy of itself', async () => {
+test('a DataNode that is back from a short power cut is not refused as a duplicate', async () => {
   const conf = { 'dfs.heartbeat.interval': '3' };
   const cluster = await simulateCluster({ nodes: 1, mapReduce: false, conf });
   await cluster.run(cluster.put('/a', 'Dear diary'));

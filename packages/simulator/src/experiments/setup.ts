@@ -4,16 +4,16 @@ import { nullOutput, type InputFormat, type JobModule, type TaskContext } from '
 import { simulateCluster, type SimulatedCluster } from '../scenario/simulated-cluster.js';
 
 /** The cluster of both experiments. */
-export const RIG = { nodes: 100, racks: 5, mapSlots: 1, replicas: 3 } as const;
+export const CLUSTER = { nodes: 100, racks: 5, mapSlots: 1, replicas: 3 } as const;
 
-/** A block stands for 64 MiB. What it holds does not matter, only where it lies. */
+/** A block stands for 64 MiB. What it holds does not matter, only where it is stored. */
 const BLOCK_BYTES = 16;
-/** A map's progress moves in so many steps. */
+/** A map reports progress after each record. */
 const RECORDS_PER_BLOCK = 10;
 
 const CONF: Configuration = {
-  'dfs.replication': String(RIG.replicas),
-  // No node dies, so DataNodes need say little.
+  'dfs.replication': String(CLUSTER.replicas),
+  // No node dies, so DataNode heartbeats can be rare.
   'dfs.heartbeat.interval': '60',
   // A reader locates ten blocks ahead. At the usual size of a block, that would be the whole file.
   'dfs.read.prefetch.size': String(10 * BLOCK_BYTES),
@@ -21,21 +21,21 @@ const CONF: Configuration = {
 };
 
 /**
- * Starts the production daemons on {@link RIG}'s nodes.
- * @param heartbeatMs - Of a TaskTracker with no news. Such heartbeats are most of a run's cost.
+ * Starts the production daemons on the nodes of {@link CLUSTER}.
+ * @param heartbeatMs - The interval for an idle TaskTracker. Heartbeats are most of a run's cost.
  */
-export function startRig(
+export function startCluster(
   seed: number,
   heartbeatMs: number,
   scheduler?: SchedulerFactory,
 ): Promise<SimulatedCluster> {
-  const { nodes, racks, mapSlots } = RIG;
+  const { nodes, racks, mapSlots } = CLUSTER;
   const slots = { map: mapSlots, reduce: 1 };
   const conf = { ...CONF, 'mapreduce.jobtracker.heartbeat.interval.min': String(heartbeatMs) };
   return simulateCluster({ seed, nodes, racks, slots, scheduler, conf });
 }
 
-/** Writes a file of `blocks` blocks, which the NameNode places as it does any. */
+/** Writes a file of `blocks` blocks, which the NameNode places by its usual rules. */
 export function putBlocks(cluster: SimulatedCluster, path: string, blocks: number): Promise<void> {
   return cluster.put(path, new Uint8Array(blocks * BLOCK_BYTES), { blockSizeBytes: BLOCK_BYTES });
 }
@@ -49,7 +49,7 @@ const blockInput: InputFormat<number, null> = {
   },
 };
 
-/** A map-only job with a map for each block, which works for `durationMs` on a sound node. */
+/** A map-only job with a map for each block, which takes `durationMs` on a node of normal speed. */
 export function timedJob(
   cluster: SimulatedCluster,
   durationMs: (context: TaskContext) => number,

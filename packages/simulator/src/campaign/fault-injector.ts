@@ -3,73 +3,73 @@ import { Signal } from '@howdah/flow';
 import { concatMap, filter, map, of, skip, Subscription, take, timer, type Observable } from 'rxjs';
 import type { Undo } from '../scenario/faults.js';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
-import { BitRot } from './bit-rot.js';
+import { ReplicaCorrupter } from './replica-corrupter.js';
 import type { PlannedFault } from './plan/plan.js';
 import type { Jobs } from './workload/jobs.js';
 
 /** How soon a daemon that has stopped by itself is started again. */
 const RESTART_MS = 2000;
 
-/** Brings a plan's faults about, and ends each in its time. */
-export class Saboteur {
-  private readonly armed = new Subscription();
+/** Injects a plan's faults, and ends each one after its duration. */
+export class FaultInjector {
+  private readonly pending = new Subscription();
   private readonly ended = new Signal();
-  private readonly rot: BitRot;
-  private inForce = 0;
+  private readonly corrupter: ReplicaCorrupter;
+  private activeCount = 0;
 
-  /** The faults that have struck. One whose event never comes does not. */
-  readonly struck: PlannedFault[] = [];
+  /** The faults injected so far. A fault whose event never happens is not injected. */
+  readonly injected: PlannedFault[] = [];
 
   constructor(
     private readonly cluster: SimulatedCluster,
     private readonly jobs: Jobs,
   ) {
-    this.rot = new BitRot(cluster);
+    this.corrupter = new ReplicaCorrupter(cluster);
   }
 
-  /** Sets the faults. */
-  arm(faults: readonly PlannedFault[]): void {
+  /** Schedules the faults, and restarts any daemon that stops by itself. */
+  schedule(faults: readonly PlannedFault[]): void {
     const { events$, sim } = this.cluster;
     const { clock } = sim;
     for (const fault of faults) {
       const { after, delayMs } = fault;
-      const cues$ = events$.pipe(filter(({ type }) => type === after?.event));
-      const cue$: Observable<HowdahEvent | undefined> = after
-        ? cues$.pipe(skip(after.count - 1), take(1))
+      const candidates$ = events$.pipe(filter(({ type }) => type === after?.event));
+      const trigger$: Observable<HowdahEvent | undefined> = after
+        ? candidates$.pipe(skip(after.count - 1), take(1))
         : of(undefined);
-      const host$ = cue$.pipe(
-        map((cue) => (cue && after?.isAimed && this.nodeOf(cue)) || fault.host),
+      const host$ = trigger$.pipe(
+        map((trigger) => (trigger && after?.isAimed && this.nodeOf(trigger)) || fault.host),
         concatMap((host) => timer(delayMs, clock).pipe(map(() => host))),
       );
-      this.armed.add(host$.subscribe((host) => this.strike(fault, host)));
+      this.pending.add(host$.subscribe((host) => this.inject(fault, host)));
     }
     events$.pipe(filter(({ type }) => type === 'daemon.failed')).subscribe(({ source }) => {
-      this.endLater(RESTART_MS, () => this.revive([source]));
+      this.endLater(RESTART_MS, () => this.restartIfDown([source]));
     });
   }
 
-  /** Waits until no fault is in force, and lets no other strike. */
+  /** Waits until no fault is active, and cancels those that are still pending. */
   async finish(): Promise<void> {
-    await this.ended.until(() => this.inForce === 0);
-    this.armed.unsubscribe();
+    await this.ended.until(() => this.activeCount === 0);
+    this.pending.unsubscribe();
   }
 
-  private strike(fault: PlannedFault, host: string): void {
-    this.struck.push(fault);
-    const undo = this.harm(fault, host);
+  private inject(fault: PlannedFault, host: string): void {
+    this.injected.push(fault);
+    const undo = this.apply(fault, host);
     if (undo) this.endLater(fault.durationMs, undo);
   }
 
   private endLater(delayMs: number, undo: Undo): void {
-    this.inForce++;
+    this.activeCount++;
     this.cluster.sim.clock.schedule(() => {
       undo();
-      this.inForce--;
+      this.activeCount--;
       this.ended.notify();
     }, delayMs);
   }
 
-  private harm(fault: PlannedFault, host: string): Undo | void {
+  private apply(fault: PlannedFault, host: string): Undo | void {
     const { cluster, jobs } = this;
     const { sim } = cluster;
     const random = sim.random.fork(`fault ${fault.id}`);
@@ -84,21 +84,25 @@ export class Saboteur {
         return this.outage(cluster.hosts, 'crash');
       case 'rack-loss': {
         const lost = cluster.loseRack(cluster.nodes.find((node) => node.host === host)!.rack);
-        return () => this.revive(lost);
+        return () => this.restartIfDown(lost);
       }
       case 'crash-in-call': {
         const crash = disk.crashAtCall(fault.call, fault.moment);
         return () => {
           crash.unsubscribe();
-          this.revive([host]);
+          this.restartIfDown([host]);
         };
       }
       case 'partition':
         return cluster.partition(host, fault.others);
       case 'cut': {
         const cut = (): void => sim.network.cut(host, fault.other);
-        const trap = sim.network.afterFrames(fault.frame, { from: host, to: fault.other }, cut);
-        return this.armed.add(trap);
+        const subscription = sim.network.afterFrames(
+          fault.frame,
+          { from: host, to: fault.other },
+          cut,
+        );
+        return this.pending.add(subscription);
       }
       case 'slow':
         return cluster.slow(host, fault.factor);
@@ -109,20 +113,20 @@ export class Saboteur {
         disk.fail({ method: fault.method, times: fault.times });
         return () => disk.repair();
       case 'bit-flip': {
-        // If no block can spare a replica yet, the first that can is hit.
+        // If no block has two good replicas yet, wait for the first that has.
         const blocks$ = cluster.events$.pipe(filter(({ type }) => type === 'block.allocated'));
-        if (this.rot.flip(fault.file, random)) return;
-        const trap = blocks$.subscribe(() => {
-          if (this.rot.flip(fault.file, random)) trap.unsubscribe();
+        if (this.corrupter.flip(fault.file, random)) return;
+        const subscription = blocks$.subscribe(() => {
+          if (this.corrupter.flip(fault.file, random)) subscription.unsubscribe();
         });
-        return this.armed.add(trap);
+        return this.pending.add(subscription);
       }
       case 'bad-map-output':
-        return this.armed.add(jobs.damageMapOutput(fault.times));
+        return this.pending.add(jobs.damageMapOutput(fault.times));
       case 'failing-tasks':
-        return this.armed.add(jobs.failOn(host, fault.times));
+        return this.pending.add(jobs.failOn(host, fault.times));
       case 'hang':
-        return this.armed.add(jobs.hang());
+        return this.pending.add(jobs.hang());
       case 'straggler':
         return jobs.stall(fault.type);
       case 'kill-attempt':
@@ -136,11 +140,11 @@ export class Saboteur {
 
   private outage(hosts: readonly string[], verb: 'kill' | 'crash' | 'losePower'): Undo {
     for (const host of hosts) this.cluster.sim.host(host)[verb]();
-    return () => this.revive(hosts);
+    return () => this.restartIfDown(hosts);
   }
 
-  /** A client's host comes back by itself. */
-  private revive(hosts: readonly string[]): void {
+  /** Skips the hosts of clients, which the workload restarts. */
+  private restartIfDown(hosts: readonly string[]): void {
     const { cluster } = this;
     cluster.restart(hosts.filter((host) => cluster.hosts.includes(host) && !cluster.isUp(host)));
   }

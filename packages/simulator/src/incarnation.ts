@@ -2,31 +2,29 @@ import type { Clock } from '@howdah/contracts';
 import type { VirtualClock } from './clock/virtual-clock.js';
 
 /**
- * The time from a host's start to its crash. JavaScript cannot stop a function halfway, so a process
- * dies by never hearing from the world again: whatever it awaits stays pending. No `catch` or
+ * One run of a host, from a start to the next crash. JavaScript cannot stop a function halfway, so
+ * a crash is simulated by leaving every promise that the process awaits pending. No `catch` or
  * `finally` runs, just as after `kill -9`.
  */
-export class Life {
+export class Incarnation {
   private readonly aborter = new AbortController();
 
-  /** A clock whose timers end with this life. */
+  /** Its timers are cancelled when the incarnation ends. */
   readonly clock: Clock;
 
   constructor(clock: VirtualClock) {
     this.clock = clock.during(this.aborter.signal);
   }
 
-  /** Whether the crash has come. */
   get isOver(): boolean {
     return this.aborter.signal.aborted;
   }
 
-  /** Ends it. */
   end(): void {
     this.aborter.abort();
   }
 
-  /** Starts `work` and settles as it does, each only while this life lasts. */
+  /** Runs `work`. If the incarnation ends before or during it, the result stays pending. */
   guard<T>(work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.isOver) return;

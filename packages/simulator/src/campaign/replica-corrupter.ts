@@ -3,13 +3,15 @@ import type { SeededRandom } from '../random.js';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
 import { DATA_FOLDER } from './checkers/files.js';
 
-/** Damages replicas, but only where the spec promises a cure: the block has a good one elsewhere. */
-export class BitRot {
+/** Corrupts replicas, but only where the spec promises recovery: the block has another good one. */
+export class ReplicaCorrupter {
   private readonly damaged = new Set<number>();
 
   constructor(private readonly cluster: SimulatedCluster) {}
 
-  /** Flips a bit in a replica of one of the writers' blocks, and tells whether any could spare it. */
+  /**
+   * Flips a bit in a replica of a writer's block. Returns false if no block has two good replicas.
+   */
   flip(file: 'data' | 'meta', random: SeededRandom): boolean {
     const choices = [...this.finishedBlocks()].filter(
       ([block, hosts]) => hosts.size > 1 && !this.damaged.has(block),
@@ -21,7 +23,9 @@ export class BitRot {
     return true;
   }
 
-  /** The good replicas of each block that another follows in its file, and that so never changes. */
+  /**
+   * The hosts with good replicas of each block that is not its file's last, and so cannot change.
+   */
   private finishedBlocks(): Map<number, Set<string>> {
     const { cluster } = this;
     const latest = new Map<string, { block: number; generation: number; sizeBytes: number }>();

@@ -1,9 +1,8 @@
-import type { Finding, Outcome } from './play.js';
+import type { Finding, RunResult } from './play.js';
 import { countPaths, RECOVERY_PATHS } from './recovery-paths.js';
 
 /** What a campaign keeps of one run. It is plain data, so it can pass between threads. */
-export interface RunSummary extends Omit<Outcome, 'events'> {
-  /** Its seed. */
+export interface RunSummary extends Omit<RunResult, 'events'> {
   readonly seed: number;
   /** How many events it had. */
   readonly events: number;
@@ -11,15 +10,12 @@ export interface RunSummary extends Omit<Outcome, 'events'> {
   readonly paths: readonly number[];
 }
 
-/** The totals of some runs. */
+/** The totals of a campaign, as `howdah sim --json` prints them. */
 export interface CampaignReport {
-  /** How many runs. */
   readonly runs: number;
-  /** How many faults struck. */
+  /** How many faults were injected. */
   readonly faults: number;
-  /** How many events there were. */
   readonly events: number;
-  /** How much virtual time passed. */
   readonly simulatedMs: number;
   /** Each recovery path, with how many runs took it, and how often in all. */
   readonly paths: readonly { clause: string; name: string; runs: number; times: number }[];
@@ -27,12 +23,12 @@ export interface CampaignReport {
   readonly failures: readonly (Finding & { readonly seed: number })[];
 }
 
-/** What a campaign keeps of one run. */
-export function summarise(seed: number, { events, ...outcome }: Outcome): RunSummary {
-  return { seed, ...outcome, events: events.length, paths: countPaths(events) };
+/** Replaces a run's events by their number, and by the counts of its recovery paths. */
+export function summarise(seed: number, { events, ...result }: RunResult): RunSummary {
+  return { seed, ...result, events: events.length, paths: countPaths(events) };
 }
 
-/** Adds runs up. The order in which they come makes no difference. */
+/** Adds up the runs of a campaign. The totals do not depend on the order of the runs. */
 export class Tally {
   private readonly totals = { runs: 0, faults: 0, events: 0, simulatedMs: 0 };
   private readonly paths = RECOVERY_PATHS.map(({ clause, name }) => ({
@@ -43,7 +39,6 @@ export class Tally {
   }));
   private readonly failures: CampaignReport['failures'][number][] = [];
 
-  /** Takes in a run. */
   add(run: RunSummary): void {
     const { totals } = this;
     totals.runs++;
@@ -58,7 +53,6 @@ export class Tally {
     if (run.finding) this.failures.push({ seed: run.seed, ...run.finding });
   }
 
-  /** The totals so far. */
   report(): CampaignReport {
     const paths = this.paths.map((path) => ({ ...path }));
     return { ...this.totals, paths, failures: this.failures.toSorted((a, b) => a.seed - b.seed) };
