@@ -10,7 +10,7 @@ import {
 } from '@howdah/io';
 import { parse as parseLosslessly } from 'lossless-json';
 import { lineOutput } from './line-output.js';
-import { batchDecoder, lineOffset, openLines, readLineRecords } from './lines.js';
+import { lineDecoder, lineOffset, openLines, readLineRecords } from './lines.js';
 import type { OutputFormat } from './output-format.js';
 import { canSplitText } from './text-file.js';
 import { textFormat, type TextInput } from './text-format.js';
@@ -29,7 +29,7 @@ export const jsonLinesInput: TextInput<number, any> = textFormat({
   isSplittable: canSplitText,
   async *read(input) {
     const { batches, encoding } = await openLines(input);
-    const decode = batchDecoder(encoding);
+    const decode = lineDecoder(encoding);
     yield* readLineRecords(withoutBlanks(batches), lineOffset, (bytes, start, end, offset) =>
       parseLine(decode(bytes, start, end, offset)),
     );

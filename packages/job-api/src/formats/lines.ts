@@ -1,12 +1,12 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
 import {
-  AsciiWindow,
   ByteWriter,
   LineBatch,
   makeRoomFor,
   notText,
   readDelimited,
   readLines,
+  readUtf8,
   strictDecoder,
   utf8,
 } from '@howdah/io';
@@ -66,26 +66,25 @@ function wronglyCut(): HowdahError {
   return new HowdahError('CORRUPT_DATA', `${problem} ${remedy}`);
 }
 
-/** Turns a line, or part of one, into text. */
+/** Turns a line, or part of one, into text. It throws `BAD_RECORD` if the bytes are not in `encoding`. */
 export function lineDecoder(encoding: string): LineField<string> {
-  const decoder = strictDecoder(encoding);
+  const read = encoding === 'utf-8' ? readUtf8 : textReader(encoding);
   return (bytes, start, end) => {
-    makeRoomFor(end - start);
     try {
-      return decoder.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
+      return read(bytes, start, end);
     } catch (cause) {
       throw notText(encoding, cause);
     }
   };
 }
 
-/** As {@link lineDecoder}, but faster, for lines that come in order from a `LineBatch`. */
-export function batchDecoder(encoding: string): LineField<string> {
-  const decode = lineDecoder(encoding);
-  if (encoding !== 'utf-8') return decode;
-  const window = new AsciiWindow();
-  return (bytes, start, end, offset) =>
-    window.read(bytes, start, end) ?? decode(bytes, start, end, offset);
+/** As `readUtf8`, for another encoding. */
+function textReader(encoding: string): (bytes: Uint8Array, start: number, end: number) => string {
+  const decoder = strictDecoder(encoding);
+  return (bytes, start, end) => {
+    makeRoomFor(end - start);
+    return decoder.decode(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
+  };
 }
 
 /** The same lines in UTF-8. Those that are said to be in it already are passed on unchecked. */

@@ -1,6 +1,6 @@
 import { cloneBytes, readLines, type LineBatch } from '@howdah/io';
 import type { InputFile, InputFormat, RecordBatch, SplitInput } from './input-format.js';
-import { batchDecoder, fileOf, inUtf8, lineOffset, readLineRecords, type Lines } from './lines.js';
+import { lineDecoder, fileOf, inUtf8, lineOffset, readLineRecords, type Lines } from './lines.js';
 import { readFormatSettings } from './settings.js';
 import { TextFile, type Reading, type TextSource } from './text-file.js';
 import { AS_BYTES, refuseRecordDelimiter, textFormat, type TextInput } from './text-format.js';
@@ -11,7 +11,7 @@ import { AS_BYTES, refuseRecordDelimiter, textFormat, type TextInput } from './t
  * piece of work.
  */
 export const nLineInput: TextInput<number, string> = linesByCount({}, ({ batches, encoding }) =>
-  readLineRecords(batches, lineOffset, batchDecoder(encoding)),
+  readLineRecords(batches, lineOffset, lineDecoder(encoding)),
 );
 
 /** As {@link nLineInput}, but a line is bytes, which need not be text in any encoding. */

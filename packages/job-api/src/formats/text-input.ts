@@ -3,7 +3,6 @@ import { ByteSlice, cloneBytes, findBytes, utf8, type LineBatch } from '@howdah/
 import { readFormatSettings } from './settings.js';
 import type { RecordBatch } from './input-format.js';
 import {
-  batchDecoder,
   inUtf8,
   lineDecoder,
   lineOffset,
@@ -19,7 +18,7 @@ export const textInput: TextInput<number, string> = textFormat({
   isSplittable: canSplitText,
   async *read(input) {
     const { batches, encoding } = await openLines(input);
-    yield* readLineRecords(batches, lineOffset, batchDecoder(encoding));
+    yield* readLineRecords(batches, lineOffset, lineDecoder(encoding));
   },
 });
 
@@ -70,7 +69,7 @@ export const keyValueBytesInput: TextInput<Uint8Array, Uint8Array> = textFormat(
 type Cut = Record<'key' | 'value', LineField<string>>;
 
 function cutAsBytes(separator: Uint8Array): Cut {
-  const decode = batchDecoder('utf-8');
+  const decode = lineDecoder('utf-8');
   return {
     key: (bytes, start, end, offset) =>
       decode(bytes, start, findBytes(separator, bytes, start, end), offset),
