@@ -45,7 +45,7 @@ async function expectSignedOut(page) {
 }
 
 test.each(['namenode', 'jobtracker'])(
-  'signing out at the %s ends the key, every tab and the news',
+  'signing out at the %s ends the key, every tab and the update stream',
   async (role) => {
     const page = await openPrivateFile(role);
     const other = await secondTab(page);
@@ -100,7 +100,7 @@ test("another user's link takes the owner's place in every tab, and Back does no
   for (const tab of [page, other]) expect(await tab.content()).not.toContain(SECRET);
 });
 
-test("another user is told no more of the owner's job and files than the shell tells", async () => {
+test("another user sees no more of the owner's job and files than in the shell", async () => {
   const { hdfs, jobs } = await cluster.open();
   await put(hdfs, '/closed/secret-input', 'secret-record\n');
   await cluster.howdah('fs', '-chmod', '700', '/closed');

@@ -9,7 +9,7 @@ vi.setConfig({ testTimeout: 300_000 });
 const MARKUP = '<img src=x onerror=alert(1)>';
 const FILE = `${MARKUP} 100% é+#?.txt`;
 
-// The tests name attempts, so a TaskTracker that a busy machine holds up must not be taken for lost.
+// The tests name attempts, so a TaskTracker that a busy machine delays must not be declared lost.
 const cluster = useCluster('--nodes', '3', '-D', 'mapred.tasktracker.expiry.interval=600000');
 const newPage = useBrowser();
 let link;
@@ -89,8 +89,8 @@ test('a job is followed from its start to the history, by keyboard', async () =>
   const page = await open();
   await tab(page, 'Jobs');
   await sees(page, 'No job has run yet');
-  const noRaces = ['map', 'reduce'].map((type) => `mapreduce.${type}.speculative=false`);
-  const conf = [`markup=${MARKUP}`, ...noRaces].flatMap((pair) => ['-D', pair]);
+  const noSpeculation = ['map', 'reduce'].map((type) => `mapreduce.${type}.speculative=false`);
+  const conf = [`markup=${MARKUP}`, ...noSpeculation].flatMap((pair) => ['-D', pair]);
   const run = cluster.howdah('run', 'job.mjs', '/in', '/out', ...conf);
 
   await sees(page.getByRole('row', { name: MARKUP }), 'running');
@@ -138,7 +138,7 @@ test('a job is followed from its start to the history, by keyboard', async () =>
   await sees(page, '100% of 2');
 });
 
-test("on a phone, files are paged through, and a DataNode's death shows in their replicas", async () => {
+test('on a phone, files are paged through, and a dead DataNode shows in their replicas', async () => {
   const { hdfs } = await cluster.open();
   const page = await open();
   const names = Array.from({ length: 120 }, (_, at) => String(at).padStart(80, '0'));
@@ -172,12 +172,12 @@ test("on a phone, files are paged through, and a DataNode's death shows in their
   await sees(page.getByRole('region', { name: rack }).getByRole('article', { name: host }), 'dead');
   await tab(page, 'Overview');
   await sees(page, '2 live, 1 dead');
-  await sees(page, 'short of replicas');
+  await sees(page, /blocks? under-replicated/);
   await sees(page.getByRole('list', { name: 'Activity' }), `DataNode ${host} is dead`);
 });
 
 // From the JobTracker, which stays up: a port that is given up may be taken by another test.
-test('the pages say when a master is down, catch up, and do not hold up a stop', async () => {
+test('the pages say when a master is down, catch up, and do not delay a stop', async () => {
   const [{ http }] = await cluster.daemons('jobtracker');
   const page = await open(link.replace(new URL(link).origin, http));
   const alert = page.getByRole('alert');

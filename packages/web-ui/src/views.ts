@@ -1,13 +1,24 @@
-// The part of the package that needs nothing of Node's, and so runs in a browser too.
+/**
+ * The part of `@howdah/web-ui` that runs in a browser too: the trace's parser and exporters, and its
+ * views as Preact components.
+ *
+ * @example
+ * ```ts
+ * const { events } = parseTrace([{ name: 'run.jsonl', text }]);
+ * render(h(AttemptTimeline, { events }), document.body);
+ * ```
+ *
+ * @packageDocumentation
+ */
 export { toMermaid } from './trace/export/mermaid.js';
 export { toSvg } from './trace/export/svg.js';
 export { parseTrace, type Trace, type TraceSource } from './trace/file/parse.js';
-export { count, size } from './trace/model/words.js';
+export { count, size } from './trace/model/format.js';
 export { findSequences, mostTelling, summaryOf, WHY_NONE } from './trace/sequences/find.js';
 export {
   SEQUENCE_KINDS,
   slidesOf,
-  type Party,
+  type Participant,
   type Sequence,
   type SequenceKind,
   type Step,

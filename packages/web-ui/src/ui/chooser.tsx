@@ -1,15 +1,13 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { oneLine, wholeNumber } from '../trace/model/words.js';
+import { oneLine, wholeNumber } from '../trace/model/format.js';
 
 const MAX_OPTIONS = 200;
 const FEW = 12;
 
 /** One of the things that a {@link Chooser} offers. */
 export interface Choice {
-  /** What identifies it. */
   readonly id: string;
-  /** What it is called. */
   readonly label: string;
 }
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { wholeNumber } from '../trace/model/words.js';
+import { wholeNumber } from '../trace/model/format.js';
 
 const FEW_PAGES = 5;
 
@@ -14,7 +14,7 @@ export function Pager(props: {
 }): JSX.Element | null {
   const { page, pages, noun, onTurn, children } = props;
   if (pages <= 1) return null;
-  // They wrap round, so that the last page is near and a focused button is never disabled.
+  // They wrap around, so that the last page is near and a focused button is never disabled.
   return (
     <span>
       <button aria-label={`Previous ${noun}`} onClick={() => onTurn((page + pages - 1) % pages)}>

@@ -17,15 +17,15 @@ export const LIGHT = {
 } as const;
 
 /** One of the theme's colours. */
-export type Tone = keyof typeof LIGHT;
+export type Color = keyof typeof LIGHT;
 
 /**
  * The colours of an SVG shape. The attributes let a chart stand alone, in a file or on a slide; in a
  * page, `chart.css` overrides them through the classes, and so the chart follows the theme.
  */
 export function paint(
-  fill?: Tone,
-  stroke?: Tone,
+  fill?: Color,
+  stroke?: Color,
 ): { fill: string; stroke?: string; class: string } {
   return {
     fill: fill ? LIGHT[fill] : 'none',

@@ -3,10 +3,10 @@ import { HowdahError } from '@howdah/contracts';
 import Fastify from 'fastify';
 import { firstValueFrom, Subject } from 'rxjs';
 import { expect, test, vi } from 'vitest';
-import { NewsFeed, writeNews } from '../../src/cluster/server/news-feed.js';
+import { UpdateFeed, writeUpdates } from '../../src/cluster/server/update-feed.js';
 import { mountPages } from '../../src/cluster/server/routes.js';
 
-/** The pages' server over a stand-in for the masters, where the only key is `ann's key`. */
+/** The pages' server with fake masters, where the only key is `ann's key`. */
 async function serve({ hdfs = {}, jobs = {} } = {}) {
   const app = Fastify();
   const close = vi.fn();
@@ -45,7 +45,7 @@ test('only the empty shell comes without a key, under a policy that runs no inli
   expect(policy).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
 });
 
-test('a question is asked as its user, and its clients are closed even if it is bad', async () => {
+test('a query runs as its user, and its clients are closed even if it is bad', async () => {
   const { get, connect, close } = await serve();
   const reply = await get('/pages/ask/attempts?job=j&from=-1');
   expect([reply.statusCode, reply.json().message]).toEqual([
@@ -100,24 +100,24 @@ test('a job of 10,000 tasks gives a page of attempts and a timeline of the lates
   });
 });
 
-test('a reader that is behind holds no queue, and gets the latest news when it catches up', () => {
+test('a reader that is behind holds no queue, and gets the latest update when it catches up', () => {
   const [lines, waiting] = [[], []];
   const write = (line, _, done) => void (lines.push(String(line)), waiting.push(done));
   const reader = new Writable({ highWaterMark: 1, write });
-  const news$ = new Subject();
-  writeNews(news$, reader);
-  for (let at = 0; at < 10_000; at++) news$.next(at);
+  const updates$ = new Subject();
+  writeUpdates(updates$, reader);
+  for (let at = 0; at < 10_000; at++) updates$.next(at);
   expect(reader.writableLength).toBe(2);
   waiting.pop()();
-  news$.next('latest');
+  updates$.next('latest');
   expect(lines).toEqual(['0\n', '"latest"\n']);
   reader.emit('close');
-  expect(news$.observed).toBe(false);
+  expect(updates$.observed).toBe(false);
 });
 
-test("only the owner hears of paths and of a job's reasons, and notes are bounded", async () => {
+test("only the owner sees paths and a job's reasons, and the activity list is bounded", async () => {
   const events$ = new Subject();
-  const feed = new NewsFeed({ master: 'namenode', owner: 'root', events$ });
+  const feed = new UpdateFeed({ master: 'namenode', owner: 'root', events$ });
   for (let at = 0; at < 100; at++) events$.next({ type: 'datanode.disconnected', host: `n${at}` });
   events$.next({ type: 'lease.recovered', path: '/secret', reason: 'it expired' });
   events$.next({ type: 'job.state', job: 'job_1', state: 'FAILED', reason: 'a secret record' });
@@ -126,6 +126,6 @@ test("only the owner hears of paths and of a job's reasons, and notes are bounde
     expect(notes).toHaveLength(20);
     return notes.slice(-2).map(({ text }) => text);
   };
-  expect(await lastTwo('ann')).toEqual(['DataNode n99 is out of touch', 'job_1 failed']);
+  expect(await lastTwo('ann')).toEqual(['DataNode n99 is disconnected', 'job_1 failed']);
   expect(await lastTwo('root')).toEqual([expect.stringContaining('/secret'), 'job_1 failed']);
 });

@@ -3,8 +3,8 @@ import { findSequences, parseTrace, slidesOf, toMermaid, toSvg } from '@howdah/w
 import { describe, expect, test } from 'vitest';
 import { findSlots } from '../../src/trace/model/attempts.js';
 import { findLastPaths } from '../../src/trace/model/paths.js';
-import { duration, size } from '../../src/trace/model/words.js';
-import { partiesOf } from '../../src/trace/sequences/sequence.js';
+import { duration, size } from '../../src/trace/model/format.js';
+import { participantsOf } from '../../src/trace/sequences/sequence.js';
 import { LIGHT } from '../../src/ui/paint.js';
 import { asTrace, busyRun, inOrder, ODD_NAME } from './support.js';
 
@@ -39,7 +39,7 @@ describe('reading a trace', () => {
     ['', 'INVALID_ARGUMENT', 'run.jsonl is empty'],
     ['word\t3\n', 'INVALID_ARGUMENT', 'run.jsonl is not a trace'],
     ['null\n', 'INVALID_ARGUMENT', 'run.jsonl is not a trace'],
-    [clean.replace('"version":1', '"version":2'), 'UNSUPPORTED', 'of version 2'],
+    [clean.replace('"version":1', '"version":2'), 'UNSUPPORTED', 'format version 2'],
     [clean.replace('"busy"', 'busy'), 'CORRUPT_DATA', 'Line 2 of run.jsonl is not an event'],
     [clean.replace('"targets"', '"nodes"'), 'CORRUPT_DATA', '"targets" is missing or wrong'],
     [clean.replace('"timeMs":0', '"timeMs":1e300'), 'CORRUPT_DATA', '"timeMs"'],
@@ -67,10 +67,10 @@ test('a name stays text in SVG and in Mermaid', () => {
   ]);
 });
 
-test('no slide has more parties than fit', () => {
+test('no slide has more participants than fit', () => {
   const [shuffle] = findSequences(busyRun(500, 50), 'shuffle');
   const widths = slidesOf(shuffle).map(
-    ({ first, last }) => partiesOf(shuffle.steps.slice(first - 1, last)).length,
+    ({ first, last }) => participantsOf(shuffle.steps.slice(first - 1, last)).length,
   );
   expect(Math.max(...widths)).toBe(7);
 });
@@ -96,7 +96,7 @@ test('a block takes the last name of its own file', () => {
   });
 });
 
-test("a JobTracker's restart ends its attempts, and what follows is no speculation", () => {
+test("a JobTracker's restart ends its attempts, and what follows is not speculative", () => {
   const job = 'job_202601010000_0001';
   const assigned = (n) => ({
     type: 'attempt.assigned',
@@ -127,6 +127,6 @@ test('sizes and durations are short', () => {
 
 test("a chart's own colours are those of the stylesheet", () => {
   const css = readFileSync(new URL('../../src/ui/base.css', import.meta.url), 'utf8');
-  for (const [tone, colour] of Object.entries(LIGHT))
-    expect(css).toContain(`--${tone}: ${colour};`);
+  for (const [color, colour] of Object.entries(LIGHT))
+    expect(css).toContain(`--${color}: ${colour};`);
 });

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { onHdfs, payload } from '../../../hdfs-core/test/support/cluster.js';
 import { explainAttempt, findSlots } from '../../src/trace/model/attempts.js';
 import { countByRack, findFiles } from '../../src/trace/model/replicas.js';
-import { shortAttempt } from '../../src/trace/model/words.js';
+import { shortAttempt } from '../../src/trace/model/format.js';
 import { asTrace, transcript, troubledRun } from './support.js';
 
 let run, events;
@@ -11,14 +11,14 @@ beforeAll(async () => {
   run = await troubledRun();
   ({ events } = parseTrace([{ name: 'run', text: asTrace(run.events) }]));
 });
-const told = (kind) => transcript(mostTelling(findSequences(events, kind)));
+const stepsOf = (kind) => transcript(mostTelling(findSequences(events, kind)));
 const ofType = (type) => events.filter((event) => event.type === type);
 
 describe('the sequence diagram of', () => {
   test('a write shows the pipeline, its failure and its recovery', () => {
     const [, { hosts }, { generation }] = ofType('pipeline.opened');
     const [a, b, c] = hosts;
-    expect(told('write')).toEqual([
+    expect(stepsOf('write')).toEqual([
       'Client > NameNode: append, with a lease',
       'Client > NameNode: addBlock',
       `NameNode > Client: ${a}, ${b}, ${c}`,
@@ -47,9 +47,9 @@ describe('the sequence diagram of', () => {
     ]);
   });
 
-  test('a read goes on at another replica from the damaged byte', () => {
+  test('a read continues at another replica from the damaged byte', () => {
     const next = ofType('block.read').find(({ offset }) => offset > 0).host;
-    expect(told('read').slice(0, 7)).toEqual([
+    expect(stepsOf('read').slice(0, 7)).toEqual([
       'Client > NameNode: getBlockLocations',
       'NameNode > Client: the replicas of 2 blocks',
       `Client > ${run.corrupt}: readBlock`,
@@ -61,7 +61,7 @@ describe('the sequence diagram of', () => {
   });
 
   test('a submission goes from the id to the end', () => {
-    const steps = told('submission');
+    const steps = stepsOf('submission');
     expect(steps.slice(0, 8)).toEqual([
       'JobClient > JobTracker: getNewJobId',
       `JobTracker > JobClient: ${ofType('job.submitted')[0].job}`,
@@ -77,7 +77,7 @@ describe('the sequence diagram of', () => {
   });
 
   test('a checkpoint has the steps of both daemons', () => {
-    expect(told('checkpoint')).toEqual([
+    expect(stepsOf('checkpoint')).toEqual([
       'SecondaryNameNode > NameNode: rollEditLog',
       `NameNode: starts a new log after edit ${ofType('checkpoint.step')[0].txid}`,
       'NameNode > SecondaryNameNode: the image, and the edits since',
@@ -89,7 +89,7 @@ describe('the sequence diagram of', () => {
   });
 
   test('a shuffle copies each map once, from its host, and shows the one that ran again', () => {
-    const steps = told('shuffle');
+    const steps = stepsOf('shuffle');
     const hostOf = new Map(
       ofType('attempt.assigned').map((it) => [shortAttempt(it.attempt), it.host]),
     );
@@ -141,7 +141,7 @@ test('the timeline has each attempt once, in a slot that its tracker has, with h
   ]);
   expect(attempts.filter(({ isSpeculative }) => isSpeculative)).toEqual([named('m4_1')]);
   const factsOf = (name) => Object.fromEntries(explainAttempt(named(name)).facts);
-  expect(factsOf('m4_1')['Why a second attempt']).toMatch(/m_000004_0 is at/);
+  expect(factsOf('m4_1')['Why a speculative attempt']).toMatch(/m_000004_0 is at/);
   expect(factsOf('m1_0')['Why it ended']).toContain('Bad record.');
   expect(factsOf('r0_0').Copied).toMatch(/in 12 segments/);
 });
@@ -169,7 +169,7 @@ test('replicas go through their states, and end up where the disks have them', (
 });
 
 test(
-  'a block that is given up before its first ack leaves no replica being written',
+  'a block that is abandoned before its first ack leaves no replica being written',
   onHdfs({ nodes: 4 }, async (cluster) => {
     cluster.disk('node1').fail();
     await cluster.put('/a', payload(100), {}, cluster.client({ host: 'node1' }));

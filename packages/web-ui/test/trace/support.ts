@@ -15,7 +15,7 @@ export const asTrace = (events) =>
     .join('');
 
 /**
- * The events of the production daemons on a bad day. A pipeline loses its second node, a read meets
+ * The events of the production daemons under several faults. A pipeline loses its second node, a read meets
  * a corrupt replica, and of a job's maps one fails, one hangs and one's output is lost.
  */
 export function troubledRun() {

@@ -12,7 +12,7 @@ import { SignInPage } from '../pages/sign-in.js';
 import { Live, outageOf, useStream, type Stream } from './live.js';
 import { hrefOf, useRoute, type Route } from './route.js';
 import type { SignedIn } from './session-storage.js';
-import { SessionKeeper, type SessionState } from './session.js';
+import { SessionManager, type SessionState } from './session.js';
 import { Badge, Name, Title } from './widgets.js';
 
 /** Each page, with the tab that it comes under. */
@@ -31,17 +31,24 @@ const TABS = ['', 'nodes', 'files', 'jobs', 'queues', 'history'];
 /** The pages of a cluster. The NameNode and the JobTracker each serve all of them. */
 export function App(): JSX.Element | null {
   const [{ session, isPending, problem }, setState] = useState<SessionState>({ isPending: true });
-  const [keeper] = useState(() => new SessionKeeper(setState));
-  useEffect(() => keeper.start(), []);
+  const [manager] = useState(() => new SessionManager(setState));
+  useEffect(() => manager.start(), []);
   if (isPending) return null;
-  if (!session) return <SignInPage problem={problem} signIn={(text) => void keeper.signIn(text)} />;
+  if (!session)
+    return <SignInPage problem={problem} signIn={(text) => void manager.signIn(text)} />;
   // Nothing that one session was shown is kept for the next.
-  return <Cluster key={sessionIdOf(session.key)} session={session} keeper={keeper} />;
+  return <Cluster key={sessionIdOf(session.key)} session={session} manager={manager} />;
 }
 
-function Cluster({ session, keeper }: { session: SignedIn; keeper: SessionKeeper }): JSX.Element {
+function Cluster({
+  session,
+  manager,
+}: {
+  session: SignedIn;
+  manager: SessionManager;
+}): JSX.Element {
   const route = useRoute();
-  const stream = useStream(session.key, (key) => keeper.renew(key));
+  const stream = useStream(session.key, (key) => manager.renew(key));
   const [tab, Page] = PAGES.get(route.page) ?? ['No such page', NoPage];
   // Paging and filtering stay on one page, which keeps its elements and the focus.
   const subject = route.params.path ?? route.params.id;
@@ -71,9 +78,9 @@ function Cluster({ session, keeper }: { session: SignedIn; keeper: SessionKeeper
           })}
         </nav>
         <div class="who">
-          <Liveness {...stream} />
+          <ConnectionBadge {...stream} />
           <Name>{session.user}</Name>
-          <button onClick={() => void keeper.signOut()}>Sign out</button>
+          <button onClick={() => void manager.signOut()}>Sign out</button>
         </div>
       </header>
       <main ref={main}>
@@ -88,10 +95,10 @@ function Cluster({ session, keeper }: { session: SignedIn; keeper: SessionKeeper
   );
 }
 
-function Liveness({ news, problem }: Stream): JSX.Element {
+function ConnectionBadge({ update, problem }: Stream): JSX.Element {
   if (problem) return <Badge tone="bad">offline</Badge>;
-  if (!news.namenode || !news.jobtracker) return <Badge>connecting</Badge>;
-  return outageOf({ news }) ? (
+  if (!update.namenode || !update.jobtracker) return <Badge>connecting</Badge>;
+  return outageOf({ update }) ? (
     <Badge tone="warn">partly live</Badge>
   ) : (
     <Badge tone="good">live</Badge>
@@ -103,7 +110,7 @@ function Outage(stream: Stream): JSX.Element | null {
   if (!problem) return null;
   return (
     <p class="notice bad">
-      <strong>{problem}</strong> This page keeps trying, and will catch up by itself.{' '}
+      <strong>{problem}</strong> This page keeps trying, and will update by itself.{' '}
       <code>howdah cluster start</code> starts whichever daemons are down.
     </p>
   );

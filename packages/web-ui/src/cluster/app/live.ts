@@ -1,43 +1,52 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
-import { PULSE_MS, readNews, Refusal, request, type Master, type News } from '../news.js';
+import {
+  UPDATE_INTERVAL_MS,
+  readUpdates,
+  RequestError,
+  request,
+  type Master,
+  type Update,
+} from '../updates.js';
 import type { Queries } from '../server/routes.js';
 
-/** After an answer, a page rests this many times as long as it took, so it cannot swamp a master. */
-const REST_FACTOR = 3;
-const MAX_REST_MS = 5000;
+/**
+ * After an answer, a page waits this many times as long as it took, so it cannot overload a master.
+ */
+const PAUSE_FACTOR = 3;
+const MAX_PAUSE_MS = 5000;
 
-/** The masters' latest news, and why there is none if the stream is broken. */
+/** The state of the update stream. */
 export interface Stream {
-  /** The last that came. */
-  readonly news: News;
-  /** Absent while the stream flows. */
+  /** The latest update. It is kept when the stream breaks. */
+  readonly update: Update;
+  /** Why the stream is broken. Absent while it works. */
   readonly problem?: string;
 }
 
-/** What every part of a page needs in order to ask and to stay up to date. */
-export const Live = createContext<Stream & { readonly key: string }>({ key: '', news: {} });
+/** Gives every component the session's key and the latest update. */
+export const Live = createContext<Stream & { readonly key: string }>({ key: '', update: {} });
 
-/** Which daemon is down, in words, if one is. */
-export function outageOf({ news, problem }: Stream): string | undefined {
+/** A sentence that says which daemon is down, if one is. */
+export function outageOf({ update, problem }: Stream): string | undefined {
   if (problem) return problem;
-  if (news.namenode?.state === 'down') return 'The NameNode is down.';
-  return news.jobtracker?.state === 'down' ? 'The JobTracker is down.' : undefined;
+  if (update.namenode?.state === 'down') return 'The NameNode is down.';
+  return update.jobtracker?.state === 'down' ? 'The JobTracker is down.' : undefined;
 }
 
 const pause = (ms: number): Promise<void> => new Promise((wake) => setTimeout(wake, ms));
 
 /**
- * Follows the stream while the tab is in view, and dials again whenever it ends.
+ * Follows the stream while the tab is visible, and reconnects whenever it ends.
  * @param onRefused - Gets a new key, or ends the session.
  */
 export function useStream(key: string, onRefused: (key: string) => Promise<void>): Stream {
-  const [stream, setStream] = useState<Stream>({ news: {} });
+  const [stream, setStream] = useState<Stream>({ update: {} });
   const [isVisible, setVisible] = useState(!document.hidden);
   useEffect(() => {
-    const look = (): void => setVisible(!document.hidden);
-    document.addEventListener('visibilitychange', look);
-    return () => document.removeEventListener('visibilitychange', look);
+    const onChange = (): void => setVisible(!document.hidden);
+    document.addEventListener('visibilitychange', onChange);
+    return () => document.removeEventListener('visibilitychange', onChange);
   }, []);
 
   useEffect(() => {
@@ -45,18 +54,18 @@ export function useStream(key: string, onRefused: (key: string) => Promise<void>
     if (!isVisible) return undefined;
     const stop = new AbortController();
     async function follow(): Promise<void> {
-      for (; !stop.signal.aborted; await pause(PULSE_MS)) {
-        const failure = await readNews('/pages/news', key, stop.signal, (news) =>
-          setStream({ news }),
+      for (; !stop.signal.aborted; await pause(UPDATE_INTERVAL_MS)) {
+        const cause = await readUpdates('/pages/news', key, stop.signal, (update) =>
+          setStream({ update }),
         ).catch((error: unknown) => error);
         if (stop.signal.aborted) return;
-        const refusal = failure instanceof Refusal ? failure : undefined;
-        if (refusal?.code === 'UNAUTHENTICATED') {
+        const failure = cause instanceof RequestError ? cause : undefined;
+        if (failure?.code === 'UNAUTHENTICATED') {
           await onRefused(key);
           continue;
         }
-        const problem = refusal?.message ?? 'The daemon that serves this page is down.';
-        setStream(({ news }) => ({ news, problem }));
+        const problem = failure?.message ?? 'The daemon that serves this page is down.';
+        setStream(({ update }) => ({ update, problem }));
       }
     }
     void follow();
@@ -65,18 +74,18 @@ export function useStream(key: string, onRefused: (key: string) => Promise<void>
   return stream;
 }
 
-/** What the server says to the query `Name`. */
+/** The type of the server's answer to the query `Name`. */
 export type AnswerTo<Name extends keyof Queries> = Awaited<ReturnType<Queries[Name]>>;
 
-/** An answer, as far as there is one. */
-export interface Asked<Answer> {
-  /** The latest. It outlasts a master's absence, and a change of arguments until the next comes. */
+/** The state of a query. It has neither field until the first response. */
+export interface QueryResult<Answer> {
+  /** The latest answer. It is kept while a master is down, and while a changed query is pending. */
   readonly answer?: Answer;
-  /** Why the last try brought none. */
-  readonly refusal?: Refusal;
+  /** Why the latest request failed, if it did. */
+  readonly failure?: RequestError;
 }
 
-/** The master whose news bears on each query. */
+/** The master whose updates cause each query to be repeated. */
 const MASTERS: Readonly<Record<keyof Queries, Master>> = {
   health: 'namenode',
   dataNodes: 'namenode',
@@ -92,53 +101,59 @@ const MASTERS: Readonly<Record<keyof Queries, Master>> = {
   log: 'jobtracker',
 };
 
-/** Whether a refusal is about the thing asked for, rather than about the state of the cluster. */
-export function isVerdict({ code }: Refusal): boolean {
+/**
+ * Whether the request itself was wrong or not allowed, as opposed to the cluster being unavailable.
+ */
+export function isRequestWrong({ code }: RequestError): boolean {
   return ['NOT_FOUND', 'NOT_A_DIRECTORY', 'PERMISSION_DENIED', 'INVALID_ARGUMENT'].includes(code);
 }
 
 /**
- * Asks, and asks again at each piece of news from the master concerned, one request at a time.
- * @param isSettled - Whether the answer can no longer change, so that one is enough.
+ * Runs a query, and repeats it after each update from its master, one request at a time.
+ * @param isFinal - Whether the answer can no longer change, so that one request is enough.
  */
-export function useAnswer<Name extends keyof Queries>(
+export function useQuery<Name extends keyof Queries>(
   name: Name,
   args: Parameters<Queries[Name]>[1],
-  isSettled = false,
-): Asked<AnswerTo<Name>> {
-  const { key, news } = useContext(Live);
-  const [asked, setAsked] = useState<Asked<AnswerTo<Name>>>({});
+  isFinal = false,
+): QueryResult<AnswerTo<Name>> {
+  const { key, update } = useContext(Live);
+  const [result, setResult] = useState<QueryResult<AnswerTo<Name>>>({});
   const wake = useRef<() => void>(undefined);
   const url = `/pages/ask/${name}?${searchOf(args)}`;
 
-  useEffect(() => wake.current?.(), [news[MASTERS[name]]?.asOfMs]);
+  useEffect(() => wake.current?.(), [update[MASTERS[name]]?.asOfMs]);
   useEffect(() => {
     const stop = new AbortController();
-    async function keepAsking(): Promise<void> {
+    async function poll(): Promise<void> {
       while (!stop.signal.aborted) {
-        const nextNews = new Promise<void>((resolve) => (wake.current = resolve));
+        const nextUpdate = new Promise<void>((resolve) => (wake.current = resolve));
         const startMs = performance.now();
-        const { answer, refusal } = await ask<AnswerTo<Name>>(url, key, stop.signal);
+        const { answer, failure } = await ask<AnswerTo<Name>>(url, key, stop.signal);
         if (stop.signal.aborted) return;
-        const keepsOld = refusal && !isVerdict(refusal);
-        setAsked((old) => ({ answer: keepsOld ? old.answer : answer, refusal }));
-        if (isSettled && !refusal) return;
-        await pause(Math.min(MAX_REST_MS, REST_FACTOR * (performance.now() - startMs)));
-        await nextNews;
+        const keepsOld = failure && !isRequestWrong(failure);
+        setResult((old) => ({ answer: keepsOld ? old.answer : answer, failure }));
+        if (isFinal && !failure) return;
+        await pause(Math.min(MAX_PAUSE_MS, PAUSE_FACTOR * (performance.now() - startMs)));
+        await nextUpdate;
       }
     }
-    void keepAsking();
+    void poll();
     return () => stop.abort();
-  }, [url, key, isSettled]);
-  return asked;
+  }, [url, key, isFinal]);
+  return result;
 }
 
-async function ask<Answer>(url: string, key: string, signal: AbortSignal): Promise<Asked<Answer>> {
+async function ask<Answer>(
+  url: string,
+  key: string,
+  signal: AbortSignal,
+): Promise<QueryResult<Answer>> {
   try {
     return { answer: (await (await request(url, key, { signal })).json()) as Answer };
   } catch (error) {
-    if (error instanceof Refusal) return { refusal: error };
-    return { refusal: new Refusal('CONNECTION_LOST', 'The cluster does not answer.') };
+    if (error instanceof RequestError) return { failure: error };
+    return { failure: new RequestError('CONNECTION_LOST', 'The cluster does not answer.') };
   }
 }
 

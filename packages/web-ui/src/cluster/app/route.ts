@@ -4,15 +4,14 @@ import { searchOf } from './live.js';
 /** A page's arguments, such as the path that it shows. */
 export type Params = Readonly<Record<string, string | undefined>>;
 
-/** Where the reader is. It follows the `#`, so that links, bookmarks and Back all work. */
+/** The current page. It is stored after the `#`, so that links, bookmarks and Back all work. */
 export interface Route {
   /** Such as `files`; empty for the first page. */
   readonly page: string;
-  /** Its arguments. */
   readonly params: Params;
 }
 
-/** The link to a page. Whatever text is in `params`, it leads nowhere but here. */
+/** The link to a page. No text in `params` can make it lead to another site. */
 export function hrefOf(page: string, params: Params = {}): string {
   const search = searchOf(params);
   return `#/${page}${search && `?${search}`}`;
@@ -23,7 +22,7 @@ function currentRoute(): Route {
   return { page, params: Object.fromEntries(new URLSearchParams(search)) };
 }
 
-/** The route, as it changes. */
+/** The current route. The component renders again when it changes. */
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useEffect(() => {

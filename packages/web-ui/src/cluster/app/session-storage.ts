@@ -7,7 +7,7 @@ const STORED_AS = 'howdah-session-1';
 /** A session without its secret, which any page that is later served at this port could read. */
 export type SignedIn = Pick<Session, 'user' | 'key'>;
 
-/** What the browser holds, if anything. */
+/** The session in local storage, if there is a valid one. */
 export function stored(): SignedIn | undefined {
   try {
     const { user, key } = JSON.parse(localStorage.getItem(STORED_AS)!) as Partial<SignedIn>;
@@ -17,7 +17,7 @@ export function stored(): SignedIn | undefined {
   }
 }
 
-/** Replaces it. */
+/** Replaces the stored session. `undefined` removes it. */
 export function store(session: SignedIn | undefined): void {
   try {
     if (session) localStorage.setItem(STORED_AS, JSON.stringify(session, ['user', 'key']));
@@ -27,7 +27,7 @@ export function store(session: SignedIn | undefined): void {
   }
 }
 
-/** Calls `listener` when another tab may have changed it. */
+/** Calls `listener` when another tab may have changed the stored session. */
 export function onStoredElsewhere(listener: () => void): void {
   addEventListener('storage', ({ key }) => (key === STORED_AS || key === null) && listener());
   // A page that Back restores from the browser's memory has missed the events meanwhile.

@@ -1,9 +1,9 @@
 import { sessionIdOf, sessionKey, type Session } from '../keys.js';
-import { Refusal, request } from '../news.js';
+import { RequestError, request } from '../updates.js';
 import { onStoredElsewhere, store, stored, type SignedIn } from './session-storage.js';
 
 const SIGN_OUT_FAILED =
-  'This browser has forgotten its key, but the cluster did not answer. The key ends when the daemon stops, or within a day.';
+  'This browser has forgotten its key, but the cluster did not answer. The key expires when the daemon stops, or within a day.';
 
 /** Who is signed in, or why nobody is. */
 export interface SessionState {
@@ -15,11 +15,11 @@ export interface SessionState {
   readonly problem?: string;
 }
 
-/** Keeps this tab's session the same as every other tab's, and is the way in and out. */
-export class SessionKeeper {
+/** Signs in and out, and keeps this tab's session the same as that of every other tab. */
+export class SessionManager {
   private state: SessionState = {};
   /** The secret of the latest session. It is kept nowhere else in the browser. */
-  private known?: Session;
+  private withSecret?: Session;
 
   constructor(private readonly onChange: (state: SessionState) => void) {}
 
@@ -42,7 +42,8 @@ export class SessionKeeper {
       const session = await ask<Session>('sign-in', token);
       if (this.state === pending) this.keep(session);
     } catch (error) {
-      const problem = error instanceof Refusal ? error.message : 'The cluster does not answer.';
+      const problem =
+        error instanceof RequestError ? error.message : 'The cluster does not answer.';
       if (this.state === pending) this.show({ problem });
     }
   }
@@ -57,8 +58,8 @@ export class SessionKeeper {
   }
 
   /**
-   * Answers a refusal of `key`, with a new key if the daemon has restarted, or else with the sign-in page.
-   * It changes nothing if the daemon does not answer.
+   * Call this when the daemon refuses `key`. It gets a new key if the daemon has restarted, or else
+   * shows the sign-in page. It changes nothing if the daemon does not answer.
    */
   async renew(key: string): Promise<void> {
     const isCurrent = (): boolean => this.state.session?.key === key;
@@ -86,36 +87,38 @@ export class SessionKeeper {
     const session = stored();
     const before = this.state.session;
     if (before && sessionIdOf(before.key) !== sessionIdOf(session?.key ?? '')) {
-      this.known = undefined;
+      this.withSecret = undefined;
       forgetRoute();
     }
-    // Another tab's signing out is no reason to drop a link that this one is trading, or its refusal.
+    // A sign-out in another tab must not cancel a sign-in in this one, or hide its error.
     if (session || !(this.state.isPending || this.state.problem)) this.show({ session });
     if (session) void this.learnSecret(session.key);
   }
 
   private async learnSecret(key: string): Promise<void> {
     const session = await ask<Session>('session', key).catch(() => undefined);
-    if (session && this.state.session?.key === key) this.known = session;
+    if (session && this.state.session?.key === key) this.withSecret = session;
   }
 
-  /** The key that takes the place of `key` at the daemon's present process, if that can be worked out. */
-  private async latestKey(key: string, known = this.known): Promise<string> {
+  /**
+   * The key that replaces `key` after a restart of the daemon, if this tab has the secret for it.
+   */
+  private async latestKey(key: string, withSecret = this.withSecret): Promise<string> {
     const id = sessionIdOf(key);
-    if (!known || sessionIdOf(known.key) !== id) return key;
+    if (!withSecret || sessionIdOf(withSecret.key) !== id) return key;
     const { incarnation } = await ask<{ incarnation: string }>('incarnation', '');
-    return sessionKey(id, known.secret, incarnation);
+    return sessionKey(id, withSecret.secret, incarnation);
   }
 
   /** Forgets the session at once, and resolves to whether the daemon has too. */
   private async endSession(): Promise<boolean> {
-    const { known } = this;
+    const { withSecret } = this;
     const key = (stored() ?? this.state.session)?.key;
-    this.known = undefined;
+    this.withSecret = undefined;
     store(undefined);
     try {
       if (key)
-        await request('/pages/sign-out', await this.latestKey(key, known), { method: 'POST' });
+        await request('/pages/sign-out', await this.latestKey(key, withSecret), { method: 'POST' });
       return true;
     } catch (error) {
       return isUnauthenticated(error);
@@ -123,7 +126,7 @@ export class SessionKeeper {
   }
 
   private keep(session: Session): void {
-    this.known = session;
+    this.withSecret = session;
     store(session);
     this.show({ session });
   }
@@ -138,8 +141,8 @@ async function ask<Answer>(name: string, key: string): Promise<Answer> {
   return (await (await request(`/pages/${name}`, key)).json()) as Answer;
 }
 
-function isUnauthenticated(error: unknown): error is Refusal {
-  return error instanceof Refusal && error.code === 'UNAUTHENTICATED';
+function isUnauthenticated(error: unknown): error is RequestError {
+  return error instanceof RequestError && error.code === 'UNAUTHENTICATED';
 }
 
 /** The address and the title may name a private file. */

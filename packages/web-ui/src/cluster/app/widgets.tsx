@@ -1,25 +1,25 @@
 import type { AttemptState, JobState } from '@howdah/contracts';
 import type { ComponentChildren, JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Note } from '../news.js';
+import type { ActivityItem } from '../updates.js';
 import type { Page } from '../server/query.js';
-import { count } from './figures.js';
-import { isVerdict, Live, outageOf, type Asked } from './live.js';
+import { count } from './format.js';
+import { isRequestWrong, Live, outageOf, type QueryResult } from './live.js';
 import { hrefOf, type Route } from './route.js';
 
 interface Children {
   readonly children: ComponentChildren;
 }
 
-/** A colour that backs up what the words say. */
-export type Tone = Note['tone'] | 'busy';
+/** A colour that supports the text. It is never the only signal. */
+export type Tone = ActivityItem['tone'] | 'busy';
 
 /** A page's heading, which takes the focus when the reader comes to the page. */
 export function Title({ children }: Children): JSX.Element {
   return <h1 tabIndex={-1}>{children}</h1>;
 }
 
-/** A user's own text. Its spaces are kept, and its direction cannot leak into ours. */
+/** A user's own text. Its spaces are kept, and its direction does not affect the text around it. */
 export function Name({ children }: { readonly children: string }): JSX.Element {
   return <bdi class="name">{children}</bdi>;
 }
@@ -44,7 +44,7 @@ export function State({ state }: { readonly state: JobState | AttemptState }): J
   return <Badge tone={tone}>{word}</Badge>;
 }
 
-/** How much of a whole there is: a bar, and the same in words, by default as a percentage. */
+/** A progress bar with a caption, which is the percentage by default. */
 export function Bar(props: {
   readonly label: string;
   readonly part: number;
@@ -114,9 +114,9 @@ export function Table<Row>(props: {
   );
 }
 
-/** Links to the rows before and after. One that leads nowhere stays a link, lest it lose the focus. */
-export function Steps(props: {
-  readonly words: string;
+/** Links to other pages of rows. A disabled one stays a link, so that it keeps the focus. */
+export function PageLinks(props: {
+  readonly caption: string;
   readonly links: Readonly<Record<string, string | false>>;
 }): JSX.Element | null {
   const links = Object.entries(props.links);
@@ -128,12 +128,12 @@ export function Steps(props: {
           {name}
         </a>
       ))}
-      <span class="faint">{props.words}</span>
+      <span class="faint">{props.caption}</span>
     </nav>
   );
 }
 
-/** {@link Steps} through a list whose length is known. */
+/** {@link PageLinks} for a list whose length is known. */
 export function Pager({
   page,
   route,
@@ -149,8 +149,8 @@ export function Pager({
     Next: hasMore && to(from + size),
     Last: hasMore && to(Math.floor((total - 1) / size) * size),
   };
-  const words = `${count(from + 1)} to ${count(from + rows.length)} of ${count(total)}`;
-  return <Steps words={words} links={links} />;
+  const caption = `${count(from + 1)} to ${count(from + rows.length)} of ${count(total)}`;
+  return <PageLinks caption={caption} links={links} />;
 }
 
 /** A field whose text, once entered, leads to a page. */
@@ -178,24 +178,24 @@ export function Search(props: {
   );
 }
 
-/** An answer, or why there is none. One that is out of date is marked so, and keeps its place. */
-export function Answered<Answer>(props: {
-  readonly asked: Asked<Answer>;
+/** Renders a query's answer, or its failure. An outdated answer stays visible, and is marked. */
+export function QueryView<Answer>(props: {
+  readonly result: QueryResult<Answer>;
   readonly children: (answer: Answer) => ComponentChildren;
 }): JSX.Element {
-  const { answer, refusal } = props.asked;
-  const isStale = refusal && answer !== undefined;
+  const { answer, failure } = props.result;
+  const isStale = failure && answer !== undefined;
   const isExplainedAbove = outageOf(useContext(Live)) !== undefined;
   return (
     <div>
-      {refusal && (
-        <p class={`notice ${isVerdict(refusal) ? '' : 'warn'}`}>
+      {failure && (
+        <p class={`notice ${isRequestWrong(failure) ? '' : 'warn'}`}>
           {isStale && 'This is out of date. '}
-          {!(isStale && isExplainedAbove) && <Name>{refusal.message}</Name>}
+          {!(isStale && isExplainedAbove) && <Name>{failure.message}</Name>}
         </p>
       )}
       <div class={isStale ? 'stale' : undefined}>
-        {answer === undefined ? !refusal && <p class="empty">Asking…</p> : props.children(answer)}
+        {answer === undefined ? !failure && <p class="empty">Loading…</p> : props.children(answer)}
       </div>
     </div>
   );

@@ -1,9 +1,9 @@
 import type { AttemptRecord } from '@howdah/mr-core';
 import type { JSX } from 'preact';
-import { dateTime, duration } from '../app/figures.js';
-import { useAnswer } from '../app/live.js';
+import { dateTime, duration } from '../app/format.js';
+import { useQuery } from '../app/live.js';
 import { hrefOf, type Route } from '../app/route.js';
-import { Answered, Facts, Name, Title } from '../app/widgets.js';
+import { QueryView, Facts, Name, Title } from '../app/widgets.js';
 import { AttemptState, Diagnostics } from './job.js';
 import { useNowMs } from './jobs.js';
 
@@ -15,7 +15,7 @@ export function AttemptPage({ params: { id = '' } }: Route): JSX.Element {
       <Title>
         <Name>{id}</Name>
       </Title>
-      <Answered asked={useAnswer('attempt', { attempt: id })}>
+      <QueryView result={useQuery('attempt', { attempt: id })}>
         {(attempt) => (
           <>
             <Facts
@@ -35,7 +35,7 @@ export function AttemptPage({ params: { id = '' } }: Route): JSX.Element {
             <Log {...attempt} />
           </>
         )}
-      </Answered>
+      </QueryView>
     </>
   );
 }
@@ -43,12 +43,12 @@ export function AttemptPage({ params: { id = '' } }: Route): JSX.Element {
 function Log({ attempt, finishedMs }: AttemptRecord): JSX.Element {
   const hasEnded = finishedMs !== undefined;
   return (
-    <Answered asked={useAnswer('log', { attempt }, hasEnded)}>
+    <QueryView result={useQuery('log', { attempt }, hasEnded)}>
       {({ text, isCut }) => (
         <>
           {isCut && (
             <p class="faint">
-              This is its end. <code>howdah job -logs {attempt}</code> prints it all.
+              This is the end of the log. <code>howdah job -logs {attempt}</code> prints it all.
             </p>
           )}
           {text ? (
@@ -64,6 +64,6 @@ function Log({ attempt, finishedMs }: AttemptRecord): JSX.Element {
           )}
         </>
       )}
-    </Answered>
+    </QueryView>
   );
 }

@@ -1,9 +1,9 @@
 import type { HdfsStatus } from '@howdah/hdfs-core';
 import { Fragment, type JSX } from 'preact';
-import { count, countOf, dateTime, permissions, size } from '../app/figures.js';
-import { useAnswer, type AnswerTo } from '../app/live.js';
+import { count, countOf, dateTime, permissions, size } from '../app/format.js';
+import { useQuery, type AnswerTo } from '../app/live.js';
 import { hrefOf, type Route } from '../app/route.js';
-import { Answered, Badge, Facts, Name, Search, Steps, Table, Title } from '../app/widgets.js';
+import { QueryView, Badge, Facts, Name, Search, PageLinks, Table, Title } from '../app/widgets.js';
 import type { BlockRow, Entry } from '../server/hdfs-queries.js';
 
 const nameOf = ({ path }: Entry): string => path.slice(path.lastIndexOf('/') + 1);
@@ -28,7 +28,7 @@ export function FilesPage({ params: { path = '/', after, from } }: Route): JSX.E
           </Fragment>
         ))}
       </Title>
-      <Answered asked={useAnswer('path', { path, after, from })}>
+      <QueryView result={useQuery('path', { path, after, from })}>
         {({ status, listing, blocks }) =>
           listing ? (
             <Directory status={status} after={after} {...listing} />
@@ -36,7 +36,7 @@ export function FilesPage({ params: { path = '/', after, from } }: Route): JSX.E
             <File status={status} {...blocks} />
           )
         }
-      </Answered>
+      </QueryView>
     </>
   );
 }
@@ -81,8 +81,8 @@ function Directory(
           Modified: ({ modifiedMs }) => dateTime(modifiedMs),
         }}
       />
-      <Steps
-        words={entries.length > 0 ? range : ''}
+      <PageLinks
+        caption={entries.length > 0 ? range : ''}
         links={{
           First: !!after && startingAfter(),
           Next: remaining > 0 && startingAfter(nameOf(entries.at(-1)!)),
@@ -124,8 +124,8 @@ function File(
           Replicas: (block) => <Replicas {...block} />,
         }}
       />
-      <Steps
-        words={rows.length > 0 ? `Blocks ${count(from + 1)} to ${count(from + rows.length)}` : ''}
+      <PageLinks
+        caption={rows.length > 0 ? `Blocks ${count(from + 1)} to ${count(from + rows.length)}` : ''}
         links={{
           Previous: from > 0 && to(Math.max(0, from - props.size)),
           Next: hasMore && to(from + props.size),
@@ -154,7 +154,7 @@ function Replicas({ replicas, corruptReplicas }: BlockRow): JSX.Element {
           <span class="faint">
             <Name>{rack}</Name>
           </span>
-          {isAbsent && ' out of touch'}
+          {isAbsent && ' disconnected'}
         </li>
       ))}
       {corruptReplicas > 0 && <li class="bad">{corruptReplicas} corrupt</li>}
@@ -163,13 +163,13 @@ function Replicas({ replicas, corruptReplicas }: BlockRow): JSX.Element {
 }
 
 function Preview({ path, sizeBytes, modifiedMs, isOpen }: HdfsStatus): JSX.Element {
-  // The version changes the question, so that a file that is replaced is read again.
-  const asked = useAnswer('preview', { path, version: `${modifiedMs}` }, !isOpen);
-  const shownBytes = asked.answer?.sizeBytes ?? sizeBytes;
+  // The version changes the query, so that a file that is replaced is read again.
+  const result = useQuery('preview', { path, version: `${modifiedMs}` }, !isOpen);
+  const shownBytes = result.answer?.sizeBytes ?? sizeBytes;
   return (
     <>
       <h2>{shownBytes < sizeBytes ? `Its first ${size(shownBytes)}` : 'Contents'}</h2>
-      <Answered asked={asked}>
+      <QueryView result={result}>
         {({ text }) =>
           text === undefined ? (
             <p class="empty">It is not text.</p>
@@ -179,7 +179,7 @@ function Preview({ path, sizeBytes, modifiedMs, isOpen }: HdfsStatus): JSX.Eleme
             </pre>
           )
         }
-      </Answered>
+      </QueryView>
     </>
   );
 }

@@ -2,10 +2,10 @@ import type { AttemptRecord } from '@howdah/mr-core';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { AttemptTimeline, type AttemptTimelineProps } from '../../trace/views/attempt-timeline.js';
-import { count, dateTime, duration } from '../app/figures.js';
-import { useAnswer, type AnswerTo } from '../app/live.js';
+import { count, dateTime, duration } from '../app/format.js';
+import { useQuery, type AnswerTo } from '../app/live.js';
 import { hrefOf, type Route } from '../app/route.js';
-import { Answered, Bar, Facts, Name, Pager, State, Table, Title } from '../app/widgets.js';
+import { QueryView, Bar, Facts, Name, Pager, State, Table, Title } from '../app/widgets.js';
 import type { AttemptFilter } from '../server/job-queries.js';
 import { TaskProgress, useNowMs } from './jobs.js';
 
@@ -23,14 +23,14 @@ const FILTERS: Readonly<Record<AttemptFilter, string>> = {
 /** One job: its progress, its timeline, its attempts and its counters. */
 export function JobPage(route: Route): JSX.Element {
   const { id = '' } = route.params;
-  const asked = useAnswer('job', { job: id });
+  const result = useQuery('job', { job: id });
   return (
     <>
       <Title>
-        <Name>{asked.answer?.name ?? id}</Name>{' '}
-        {asked.answer && <State state={asked.answer.state} />}
+        <Name>{result.answer?.name ?? id}</Name>{' '}
+        {result.answer && <State state={result.answer.state} />}
       </Title>
-      <Answered asked={asked}>
+      <QueryView result={result}>
         {(job) => (
           <>
             <Summary {...job} />
@@ -39,7 +39,7 @@ export function JobPage(route: Route): JSX.Element {
             <Counters {...job} />
           </>
         )}
-      </Answered>
+      </QueryView>
     </>
   );
 }
@@ -80,7 +80,7 @@ function Summary(job: Job): JSX.Element {
   );
 }
 
-/** What went wrong, in the words of whatever it went wrong in. */
+/** The error text of a job or an attempt, under a heading. */
 export function Diagnostics({
   title,
   text,
@@ -98,7 +98,7 @@ export function Diagnostics({
   );
 }
 
-/** How an attempt stands: while it runs, how far it is. */
+/** An attempt's state or, while it runs, its progress. */
 export function AttemptState({ state, type, now }: AttemptRecord): JSX.Element {
   if (!now) return <State state={state} />;
   return (
@@ -110,9 +110,9 @@ export function AttemptState({ state, type, now }: AttemptRecord): JSX.Element {
 
 function Attempts({ job, route }: { readonly job: Job; readonly route: Route }): JSX.Element {
   const { show = 'all', from } = route.params;
-  const asked = useAnswer('attempts', { job: job.job, show, from }, job.finishedMs !== undefined);
+  const result = useQuery('attempts', { job: job.job, show, from }, job.finishedMs !== undefined);
   return (
-    <Answered asked={asked}>
+    <QueryView result={result}>
       {({ page, timeline, asOfMs }) => (
         <>
           <h2>Timeline</h2>
@@ -163,11 +163,11 @@ function Attempts({ job, route }: { readonly job: Job; readonly route: Route }):
           <Pager page={page} route={route} />
         </>
       )}
-    </Answered>
+    </QueryView>
   );
 }
 
-/** The timeline is costly to draw, so it is drawn for each answer, and not for each piece of news. */
+/** The timeline is costly to draw, so it is drawn for each answer, and not for each update. */
 function Timeline({ events, nowMs }: AttemptTimelineProps): JSX.Element {
   return useMemo(() => <AttemptTimeline events={events} nowMs={nowMs} />, [events, nowMs]);
 }

@@ -1,18 +1,18 @@
 import type { TaskType } from '@howdah/contracts';
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { count, dateTime, duration } from '../app/figures.js';
-import { Live, useAnswer } from '../app/live.js';
+import { count, dateTime, duration } from '../app/format.js';
+import { Live, useQuery } from '../app/live.js';
 import { hrefOf, type Route } from '../app/route.js';
-import { Answered, Bar, Name, Pager, Search, State, Table, Title } from '../app/widgets.js';
+import { QueryView, Bar, Name, Pager, Search, State, Table, Title } from '../app/widgets.js';
 import type { JobRow } from '../server/job-queries.js';
 
 /** The JobTracker's time, since the reader's own clock may be wrong. */
 export function useNowMs(): number {
-  return useContext(Live).news.jobtracker?.asOfMs ?? Date.now();
+  return useContext(Live).update.jobtracker?.asOfMs ?? Date.now();
 }
 
-/** How far a job is with one type of task. */
+/** A job's progress with its maps, or with its reduces. */
 export function TaskProgress({
   job,
   type,
@@ -70,17 +70,17 @@ export function JobsPage(route: Route): JSX.Element {
     <>
       <Title>Jobs</Title>
       <p class="faint">
-        Those that are running, and the last to end. The rest are in the{' '}
+        Running jobs, and the last few that ended. The rest are in the{' '}
         <a href={hrefOf('history')}>history</a>.
       </p>
-      <Answered asked={useAnswer('jobs', { from: route.params.from })}>
+      <QueryView result={useQuery('jobs', { from: route.params.from })}>
         {(page) => (
           <>
             <JobTable jobs={page.rows} />
             <Pager page={page} route={route} />
           </>
         )}
-      </Answered>
+      </QueryView>
     </>
   );
 }
@@ -96,7 +96,7 @@ export function HistoryPage(route: Route): JSX.Element {
         initial={search}
         hrefFor={(text) => hrefOf('history', { search: text })}
       />
-      <Answered asked={useAnswer('history', { search, from })}>
+      <QueryView result={useQuery('history', { search, from })}>
         {(page) => (
           <>
             <JobTable
@@ -106,7 +106,7 @@ export function HistoryPage(route: Route): JSX.Element {
             <Pager page={page} route={route} />
           </>
         )}
-      </Answered>
+      </QueryView>
     </>
   );
 }

@@ -1,24 +1,24 @@
 import type { DataNodeReport } from '@howdah/hdfs-core';
 import type { TrackerInfo } from '@howdah/mr-core';
 import type { JSX } from 'preact';
-import { byName, countOf, dateTime, size } from '../app/figures.js';
-import { useAnswer } from '../app/live.js';
-import { Answered, Badge, Bar, Name, Title, type Tone } from '../app/widgets.js';
+import { byName, countOf, dateTime, size } from '../app/format.js';
+import { useQuery } from '../app/live.js';
+import { QueryView, Badge, Bar, Name, Title, type Tone } from '../app/widgets.js';
 
-/** Each rack's nodes, with the DataNode and the TaskTracker that stand on each. */
+/** Each rack's nodes, with the DataNode and the TaskTracker that run on each. */
 export function NodesPage(): JSX.Element {
-  const [stores, workers] = [useAnswer('dataNodes', {}), useAnswer('trackers', {})];
-  const daemons = [...(stores.answer ?? []), ...(workers.answer ?? [])];
+  const [dataNodeQuery, trackerQuery] = [useQuery('dataNodes', {}), useQuery('trackers', {})];
+  const daemons = [...(dataNodeQuery.answer ?? []), ...(trackerQuery.answer ?? [])];
   const namesOf = (names: string[]): string[] => [...new Set(names)].sort(byName);
   // Either master is enough to draw the racks.
-  const asked = {
-    answer: stores.answer ?? workers.answer,
-    refusal: stores.refusal ?? workers.refusal,
+  const result = {
+    answer: dataNodeQuery.answer ?? trackerQuery.answer,
+    failure: dataNodeQuery.failure ?? trackerQuery.failure,
   };
 
   const node = (host: string): JSX.Element => {
-    const dataNodes = stores.answer?.filter((one) => one.host === host);
-    const tracker = workers.answer?.find((one) => one.host === host);
+    const dataNodes = dataNodeQuery.answer?.filter((one) => one.host === host);
+    const tracker = trackerQuery.answer?.find((one) => one.host === host);
     return (
       <article key={host} class="panel node" aria-label={host}>
         <h3>
@@ -31,7 +31,7 @@ export function NodesPage(): JSX.Element {
         {tracker ? (
           <Tracker {...tracker} />
         ) : (
-          workers.answer && <Daemon name="TaskTracker" state="none alive" tone="warn" />
+          trackerQuery.answer && <Daemon name="TaskTracker" state="none alive" tone="warn" />
         )}
       </article>
     );
@@ -49,7 +49,7 @@ export function NodesPage(): JSX.Element {
   return (
     <>
       <Title>Nodes</Title>
-      <Answered asked={asked}>
+      <QueryView result={result}>
         {() =>
           daemons.length > 0 ? (
             namesOf(daemons.map((one) => one.rack)).map(rack)
@@ -57,7 +57,7 @@ export function NodesPage(): JSX.Element {
             <p class="empty">No node has joined.</p>
           )
         }
-      </Answered>
+      </QueryView>
     </>
   );
 }
@@ -76,7 +76,7 @@ function Daemon(props: {
 
 function stateOf({ isAlive, absence, service }: DataNodeReport): { state: string; tone: Tone } {
   if (!isAlive) return { state: 'dead', tone: 'bad' };
-  if (absence) return { state: 'out of touch', tone: 'warn' };
+  if (absence) return { state: 'disconnected', tone: 'warn' };
   return service === 'in-service'
     ? { state: 'live', tone: 'good' }
     : { state: service, tone: 'warn' };
@@ -94,7 +94,7 @@ function DataNode(node: DataNodeReport): JSX.Element {
       )}
       <p class="faint">
         {absence
-          ? `Last heard ${dateTime(lastContactMs)}`
+          ? `Last contact ${dateTime(lastContactMs)}`
           : `${countOf(replicas, 'replica')}, ${size(freeBytes)} free`}
       </p>
     </>

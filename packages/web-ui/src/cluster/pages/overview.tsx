@@ -3,10 +3,10 @@ import type { ClusterReport } from '@howdah/hdfs-core';
 import type { TrackerInfo } from '@howdah/mr-core';
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { count, countOf, dateTime, size } from '../app/figures.js';
-import { Live, useAnswer } from '../app/live.js';
+import { count, countOf, dateTime, size } from '../app/format.js';
+import { Live, useQuery } from '../app/live.js';
 import { hrefOf } from '../app/route.js';
-import { Answered, Bar, Facts, Name, Title, type Tone } from '../app/widgets.js';
+import { QueryView, Bar, Facts, Name, Title, type Tone } from '../app/widgets.js';
 import { JobTable } from './jobs.js';
 
 const JOBS_SHOWN = 5;
@@ -20,58 +20,61 @@ export function OverviewPage(): JSX.Element {
       <div class="cards">
         <section class="panel" aria-label="HDFS">
           <h2>HDFS</h2>
-          <Answered asked={useAnswer('health', {})}>{(report) => <Hdfs {...report} />}</Answered>
+          <QueryView result={useQuery('health', {})}>{(report) => <Hdfs {...report} />}</QueryView>
         </section>
         <section class="panel" aria-label="MapReduce">
           <h2>MapReduce</h2>
-          <Answered asked={useAnswer('trackers', {})}>
+          <QueryView result={useQuery('trackers', {})}>
             {(all) => <MapReduce trackers={all} />}
-          </Answered>
+          </QueryView>
         </section>
       </div>
       <h2>Latest jobs</h2>
-      <Answered asked={useAnswer('jobs', {})}>
+      <QueryView result={useQuery('jobs', {})}>
         {({ rows }) => <JobTable jobs={rows.slice(0, JOBS_SHOWN)} />}
-      </Answered>
+      </QueryView>
       <h2>Activity</h2>
       <Activity />
     </>
   );
 }
 
-/** A job's own files ask for ten replicas, and on a smaller cluster that is no cause for alarm. */
-function blocksShort({ underReplicatedBlocks, blocksOnEveryNode }: ClusterReport): number {
+/** A job's own files ask for ten replicas, and on a smaller cluster that is normal. */
+function blocksNeedingReplicas({
+  underReplicatedBlocks,
+  blocksOnEveryNode,
+}: ClusterReport): number {
   return underReplicatedBlocks - blocksOnEveryNode;
 }
 
-/** The worst thing that is so. */
-function verdictOn(report: ClusterReport): readonly [string, Tone] {
+/** The most serious problem of HDFS, in a few words. */
+function healthOf(report: ClusterReport): readonly [string, Tone] {
   const { safeMode, missingBlocks, blocksWithCorruptReplicas } = report;
-  const short = blocksShort(report);
+  const underReplicated = blocksNeedingReplicas(report);
   const dead = report.dataNodes.filter(({ isAlive }) => !isAlive).length;
   const absent = report.dataNodes.filter(({ absence }) => absence).length;
   // While the DataNodes are still reporting, a block that seems to be missing may not be.
   if (safeMode.isOn) return [`In safe mode, so nothing can be changed. ${safeMode.reason}`, 'warn'];
   if (missingBlocks > 0) return [`${countOf(missingBlocks, 'block')} missing`, 'bad'];
   if (dead === report.dataNodes.length) return ['No DataNode is alive', 'bad'];
-  if (short > 0) return [`${countOf(short, 'block')} short of replicas`, 'warn'];
+  if (underReplicated > 0) return [`${countOf(underReplicated, 'block')} under-replicated`, 'warn'];
   if (blocksWithCorruptReplicas > 0) return ['Some replicas are corrupt', 'warn'];
   if (dead > 0)
     return [`${countOf(dead, 'DataNode')} dead, but every block has its replicas`, 'warn'];
-  return absent > 0 ? [`${countOf(absent, 'DataNode')} out of touch`, 'warn'] : ['Healthy', 'good'];
+  return absent > 0 ? [`${countOf(absent, 'DataNode')} disconnected`, 'warn'] : ['Healthy', 'good'];
 }
 
 function Hdfs(report: ClusterReport): JSX.Element {
   const { usedBytes, freeBytes, capacityBytes, dataNodes } = report;
-  const [verdict, tone] = verdictOn(report);
+  const [health, tone] = healthOf(report);
   const live = dataNodes.filter(({ isAlive }) => isAlive).length;
-  const trouble = (blocks: number, color: Tone): JSX.Element => (
+  const problemCount = (blocks: number, color: Tone): JSX.Element => (
     <span class={blocks > 0 ? color : undefined}>{count(blocks)}</span>
   );
   return (
     <>
-      <p class={`verdict ${tone}`} role="status">
-        {verdict}
+      <p class={`health ${tone}`} role="status">
+        {health}
       </p>
       <Bar label="Space used" part={usedBytes} whole={usedBytes + freeBytes}>
         {size(usedBytes)} used, {size(freeBytes)} free
@@ -87,12 +90,12 @@ function Hdfs(report: ClusterReport): JSX.Element {
           Files: count(report.files),
           Directories: count(report.directories),
           Blocks: count(report.blocks),
-          'Under-replicated': trouble(
+          'Under-replicated': problemCount(
             report.underReplicatedBlocks,
-            blocksShort(report) > 0 ? 'warn' : undefined,
+            blocksNeedingReplicas(report) > 0 ? 'warn' : undefined,
           ),
-          'Partly corrupt': trouble(report.blocksWithCorruptReplicas, 'warn'),
-          Missing: trouble(report.missingBlocks, 'bad'),
+          'Partly corrupt': problemCount(report.blocksWithCorruptReplicas, 'warn'),
+          Missing: problemCount(report.missingBlocks, 'bad'),
         }}
       />
       {report.blocksOnEveryNode > 0 && (
@@ -122,7 +125,7 @@ function MapReduce({ trackers }: { readonly trackers: readonly TrackerInfo[] }):
   const isBusy = slotsOf(trackers, 'map').busy + slotsOf(trackers, 'reduce').busy > 0;
   return (
     <>
-      <p class={`verdict ${isStuck ? 'bad' : 'good'}`} role="status">
+      <p class={`health ${isStuck ? 'bad' : 'good'}`} role="status">
         {isStuck ? 'No TaskTracker can take tasks' : isBusy ? 'Running tasks' : 'Ready for jobs'}
       </p>
       {(['map', 'reduce'] as const).map((type) => {
@@ -145,13 +148,13 @@ function MapReduce({ trackers }: { readonly trackers: readonly TrackerInfo[] }):
 }
 
 function Activity(): JSX.Element {
-  const { namenode, jobtracker } = useContext(Live).news;
+  const { namenode, jobtracker } = useContext(Live).update;
   const notes = [...(namenode?.notes ?? []), ...(jobtracker?.notes ?? [])];
   const latest = notes
     .sort((a, b) => a.timeMs - b.timeMs)
     .slice(-NOTES_SHOWN)
     .reverse();
-  if (latest.length === 0) return <p class="empty">Nothing has happened lately.</p>;
+  if (latest.length === 0) return <p class="empty">Nothing has happened recently.</p>;
   return (
     <ol class="activity" aria-label="Activity">
       {latest.map(({ timeMs, text, tone }) => (

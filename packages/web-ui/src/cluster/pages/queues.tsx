@@ -1,22 +1,22 @@
 import type { TaskType } from '@howdah/contracts';
 import type { QueueOperation, ShareReport } from '@howdah/mr-core';
 import type { JSX } from 'preact';
-import { count } from '../app/figures.js';
-import { useAnswer } from '../app/live.js';
-import { Answered, Badge, Bar, Name, Table, Title } from '../app/widgets.js';
+import { count } from '../app/format.js';
+import { useQuery } from '../app/live.js';
+import { QueryView, Badge, Bar, Name, Table, Title } from '../app/widgets.js';
 import { slotsOf } from './overview.js';
 
 const OPERATIONS: Readonly<Record<QueueOperation, string>> = {
   'submit-job': 'submit jobs',
-  'administer-jobs': "look into and steer anyone's jobs",
+  'administer-jobs': "view and control anyone's jobs",
 };
 
-/** How the slots are shared out, and which queues take whose jobs. */
+/** How the slots are shared, and which queues take whose jobs. */
 export function QueuesPage(): JSX.Element {
   return (
     <>
       <Title>Queues and shares</Title>
-      <Answered asked={useAnswer('queues', {})}>
+      <QueryView result={useQuery('queues', {})}>
         {({ queues, shares, trackers }) => {
           const slots = (type: TaskType) => (share: ShareReport) => (
             <Slots type={type} total={slotsOf(trackers, type).total} {...share.slots[type]} />
@@ -52,13 +52,13 @@ export function QueuesPage(): JSX.Element {
                     <Badge tone={state === 'running' ? 'good' : 'warn'}>{state}</Badge>
                   ),
                   'You may': ({ operations }) =>
-                    operations.map((one) => OPERATIONS[one]).join(', and ') || 'only look',
+                    operations.map((one) => OPERATIONS[one]).join(', and ') || 'only view',
                 }}
               />
             </>
           );
         }}
-      </Answered>
+      </QueryView>
     </>
   );
 }
@@ -67,7 +67,7 @@ function Slots(
   props: ShareReport['slots'][TaskType] & { type: TaskType; total: number },
 ): JSX.Element {
   const { type, total, held, due, wanted } = props;
-  const standing = [
+  const details = [
     due !== undefined && `is due ${Number(due.toFixed(1))}`,
     wanted > 0 && `wants ${count(wanted)} more`,
   ];
@@ -76,7 +76,7 @@ function Slots(
       <Bar label={`Held ${type} slots`} kind={type} part={held} whole={total}>
         holds {held} of {total}
       </Bar>{' '}
-      <small>{standing.filter(Boolean).join(', ')}</small>
+      <small>{details.filter(Boolean).join(', ')}</small>
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { childPath } from '@howdah/contracts';
 import { blockName, type HdfsClient, type HdfsStatus } from '@howdah/hdfs-core';
 import { readAll } from '@howdah/io';
 import * as z from 'zod/mini';
-import { PAGE_ROWS, query, rowNumber, type Page, type Visitor } from './query.js';
+import { PAGE_ROWS, query, rowNumber, type Page, type Requester } from './query.js';
 
 const PREVIEW_BYTES = 8 * 1024;
 const LISTABLE_BY_ALL = 0o555;
@@ -11,9 +11,8 @@ const LISTABLE_BY_ALL = 0o555;
 export interface BlockRow {
   /** Such as `blk_42_1001`. */
   readonly name: string;
-  /** Its length. */
   readonly sizeBytes: number;
-  /** The good replicas. One is absent while its DataNode is out of touch, but not yet dead. */
+  /** The good replicas. One is absent while its DataNode is disconnected, but not yet dead. */
   readonly replicas: readonly { host: string; rack: string; isAbsent: boolean }[];
   /** How many of those count towards the file's replication. */
   readonly liveReplicas: number;
@@ -21,7 +20,7 @@ export interface BlockRow {
   readonly corruptReplicas: number;
 }
 
-/** An entry of a directory. How many it holds in turn is left out where it may be private. */
+/** An entry of a directory. Its own number of entries is left out where it may be private. */
 export type Entry = Omit<HdfsStatus, 'childCount'> & { readonly childCount?: number };
 
 /** What the pages ask the NameNode. */
@@ -32,12 +31,12 @@ export const hdfsQueries = {
 
   path: query(
     { path: z.string(), after: z.optional(z.string()), from: rowNumber },
-    async (visitor, { path, after, from }) => {
-      const { hdfs } = visitor;
+    async (requester, { path, after, from }) => {
+      const { hdfs } = requester;
       const status = await hdfs.status(path);
       if (status.type === 'file') return { status, blocks: await blocksOf(hdfs, status, from) };
       const page = await hdfs.listPage(path, after ? childPath(path, after) : undefined);
-      const entries = page.entries.slice(0, PAGE_ROWS).map((entry) => entryFor(visitor, entry));
+      const entries = page.entries.slice(0, PAGE_ROWS).map((entry) => entryFor(requester, entry));
       const remaining = page.remaining + page.entries.length - entries.length;
       return { status, listing: { entries, remaining } };
     },
@@ -55,7 +54,7 @@ export const hdfsQueries = {
 };
 
 /** The shell counts a directory's entries only for those who may list it. */
-function entryFor({ user, isOwner }: Visitor, entry: HdfsStatus): Entry {
+function entryFor({ user, isOwner }: Requester, entry: HdfsStatus): Entry {
   const mayCount =
     isOwner || user === entry.owner || (entry.mode & LISTABLE_BY_ALL) === LISTABLE_BY_ALL;
   return mayCount ? entry : { ...entry, childCount: undefined };

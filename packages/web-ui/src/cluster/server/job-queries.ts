@@ -8,9 +8,9 @@ import {
   type TrackerInfo,
 } from '@howdah/mr-core';
 import * as z from 'zod/mini';
-import { pageOf, query, rowNumber, type Visitor } from './query.js';
+import { pageOf, query, rowNumber, type Requester } from './query.js';
 
-/** A job that ends keeps its row for a while, so that it does not vanish under the reader. */
+/** A job that ends keeps its row for a while, so that it does not disappear while someone reads it. */
 const RECENT_JOBS = 5;
 const MAX_TIMELINE_ATTEMPTS = 500;
 const MAX_LOG_LENGTH = 300_000;
@@ -62,12 +62,12 @@ export const jobQueries = {
     },
   ),
 
-  job: query({ job: z.string() }, async (visitor, { job }) => {
-    const status = await visitor.jobs.status(job);
+  job: query({ job: z.string() }, async (requester, { job }) => {
+    const status = await requester.jobs.status(job);
     // JSON has no number that holds all 64 bits.
     const counters = status.counters.map((counter) => ({ ...counter, value: `${counter.value}` }));
     const { output, diagnostics } = status;
-    const details = (await mayAdminister(visitor, status))
+    const details = (await mayAdminister(requester, status))
       ? { output: { ...output, uri: formatPath(output) }, diagnostics }
       : undefined;
     return { ...rowOf(status), counters, ...details };
@@ -101,7 +101,10 @@ export const jobQueries = {
   }),
 };
 
-/** Field by field, so that one which the JobTracker gains is not shown to everyone unawares. */
+/**
+ * Copies field by field, so that a new field of the JobTracker's is not shown to everyone by
+ * accident.
+ */
 function rowOf(listing: JobRow): JobRow {
   const { job, name, user, queue, priority, state, submittedMs, finishedMs } = listing;
   const { maps, reduces, mapProgress, reduceProgress } = listing;
@@ -109,8 +112,8 @@ function rowOf(listing: JobRow): JobRow {
   return { job, name, user, queue, priority, state, submittedMs, finishedMs, ...tasks };
 }
 
-/** Whether `howdah job -history`, which alone prints a job's output, would answer this visitor. */
-async function mayAdminister({ user, isOwner, jobs }: Visitor, job: JobStatus): Promise<boolean> {
+/** Whether `howdah job -history`, which alone prints a job's output, would answer this user. */
+async function mayAdminister({ user, isOwner, jobs }: Requester, job: JobStatus): Promise<boolean> {
   if (isOwner || user === job.user) return true;
   const queue = (await jobs.queues()).find(({ name }) => name === job.queue);
   return queue?.operations.includes('administer-jobs') ?? false;
@@ -121,13 +124,15 @@ function byEnd(a: AttemptRecord, b: AttemptRecord): number {
   return (a.finishedMs ?? Number.MAX_VALUE) - (b.finishedMs ?? Number.MAX_VALUE);
 }
 
-/** Tells the timeline a node's rack. With no slots, so that only those the job used get a lane. */
+/**
+ * Gives the timeline a node's rack. It has no slots, so only those that the job used get a lane.
+ */
 function placeOf({ host, rack }: TrackerInfo): HowdahEvent {
   const slots = { mapSlots: 0, reduceSlots: 0 };
   return { type: 'tasktracker.joined', source: 'jobtracker', timeMs: 0, host, rack, ...slots };
 }
 
-/** The events that a record stands for. Records outlive a JobTracker's restart, and events do not. */
+/** The events that a record stands for. Records survive a JobTracker's restart, and events do not. */
 function eventsOf(record: AttemptRecord): HowdahEvent[] {
   const { attempt, host, locality, reason = '', state, startedMs, finishedMs } = record;
   const common = { source: 'jobtracker', attempt };

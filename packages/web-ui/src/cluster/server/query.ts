@@ -5,16 +5,14 @@ import type { Clients } from './site.js';
 /** The most rows that any answer holds, however large the folder, the file or the job. */
 export const PAGE_ROWS = 50;
 
-/** Who is asking, with their clients. */
-export interface Visitor extends Clients {
-  /** Their name. */
+/** The user who sent a query, with clients that act as that user. */
+export interface Requester extends Clients {
   readonly user: string;
-  /** Whether they own the cluster. */
   readonly isOwner: boolean;
 }
 
-/** A question that the pages ask. Its arguments come as the text of a URL's query. */
-export type Query<Args, Answer> = (visitor: Visitor, args: Args) => Promise<Answer>;
+/** A query that the pages send. Its arguments are the strings in a URL's query. */
+export type Query<Args, Answer> = (requester: Requester, args: Args) => Promise<Answer>;
 
 /** Makes a query that checks its arguments. */
 export function query<Shape extends z.core.$ZodShape, Answer>(
@@ -22,9 +20,9 @@ export function query<Shape extends z.core.$ZodShape, Answer>(
   answer: Query<z.output<z.ZodMiniObject<Shape>>, Answer>,
 ): Query<Partial<Record<keyof Shape, string>>, Answer> {
   const schema = z.object(shape);
-  return async (visitor, args) => {
+  return async (requester, args) => {
     const { data, error } = schema.safeParse(args);
-    if (data) return answer(visitor, data);
+    if (data) return answer(requester, data);
     const problem = `The address has no valid "${String(error!.issues[0]!.path[0])}".`;
     throw new HowdahError('INVALID_ARGUMENT', problem);
   };
@@ -33,11 +31,11 @@ export function query<Shape extends z.core.$ZodShape, Answer>(
 /** The schema of the number of a page's first row. */
 export const rowNumber = z._default(z.coerce.number().check(z.int(), z.gte(0)), 0);
 
-/** Some rows of a list. */
+/** One page of a list. */
 export interface Page<Row> {
   /** At most {@link PAGE_ROWS}. */
   readonly rows: readonly Row[];
-  /** The number of the first. */
+  /** The index of the first row in the whole list, from 0. */
   readonly from: number;
   /** How many the whole list has. */
   readonly total: number;

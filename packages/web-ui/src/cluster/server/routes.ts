@@ -3,16 +3,16 @@ import { withDeadline } from '@howdah/flow';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { asyncScheduler, catchError, EMPTY, tap, type Observable } from 'rxjs';
 import { readBrowserBundle } from '../../browser-bundle.js';
-import type { News } from '../news.js';
+import type { Update } from '../updates.js';
 import { hdfsQueries } from './hdfs-queries.js';
 import { jobQueries } from './job-queries.js';
-import { NewsFeed, writeNews } from './news-feed.js';
+import { UpdateFeed, writeUpdates } from './update-feed.js';
 import type { Query } from './query.js';
 import type { Sessions, Site } from './site.js';
 
 const queries = { ...hdfsQueries, ...jobQueries };
 
-/** Every question that the pages can ask. The browser's code takes its types from this. */
+/** Every query that the pages can send. The browser's code takes its types from this. */
 export type Queries = typeof queries;
 
 const ANSWER_DEADLINE_MS = 25_000;
@@ -23,7 +23,7 @@ const POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; " +
   "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-/** The same for every visitor: all that is known of the cluster is fetched with a key. */
+/** The same for every user. All data about the cluster is fetched separately, with a key. */
 const SHELL = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -32,7 +32,7 @@ const SHELL = `<!doctype html>
 <link rel="icon" href="/pages/icon.svg">
 <link rel="stylesheet" href="/pages/style.css">
 <script defer src="/pages/script.js"></script>
-<noscript>Howdah's pages need JavaScript. "howdah cluster status" tells much the same.</noscript>
+<noscript>Howdah's pages need JavaScript. "howdah cluster status" prints similar information.</noscript>
 </html>
 `;
 
@@ -46,7 +46,12 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   INTERNAL: 500,
 };
 
-/** Serves the cluster's pages at `/`, and what they fetch under `/pages`. Nothing here changes a file or a job. */
+/**
+ * Serves a cluster's pages at `/`, and what they fetch under `/pages`. No route changes a file or a
+ * job.
+ *
+ * @see [The web pages](manual:web-pages)
+ */
 export async function mountPages(app: FastifyInstance, site: Site): Promise<void> {
   const sessions = await site.openSessions();
   // A scope of its own, so that its error handler is not that of the daemon's other routes.
@@ -58,7 +63,7 @@ export async function mountPages(app: FastifyInstance, site: Site): Promise<void
     addFiles(scope);
     addSessions(scope, sessions);
     addQueries(scope, site, sessions);
-    addNews(scope, site, sessions);
+    addUpdates(scope, site, sessions);
   });
 }
 
@@ -104,15 +109,15 @@ function addQueries(app: FastifyInstance, site: Site, sessions: Sessions): void 
   }
 }
 
-function addNews(app: FastifyInstance, site: Site, sessions: Sessions): void {
-  const feed = new NewsFeed(site);
+function addUpdates(app: FastifyInstance, site: Site, sessions: Sessions): void {
+  const feed = new UpdateFeed(site);
   const streams = new Map<string, number>();
 
-  /** @param verify - Gives the reader's name. It is called for each line, so the news ends with the proof. */
+  /** @param verify - Gives the reader's name. It is called for each line, so the stream ends with the session. */
   function stream(
     reply: FastifyReply,
     verify: () => string,
-    newsFor: (user: string) => Observable<News>,
+    updatesFor: (user: string) => Observable<Update>,
   ): void {
     const user = verify();
     const count = (change: number): void =>
@@ -124,8 +129,8 @@ function addNews(app: FastifyInstance, site: Site, sessions: Sessions): void {
     if (raw.destroyed) return;
     count(1);
     raw.on('close', () => count(-1)).writeHead(200, { 'content-type': 'application/x-ndjson' });
-    writeNews(
-      newsFor(user).pipe(
+    writeUpdates(
+      updatesFor(user).pipe(
         tap(verify),
         catchError(() => EMPTY),
       ),

@@ -3,14 +3,14 @@ import type { HdfsClient } from '@howdah/hdfs-core';
 import type { JobAdmin } from '@howdah/mr-core';
 import type { Observable } from 'rxjs';
 import type { Session } from '../keys.js';
-import type { Master } from '../news.js';
+import type { Master } from '../updates.js';
 
 /** Who is signed in at one master. A key opens its pages and nothing else. */
 export interface Sessions {
-  /** A random name for the daemon's process. It is no secret. */
+  /** A random name for the daemon's process. It is not secret. */
   readonly incarnation: string;
   /**
-   * Trades the token in a link for a session.
+   * Exchanges the token in a link for a session.
    * @throws `UNAUTHENTICATED`
    */
   signIn(token: string): Promise<Session>;
@@ -20,7 +20,7 @@ export interface Sessions {
    */
   verify(key: string): Session;
   /**
-   * Ends that session, for good.
+   * Ends the session that a key is for.
    * @throws `UNAUTHENTICATED`
    */
   signOut(key: string): Promise<void>;
@@ -28,15 +28,12 @@ export interface Sessions {
 
 /** One user's clients. The masters decide what that user may see, as they do for the shell. */
 export interface Clients {
-  /** Asks the NameNode. */
   readonly hdfs: HdfsClient;
-  /** Asks the JobTracker. */
   readonly jobs: JobAdmin;
 }
 
 /** What a daemon gives the pages that it serves. */
 export interface Site {
-  /** Which daemon it is. */
   readonly master: Master;
   /** The cluster's owner, who may see everything. */
   readonly owner: string;
@@ -44,7 +41,7 @@ export interface Site {
   readonly events$: Observable<HowdahEvent>;
   /** Loads its sessions. It is called once. */
   openSessions(): Promise<Sessions>;
-  /** A short-lived token with which to ask `master` for the news that `user` may hear. */
+  /** A short-lived token with which to ask `master` for the updates that `user` may see. */
   relayToken(master: Master, user: string): string;
   /**
    * The user in such a token, if it is meant for this daemon.

@@ -1,8 +1,8 @@
-import { oneLine } from '../model/words.js';
+import { oneLine } from '../model/format.js';
 import {
   keyOf,
-  partiesOf,
-  type Party,
+  participantsOf,
+  type Participant,
   type Sequence,
   type StepRange,
 } from '../sequences/sequence.js';
@@ -14,18 +14,20 @@ const MAX_LABEL_LENGTH = 80;
 export function toMermaid(sequence: Sequence, range?: StepRange): string {
   const first = range?.first ?? 1;
   const steps = sequence.steps.slice(first - 1, range?.last);
-  const parties = partiesOf(steps);
-  const ids = new Map(parties.map((party, index) => [keyOf(party), `p${index + 1}`]));
-  const idOf = (party: Party): string => ids.get(keyOf(party))!;
+  const participants = participantsOf(steps);
+  const ids = new Map(
+    participants.map((participant, index) => [keyOf(participant), `p${index + 1}`]),
+  );
+  const idOf = (participant: Participant): string => ids.get(keyOf(participant))!;
 
   const lines = [`title ${asText(sequence.title)}`, `autonumber ${first}`];
-  for (const party of parties) {
-    const name = [party.role, party.detail ?? []].flat().map(asText).join('<br>');
-    lines.push(`participant ${idOf(party)} as ${name}`);
+  for (const participant of participants) {
+    const name = [participant.role, participant.detail ?? []].flat().map(asText).join('<br>');
+    lines.push(`participant ${idOf(participant)} as ${name}`);
   }
   for (const [index, { from, to, kind, label, section }] of steps.entries()) {
     if (section && section !== steps[index - 1]?.section) {
-      lines.push(`Note over p1,p${parties.length}: ${asText(section)}`);
+      lines.push(`Note over p1,p${participants.length}: ${asText(section)}`);
     }
     lines.push(`${idOf(from)}${ARROWS[kind]}${idOf(to)}: ${asText(label)}`);
   }

@@ -3,7 +3,7 @@ import { renderToString } from 'preact-render-to-string';
 import { readBrowserBundle } from '../../browser-bundle.js';
 import type { Trace } from '../file/parse.js';
 
-/** One HTML file that holds a trace and its viewer, and that asks the network for nothing. */
+/** One HTML file that holds a trace and its viewer, and that makes no network request. */
 export async function toPage(title: string, trace: Trace): Promise<string> {
   const { script, style } = await readBrowserBundle('trace');
   const hashOf = (code: string): string =>

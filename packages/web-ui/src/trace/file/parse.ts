@@ -1,15 +1,15 @@
 import { HowdahError, type HowdahEvent } from '@howdah/contracts';
 import * as z from 'zod/mini';
-import { anyEvent, drawnEvents } from './shapes.js';
+import { anyEvent, drawnEvents } from './schemas.js';
 
 const VERSION = 1;
 const header = z.object({ format: z.enum(['howdah-trace', 'howdah-log']), version: z.number() });
 
 /** A trace or a daemon's log, as text. */
 export interface TraceSource {
-  /** What to call it in messages. */
+  /** Its name in messages, usually the file's. */
   readonly name: string;
-  /** Its lines. */
+  /** JSON Lines: a header, and then an event on each line. */
   readonly text: string;
 }
 
@@ -17,15 +17,23 @@ export interface TraceSource {
 export interface Trace {
   /** In order of time. */
   readonly events: readonly HowdahEvent[];
-  /** What a reader should know is missing. */
+  /** Sentences about what is missing, such as a last line that was cut off. */
   readonly warnings: readonly string[];
 }
 
 /**
- * Reads traces and logs, and merges their events by time. An event that several of them hold, as a
- * client's trace and a cluster's `clients.jsonl` do, is taken once.
+ * Reads traces and logs, and merges their events by time. An event that is in several of them, such
+ * as a client's trace and a cluster's `clients.jsonl`, is kept once.
+ *
+ * @example
+ * ```ts
+ * const text = await readFile('run.jsonl', 'utf8');
+ * const { events, warnings } = parseTrace([{ name: 'run.jsonl', text }]);
+ * ```
+ *
  * @throws `INVALID_ARGUMENT` for another kind of file, `UNSUPPORTED` for another version, and
  * `CORRUPT_DATA` for a damaged line. A last line that is cut off is only a warning.
+ * @see [Seeing a run](manual:trace)
  */
 export function parseTrace(sources: readonly TraceSource[]): Trace {
   const events: HowdahEvent[] = [];
@@ -64,13 +72,13 @@ function checkKind(name: string, firstLine: string | undefined): void {
   throw new HowdahError('INVALID_ARGUMENT', `${name} ${problem}. ${remedy}`);
 }
 
-/** One may stand on any line, since logs get joined with `cat`. */
+/** A header may be on any line, because logs can be joined with `cat`. */
 function isHeader(value: unknown, name: string): boolean {
   const { data } = (Object.hasOwn(Object(value), 'format') && header.safeParse(value)) || {};
   if (!data || data.version === VERSION) return data !== undefined;
   throw new HowdahError(
     'UNSUPPORTED',
-    `${name} is of version ${data.version}, and this Howdah reads version ${VERSION}. ` +
+    `${name} has format version ${data.version}, and this Howdah reads version ${VERSION}. ` +
       'Open it with the Howdah that wrote it.',
   );
 }
@@ -81,5 +89,5 @@ function asEvent(value: unknown, place: string): HowdahEvent {
   if (!issue) return value as HowdahEvent;
   const field = issue.path.join('.');
   const problem = field ? `its "${field}" is missing or wrong` : 'it is not a JSON object';
-  throw new HowdahError('CORRUPT_DATA', `${place} is not an event: ${problem}. Mend or remove it.`);
+  throw new HowdahError('CORRUPT_DATA', `${place} is not an event: ${problem}. Fix or remove it.`);
 }

@@ -1,8 +1,8 @@
 import type { AttemptId, HowdahEvent, JobId, TaskId, TaskType } from '@howdah/contracts';
 import { jobOf, taskOf } from '@howdah/mr-core';
 import { byPlace, entry, findRacks, typeOfAttempt, type EventOf, type Place } from './events.js';
-import { abridge, reasonsOf, type Explanation, type Fact } from './explain.js';
-import { count, duration, size } from './words.js';
+import { shorten, reasonsOf, type Explanation, type Fact } from './explain.js';
+import { count, duration, size } from './format.js';
 
 /** Idle slots past this many on one host are not worth a row each. */
 const MAX_IDLE_SLOTS = 16;
@@ -10,9 +10,8 @@ const MAX_IDLE_SLOTS = 16;
 /** A step of the data path, inside an attempt. */
 export type Mark = EventOf<'map.spilled' | 'shuffle.copied' | 'segments.merged' | 'shuffle.failed'>;
 
-/** One attempt, from its assignment until the JobTracker heard of its end. */
+/** One attempt, from its assignment until the JobTracker learned that it had ended. */
 export interface Attempt {
-  /** Its id. */
   readonly id: AttemptId;
   /** Where it ran, and why there. */
   readonly assigned: EventOf<'attempt.assigned'>;
@@ -20,7 +19,7 @@ export interface Attempt {
   readonly isSpeculative: boolean;
   /** Its spills, copies and merges. */
   readonly marks: Mark[];
-  /** What else was decided about it. */
+  /** The JobTracker's other decisions about it, with their reasons. */
   readonly notes: Fact[];
   /** How it ended. `LOST` is a map that succeeded, but whose output had to be made again. */
   outcome: 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'KILLED' | 'LOST';
@@ -35,11 +34,10 @@ export interface Attempt {
  * first that is free.
  */
 export interface Slot extends Place {
-  /** What it runs. */
   readonly type: TaskType;
   /** Its number on its host, from 1. */
   readonly number: number;
-  /** What it ran, in order. */
+  /** In the order of their assignment. */
   readonly attempts: Attempt[];
 }
 
@@ -52,12 +50,12 @@ const NOTE_NAMES = {
 
 /** Every slot with its attempts, by rack and host. */
 export function findSlots(events: readonly HowdahEvent[]): Slot[] {
-  const board = new SlotBoard(findRacks(events));
-  for (const event of events) board.take(event);
-  return board.slots();
+  const model = new SlotModel(findRacks(events));
+  for (const event of events) model.apply(event);
+  return model.slots();
 }
 
-class SlotBoard {
+class SlotModel {
   private readonly slotsByHost = new Map<string, Record<TaskType, Slot[]>>();
   private readonly attempts = new Map<AttemptId, Attempt>();
   private readonly runningByJob = new Map<JobId, Set<Attempt>>();
@@ -72,7 +70,7 @@ class SlotBoard {
       .sort(byPlace);
   }
 
-  take(event: HowdahEvent): void {
+  apply(event: HowdahEvent): void {
     if (event.type === 'tasktracker.joined') {
       this.slotsOf(event.host, 'map', Math.min(event.mapSlots, MAX_IDLE_SLOTS));
       this.slotsOf(event.host, 'reduce', Math.min(event.reduceSlots, MAX_IDLE_SLOTS));
@@ -93,13 +91,13 @@ class SlotBoard {
 
   private start(assigned: EventOf<'attempt.assigned'>): void {
     const { attempt: id, host } = assigned;
-    const rivals = entry(this.runningByTask, taskOf(id), () => new Set<Attempt>());
-    const isSpeculative = rivals.size > 0;
+    const others = entry(this.runningByTask, taskOf(id), () => new Set<Attempt>());
+    const isSpeculative = others.size > 0;
     const whySlow = isSpeculative && this.whySlow.get(taskOf(id));
-    const notes: Fact[] = whySlow ? [['Why a second attempt', whySlow]] : [];
+    const notes: Fact[] = whySlow ? [['Why a speculative attempt', whySlow]] : [];
     const attempt: Attempt = { id, assigned, isSpeculative, marks: [], notes, outcome: 'RUNNING' };
     this.attempts.set(id, attempt);
-    rivals.add(attempt);
+    others.add(attempt);
     entry(this.runningByJob, jobOf(id), () => new Set<Attempt>()).add(attempt);
 
     const type = typeOfAttempt(id);
@@ -176,5 +174,5 @@ export function explainAttempt(attempt: Attempt): Explanation {
       mark.type === 'shuffle.failed' ? [[`Could not copy ${mark.from}`, mark.reason]] : [],
     ),
   ];
-  return { title: id, timeMs: assigned.timeMs, facts: abridge(facts), event: assigned };
+  return { title: id, timeMs: assigned.timeMs, facts: shorten(facts), event: assigned };
 }

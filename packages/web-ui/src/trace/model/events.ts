@@ -1,6 +1,6 @@
 import type { AttemptId, HowdahEvent, TaskType } from '@howdah/contracts';
 
-/** The events of some types. */
+/** The members of `HowdahEvent` that have one of the given types. */
 export type EventOf<Type extends HowdahEvent['type']> = HowdahEvent & { readonly type: Type };
 
 /** Whether an attempt is a map's or a reduce's. */
@@ -45,10 +45,8 @@ export function byPlace(a: Place, b: Place): number {
   return collator.compare(a.rack, b.rack) || collator.compare(a.host, b.host);
 }
 
-/** Where something stands. The rack is empty if the trace does not tell it. */
+/** A host and its rack. The rack is empty if the trace does not give it. */
 export interface Place {
-  /** Its rack. */
   readonly rack: string;
-  /** Its host. */
   readonly host: string;
 }

@@ -1,10 +1,10 @@
 import type { HowdahEvent, NodeVerdict } from '@howdah/contracts';
-import { count } from './words.js';
+import { count } from './format.js';
 
-/** A name, and what there is to say under it. */
+/** One labelled line of an explanation. */
 export type Fact = readonly [name: string, text: string];
 
-/** What a click on part of a diagram tells. */
+/** What the panel shows when a part of a diagram is selected. */
 export interface Explanation {
   /** What was clicked. */
   readonly title: string;
@@ -21,7 +21,10 @@ const MAX_FACTS = 30;
 /** The reasons that an event gives. */
 export function reasonsOf(event: HowdahEvent): Fact[] {
   if (event.type === 'block.allocated') {
-    return [...verdicts('Chose', event.targets), ...verdicts('Passed over', event.passedOver)];
+    return [
+      ...nodeChoices('Chose', event.targets),
+      ...nodeChoices('Passed over', event.passedOver),
+    ];
   }
   if (event.type === 'attempt.assigned') {
     return [
@@ -34,7 +37,7 @@ export function reasonsOf(event: HowdahEvent): Fact[] {
 }
 
 /** Why each node was, or was not, given a replica. */
-export function verdicts(verb: string, nodes: readonly NodeVerdict[]): Fact[] {
+export function nodeChoices(verb: string, nodes: readonly NodeVerdict[]): Fact[] {
   return nodes.map(({ host, rack, reason }) => [`${verb} ${host} (${rack})`, reason]);
 }
 
@@ -44,7 +47,7 @@ export function explainEvent(title: string, event: HowdahEvent): Explanation {
 }
 
 /** The first and last of `facts`, if they are too many to read. */
-export function abridge(facts: readonly Fact[]): readonly Fact[] {
+export function shorten(facts: readonly Fact[]): readonly Fact[] {
   if (facts.length <= MAX_FACTS) return facts;
   const gap: Fact = ['Left out', count(facts.length - MAX_FACTS, 'event')];
   return [...facts.slice(0, MAX_FACTS / 2), gap, ...facts.slice(-MAX_FACTS / 2)];

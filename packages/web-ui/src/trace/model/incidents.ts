@@ -1,16 +1,15 @@
 import type { HowdahEvent } from '@howdah/contracts';
 
-/** Something that befell the cluster, and that may explain what a chart shows near it. */
+/** A fault or a recovery, which charts show as a flag. */
 export interface Incident {
   /** Such as `crash: node2`. */
   readonly label: string;
-  /** Whether it is the end of some trouble. */
+  /** Whether a fault ends, or a host restarts. */
   readonly isRecovery: boolean;
-  /** Its event. */
   readonly event: HowdahEvent;
 }
 
-/** The faults that were injected, the daemons that were given up, and what came back. */
+/** The injected faults, the daemons that failed or were declared dead, and the restarts. */
 export function findIncidents(events: readonly HowdahEvent[]): Incident[] {
   return events.flatMap((event) => {
     const label = labelOf(event);

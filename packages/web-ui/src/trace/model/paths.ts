@@ -9,7 +9,7 @@ interface Entry {
 
 /**
  * The last name of each block's file. The shell and tasks write under a temporary name and then
- * rename, so the name in `block.allocated` is seldom one that a reader knows.
+ * rename, so the name in `block.allocated` is rarely the one that a user knows.
  */
 export function findLastPaths(events: readonly HowdahEvent[]): Map<number, string> {
   const root = emptyEntry();
@@ -18,7 +18,7 @@ export function findLastPaths(events: readonly HowdahEvent[]): Map<number, strin
     if (event.type === 'block.allocated' || event.type === 'block.committed') {
       if (paths.has(event.block)) continue;
       paths.set(event.block, event.path);
-      reach(root, namesOf(event.path)).blocks.push(event.block);
+      entryAt(root, namesOf(event.path)).blocks.push(event.block);
     } else if (event.type === 'namespace.changed') {
       if (!['create', 'delete', 'rename'].includes(event.operation)) continue;
       const removed = replace(root, event.path, undefined);
@@ -38,7 +38,7 @@ function namesOf(path: string): string[] {
   return path.split('/').filter(Boolean);
 }
 
-function reach(root: Entry, names: readonly string[]): Entry {
+function entryAt(root: Entry, names: readonly string[]): Entry {
   return names.reduce(({ children }, name) => entry(children, name, emptyEntry), root);
 }
 
@@ -46,7 +46,7 @@ function reach(root: Entry, names: readonly string[]): Entry {
 function replace(root: Entry, path: string, next: Entry | undefined): Entry | undefined {
   const names = namesOf(path);
   const name = names.pop() ?? '';
-  const { children } = reach(root, names);
+  const { children } = entryAt(root, names);
   const previous = children.get(name);
   if (next) children.set(name, next);
   else children.delete(name);

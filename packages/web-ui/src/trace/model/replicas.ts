@@ -1,6 +1,6 @@
 import type { BlockEvent, HowdahEvent } from '@howdah/contracts';
 import { entry, findRacks, groupBy, type Place } from './events.js';
-import { abridge, verdicts, type Explanation, type Fact } from './explain.js';
+import { shorten, nodeChoices, type Explanation, type Fact } from './explain.js';
 import { findLastPaths } from './paths.js';
 
 /**
@@ -9,7 +9,7 @@ import { findLastPaths } from './paths.js';
  */
 export type ReplicaState = 'writing' | 'live' | 'away' | 'bad';
 
-/** One DataNode's copy of a block, from the decision to put it there until it is gone. */
+/** One DataNode's copy of a block, from the decision to put it there until it is deleted or lost. */
 export interface Replica extends Place {
   /** The number in `blk_<number>`. */
   readonly block: number;
@@ -17,31 +17,31 @@ export interface Replica extends Place {
   readonly event: HowdahEvent;
   /** Each state, from its time until the next one's. */
   readonly states: { readonly state: ReplicaState; readonly fromMs: number }[];
-  /** Why it was put there, and what became of it. */
-  readonly story: Fact[];
-  /** When it was gone, if it is. */
+  /** Why it was put there, and what happened to it. */
+  readonly history: Fact[];
+  /** When it was deleted or lost, if it was. */
   endMs?: number;
 }
 
 /** A file, under its last name. */
 export interface StoredFile {
-  /** That name, or the block's if the trace does not tell it. */
+  /** If the trace does not give the path, the block's name. */
   readonly path: string;
   /** The replicas of each of its blocks. */
   readonly blocks: readonly (readonly Replica[])[];
 }
 
-/** Every file of which the events show a replica, in the order of their first. */
+/** Every file of which the events show a replica, in the order of their first replicas. */
 export function findFiles(events: readonly HowdahEvent[]): StoredFile[] {
-  const ledger = new ReplicaLedger(findRacks(events));
-  for (const event of events) ledger.take(event);
+  const model = new ReplicaModel(findRacks(events));
+  for (const event of events) model.apply(event);
   const paths = findLastPaths(events);
-  const blocks = groupBy(ledger.all, ({ block }) => block);
+  const blocks = groupBy(model.all, ({ block }) => block);
   const files = groupBy(blocks.keys(), (block) => paths.get(block) ?? `blk_${block}`);
   return [...files].map(([path, ids]) => ({ path, blocks: ids.map((id) => blocks.get(id)!) }));
 }
 
-class ReplicaLedger {
+class ReplicaModel {
   readonly all: Replica[] = [];
   /** The replicas that are not gone, by block and host, and by host. */
   private readonly ofBlock = new Map<number, Map<string, Replica>>();
@@ -54,8 +54,8 @@ class ReplicaLedger {
 
   constructor(private readonly racks: ReadonlyMap<string, string>) {}
 
-  take(event: HowdahEvent): void {
-    if ('block' in event) return this.takeBlockEvent(event);
+  apply(event: HowdahEvent): void {
+    if ('block' in event) return this.applyBlockEvent(event);
     if (event.type === 'lease.recovered') return this.abandon(event.path, event);
     if (event.type !== 'datanode.dead' && event.type !== 'datanode.reported') return;
     for (const replica of this.onHost.get(event.host) ?? []) {
@@ -70,7 +70,7 @@ class ReplicaLedger {
     }
   }
 
-  private takeBlockEvent(event: HowdahEvent & BlockEvent): void {
+  private applyBlockEvent(event: HowdahEvent & BlockEvent): void {
     const replicas = entry(this.ofBlock, event.block, () => new Map<string, Replica>());
     const known = 'host' in event ? replicas.get(event.host) : undefined;
     switch (event.type) {
@@ -82,8 +82,8 @@ class ReplicaLedger {
           event.targets.map(({ host }) => host),
         );
         for (const { host, reason } of event.targets) {
-          const { story } = this.find(event, host, 'writing');
-          story.push([`Why on ${host}`, reason], ...verdicts('Passed over', event.passedOver));
+          const { history } = this.find(event, host, 'writing');
+          history.push([`Why on ${host}`, reason], ...nodeChoices('Passed over', event.passedOver));
         }
         break;
       case 'pipeline.opened':
@@ -98,8 +98,8 @@ class ReplicaLedger {
         break;
       case 'replica.copy-ordered': {
         if (known) this.end(known, event, ['Replaced', 'A new copy was ordered.']);
-        const { story } = this.find(event, event.host, 'writing');
-        story.push([`Why on ${event.host}`, event.reason], ['Copied from', event.from]);
+        const { history } = this.find(event, event.host, 'writing');
+        history.push([`Why on ${event.host}`, event.reason], ['Copied from', event.from]);
         break;
       }
       case 'replica.stored':
@@ -118,20 +118,23 @@ class ReplicaLedger {
         if (known) this.end(known, event, ['The copy failed', event.reason]);
         break;
       case 'replica.delete-ordered':
-        known?.story.push(['Why it was to be deleted', event.reason]);
+        known?.history.push(['Why it was to be deleted', event.reason]);
         break;
       case 'replica.deleted':
         if (known) this.end(known, event, ['Gone', 'Its DataNode deleted it.']);
     }
   }
 
-  /** A DataNode that never got a byte of such a block has nothing to delete, and so says nothing. */
+  /**
+   * Ends the replicas of an uncommitted block. A DataNode that got no byte of it reports no
+   * deletion.
+   */
   private abandon(path: string, event: HowdahEvent): void {
     const block = this.uncommitted.get(path);
     this.uncommitted.delete(path);
     for (const replica of block === undefined ? [] : this.ofBlock.get(block)!.values()) {
       if (replica.states.some(({ state }) => state === 'live')) continue;
-      this.end(replica, event, ['Abandoned', 'Its file went on without this block.']);
+      this.end(replica, event, ['Abandoned', 'Its file continued without this block.']);
     }
   }
 
@@ -140,7 +143,7 @@ class ReplicaLedger {
     const { block, timeMs: fromMs } = event;
     return entry(this.ofBlock.get(block)!, host, () => {
       const rack = this.racks.get(host) ?? '';
-      const replica = { rack, host, block, event, states: [{ state, fromMs }], story: [] };
+      const replica = { rack, host, block, event, states: [{ state, fromMs }], history: [] };
       this.all.push(replica);
       entry(this.onHost, host, () => new Set<Replica>()).add(replica);
       return replica;
@@ -149,7 +152,7 @@ class ReplicaLedger {
 
   private end(replica: Replica, event: HowdahEvent, fact: Fact): void {
     replica.endMs = event.timeMs;
-    replica.story.push(fact);
+    replica.history.push(fact);
     this.ofBlock.get(replica.block)!.delete(replica.host);
     this.onHost.get(replica.host)!.delete(replica);
   }
@@ -161,14 +164,13 @@ function stateOf({ states }: Replica): ReplicaState {
 
 function change(replica: Replica, state: ReplicaState, event: HowdahEvent, fact?: Fact): void {
   if (stateOf(replica) !== state) replica.states.push({ state, fromMs: event.timeMs });
-  if (fact) replica.story.push(fact);
+  if (fact) replica.history.push(fact);
 }
 
 /** How many live replicas a rack has, from each time until the next. */
 export interface RackLoad {
-  /** The rack. */
   readonly rack: string;
-  /** Each change. */
+  /** In order of time. */
   readonly counts: readonly { readonly fromMs: number; readonly count: number }[];
 }
 
@@ -189,7 +191,7 @@ export function countByRack(files: readonly StoredFile[]): RackLoad[] {
   });
 }
 
-/** Why a replica is where it is, and what became of it. */
-export function explainReplica({ block, host, event, story }: Replica): Explanation {
-  return { title: `blk_${block} on ${host}`, timeMs: event.timeMs, facts: abridge(story), event };
+/** Why a replica is where it is, and what happened to it. */
+export function explainReplica({ block, host, event, history }: Replica): Explanation {
+  return { title: `blk_${block} on ${host}`, timeMs: event.timeMs, facts: shorten(history), event };
 }

@@ -1,15 +1,18 @@
 import type { HowdahEvent } from '@howdah/contracts';
 import { findRacks } from '../model/events.js';
-import { count } from '../model/words.js';
+import { count } from '../model/format.js';
 import { findCheckpoints } from './checkpoint.js';
-import type { Racks } from './parties.js';
+import type { Racks } from './participants.js';
 import { findReads } from './read.js';
-import { hasFailure, type Sequence, type SequenceKind, type Story } from './sequence.js';
+import { hasFailure, type Sequence, type SequenceKind, type SequenceBuilder } from './sequence.js';
 import { findShuffles } from './shuffle.js';
 import { findSubmissions } from './submission.js';
 import { findWrites } from './write.js';
 
-const FINDERS: Record<SequenceKind, (events: readonly HowdahEvent[], racks: Racks) => Story[]> = {
+const FINDERS: Record<
+  SequenceKind,
+  (events: readonly HowdahEvent[], racks: Racks) => SequenceBuilder[]
+> = {
   read: findReads,
   write: findWrites,
   submission: findSubmissions,
@@ -17,7 +20,16 @@ const FINDERS: Record<SequenceKind, (events: readonly HowdahEvent[], racks: Rack
   shuffle: findShuffles,
 };
 
-/** Every run of one protocol that `events` show, in the order in which they began. */
+/**
+ * Every run of one protocol that `events` show, in the order in which they began.
+ *
+ * @example
+ * ```ts
+ * for (const write of findSequences(events, 'write')) console.log(toMermaid(write));
+ * ```
+ *
+ * @see [Seeing a run](manual:trace#mermaid-and-svg)
+ */
 export function findSequences(events: readonly HowdahEvent[], kind: SequenceKind): Sequence[] {
   return FINDERS[kind](events, findRacks(events))
     .filter(({ steps }) => steps.length > 0)
@@ -30,12 +42,12 @@ export function findSequences(events: readonly HowdahEvent[], kind: SequenceKind
     }));
 }
 
-/** The one to show first: the weightiest of those that get over a failure, or else of all. */
+/** The sequence to show first: the largest that recovers from a failure, or else the largest. */
 export function mostTelling(sequences: readonly Sequence[]): Sequence | undefined {
-  const troubled = sequences.filter(
+  const recovered = sequences.filter(
     (one) => hasFailure(one) && one.steps.at(-1)!.kind !== 'failure',
   );
-  return (troubled.length > 0 ? troubled : sequences).toSorted((a, b) => b.weight - a.weight)[0];
+  return (recovered.length > 0 ? recovered : sequences).toSorted((a, b) => b.weight - a.weight)[0];
 }
 
 /** A sequence in one line, for a list. */

@@ -1,26 +1,26 @@
 import type { HowdahEvent } from '@howdah/contracts';
 import { groupBy } from '../model/events.js';
-import { count, size } from '../model/words.js';
-import { clientOf, NAMENODE, worker, type Racks } from './parties.js';
-import { Story } from './sequence.js';
+import { count, size } from '../model/format.js';
+import { clientOf, NAMENODE, worker, type Racks } from './participants.js';
+import { SequenceBuilder } from './sequence.js';
 
 /** Each read of a file: where its blocks are, then each block from the nearest replica that works. */
-export function findReads(events: readonly HowdahEvent[], racks: Racks): Story[] {
+export function findReads(events: readonly HowdahEvent[], racks: Racks): SequenceBuilder[] {
   const streams = groupBy(events, (event) => ('stream' in event ? event.stream : undefined));
   return [...streams.values()].flatMap((own) =>
-    own[0]!.type === 'file.located' ? [tell(own[0]!.path, own, racks)] : [],
+    own[0]!.type === 'file.located' ? [build(own[0]!.path, own, racks)] : [],
   );
 }
 
-function tell(path: string, events: readonly HowdahEvent[], racks: Racks): Story {
-  const story = new Story(`Reading ${path}`);
+function build(path: string, events: readonly HowdahEvent[], racks: Racks): SequenceBuilder {
+  const sequence = new SequenceBuilder(`Reading ${path}`);
   const client = clientOf(events[0]!, racks);
   const blocks = new Set<number>();
   for (const event of events) {
     if (event.type === 'file.located') {
-      story.section = undefined;
-      story.send(client, NAMENODE, 'call', 'getBlockLocations', event);
-      story.send(
+      sequence.section = undefined;
+      sequence.send(client, NAMENODE, 'call', 'getBlockLocations', event);
+      sequence.send(
         NAMENODE,
         client,
         'reply',
@@ -31,16 +31,16 @@ function tell(path: string, events: readonly HowdahEvent[], racks: Racks): Story
     if (!('block' in event && 'host' in event)) continue;
     const node = worker('DataNode', event.host, racks);
     // A read may start anywhere in its file, so its first block need not be the file's.
-    story.section = `Block ${blocks.add(event.block).size} of this read`;
+    sequence.section = `Block ${blocks.add(event.block).size} of this read`;
     if (event.type === 'block.read') {
       const from = event.offset > 0 ? ` from ${size(event.offset)}` : '';
-      story.send(client, node, 'call', `readBlock${from}`, event);
+      sequence.send(client, node, 'call', `readBlock${from}`, event);
     } else if (event.type === 'block.received') {
-      story.send(node, client, 'data', `packets: ${size(event.sizeBytes)}`, event);
-      story.weight += event.sizeBytes;
+      sequence.send(node, client, 'data', `packets: ${size(event.sizeBytes)}`, event);
+      sequence.weight += event.sizeBytes;
     } else {
-      story.send(node, client, 'failure', 'the read fails', event);
+      sequence.send(node, client, 'failure', 'the read fails', event);
     }
   }
-  return story;
+  return sequence;
 }

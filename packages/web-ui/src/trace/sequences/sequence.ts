@@ -3,32 +3,30 @@ import type { HowdahEvent } from '@howdah/contracts';
 /** The protocols that a trace has diagrams of. */
 export const SEQUENCE_KINDS = ['read', 'write', 'submission', 'checkpoint', 'shuffle'] as const;
 
-/** One of them. */
+/** One of {@link SEQUENCE_KINDS}. */
 export type SequenceKind = (typeof SEQUENCE_KINDS)[number];
 
-/** Someone who takes part, and has a column. */
-export interface Party {
+/** A daemon, a client or a task, which has a column in the diagram. */
+export interface Participant {
   /** Such as `DataNode`. */
   readonly role: string;
   /** Which one, such as `node2 · /rack1`. */
   readonly detail?: string;
-  /** Lower ranks stand further left; equal ones in the order in which they first act. */
+  /** Lower ranks are further left. Equal ranks are in the order in which they first act. */
   readonly rank: number;
 }
 
-/** One numbered step: a message, or, if `to` is `from`, something that one party does. */
+/** One numbered step: a message, or, if `to` is `from`, something that one participant does. */
 export interface Step {
-  /** Who acts. */
-  readonly from: Party;
-  /** Who is told. */
-  readonly to: Party;
+  readonly from: Participant;
+  readonly to: Participant;
   /** `data` is bulk bytes. */
   readonly kind: 'call' | 'reply' | 'data' | 'failure';
-  /** What is said or done. */
+  /** The text on the arrow, such as `addBlock`. */
   readonly label: string;
   /** The event that shows that it happened. */
   readonly event: HowdahEvent;
-  /** The part of the story that it belongs to, such as `Block 2`. */
+  /** The part of the sequence that it belongs to, such as `Block 2`. */
   readonly section?: string;
 }
 
@@ -36,31 +34,27 @@ export interface Step {
 export interface Sequence {
   /** Its kind and its place among them, such as `write-3`. */
   readonly id: string;
-  /** Which protocol. */
   readonly kind: SequenceKind;
   /** Such as `Writing /data/books.txt`. */
   readonly title: string;
   /** At least one. */
   readonly steps: readonly Step[];
-  /** How much it has to show beside others of its kind: the bytes moved, say. */
+  /** Its size compared with others of its kind, such as the number of bytes moved. */
   readonly weight: number;
 }
 
-/** Steps `first` to `last` of a sequence, counted from 1. */
+/** Steps `first` to `last` of a sequence, counted from 1, both included. */
 export interface StepRange {
-  /** The number of the first. */
   readonly first: number;
-  /** The number of the last. */
   readonly last: number;
 }
 
-/** A sequence that is being put together, a step at a time. */
-export class Story {
-  /** The steps so far. */
+/** A sequence that is being built, a step at a time. */
+export class SequenceBuilder {
   readonly steps: Step[] = [];
   /** See {@link Sequence.weight}. */
   weight = 0;
-  /** Where new steps go. */
+  /** The section of the steps that are added next. */
   section?: string;
 
   constructor(
@@ -69,25 +63,36 @@ export class Story {
   ) {}
 
   /** Adds a message. */
-  send(from: Party, to: Party, kind: Step['kind'], label: string, event: HowdahEvent): void {
+  send(
+    from: Participant,
+    to: Participant,
+    kind: Step['kind'],
+    label: string,
+    event: HowdahEvent,
+  ): void {
     this.steps.push({ from, to, kind, label, event, section: this.section });
   }
 
-  /** Adds something that one party does by itself. */
-  note(party: Party, label: string, event: HowdahEvent, kind: Step['kind'] = 'call'): void {
-    this.send(party, party, kind, label, event);
+  /** Adds something that one participant does by itself. */
+  note(
+    participant: Participant,
+    label: string,
+    event: HowdahEvent,
+    kind: Step['kind'] = 'call',
+  ): void {
+    this.send(participant, participant, kind, label, event);
   }
 }
 
-/** What tells one party from another. */
-export function keyOf({ role, detail }: Party): string {
+/** A string that identifies a participant. */
+export function keyOf({ role, detail }: Participant): string {
   return `${role} ${detail ?? ''}`;
 }
 
-/** Those who take part in `steps`, from left to right. */
-export function partiesOf(steps: readonly Step[]): Party[] {
+/** The participants of `steps`, from left to right. */
+export function participantsOf(steps: readonly Step[]): Participant[] {
   const all = steps.flatMap(({ from, to }) => [from, to]);
-  const distinct = new Map(all.map((party) => [keyOf(party), party]));
+  const distinct = new Map(all.map((participant) => [keyOf(participant), participant]));
   return [...distinct.values()].sort((a, b) => a.rank - b.rank);
 }
 
@@ -96,14 +101,16 @@ export function hasFailure({ steps }: Sequence): boolean {
   return steps.some(({ kind }) => kind === 'failure');
 }
 
-const SLIDE = { steps: 20, parties: 7 };
+const SLIDE = { steps: 20, participants: 7 };
 
-/** Cuts a sequence into parts that each fit a slide, between sections where that wastes little. */
+/**
+ * Splits a sequence into parts that each fit a slide, between sections if that wastes little space.
+ */
 export function slidesOf({ steps }: Sequence): StepRange[] {
   const slides: StepRange[] = [];
   for (let start = 0; start < steps.length; start = slides.at(-1)!.last) {
     let end = Math.min(steps.length, start + SLIDE.steps);
-    while (partiesOf(steps.slice(start, end)).length > SLIDE.parties) end--;
+    while (participantsOf(steps.slice(start, end)).length > SLIDE.participants) end--;
     let cut = end;
     while (cut > start && steps[cut - 1]!.section === steps[end]?.section) cut--;
     const isWorthIt = end < steps.length && cut - start >= SLIDE.steps / 3;

@@ -1,53 +1,53 @@
 import type { AttemptId, HowdahEvent, TaskId } from '@howdah/contracts';
 import { jobOf, taskOf } from '@howdah/mr-core';
 import { entry, typeOfAttempt, type EventOf } from '../model/events.js';
-import { count, shortAttempt, size } from '../model/words.js';
-import { JOBTRACKER, worker, type Racks } from './parties.js';
-import { Story, type Party } from './sequence.js';
+import { count, shortAttempt, size } from '../model/format.js';
+import { JOBTRACKER, worker, type Racks } from './participants.js';
+import { SequenceBuilder, type Participant } from './sequence.js';
 
 /** Each reduce attempt: what it copied from where, what it merged, and which maps ran again for it. */
-export function findShuffles(events: readonly HowdahEvent[], racks: Racks): Story[] {
+export function findShuffles(events: readonly HowdahEvent[], racks: Racks): SequenceBuilder[] {
   const hosts = new Map<AttemptId, string>();
-  const trackerOf = (attempt: AttemptId): Party =>
+  const trackerOf = (attempt: AttemptId): Participant =>
     worker('TaskTracker', hosts.get(attempt) ?? 'unknown', racks);
-  const shuffles = new Map<AttemptId, ShuffleStory>();
+  const shuffles = new Map<AttemptId, ShuffleBuilder>();
   /** The reduces that have failed to copy a map's output, and still want it. */
-  const waiting = new Map<TaskId, Set<ShuffleStory>>();
+  const waiting = new Map<TaskId, Set<ShuffleBuilder>>();
 
   for (const event of events) {
     if (!('attempt' in event)) continue;
     const { attempt } = event;
     if (event.type === 'attempt.assigned') hosts.set(attempt, event.host);
     if (typeOfAttempt(attempt) === 'map') {
-      for (const story of waiting.get(taskOf(attempt)) ?? []) story.tellOfMap(event);
+      for (const sequence of waiting.get(taskOf(attempt)) ?? []) sequence.addMapEvent(event);
       continue;
     }
     if (event.type === 'attempt.assigned')
-      shuffles.set(attempt, new ShuffleStory(event, trackerOf));
-    const story = shuffles.get(attempt);
-    if (!story) continue;
-    story.tellOfReduce(event);
+      shuffles.set(attempt, new ShuffleBuilder(event, trackerOf));
+    const sequence = shuffles.get(attempt);
+    if (!sequence) continue;
+    sequence.addReduceEvent(event);
     if (event.type === 'shuffle.failed') {
-      entry(waiting, taskOf(event.from), () => new Set<ShuffleStory>()).add(story);
+      entry(waiting, taskOf(event.from), () => new Set<ShuffleBuilder>()).add(sequence);
     }
-    if (event.type === 'shuffle.copied') waiting.get(taskOf(event.from))?.delete(story);
+    if (event.type === 'shuffle.copied') waiting.get(taskOf(event.from))?.delete(sequence);
   }
   return [...shuffles.values()];
 }
 
-class ShuffleStory extends Story {
-  private readonly reduce: Party;
+class ShuffleBuilder extends SequenceBuilder {
+  private readonly reduce: Participant;
   private hasEnded = false;
 
   constructor(
     { attempt, host }: EventOf<'attempt.assigned'>,
-    private readonly trackerOf: (attempt: AttemptId) => Party,
+    private readonly trackerOf: (attempt: AttemptId) => Participant,
   ) {
     super(`The shuffle of ${shortAttempt(attempt)} in ${jobOf(attempt)}`);
     this.reduce = { role: `Reduce ${shortAttempt(attempt)}`, detail: host, rank: 1 };
   }
 
-  tellOfReduce(event: HowdahEvent): void {
+  addReduceEvent(event: HowdahEvent): void {
     const { reduce } = this;
     switch (event.type) {
       case 'attempt.assigned':
@@ -85,7 +85,7 @@ class ShuffleStory extends Story {
     }
   }
 
-  tellOfMap(event: HowdahEvent): void {
+  addMapEvent(event: HowdahEvent): void {
     if (this.hasEnded) return;
     if (event.type === 'map.output-lost') {
       this.note(JOBTRACKER, `gives up on ${shortAttempt(event.attempt)}`, event, 'failure');

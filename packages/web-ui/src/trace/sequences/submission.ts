@@ -1,64 +1,66 @@
 import type { AttemptId, HowdahEvent, JobId } from '@howdah/contracts';
 import { jobOf } from '@howdah/mr-core';
 import { groupBy, typeOfAttempt, type EventOf } from '../model/events.js';
-import { count, shortAttempt } from '../model/words.js';
-import { JOBTRACKER, worker, type Racks } from './parties.js';
-import { Story, type Party } from './sequence.js';
+import { count, shortAttempt } from '../model/format.js';
+import { JOBTRACKER, worker, type Racks } from './participants.js';
+import { SequenceBuilder, type Participant } from './sequence.js';
 
-const CLIENT: Party = { role: 'JobClient', rank: -2 };
-const HDFS: Party = { role: 'HDFS', rank: -1 };
+const CLIENT: Participant = { role: 'JobClient', rank: -2 };
+const HDFS: Participant = { role: 'HDFS', rank: -1 };
 
 /** Each job, from its id to its end. Of its attempts, only the first map and the first reduce show. */
-export function findSubmissions(events: readonly HowdahEvent[], racks: Racks): Story[] {
+export function findSubmissions(events: readonly HowdahEvent[], racks: Racks): SequenceBuilder[] {
   const jobs = groupBy(events, (event) => {
     if ('attempt' in event) return jobOf(event.attempt);
     return 'job' in event ? event.job : undefined;
   });
-  return [...jobs].map(([job, own]) => tell(job, own, racks));
+  return [...jobs].map(([job, own]) => build(job, own, racks));
 }
 
-function tell(job: JobId, events: readonly HowdahEvent[], racks: Racks): Story {
+function build(job: JobId, events: readonly HowdahEvent[], racks: Racks): SequenceBuilder {
   const submitted = events.find((event) => event.type === 'job.submitted');
-  const story = new Story(submitted ? `Running ${submitted.name} as ${job}` : `Submitting ${job}`);
+  const sequence = new SequenceBuilder(
+    submitted ? `Running ${submitted.name} as ${job}` : `Submitting ${job}`,
+  );
   const assigned = events.filter((event) => event.type === 'attempt.assigned');
-  story.weight = assigned.length;
-  const trackers = new Map<AttemptId, Party>();
+  sequence.weight = assigned.length;
+  const trackers = new Map<AttemptId, Participant>();
   for (const type of ['map', 'reduce']) {
     const first = assigned.find(({ attempt }) => typeOfAttempt(attempt) === type);
     if (first) trackers.set(first.attempt, worker('TaskTracker', first.host, racks));
   }
   for (const event of events) {
-    if (!('attempt' in event)) tellOfJob(story, event);
+    if (!('attempt' in event)) addJobEvent(sequence, event);
     else if (trackers.has(event.attempt)) {
-      story.section = `The first ${trackers.size === 1 ? 'task' : 'map and reduce'}, of ${count(assigned.length, 'attempt')}`;
-      tellOfAttempt(story, trackers.get(event.attempt)!, event);
-      story.section = undefined;
+      sequence.section = `The first ${trackers.size === 1 ? 'task' : 'map and reduce'}, of ${count(assigned.length, 'attempt')}`;
+      addAttemptEvent(sequence, trackers.get(event.attempt)!, event);
+      sequence.section = undefined;
     }
   }
-  return story;
+  return sequence;
 }
 
-function tellOfJob(story: Story, event: HowdahEvent): void {
+function addJobEvent(sequence: SequenceBuilder, event: HowdahEvent): void {
   switch (event.type) {
     case 'job.id-received':
-      story.send(CLIENT, JOBTRACKER, 'call', 'getNewJobId', event);
-      return story.send(JOBTRACKER, CLIENT, 'reply', event.job, event);
+      sequence.send(CLIENT, JOBTRACKER, 'call', 'getNewJobId', event);
+      return sequence.send(JOBTRACKER, CLIENT, 'reply', event.job, event);
     case 'job.split':
-      return story.note(CLIENT, `computes ${count(event.splits, 'split')}`, event);
+      return sequence.note(CLIENT, `computes ${count(event.splits, 'split')}`, event);
     case 'job.staged':
-      return story.send(CLIENT, HDFS, 'data', 'code, settings, splits', event);
+      return sequence.send(CLIENT, HDFS, 'data', 'code, settings, splits', event);
     case 'job.submitted':
-      story.send(CLIENT, JOBTRACKER, 'call', 'submitJob', event);
-      story.send(HDFS, JOBTRACKER, 'data', 'settings, splits', event);
-      return story.note(JOBTRACKER, `makes ${tasksOf(event)}`, event);
+      sequence.send(CLIENT, JOBTRACKER, 'call', 'submitJob', event);
+      sequence.send(HDFS, JOBTRACKER, 'data', 'settings, splits', event);
+      return sequence.note(JOBTRACKER, `makes ${tasksOf(event)}`, event);
     case 'job.refused':
-      story.send(CLIENT, JOBTRACKER, 'call', 'submitJob', event);
-      return story.send(JOBTRACKER, CLIENT, 'failure', 'refused', event);
+      sequence.send(CLIENT, JOBTRACKER, 'call', 'submitJob', event);
+      return sequence.send(JOBTRACKER, CLIENT, 'failure', 'refused', event);
     case 'job.resumed':
-      return story.note(JOBTRACKER, 'restarts, and resumes the job', event, 'failure');
+      return sequence.note(JOBTRACKER, 'restarts, and resumes the job', event, 'failure');
     case 'job.state': {
       const kind = event.state === 'FAILED' || event.state === 'KILLED' ? 'failure' : 'call';
-      return story.note(JOBTRACKER, `the job is ${event.state}`, event, kind);
+      return sequence.note(JOBTRACKER, `the job is ${event.state}`, event, kind);
     }
   }
 }
@@ -67,25 +69,25 @@ function tasksOf({ maps, reduces }: EventOf<'job.submitted'>): string {
   return `${count(maps, 'map')} and ${count(reduces, 'reduce')}`;
 }
 
-function tellOfAttempt(
-  story: Story,
-  tracker: Party,
+function addAttemptEvent(
+  sequence: SequenceBuilder,
+  tracker: Participant,
   event: HowdahEvent & { attempt: AttemptId },
 ): void {
   const name = shortAttempt(event.attempt);
   switch (event.type) {
     case 'attempt.assigned':
-      story.send(tracker, JOBTRACKER, 'call', 'heartbeat: a free slot', event);
-      return story.send(JOBTRACKER, tracker, 'reply', `launch ${name}`, event);
+      sequence.send(tracker, JOBTRACKER, 'call', 'heartbeat: a free slot', event);
+      return sequence.send(JOBTRACKER, tracker, 'reply', `launch ${name}`, event);
     case 'attempt.started':
-      return story.note(tracker, `runs ${name}`, event);
+      return sequence.note(tracker, `runs ${name}`, event);
     case 'attempt.commit-granted':
-      return story.send(JOBTRACKER, tracker, 'reply', `${name} may commit`, event);
+      return sequence.send(JOBTRACKER, tracker, 'reply', `${name} may commit`, event);
     case 'attempt.ended':
-      // The JobTracker may have decided this alone, if the tracker fell silent.
+      // The JobTracker may have decided this alone, if the tracker was lost.
       if (event.state === 'SUCCEEDED') {
-        return story.send(tracker, JOBTRACKER, 'call', `${name} has succeeded`, event);
+        return sequence.send(tracker, JOBTRACKER, 'call', `${name} has succeeded`, event);
       }
-      return story.note(JOBTRACKER, `${name} is ${event.state}`, event, 'failure');
+      return sequence.note(JOBTRACKER, `${name} is ${event.state}`, event, 'failure');
   }
 }

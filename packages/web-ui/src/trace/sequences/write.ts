@@ -1,14 +1,14 @@
 import type { HowdahEvent } from '@howdah/contracts';
 import { groupBy, type EventOf } from '../model/events.js';
 import { findLastPaths } from '../model/paths.js';
-import { size } from '../model/words.js';
-import { clientOf, NAMENODE, worker, type Racks } from './parties.js';
-import { Story, type Party } from './sequence.js';
+import { size } from '../model/format.js';
+import { clientOf, NAMENODE, worker, type Racks } from './participants.js';
+import { SequenceBuilder, type Participant } from './sequence.js';
 
 type Opened = EventOf<'pipeline.opened'>;
 
 /** Each write of a file: a pipeline for each block, and a shorter one after each failure. */
-export function findWrites(events: readonly HowdahEvent[], racks: Racks): Story[] {
+export function findWrites(events: readonly HowdahEvent[], racks: Racks): SequenceBuilder[] {
   const streams = groupBy(events, (event) => ('stream' in event ? event.stream : undefined));
   // Each pipeline has a generation stamp of its own, which ties the daemons' events to the writer's.
   const byStamp = groupBy(events, (event) => ('block' in event ? stampOf(event) : undefined));
@@ -17,7 +17,7 @@ export function findWrites(events: readonly HowdahEvent[], racks: Racks): Story[
     if (first?.type !== 'file.opened') return [];
     const pipeline = rest.find((event) => event.type === 'pipeline.opened');
     const path = (pipeline && paths.get(pipeline.block)) ?? first.path;
-    return [new WriteStory(first, path, racks, byStamp).tell(rest)];
+    return [new WriteBuilder(first, path, racks, byStamp).build(rest)];
   });
 }
 
@@ -25,8 +25,8 @@ function stampOf({ block, generation }: { block: number; generation: number }): 
   return `${block}_${generation}`;
 }
 
-class WriteStory extends Story {
-  private readonly client: Party;
+class WriteBuilder extends SequenceBuilder {
+  private readonly client: Participant;
   private readonly blocks = new Set<number>();
 
   constructor(
@@ -40,7 +40,7 @@ class WriteStory extends Story {
     this.send(this.client, NAMENODE, 'call', `${opened.by}, with a lease`, opened);
   }
 
-  tell(events: readonly HowdahEvent[]): this {
+  build(events: readonly HowdahEvent[]): this {
     const { client } = this;
     for (const [index, event] of events.entries()) {
       this.section = undefined;
@@ -52,7 +52,7 @@ class WriteStory extends Story {
   }
 
   private close(event: EventOf<'file.closed'>): void {
-    // The last commit was no call of its own, but part of this one.
+    // The last commit was part of this call, not a separate one.
     const isJoined = this.steps.at(-1)!.event.type === 'block.committed' && event.committedBytes;
     const label = isJoined ? `${this.steps.pop()!.label}, and complete` : 'complete';
     this.send(this.client, NAMENODE, 'call', label, event);
@@ -62,25 +62,25 @@ class WriteStory extends Story {
   private pipeline(opened: Opened, next: HowdahEvent | undefined): void {
     const { client } = this;
     const related = this.byStamp.get(stampOf(opened))!;
-    this.plan(
+    this.addNameNodeCall(
       opened,
       related.find(({ type }) => type === 'block.allocated'),
     );
 
-    // No event is about one packet. A commit, or the offset at which the next pipeline goes on, shows
+    // No event is about one packet. A commit, or the offset at which the next pipeline resumes, shows
     // that every node has acknowledged every byte before it.
     let ackedBytes = opened.offset;
-    const relayUpTo = (endBytes: number, event: HowdahEvent): void => {
-      if (endBytes > ackedBytes) this.relay(opened.hosts, endBytes - ackedBytes, event);
+    const addPacketsUpTo = (endBytes: number, event: HowdahEvent): void => {
+      if (endBytes > ackedBytes) this.addPackets(opened.hosts, endBytes - ackedBytes, event);
       ackedBytes = Math.max(ackedBytes, endBytes);
     };
     for (const event of related) {
       if (event.type !== 'block.committed') continue;
-      relayUpTo(event.sizeBytes, event);
+      addPacketsUpTo(event.sizeBytes, event);
       this.send(client, NAMENODE, 'call', `commit ${size(event.sizeBytes)}`, event);
     }
     if (next?.type === 'pipeline.opened' && next.block === opened.block) {
-      relayUpTo(next.offset, next);
+      addPacketsUpTo(next.offset, next);
     }
     if (ackedBytes === opened.offset) {
       this.send(client, this.node(opened.hosts[0]!), 'call', 'opens the pipeline', opened);
@@ -91,7 +91,7 @@ class WriteStory extends Story {
     }
   }
 
-  private plan(opened: Opened, allocated: HowdahEvent | undefined): void {
+  private addNameNodeCall(opened: Opened, allocated: HowdahEvent | undefined): void {
     const { client, blocks } = this;
     const isRecovery = blocks.has(opened.block);
     this.section = `Block ${blocks.add(opened.block).size}${isRecovery ? ': pipeline recovery' : ''}`;
@@ -105,7 +105,7 @@ class WriteStory extends Story {
   }
 
   /** Packets down the pipeline, and their acknowledgements back up. */
-  private relay(hosts: readonly string[], sizeBytes: number, event: HowdahEvent): void {
+  private addPackets(hosts: readonly string[], sizeBytes: number, event: HowdahEvent): void {
     const chain = [this.client, ...hosts.map((host) => this.node(host))];
     const hops = hosts.map((_, index) => [chain[index]!, chain[index + 1]!] as const);
     for (const [up, down] of hops)
@@ -114,7 +114,7 @@ class WriteStory extends Story {
     this.weight += sizeBytes;
   }
 
-  private node(host: string): Party {
+  private node(host: string): Participant {
     return worker('DataNode', host, this.racks);
   }
 }

@@ -4,7 +4,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { Chooser } from '../../ui/chooser.js';
 import { findIncidents } from '../model/incidents.js';
 import { findFiles, type StoredFile } from '../model/replicas.js';
-import { count } from '../model/words.js';
+import { count } from '../model/format.js';
 import { AttemptTimeline } from '../views/attempt-timeline.js';
 import { FileReplicas } from '../views/file-replicas.js';
 import { RackReplicas } from '../views/rack-replicas.js';

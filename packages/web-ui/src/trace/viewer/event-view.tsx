@@ -2,7 +2,7 @@ import type { HowdahEvent } from '@howdah/contracts';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { usePage } from '../../ui/pager.js';
-import { clockTime, count } from '../model/words.js';
+import { clockTime, count } from '../model/format.js';
 
 const EVENTS_PER_PAGE = 100;
 

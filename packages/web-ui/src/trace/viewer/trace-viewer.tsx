@@ -2,7 +2,7 @@ import type { HowdahEvent } from '@howdah/contracts';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Trace } from '../file/parse.js';
-import { count, duration } from '../model/words.js';
+import { count, duration } from '../model/format.js';
 import { SEQUENCE_KINDS } from '../sequences/sequence.js';
 import { ReplicaView, TimelineView } from './chart-views.js';
 import { EventView } from './event-view.js';

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { paint, type Tone } from '../../ui/paint.js';
+import { paint, type Color } from '../../ui/paint.js';
 import type { Attempt, Mark } from '../model/attempts.js';
 import { groupBy, typeOfAttempt } from '../model/events.js';
-import { count, oneLine, shortAttempt } from '../model/words.js';
-import { cross, Pickable, widthOf, type Box, type Sample } from './drawing.js';
+import { count, oneLine, shortAttempt } from '../model/format.js';
+import { cross, Pickable, widthOf, type Box, type LegendItem } from './drawing.js';
 import type { TimeScale } from './time-scale.js';
 
 const SHAPES: Record<Mark['type'], (x: number, y: number) => string> = {
@@ -12,42 +12,42 @@ const SHAPES: Record<Mark['type'], (x: number, y: number) => string> = {
   'segments.merged': (x, y) => `M${x} ${y - 4.5}l4.5 4.5l-4.5 4.5l-4.5 -4.5z`,
   'shuffle.failed': (x, y) => `M${x - 3.5} ${y}a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0`,
 };
-const MARK_TONES: Record<Mark['type'], Tone> = {
+const MARK_COLORS: Record<Mark['type'], Color> = {
   'map.spilled': 'ink',
   'shuffle.copied': 'ink',
   'segments.merged': 'accent',
   'shuffle.failed': 'bad',
 };
-const OUTCOME_TONES: Partial<Record<Attempt['outcome'], Tone>> = {
+const OUTCOME_COLORS: Partial<Record<Attempt['outcome'], Color>> = {
   FAILED: 'bad-fill',
   KILLED: 'idle',
 };
-const SAMPLE_BOX = { x: -9, y: -7, width: 18, height: 14, rx: 3 };
+const LEGEND_BOX = { x: -9, y: -7, width: 18, height: 14, rx: 3 };
 const SPECULATIVE = { 'stroke-width': 2.5, ...paint(undefined, 'special') };
 const LOST = { 'stroke-width': 2, 'stroke-dasharray': '4 3', ...paint(undefined, 'bad') };
 
-function markSample(name: string, type: Mark['type']): Sample {
-  return [name, <path d={SHAPES[type](2, 0)} {...paint(MARK_TONES[type])} />];
+function markItem(name: string, type: Mark['type']): LegendItem {
+  return [name, <path d={SHAPES[type](2, 0)} {...paint(MARK_COLORS[type])} />];
 }
 
 /** What the colours and shapes of these attempts mean. */
-export function legendOf(attempts: readonly Attempt[]): Sample[] {
+export function legendOf(attempts: readonly Attempt[]): LegendItem[] {
   const has = (type: Mark['type']) => (attempt: Attempt) =>
     attempt.marks.some((mark) => mark.type === type);
-  const samples: [Sample, (attempt: Attempt) => boolean][] = [
+  const items: [LegendItem, (attempt: Attempt) => boolean][] = [
     [['map', 'map'], ({ id }) => typeOfAttempt(id) === 'map'],
     [['shuffle', 'shuffle'], (attempt) => attempt.copiedMs !== undefined || isCopying(attempt)],
     [['reduce', 'reduce'], ({ id }) => typeOfAttempt(id) === 'reduce'],
     [['failed', 'bad-fill'], ({ outcome }) => outcome === 'FAILED'],
     [['killed', 'idle'], ({ outcome }) => outcome === 'KILLED'],
-    [['output lost', <rect {...SAMPLE_BOX} {...LOST} />], ({ outcome }) => outcome === 'LOST'],
-    [['speculative', <rect {...SAMPLE_BOX} {...SPECULATIVE} />], (one) => one.isSpeculative],
-    [markSample('spill', 'map.spilled'), has('map.spilled')],
-    [markSample('copy', 'shuffle.copied'), has('shuffle.copied')],
-    [markSample('merge', 'segments.merged'), has('segments.merged')],
-    [markSample('bad copy', 'shuffle.failed'), has('shuffle.failed')],
+    [['output lost', <rect {...LEGEND_BOX} {...LOST} />], ({ outcome }) => outcome === 'LOST'],
+    [['speculative', <rect {...LEGEND_BOX} {...SPECULATIVE} />], (one) => one.isSpeculative],
+    [markItem('spill', 'map.spilled'), has('map.spilled')],
+    [markItem('copy', 'shuffle.copied'), has('shuffle.copied')],
+    [markItem('merge', 'segments.merged'), has('segments.merged')],
+    [markItem('bad copy', 'shuffle.failed'), has('shuffle.failed')],
   ];
-  return samples.filter(([, isUsed]) => attempts.some(isUsed)).map(([sample]) => sample);
+  return items.filter(([, isUsed]) => attempts.some(isUsed)).map(([item]) => item);
 }
 
 function isCopying({ outcome, copiedMs, marks }: Attempt): boolean {
@@ -57,40 +57,43 @@ function isCopying({ outcome, copiedMs, marks }: Attempt): boolean {
 
 /** One attempt, or several that are too short to tell apart. */
 export function AttemptBar(props: {
-  readonly crowd: readonly Attempt[];
+  readonly group: readonly Attempt[];
   readonly scale: TimeScale;
   readonly nowMs: number;
   readonly y: number;
   readonly laneHeight: number;
 }): JSX.Element {
-  const { crowd, scale, nowMs, y, laneHeight } = props;
-  const attempt = crowd[0]!;
+  const { group, scale, nowMs, y, laneHeight } = props;
+  const attempt = group[0]!;
   const x = scale.x(attempt.assigned.timeMs);
-  const width = Math.max(2.5, scale.x(crowd.at(-1)!.endMs ?? nowMs) - x - 1);
+  const width = Math.max(2.5, scale.x(group.at(-1)!.endMs ?? nowMs) - x - 1);
   const gap = laneHeight > 14 ? 2 : 0.5;
   const box = { x, y: y + gap, width, height: laneHeight - 2 * gap };
-  if (crowd.length > 1) {
-    const byTone = groupBy(crowd, ({ id, outcome }) => OUTCOME_TONES[outcome] ?? typeOfAttempt(id));
+  if (group.length > 1) {
+    const byColor = groupBy(
+      group,
+      ({ id, outcome }) => OUTCOME_COLORS[outcome] ?? typeOfAttempt(id),
+    );
     // One path for each colour, so that the slot's idle moments still show.
     const outlineOf = ({ assigned, endMs = nowMs }: Attempt): string => {
       const left = Math.floor(scale.x(assigned.timeMs));
       return `M${left} ${box.y}H${Math.max(left + 1, Math.round(scale.x(endMs)))}v${box.height}H${left}z`;
     };
     return (
-      <Pickable id={`crowd ${attempt.id}`} name={count(crowd.length, 'attempt')} box={box}>
-        {[...byTone].map(([tone, some]) => (
-          <path key={tone} d={[...new Set(some.map(outlineOf))].join('')} {...paint(tone)} />
+      <Pickable id={`group ${attempt.id}`} name={count(group.length, 'attempt')} box={box}>
+        {[...byColor].map(([color, some]) => (
+          <path key={color} d={[...new Set(some.map(outlineOf))].join('')} {...paint(color)} />
         ))}
       </Pickable>
     );
   }
   const { id, outcome, assigned, isSpeculative } = attempt;
-  const troubled = OUTCOME_TONES[outcome];
+  const failureColor = OUTCOME_COLORS[outcome];
   const copiedMs = isCopying(attempt) ? nowMs : attempt.copiedMs;
   return (
     <Pickable id={id} name={`${id} on ${assigned.host}: ${outcome}`} box={box}>
-      <rect {...box} rx="3" {...paint(troubled ?? typeOfAttempt(id))} />
-      {!troubled && copiedMs !== undefined && (
+      <rect {...box} rx="3" {...paint(failureColor ?? typeOfAttempt(id))} />
+      {!failureColor && copiedMs !== undefined && (
         <rect
           {...box}
           width={Math.min(width, Math.max(0, scale.x(copiedMs) - x))}
@@ -130,7 +133,7 @@ function Inside(props: { attempt: Attempt; scale: TimeScale; box: Box }): JSX.El
         const d = [...places].map((place) => shape(place, y + 0.78 * height)).join('');
         return (
           d && (
-            <path key={type} data-mark={type} d={d} {...paint(MARK_TONES[type as Mark['type']])} />
+            <path key={type} data-mark={type} d={d} {...paint(MARK_COLORS[type as Mark['type']])} />
           )
         );
       })}

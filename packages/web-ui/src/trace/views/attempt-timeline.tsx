@@ -4,16 +4,16 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { usePage } from '../../ui/pager.js';
 import { explainAttempt, findSlots, type Attempt, type Slot } from '../model/attempts.js';
-import { abridge, type Explanation, type Fact } from '../model/explain.js';
+import { shorten, type Explanation, type Fact } from '../model/explain.js';
 import { findIncidents } from '../model/incidents.js';
-import { count } from '../model/words.js';
+import { count } from '../model/format.js';
 import { AttemptBar, legendOf } from './attempt-bar.js';
-import { crowdsOf } from './crowds.js';
+import { groupBars } from './bar-groups.js';
 import { Figure } from './figure.js';
 import { explainFlag, LaneChart, type Lane } from './lane-chart.js';
 import { periodOf, useZoom, type Period } from './time-scale.js';
 
-const SLOTS_PER_PAGE = { roomy: 24, compact: 120 };
+const SLOTS_PER_PAGE = { normal: 24, compact: 120 };
 /** The height that the lanes share, so that a few of them still fill a slide. */
 const PLOT_HEIGHT = 480;
 
@@ -30,7 +30,7 @@ export interface AttemptTimelineProps {
   readonly nowMs?: number;
 }
 
-/** Attempts by slot over time, each of which tells why it ran there. It needs `ui/base.css`. */
+/** Attempts by slot over time, each with the reason for its placement. It needs `ui/base.css`. */
 export function AttemptTimeline(props: AttemptTimelineProps): JSX.Element {
   const { events, job, nowMs = events.at(-1)?.timeMs ?? 0 } = props;
   const { slots, attempts, incidents } = useMemo(() => {
@@ -40,11 +40,11 @@ export function AttemptTimeline(props: AttemptTimelineProps): JSX.Element {
   }, [events, job]);
   const [picked, pick] = useState('');
   const [isCompact, setCompact] = useState(false);
-  const perPage = SLOTS_PER_PAGE[isCompact ? 'compact' : 'roomy'];
+  const perPage = SLOTS_PER_PAGE[isCompact ? 'compact' : 'normal'];
   const share = Math.round(PLOT_HEIGHT / Math.min(slots.length, perPage));
   const laneHeight = isCompact ? 6 : Math.max(29, Math.min(44, share));
   const { shown, pager } = usePage(slots, perPage, 'slots');
-  const lifeOf = ({ assigned, endMs = nowMs }: Attempt): Period => ({
+  const periodOfItem = ({ assigned, endMs = nowMs }: Attempt): Period => ({
     fromMs: assigned.timeMs,
     toMs: endMs,
   });
@@ -53,22 +53,22 @@ export function AttemptTimeline(props: AttemptTimelineProps): JSX.Element {
   );
   if (attempts.length === 0) return <p class="faint">No attempt has been assigned.</p>;
 
-  const crowds = crowdsOf(
+  const groups = groupBars(
     shown.map((slot) => slot.attempts),
-    lifeOf,
+    periodOfItem,
     scale,
   );
   const lanes = shown.map(({ rack, host, type, number }, index): Lane => {
     const draw = (y: number): JSX.Element[] =>
-      crowds[index]!.map((crowd) => (
-        <AttemptBar key={crowd[0]!.id} {...{ crowd, scale, nowMs, y, laneHeight }} />
+      groups[index]!.map((group) => (
+        <AttemptBar key={group[0]!.id} {...{ group, scale, nowMs, y, laneHeight }} />
       ));
     return { rack, host, label: `${type} ${number}`, draw };
   });
-  const attempt = attempts.find(({ id }) => id === picked.replace(/^crowd /, ''));
-  const crowd = crowds.flat().find((some) => some.length > 1 && some[0] === attempt);
-  const explanation = crowd
-    ? explainCrowd(crowd)
+  const attempt = attempts.find(({ id }) => id === picked.replace(/^group /, ''));
+  const group = groups.flat().find((some) => some.length > 1 && some[0] === attempt);
+  const explanation = group
+    ? explainGroup(group)
     : attempt
       ? explainAttempt(attempt)
       : explainFlag(picked, incidents, scale);
@@ -76,7 +76,7 @@ export function AttemptTimeline(props: AttemptTimelineProps): JSX.Element {
     <>
       {zoomButtons(explanation?.timeMs)}
       {pager}
-      {slots.length > SLOTS_PER_PAGE.roomy && (
+      {slots.length > SLOTS_PER_PAGE.normal && (
         <label>
           <input type="checkbox" onChange={(e) => setCompact(e.currentTarget.checked)} /> Compact
         </label>
@@ -97,11 +97,11 @@ function onlyOf(job: JobId, slot: Slot): Slot[] {
   return attempts.length > 0 ? [{ ...slot, attempts }] : [];
 }
 
-function explainCrowd(crowd: readonly Attempt[]): Explanation {
-  const facts = crowd.map(({ id, outcome, assigned }): Fact => [
+function explainGroup(group: readonly Attempt[]): Explanation {
+  const facts = group.map(({ id, outcome, assigned }): Fact => [
     id,
     `${outcome}: ${assigned.reason}`,
   ]);
-  const title = `${count(crowd.length, 'attempt')}. Zoom in to tell them apart.`;
-  return { title, timeMs: crowd[0]!.assigned.timeMs, facts: abridge(facts) };
+  const title = `${count(group.length, 'attempt')}. Zoom in to tell them apart.`;
+  return { title, timeMs: group[0]!.assigned.timeMs, facts: shorten(facts) };
 }

@@ -1,22 +1,18 @@
 // The pieces that every chart is made of. None needs a browser.
 import { createContext, type ComponentChildren, type JSX } from 'preact';
 import { useContext } from 'preact/hooks';
-import { paint, type Tone } from '../../ui/paint.js';
-import { oneLine } from '../model/words.js';
+import { paint, type Color } from '../../ui/paint.js';
+import { oneLine } from '../model/format.js';
 
-/** A small chart is enlarged towards this, for the back row. */
+/** A small chart is enlarged towards this size, so that it can be read on a projector. */
 const SLIDE = { width: 1040, height: 680 };
 const MAX_ZOOM = 1.5;
 
-/** A rectangle. */
+/** A rectangle, from its top left corner. */
 export interface Box {
-  /** Its left edge. */
   readonly x: number;
-  /** Its top edge. */
   readonly y: number;
-  /** Its width. */
   readonly width: number;
-  /** Its height. */
   readonly height: number;
 }
 
@@ -84,18 +80,18 @@ export function Pickable(props: {
   );
 }
 
-/** An entry of a {@link Legend}: a colour, or a shape drawn round (0, 0). */
-export type Sample = readonly [name: string, look: Tone | JSX.Element];
+/** An entry of a {@link Legend}: a colour, or a shape drawn around (0, 0). */
+export type LegendItem = readonly [name: string, look: Color | JSX.Element];
 
 /** A row that says what each colour and shape means. */
 export function Legend(props: {
   readonly y: number;
-  readonly samples: readonly Sample[];
+  readonly items: readonly LegendItem[];
 }): JSX.Element {
   let nextX = 18;
   return (
     <g font-size="13">
-      {props.samples.map(([name, look]) => {
+      {props.items.map(([name, look]) => {
         const x = nextX;
         nextX += widthOf(name, 13) + 38;
         return (
@@ -115,7 +111,7 @@ export function Legend(props: {
   );
 }
 
-/** The outline of a cross round a point. */
+/** The outline of a cross around a point. */
 export function cross(x: number, y: number, radius: number): string {
   const side = 2 * radius;
   return `M${x - radius} ${y - radius}l${side} ${side}m0 ${-side}l${-side} ${side}`;

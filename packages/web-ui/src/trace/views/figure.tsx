@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Explanation } from '../model/explain.js';
-import { clockTime } from '../model/words.js';
+import { clockTime } from '../model/format.js';
 import { Picked } from './drawing.js';
 
 /** A chart whose parts can be picked, with a toolbar above it and the explanation beside it. */
@@ -100,13 +100,17 @@ function moveFocus(canvas: HTMLElement, event: KeyboardEvent): void {
   (at < 0 && event.key.startsWith('Arrow') ? start : move())?.focus();
 }
 
-function inNextRow(parts: SVGElement[], from: SVGElement, way: 1 | -1): SVGElement | undefined {
+function inNextRow(
+  parts: SVGElement[],
+  from: SVGElement,
+  direction: 1 | -1,
+): SVGElement | undefined {
   const boxOf = (part: SVGElement): DOMRect => part.lastElementChild!.getBoundingClientRect();
   const origin = boxOf(from);
   return parts
     .map((part) => {
       const { x, y } = boxOf(part);
-      return { part, ahead: Math.round(way * (y - origin.y)), aside: Math.abs(x - origin.x) };
+      return { part, ahead: Math.round(direction * (y - origin.y)), aside: Math.abs(x - origin.x) };
     })
     .filter(({ ahead }) => ahead > 0)
     .sort((a, b) => a.ahead - b.ahead || a.aside - b.aside)[0]?.part;

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { usePage } from '../../ui/pager.js';
-import { paint, type Tone } from '../../ui/paint.js';
+import { paint, type Color } from '../../ui/paint.js';
 import { byPlace, groupBy } from '../model/events.js';
-import { abridge, type Explanation } from '../model/explain.js';
+import { shorten, type Explanation } from '../model/explain.js';
 import type { Incident } from '../model/incidents.js';
 import {
   explainReplica,
@@ -11,9 +11,9 @@ import {
   type ReplicaState,
   type StoredFile,
 } from '../model/replicas.js';
-import { count } from '../model/words.js';
-import { crowdsOf } from './crowds.js';
-import { Pickable, type Sample } from './drawing.js';
+import { count } from '../model/format.js';
+import { groupBars } from './bar-groups.js';
+import { Pickable, type LegendItem } from './drawing.js';
 import { Figure } from './figure.js';
 import { explainFlag, LaneChart, type Lane } from './lane-chart.js';
 import { periodOf, useZoom, type Period, type TimeScale } from './time-scale.js';
@@ -22,13 +22,13 @@ const BLOCKS_PER_PAGE = 6;
 const LANES_PER_PAGE = 30;
 /** The height that the lanes share, so that a few of them still fill a slide. */
 const PLOT_HEIGHT = 440;
-const STATES: Record<ReplicaState, readonly [name: string, tone: Tone]> = {
+const STATES: Record<ReplicaState, readonly [name: string, color: Color]> = {
   writing: ['being written', 'shuffle'],
   live: ['live', 'reduce'],
   away: ['on a dead node', 'idle'],
   bad: ['corrupt or stale', 'bad-fill'],
 };
-const LEGEND: Sample[] = Object.values(STATES);
+const LEGEND: LegendItem[] = Object.values(STATES);
 
 /** Where each block of one file has been, by rack and host, and why there. */
 export function FileReplicas(props: {
@@ -51,25 +51,25 @@ export function FileReplicas(props: {
   const { shown, pager } = usePage(rows, LANES_PER_PAGE, 'rows');
   const [scale, zoomButtons] = useZoom(periodOfChanges(blocks.shown.flat(), nowMs));
 
-  const lifeOf = ({ event, endMs = nowMs }: Replica): Period => ({
+  const periodOfItem = ({ event, endMs = nowMs }: Replica): Period => ({
     fromMs: event.timeMs,
     toMs: endMs,
   });
-  const crowds = crowdsOf(
+  const groups = groupBars(
     shown.map(({ replicas }) => replicas),
-    lifeOf,
+    periodOfItem,
     scale,
   );
   const laneHeight = Math.max(24, Math.min(40, Math.round(PLOT_HEIGHT / shown.length)));
   const lanes = shown.map(({ rack, host, label }, index): Lane => {
     const draw = (y: number): JSX.Element[] =>
-      crowds[index]!.map((crowd) => (
-        <ReplicaBar key={keyOf(crowd)} {...{ crowd, label, scale, nowMs, y, laneHeight }} />
+      groups[index]!.map((group) => (
+        <ReplicaBar key={keyOf(group)} {...{ group, label, scale, nowMs, y, laneHeight }} />
       ));
     return { rack, host, label, draw };
   });
-  const crowd = crowds.flat().find((some) => keyOf(some) === picked);
-  const explanation = crowd ? explainCrowd(crowd) : explainFlag(picked, incidents, scale);
+  const group = groups.flat().find((some) => keyOf(some) === picked);
+  const explanation = group ? explainGroup(group) : explainFlag(picked, incidents, scale);
   const tools = [zoomButtons(explanation?.timeMs), blocks.pager, pager];
   const title = `The replicas of ${file.path} (${count(file.blocks.length, 'block')})`;
   const hint = 'Click a replica to see why it is there.';
@@ -80,7 +80,7 @@ export function FileReplicas(props: {
   );
 }
 
-/** From the first change until a little after the last, since a file may then lie still for hours. */
+/** From the first change until a little after the last, since a file may then stay unchanged for hours. */
 function periodOfChanges(replicas: readonly Replica[], nowMs: number): Period {
   const { fromMs, toMs } = periodOf(
     replicas.flatMap(({ states, endMs }) =>
@@ -94,21 +94,21 @@ function keyOf([first]: readonly Replica[]): string {
   return `${first!.block} ${first!.host} ${first!.event.timeMs}`;
 }
 
-function explainCrowd(crowd: readonly Replica[]): Explanation {
-  return { ...explainReplica(crowd[0]!), facts: abridge(crowd.flatMap(({ story }) => story)) };
+function explainGroup(group: readonly Replica[]): Explanation {
+  return { ...explainReplica(group[0]!), facts: shorten(group.flatMap(({ history }) => history)) };
 }
 
 function ReplicaBar(props: {
-  crowd: readonly Replica[];
+  group: readonly Replica[];
   label: string;
   scale: TimeScale;
   nowMs: number;
   y: number;
   laneHeight: number;
 }): JSX.Element {
-  const { crowd, label, scale, nowMs } = props;
+  const { group, label, scale, nowMs } = props;
   const [y, height] = [props.y + 3, props.laneHeight - 6];
-  const spans = crowd.flatMap(({ states, endMs = nowMs }) =>
+  const spans = group.flatMap(({ states, endMs = nowMs }) =>
     states
       .map(({ state, fromMs }, index) => ({
         state,
@@ -119,11 +119,11 @@ function ReplicaBar(props: {
   );
   const outlineOf = ({ fromMs, toMs }: Period): string =>
     `M${scale.x(fromMs)} ${y}H${Math.max(scale.x(toMs), scale.x(fromMs) + 3)}v${height}H${scale.x(fromMs)}z`;
-  const x = scale.x(crowd[0]!.event.timeMs);
-  const box = { x, y, height, width: Math.max(3, scale.x(crowd.at(-1)!.endMs ?? nowMs) - x) };
+  const x = scale.x(group[0]!.event.timeMs);
+  const box = { x, y, height, width: Math.max(3, scale.x(group.at(-1)!.endMs ?? nowMs) - x) };
   const byState = groupBy(spans, ({ state }) => state);
   return (
-    <Pickable id={keyOf(crowd)} name={`${label} on ${crowd[0]!.host}`} box={box}>
+    <Pickable id={keyOf(group)} name={`${label} on ${group[0]!.host}`} box={box}>
       {/* The brief states go on top, so that they show however thin they are. */}
       {(['live', 'away', 'writing', 'bad'] as const).map((state) => {
         const d = byState.get(state)?.map(outlineOf).join('');

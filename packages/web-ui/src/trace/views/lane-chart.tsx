@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { paint } from '../../ui/paint.js';
 import { groupBy, type Place } from '../model/events.js';
-import { abridge, reasonsOf, type Explanation, type Fact } from '../model/explain.js';
+import { shorten, reasonsOf, type Explanation, type Fact } from '../model/explain.js';
 import type { Incident } from '../model/incidents.js';
-import { clockTime, duration, oneLine } from '../model/words.js';
-import { Chart, Legend, Pickable, type Sample } from './drawing.js';
+import { clockTime, duration, oneLine } from '../model/format.js';
+import { Chart, Legend, Pickable, type LegendItem } from './drawing.js';
 import { LEFT, RIGHT, WIDTH, type TimeScale } from './time-scale.js';
 
 const INCIDENT_WIDTH = 16;
@@ -15,7 +15,7 @@ const RACK_CAPTION = 24;
 
 /** One row of a {@link LaneChart}. */
 export interface Lane extends Place {
-  /** What tells it from its host's other lanes. */
+  /** Distinguishes it from its host's other lanes, such as `map 2`. */
   readonly label: string;
   /** Draws its contents, given its top. */
   readonly draw: (y: number) => ComponentChildren;
@@ -28,7 +28,7 @@ export function LaneChart(props: {
   readonly laneHeight: number;
   readonly scale: TimeScale;
   readonly incidents: readonly Incident[];
-  readonly legend: readonly Sample[];
+  readonly legend: readonly LegendItem[];
 }): JSX.Element {
   const { title, lanes, laneHeight, scale, incidents, legend } = props;
   const flags = [...flagsOf(incidents, scale)];
@@ -45,15 +45,15 @@ export function LaneChart(props: {
     if (isNamed) namedAt = bottom;
     return { lane, y: bottom - laneHeight, startsRack, isNamed, isShaded: hosts % 2 === 1 };
   });
-  const isRoomy = laneHeight >= NAME_HEIGHT;
+  const hasLabels = laneHeight >= NAME_HEIGHT;
   // A name is taller than a thin lane, and the next lane's shade would cover it.
-  const shadeX = isRoomy ? 4 : LEFT - 60;
+  const shadeX = hasLabels ? 4 : LEFT - 60;
   return (
     <Chart title={title} width={WIDTH} height={bottom + 66}>
       {rows.map(({ lane, y, startsRack, isNamed, isShaded }) => {
-        const baseline = y + laneHeight / 2 + (isRoomy ? 4.5 : 7);
+        const baseline = y + laneHeight / 2 + (hasLabels ? 4.5 : 7);
         return (
-          <g key={y} font-size={isRoomy ? 14 : 11}>
+          <g key={y} font-size={hasLabels ? 14 : 11}>
             {isShaded && (
               <rect
                 x={shadeX}
@@ -66,7 +66,7 @@ export function LaneChart(props: {
             {startsRack && <path d={`M4 ${y}H${RIGHT}`} {...paint(undefined, 'faint')} />}
             {startsRack && <Caption x={8} y={y - 6} text={lane.rack} room={22} isBold />}
             {isNamed && <Caption x={20} y={baseline} text={lane.host} room={13} />}
-            {isRoomy && (
+            {hasLabels && (
               <text
                 x={LEFT - 6}
                 y={baseline}
@@ -90,7 +90,7 @@ export function LaneChart(props: {
         const room = (next === undefined ? WIDTH : scale.x(next)) - x;
         return <Flag key={place} {...{ place, group, x, room, top, bottom }} />;
       })}
-      <Legend y={bottom + 48} samples={legend} />
+      <Legend y={bottom + 48} items={legend} />
     </Chart>
   );
 }
@@ -151,7 +151,7 @@ function Flag(props: {
   bottom: number;
 }): JSX.Element {
   const { place, group, x, room, top, bottom } = props;
-  const tone = group.every(({ isRecovery }) => isRecovery) ? 'good' : 'bad';
+  const color = group.every(({ isRecovery }) => isRecovery) ? 'good' : 'bad';
   const more = group.length > 1 ? ` +${group.length - 1}` : '';
   const name = group[0]!.label + more;
   const length = Math.min(MAX_FLAG_LENGTH, Math.floor((room - 20) / 7));
@@ -161,16 +161,16 @@ function Flag(props: {
         d={`M${x} ${top}V${bottom}`}
         stroke-dasharray="2 4"
         pointer-events="none"
-        {...paint(undefined, tone)}
+        {...paint(undefined, color)}
       />
       <Pickable
         id={`incident ${place}`}
         name={name}
         box={{ x: x - 9, y: top - 18, width: 18, height: 18 }}
       >
-        <path d={`M${x} ${top - 2}l-6 -12h12z`} {...paint(tone)} />
+        <path d={`M${x} ${top - 2}l-6 -12h12z`} {...paint(color)} />
         {length >= Math.min(name.length, MIN_FLAG_LENGTH) && (
-          <text x={x + 10} y={top - 5} font-size="12" {...paint(tone)}>
+          <text x={x + 10} y={top - 5} font-size="12" {...paint(color)}>
             {oneLine(name, length)}
           </text>
         )}
@@ -191,5 +191,5 @@ export function explainFlag(
     return [label, reasonsOf(event)[0]?.[1] ?? `Reported by the ${event.source}.`];
   });
   const { event } = group[0]!;
-  return { title: 'What befell the cluster', timeMs: event.timeMs, facts: abridge(facts), event };
+  return { title: 'Faults and recoveries', timeMs: event.timeMs, facts: shorten(facts), event };
 }

@@ -5,7 +5,7 @@ import { paint } from '../../ui/paint.js';
 import { byPlace } from '../model/events.js';
 import type { Incident } from '../model/incidents.js';
 import { countByRack, type RackLoad, type StoredFile } from '../model/replicas.js';
-import { count, wholeNumber } from '../model/words.js';
+import { count, wholeNumber } from '../model/format.js';
 import { Figure } from './figure.js';
 import { explainFlag, LaneChart, type Lane } from './lane-chart.js';
 import { LEFT, periodOf, useZoom, type TimeScale } from './time-scale.js';

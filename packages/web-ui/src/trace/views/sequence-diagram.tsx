@@ -1,17 +1,17 @@
 import type { JSX } from 'preact';
-import { paint, type Tone } from '../../ui/paint.js';
-import { oneLine } from '../model/words.js';
+import { paint, type Color } from '../../ui/paint.js';
+import { oneLine } from '../model/format.js';
 import type { Sequence, Step, StepRange } from '../sequences/sequence.js';
 import { Chart, cross, Pickable, widthOf } from './drawing.js';
 import { HEAD_HEIGHT, HEAD_TOP, layOut, ROW, type Column, type Row } from './sequence-layout.js';
 
-const TONES: Record<Step['kind'], Tone> = {
+const COLORS: Record<Step['kind'], Color> = {
   call: 'ink',
   reply: 'ink',
   data: 'accent',
   failure: 'bad',
 };
-const HEAD_TONES: Record<string, Tone> = { DataNode: 'map', TaskTracker: 'map' };
+const HEAD_COLORS: Record<string, Color> = { DataNode: 'map', TaskTracker: 'map' };
 
 /** What {@link SequenceDiagram} draws. */
 export interface SequenceDiagramProps {
@@ -54,7 +54,7 @@ export function SequenceDiagram({ sequence, range }: SequenceDiagramProps): JSX.
 function Lifeline({ column, bottom }: { column: Column; bottom: number }): JSX.Element {
   const { x, width, lines } = column;
   const [role, detail] = lines as [string, string?];
-  const tone = HEAD_TONES[role] ?? (/NameNode|JobTracker|HDFS/.test(role) ? 'shuffle' : 'reduce');
+  const color = HEAD_COLORS[role] ?? (/NameNode|JobTracker|HDFS/.test(role) ? 'shuffle' : 'reduce');
   return (
     <g text-anchor="middle">
       <path d={`M${x} ${HEAD_TOP}V${bottom}`} stroke-width="2" {...paint(undefined, 'line')} />
@@ -64,7 +64,7 @@ function Lifeline({ column, bottom }: { column: Column; bottom: number }): JSX.E
         width={width}
         height={HEAD_HEIGHT}
         rx="8"
-        {...paint(tone)}
+        {...paint(color)}
       />
       <text x={x} y={HEAD_TOP + (detail ? 20 : 28)} font-weight="700" {...paint('ink')}>
         {role}
@@ -86,10 +86,10 @@ interface StepProps {
 function Message({ row, number }: StepProps): JSX.Element {
   const { step, label, fromX, toX } = row;
   const { from, to, kind } = step;
-  const tone = TONES[kind];
+  const color = COLORS[kind];
   const y = row.y + 22;
-  const way = Math.sign(toX - fromX);
-  const tipX = toX - 2 * way;
+  const direction = Math.sign(toX - fromX);
+  const tipX = toX - 2 * direction;
   const x = Math.min(fromX, toX) - 15;
   const box = { x, y: row.y + 2, width: Math.abs(toX - fromX) + 30, height: ROW + 1 };
   return (
@@ -99,20 +99,29 @@ function Message({ row, number }: StepProps): JSX.Element {
       box={box}
     >
       <path
-        d={`M${fromX} ${y}H${tipX - 8 * way}`}
+        d={`M${fromX} ${y}H${tipX - 8 * direction}`}
         stroke-width={kind === 'data' ? 3.5 : 1.5}
         stroke-dasharray={kind === 'reply' ? '6 4' : undefined}
-        {...paint(undefined, tone)}
+        {...paint(undefined, color)}
       />
       {kind === 'failure' ? (
-        <path d={cross(tipX - 8 * way, y, 6)} stroke-width="2.5" {...paint(undefined, tone)} />
+        <path
+          d={cross(tipX - 8 * direction, y, 6)}
+          stroke-width="2.5"
+          {...paint(undefined, color)}
+        />
       ) : (
-        <path d={`M${tipX} ${y}l${-12 * way} -6v12z`} {...paint(tone)} />
+        <path d={`M${tipX} ${y}l${-12 * direction} -6v12z`} {...paint(color)} />
       )}
-      <text x={fromX + 20 * way} y={y - 7} text-anchor={way > 0 ? 'start' : 'end'} {...paint(tone)}>
+      <text
+        x={fromX + 20 * direction}
+        y={y - 7}
+        text-anchor={direction > 0 ? 'start' : 'end'}
+        {...paint(color)}
+      >
         {label}
       </text>
-      <Badge x={fromX} y={y} number={number} tone={tone} />
+      <Badge x={fromX} y={y} number={number} color={color} />
     </Pickable>
   );
 }
@@ -132,17 +141,17 @@ function Action({ row, number }: StepProps): JSX.Element {
       <text x={fromX + 14} y={box.y + 18} text-anchor="middle" {...paint('ink')}>
         {label}
       </text>
-      <Badge x={box.x + 15} y={box.y + 13} number={number} tone={TONES[step.kind]} />
+      <Badge x={box.x + 15} y={box.y + 13} number={number} color={COLORS[step.kind]} />
     </Pickable>
   );
 }
 
-function Badge(props: { x: number; y: number; number: number; tone: Tone }): JSX.Element {
-  const { x, y, number, tone } = props;
+function Badge(props: { x: number; y: number; number: number; color: Color }): JSX.Element {
+  const { x, y, number, color } = props;
   const width = Math.max(21, 7 * String(number).length + 6);
   return (
     <>
-      <rect x={x - width / 2} y={y - 10.5} width={width} height="21" rx="10.5" {...paint(tone)} />
+      <rect x={x - width / 2} y={y - 10.5} width={width} height="21" rx="10.5" {...paint(color)} />
       <text
         x={x}
         y={y + 4}

@@ -1,19 +1,19 @@
-import { oneLine } from '../model/words.js';
-import { keyOf, partiesOf, type Party, type Step } from '../sequences/sequence.js';
+import { oneLine } from '../model/format.js';
+import { keyOf, participantsOf, type Participant, type Step } from '../sequences/sequence.js';
 import { widthOf } from './drawing.js';
 
 /** The height of a step's row. */
 export const ROW = 34;
-/** Where the parties' boxes start. */
+/** The top of the participants' boxes. */
 export const HEAD_TOP = 42;
-/** Their height. */
+/** The height of those boxes. */
 export const HEAD_HEIGHT = 46;
 
 const SECTION_CAPTION = 17;
 const MARGIN = 16;
 const MIN_WIDTH = 640;
 
-/** A party's box and lifeline. */
+/** A participant's box and lifeline. */
 export interface Column {
   /** Its two lines of text. */
   readonly lines: readonly string[];
@@ -23,9 +23,8 @@ export interface Column {
   readonly x: number;
 }
 
-/** A step, placed. */
+/** A step, with its position. */
 export interface Row {
-  /** The step. */
   readonly step: Step;
   /** Its label, made to fit. */
   readonly label: string;
@@ -41,21 +40,18 @@ export interface Row {
 
 /** The band behind the steps of one section. */
 export interface Band {
-  /** The section. */
   readonly name: string;
-  /** Its top. */
   readonly y: number;
-  /** Its height. */
   height: number;
 }
 
-/** Where everything in a sequence diagram goes. Columns stand as far apart as their labels need. */
+/** Where everything in a sequence diagram goes. Columns are as far apart as their labels need. */
 export function layOut(
   steps: readonly Step[],
   titleWidth: number,
 ): { columns: Column[]; rows: Row[]; bands: Band[]; width: number; height: number } {
-  const parties = partiesOf(steps);
-  const places = new Map(parties.map((party, index) => [keyOf(party), index]));
+  const participants = participantsOf(steps);
+  const places = new Map(participants.map((participant, index) => [keyOf(participant), index]));
   const spans = steps.map((step) => {
     const label = oneLine(step.label, 48);
     const [from, to] = [places.get(keyOf(step.from))!, places.get(keyOf(step.to))!];
@@ -64,8 +60,8 @@ export function layOut(
 
   const columns: Column[] = [];
   let right = 0;
-  for (const [index, party] of parties.entries()) {
-    const head = headOf(party);
+  for (const [index, participant] of participants.entries()) {
+    const head = headOf(participant);
     const left = columns.at(-1);
     let x = left ? left.x + left.width / 2 + MARGIN + head.width / 2 : 0;
     let reach = head.width / 2;
@@ -94,7 +90,7 @@ export function layOut(
   return { columns, rows, bands, width: Math.max(right, MIN_WIDTH, titleWidth), height: y + 20 };
 }
 
-function headOf({ role, detail }: Party): Omit<Column, 'x'> {
+function headOf({ role, detail }: Participant): Omit<Column, 'x'> {
   const lines = [role, detail ?? []].flat().map((line) => oneLine(line, 26));
   const widths = lines.map((line, index) => widthOf(line, index === 0 ? 16 : 12.5));
   return { lines, width: Math.round(Math.max(90, ...widths)) + 18 };

@@ -3,9 +3,9 @@ import { useState } from 'preact/hooks';
 
 /** The width of a chart over time. */
 export const WIDTH = 1040;
-/** Where time starts in it. */
+/** The x at which the time axis starts. */
 export const LEFT = 196;
-/** Where time ends. */
+/** The x at which the time axis ends. */
 export const RIGHT = WIDTH - 24;
 
 const SHORTEST_MS = 5;
@@ -14,11 +14,9 @@ const TICK_STEPS_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500].concat(
 );
 const MAX_TICKS = 8;
 
-/** A stretch of time. */
+/** An interval of time, in milliseconds since 1970. */
 export interface Period {
-  /** Its start. */
   readonly fromMs: number;
-  /** Its end. */
   readonly toMs: number;
 }
 
@@ -28,7 +26,7 @@ export function periodOf(timesMs: readonly number[]): Period {
   return { fromMs, toMs: timesMs.reduce((a, b) => Math.max(a, b), fromMs + SHORTEST_MS) };
 }
 
-/** Turns times into places across a chart. */
+/** Converts times to x coordinates. */
 export class TimeScale implements Period {
   constructor(
     readonly fromMs: number,
@@ -60,7 +58,7 @@ export class TimeScale implements Period {
   }
 }
 
-/** The part of `whole` that is in view, and buttons to change it. They zoom in round a given time. */
+/** The part of `whole` that is in view, and buttons to change it. They zoom in around a given time. */
 export function useZoom(whole: Period): [TimeScale, (focusMs?: number) => JSX.Element] {
   const [part, setPart] = useState<Period>();
   const { fromMs, toMs } = part ?? whole;

@@ -1,39 +1,39 @@
-/* The live stream, as both of its ends see it: lines of JSON, each of which says all there is. */
+/*
+ * The update stream, for both the page and the server: lines of JSON, each with the whole state.
+ */
 
-/** A daemon that serves the pages, and is reported on by them. */
+/** A daemon that serves the pages, and that the pages show. */
 export type Master = 'namenode' | 'jobtracker';
 
-/** An event, in words. */
-export interface Note {
-  /** When it happened. */
+/** One line of the overview's list of activity. */
+export interface ActivityItem {
   readonly timeMs: number;
-  /** What happened. */
   readonly text: string;
-  /** Whether it is good or bad news, if it is either. */
+  /** Its colour. A neutral item has none. */
   readonly tone?: 'good' | 'warn' | 'bad';
 }
 
-/** How one master stands. */
-export interface MasterNews {
+/** The state of one master. */
+export interface MasterUpdate {
   /** `unheard` is a master on another machine, whose web address is not known here. */
   readonly state: 'live' | 'down' | 'unheard';
   /** Changes whenever what the master would answer may have changed. */
   readonly asOfMs: number;
   /** Its latest events that the reader may see, oldest first. */
-  readonly notes: readonly Note[];
+  readonly notes: readonly ActivityItem[];
 }
 
-/** One line of the stream. It takes the place of every line before it, so a slow reader skips some. */
-export type News = Partial<Record<Master, MasterNews>>;
+/** One line of the stream. It replaces all earlier lines, so a slow reader can skip some. */
+export type Update = Partial<Record<Master, MasterUpdate>>;
 
-/** Progress and free space change with no event, so there is news at least this often. */
-export const PULSE_MS = 1500;
+/** Progress and free space change with no event, so an update is sent at least this often. */
+export const UPDATE_INTERVAL_MS = 1500;
 
-/** A stream that is silent for this long has a daemon behind it that hangs. */
+/** If no update comes for this long, the daemon is taken to hang. */
 const MAX_SILENCE_MS = 10_000;
 
-/** A refusal, as the server words it. */
-export class Refusal extends Error {
+/** An error response from the pages' server. */
+export class RequestError extends Error {
   constructor(
     /** The code of the `HowdahError` behind it. */
     readonly code: string,
@@ -44,8 +44,8 @@ export class Refusal extends Error {
 }
 
 /**
- * Asks the pages' server for something. The key goes in a header, which no log or history keeps.
- * @throws {@link Refusal}
+ * Sends a request to the pages' server. The key goes in a header, which no log or history keeps.
+ * @throws {@link RequestError}
  */
 export async function request(
   url: string,
@@ -55,23 +55,23 @@ export async function request(
   const response = await fetch(url, { headers: { authorization: `Bearer ${key}` }, ...options });
   if (response.ok) return response;
   const { code = 'IO_ERROR', message = `The server answered ${response.status}.` } =
-    (await response.json()) as Partial<Refusal>;
-  throw new Refusal(code, message);
+    (await response.json()) as Partial<RequestError>;
+  throw new RequestError(code, message);
 }
 
-/** Reads a stream until it ends, breaks or falls silent. */
-export async function readNews(
+/** Reads a stream until it ends, breaks or times out. */
+export async function readUpdates(
   url: string,
   key: string,
   signal: AbortSignal,
-  onNews: (news: News) => void,
+  onUpdate: (update: Update) => void,
 ): Promise<void> {
-  const hangUp = new AbortController();
-  const abort = (): void => hangUp.abort();
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
   let silence = setTimeout(abort, MAX_SILENCE_MS);
   signal.addEventListener('abort', abort);
   try {
-    const { body } = await request(url, key, { signal: hangUp.signal });
+    const { body } = await request(url, key, { signal: controller.signal });
     const reader = body!.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = '';
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
@@ -79,7 +79,7 @@ export async function readNews(
       silence = setTimeout(abort, MAX_SILENCE_MS);
       const lines = (unfinished + chunk.value).split('\n');
       unfinished = lines.pop()!;
-      if (lines.length > 0) onNews(JSON.parse(lines.at(-1)!) as News);
+      if (lines.length > 0) onUpdate(JSON.parse(lines.at(-1)!) as Update);
     }
   } finally {
     clearTimeout(silence);

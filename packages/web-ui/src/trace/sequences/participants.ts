@@ -1,22 +1,22 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import type { Party } from './sequence.js';
+import type { Participant } from './sequence.js';
 
 /** The rack of each host. */
 export type Racks = ReadonlyMap<string, string>;
 
 /** The master of HDFS. */
-export const NAMENODE: Party = { role: 'NameNode', rank: 0 };
+export const NAMENODE: Participant = { role: 'NameNode', rank: 0 };
 
 /** The master of MapReduce. */
-export const JOBTRACKER: Party = { role: 'JobTracker', rank: 0 };
+export const JOBTRACKER: Participant = { role: 'JobTracker', rank: 0 };
 
 /** The client that reported an event. It is named after its host if it has one, or else its user. */
-export function clientOf({ source }: HowdahEvent, racks: Racks): Party {
+export function clientOf({ source }: HowdahEvent, racks: Racks): Participant {
   return { role: 'Client', detail: placeOf(source.replace(/^client:/, ''), racks), rank: 1 };
 }
 
 /** A DataNode or a TaskTracker. */
-export function worker(role: 'DataNode' | 'TaskTracker', host: string, racks: Racks): Party {
+export function worker(role: 'DataNode' | 'TaskTracker', host: string, racks: Racks): Participant {
   return { role, detail: placeOf(host, racks), rank: 2 };
 }
 

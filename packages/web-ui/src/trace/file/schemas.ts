@@ -11,7 +11,7 @@ export const anyEvent = z.object({
   type: text,
   source: text,
   timeMs: number.check(z.gte(0), z.lte(LAST_MS)),
-  // The views go by these fields, whatever the type.
+  // The views use these fields, whatever the type.
   attempt: z.optional(text),
   job: z.optional(text),
   host: z.optional(text),
@@ -22,7 +22,7 @@ export const anyEvent = z.object({
   block: z.optional(number),
 });
 
-const verdicts = z.array(z.object({ host: text, rack: text, reason: text }));
+const nodeChoices = z.array(z.object({ host: text, rack: text, reason: text }));
 const block = { block: number, generation: number };
 const replica = { ...block, host: text };
 const file = { stream: text, path: text };
@@ -34,7 +34,7 @@ const FIELDS: Partial<Record<HowdahEvent['type'], z.core.$ZodLooseShape>> = {
   'attempt.doomed': { ...attempt, ...why },
   'attempt.ended': { ...attempt, state: z.enum(['SUCCEEDED', 'FAILED', 'KILLED']) },
   'attempt.excused': { ...attempt, ...why },
-  'block.allocated': { ...block, path: text, targets: verdicts, passedOver: verdicts },
+  'block.allocated': { ...block, path: text, targets: nodeChoices, passedOver: nodeChoices },
   'block.committed': { ...block, path: text, sizeBytes: number },
   'block.read': { ...replica, ...why, offset: number },
   'block.read-failed': { ...replica, ...why },

@@ -1,4 +1,4 @@
-export { count as countOf, size } from '../../trace/model/words.js';
+export { count as countOf, size } from '../../trace/model/format.js';
 
 /** Such as `1,234`. */
 export function count(value: number | bigint): string {
@@ -13,7 +13,7 @@ export function duration(ms: number): string {
   return minutes > 0 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${seconds.toFixed(1)} s`;
 }
 
-/** `yyyy-MM-dd HH:mm:ss` in the reader's time zone, which is how Swedish writes it. */
+/** `yyyy-MM-dd HH:mm:ss` in the reader's time zone, which is the Swedish locale's format. */
 export function dateTime(timeMs: number): string {
   return new Date(timeMs).toLocaleString('sv');
 }

@@ -5,10 +5,10 @@ import { LEFT, RIGHT, type Period, type TimeScale } from './time-scale.js';
 const MAX_BARS = 800;
 
 /**
- * Each lane's items that are in view, in crowds that are each drawn as one bar. While the items are
- * few, each is a crowd of its own. Otherwise, narrow ones that start close together are joined.
+ * Each lane's visible items, in groups that are each drawn as one bar. If there are few items, each
+ * is its own group. Otherwise, narrow items that start close together are joined.
  */
-export function crowdsOf<Item>(
+export function groupBars<Item>(
   lanes: readonly (readonly Item[])[],
   periodOf: (item: Item) => Period,
   scale: TimeScale,
@@ -16,14 +16,14 @@ export function crowdsOf<Item>(
   const visible = lanes.map((items) =>
     items.filter((item) => scale.shows(periodOf(item).fromMs, periodOf(item).toMs)),
   );
-  const isCrowded = visible.flat().length > MAX_BARS;
-  const leastWidth = isCrowded ? ((RIGHT - LEFT) * lanes.length) / MAX_BARS : 0;
+  const hasTooMany = visible.flat().length > MAX_BARS;
+  const minWidth = hasTooMany ? ((RIGHT - LEFT) * lanes.length) / MAX_BARS : 0;
   return visible.map((items) => {
-    const crowds = groupBy(items, (item) => {
+    const groups = groupBy(items, (item) => {
       const { fromMs, toMs } = periodOf(item);
       const x = scale.x(fromMs);
-      return scale.x(toMs) - x < leastWidth ? Math.floor(x / leastWidth) : item;
+      return scale.x(toMs) - x < minWidth ? Math.floor(x / minWidth) : item;
     });
-    return [...crowds.values()];
+    return [...groups.values()];
   });
 }

@@ -29,7 +29,7 @@ export function count(number: number, noun: string): string {
   return `${wholeNumber(number)} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** Such as `1,200`, wherever the reader is. */
+/** Such as `1,200`, in every locale. */
 export function wholeNumber(number: number): string {
   return String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 }
@@ -40,8 +40,8 @@ export function shortAttempt(attempt: string): string {
 }
 
 /**
- * `text` on one line of at most `maxLength` characters, its middle left out if need be. What XML
- * cannot hold, or what would turn the line around, is spelt out.
+ * `text` on one line of at most `maxLength` characters, with its middle left out if it is too long.
+ * Characters that XML cannot hold, or that change the direction of text, are written as escapes.
  */
 export function oneLine(text: string, maxLength: number): string {
   const characters = [

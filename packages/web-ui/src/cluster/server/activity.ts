@@ -1,29 +1,28 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import type { Note } from '../news.js';
+import type { ActivityItem } from '../updates.js';
 
-const MAX_NOTE_LENGTH = 300;
+const MAX_TEXT_LENGTH = 300;
 
-/** A note, and whether it may name a file or quote a job, and so is for the cluster's owner alone. */
-export interface GuardedNote {
-  /** What it says. */
-  readonly note: Note;
-  /** Whether other users are kept from it. */
+/** An item of the activity list, and who may see it. */
+export interface ActivityEntry {
+  readonly item: ActivityItem;
+  /** Whether only the cluster's owner may see it, because it may name a file or quote a job. */
   readonly isPrivate: boolean;
 }
 
-type Words = readonly [text: string, tone?: Note['tone']];
+type Description = readonly [text: string, tone?: ActivityItem['tone']];
 
-/** An event in words, if it is one that a person who watches a cluster wants to hear of. */
-export function noteOf(event: HowdahEvent): GuardedNote | undefined {
-  const open = publicWords(event);
-  const [text, tone] = open ?? privateWords(event) ?? [];
+/** Describes an event for the activity list. Most events are not listed. */
+export function activityOf(event: HowdahEvent): ActivityEntry | undefined {
+  const open = describePublic(event);
+  const [text, tone] = open ?? describePrivate(event) ?? [];
   if (text === undefined) return undefined;
-  const short = text.length > MAX_NOTE_LENGTH ? `${text.slice(0, MAX_NOTE_LENGTH)}…` : text;
-  return { note: { timeMs: event.timeMs, text: short, tone }, isPrivate: !open };
+  const short = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
+  return { item: { timeMs: event.timeMs, text: short, tone }, isPrivate: !open };
 }
 
 /** What any user could learn from `dfsadmin -report` and `job -list`. */
-function publicWords(event: HowdahEvent): Words | undefined {
+function describePublic(event: HowdahEvent): Description | undefined {
   switch (event.type) {
     case 'daemon.started':
       return [`The ${event.source === 'namenode' ? 'NameNode' : 'JobTracker'} started`];
@@ -32,7 +31,7 @@ function publicWords(event: HowdahEvent): Words | undefined {
     case 'datanode.registered':
       return [`DataNode ${event.host} joined, on ${event.rack}`];
     case 'datanode.disconnected':
-      return [`DataNode ${event.host} is out of touch`, 'warn'];
+      return [`DataNode ${event.host} is disconnected`, 'warn'];
     case 'datanode.dead':
       return [`DataNode ${event.host} is dead: ${event.reason}`, 'bad'];
     case 'datanode.decommissioning':
@@ -58,7 +57,7 @@ function publicWords(event: HowdahEvent): Words | undefined {
   }
 }
 
-function privateWords(event: HowdahEvent): Words | undefined {
+function describePrivate(event: HowdahEvent): Description | undefined {
   switch (event.type) {
     case 'replica.copy-ordered':
       return [`blk_${event.block} is copied from ${event.from} to ${event.host}: ${event.reason}`];
@@ -67,9 +66,9 @@ function privateWords(event: HowdahEvent): Words | undefined {
     case 'lease.recovered':
       return [`${event.path} was closed for its writer: ${event.reason}`, 'warn'];
     case 'task.straggling':
-      return [`${event.task} is straggling: ${event.reason}`, 'warn'];
+      return [`${event.task} is a straggler: ${event.reason}`, 'warn'];
     case 'job.refused':
-      return [`A job of ${event.user}'s was refused: ${event.reason}`, 'warn'];
+      return [`A job from ${event.user} was refused: ${event.reason}`, 'warn'];
     case 'namedir.dropped':
       return [`The NameNode has dropped ${event.directory}: ${event.reason}`, 'bad'];
     case 'checkpoint.failed':
