@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { drawPackages } from './package-graph.js';
 
-/** Runs every scenario on today's source. Resolves to the SVG of each diagram, by its path. */
+/** Runs every scenario on the current source. Resolves to the SVG of each diagram, by its path. */
 export async function drawDiagrams(root) {
   const diagrams = new Map([['docs/diagrams/packages.svg', drawPackages(root)]]);
   for (const [name, draw] of Object.entries(await loadScenarios())) {

@@ -2,7 +2,9 @@ import dagre from '@dagrejs/dagre';
 import { workspacesOf } from '../build/files.js';
 
 const BOX_HEIGHT = 30;
-/** The light theme, for the file alone. In a page, the classes give the reader's. */
+/**
+ * The light theme, for when the file is shown alone. In a page, the classes apply the page's theme.
+ */
 const PAINT = {
   paper: 'fill="#ffffff" class="fill-paper"',
   box: 'fill="#f4f6f8" stroke="#566272" class="fill-panel stroke-faint"',
@@ -16,7 +18,7 @@ const boxOf = (name) =>
   name.replace('@howdah/', '').replace(/^(transport|storage|scheduler)-.*/, '$1-*');
 
 /** What each box depends on. */
-function needsByBox(workspaces) {
+function dependenciesByBox(workspaces) {
   const needs = new Map(workspaces.map(({ name }) => [boxOf(name), new Set()]));
   for (const { name, dependencies } of workspaces) {
     const ours = Object.keys(dependencies).filter((one) => one.startsWith('@howdah/'));
@@ -27,7 +29,7 @@ function needsByBox(workspaces) {
 
 /** The packages, from their manifests, as SVG. An arrow that follows from others is left out. */
 export function drawPackages(root) {
-  const needs = needsByBox(workspacesOf(root));
+  const needs = dependenciesByBox(workspacesOf(root));
   const reaches = (from, to) =>
     [...needs.get(from)].some((next) => next === to || reaches(next, to));
   const graph = new dagre.graphlib.Graph();

@@ -12,7 +12,7 @@ const BLOCK = { blockSizeBytes: 256 * KIB };
 
 const hdfs = () => simulateCluster({ nodes: 4, mapReduce: false });
 const sequenceOf = (events, kind) => toSvg(mostTelling(findSequences(events, kind)));
-/** A view's chart, without the buttons and the panel that a page puts round it. */
+/** A view's chart, without the buttons and the panel that a page puts around it. */
 const chartOf = (view, props) => /<svg.*<\/svg>/s.exec(renderToString(h(view, props)))[0];
 
 /** Counts words in a file of `maps` blocks. Each map takes about two seconds, and each reduce one. */

@@ -23,7 +23,7 @@ export async function toFragment(scenario: Scenario): Promise<string> {
   );
   const fragment = `#v${VERSION}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
   if (fragment.length <= MAX_LINK_LENGTH) return fragment;
-  throw refusal(`This run does not fit in a link of ${LIMIT}. Use a shorter text.`);
+  throw invalidLink(`This run does not fit in a link of ${LIMIT}. Use a shorter text.`);
 }
 
 /**
@@ -32,23 +32,27 @@ export async function toFragment(scenario: Scenario): Promise<string> {
  */
 export async function fromFragment(fragment: string): Promise<Scenario> {
   if (fragment.length > MAX_LINK_LENGTH) {
-    throw refusal(`This link is too long: the limit is ${LIMIT}. Ask for one with a shorter text.`);
+    throw invalidLink(
+      `This link is too long: the limit is ${LIMIT}. Ask for one with a shorter text.`,
+    );
   }
   const [, version, payload = ''] = /^#v(\d{1,6})\.(.*)$/.exec(fragment) ?? [];
   if (version && version !== VERSION) {
-    throw refusal(
-      `This link is of version ${version}, and this playground reads version ${VERSION}. ` +
+    throw invalidLink(
+      `This link has version ${version}, and this playground reads version ${VERSION}. ` +
         'Open it on the site that made it.',
     );
   }
   const json = await unpack(payload).catch((error: unknown) => {
     if (error instanceof HowdahError) throw error;
-    throw refusal('This link is damaged, or was cut short. Ask for it again, and copy all of it.');
+    throw invalidLink(
+      'This link is damaged, or was cut short. Ask for it again, and copy all of it.',
+    );
   });
   const { data, error } = scenarioSchema.safeParse(json);
   if (data) return data;
   const field = String(error.issues[0]!.path[0] ?? 'scenario');
-  throw refusal(`This link's "${field}" is missing, wrong or too large. Ask for a new link.`);
+  throw invalidLink(`This link's "${field}" is missing, wrong or too large. Ask for a new link.`);
 }
 
 async function unpack(payload: string): Promise<unknown> {
@@ -66,9 +70,11 @@ async function unpack(payload: string): Promise<unknown> {
     packed.pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit),
   ).text();
   if (sizeBytes <= MAX_JSON_BYTES) return JSON.parse(json);
-  throw refusal('This link unpacks to more than a run may hold. Ask for one with a shorter text.');
+  throw invalidLink(
+    'This link unpacks to more than a run may hold. Ask for one with a shorter text.',
+  );
 }
 
-function refusal(message: string): HowdahError {
+function invalidLink(message: string): HowdahError {
   return new HowdahError('INVALID_ARGUMENT', message);
 }

@@ -11,14 +11,14 @@ export const MAX_FAULT_MS = 300_000;
 /** The greatest seed. */
 export const MAX_SEED = 999_999;
 
-/** The hosts that each run a DataNode and a TaskTracker, by rack, as the simulator deals them out. */
+/** The hosts that each run a DataNode and a TaskTracker, by rack, as the simulator assigns them. */
 export const RACKS = {
   '/rack1': ['node1', 'node3', 'node5'],
   '/rack2': ['node2', 'node4', 'node6'],
 } as const;
 /** The same hosts, in one list. */
 export const NODES = Object.values(RACKS).flat();
-/** The hosts that a reader may kill. */
+/** The hosts that the user may kill. */
 export const DAEMON_HOSTS = ['namenode', 'jobtracker', ...NODES] as const;
 /** The schedulers to choose from. */
 export const SCHEDULERS = ['fifo', 'fair', 'capacity'] as const;
@@ -49,14 +49,14 @@ export const scenarioSchema = z.object({
   job: textUpTo(MAX_JOB_BYTES),
   text: textUpTo(MAX_TEXT_BYTES),
   scheduler: z.enum(SCHEDULERS),
-  /** Whether another user's long job gets to the JobTracker first. */
+  /** Whether another user's long job is submitted first. */
   hasGuest: z.boolean(),
   faults: z.array(faultSchema).check(z.maxLength(MAX_FAULTS)),
 });
 
 /** All that decides a run. */
 export type Scenario = z.infer<typeof scenarioSchema>;
-/** What the reader did to the cluster, and when. */
+/** What the user did to the cluster, and when. */
 export type Fault = z.infer<typeof faultSchema>;
 /** A host that can be killed. */
 export type DaemonHost = (typeof DAEMON_HOSTS)[number];

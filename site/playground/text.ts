@@ -18,7 +18,7 @@ export async function readText(file: File): Promise<string> {
   if (file.size > MAX_TEXT_BYTES) throw tooLarge(file.name);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const problem = `${file.name} is not UTF-8 text. Save it as UTF-8, or open it in an editor and paste its text here.`;
-  // UTF-16 and many binary files pass for UTF-8, but for their zeros.
+  // UTF-16 and many binary files are valid UTF-8 too, but contain zero bytes.
   if (bytes.includes(0)) throw new HowdahError('INVALID_ARGUMENT', problem);
   try {
     return cleanText(new TextDecoder('utf-8', { fatal: true }).decode(bytes));

@@ -15,7 +15,7 @@ const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/cs
 
 const newPage = useBrowser();
 /** The requests for anything but the playground's files. */
-const strays = [];
+const otherRequests = [];
 let folder, server, url;
 
 beforeAll(async () => {
@@ -25,7 +25,7 @@ beforeAll(async () => {
   server = createServer(async (request, response) => {
     const name = request.url.startsWith(BASE) && (request.url.slice(BASE.length) || 'index.html');
     const body = name && (await readFile(join(folder, name)).catch(() => undefined));
-    if (!body) strays.push(request.url);
+    if (!body) otherRequests.push(request.url);
     const type = body ? TYPES[extname(name)] : TYPES['.js'];
     response.writeHead(200, { 'content-type': type, 'access-control-allow-origin': '*' });
     response.end(body || '');
@@ -48,7 +48,7 @@ async function open(address, options = {}) {
 }
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
-const story = (page) => page.locator('.notes li').allTextContents();
+const narration = (page) => page.locator('.notes li').allTextContents();
 
 /** Opens a link to a job, and agrees to run it. */
 async function runLinked(change) {
@@ -75,7 +75,7 @@ test('a DataNode is killed in mid-write, the output is right, and a link replays
   await button(page, 'Step').focus();
   while ((await halfWritten.count()) === 0) await page.keyboard.press('Enter');
   expect(await page.locator('.token.packet').count()).toBeGreaterThan(0);
-  const [, victim] = /B0 goes down \w+ → (\w+)/.exec((await story(page)).join());
+  const [, victim] = /B0 is sent to \w+ → (\w+)/.exec((await narration(page)).join());
   await button(page, `Kill ${victim}`).press('Enter');
   await button(page, `Restart ${victim}`).waitFor();
 
@@ -83,14 +83,14 @@ test('a DataNode is killed in mid-write, the output is right, and a link replays
   await button(page, 'Play').click();
   await page.locator('.notes li', { hasText: `The pipeline of B0 breaks at ${victim}` }).waitFor();
   expect(await skipToOutput(page)).toEqual(wordCounts(SCENARIO.text));
-  expect(await page.locator('.ledger li').allTextContents()).toEqual([
+  expect(await page.locator('.block-list li').allTextContents()).toEqual([
     'B0 ×3',
     'B1 ×3',
     'B2 ×3',
     'B3 ×3',
   ]);
-  const told = await story(page);
-  expect(told.join()).toContain(`The NameNode declares ${victim} dead`);
+  const notes = await narration(page);
+  expect(notes.join()).toContain(`The NameNode declares ${victim} dead`);
 
   await button(page, 'Copy a link to this run').click();
   const replay = await open(await page.getByLabel('Link').inputValue(), {
@@ -98,14 +98,14 @@ test('a DataNode is killed in mid-write, the output is right, and a link replays
   });
   await button(replay, 'Run this code').waitFor();
   expect(await replay.locator('.code').textContent()).toBe(SCENARIO.job.replaceAll('\n', ''));
-  expect(await replay.locator('iframe, .stage').count()).toBe(0);
+  expect(await replay.locator('iframe, .cluster-view').count()).toBe(0);
   await button(replay, 'Run this code').click();
   expect(await skipToOutput(replay)).toEqual(wordCounts(SCENARIO.text));
-  expect(await story(replay)).toEqual(told);
+  expect(await narration(replay)).toEqual(notes);
   expect(await replay.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });
 
-test('a job that spins is stopped, mended, and run on a dropped file', async () => {
+test('a job in an endless loop is stopped, fixed, and run on a dropped file', async () => {
   const page = await open(
     url + (await toFragment({ ...SCENARIO, job: "console.log('spinning');\nfor (;;);" })),
   );
@@ -151,18 +151,18 @@ test("a job reaches neither the site's server nor its storage", async () => {
     const attempt = async (way) => way();
     const results = await Promise.all(Object.entries(ways).map(([name, way]) =>
       attempt(way).then(() => name + ' works', () => name + ' fails')));
-    throw new Error(results.join(', ') + ', origin ' + origin + ', lot ' + Math.random());`;
+    throw new Error(results.join(', ') + ', origin ' + origin + ', random ' + Math.random());`;
   const page = await runLinked({ job });
   expect(await page.getByRole('alert').textContent()).toContain(
     'fetch fails, importScripts fails, import fails, indexedDB fails, caches fails, files fails, ' +
-      `arithmetic works, origin null, lot ${seededRandom(1).fork('job').between(0, 1)}`,
+      `arithmetic works, origin null, random ${seededRandom(1).fork('job').between(0, 1)}`,
   );
-  expect(strays).toEqual([]);
+  expect(otherRequests).toEqual([]);
 
   // What comes back is checked, since a job can change it.
-  await page.getByLabel('Job file').fill(`JSON.stringify = () => '{"film":{}}';`);
+  await page.getByLabel('Job file').fill(`JSON.stringify = () => '{"recording":{}}';`);
   await button(page, 'Run the job').click();
-  await page.getByRole('alert').getByText('makes no sense').waitFor();
+  await page.getByRole('alert').getByText('is not valid').waitFor();
 
   await page.goto(`${url}#v1.cut-short`);
   await page.getByRole('alert').getByText('This link is damaged').waitFor();

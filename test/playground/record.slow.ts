@@ -1,35 +1,35 @@
 import { testJob } from '@howdah/mr-core';
 import * as api from '@howdah/job-api';
 import { expect, test } from 'vitest';
-import { recordingSchema } from '../../site/playground/film.js';
+import { recordResultSchema } from '../../site/playground/recording.js';
 import { Pace } from '../../site/playground/page/pace.js';
 import { compileJob } from '../../site/playground/worker/compile.js';
 import { record } from '../../site/playground/worker/record.js';
 import { example, linesOf, SCENARIO, wordCounts } from './support.js';
 
-const filmOf = async (change = {}) =>
-  recordingSchema.parse(await record({ ...SCENARIO, ...change })).film;
-const outputOf = (film) => linesOf(film.outcome.files.map(({ text }) => text));
-const storyOf = (film) => film.notes.map(({ what }) => what).join('\n');
-const holdersOf = (scene, label) =>
-  Object.keys(scene.nodes).filter((host) =>
-    scene.nodes[host].replicas.some(({ block, state }) => block === label && state === 'stored'),
+const recordingOf = async (change = {}) =>
+  recordResultSchema.parse(await record({ ...SCENARIO, ...change })).recording;
+const outputOf = (recording) => linesOf(recording.outcome.files.map(({ text }) => text));
+const narrationOf = (recording) => recording.notes.map(({ what }) => what).join('\n');
+const holdersOf = (snapshot, label) =>
+  Object.keys(snapshot.nodes).filter((host) =>
+    snapshot.nodes[host].replicas.some(({ block, state }) => block === label && state === 'stored'),
   );
 
-const plain = await filmOf();
+const plain = await recordingOf();
 
-test('a film has every packet of every block, and every partition of every map', () => {
-  const flights = (kind) => plain.flights.filter((flight) => flight.kind === kind);
+test('a recording has every packet of every block, and every partition of every map', () => {
+  const transfers = (kind) => plain.transfers.filter((transfer) => transfer.kind === kind);
   for (const label of ['B0', 'B1', 'B2', 'B3']) {
-    const receivers = flights('packet')
+    const receivers = transfers('packet')
       .filter((one) => one.label === label)
       .map(({ to }) => to.host);
-    const holders = holdersOf(plain.scenes.at(-1), label);
+    const holders = holdersOf(plain.snapshots.at(-1), label);
     expect(holders).toHaveLength(3);
     expect(receivers.sort()).toEqual(holders.flatMap((host) => Array(4).fill(host)).sort());
   }
   expect(
-    flights('partition')
+    transfers('partition')
       .map(({ label, partition }) => `${label}>${partition}`)
       .sort(),
   ).toEqual(
@@ -38,30 +38,32 @@ test('a film has every packet of every block, and every partition of every map',
   expect(outputOf(plain)).toEqual(wordCounts(SCENARIO.text));
 });
 
-test('the pace lingers on packets, and steps reach the end', () => {
+test('playback slows down for packets, and steps reach the end', () => {
   const pace = new Pace(plain);
-  for (const { sentMs, arrivedMs } of plain.flights.filter(({ kind }) => kind === 'packet')) {
+  for (const { sentMs, arrivedMs } of plain.transfers.filter(({ kind }) => kind === 'packet')) {
     expect(pace.toWatch(arrivedMs) - pace.toWatch(sentMs)).toBeGreaterThan(300);
-    expect(pace.toFilm(pace.toWatch(sentMs))).toBeCloseTo(sentMs);
+    expect(pace.toRecording(pace.toWatch(sentMs))).toBeCloseTo(sentMs);
   }
   let timeMs = 0;
   while (pace.stopAfter(timeMs) > timeMs) timeMs = pace.stopAfter(timeMs);
   expect(timeMs).toBe(plain.lengthMs);
 });
 
-test('a fault changes nothing before it, and the film goes on until all is healed', async () => {
+test('a fault changes nothing before it, and the recording continues until the cluster has recovered', async () => {
   const atMs = Math.ceil(plain.lengthMs);
-  const [damaged, killed] = holdersOf(plain.scenes.at(-1), 'B0');
-  const film = await filmOf({
+  const [damaged, killed] = holdersOf(plain.snapshots.at(-1), 'B0');
+  const recording = await recordingOf({
     faults: [
       { atMs, action: 'corrupt', host: damaged, block: 'B0' },
       { atMs, action: 'kill', host: killed },
     ],
   });
-  expect(film.scenes.filter((scene) => scene.atMs < atMs)).toEqual(plain.scenes);
-  expect(storyOf(film)).toContain(`B0 on ${damaged} is found to be corrupt`);
-  expect(storyOf(film)).toContain(`declares ${killed} dead`);
-  expect(holdersOf(film.scenes.at(-1), 'B0').filter((host) => host !== killed)).toHaveLength(3);
+  expect(recording.snapshots.filter((snapshot) => snapshot.atMs < atMs)).toEqual(plain.snapshots);
+  expect(narrationOf(recording)).toContain(`B0 on ${damaged} is found to be corrupt`);
+  expect(narrationOf(recording)).toContain(`declares ${killed} dead`);
+  expect(
+    holdersOf(recording.snapshots.at(-1), 'B0').filter((host) => host !== killed),
+  ).toHaveLength(3);
 });
 
 test.each([
@@ -69,19 +71,23 @@ test.each([
   ['fair', 'Your'],
   ['capacity', 'Your'],
 ])('under %s, the first job to succeed is: %s', async (scheduler, whose) => {
-  const film = await filmOf({ scheduler, hasGuest: true });
-  expect(/.*has succeeded/.exec(storyOf(film))[0]).toContain(whose);
+  const recording = await recordingOf({ scheduler, hasGuest: true });
+  expect(/.*has succeeded/.exec(narrationOf(recording))[0]).toContain(whose);
 });
 
 test('packets too large for one frame are followed too', async () => {
-  const film = await filmOf({ text: SCENARIO.text.repeat(100) });
-  const packets = film.flights.filter(({ kind, label }) => kind === 'packet' && label[0] === 'B');
+  const recording = await recordingOf({ text: SCENARIO.text.repeat(100) });
+  const packets = recording.transfers.filter(
+    ({ kind, label }) => kind === 'packet' && label[0] === 'B',
+  );
   expect(packets).toHaveLength(4 * 4 * 3);
-  expect(outputOf(film)).toEqual(wordCounts(SCENARIO.text.repeat(100)));
+  expect(outputOf(recording)).toEqual(wordCounts(SCENARIO.text.repeat(100)));
 });
 
 test('a job that cannot finish says what to do', async () => {
-  const { outcome } = await filmOf({ faults: [{ atMs: 400, action: 'kill', host: 'jobtracker' }] });
+  const { outcome } = await recordingOf({
+    faults: [{ atMs: 400, action: 'kill', host: 'jobtracker' }],
+  });
   expect(outcome.error).toMatch(/jobtracker.*restart/is);
 });
 

@@ -8,8 +8,8 @@ import { Code } from './code.js';
 import { FIRST_SCENARIO } from './examples.js';
 import { Playground } from './playground.js';
 
-/** What the address holds. A scenario from a link waits for the reader's consent. */
-interface Arrival {
+/** What the address holds. A scenario from a link waits for the user's consent. */
+interface LinkState {
   readonly fragment: string;
   readonly scenario: Scenario;
   readonly state: 'own' | 'asking' | 'accepted';
@@ -18,23 +18,19 @@ interface Arrival {
 
 /** The whole page. */
 export function App(): JSX.Element | null {
-  const [arrival, setArrival] = useState<Arrival>();
+  const [link, setLink] = useState<LinkState>();
   useEffect(() => {
     const follow = (): void =>
-      void arrive(location.hash).then(
-        (next) => next.fragment === location.hash && setArrival(next),
-      );
+      void readLink(location.hash).then((next) => next.fragment === location.hash && setLink(next));
     follow();
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
   }, []);
-  if (!arrival) return null;
+  if (!link) return null;
 
-  const { fragment, scenario, state, problem } = arrival;
+  const { fragment, scenario, state, problem } = link;
   if (state === 'asking') {
-    return (
-      <Consent scenario={scenario} onAccept={() => setArrival({ ...arrival, state: 'accepted' })} />
-    );
+    return <Consent scenario={scenario} onAccept={() => setLink({ ...link, state: 'accepted' })} />;
   }
   return (
     <>
@@ -48,8 +44,8 @@ export function App(): JSX.Element | null {
   );
 }
 
-async function arrive(fragment: string): Promise<Arrival> {
-  const own: Arrival = { fragment, scenario: FIRST_SCENARIO, state: 'own' };
+async function readLink(fragment: string): Promise<LinkState> {
+  const own: LinkState = { fragment, scenario: FIRST_SCENARIO, state: 'own' };
   if (fragment === '') return own;
   return fromFragment(fragment).then(
     (scenario) => ({ fragment, scenario, state: 'asking' }),
@@ -65,8 +61,8 @@ function Consent({
   onAccept: () => void;
 }): JSX.Element {
   const { job, seed, scheduler, faults } = scenario;
-  // These would make the code look other than it runs.
-  const spelt = job
+  // These characters would make the code look different from what runs.
+  const escaped = job
     .replace(/\r\n?/g, '\n')
     .replace(
       /[\p{Bidi_Control}\u2028\u2029]/gu,
@@ -74,14 +70,14 @@ function Consent({
     );
   return (
     <section class="consent" aria-labelledby="consent">
-      <h2 id="consent">This link brings a job of its own</h2>
+      <h2 id="consent">This link contains a job</h2>
       <p>
         It replays a run with seed {seed}, the {scheduler} scheduler and{' '}
         {count(faults.length, 'fault')}. Nothing has run yet. Read the code first: it will run in a
         sandbox with no network and no storage, and you can stop it.
       </p>
       <div class="editor">
-        <Code source={spelt} />
+        <Code source={escaped} />
       </div>
       <div class="toolbar">
         <button class="primary" onClick={onAccept}>

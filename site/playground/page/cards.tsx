@@ -1,29 +1,35 @@
 import { count } from '@howdah/web-ui/views';
 import type { ComponentChildren, JSX } from 'preact';
-import type { Replica, RunningTask, Scene } from '../film.js';
+import type { Replica, RunningTask, Snapshot } from '../recording.js';
 import type { DaemonHost, NodeHost } from '../scenario.js';
-import type { Mischief } from './stage.js';
-import { hueOf } from './words.js';
+import { colorClassOf } from './format.js';
+
+/** A fault that the user has asked for. The playground adds the time. */
+export interface FaultRequest {
+  readonly action: 'kill' | 'restart' | 'corrupt';
+  readonly host: DaemonHost;
+  /** The label of the replica to corrupt, such as `B0`. */
+  readonly block?: string;
+}
 
 /** What every card is given. */
 export interface CardProps {
-  /** What to show. */
-  readonly scene: Scene;
-  /** Takes a click that is meant to break or mend something. */
-  readonly onMischief: (mischief: Mischief) => void;
+  readonly snapshot: Snapshot;
+  /** Is called when the user clicks Kill, Restart or a replica. */
+  readonly onFault: (request: FaultRequest) => void;
 }
 
 const REPLICATION = 3;
 const MAX_PARTITIONS_SHOWN = 4;
 const REPLICA_STATES: Record<Replica['state'], string> = {
   writing: 'being written',
-  stored: 'sound',
-  damaged: 'corrupt, and nobody knows yet',
+  stored: 'good',
+  damaged: 'corrupt, but not yet detected',
   bad: 'known to be corrupt or stale',
 };
 
 /** The writer of the text. */
-export function ClientCard({ scene: { upload } }: CardProps): JSX.Element {
+export function ClientCard({ snapshot: { upload } }: CardProps): JSX.Element {
   return (
     <div class="card client" role="group" aria-label="client">
       <header>
@@ -33,7 +39,7 @@ export function ClientCard({ scene: { upload } }: CardProps): JSX.Element {
         class="packets"
         role="img"
         aria-label={`${upload.sent} of ${upload.all} packets sent`}
-        data-spot="client"
+        data-anchor="client"
       >
         {Array.from({ length: Math.min(upload.all, 16) }, (_, index) => (
           <i key={index} class={index < upload.sent ? 'sent' : ''} />
@@ -46,11 +52,11 @@ export function ClientCard({ scene: { upload } }: CardProps): JSX.Element {
 
 /** How many replicas each block of the text has. */
 export function NameNodeCard(props: CardProps): JSX.Element {
-  const { blocks, nodes } = props.scene;
-  const living = Object.values(nodes).filter(({ isDead }) => !isDead).length;
+  const { blocks, nodes } = props.snapshot;
+  const liveCount = Object.values(nodes).filter(({ isDead }) => !isDead).length;
   return (
     <Card host="namenode" title="NameNode" {...props}>
-      <ul class="ledger">
+      <ul class="block-list">
         {blocks.map(({ block, replicas }) => (
           <li key={block} class={replicas < REPLICATION ? 'warn' : ''}>
             <b>{block}</b> ×{replicas}
@@ -58,14 +64,14 @@ export function NameNodeCard(props: CardProps): JSX.Element {
         ))}
         {blocks.length === 0 && <li class="faint">No blocks yet</li>}
       </ul>
-      <p class="faint">{count(living, 'live DataNode')}</p>
+      <p class="faint">{count(liveCount, 'live DataNode')}</p>
     </Card>
   );
 }
 
-/** How far each job is. */
+/** The progress of each job. */
 export function JobTrackerCard(props: CardProps): JSX.Element {
-  const { jobs } = props.scene;
+  const { jobs } = props.snapshot;
   const rows = jobs.flatMap(({ isGuest, maps, reduces }) =>
     isGuest
       ? [{ name: 'guest', ...maps }]
@@ -98,18 +104,18 @@ export function JobTrackerCard(props: CardProps): JSX.Element {
 
 /** A DataNode's replicas, and a TaskTracker's slots and map output. */
 export function NodeCard(props: CardProps & { readonly host: NodeHost }): JSX.Element {
-  const { host, scene, onMischief } = props;
-  const { replicas, map, reduce, outputs, isDead } = scene.nodes[host];
-  const reducers = scene.jobs.find(({ isGuest }) => !isGuest)?.reduces.all ?? 0;
+  const { host, snapshot, onFault } = props;
+  const { replicas, map, reduce, outputs, isDead } = snapshot.nodes[host];
+  const reducers = snapshot.jobs.find(({ isGuest }) => !isGuest)?.reduces.all ?? 0;
   return (
     <Card title={host} status={isDead ? 'dead' : undefined} {...props}>
       <div class="replicas">
         {replicas.map(({ block, partition, state, share }) => (
           <button
             key={block}
-            class={`replica ${state} ${hueOf(partition)}`}
+            class={`replica ${state} ${colorClassOf(partition)}`}
             style={{ '--share': `${100 * share}%` }}
-            data-spot={`${host} ${block}`}
+            data-anchor={`${host} ${block}`}
             aria-label={
               state === 'stored'
                 ? `Corrupt ${block} on ${host}`
@@ -117,7 +123,7 @@ export function NodeCard(props: CardProps & { readonly host: NodeHost }): JSX.El
             }
             aria-disabled={state !== 'stored'}
             title={`${block}: ${REPLICA_STATES[state]}`}
-            onClick={() => state === 'stored' && onMischief({ action: 'corrupt', host, block })}
+            onClick={() => state === 'stored' && onFault({ action: 'corrupt', host, block })}
           >
             {block}
           </button>
@@ -131,14 +137,14 @@ export function NodeCard(props: CardProps & { readonly host: NodeHost }): JSX.El
               <span
                 key={task}
                 class="map-output"
-                data-spot={`${host} ${task}out`}
+                data-anchor={`${host} ${task}out`}
                 title={`The output of ${task}`}
               >
                 {task}
                 {Array.from(
                   { length: Math.min(reducers, MAX_PARTITIONS_SHOWN) },
                   (_, partition) => (
-                    <i key={partition} class={hueOf(partition)} />
+                    <i key={partition} class={colorClassOf(partition)} />
                   ),
                 )}
               </span>
@@ -157,9 +163,9 @@ function Slot(props: {
   children?: ComponentChildren;
 }): JSX.Element {
   const { host, type, task, children } = props;
-  const look = task && `busy ${task.isGuest ? 'hue-guest' : hueOf(task.partition)}`;
+  const look = task && `busy ${task.isGuest ? 'hue-guest' : colorClassOf(task.partition)}`;
   return (
-    <div class={`slot ${look ?? ''}`} data-spot={`${host} ${type}`}>
+    <div class={`slot ${look ?? ''}`} data-anchor={`${host} ${type}`}>
       {task ? (
         <>
           <b>{task.isGuest ? 'guest' : task.task}</b>{' '}
@@ -180,18 +186,18 @@ function Card(
     children: ComponentChildren;
   },
 ): JSX.Element {
-  const { host, title, scene, onMischief, children } = props;
-  const isDown = scene.down.includes(host);
+  const { host, title, snapshot, onFault, children } = props;
+  const isDown = snapshot.down.includes(host);
   const [verb, action] = isDown ? (['Restart', 'restart'] as const) : (['Kill', 'kill'] as const);
   return (
     <div class={`card ${host} ${isDown ? 'down' : ''}`} role="group" aria-label={host}>
       <header>
-        <h2 data-spot={host}>{title}</h2>
+        <h2 data-anchor={host}>{title}</h2>
         {isDown && <span class="status">{props.status ?? 'down'}</span>}
         <button
           class={action}
           aria-label={`${verb} ${host}`}
-          onClick={() => onMischief({ action, host })}
+          onClick={() => onFault({ action, host })}
         >
           {verb}
         </button>

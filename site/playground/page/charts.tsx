@@ -8,7 +8,7 @@ import {
 } from '@howdah/web-ui/views';
 import type { JSX } from 'preact';
 import { useErrorBoundary, useMemo, useState } from 'preact/hooks';
-import type { Film } from '../film.js';
+import type { Recording } from '../recording.js';
 
 type Events = readonly HowdahEvent[];
 
@@ -23,15 +23,15 @@ const VIEWS = {
 type View = keyof typeof VIEWS;
 
 /** The trace viewer's charts of the whole run. */
-export function Charts({ film }: { readonly film: Film }): JSX.Element {
+export function Charts({ recording }: { readonly recording: Recording }): JSX.Element {
   const [view, setView] = useState<View>('Timeline');
-  // A job may have tampered with the trace, and that must not bring the page down.
+  // A job may have tampered with the trace, and that must not break the page.
   const [error] = useErrorBoundary() as [unknown, () => void];
   return (
     <section class="charts" aria-labelledby="charts">
       <div class="toolbar heading">
         <h2 id="charts">The whole run</h2>
-        <nav class="chapters" aria-label="Charts">
+        <nav class="tabs" aria-label="Charts">
           {(Object.keys(VIEWS) as View[]).map((name) => (
             <button key={name} aria-current={name === view} onClick={() => setView(name)}>
               {name}
@@ -42,14 +42,14 @@ export function Charts({ film }: { readonly film: Film }): JSX.Element {
       {error ? (
         <p class="problem">The trace of this run cannot be drawn.</p>
       ) : (
-        <Chart key={view} film={film} view={view} />
+        <Chart key={view} recording={recording} view={view} />
       )}
     </section>
   );
 }
 
-function Chart({ film, view }: { film: Film; view: View }): JSX.Element {
+function Chart({ recording, view }: { recording: Recording; view: View }): JSX.Element {
   return VIEWS[view](
-    useMemo(() => parseTrace([{ name: 'The trace', text: film.trace }]).events, [film]),
+    useMemo(() => parseTrace([{ name: 'The trace', text: recording.trace }]).events, [recording]),
   );
 }

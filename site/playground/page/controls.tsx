@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { PHASES, type Phase } from '../film.js';
+import { PHASES, type Phase } from '../recording.js';
 import type { Player } from './use-player.js';
-import { seconds } from './words.js';
+import { seconds } from './format.js';
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
 const SLIDER_STEPS = 1000;
@@ -12,7 +12,7 @@ const ICONS = {
   Step: 'M2 2l9 6-9 6zM11.500 2H14v12h-2.500z',
 };
 
-/** Play, pause, step, the speed, and two ways to jump: by chapter and by time. */
+/** Play, pause, step, the speed, and two ways to jump: by phase and by time. */
 export function Controls(props: {
   readonly player: Player;
   readonly phase?: Phase;
@@ -20,8 +20,8 @@ export function Controls(props: {
   readonly onStep: () => void;
 }): JSX.Element {
   const { player, phase, onPlay, onStep } = props;
-  const { film, pace, timeMs, isPlaying, speed, seek } = player;
-  const verb = isPlaying ? 'Pause' : film && timeMs >= film.lengthMs ? 'Replay' : 'Play';
+  const { recording, pace, timeMs, isPlaying, speed, seek } = player;
+  const verb = isPlaying ? 'Pause' : recording && timeMs >= recording.lengthMs ? 'Replay' : 'Play';
   const stepMs = (pace?.watchLengthMs ?? 0) / SLIDER_STEPS;
   return (
     <div class="controls">
@@ -42,9 +42,9 @@ export function Controls(props: {
           </option>
         ))}
       </select>
-      <nav class="chapters" aria-label="Chapters">
+      <nav class="tabs" aria-label="Phases">
         {PHASES.map((name) => {
-          const startMs = film?.scenes.find((scene) => scene.phase === name)?.atMs;
+          const startMs = recording?.snapshots.find((snapshot) => snapshot.phase === name)?.atMs;
           return (
             <button
               key={name}
@@ -65,12 +65,12 @@ export function Controls(props: {
         max={SLIDER_STEPS}
         value={pace ? Math.round(pace.toWatch(timeMs) / stepMs) : 0}
         onInput={({ currentTarget: { valueAsNumber: steps } }) =>
-          seek(steps === SLIDER_STEPS ? film!.lengthMs : pace!.toFilm(steps * stepMs))
+          seek(steps === SLIDER_STEPS ? recording!.lengthMs : pace!.toRecording(steps * stepMs))
         }
       />
       <span
         class="clock"
-        title="Virtual time. It is slowed while data flies, and hurried through waits."
+        title="Virtual time. It runs slowly while data moves, and fast during waits."
       >
         {seconds(timeMs)}
       </span>

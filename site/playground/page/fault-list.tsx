@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import type { Fault } from '../scenario.js';
-import { seconds } from './words.js';
+import { seconds } from './format.js';
 
-/** The faults of a run, each with a way to take it back. */
+/** The faults of a run, each with a button that removes it. */
 export function FaultList(props: {
   readonly faults: readonly Fault[];
   readonly onChange: (faults: Fault[]) => void;
@@ -16,12 +16,12 @@ export function FaultList(props: {
     <ul class="faults" aria-label="Faults">
       {faults.map((fault, index) => {
         const target = fault.action === 'corrupt' ? `${fault.block} on ${fault.host}` : fault.host;
-        const words = `${fault.action} ${target} at ${seconds(fault.atMs)}`;
+        const description = `${fault.action} ${target} at ${seconds(fault.atMs)}`;
         return (
           <li key={index}>
-            {words}
+            {description}
             <button
-              aria-label={`Undo: ${words}`}
+              aria-label={`Undo: ${description}`}
               onClick={() => onChange(faults.toSpliced(index, 1))}
             >
               ×

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { MAX_JOB_BYTES, sizeOf } from '../scenario.js';
 import { Code } from './code.js';
 import { EXAMPLES } from './examples.js';
-import { lineOf } from './words.js';
+import { lineOf } from './format.js';
 
 /** The job file: a plain text area, laid over the same text in colour. */
 export function JobEditor(props: {
@@ -15,12 +15,12 @@ export function JobEditor(props: {
   readonly onRun: () => void;
 }): JSX.Element {
   const { source, onChange, onRun } = props;
-  const [refusal, setRefusal] = useState<string>();
-  const error = refusal ?? props.error;
+  const [sizeError, setSizeError] = useState<string>();
+  const error = sizeError ?? props.error;
   const example = Object.keys(EXAMPLES).find((name) => EXAMPLES[name] === source);
   function change(next: string, field?: HTMLTextAreaElement): void {
     const fits = sizeOf(next) <= MAX_JOB_BYTES;
-    setRefusal(
+    setSizeError(
       fits
         ? undefined
         : `That would make the job longer than ${size(MAX_JOB_BYTES)}, so it is left as it was.`,

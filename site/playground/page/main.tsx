@@ -3,9 +3,9 @@ import '../../../packages/web-ui/src/ui/base.css';
 import '../../../packages/web-ui/src/trace/viewer/viewer.css';
 import { App } from './app.js';
 import './styles/page.css';
-import './styles/theatre.css';
-import './styles/workshop.css';
-import './styles/stage.css';
+import './styles/player.css';
+import './styles/inputs.css';
+import './styles/cluster-view.css';
 import './styles/cards.css';
 
 render(<App />, document.getElementById('playground')!);

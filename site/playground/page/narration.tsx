@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Note } from '../film.js';
-import { seconds } from './words.js';
+import type { Note } from '../recording.js';
+import { seconds } from './format.js';
 
 const MAX_NOTES_SHOWN = 300;
 
@@ -12,25 +12,25 @@ export function Narration(props: {
   readonly isPlaying: boolean;
 }): JSX.Element {
   const { notes, timeMs, isPlaying } = props;
-  const told = timeMs > 0 && notes ? notes.findLastIndex(({ atMs }) => atMs <= timeMs) + 1 : 0;
+  const pastCount = timeMs > 0 && notes ? notes.findLastIndex(({ atMs }) => atMs <= timeMs) + 1 : 0;
   const items = useMemo(
     () =>
       notes
-        ?.slice(Math.max(0, told - MAX_NOTES_SHOWN), told)
+        ?.slice(Math.max(0, pastCount - MAX_NOTES_SHOWN), pastCount)
         .reverse()
         .map(({ atMs, tone, what, why }, age) => (
-          <li key={told - age} class={tone}>
+          <li key={pastCount - age} class={tone}>
             <time>{seconds(atMs)}</time>
             <b>{what}</b>
             {why && <p>{why}</p>}
           </li>
         )),
-    [notes, told],
+    [notes, pastCount],
   );
   return (
     <section class="sheet narration" aria-labelledby="narration">
       <h2 id="narration">What is happening, and why</h2>
-      {told === 0 && (
+      {pastCount === 0 && (
         <div class="welcome">
           <p>
             Press <b>Play</b> to follow one job from start to end. Each node runs a DataNode, which
@@ -38,7 +38,7 @@ export function Narration(props: {
           </p>
           <ol>
             <li>
-              <b>Write.</b> The client cuts a text into blocks, and sends each down a pipeline of
+              <b>Write.</b> The client splits a text into blocks, and sends each down a pipeline of
               three DataNodes.
             </li>
             <li>
@@ -48,19 +48,19 @@ export function Narration(props: {
               <b>Shuffle.</b> Each reduce fetches its partition from every map.
             </li>
             <li>
-              <b>Reduce.</b> The answer goes back into HDFS.
+              <b>Reduce.</b> The output goes back into HDFS.
             </li>
           </ol>
           <p>
             At any moment, <b>kill</b> a node or click a replica to corrupt it, and watch the
-            cluster heal. Further down you can change the job, the text and the scheduler.
+            cluster recover. Further down you can change the job, the text and the scheduler.
           </p>
         </div>
       )}
-      {/* A screen reader could not keep up with play, so it is told only of steps. */}
+      {/* A screen reader could not keep up with play, so it reads notes only while paused. */}
       <ol
         class="notes"
-        hidden={told === 0}
+        hidden={pastCount === 0}
         tabindex={0}
         aria-label="Narration"
         aria-live={isPlaying ? 'off' : 'polite'}

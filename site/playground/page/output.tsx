@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Outcome } from '../film.js';
-import { hueOf } from './words.js';
+import type { Outcome } from '../recording.js';
+import { colorClassOf } from './format.js';
 
 /** The files that the job wrote, or why it wrote none. */
 export function Output({ outcome }: { readonly outcome: Outcome }): JSX.Element {
@@ -12,7 +12,7 @@ export function Output({ outcome }: { readonly outcome: Outcome }): JSX.Element 
       ) : (
         <div class="files" tabindex={0}>
           {outcome.files.map(({ name, text }, index) => (
-            <div key={name} class={hueOf(index)}>
+            <div key={name} class={colorClassOf(index)}>
               <h3>{name}</h3>
               {text ? (
                 <pre>{text}</pre>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { MAX_FAULT_MS, MAX_FAULTS, type Fault, type Scenario } from '../scenario.js';
+import type { FaultRequest } from './cards.js';
 import { Charts } from './charts.js';
 import { Controls } from './controls.js';
 import { FaultList } from './fault-list.js';
@@ -9,23 +10,23 @@ import { Narration } from './narration.js';
 import { Output } from './output.js';
 import { Settings } from './settings.js';
 import { Share } from './share.js';
-import { Stage, type Mischief } from './stage.js';
+import { ClusterView } from './cluster-view.js';
 import { usePlayer } from './use-player.js';
-import { lineOf } from './words.js';
+import { lineOf } from './format.js';
 
-/** A scenario, its run, and the means to change both. */
+/** A scenario, its run, and the controls that change both. */
 export function Playground(props: {
   readonly first: Scenario;
   readonly playsAtOnce: boolean;
 }): JSX.Element {
   const [scenario, setScenario] = useState(props.first);
   const [notice, setNotice] = useState('');
-  const theatre = useRef<HTMLDivElement>(null);
+  const playerElement = useRef<HTMLDivElement>(null);
   const player = usePlayer();
-  const { film, timeMs, isRecording } = player;
-  const isAtEnd = film !== undefined && timeMs >= film.lengthMs;
-  const scene = film?.scenes.findLast(({ atMs }) => atMs <= timeMs);
-  const failure = film && 'error' in film.outcome ? film.outcome.error : undefined;
+  const { recording, timeMs, isRecording } = player;
+  const isAtEnd = recording !== undefined && timeMs >= recording.lengthMs;
+  const snapshot = recording?.snapshots.findLast(({ atMs }) => atMs <= timeMs);
+  const failure = recording && 'error' in recording.outcome ? recording.outcome.error : undefined;
 
   useEffect(() => {
     void player.record(scenario);
@@ -35,12 +36,12 @@ export function Playground(props: {
   function edit(change: Partial<Scenario>): void {
     setScenario((old) => ({ ...old, ...change }));
     setNotice('');
-    player.eject();
+    player.reset();
   }
 
   function play(): void {
     if (isAtEnd) player.seek(0);
-    if (!film && !isRecording) void player.record(scenario);
+    if (!recording && !isRecording) void player.record(scenario);
     setNotice('');
     player.setPlaying(true);
   }
@@ -53,15 +54,15 @@ export function Playground(props: {
 
   async function runFromStart(): Promise<void> {
     edit({});
-    const recording = await player.record(scenario);
-    if (!recording || 'error' in recording) return;
+    const result = await player.record(scenario);
+    if (!result || 'error' in result) return;
     player.setPlaying(true);
-    const { outcome } = recording.film;
-    // An error in the job is shown by the editor, so the reader stays there.
-    if (!('error' in outcome && lineOf(outcome.error))) theatre.current!.scrollIntoView();
+    const { outcome } = result.recording;
+    // An error in the job is shown by the editor, so the page does not scroll away.
+    if (!('error' in outcome && lineOf(outcome.error))) playerElement.current!.scrollIntoView();
   }
 
-  /** The past cannot depend on a later fault, so the new film takes over where the old one is. */
+  /** The past cannot depend on a later fault, so the new recording continues from the same time. */
   function setFaults(faults: Fault[]): void {
     const next = { ...scenario, faults };
     setScenario(next);
@@ -69,14 +70,14 @@ export function Playground(props: {
     void player.record(next);
   }
 
-  function inflict(mischief: Mischief): void {
-    const fault = { atMs: Math.ceil(timeMs), ...mischief } as Fault;
+  function injectFault(request: FaultRequest): void {
+    const fault = { atMs: Math.ceil(timeMs), ...request } as Fault;
     if (scenario.faults.length >= MAX_FAULTS || fault.atMs > MAX_FAULT_MS) {
       return setNotice(
         `A run takes up to ${MAX_FAULTS} faults, within ${MAX_FAULT_MS / 60_000} virtual minutes. Remove one first.`,
       );
     }
-    // The stage does not show a fault until the run is recorded again, which invites a second click.
+    // The cluster view does not show a fault until the run is recorded again, so users may click twice.
     if (isRecording && scenario.faults.some((old) => JSON.stringify(old) === JSON.stringify(fault)))
       return;
     setFaults([...scenario.faults, fault].sort((a, b) => a.atMs - b.atMs));
@@ -85,13 +86,13 @@ export function Playground(props: {
   }
 
   function stop(): void {
-    player.eject();
-    setNotice('Stopped. If the job was caught in a loop, mend it and run it again.');
+    player.reset();
+    setNotice('Stopped. If the job was caught in a loop, fix it and run it again.');
   }
 
-  const workshop = useMemo(
+  const inputs = useMemo(
     () => (
-      <div class="workshop">
+      <div class="inputs">
         <JobEditor
           source={scenario.job}
           error={player.error ?? (lineOf(failure) ? failure : undefined)}
@@ -104,28 +105,41 @@ export function Playground(props: {
     [scenario, player.error, failure],
   );
 
-  const charts = useMemo(() => film && <Charts key={film} film={film} />, [film]);
+  const charts = useMemo(
+    () => recording && <Charts key={recording} recording={recording} />,
+    [recording],
+  );
 
   return (
     <>
-      <div class="theatre" ref={theatre}>
-        <Controls player={player} phase={scene?.phase} onPlay={play} onStep={() => void step()} />
+      <div class="player" ref={playerElement}>
+        <Controls
+          player={player}
+          phase={snapshot?.phase}
+          onPlay={play}
+          onStep={() => void step()}
+        />
         <p class="caption" aria-hidden="true">
-          {(timeMs > 0 && film?.notes.findLast(({ atMs }) => atMs <= timeMs)?.what) ||
+          {(timeMs > 0 && recording?.notes.findLast(({ atMs }) => atMs <= timeMs)?.what) ||
             'Press Play to follow one job through a real cluster, simulated in this tab.'}
         </p>
-        <Stage film={film} scene={scene} timeMs={timeMs} onMischief={inflict} />
+        <ClusterView
+          recording={recording}
+          snapshot={snapshot}
+          timeMs={timeMs}
+          onFault={injectFault}
+        />
         <div class="aside">
           {player.error && <pre class="problem">{player.error}</pre>}
-          {scene?.phase === 'done' && <Output outcome={film!.outcome} />}
-          <Narration notes={film?.notes} timeMs={timeMs} isPlaying={player.isPlaying} />
+          {snapshot?.phase === 'done' && <Output outcome={recording!.outcome} />}
+          <Narration notes={recording?.notes} timeMs={timeMs} isPlaying={player.isPlaying} />
         </div>
-        <div class="toolbar afterword">
+        <div class="toolbar player-footer">
           <FaultList faults={scenario.faults} onChange={setFaults} />
           <Share scenario={scenario} />
         </div>
       </div>
-      {workshop}
+      {inputs}
       {charts}
       <div class="toast" role="status">
         {isRecording ? (

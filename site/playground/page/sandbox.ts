@@ -1,4 +1,4 @@
-import { MAX_RECORDING_LENGTH, recordingSchema, type Recording } from '../film.js';
+import { MAX_RECORDING_LENGTH, recordResultSchema, type RecordResult } from '../recording.js';
 import type { Scenario } from '../scenario.js';
 
 /**
@@ -9,14 +9,14 @@ import type { Scenario } from '../scenario.js';
 export function recordInSandbox(
   scenario: Scenario,
   stop: AbortSignal,
-): Promise<Recording | undefined> {
+): Promise<RecordResult | undefined> {
   const frame = document.createElement('iframe');
   const { port1: ours, port2: theirs } = new MessageChannel();
   return new Promise((resolve) => {
-    const end = (recording?: Recording): void => {
+    const end = (result?: RecordResult): void => {
       ours.close();
       frame.remove();
-      resolve(recording);
+      resolve(result);
     };
     stop.addEventListener('abort', () => end());
     ours.onmessage = ({ data }: MessageEvent<unknown>) => end(check(data));
@@ -28,16 +28,16 @@ export function recordInSandbox(
   });
 }
 
-function check(answer: unknown): Recording {
+function check(answer: unknown): RecordResult {
   if (typeof answer === 'string' && answer.length > MAX_RECORDING_LENGTH) {
     return { error: 'This run is too long to draw. Use fewer tasks or faults.' };
   }
   try {
-    return recordingSchema.parse(JSON.parse(answer as string));
+    return recordResultSchema.parse(JSON.parse(answer as string));
   } catch {
     return {
       error:
-        'The recording of this run makes no sense. Does the job change JavaScript’s built-in objects?',
+        'The recording of this run is not valid. Does the job change JavaScript’s built-in objects?',
     };
   }
 }

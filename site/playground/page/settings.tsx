@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { MAX_SEED, SCHEDULERS, type Scenario } from '../scenario.js';
 import { TextField } from './text-field.js';
 
-const ABOUT: Record<Scenario['scheduler'], readonly [name: string, gist: string]> = {
+const ABOUT: Record<Scenario['scheduler'], readonly [name: string, summary: string]> = {
   fifo: ['FIFO', 'The first job takes every slot it can use.'],
   fair: ['Fair', 'Each user gets an equal share of the slots.'],
   capacity: ['Capacity', 'Your queue is promised 70%, the guest’s 30%.'],
@@ -29,7 +29,7 @@ export function Settings(props: {
                 type="radio"
                 name="scheduler"
                 checked={scheduler === scenario.scheduler}
-                // With one job, all three do much the same.
+                // With one job, all three behave alike.
                 onChange={() => onChange({ scheduler, hasGuest: true })}
               />
               <b>{ABOUT[scheduler][0]}</b>
@@ -44,7 +44,7 @@ export function Settings(props: {
               checked={scenario.hasGuest}
               onChange={({ currentTarget }) => onChange({ hasGuest: currentTarget.checked })}
             />{' '}
-            A guest’s long job gets there first
+            A guest’s long job is submitted first
           </label>
           <label>
             Seed{' '}

@@ -14,7 +14,7 @@ export function TextField(props: {
   const [problem, setProblem] = useState('');
   const section = useRef<HTMLElement>(null);
 
-  // A file may be dropped anywhere, or the browser would leave the page, and the reader's job, for it.
+  // A file may be dropped anywhere, or the browser would leave the page, and the user's job, for it.
   useEffect(() => {
     const take = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes('Files')) return;
@@ -59,7 +59,7 @@ export function TextField(props: {
             type="file"
             onChange={({ currentTarget }) => {
               open(currentTarget.files);
-              // Or the same file, once mended, could not be chosen again.
+              // Otherwise the same file could not be chosen again after it is fixed.
               currentTarget.value = '';
             }}
           />

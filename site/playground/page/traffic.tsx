@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Flight, Spot } from '../film.js';
-import { hueOf } from './words.js';
+import type { Transfer, Anchor } from '../recording.js';
+import { colorClassOf } from './format.js';
 
 interface Point {
   readonly x: number;
@@ -10,52 +10,52 @@ interface Point {
 /** A quadratic curve: its start, its control point and its end. */
 type Curve = readonly [Point, Point, Point];
 
-/** Where on the stage each thing is that has a `data-spot`. */
-export type Spots = ReadonlyMap<string, Point>;
+/** The position of each element that has a `data-anchor`, in the cluster view. */
+export type Anchors = ReadonlyMap<string, Point>;
 
-/** How long the path of a flight lingers, in virtual time. */
-const AFTERGLOW_MS = 300;
-const MAX_FLIGHTS_SHOWN = 200;
-/** How far a path bows out, as a share of its length, and at least. */
-const BOW = { share: 0.14, leastPx: 34 };
-const prefersStillness = matchMedia('(prefers-reduced-motion: reduce)');
+/** How long the path of a transfer stays visible after it arrives, in virtual time. */
+const FADE_MS = 300;
+const MAX_TRANSFERS_SHOWN = 200;
+/** How far a path bends: a fraction of its length, with a minimum. */
+const BEND = { share: 0.14, leastPx: 34 };
+const prefersReducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
-/** Finds the {@link Spots} of a stage. */
-export function measureSpots(stage: HTMLElement): Spots {
-  const corner = stage.getBoundingClientRect();
-  const parts = Array.from(stage.querySelectorAll<HTMLElement>('[data-spot]'));
+/** Finds the {@link Anchors} of the cluster view. */
+export function measureAnchors(view: HTMLElement): Anchors {
+  const corner = view.getBoundingClientRect();
+  const parts = Array.from(view.querySelectorAll<HTMLElement>('[data-anchor]'));
   return new Map(
     parts.map((part) => {
       const { x, y, width, height } = part.getBoundingClientRect();
-      return [part.dataset.spot!, { x: x - corner.x + width / 2, y: y - corner.y + height / 2 }];
+      return [part.dataset.anchor!, { x: x - corner.x + width / 2, y: y - corner.y + height / 2 }];
     }),
   );
 }
 
 /** The write pipeline, and every message that is on its way. */
 export function Traffic(props: {
-  readonly flights: readonly Flight[];
-  readonly pipeline: readonly Spot[];
+  readonly transfers: readonly Transfer[];
+  readonly pipeline: readonly Anchor[];
   readonly timeMs: number;
-  readonly spots: Spots;
+  readonly anchors: Anchors;
 }): JSX.Element {
-  const { flights, pipeline, timeMs, spots } = props;
-  const place = ({ host, part }: Spot): Point =>
-    spots.get(`${host} ${part}`) ?? spots.get(host) ?? { x: 0, y: 0 };
-  const shown = flights
+  const { transfers, pipeline, timeMs, anchors } = props;
+  const place = ({ host, part }: Anchor): Point =>
+    anchors.get(`${host} ${part}`) ?? anchors.get(host) ?? { x: 0, y: 0 };
+  const shown = transfers
     .filter(
       ({ kind, sentMs, arrivedMs }) =>
-        sentMs < timeMs && timeMs < arrivedMs + (kind === 'partition' ? AFTERGLOW_MS : 0),
+        sentMs < timeMs && timeMs < arrivedMs + (kind === 'partition' ? FADE_MS : 0),
     )
-    .slice(-MAX_FLIGHTS_SHOWN)
-    .map((flight) => {
-      const [from, to] = [place(flight.from), place(flight.to)];
+    .slice(-MAX_TRANSFERS_SHOWN)
+    .map((transfer) => {
+      const [from, to] = [place(transfer.from), place(transfer.to)];
       // An ack goes back along its packet's path.
-      const curve = flight.kind === 'ack' ? reversed(curveOf(to, from)) : curveOf(from, to);
+      const curve = transfer.kind === 'ack' ? reversed(curveOf(to, from)) : curveOf(from, to);
       return {
-        flight,
+        transfer,
         curve,
-        share: (timeMs - flight.sentMs) / (flight.arrivedMs - flight.sentMs),
+        share: (timeMs - transfer.sentMs) / (transfer.arrivedMs - transfer.sentMs),
       };
     });
   // Two layers, so that paths pass behind the labels on the cards and messages in front.
@@ -70,21 +70,21 @@ export function Traffic(props: {
           />
         ))}
         {shown.map(
-          ({ flight: { kind, partition, arrivedMs }, curve }) =>
+          ({ transfer: { kind, partition, arrivedMs }, curve }) =>
             kind !== 'call' &&
             kind !== 'ack' && (
               <path
-                class={`wire ${hueOf(partition)}`}
+                class={`wire ${colorClassOf(partition)}`}
                 d={pathOf(curve)}
-                opacity={Math.min(1, 1 - (timeMs - arrivedMs) / AFTERGLOW_MS)}
+                opacity={Math.min(1, 1 - (timeMs - arrivedMs) / FADE_MS)}
               />
             ),
         )}
       </svg>
       <svg class="traffic tokens" aria-hidden="true">
         {shown.map(
-          ({ flight, curve, share }) =>
-            share < 1 && <Token flight={flight} curve={curve} share={share} />,
+          ({ transfer, curve, share }) =>
+            share < 1 && <Token transfer={transfer} curve={curve} share={share} />,
         )}
       </svg>
     </>
@@ -92,20 +92,20 @@ export function Traffic(props: {
 }
 
 function Token({
-  flight,
+  transfer,
   curve,
   share,
 }: {
-  flight: Flight;
+  transfer: Transfer;
   curve: Curve;
   share: number;
 }): JSX.Element | null {
-  const { kind, label, partition } = flight;
-  // With reduced motion, data stands halfway along its path, and the many small calls are left out.
-  if (prefersStillness.matches && kind === 'call') return null;
-  const { x, y } = pointAt(curve, prefersStillness.matches ? 0.5 : share);
+  const { kind, label, partition } = transfer;
+  // With reduced motion, data stays halfway along its path, and the many small calls are left out.
+  if (prefersReducedMotion.matches && kind === 'call') return null;
+  const { x, y } = pointAt(curve, prefersReducedMotion.matches ? 0.5 : share);
   return (
-    <g class={`token ${kind} ${hueOf(partition)}`} transform={`translate(${x} ${y})`}>
+    <g class={`token ${kind} ${colorClassOf(partition)}`} transform={`translate(${x} ${y})`}>
       {kind === 'call' || kind === 'ack' ? (
         <circle r={kind === 'ack' ? 5 : 2.5} />
       ) : (
@@ -120,8 +120,8 @@ function Token({
 
 function curveOf(from: Point, to: Point): Curve {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const bow = Math.max(BOW.share, BOW.leastPx / (Math.hypot(dx, dy) || 1));
-  return [from, { x: from.x + dx / 2 + dy * bow, y: from.y + dy / 2 - dx * bow }, to];
+  const bend = Math.max(BEND.share, BEND.leastPx / (Math.hypot(dx, dy) || 1));
+  return [from, { x: from.x + dx / 2 + dy * bend, y: from.y + dy / 2 - dx * bend }, to];
 }
 
 function reversed([from, control, to]: Curve): Curve {

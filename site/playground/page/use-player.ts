@@ -1,52 +1,49 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Film, Recording } from '../film.js';
+import type { Recording, RecordResult } from '../recording.js';
 import type { Scenario } from '../scenario.js';
 import { Pace } from './pace.js';
 import { recordInSandbox } from './sandbox.js';
 
-/** After a hidden tab or a stall, the film carries on where it was. */
+/** After a hidden tab or a stall, the recording continues where it was. */
 const MAX_FRAME_MS = 250;
 
-/** The recording of a run, and the place in it that is shown. */
+/** The recording of a run, and the state of its playback. */
 export interface Player {
   /** The run, once it is recorded. */
-  readonly film?: Film;
+  readonly recording?: Recording;
   /** How fast each part of it is shown. */
   readonly pace?: Pace;
-  /** Why there is no film. */
+  /** Why there is no recording. */
   readonly error?: string;
   /** Whether a worker is running. Meanwhile time stands still. */
   readonly isRecording: boolean;
-  /** Whether time passes. */
   readonly isPlaying: boolean;
   /** The virtual time that is shown. */
   readonly timeMs: number;
-  /** How many times faster than its own pace the film plays. */
+  /** How many times faster than its own pace the recording plays. */
   readonly speed: number;
   /** Records a scenario, and then shows it from the same time on. */
-  readonly record: (scenario: Scenario) => Promise<Recording | undefined>;
-  /** Stops the worker, drops the film and goes back to the start. */
-  readonly eject: () => void;
-  /** Plays or pauses. */
+  readonly record: (scenario: Scenario) => Promise<RecordResult | undefined>;
+  /** Stops the worker, drops the recording and goes back to the start. */
+  readonly reset: () => void;
   readonly setPlaying: (isPlaying: boolean) => void;
-  /** Goes to a time. */
   readonly seek: (timeMs: number) => void;
-  /** Sets {@link speed}. */
   readonly setSpeed: (speed: number) => void;
 }
 
-/** A {@link Player}, with no film at first. */
+/** A {@link Player}, with no recording at first. */
 export function usePlayer(): Player {
-  const [recording, setRecording] = useState<{ film?: Film; error?: string }>({});
+  const [result, setResult] = useState<{ recording?: Recording; error?: string }>({});
   const [isRecording, setIsRecording] = useState(false);
   const [wantsToPlay, setPlaying] = useState(false);
   const [wantedMs, seek] = useState(0);
   const [speed, setSpeed] = useState(1);
   const worker = useRef<AbortController | undefined>(undefined);
-  const { film, error } = recording;
-  const pace = useMemo(() => film && new Pace(film), [film]);
-  const timeMs = Math.min(wantedMs, film?.lengthMs ?? 0);
-  const isPlaying = wantsToPlay && (isRecording || (film !== undefined && timeMs < film.lengthMs));
+  const { recording, error } = result;
+  const pace = useMemo(() => recording && new Pace(recording), [recording]);
+  const timeMs = Math.min(wantedMs, recording?.lengthMs ?? 0);
+  const isPlaying =
+    wantsToPlay && (isRecording || (recording !== undefined && timeMs < recording.lengthMs));
 
   useEffect(() => {
     if (!pace || !isPlaying || isRecording) return undefined;
@@ -54,34 +51,34 @@ export function usePlayer(): Player {
     let frame = requestAnimationFrame(function advance(nowMs) {
       const passedMs = speed * Math.max(0, Math.min(nowMs - latestMs, MAX_FRAME_MS));
       latestMs = nowMs;
-      seek((filmMs) => pace.toFilm(pace.toWatch(filmMs) + passedMs));
+      seek((recordingMs) => pace.toRecording(pace.toWatch(recordingMs) + passedMs));
       frame = requestAnimationFrame(advance);
     });
     return () => cancelAnimationFrame(frame);
   }, [pace, isPlaying, isRecording, speed]);
   useEffect(() => () => worker.current?.abort(), []);
 
-  async function record(scenario: Scenario): Promise<Recording | undefined> {
+  async function record(scenario: Scenario): Promise<RecordResult | undefined> {
     worker.current?.abort();
     worker.current = new AbortController();
     setIsRecording(true);
-    const result = await recordInSandbox(scenario, worker.current.signal);
-    if (!result) return undefined;
-    setRecording(result);
+    const recorded = await recordInSandbox(scenario, worker.current.signal);
+    if (!recorded) return undefined;
+    setResult(recorded);
     setIsRecording(false);
-    return result;
+    return recorded;
   }
 
-  function eject(): void {
+  function reset(): void {
     worker.current?.abort();
-    setRecording({});
+    setResult({});
     setIsRecording(false);
     setPlaying(false);
     seek(0);
   }
 
   return {
-    film,
+    recording,
     pace,
     error,
     isRecording,
@@ -89,7 +86,7 @@ export function usePlayer(): Player {
     timeMs,
     speed,
     record,
-    eject,
+    reset,
     setPlaying,
     seek,
     setSpeed,

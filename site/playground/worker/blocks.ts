@@ -1,8 +1,8 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import { MAX_SHOWN, type Replica, type Scene, type Spot } from '../film.js';
-import { INPUT, OUTPUT, type Cut } from './set-up.js';
+import { MAX_SHOWN, type Replica, type Snapshot, type Anchor } from '../recording.js';
+import { INPUT, OUTPUT, type TextLayout } from './setup.js';
 
-/** A block of the text or of the output. A job's own files are left off the stage. */
+/** A block of the text or of the output. A job's own files are not shown. */
 export interface Block {
   /** Its number at the NameNode. */
   readonly id: number;
@@ -23,14 +23,14 @@ export class Blocks {
   private readonly input: Block[] = [];
   private committed = 0;
   private sentBytes = 0;
-  private pipeline: Spot[] = [];
+  private pipeline: Anchor[] = [];
 
-  /** The hosts that the NameNode has given up on. */
+  /** The hosts that the NameNode has declared dead. */
   readonly dead = new Set<string>();
 
-  constructor(private readonly cut: Cut) {}
+  constructor(private readonly layout: TextLayout) {}
 
-  /** The block with a number, if it is on the stage. */
+  /** The block with a number, if it is shown. */
   get(id: number): Block | undefined {
     return this.byId.get(id);
   }
@@ -49,13 +49,13 @@ export class Blocks {
     );
   }
 
-  /** What the client and the NameNode have to show. */
-  summary(): Pick<Scene, 'upload' | 'pipeline' | 'blocks'> {
-    const packets = (bytes: number): number => Math.ceil(bytes / this.cut.packetBytes);
+  /** The data for the cards of the client and the NameNode. */
+  summary(): Pick<Snapshot, 'upload' | 'pipeline' | 'blocks'> {
+    const packets = (bytes: number): number => Math.ceil(bytes / this.layout.packetBytes);
     const counts = ([host, { state }]: [string, Replica]): boolean =>
       !this.dead.has(host) && (state === 'stored' || state === 'damaged');
     return {
-      upload: { sent: packets(this.sentBytes), all: packets(this.cut.sizeBytes) },
+      upload: { sent: packets(this.sentBytes), all: packets(this.layout.sizeBytes) },
       pipeline: this.pipeline,
       blocks: this.input.map(({ label, replicas }) => ({
         block: label,
@@ -64,17 +64,17 @@ export class Blocks {
     };
   }
 
-  /** Notes that a block's bytes have reached a host, up to the offset `end`. */
-  arrive(block: Block, host: string, end: number): void {
+  /** Records that a block's bytes have reached a host, up to the offset `end`. */
+  recordArrival(block: Block, host: string, end: number): void {
     const replica = block.replicas.get(host);
     if (replica?.state !== 'writing') return;
     replica.share = Math.min(1, end / block.sizeBytes);
     const index = this.input.indexOf(block);
-    if (index >= 0) this.sentBytes = Math.max(this.sentBytes, index * this.cut.blockBytes + end);
+    if (index >= 0) this.sentBytes = Math.max(this.sentBytes, index * this.layout.blockBytes + end);
   }
 
-  /** Takes an event into account. */
-  see(event: HowdahEvent): void {
+  /** Updates the replicas from the next event. */
+  apply(event: HowdahEvent): void {
     if (event.type === 'datanode.dead') this.dead.add(event.host);
     if (event.type === 'datanode.registered') this.dead.delete(event.host);
     if (event.type === 'block.allocated') this.allocate(event.block, event.path);
@@ -93,7 +93,7 @@ export class Blocks {
         if (partition !== undefined) return;
         this.pipeline = [
           { host: 'client' },
-          ...event.hosts.map((host) => ({ host, part: label }) as Spot),
+          ...event.hosts.map((host) => ({ host, part: label }) as Anchor),
         ];
         return;
       case 'block.committed':
@@ -123,8 +123,8 @@ export class Blocks {
       const partition = Number(part[1]);
       this.byId.set(id, { id, label: `P${partition}`, partition, sizeBytes: 1, replicas });
     } else if (path === INPUT) {
-      const { committed: index, cut } = this;
-      const sizeBytes = Math.min(cut.blockBytes, cut.sizeBytes - index * cut.blockBytes);
+      const { committed: index, layout } = this;
+      const sizeBytes = Math.min(layout.blockBytes, layout.sizeBytes - index * layout.blockBytes);
       const abandoned = this.input[index];
       if (abandoned) this.byId.delete(abandoned.id);
       this.byId.set(id, (this.input[index] = { id, label: `B${index}`, sizeBytes, replicas }));

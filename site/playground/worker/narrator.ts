@@ -1,8 +1,8 @@
 import type { HowdahEvent } from '@howdah/contracts';
 import { count } from '@howdah/web-ui/views';
-import type { Note } from '../film.js';
+import type { Note } from '../recording.js';
 import type { Block, Blocks } from './blocks.js';
-import { INPUT, type Cut } from './set-up.js';
+import { INPUT, type TextLayout } from './setup.js';
 import type { Attempt, Job, Tasks } from './tasks.js';
 
 const WAVE_MS = 500;
@@ -10,26 +10,26 @@ const WAVE_MS = 500;
 /** A note without its time. */
 export type Line = Omit<Note, 'atMs'>;
 
-/** A {@link Line}. */
-export function say(tone: Note['tone'], what: string, why = ''): Line {
+/** Makes a {@link Line}: `what` is its heading, and `why` the text below it. */
+export function noteOf(tone: Note['tone'], what: string, why = ''): Line {
   return { tone, what, why };
 }
 
-/** Puts events into words. Wherever a daemon gives its reason, that is the why. */
+/** Describes events in sentences. If a daemon gave a reason, that is the explanation. */
 export class Narrator {
   /** The replicas that are being copied, as a block's number and a host. */
   private readonly copying = new Set<string>();
   private readonly shuffling = new Set<Job>();
-  private guestToldMs = -Infinity;
+  private lastGuestNoteMs = -Infinity;
 
   constructor(
-    private readonly cut: Cut,
+    private readonly layout: TextLayout,
     private readonly blocks: Blocks,
     private readonly tasks: Tasks,
   ) {}
 
-  /** What to say of an event that `blocks` and `tasks` have seen, if anything. */
-  tell(event: HowdahEvent): Line | undefined {
+  /** The note for an event, if it has one. Apply the event to `blocks` and `tasks` first. */
+  describe(event: HowdahEvent): Line | undefined {
     const block = 'block' in event ? this.blocks.get(event.block) : undefined;
     const attempt = 'attempt' in event ? this.tasks.get(event.attempt) : undefined;
     const line = block
@@ -38,7 +38,11 @@ export class Narrator {
         ? this.ofAttempt(event, attempt)
         : this.ofCluster(event);
     return (
-      line && { ...line, what: line.what.slice(0, 300), why: this.plain(line.why).slice(0, 1000) }
+      line && {
+        ...line,
+        what: line.what.slice(0, 300),
+        why: this.withLabels(line.why).slice(0, 1000),
+      }
     );
   }
 
@@ -46,47 +50,51 @@ export class Narrator {
     switch (event.type) {
       case 'file.closed':
         if (event.path !== INPUT) return undefined;
-        return say(
+        return noteOf(
           'hdfs',
           'text.txt is in HDFS.',
           'Next the client stores the job’s code and its list of splits there too, for every TaskTracker to read.',
         );
       case 'datanode.disconnected':
-        return say(
+        return noteOf(
           'fault',
-          `The NameNode has lost touch with ${event.host}.`,
+          `The NameNode has lost its connection to ${event.host}.`,
           `${sentence(event.reason)} It waits before it copies anything, since the node may soon be back.`,
         );
       case 'datanode.dead':
-        return say('fault', `The NameNode declares ${event.host} dead.`, event.reason);
+        return noteOf('fault', `The NameNode declares ${event.host} dead.`, event.reason);
       case 'datanode.reported':
-        return say(
-          'heal',
+        return noteOf(
+          'recovery',
           `${event.host} reports ${count(event.replicas, 'replica')} to the NameNode.`,
         );
       case 'namenode.started':
-        return say('heal', 'The NameNode is back.', event.reason);
+        return noteOf('recovery', 'The NameNode is back.', event.reason);
       case 'namenode.safe-mode':
-        return say(
+        return noteOf(
           'hdfs',
           `The NameNode ${event.isOn ? 'enters' : 'leaves'} safe mode.`,
           event.reason,
         );
       case 'tasktracker.lost':
-        return say('fault', `The JobTracker gives up on the tasks of ${event.host}.`, event.reason);
+        return noteOf(
+          'fault',
+          `The JobTracker declares the TaskTracker on ${event.host} lost.`,
+          event.reason,
+        );
       case 'daemon.failed':
-        return say('fault', `${event.source} stops.`, event.reason);
+        return noteOf('fault', `${event.source} stops.`, event.reason);
       case 'job.resumed':
-        return say('heal', 'The JobTracker starts a job over.', event.reason);
+        return noteOf('recovery', 'The JobTracker restarts a job.', event.reason);
       case 'job.submitted': {
         const tasks = `${count(event.maps, 'map')} and ${count(event.reduces, 'reduce')}`;
         return this.tasks.jobs.get(event.job)!.isGuest
-          ? say(
+          ? noteOf(
               'guest',
               `A guest submits a job of ${count(event.maps, 'map')}.`,
               'It will take every map slot that the scheduler gives it.',
             )
-          : say(
+          : noteOf(
               'job',
               `Your job reaches the JobTracker: ${tasks}.`,
               'TaskTrackers are given tasks in the answers to their heartbeats.',
@@ -96,10 +104,11 @@ export class Narrator {
         const job = this.tasks.jobs.get(event.job);
         if (!job?.isOver) return undefined;
         const whose = job.isGuest ? 'The guest’s job' : 'Your job';
-        if (event.state !== 'SUCCEEDED') return say('fault', `${whose} has failed.`, event.reason);
+        if (event.state !== 'SUCCEEDED')
+          return noteOf('fault', `${whose} has failed.`, event.reason);
         const seconds = ((event.timeMs - job.submittedMs) / 1000).toFixed(1);
-        return say(
-          job.isGuest ? 'guest' : 'heal',
+        return noteOf(
+          job.isGuest ? 'guest' : 'recovery',
           `${whose} has succeeded, ${seconds} s after it was submitted.`,
           event.reason,
         );
@@ -113,42 +122,46 @@ export class Narrator {
     switch (event.type) {
       case 'block.allocated': {
         const route = event.targets.map(({ host }) => host).join(' → ');
-        if (partition !== undefined) return say('hdfs', `Output ${label} goes down ${route}.`);
+        if (partition !== undefined) return noteOf('hdfs', `Output ${label} is sent to ${route}.`);
         const reasons = event.targets.map(({ host, reason }) => `${host}: ${reason}.`);
-        return say('hdfs', `Block ${label} goes down ${route}.`, reasons.join('\n'));
+        return noteOf('hdfs', `Block ${label} is sent to ${route}.`, reasons.join('\n'));
       }
       case 'pipeline.failed':
-        return say('fault', `The pipeline of ${label} breaks at ${event.host}.`, event.reason);
+        return noteOf('fault', `The pipeline of ${label} breaks at ${event.host}.`, event.reason);
       case 'pipeline.opened':
         if (event.offset === 0) return undefined;
-        return say(
-          'heal',
-          `${label} carries on down ${event.hosts.join(' → ')}.`,
-          `All after byte ${event.offset} is sent again, under a new generation stamp that marks the lost node’s copy as stale.`,
+        return noteOf(
+          'recovery',
+          `${label} continues through ${event.hosts.join(' → ')}.`,
+          `Everything after byte ${event.offset} is sent again, under a new generation stamp that marks the lost node’s copy as stale.`,
         );
       case 'block.read-failed':
-        return say('fault', `A read of ${label} from ${event.host} fails.`, event.reason);
+        return noteOf('fault', `A read of ${label} from ${event.host} fails.`, event.reason);
       case 'replica.corrupt':
       case 'replica.stale':
-        return say(
+        return noteOf(
           'fault',
           `${label} on ${event.host} is found to be ${event.type.split('.')[1]}.`,
           event.reason,
         );
       case 'replica.copy-ordered':
         this.copying.add(`${id} ${event.host}`);
-        return say(
-          'heal',
-          `The NameNode has ${event.host} copy ${label} from ${event.from}.`,
+        return noteOf(
+          'recovery',
+          `The NameNode tells ${event.host} to copy ${label} from ${event.from}.`,
           event.reason,
         );
       case 'replica.copy-failed':
-        return say('fault', `${event.host} could not copy ${label}.`, event.reason);
+        return noteOf('fault', `${event.host} could not copy ${label}.`, event.reason);
       case 'replica.stored':
         if (!this.copying.delete(`${id} ${event.host}`)) return undefined;
-        return say('heal', `${event.host} has a good replica of ${label}.`);
+        return noteOf('recovery', `${event.host} has a good replica of ${label}.`);
       case 'replica.delete-ordered':
-        return say('hdfs', `${event.host} is to delete its ${label}.`, event.reason);
+        return noteOf(
+          'hdfs',
+          `${event.host} is told to delete its replica of ${label}.`,
+          event.reason,
+        );
       default:
         return undefined;
     }
@@ -160,15 +173,15 @@ export class Narrator {
     if (job.isGuest) return this.ofGuest(event, host);
     switch (event.type) {
       case 'attempt.assigned':
-        return say('job', `${name} starts on ${host}.`, event.reason);
+        return noteOf('job', `${name} starts on ${host}.`, event.reason);
       case 'attempt.ended':
         if (event.state !== 'SUCCEEDED') {
           const verb = event.state === 'FAILED' ? 'fails' : 'is killed';
-          return say('fault', `${name} ${verb} on ${host}.`, event.diagnostics);
+          return noteOf('fault', `${name} ${verb} on ${host}.`, event.diagnostics);
         }
         if (type === 'reduce' || job.tasks.reduce === 0)
-          return say('job', `${name} commits its part of the output.`);
-        return say(
+          return noteOf('job', `${name} commits its part of the output.`);
+        return noteOf(
           'job',
           `${name} is done.`,
           `Its output stays on ${host}, sorted into ${count(job.tasks.reduce, 'partition')}.`,
@@ -176,54 +189,54 @@ export class Narrator {
       case 'shuffle.notified':
         if (this.shuffling.has(job)) return undefined;
         this.shuffling.add(job);
-        return say(
+        return noteOf(
           'job',
           'The shuffle begins.',
           'The reduces learn where the maps ran. Each fetches its own partition, in its own colour here, from every map.',
         );
       case 'shuffle.ended':
-        return say(
+        return noteOf(
           'job',
           `${name} has its partition of every map.`,
           'It merges them, and calls reduce once for each key.',
         );
       case 'shuffle.failed':
-        return say(
+        return noteOf(
           'fault',
           `${name} cannot fetch from ${this.tasks.get(event.from)?.label ?? 'a map'}.`,
           event.reason,
         );
       case 'map.output-lost':
       case 'reduce.outdated':
-        return say('heal', `${name} must run again.`, event.reason);
+        return noteOf('recovery', `${name} must run again.`, event.reason);
       default:
         return undefined;
     }
   }
 
-  /** The guest's maps are news only if the reader's are waiting, and then once for each wave. */
+  /** The guest's maps get a note only if the user's are waiting, and then once for each wave. */
   private ofGuest(event: HowdahEvent, host: string): Line | undefined {
-    if (event.type !== 'attempt.assigned' || event.timeMs < this.guestToldMs + WAVE_MS)
+    if (event.type !== 'attempt.assigned' || event.timeMs < this.lastGuestNoteMs + WAVE_MS)
       return undefined;
     const yours = this.tasks.summary().find(({ isGuest }) => !isGuest)?.maps;
     if (!yours || yours.done + yours.running >= yours.all) return undefined;
-    this.guestToldMs = event.timeMs;
-    return say('guest', `The guest gets the map slot of ${host}, while you wait.`, event.reason);
+    this.lastGuestNoteMs = event.timeMs;
+    return noteOf('guest', `The guest gets the map slot of ${host}, while you wait.`, event.reason);
   }
 
   /** The first line of a run. */
   opening(): Line {
-    const { sizeBytes, blockBytes } = this.cut;
+    const { sizeBytes, blockBytes } = this.layout;
     const blocks = count(Math.ceil(sizeBytes / blockBytes), 'block');
-    return say(
+    return noteOf(
       'hdfs',
       `The client writes text.txt, in ${blocks}.`,
       'For each block it asks the NameNode for three DataNodes. Packets go down that pipeline, and acks come back up.',
     );
   }
 
-  /** A daemon's words, with the stage's names in place of ids. */
-  private plain(reason: string): string {
+  /** A daemon's reason, with labels such as `B0` and `M1` in place of ids. */
+  private withLabels(reason: string): string {
     return sentence(
       reason
         .replace(/\b(node\d):\d{5}/g, '$1')

@@ -1,15 +1,19 @@
 import type { HowdahEvent, TaskType } from '@howdah/contracts';
 import { jobOf } from '@howdah/mr-core';
-import { MAX_SHOWN, type NodeScene, type Phase, type RunningTask, type Scene } from '../film.js';
-import { GUEST } from './set-up.js';
+import {
+  MAX_SHOWN,
+  type NodeSnapshot,
+  type Phase,
+  type RunningTask,
+  type Snapshot,
+} from '../recording.js';
+import { GUEST } from './setup.js';
 
 /** A job that was submitted. */
 export interface Job {
   /** Whether it is the other user's. */
   readonly isGuest: boolean;
-  /** How many tasks it has. */
   readonly tasks: Readonly<Record<TaskType, number>>;
-  /** When it was submitted. */
   readonly submittedMs: number;
   /** Whether it has succeeded or failed. */
   isOver: boolean;
@@ -17,21 +21,18 @@ export interface Job {
 
 /** An attempt that was assigned. */
 export interface Attempt {
-  /** Its job. */
   readonly job: Job;
-  /** Its type. */
   readonly type: TaskType;
   /** Its task's number. */
   readonly number: number;
   /** Such as `M0` or `R2`. */
   readonly label: string;
-  /** Where it runs. */
   readonly host: string;
   /** `gone` if it failed, was killed, or its output was lost. */
   state: 'running' | 'succeeded' | 'gone';
   /** Whether its node has been down since it was assigned. */
   hasCrashed: boolean;
-  /** What it is busy with, in a word or two. */
+  /** What it is doing, in a word or two. */
   doing: string;
   /** How many map outputs it has fetched. */
   copies: number;
@@ -43,21 +44,19 @@ export class Tasks {
 
   /** The jobs, by id. */
   readonly jobs = new Map<string, Job>();
-  /** How far the reader's job has come. */
+  /** How far the user's job has come. */
   phase: Phase = 'write';
 
-  /** The attempt with an id. */
   get(id: string): Attempt | undefined {
     return this.attempts.get(id);
   }
 
-  /** The attempts of a job. */
   of(job: Job): Attempt[] {
     return [...this.attempts.values()].filter((attempt) => attempt.job === job);
   }
 
-  /** What a host's TaskTracker has to show. */
-  on(host: string): Pick<NodeScene, 'map' | 'reduce' | 'outputs'> {
+  /** The data for the slots on a host's card. */
+  on(host: string): Pick<NodeSnapshot, 'map' | 'reduce' | 'outputs'> {
     const here = [...this.attempts.values()].filter(
       (attempt) => attempt.host === host && !attempt.hasCrashed && !attempt.job.isOver,
     );
@@ -74,12 +73,12 @@ export class Tasks {
     return { map: slot('map'), reduce: slot('reduce'), outputs: outputs.slice(0, MAX_SHOWN) };
   }
 
-  /** What the JobTracker has to show: each user's latest job. */
-  summary(): Scene['jobs'] {
+  /** The data for the JobTracker's card: each user's latest job. */
+  summary(): Snapshot['jobs'] {
     const latest = new Map([...this.jobs.values()].map((job) => [job.isGuest, job]));
     return [...latest.values()].map((job) => {
       const attempts = this.of(job);
-      const progress = (type: TaskType): Scene['jobs'][number]['maps'] => {
+      const progress = (type: TaskType): Snapshot['jobs'][number]['maps'] => {
         const tasks = (state: Attempt['state']): number =>
           new Set(
             attempts
@@ -92,8 +91,8 @@ export class Tasks {
     });
   }
 
-  /** Takes an event into account. */
-  see(event: HowdahEvent): void {
+  /** Updates the jobs and attempts from the next event. */
+  apply(event: HowdahEvent): void {
     switch (event.type) {
       case 'job.submitted': {
         const tasks = { map: event.maps, reduce: event.reduces };

@@ -4,9 +4,9 @@ import type { HdfsClient } from '@howdah/hdfs-core';
 import { readAll, utf8 } from '@howdah/io';
 import { defineJob, nullOutput, rangeInput } from '@howdah/job-api';
 import type { SimulatedCluster } from '@howdah/simulator';
-import { MAX_OUTPUT, type Outcome } from '../film.js';
+import { MAX_OUTPUT, type Outcome } from '../recording.js';
 import type { Scenario } from '../scenario.js';
-import { cutOf, GUEST, INPUT, OUTPUT, READER, writerConf } from './set-up.js';
+import { layoutOf, GUEST, INPUT, OUTPUT, USER, writerConf } from './setup.js';
 
 // Packets that wait together are sent as one. So that each can be seen, the client gives a block's
 // first packet time to open the pipeline, and leaves gaps between the others.
@@ -17,14 +17,14 @@ const GUEST_MAP_MS = 500;
 
 /** Makes the users' home folders, as the cluster's owner. */
 export async function makeHomes({ hdfs }: SimulatedCluster): Promise<void> {
-  for (const owner of [READER, GUEST]) {
+  for (const owner of [USER, GUEST]) {
     await hdfs.mkdirs(`/user/${owner}`);
     await hdfs.setOwner(`/user/${owner}`, { owner });
   }
 }
 
-/** What the reader does: writes the text, runs the job on it and reads the output. */
-export async function work(
+/** What the user does: writes the text, runs the job on it and reads the output. */
+export async function runWorkload(
   cluster: SimulatedCluster,
   scenario: Scenario,
   bundle: JobBundle,
@@ -32,31 +32,31 @@ export async function work(
   try {
     await upload(cluster, scenario.text);
     if (scenario.hasGuest) await submitGuestJob(cluster);
-    const { hdfs, runJob } = cluster.client({ user: READER });
+    const { hdfs, runJob } = cluster.client({ user: USER });
     await runJob({ job: new BundledJob('your job', bundle), input: INPUT, output: OUTPUT });
     return await download(hdfs);
   } catch (error) {
     const down = cluster.hosts.filter((host) => !cluster.isUp(host));
     const hint =
       down.length > 0
-        ? `\nDown by then: ${down.join(', ')}. Go back in time, and restart sooner.`
+        ? `\nThese hosts were down: ${down.join(', ')}. Go back in time, and restart sooner.`
         : '';
     return { error: messageOf(error).slice(0, 4800) + hint };
   }
 }
 
 async function upload(cluster: SimulatedCluster, text: string): Promise<void> {
-  const cut = cutOf(text);
+  const layout = layoutOf(text);
   const bytes = utf8(text);
-  const file = await cluster.client({ user: READER, conf: writerConf(cut) }).hdfs.create(INPUT);
-  for (let offset = 0; offset < bytes.length; offset += cut.packetBytes) {
-    await file.write(bytes.subarray(offset, offset + cut.packetBytes));
-    await cluster.sleep(offset % cut.blockBytes === 0 ? OPENING_MS : PACKET_GAP_MS);
+  const file = await cluster.client({ user: USER, conf: writerConf(layout) }).hdfs.create(INPUT);
+  for (let offset = 0; offset < bytes.length; offset += layout.packetBytes) {
+    await file.write(bytes.subarray(offset, offset + layout.packetBytes));
+    await cluster.sleep(offset % layout.blockBytes === 0 ? OPENING_MS : PACKET_GAP_MS);
   }
   await file.close();
 }
 
-/** Resolves once a job that only keeps map slots busy has a head start. */
+/** Submits a job that only keeps map slots busy, and resolves once its first map is assigned. */
 async function submitGuestJob(cluster: SimulatedCluster): Promise<void> {
   const job = defineJob({
     name: 'long job',

@@ -1,7 +1,7 @@
 import { unpack, type Message } from '@howdah/rpc';
 import type { Delivery } from '@howdah/simulator';
 
-/** What a frame was, as far as the stage cares. */
+/** What a frame carried, in as much detail as the playground draws. */
 export type Traffic =
   | { readonly kind: 'call' }
   | { readonly kind: 'ack'; readonly block: number }
@@ -23,7 +23,7 @@ interface Body {
 type Header = Message & { readonly bulk?: readonly string[]; readonly body?: Body };
 
 /** One connection. */
-interface Line {
+interface ConnectionState {
   /** The streams that were opened on it, by number. */
   readonly streams: Map<number, { readonly method: string; readonly request: Body }>;
   /** For each direction, a message that still waits for some of its large arrays. */
@@ -33,24 +33,24 @@ interface Line {
 const STREAM = /\.(writeBlock|readBlock|mapOutput)$/;
 
 /** Reads the frames of the simulated network, as a packet sniffer would. */
-export class Wiretap {
-  private readonly lines = new Map<symbol, Line>();
+export class FrameDecoder {
+  private readonly connections = new Map<symbol, ConnectionState>();
 
   /** What a frame completes, if anything worth drawing. Give it every frame, in order. */
   read(delivery: Delivery): Traffic | undefined {
-    const line = this.lines.get(delivery.connection) ?? {
+    const connection = this.connections.get(delivery.connection) ?? {
       streams: new Map(),
       unfinished: new Map(),
     };
-    this.lines.set(delivery.connection, line);
-    const message = assemble(line, delivery);
+    this.connections.set(delivery.connection, connection);
+    const message = assemble(connection, delivery);
     if (message?.kind === 'open') {
       const method = STREAM.exec(message.method)?.[1];
-      if (method) line.streams.set(message.id, { method, request: message.body! });
+      if (method) connection.streams.set(message.id, { method, request: message.body! });
       return { kind: 'call' };
     }
     if (message?.kind !== 'item') return undefined;
-    const stream = line.streams.get(message.id);
+    const stream = connection.streams.get(message.id);
     if (!stream) return { kind: 'call' };
 
     const { method, request } = stream;
@@ -58,7 +58,7 @@ export class Wiretap {
       return { kind: 'partition', map: request.attempt, partition: request.partition };
     }
     const { offset, data } = message.body!;
-    // An empty packet only closes its block, and an ack with no offset is word of a failure.
+    // An empty packet only closes its block, and an ack with no offset reports a failure.
     if (offset === undefined || data?.length === 0) return { kind: 'call' };
     if (!data) return { kind: 'ack', block: request.order.id };
     const end = offset + data.length;
@@ -69,7 +69,10 @@ export class Wiretap {
 }
 
 /** The message that this frame is the last of. */
-function assemble({ unfinished }: Line, { isFromCaller, frame }: Delivery): Header | undefined {
+function assemble(
+  { unfinished }: ConnectionState,
+  { isFromCaller, frame }: Delivery,
+): Header | undefined {
   let message = unfinished.get(isFromCaller);
   if (message) {
     Object.assign(message.header.body!, { [message.missing.shift()!]: frame });

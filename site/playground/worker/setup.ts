@@ -5,14 +5,14 @@ import { fifo } from '@howdah/scheduler-fifo';
 import type { ScenarioOptions } from '@howdah/simulator';
 import { NODES, RACKS, sizeOf, type Scenario } from '../scenario.js';
 
-/** Who submits the reader's job. */
-export const READER = 'you';
+/** Who submits the user's job. */
+export const USER = 'you';
 /** Who submits the other one. */
 export const GUEST = 'guest';
 /** Where the text goes. */
-export const INPUT = `/user/${READER}/text.txt`;
+export const INPUT = `/user/${USER}/text.txt`;
 /** Where the job's output goes. */
-export const OUTPUT = `/user/${READER}/output`;
+export const OUTPUT = `/user/${USER}/output`;
 
 const BLOCKS = 4;
 const PACKETS_PER_BLOCK = 4;
@@ -30,18 +30,18 @@ const SCHEDULERS: Record<Scenario['scheduler'], SchedulerFactory> = {
     }),
 };
 
-/** How a text is cut up. Blocks grow with the text, so that any text makes a run of one length. */
-export interface Cut {
-  /** The size of the text. */
+/**
+ * How a text is split into blocks and packets. They grow with the text, so every run has the same
+ * length.
+ */
+export interface TextLayout {
   readonly sizeBytes: number;
-  /** The size of a packet. */
   readonly packetBytes: number;
-  /** The size of a block. */
   readonly blockBytes: number;
 }
 
-/** How `text` is cut up. */
-export function cutOf(text: string): Cut {
+/** The sizes that split `text` into four blocks of four packets, or fewer if it is very short. */
+export function layoutOf(text: string): TextLayout {
   const sizeBytes = sizeOf(text);
   const chunks = Math.ceil(sizeBytes / (BLOCKS * PACKETS_PER_BLOCK * CHUNK_BYTES));
   const packetBytes = Math.max(1, chunks) * CHUNK_BYTES;
@@ -49,7 +49,7 @@ export function cutOf(text: string): Cut {
 }
 
 /** The configuration of the client that writes the text. */
-export function writerConf({ packetBytes, blockBytes }: Cut): Configuration {
+export function writerConf({ packetBytes, blockBytes }: TextLayout): Configuration {
   return {
     'dfs.block.size': String(blockBytes),
     'dfs.write.packet.size': String(packetBytes),

@@ -4,7 +4,7 @@ export function seconds(timeMs: number): string {
 }
 
 /** The class that gives a reducer's colour to its partitions and its output. Without one, a block's. */
-export function hueOf(partition: number | undefined): string {
+export function colorClassOf(partition: number | undefined): string {
   return partition === undefined ? 'hue-block' : `hue-${partition % 4}`;
 }
 

@@ -1,57 +1,47 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Film, Scene } from '../film.js';
-import { NODES, RACKS, type DaemonHost } from '../scenario.js';
-import { ClientCard, JobTrackerCard, NameNodeCard, NodeCard } from './cards.js';
-import { measureSpots, Traffic, type Spots } from './traffic.js';
+import type { Recording, Snapshot } from '../recording.js';
+import { NODES, RACKS } from '../scenario.js';
+import { ClientCard, JobTrackerCard, NameNodeCard, NodeCard, type FaultRequest } from './cards.js';
+import { measureAnchors, Traffic, type Anchors } from './traffic.js';
 
-/** A fault that has no time yet. */
-export interface Mischief {
-  /** What to do. */
-  readonly action: 'kill' | 'restart' | 'corrupt';
-  /** Where. */
-  readonly host: DaemonHost;
-  /** The replica to corrupt. */
-  readonly block?: string;
-}
-
-const IDLE: Scene = {
+const IDLE: Snapshot = {
   atMs: 0,
   phase: 'write',
   down: [],
   nodes: Object.fromEntries(
     NODES.map((host) => [host, { replicas: [], outputs: [], isDead: false }]),
-  ) as unknown as Scene['nodes'],
+  ) as unknown as Snapshot['nodes'],
   upload: { sent: 0, all: 0 },
   pipeline: [],
   blocks: [],
   jobs: [],
 };
 
-/** The cluster at one moment: a card for each host, and over them whatever is on the network. */
-export function Stage(props: {
-  readonly film?: Film;
-  readonly scene?: Scene;
+/** The cluster at one moment: a card for each host, and the messages in transit on top. */
+export function ClusterView(props: {
+  readonly recording?: Recording;
+  readonly snapshot?: Snapshot;
   readonly timeMs: number;
-  readonly onMischief: (mischief: Mischief) => void;
+  readonly onFault: (request: FaultRequest) => void;
 }): JSX.Element {
-  const { film, scene = IDLE, timeMs } = props;
+  const { recording, snapshot = IDLE, timeMs } = props;
   const root = useRef<HTMLElement>(null);
-  const [spots, setSpots] = useState<Spots>(new Map());
+  const [anchors, setAnchors] = useState<Anchors>(new Map());
   useLayoutEffect(() => {
-    const measure = (): void => setSpots(measureSpots(root.current!));
+    const measure = (): void => setAnchors(measureAnchors(root.current!));
     measure();
     addEventListener('resize', measure);
     return () => removeEventListener('resize', measure);
-  }, [scene]);
+  }, [snapshot]);
 
-  // The cards are drawn only when the scene changes, but a click must take the time of its own frame.
+  // The cards are drawn only when the snapshot changes, but a click must take the time of its own frame.
   const latest = useRef(props);
   latest.current = props;
   const cards = useMemo(() => {
     const shared = {
-      scene,
-      onMischief: (mischief: Mischief) => latest.current.onMischief(mischief),
+      snapshot,
+      onFault: (request: FaultRequest) => latest.current.onFault(request),
     };
     return (
       <>
@@ -72,12 +62,16 @@ export function Stage(props: {
         </div>
       </>
     );
-  }, [scene]);
+  }, [snapshot]);
 
   return (
-    <section class="stage" aria-label="The cluster" ref={root}>
+    <section class="cluster-view" aria-label="The cluster" ref={root}>
       {cards}
-      <Traffic flights={film?.flights ?? []} pipeline={scene.pipeline} {...{ timeMs, spots }} />
+      <Traffic
+        transfers={recording?.transfers ?? []}
+        pipeline={snapshot.pipeline}
+        {...{ timeMs, anchors }}
+      />
       <ul class="legend" aria-label="Legend">
         <li>
           <i class="key-packet hue-block" /> packet

@@ -1,0 +1,179 @@
+import type { HowdahEvent } from '@howdah/contracts';
+import type { Delivery, SimulatedCluster } from '@howdah/simulator';
+import {
+  HOSTS,
+  type Recording,
+  type Transfer,
+  type Note,
+  type Phase,
+  type Snapshot,
+  type Anchor,
+} from '../recording.js';
+import { DAEMON_HOSTS, NODES } from '../scenario.js';
+import { Blocks } from './blocks.js';
+import { Narrator, type Line } from './narrator.js';
+import { INPUT, type TextLayout } from './setup.js';
+import { Tasks } from './tasks.js';
+import { FrameDecoder, type Traffic } from './frame-decoder.js';
+
+/** Records what a cluster's daemons report and what its network carries. It changes nothing. */
+export class Recorder {
+  private readonly tasks = new Tasks();
+  private readonly narrator: Narrator;
+  private readonly decoder = new FrameDecoder();
+  private readonly snapshots: Snapshot[] = [];
+  private readonly transfers: Transfer[] = [];
+  private readonly notes: Note[] = [];
+  private startMs = Infinity;
+  private latestSnapshot = '';
+
+  readonly blocks: Blocks;
+
+  /** Make it before the cluster starts, so that it sees each connection from its first frame. */
+  constructor(
+    private readonly cluster: SimulatedCluster,
+    layout: TextLayout,
+  ) {
+    this.blocks = new Blocks(layout);
+    this.narrator = new Narrator(layout, this.blocks, this.tasks);
+    cluster.sim.network.deliveries$.subscribe((delivery) => {
+      const traffic = this.decoder.read(delivery);
+      if (traffic && delivery.sentMs >= this.startMs) this.addTransfer(delivery, traffic);
+    });
+  }
+
+  /** The time in the recording, to the microsecond. */
+  get nowMs(): number {
+    return this.timeOf(this.cluster.elapsedMs);
+  }
+
+  /** When the latest note was made. */
+  get latestNoteMs(): number {
+    return this.notes.at(-1)!.atMs;
+  }
+
+  /** How many entries the longest list of the recording has. */
+  get entries(): number {
+    return Math.max(this.snapshots.length, this.transfers.length, this.notes.length);
+  }
+
+  get hasRunningJob(): boolean {
+    return [...this.tasks.jobs.values()].some(({ isOver }) => !isOver);
+  }
+
+  /** Starts the recording. Its times count from now. */
+  start(): void {
+    this.startMs = this.cluster.elapsedMs;
+    this.cluster.events$.subscribe((event) => this.apply(event));
+    this.note(this.narrator.opening());
+  }
+
+  /** Adds to the narration. */
+  note(line: Line): void {
+    this.notes.push({ atMs: this.nowMs, ...line });
+    this.takeSnapshot();
+  }
+
+  startPhase(phase: Phase): void {
+    this.tasks.phase = phase;
+    this.takeSnapshot();
+  }
+
+  /** All that was recorded up to `lengthMs`. */
+  finishAt(lengthMs: number): Pick<Recording, 'lengthMs' | 'snapshots' | 'transfers' | 'notes'> {
+    const { snapshots, notes } = this;
+    return {
+      lengthMs,
+      snapshots,
+      notes,
+      transfers: this.transfers.filter(({ arrivedMs }) => arrivedMs <= lengthMs),
+    };
+  }
+
+  private apply(event: HowdahEvent): void {
+    this.blocks.apply(event);
+    this.tasks.apply(event);
+    if (event.type === 'file.closed' && event.path === INPUT) this.tasks.phase = 'submit';
+    const line = this.narrator.describe(event);
+    if (line) this.note(line);
+    else this.takeSnapshot();
+  }
+
+  private addTransfer({ from, to, sentMs }: Delivery, traffic: Traffic): void {
+    if (!isShownHost(from) || !isShownHost(to)) return;
+    const route = {
+      from: { host: from },
+      to: { host: to },
+      sentMs: this.timeOf(sentMs),
+      arrivedMs: this.nowMs,
+    };
+    const payload = this.payloadOf(traffic, from, to);
+    if (payload || from !== to) this.transfers.push({ kind: 'call', ...route, ...payload });
+  }
+
+  /** The fields that distinguish a transfer of data from a plain call. */
+  private payloadOf(
+    traffic: Traffic,
+    from: Anchor['host'],
+    to: Anchor['host'],
+  ): Partial<Transfer> | undefined {
+    if (traffic.kind === 'call') return undefined;
+    if (traffic.kind === 'partition') {
+      const label = this.tasks.get(traffic.map)?.label;
+      const { partition } = traffic;
+      return {
+        kind: 'partition',
+        from: { host: from, part: `${label}out` },
+        to: { host: to, part: 'reduce' },
+        label,
+        partition,
+      };
+    }
+    const block = this.blocks.get(traffic.block);
+    if (!block) return undefined;
+    const { label, partition } = block;
+    const replicaOn = (host: Anchor['host']): Anchor => ({ host, part: label });
+    const payload = {
+      kind: traffic.kind,
+      from: replicaOn(from),
+      to: replicaOn(to),
+      label,
+      partition,
+    };
+    if (traffic.kind === 'ack') return from === to ? undefined : payload;
+    const isStored = block.replicas.get(to)?.state === 'writing';
+    this.blocks.recordArrival(block, to, traffic.end);
+    this.takeSnapshot();
+    if (traffic.kind === 'read' && !isStored) return { ...payload, to: { host: to, part: 'map' } };
+    return from === to ? { ...payload, from: { host: from, part: 'reduce' } } : payload;
+  }
+
+  /** Adds a snapshot, if anything that is shown has changed. */
+  private takeSnapshot(): void {
+    const { blocks, tasks, cluster, snapshots, nowMs } = this;
+    const nodes = NODES.map((host) => [
+      host,
+      { replicas: blocks.on(host), isDead: blocks.dead.has(host), ...tasks.on(host) },
+    ]);
+    const snapshot = {
+      phase: tasks.phase,
+      down: DAEMON_HOSTS.filter((host) => !cluster.isUp(host)),
+      nodes: Object.fromEntries(nodes) as Snapshot['nodes'],
+      jobs: tasks.summary(),
+      ...blocks.summary(),
+    };
+    const json = JSON.stringify(snapshot);
+    if (json === this.latestSnapshot) return;
+    this.latestSnapshot = json;
+    if (snapshots.at(-1)?.atMs === nowMs) snapshots.pop();
+    snapshots.push({ atMs: nowMs, ...snapshot });
+  }
+
+  private timeOf(elapsedMs: number): number {
+    return Math.round((elapsedMs - this.startMs) * 1000) / 1000;
+  }
+}
+
+function isShownHost(host: string): host is Anchor['host'] {
+  return (HOSTS as readonly string[]).includes(host);
+}
