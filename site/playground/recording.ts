@@ -12,9 +12,9 @@ export const MAX_ENTRIES = 40_000;
 /** The most output that is shown, in characters and in files. */
 export const MAX_OUTPUT = { length: 500_000, files: 100 };
 
-/** The tabs of a run, in order. */
+/** The phases of a run, in order. */
 export const PHASES = ['write', 'submit', 'map', 'shuffle', 'reduce', 'done'] as const;
-/** The hosts on the cluster view. */
+/** The hosts that the page draws. */
 export const HOSTS = ['client', ...DAEMON_HOSTS] as const;
 
 const listUpTo = <T extends z.ZodMiniType>(most: number, item: T): z.ZodMiniArray<T> =>

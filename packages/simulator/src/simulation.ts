@@ -10,7 +10,6 @@ import { seededRandom, type SeededRandom } from './random.js';
 
 /** The hardware of a {@link Simulation}. */
 export interface SimulationOptions {
-  /** How fast the network is. */
   readonly network?: NetworkOptions;
   /** How large and fast each disk is, unless it is given options of its own. */
   readonly disk?: DiskOptions;

@@ -164,7 +164,7 @@ describe('running the clock', () => {
     await expect(clock.runFor(1)).rejects.toMatchObject(stuck(/Livelock/));
   });
 
-  test('throws what a timer threw, and can go on', async () => {
+  test('throws what a timer threw, and can continue', async () => {
     const clock = new VirtualClock();
     clock.schedule(() => JSON.parse('{'), 1);
     await expect(clock.runFor(5)).rejects.toThrow(SyntaxError);

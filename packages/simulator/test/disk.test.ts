@@ -39,10 +39,10 @@ describe('a crash', () => {
 
   test.each(['crash', 'losePower'])(
     'by %s drops, keeps, tears or zeroes what was not synced',
-    async (verb) => {
+    async (faultMethod) => {
       expect(
         await outcomes(
-          unsyncedTail((host) => host[verb]()),
+          unsyncedTail((host) => host[faultMethod]()),
           150,
         ),
       ).toEqual(['a=old', 'a=old00', 'a=oldX', 'a=oldX0', 'a=oldXY']);

@@ -6,7 +6,7 @@ import { connect, drain, outcomes, upTo, watch } from './support.js';
 
 const refused = (reason) => ({ type: 'rpc.refused', reason }) as const;
 
-describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
+describe.each(['kill', 'crash', 'losePower'])('after %s', (faultMethod) => {
   test('nothing of the old incarnation runs again, even once the host is back', async () => {
     const sim = new Simulation(1);
     const { near, far, address } = await connect(sim);
@@ -28,7 +28,7 @@ describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
       ].map(watch);
     };
     const pending = useEverything();
-    host[verb]();
+    host[faultMethod]();
     host.environment();
     const later = [...useEverything(), watch(file.close()), watch(storage.close())];
     reporter(environment, 'ghost')(refused('Boo.'));
@@ -43,7 +43,7 @@ describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
     const sim = new Simulation(1);
     const { address } = await connect(sim);
     const host = sim.host('b');
-    host[verb]();
+    host[faultMethod]();
     expect(host.isUp).toBe(false);
     const { transport } = host.environment();
     expect(host.isUp).toBe(true);
@@ -59,12 +59,12 @@ describe.each(['kill', 'crash', 'losePower'])('after %s', (verb) => {
       const { near, far } = await connect(sim);
       const read = drain(far);
       for (const n of upTo(3)) void near.send(Uint8Array.of(n));
-      sim.host('a')[verb]();
+      sim.host('a')[faultMethod]();
       await sim.runFor(100);
       return `${read.frames.join('')} ${read.hasEnded}`;
     }, 30);
     expect(arrived).toEqual(
-      ['', '0', '01', '012'].map((frames) => `${frames} ${verb !== 'losePower'}`),
+      ['', '0', '01', '012'].map((frames) => `${frames} ${faultMethod !== 'losePower'}`),
     );
   });
 });
@@ -102,9 +102,9 @@ test("a crash leaves other hosts' timers alone, and may follow from an event", a
       reporter(environment, name)(refused(`${name}${n}`)),
     );
   }
-  const heard = [];
+  const received = [];
   sim.events$.subscribe((event) => event.reason === 'a1' && sim.host('a').crash());
-  sim.events$.subscribe((event) => heard.push(event));
+  sim.events$.subscribe((event) => received.push(event));
   await sim.runFor(30);
   expect(sim.events.map((event) => event.reason ?? event.fault)).toEqual([
     'a0',
@@ -114,7 +114,7 @@ test("a crash leaves other hosts' timers alone, and may follow from an event", a
     'b1',
     'b2',
   ]);
-  expect(heard).toEqual(sim.events);
+  expect(received).toEqual(sim.events);
 });
 
 test('each process has its own randomness, and each name one disk', () => {

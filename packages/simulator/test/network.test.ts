@@ -101,17 +101,21 @@ describe('a cut', () => {
 
   test.each(['afterFrames', 'afterBytes'])(
     'can be timed with %s, which counts one route and acts once',
-    async (verb) => {
+    async (faultMethod) => {
       const sim = new Simulation(1);
       const [chosen, beside] = [await connect(sim), await connect(sim, 'c', 'b')];
       const read = drain(chosen.far);
       let acts = 0;
-      sim.network[verb](verb === 'afterFrames' ? 3 : 25, { from: 'a', to: 'b' }, () => {
-        acts++;
-        sim.network.cut('a', 'b');
-      });
-      sim.network[verb](1, {}, () => acts++).unsubscribe();
-      sim.network[verb](1, { address: 'b:1' }, () => acts++);
+      sim.network[faultMethod](
+        faultMethod === 'afterFrames' ? 3 : 25,
+        { from: 'a', to: 'b' },
+        () => {
+          acts++;
+          sim.network.cut('a', 'b');
+        },
+      );
+      sim.network[faultMethod](1, {}, () => acts++).unsubscribe();
+      sim.network[faultMethod](1, { address: 'b:1' }, () => acts++);
       for (const end of [beside.near, chosen.far, chosen.near]) {
         for (const n of upTo(9)) void end.send(new Uint8Array(10).fill(n));
       }

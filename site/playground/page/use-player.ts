@@ -15,7 +15,7 @@ export interface Player {
   readonly pace?: Pace;
   /** Why there is no recording. */
   readonly error?: string;
-  /** Whether a worker is running. Meanwhile time stands still. */
+  /** Whether a worker is running. Meanwhile time does not advance. */
   readonly isRecording: boolean;
   readonly isPlaying: boolean;
   /** The virtual time that is shown. */

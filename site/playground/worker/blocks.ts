@@ -4,7 +4,7 @@ import { INPUT, OUTPUT, type TextLayout } from './setup.js';
 
 /** A block of the text or of the output. A job's own files are not shown. */
 export interface Block {
-  /** Its number at the NameNode. */
+  /** The number in `blk_<number>`. */
   readonly id: number;
   /** `B0` and up for the text; `P0` and up for the output's parts. */
   readonly label: string;
@@ -12,7 +12,7 @@ export interface Block {
   readonly partition?: number;
   /** Its size, as far as that is known. */
   sizeBytes: number;
-  /** Its replicas, by host. */
+  /** By host. */
   readonly replicas: Map<string, Replica>;
 }
 

@@ -22,7 +22,7 @@ interface Body {
 /** A message as it is sent: its large arrays are named here, and follow as frames of their own. */
 type Header = Message & { readonly bulk?: readonly string[]; readonly body?: Body };
 
-/** One connection. */
+/** What the decoder remembers of one connection's earlier frames. */
 interface ConnectionState {
   /** The streams that were opened on it, by number. */
   readonly streams: Map<number, { readonly method: string; readonly request: Body }>;

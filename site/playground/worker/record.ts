@@ -9,11 +9,11 @@ import { noteOf, type Line } from './narrator.js';
 import { clusterOptions, layoutOf } from './setup.js';
 import { makeHomes, runWorkload } from './workload.js';
 
-/** How long after the last fault a run may go on. */
+/** How long after the last fault a run may continue. */
 const MAX_RUN_MS = 120_000;
 /** A run is over once there has been no note for this long, and nothing is left to repair. */
 const QUIET_MS = 3500;
-/** How long a recording goes on after its last note. */
+/** How long a recording continues after its last note. */
 const TAIL_MS = 300;
 const STEP_MS = 250;
 

@@ -47,7 +47,6 @@ export class Recorder {
     return this.timeOf(this.cluster.elapsedMs);
   }
 
-  /** When the latest note was made. */
   get latestNoteMs(): number {
     return this.notes.at(-1)!.atMs;
   }
@@ -68,7 +67,6 @@ export class Recorder {
     this.note(this.narrator.opening());
   }
 
-  /** Adds to the narration. */
   note(line: Line): void {
     this.notes.push({ atMs: this.nowMs, ...line });
     this.takeSnapshot();

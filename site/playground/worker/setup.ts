@@ -7,11 +7,11 @@ import { NODES, RACKS, sizeOf, type Scenario } from '../scenario.js';
 
 /** Who submits the user's job. */
 export const USER = 'you';
-/** Who submits the other one. */
+/** Who submits the competing job. */
 export const GUEST = 'guest';
-/** Where the text goes. */
+/** The text's path in HDFS. */
 export const INPUT = `/user/${USER}/text.txt`;
-/** Where the job's output goes. */
+/** The job's output folder in HDFS. */
 export const OUTPUT = `/user/${USER}/output`;
 
 const BLOCKS = 4;

@@ -11,7 +11,7 @@ import { GUEST } from './setup.js';
 
 /** A job that was submitted. */
 export interface Job {
-  /** Whether it is the other user's. */
+  /** Whether the guest submitted it. */
   readonly isGuest: boolean;
   readonly tasks: Readonly<Record<TaskType, number>>;
   readonly submittedMs: number;
@@ -23,7 +23,6 @@ export interface Job {
 export interface Attempt {
   readonly job: Job;
   readonly type: TaskType;
-  /** Its task's number. */
   readonly number: number;
   /** Such as `M0` or `R2`. */
   readonly label: string;
@@ -42,7 +41,7 @@ export interface Attempt {
 export class Tasks {
   private readonly attempts = new Map<string, Attempt>();
 
-  /** The jobs, by id. */
+  /** By job id. */
   readonly jobs = new Map<string, Job>();
   /** How far the user's job has come. */
   phase: Phase = 'write';

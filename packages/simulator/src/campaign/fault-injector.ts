@@ -138,8 +138,8 @@ export class FaultInjector {
     }
   }
 
-  private outage(hosts: readonly string[], verb: 'kill' | 'crash' | 'losePower'): Undo {
-    for (const host of hosts) this.cluster.sim.host(host)[verb]();
+  private outage(hosts: readonly string[], method: 'kill' | 'crash' | 'losePower'): Undo {
+    for (const host of hosts) this.cluster.sim.host(host)[method]();
     return () => this.restartIfDown(hosts);
   }
 

@@ -26,7 +26,7 @@ import { Writer } from './workload/writer.js';
 
 /** After this time, a new fault is injected only while another is still active. */
 const FAULT_WINDOW_MS = 30_000;
-/** How long the work may go on after the last fault. */
+/** How long the work may continue after the last fault. */
 const WORK_LIMIT_MS = 600_000;
 /** Enough for the slowest plan, which waits for a lease's hard limit at every step. */
 const RUN_LIMIT_MS = 12 * 3_600_000;

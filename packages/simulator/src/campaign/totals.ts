@@ -4,7 +4,6 @@ import { countPaths, RECOVERY_PATHS } from './recovery-paths.js';
 /** What a campaign keeps of one run. It is plain data, so it can pass between threads. */
 export interface RunSummary extends Omit<RunResult, 'events'> {
   readonly seed: number;
-  /** How many events it had. */
   readonly events: number;
   /** How often it took each of the {@link RECOVERY_PATHS}. */
   readonly paths: readonly number[];

@@ -13,7 +13,7 @@ const DEFAULT_LIMIT_MS = 3_600_000;
 const MAX_EVENTS_PER_INSTANT = 1_000_000;
 
 /**
- * A `Clock` that stands still until it is run, and then jumps from one timer to the next. An hour
+ * A `Clock` that advances only when it is run, and then jumps from one timer to the next. An hour
  * of heartbeats therefore takes milliseconds.
  *
  * ```text
@@ -74,7 +74,7 @@ export class VirtualClock implements Clock {
     };
   }
 
-  /** Fires the next timer, and tells whether there was one. */
+  /** Fires the next timer, and returns whether there was one. */
   async step(): Promise<boolean> {
     let checks = 0;
     return this.fireUntil(() => checks++ > 0, Infinity);
@@ -145,7 +145,7 @@ export class VirtualClock implements Clock {
     if (timeUs > this.timeline.nowUs) this.eventsThisInstant = 0;
     this.timeline.nowUs = timeUs;
     if (++this.eventsThisInstant > MAX_EVENTS_PER_INSTANT) {
-      const problem = 'Livelock: timers keep setting timers with no delay, so time stands still.';
+      const problem = 'Livelock: timers keep setting timers with no delay, so time cannot advance.';
       throw new HowdahError('SIMULATION_STUCK', problem);
     }
   }

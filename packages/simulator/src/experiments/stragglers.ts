@@ -9,7 +9,7 @@ const HEARTBEAT_MS = 10_000;
 const SLOW_NODES = 5;
 const SLOWDOWNS = [1, 2, 4, 8] as const;
 
-/** One run of the job. */
+/** The measurements from one run of the straggler experiment's job. */
 export interface StragglerRun {
   /** The time from submission to success. */
   readonly jobSeconds: number;

@@ -8,9 +8,8 @@ export interface Plan {
   readonly seed: number;
   readonly nodes: number;
   readonly racks: number;
-  /** How many disks the NameNode has. */
   readonly nameDirectories: number;
-  /** Each TaskTracker's slots. */
+  /** The number of slots on each TaskTracker. */
   readonly slots: Readonly<Record<TaskType, number>>;
   readonly scheduler: 'fifo' | 'fair' | 'capacity';
   readonly conf: Configuration;

@@ -122,7 +122,7 @@ export class Jobs {
     if (latest) this.cluster.jobs.killAttempt(latest.attempt).catch(() => undefined);
   }
 
-  /** The same for the latest job. */
+  /** Asks for the latest job to be killed, and records whether the JobTracker confirms it. */
   killJob(): void {
     const job = this.cluster.eventsOf('job.submitted').at(-1)?.job;
     if (!job || this.kills.has(job)) return;

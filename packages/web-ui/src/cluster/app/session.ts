@@ -5,13 +5,13 @@ import { onStoredElsewhere, store, stored, type SignedIn } from './session-stora
 const SIGN_OUT_FAILED =
   'This browser has forgotten its key, but the cluster did not answer. The key expires when the daemon stops, or within a day.';
 
-/** Who is signed in, or why nobody is. */
+/** Who is signed in, or why signing in failed. */
 export interface SessionState {
-  /** Absent while nobody is signed in. */
+  /** Absent while signed out. */
   readonly session?: SignedIn;
   /** Whether the answer to signing in or out is still to come. */
   readonly isPending?: boolean;
-  /** Why nobody is signed in, if somebody tried to be. */
+  /** Why the last sign-in or sign-out failed, or why the session ended. */
   readonly problem?: string;
 }
 

@@ -132,7 +132,7 @@ function placeOf({ host, rack }: TrackerInfo): HowdahEvent {
   return { type: 'tasktracker.joined', source: 'jobtracker', timeMs: 0, host, rack, ...slots };
 }
 
-/** The events that a record stands for. Records survive a JobTracker's restart, and events do not. */
+/** Rebuilds an attempt's events from its record. Records survive a JobTracker's restart, and events do not. */
 function eventsOf(record: AttemptRecord): HowdahEvent[] {
   const { attempt, host, locality, reason = '', state, startedMs, finishedMs } = record;
   const common = { source: 'jobtracker', attempt };

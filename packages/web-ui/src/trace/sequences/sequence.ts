@@ -52,15 +52,11 @@ export interface StepRange {
 /** A sequence that is being built, a step at a time. */
 export class SequenceBuilder {
   readonly steps: Step[] = [];
-  /** See {@link Sequence.weight}. */
   weight = 0;
   /** The section of the steps that are added next. */
   section?: string;
 
-  constructor(
-    /** See {@link Sequence.title}. */
-    readonly title: string,
-  ) {}
+  constructor(readonly title: string) {}
 
   /** Adds a message. */
   send(

@@ -12,7 +12,7 @@ const VIEWS = ['timeline', 'replicas', ...SEQUENCE_KINDS, 'events'] as const;
 
 /** What {@link TraceViewer} shows. */
 export interface TraceViewerProps extends Trace {
-  /** What the run is called. */
+  /** The page's heading. */
   readonly title: string;
 }
 

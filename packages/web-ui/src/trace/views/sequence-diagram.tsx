@@ -15,7 +15,6 @@ const HEAD_COLORS: Record<string, Color> = { DataNode: 'map', TaskTracker: 'map'
 
 /** What {@link SequenceDiagram} draws. */
 export interface SequenceDiagramProps {
-  /** One run of a protocol. */
   readonly sequence: Sequence;
   /** The steps to show. By default, all. */
   readonly range?: StepRange;

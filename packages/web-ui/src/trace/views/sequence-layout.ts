@@ -19,7 +19,7 @@ export interface Column {
   readonly lines: readonly string[];
   /** The width of its box. */
   readonly width: number;
-  /** Where its lifeline is. */
+  /** The x of its lifeline. */
   readonly x: number;
 }
 
@@ -30,9 +30,9 @@ export interface Row {
   readonly label: string;
   /** How much room that needs, with the step's number. */
   readonly width: number;
-  /** The lifeline that it leaves. */
+  /** The x of the sender's lifeline. */
   readonly fromX: number;
-  /** The lifeline that it reaches. */
+  /** The x of the receiver's lifeline. */
   readonly toX: number;
   /** The top of its row. */
   readonly y: number;
