@@ -5,12 +5,31 @@ import { workspace } from '../../../test/support/command.js';
 const seeds = Array.from({ length: 100 }, (_, i) => i + 1);
 const withJobs = String(seeds.find((seed) => planOf(seed).jobs.length > 0));
 
+/** Frequent paths that are recognised by the text of a reason, which a rewording would hide. */
+const MATCHED_BY_TEXT = [
+  'a NameNode restarts from its image and log',
+  'a writer that gives up leaves its synced bytes',
+  'a block with one replica left is copied',
+  'an excess replica is deleted',
+  'a returning node deletes a replica that no file has',
+  'the balancer moves a replica',
+  'a checkpoint replaces lost name directories',
+  'a tracker that was declared lost drops its work',
+  'a silent tracker is lost',
+  'a tracker that restarted is lost',
+  'map output that cannot be copied is made again',
+  'damaged map output is refused',
+  'a job starts over after a restart',
+];
+
 test('a short campaign is clean, and reaches most recovery paths (HDFS-6, MR-27)', async () => {
   const options = ['--runs', '120', '--timeout', '600', '--json'];
   const { code, stdout } = await workspace().howdah('sim', ...options);
   const { runs, failures, paths } = JSON.parse(stdout);
   expect({ code, runs, failures }).toEqual({ code: 0, runs: 120, failures: [] });
-  expect(paths.filter(({ times }) => times > 0).length / paths.length).toBeGreaterThan(0.8);
+  const reached = paths.filter(({ times }) => times > 0).map(({ name }) => name);
+  expect(reached.length / paths.length).toBeGreaterThan(0.8);
+  expect(reached).toEqual(expect.arrayContaining(MATCHED_BY_TEXT));
 }, 600_000);
 
 test('the report is the same on any number of threads', async () => {

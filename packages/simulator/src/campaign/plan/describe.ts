@@ -30,9 +30,9 @@ function describeEffect(fault: PlannedFault, host: string): string {
     case 'slow':
       return `${host} is ${fault.factor} times slower ${span}`;
     case 'disk-full':
-      return `a disk of ${host} has only ${fault.leaveBytes} bytes free ${span}`;
+      return `a disk of ${host} has ${fault.leaveBytes} bytes free ${span}`;
     case 'disk-error':
-      return `a disk of ${host} will fail ${fault.method} ${times(fault.times)}`;
+      return `a disk of ${host} will fail in ${fault.method} ${times(fault.times)}`;
     case 'bit-flip':
       return `a bit flips in the ${fault.file} file of a replica`;
     case 'bad-map-output':
