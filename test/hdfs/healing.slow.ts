@@ -1,4 +1,4 @@
-// Real daemons under default settings: no fault loses a byte, and the cluster heals unasked.
+// Real daemons under default settings: no fault loses a byte, and the cluster repairs itself.
 import { spawn } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -69,14 +69,14 @@ async function expectExact(path) {
   expect(await cat(path), path).toEqual({ code: 0, stderr: '', digest: closed.get(path) });
 }
 
-async function finders(id) {
+async function corruptionReasons(id) {
   const events = await cluster.events('namenode');
   const found = events.filter(({ type, block }) => type === 'replica.corrupt' && block === id);
   return found.map(({ reason }) => reason);
 }
 
 /** Whether exactly three disks have the block, each with the right bytes. */
-function isMended({ files }) {
+function isRepaired({ files }) {
   const stored = files.filter(({ file }) => existsSync(file));
   return stored.length === 3 && stored.every(({ file }) => readFileSync(file).equals(small));
 }
@@ -99,32 +99,28 @@ async function healing(annotate, sinceMs, check, lostHost?) {
   });
 }
 
-test(
-  'a flipped byte that a reader meets is passed over, and mended',
-  LONG,
-  async ({ annotate }) => {
-    const stored = await putSmall('/read');
-    closed.set('/read', digestOf(small));
-    // A reader picks its replica at random, and the scanner may come first.
-    let readAtMs;
-    while (!(await finders(stored.id)).some((reason) => reason.includes('a reader'))) {
-      if (isMended(stored)) flip(stored.files.find(({ file }) => existsSync(file)));
-      readAtMs = Date.now();
-      await expectExact('/read');
-    }
-    await healing(annotate, readAtMs, () => isMended(stored));
-  },
-);
+test('a flipped byte that a reader meets is skipped, and repaired', LONG, async ({ annotate }) => {
+  const stored = await putSmall('/read');
+  closed.set('/read', digestOf(small));
+  // A reader picks its replica at random, and the scanner may come first.
+  let readAtMs;
+  while (!(await corruptionReasons(stored.id)).some((reason) => reason.includes('a reader'))) {
+    if (isRepaired(stored)) flip(stored.files.find(({ file }) => existsSync(file)));
+    readAtMs = Date.now();
+    await expectExact('/read');
+  }
+  await healing(annotate, readAtMs, () => isRepaired(stored));
+});
 
 test(
-  'a flipped byte that nobody reads is found by the scanner, and mended',
+  'a flipped byte that nobody reads is found by the scanner, and repaired',
   LONG,
   async ({ annotate }) => {
     const stored = await putSmall('/unread');
     closed.set('/unread', digestOf(small));
     flip(stored.replicas[0]);
-    await healing(annotate, Date.now(), () => isMended(stored));
-    expect(await finders(stored.id)).toEqual(['its DataNode found damage']);
+    await healing(annotate, Date.now(), () => isRepaired(stored));
+    expect(await corruptionReasons(stored.id)).toEqual(['its DataNode found damage']);
     await expectExact('/unread');
   },
 );
@@ -152,7 +148,7 @@ test(
 );
 
 test(
-  'a put of 1 GiB outlives kill -9 of a DataNode in its pipeline',
+  'a put of 1 GiB survives kill -9 of a DataNode in its pipeline',
   LONG,
   async ({ annotate }) => {
     const putting = howdah('fs', '-put', '-', '/big');
@@ -171,8 +167,8 @@ test(
     const ofType = async (wanted) =>
       (await cluster.events('namenode')).filter(({ type }) => type === wanted);
     const { block, generation, targets } = (await ofType('block.allocated')).at(-1);
-    const victim = targets[1].host;
-    await cluster.kill('datanode', victim);
+    const killedHost = targets[1].host;
+    await cluster.kill('datanode', killedHost);
     const killedAtMs = Date.now();
     await feed(8.5 * 64, 1024);
     putting.child.stdin.end();
@@ -181,7 +177,7 @@ test(
 
     const committed = (await ofType('block.committed')).findLast((event) => event.block === block);
     expect(committed.generation).toBeGreaterThan(generation);
-    await healing(annotate, killedAtMs, () => true, victim);
+    await healing(annotate, killedAtMs, () => true, killedHost);
     await expectExact('/big');
   },
 );

@@ -1,33 +1,69 @@
 /**
- * HDFS: a NameNode that keeps the tree, DataNodes that keep the blocks, and a client. They do no
- * I/O of their own, so the same code runs as processes, in one process and in a simulation.
+ * HDFS: a NameNode that keeps the tree of files, DataNodes that keep their blocks, and a client. They
+ * do no I/O of their own, so the same code runs as processes, in one process and in a simulation.
+ *
+ * Begin with {@link startNameNode}, {@link startDataNode} and {@link connectHdfs}.
  *
  * @example
  * ```ts
- * const secret = createSecret('ann', environment.random);
- * const { address: nameNode } = await startNameNode(environment, { secret, storages: [memory()] });
- * const location = { host: 'node1', rack: '/rack1' };
- * const dataNode = await startDataNode(environment, { secret, storage: memory(), location, nameNode });
+ * import { connectHdfs, startDataNode, startNameNode } from '@howdah/hdfs-core';
+ * import { readAll } from '@howdah/io';
+ * import { memory } from '@howdah/storage-memory';
+ * import { systemEnvironment } from '@howdah/system';
+ * import { inproc } from '@howdah/transport-inproc';
+ *
+ * const environment = systemEnvironment({ transport: inproc() });
+ * const nameNode = await startNameNode(environment, { storages: [memory()] });
+ * const node1 = { location: { host: 'node1', rack: '/rack1' }, storage: memory() };
+ * const dataNode = await startDataNode(environment, { ...nameNode.connectOptions(), ...node1 });
  * await dataNode.ready;
  *
- * const hdfs = connectHdfs(environment, { nameNode, credentials: credentialsFor(secret) });
- * const file = await hdfs.create('/user/ann/hello.txt');
+ * const hdfs = connectHdfs(environment, nameNode.connectOptions());
+ * const file = await hdfs.create('/hello.txt');
  * await file.write(new TextEncoder().encode('Hello'));
  * await file.close();
- * await readAll(hdfs.read('/user/ann/hello.txt'));
+ * console.log(new TextDecoder().decode(await readAll(hdfs.read('/hello.txt')))); // Hello
+ * await Promise.all([hdfs.close(), dataNode.stop(), nameNode.stop()]);
  * ```
  *
+ * @see [HDFS](manual:hdfs)
  * @packageDocumentation
  */
-export type { HdfsAdmin } from './client/hdfs-admin.js';
-export * from './client/hdfs-client.js';
+
+// The daemons, and their settings.
+export { startNameNode, type NameNode, type NameNodeOptions } from './namenode/namenode.js';
+export { startDataNode, type DataNode, type DataNodeOptions } from './datanode/datanode.js';
+export {
+  startSecondaryNameNode,
+  type SecondaryNameNode,
+  type SecondaryNameNodeOptions,
+} from './secondary/secondary-namenode.js';
+export { hdfsSettings } from './settings.js';
+
+// The client, and what it returns.
+export {
+  connectHdfs,
+  HdfsClient,
+  type HdfsBlockLocation,
+  type HdfsClientOptions,
+  type HdfsCreateOptions,
+} from './client/hdfs-client.js';
 export type { HdfsWriter } from './client/hdfs-writer.js';
 export type { HdfsReadOptions } from './client/read-file.js';
-export { draftName, isDraft } from './common/drafts.js';
-export * from './datanode/datanode.js';
-export { filesOf as replicaFiles, ReplicaMeta } from './datanode/replica-meta.js';
-export * from './namenode/namenode.js';
-export { formatMode } from './namenode/namespace/caller.js';
+export type { Listing, ServerDefaults, SpaceReport } from './protocol/client-protocol.js';
+export type {
+  Access,
+  Block,
+  ContentSummary,
+  DataNodeRef,
+  HdfsStatus,
+  Layout,
+  Quota,
+  Usage,
+} from './protocol/types.js';
+
+// Administration.
+export type { HdfsAdmin } from './client/hdfs-admin.js';
 export type {
   BlockHealth,
   ClusterReport,
@@ -39,20 +75,23 @@ export type {
   SafeModeStatus,
   ServiceState,
 } from './protocol/admin-protocol.js';
-export type { Listing, ServerDefaults, SpaceReport } from './protocol/client-protocol.js';
 export {
-  blockName,
-  type Access,
-  type Block,
-  type ContentSummary,
-  type DataNodeRef,
-  type HdfsStatus,
-  type Layout,
-  type Quota,
-  type Usage,
-} from './protocol/types.js';
-export * from './secondary/secondary-namenode.js';
-export { hdfsSettings, type HdfsSettings } from './settings.js';
-export * from './tools/balancer.js';
-export * from './tools/fsck.js';
-export { expungeTrash, moveToTrash, trashRoot } from './tools/trash.js';
+  runBalancer,
+  type BalancerOptions,
+  type BalancerResult,
+  type BalancerRound,
+} from './tools/balancer.js';
+export {
+  fsck,
+  type BlockProblem,
+  type FsckEntry,
+  type FsckOptions,
+  type FsckSummary,
+} from './tools/fsck.js';
+export { expungeTrash, moveToTrash, trashRoot, type TrashClient } from './tools/trash.js';
+
+// Names and formats, for tools that upload files, print them or inspect a DataNode's disk.
+export { draftName } from './common/drafts.js';
+export { filesOf as replicaFiles, ReplicaMeta } from './datanode/replica-meta.js';
+export { formatMode } from './namenode/namespace/caller.js';
+export { blockName } from './protocol/types.js';

@@ -18,23 +18,17 @@ const groupMapping: SettingType<string> = {
   parse: (list) => (/^([^=;]+=[^=;]*(;|$))*$/.test(list) ? list : undefined),
 };
 
-const UNITS_MS: Readonly<Record<string, number>> = {
-  ms: 1,
-  s: 1000,
-  m: 60_000,
-  h: 3_600_000,
-  d: 86_400_000,
-};
+const UNITS_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+type Unit = keyof typeof UNITS_MS;
 
-/** A time in `unit`. Later Hadoop lets it name another, as `3s` does. */
+/** A time in `unit`. As in later Hadoop, the value may name another unit, such as `3s`. */
 function duration(unit: 's' | 'ms', type: SettingType<number>): SettingType<number> {
   return {
     expected: type.expected,
     parse(time) {
       const [, count, named] = /^(\d+)(ms|s|m|h|d)$/.exec(time) ?? [];
-      return type.parse(
-        named ? String((Number(count) * UNITS_MS[named]!) / UNITS_MS[unit]!) : time,
-      );
+      if (!named) return type.parse(time);
+      return type.parse(String((Number(count) * UNITS_MS[named as Unit]) / UNITS_MS[unit]));
     },
   };
 }
@@ -48,7 +42,10 @@ function setting<T>(
   return { keys, type, default: fallback, description };
 }
 
-/** Every configuration key that HDFS reads. */
+/**
+ * Every configuration key that HDFS reads, with its type and its default.
+ * @see [Configuration](manual:configuration#hdfs)
+ */
 export const hdfsSettings = {
   blockSizeBytes: setting(
     ['dfs.block.size', 'dfs.blocksize'],
@@ -102,7 +99,7 @@ export const hdfsSettings = {
     ['dfs.client.namenode.patience.ms'],
     integer(0),
     120_000,
-    'How many milliseconds a client keeps trying while the NameNode is away or starting.',
+    'How many milliseconds a client keeps trying while the NameNode is unreachable or starting.',
   ),
   heartbeatSeconds: setting(
     ['dfs.heartbeat.interval'],
@@ -144,13 +141,13 @@ export const hdfsSettings = {
     ['fs.checkpoint.size', 'dfs.namenode.checkpoint.size'],
     size(1),
     64 * MIB,
-    'The size of the edit log that brings a checkpoint forward.',
+    'The size of the edit log at which a checkpoint is made early.',
   ),
   checkpointPollSeconds: setting(
     ['dfs.namenode.checkpoint.check.period'],
     duration('s', integer(1, 86_400)),
     60,
-    'Seconds between the looks that the SecondaryNameNode takes at the edit log.',
+    "Seconds between the SecondaryNameNode's checks of the edit log's size.",
   ),
   copyRetrySeconds: setting(
     [
@@ -170,7 +167,7 @@ export const hdfsSettings = {
     ],
     integer(1),
     300,
-    'Seconds after which the NameNode gives up on a copy that it ordered.',
+    'Seconds after which the NameNode gives up on a copy that it requested.',
   ),
   maxCopies: setting(
     ['dfs.max-repl-streams', 'dfs.namenode.replication.max-streams'],
@@ -194,7 +191,7 @@ export const hdfsSettings = {
     ['dfs.datanode.scan.period.hours'],
     number(0.01),
     504,
-    'The most hours that the block scanner of an idle DataNode lets pass between rounds.',
+    'The most hours that the block scanner of an idle DataNode waits between rounds.',
   ),
   balancerBytesPerSecond: setting(
     ['dfs.balance.bandwidthPerSec', 'dfs.datanode.balance.bandwidthPerSec'],
@@ -218,7 +215,7 @@ export const hdfsSettings = {
     ['dfs.umaskmode', 'fs.permissions.umask-mode'],
     octal,
     0o022,
-    'The permissions that new files and directories go without.',
+    'The permission bits that are cleared on new files and directories.',
   ),
   checksPermissions: setting(
     ['dfs.permissions', 'dfs.permissions.enabled'],

@@ -37,15 +37,15 @@ describe('the edit log', () => {
     onHdfs({}, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.disk('master', 'name1').slow(100_000);
-      const impatient = cluster.client({ conf: { 'dfs.client.namenode.patience.ms': '0' } });
-      const deleting = codeOf(impatient.delete('/a'));
+      const withoutRetries = cluster.client({ conf: { 'dfs.client.namenode.patience.ms': '0' } });
+      const deleting = codeOf(withoutRetries.delete('/a'));
       await pause(100);
-      const looking = cluster.hdfs.status('/a');
+      const reading = cluster.hdfs.status('/a');
       await pause(1000);
       cluster.disk('master', 'name1').slow(1);
       await cluster.bounceNameNode();
       expect(await deleting).toBe('CONNECTION_LOST');
-      expect((await looking).sizeBytes).toBe(data.length);
+      expect((await reading).sizeBytes).toBe(data.length);
       await pause(2000);
       await cluster.expectStored('/a', data);
     }),
@@ -55,14 +55,14 @@ describe('the edit log', () => {
     'fills up half way': (disk) => disk.fill(30),
     'cannot sync': (disk) => disk.fail({ method: 'writer.sync' }),
   };
-  for (const [name, harm] of Object.entries(failures)) {
+  for (const [name, breakDisk] of Object.entries(failures)) {
     test(
-      `refuses an edit for good when its last disk ${name} (HDFS-3)`,
+      `refuses an edit permanently when its last disk ${name} (HDFS-3)`,
       onHdfs({ nodes: 0 }, async (cluster) => {
         const disk = cluster.disk('master', 'name1');
         await cluster.hdfs.mkdirs('/a');
         const before = disk.contents(logOn(disk));
-        harm(disk);
+        breakDisk(disk);
         expect((await failureOf(cluster.hdfs.mkdirs('/b'))).message).toMatch(/any name directory/);
         await cluster.daemons.get('master').failure;
         expect(disk.contents(logOn(disk))).toEqual(before);
@@ -120,7 +120,7 @@ describe('name directories', () => {
   );
 
   test(
-    'stand in for a damaged one only if they are as recent (HDFS-27)',
+    'replace a damaged one only if they are as recent (HDFS-27)',
     onHdfs(two, async (cluster) => {
       const [first, second] = cluster.nameDirs.map((name) => cluster.disk('master', name));
       for (const path of ['/a', '/b']) await cluster.hdfs.mkdirs(path);
@@ -294,7 +294,7 @@ describe('checkpoints', () => {
       .flatMap(({ step, reason }) => (step === 'saved' ? reason : []));
 
   test(
-    'come by size and by time, and empty the log',
+    'are made by size and by time, and empty the log',
     onHdfs(
       { nodes: 0, conf: { 'fs.checkpoint.size': '2k', 'fs.checkpoint.period': '300' } },
       async (cluster, pause) => {

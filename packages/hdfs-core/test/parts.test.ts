@@ -70,7 +70,7 @@ describe('a file of records', () => {
     }
   });
 
-  test('calls any flipped bit before the last record damage (HDFS-26)', async () => {
+  test('reports any flipped bit before the last record as damage (HDFS-26)', async () => {
     for (let bit = 0; bit < 8 * lastAt; bit++) {
       const bytes = Buffer.from(whole);
       bytes[bit >> 3] ^= 1 << (bit & 7);
@@ -87,7 +87,7 @@ describe('a file of records', () => {
   });
 });
 
-test('the scanner goes round 3 GB twice a minute, but rests once the node is idle', async () => {
+test('the scanner reads 3 GB twice a minute, but slows down once the node is idle', async () => {
   const sim = new Simulation(1);
   let rounds = 0;
   const store = {
@@ -111,7 +111,7 @@ test('the scanner goes round 3 GB twice a minute, but rests once the node is idl
   expect(await roundsIn(10)).toBe(20);
 });
 
-test("the scanner gives way while clients' packets pass", async () => {
+test('the scanner slows down while clients read or write', async () => {
   const sim = new Simulation(1);
   let scannedMib = 0;
   const store = {

@@ -19,7 +19,7 @@ async function users(cluster) {
 
 describe('permissions', () => {
   test(
-    'go by owner, then group, then everyone else (HDFS-31)',
+    'are checked for the owner, then group, then everyone else (HDFS-31)',
     onHdfs({ conf }, async (cluster) => {
       const [ann, bob, eve, root] = await users(cluster);
       await cluster.put('/user/ann/d/a', data, { mode: 0o750 }, ann);
@@ -72,7 +72,7 @@ describe('permissions', () => {
   );
 
   test(
-    'hold at a DataNode too, which wants a token from everyone but the owner (HDFS-31)',
+    'apply at a DataNode too, which needs a token from everyone but the owner (HDFS-31)',
     onHdfs({ conf }, async (cluster) => {
       await cluster.put('/secret', data, { mode: 0o600 });
       const [{ replicas, id, generation, sizeBytes }] = await cluster.blocksOf('/secret');
@@ -106,7 +106,7 @@ describe('permissions', () => {
 
 describe('quotas', () => {
   test(
-    'on names count the directory itself, and hold against a rename (HDFS-32)',
+    'on names count the directory itself, and limit a rename too (HDFS-32)',
     onHdfs({ nodes: 0 }, async ({ hdfs }) => {
       await hdfs.mkdirs('/q');
       await hdfs.mkdirs('/out/side');
@@ -201,7 +201,7 @@ describe('the namespace', () => {
 
 describe('the trash', () => {
   test(
-    'takes what is removed, under a free name, until the emptier comes',
+    'takes what is removed, under a free name, until the emptier runs',
     onHdfs({ conf: { ...conf, 'fs.trash.interval': '1' } }, async (cluster, pause) => {
       const [ann] = await users(cluster);
       const remove = async (path) => {

@@ -8,7 +8,7 @@ const versionOf = async ({ hdfs }, path = '/a') => (await hdfs.status(path)).ver
 
 describe("a file's version", () => {
   test(
-    'outlasts all that leaves its bytes alone',
+    'stays the same while its bytes do',
     onHdfs(SMALL, async (cluster, pause) => {
       const { hdfs } = cluster;
       await cluster.put('/a', OLD);

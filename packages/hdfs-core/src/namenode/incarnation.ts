@@ -1,8 +1,9 @@
-import { HowdahError, readSettings, reporter, type Environment } from '@howdah/contracts';
+import { HowdahError, readSettings, reporter, required, type Environment } from '@howdah/contracts';
 import type { ClusterSecret, Service } from '@howdah/rpc';
 import { interval, type Subscription } from 'rxjs';
 import type { CallId } from '../protocol/client-protocol.js';
 import { hdfsSettings } from '../settings.js';
+import type { Edit } from './namespace/edits.js';
 import { Namesystem } from './namesystem.js';
 import { adminService } from './services/admin-service.js';
 import { Checkpoints, checkpointService } from './services/checkpoint-service.js';
@@ -10,11 +11,12 @@ import { clientService } from './services/client-service.js';
 import { datanodeService } from './services/datanode-service.js';
 import type { Recovered } from './storage/recover.js';
 
-/** A NameNode's state from one loading of its namespace to the next. */
+/**
+ * A NameNode from one loading of its namespace to the next: the state machine, joined to the clock,
+ * the edit log and the RPC services.
+ */
 export class Incarnation {
-  /** Its state machines. */
   readonly system: Namesystem;
-  /** What it serves. */
   readonly services: readonly Service[];
 
   private readonly checkpoints: Checkpoints;
@@ -24,7 +26,6 @@ export class Incarnation {
   constructor(
     environment: Environment,
     secret: ClusterSecret,
-    /** What it was loaded with. */
     readonly recovered: Recovered,
     rescue: () => Promise<void>,
   ) {
@@ -34,41 +35,47 @@ export class Incarnation {
     const reason = `The namespace was ${origin}.`;
     report({ type: 'namenode.started', txid: namespace.txid, reason });
 
-    const system = (this.system = new Namesystem(environment, recovered, secret, settings, report));
-    this.checkpoints = new Checkpoints(system);
+    const { clock, random } = environment;
+    const isNew = origin === 'formatted';
+    const logEdit = (edit: Edit): void => log.append(edit);
+    this.system = new Namesystem({ namespace, isNew, settings, secret, random, logEdit, report });
+
+    const shell = { system: this.system, log, clock };
+    this.checkpoints = new Checkpoints(shell);
     this.services = [
-      clientService(system),
-      adminService(system, this.checkpoints, rescue),
-      datanodeService(system),
+      clientService(shell),
+      adminService(shell, this.checkpoints, rescue),
+      datanodeService(shell),
       checkpointService(this.checkpoints, settings.socketTimeoutMs),
     ];
     const tickMs = Math.min(settings.heartbeatSeconds * 1000, settings.recheckMs);
-    this.ticking = interval(tickMs, environment.clock).subscribe(() => {
-      system.tick(tickMs);
+    this.ticking = interval(tickMs, clock).subscribe(() => {
+      this.system.tick(clock.now(), tickMs);
       void log.checkDirectories();
     });
   }
 
   /**
-   * Comes before each change. One that memory has taken cannot be undone, so a directory that has
-   * gone is noticed first.
+   * Runs before each change. A change in memory cannot be undone, so this first checks that the name
+   * directories are still there.
    */
   async beforeChange({ attempt }: CallId): Promise<void> {
-    const { log } = this.system;
+    const { log } = this.recovered;
     await log.checkDirectories();
-    if (log.hasLostEdits && attempt > 0) {
+    if (log.failure && log.hasLostEdits && attempt > 0) {
       const doubt = 'The change may or may not have been made.';
-      throw new HowdahError('IO_ERROR', `${log.failure!.message} ${doubt}`);
+      throw new HowdahError('IO_ERROR', `${log.failure.message} ${doubt}`);
     }
   }
 
   /** Finishes the edits under way, and leaves no timer and no DataNode's session. */
   async end(): Promise<void> {
-    const { datanodes, log } = this.system;
     this.ticking.unsubscribe();
-    for (const node of datanodes.all) node.commands?.hangUp('The NameNode has closed the session.');
+    for (const node of this.system.datanodes.all) {
+      node.commands?.disconnect('The NameNode has closed the session.');
+    }
     await this.checkpoints.idle();
-    await log.close();
+    await this.recovered.log.close();
   }
 }
 
@@ -77,7 +84,7 @@ export function servicesOf(current: () => Incarnation): Service[] {
   return current().services.map((service, index) => {
     const forward = (name: string) => {
       const handle = (...args: never[]): unknown =>
-        current().services[index]!.handlers[name]!(...args);
+        required(current().services[index]?.handlers[name], 'the handler of a method')(...args);
       return (...args: never[]): unknown => {
         // Only a request for a change has a `call`.
         const call = (args[0] as { call?: CallId } | undefined)?.call;

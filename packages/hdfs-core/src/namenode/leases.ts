@@ -1,4 +1,4 @@
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, invariant } from '@howdah/contracts';
 import { isDraft } from '../common/drafts.js';
 import { HARD_LEASE_MS, SOFT_LEASE_MS } from '../settings.js';
 import type { BlockContext } from './blocks/block-context.js';
@@ -6,10 +6,10 @@ import type { Change } from './namespace/edits.js';
 import type { INodeFile } from './namespace/inode.js';
 import type { OpenFile } from './namespace/namespace.js';
 
-/** How long an atomic append outlasts its writer's connection. A live writer dials again sooner. */
+/** How long an atomic append stays open without its writer's connection. A live writer reconnects sooner. */
 const RECONNECT_MS = 5000;
 
-/** One writer to a file, and what happens when that writer vanishes. */
+/** Lets each file have one writer at a time, and closes the file if that writer disappears. */
 export class Leases {
   constructor(
     private readonly context: BlockContext,
@@ -25,33 +25,35 @@ export class Leases {
   }
 
   /**
-   * The same, for a writer that cannot go on without it.
+   * Renews the lease of a writer that cannot continue without it.
    * @throws `LEASE_EXPIRED`
    */
-  demand(user: string, handle: string): OpenFile {
+  renewOrThrow(user: string, handle: string): OpenFile {
     const open = this.renew(user, handle);
     if (open) return open;
     throw new HowdahError('LEASE_EXPIRED', 'The file has been deleted, or its lease recovered.');
   }
 
-  /** Counts a connection of the lease's writer, until that is `lost`. */
-  async watch(user: string, handle: string, lost: AbortSignal): Promise<void> {
-    const open = this.renew(user, handle);
-    if (!open || lost.aborted) return;
+  /** The writer of an atomic append keeps a connection open, so that its death is noticed at once. */
+  writerConnected(open: OpenFile): void {
     open.connections = (open.connections ?? 0) + 1;
-    await new Promise((resolve) => lost.addEventListener('abort', resolve));
+  }
+
+  /** With no connection left, the writer has `RECONNECT_MS` to make another. */
+  writerDisconnected(open: OpenFile): void {
+    invariant(open.connections, 'a writer that disconnects was connected');
     open.connections--;
-    this.renew(user, handle);
+    this.renew(open.user, open.handle);
   }
 
   /**
-   * Frees `file` for a new writer, if the old one has hung up or passed the soft limit.
+   * Frees `file` for a new writer, if the old one has disconnected or passed the soft limit.
    * @throws `ALREADY_BEING_CREATED` if it has not.
    */
   takeOver(file: INodeFile): void {
     const open = this.context.namespace.openFiles.get(file);
     if (!open) return;
-    if (open.connections === 0) return this.edit(this.recover(open, 'Its writer hung up.'));
+    if (open.connections === 0) return this.edit(this.recover(open, 'Its writer disconnected.'));
     if (this.context.uptime.ms - open.renewedMs <= SOFT_LEASE_MS) {
       throw new HowdahError(
         'ALREADY_BEING_CREATED',
@@ -68,15 +70,16 @@ export class Leases {
     if (safeMode.isOn) return;
     for (const open of namespace.leases.values()) {
       const silentMs = uptime.ms - open.renewedMs;
-      const isCutOff = open.baseBytes !== undefined && !open.connections;
+      const isDisconnected = open.baseBytes !== undefined && !open.connections;
       if (silentMs > HARD_LEASE_MS) this.abandon(open, 'Its writer passed the hard limit.');
-      else if (isCutOff && silentMs > RECONNECT_MS) this.abandon(open, 'Its writer hung up.');
+      else if (isDisconnected && silentMs > RECONNECT_MS)
+        this.abandon(open, 'Its writer disconnected.');
     }
   }
 
   /**
-   * Closes a file that its writer will never finish. A draft is of no use then, so it goes. But a
-   * file that was there before the writer came is somebody's data, whatever its name.
+   * Closes a file that its writer will never finish. An unfinished draft is useless, so it is
+   * deleted. But a file that existed before the writer opened it is kept, whatever its name.
    */
   abandon(open: OpenFile, reason: string): void {
     const { path } = open.file;
@@ -86,9 +89,9 @@ export class Leases {
   }
 
   /**
-   * Fences the writer off with a new stamp, and returns the change that closes its file. Every sync
-   * has logged its length, so the DataNodes need not agree on one, or even be up. An atomic append is
-   * undone first.
+   * Issues a new generation stamp, so that DataNodes reject the old writer, and returns the change
+   * that closes its file. Every sync has logged its length, so the DataNodes need not agree on one,
+   * or even be up. An atomic append is undone first.
    */
   recover({ handle, file, baseBytes }: OpenFile, reason: string): Change {
     const { namespace, report } = this.context;

@@ -7,7 +7,13 @@ import {
   type Storage,
 } from '@howdah/contracts';
 import { ignore } from '@howdah/flow';
-import { credentialsFor, serve, type ClusterSecret } from '@howdah/rpc';
+import {
+  createSecret,
+  credentialsFor,
+  serve,
+  type ClusterSecret,
+  type Credentials,
+} from '@howdah/rpc';
 import { Mutex } from 'async-mutex';
 import { Subscription, timer } from 'rxjs';
 import { connectHdfs } from '../client/hdfs-client.js';
@@ -20,10 +26,16 @@ import { Namespace } from './namespace/namespace.js';
 import { recover, type Recovered } from './storage/recover.js';
 import { loadAcknowledged, rescue, successes } from './storage/rescue.js';
 
+/** Hadoop's usual name for the user who runs HDFS. */
+const DEFAULT_OWNER = 'hdfs';
+
 /** What a NameNode is started with. */
 export interface NameNodeOptions {
-  /** What every caller must prove. */
-  readonly secret: ClusterSecret;
+  /**
+   * Every caller must prove that it has this secret, or a key made from it. By default it is a new
+   * one, whose owner is the user `hdfs`; {@link NameNode.connectOptions} gives it.
+   */
+  readonly secret?: ClusterSecret;
   /** The name directories. It locks them, and formats them if all are empty; the caller closes them. */
   readonly storages: readonly Storage[];
   /** Where to listen; a free address by default. */
@@ -41,8 +53,13 @@ export interface NameNodeOptions {
 
 /** A running NameNode. */
 export interface NameNode {
-  /** Where it listens. */
+  /** Where DataNodes and clients connect to it. */
   readonly address: Address;
+  /**
+   * The options that lead to this NameNode, for `startDataNode`, `startSecondaryNameNode` and
+   * `connectHdfs`. They carry the rights of the cluster's owner.
+   */
+  connectOptions(): { nameNode: Address; secret: ClusterSecret; credentials: Credentials };
   /**
    * Resolves when its last name directory first fails. It then takes no change until
    * `-saveNamespace` has succeeded, and stays up, since its memory may hold the only copy.
@@ -53,19 +70,45 @@ export interface NameNode {
    * @throws if it cannot. Stopping would then lose files.
    */
   saveIfOnlyCopy(): Promise<void>;
-  /** Finishes the edits under way, and leaves no timer or connection. Safe to repeat. */
+  /** Finishes the edits under way, and leaves no timer or connection. It can be called twice. */
   stop(): Promise<void>;
 }
 
 /**
- * Loads or formats a namespace, and serves it.
+ * Starts a NameNode. It loads the namespace from its name directories, or formats them if all are
+ * empty. It then keeps the tree of files and the locations of their blocks. File data never passes
+ * through it.
+ *
+ * ```text
+ *   client ── create, addBlock, getBlockLocations ──► NameNode ──► edit log and image
+ *     │                                                ▲    │
+ *     │                     heartbeats, block reports  │    │  copy, delete, recover, verify
+ *     │                                                │    ▼
+ *     └───────────────── file data ─────────────────► DataNodes
+ * ```
+ *
+ * @example
+ * ```ts
+ * const environment = systemEnvironment({ transport: inproc() });
+ * const nameNode = await startNameNode(environment, { storages: [memory()] });
+ * const hdfs = connectHdfs(environment, nameNode.connectOptions());
+ * await hdfs.mkdirs('/data'); // Directories need no DataNode.
+ * await hdfs.close();
+ * await nameNode.stop();
+ * ```
+ *
  * @throws `STORAGE_LOCKED`, `CORRUPT_DATA`, `INCOMPATIBLE_STORAGE`, `ADDRESS_IN_USE`
+ * @see [HDFS](manual:hdfs)
+ * @see [The edit log and checkpoints](manual:checkpoints)
+ * @see [HDFS-1](manual:spec/hdfs#hdfs-1) to [HDFS-4](manual:spec/hdfs#hdfs-4), and
+ *   [HDFS-26](manual:spec/hdfs#hdfs-26) to [HDFS-29](manual:spec/hdfs#hdfs-29)
  */
 export async function startNameNode(
   environment: Environment,
-  { secret, address, importCheckpoint, beforeFormat, ...options }: NameNodeOptions,
+  { address, importCheckpoint, beforeFormat, ...options }: NameNodeOptions,
 ): Promise<NameNode> {
-  const { clock } = environment;
+  const { clock, random } = environment;
+  const { secret = createSecret(DEFAULT_OWNER, random) } = options;
   const settings = readSettings(hdfsSettings, environment.conf);
   const report = reporter(environment, 'namenode');
   const origins = {
@@ -87,7 +130,7 @@ export async function startNameNode(
     recovered.log.onFailure = (error) => {
       incarnation.system.safeMode.fail(error.message);
       report({ type: 'namenode.failed', reason: error.message });
-      // The pause lets the last refusals leave, in case whoever hears of it closes the connections.
+      // The delay lets the last error replies be sent, in case the failure's handler stops the NameNode.
       running.add(timer(0, clock).subscribe(() => announceFailure(error)));
     };
     return incarnation;
@@ -103,7 +146,7 @@ export async function startNameNode(
   function saveAndReload(): Promise<void> {
     return rescues.runExclusive(async () => {
       const failed = current;
-      if (!failed.system.log.failure) return;
+      if (!failed.recovered.log.failure) return;
       const saved = await rescue(await successes(storages.map(reopen)), failed.recovered, report);
       current = begin(await recover(saved, { ...origins, checkpoint: undefined }, report));
       const { manualReason } = failed.system.safeMode;
@@ -126,11 +169,13 @@ export async function startNameNode(
   const listener = await serve(environment, { secret, name: 'namenode', address }, services).catch(
     (error: unknown) => current.end().then(() => Promise.reject(error)),
   );
+  const connectOptions: NameNode['connectOptions'] = () => ({
+    nameNode: listener.address,
+    secret,
+    credentials: credentialsFor(secret),
+  });
   if (settings.trashMinutes > 0) {
-    const hdfs = connectHdfs(environment, {
-      nameNode: listener.address,
-      credentials: credentialsFor(secret),
-    });
+    const hdfs = connectHdfs(environment, connectOptions());
     running.add(emptyTrash(hdfs, settings.trashMinutes * 60_000, clock, report).subscribe());
     running.add(() => void hdfs.close());
   }
@@ -139,10 +184,10 @@ export async function startNameNode(
     running.unsubscribe();
     return (stopped ??= listener.close().then(() => rescues.runExclusive(() => current.end())));
   }
-  return { address: listener.address, failure, saveIfOnlyCopy, stop };
+  return { address: listener.address, connectOptions, failure, saveIfOnlyCopy, stop };
 }
 
-/** A new namespace, with a home for its owner. */
+/** A new namespace, with a home directory for its owner. */
 function format({ clock, random }: Environment, owner: string, settings: HdfsSettings): Namespace {
   const timeMs = Math.floor(clock.now());
   const mode = 0o755;

@@ -1,4 +1,4 @@
-import { HowdahError, type Reporter } from '@howdah/contracts';
+import { HowdahError, invariant, type Reporter } from '@howdah/contracts';
 import { expiryMs, type HdfsSettings } from '../settings.js';
 import type { Uptime } from './uptime.js';
 
@@ -23,18 +23,17 @@ export class SafeMode {
     if (this.isOn) report({ type: 'namenode.safe-mode', isOn: true, reason: this.status });
   }
 
-  /** Whether it is on. */
   get isOn(): boolean {
     return this.state !== 'off' || this.saves > 0 || this.failure !== undefined;
   }
 
-  /** Why somebody turned it on, if it is on for that reason. */
+  /** Why it is on, if only an administrator can turn it off. */
   get manualReason(): string | undefined {
     return this.state === 'manual' ? this.reason : undefined;
   }
 
-  /** Whether DataNodes that have not been heard from since the start may still be alive. */
-  get isGathering(): boolean {
+  /** Whether DataNodes that have not connected since the start may still be alive. */
+  get isAwaitingDataNodes(): boolean {
     return !this.isNew && this.uptime.ms < expiryMs(this.settings);
   }
 
@@ -46,7 +45,7 @@ export class SafeMode {
     if (this.state === 'off') return this.saves > 0 ? 'The image is being saved.' : '';
     return (
       `DataNodes have reported ${this.locatedBlocks} of ${this.totalBlocks} blocks, and ` +
-      `${this.neededBlocks} are needed. If the rest are lost for good, use ${leave}.`
+      `${this.neededBlocks} are needed. If the rest are permanently lost, use ${leave}.`
     );
   }
 
@@ -56,17 +55,17 @@ export class SafeMode {
    */
   check(): void {
     if (!this.isOn) return;
-    const isEnding = this.isGathering || this.thresholdMetMs !== undefined;
+    const isEnding = this.isAwaitingDataNodes || this.thresholdMetMs !== undefined;
     const code = this.state === 'starting' && isEnding && !this.failure ? 'NOT_READY' : 'SAFE_MODE';
     throw new HowdahError(code, `The NameNode is in safe mode. ${this.status}`);
   }
 
-  /** Notes that a block has reached the least number of replicas, or has fallen below it. */
+  /** Notes that a block has reached the minimum number of replicas, or has fallen below it. */
   countLocated(change: 1 | -1): void {
     this.locatedBlocks += change;
   }
 
-  /** Ends the safe mode of the start, if it is time. */
+  /** Ends the safe mode that follows a start, once enough blocks have been reported. */
   update(): void {
     if (this.state !== 'starting' || this.failure) return;
     const isMet = this.locatedBlocks >= this.neededBlocks;
@@ -76,7 +75,7 @@ export class SafeMode {
     this.leave(`DataNodes have reported ${this.locatedBlocks} of ${this.totalBlocks} blocks.`);
   }
 
-  /** Turns it on until somebody turns it off. */
+  /** Turns it on until an administrator turns it off. */
   enter(reason: string): void {
     if (this.state === 'manual') return;
     this.state = 'manual';
@@ -84,7 +83,7 @@ export class SafeMode {
     this.report({ type: 'namenode.safe-mode', isOn: true, reason });
   }
 
-  /** Turns it on for good, since no change can be stored. */
+  /** Turns it on permanently, since no change can be stored. */
   fail(failure: string): void {
     this.failure = failure;
   }
@@ -100,10 +99,14 @@ export class SafeMode {
     this.report({ type: 'namenode.safe-mode', isOn: false, reason });
   }
 
-  /** Keeps it on until `save` is done, whatever happens meanwhile. */
-  async holdDuring(save: () => Promise<void>): Promise<void> {
+  /** Keeps it on until {@link saveEnded}, because the namespace must not change while it is saved. */
+  saveStarted(): void {
     this.saves++;
-    await save().finally(() => this.saves--);
+  }
+
+  saveEnded(): void {
+    invariant(this.saves > 0, 'a save that ends has started');
+    this.saves--;
   }
 
   private get neededBlocks(): number {

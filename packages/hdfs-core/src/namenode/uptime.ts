@@ -1,8 +1,7 @@
 /**
- * How long the NameNode has been awake. It moves one tick at a time, however late the tick comes;
- * so a laptop that was suspended, or a NameNode that stalled, finds no node dead and no lease over.
+ * How long the NameNode has been running. It advances one tick at a time, however late the tick
+ * comes. So after a laptop was suspended, or the NameNode stalled, no node and no lease expires.
  */
 export interface Uptime {
-  /** Milliseconds since the start. */
   readonly ms: number;
 }

@@ -1,4 +1,4 @@
-import { hasCode, HowdahError, type Reporter, type Storage } from '@howdah/contracts';
+import { hasCode, HowdahError, required, type Reporter, type Storage } from '@howdah/contracts';
 import { concatBytes } from '@howdah/io';
 import type { Stub } from '@howdah/rpc';
 import { readFile, writeFile, type ReadableFiles } from '../common/records.js';
@@ -35,8 +35,8 @@ export class Checkpointer {
     if (!own) return 'It has no copy yet.';
     if (editBytes >= checkpointBytes) return `The edit log has grown to ${editBytes} bytes.`;
     const isBehind = own.txid !== txid || editBytes > 0;
-    // A cluster on a laptop may never stay up for a whole period.
-    if (isBehind && !this.hasRun) return 'It has made none since it started.';
+    // A cluster on a laptop may never keep running for a whole period.
+    if (isBehind && !this.hasRun) return 'It has made no checkpoint since it started.';
     return isBehind && isPeriodOver ? 'The checkpoint period is over.' : undefined;
   }
 
@@ -44,7 +44,7 @@ export class Checkpointer {
   async run(reason: string): Promise<number> {
     const { nameNode, storage, report } = this;
 
-    // 1. The NameNode begins a new segment, so the older files stand still.
+    // 1. The NameNode begins a new segment, so the older files no longer change.
     const { signature, files } = await nameNode.rollEditLog({});
     const { txid } = signature;
     await this.checkOwnCopy(signature);
@@ -53,7 +53,13 @@ export class Checkpointer {
     const remote: ReadableFiles = {
       location: 'namenode',
       list: () => Promise.resolve(files.map(({ name }) => name)),
-      size: (name) => Promise.resolve(files.find((file) => file.name === name)!.sizeBytes),
+      size: (name) =>
+        Promise.resolve(
+          required(
+            files.find((file) => file.name === name),
+            'a file that was listed',
+          ).sizeBytes,
+        ),
       async read(name, start, wanted) {
         const parts: Uint8Array[] = [];
         for (let offset = start; offset < start + wanted; offset += MAX_READ_BYTES) {

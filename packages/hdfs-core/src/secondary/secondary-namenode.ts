@@ -17,25 +17,44 @@ import { Checkpointer } from './checkpointer.js';
 
 /** What a SecondaryNameNode is started with. */
 export interface SecondaryNameNodeOptions {
-  /** What it proves. */
+  /** The NameNode's secret. Only the cluster's owner may make checkpoints. */
   readonly secret: ClusterSecret;
   /** Where it keeps the latest checkpoint. It locks it; the caller closes it. */
   readonly storage: Storage;
-  /** Where the NameNode is. */
   readonly nameNode: Target;
 }
 
-/** A running SecondaryNameNode. It makes checkpoints, and never serves. */
+/** A running SecondaryNameNode. It makes checkpoints, and is not a standby for the NameNode. */
 export interface SecondaryNameNode {
   /** Makes a checkpoint now, and returns the number of the last edit in it. */
   checkpoint(): Promise<number>;
-  /** Leaves no timer or connection. Safe to repeat. */
+  /** Leaves no timer or connection. It can be called twice. */
   stop(): Promise<void>;
 }
 
 /**
- * Starts a SecondaryNameNode. It needs no NameNode yet: what fails is reported, and tried again.
+ * Starts a SecondaryNameNode, which keeps the NameNode's edit log short by merging it into the image.
+ * The NameNode need not be running yet: a checkpoint that fails is reported, and tried again.
+ *
+ * ```text
+ *   NameNode                           SecondaryNameNode
+ *   1. begins a new log segment
+ *      old image and segments  ──────► 2. merges them
+ *                                      3. saves the new image
+ *   4. installs the new image  ◄──────
+ * ```
+ *
+ * @example
+ * ```ts
+ * const options = { ...nameNode.connectOptions(), storage: memory() };
+ * const secondary = await startSecondaryNameNode(environment, options);
+ * await secondary.checkpoint();
+ * await secondary.stop();
+ * ```
+ *
  * @throws `STORAGE_LOCKED`, `INCOMPATIBLE_STORAGE`
+ * @see [The edit log and checkpoints](manual:checkpoints)
+ * @see [HDFS-30](manual:spec/hdfs#hdfs-30)
  */
 export async function startSecondaryNameNode(
   environment: Environment,
@@ -46,11 +65,11 @@ export async function startSecondaryNameNode(
   const report = reporter(environment, 'secondarynamenode');
   await storage.lock();
   const names = await storage.list();
-  const foreign = names.find((name) => name !== CHECKPOINT_IMAGE && name !== UNFINISHED_IMAGE);
-  if (foreign !== undefined) {
+  const unknownFile = names.find((name) => name !== CHECKPOINT_IMAGE && name !== UNFINISHED_IMAGE);
+  if (unknownFile !== undefined) {
     throw new HowdahError(
       'INCOMPATIBLE_STORAGE',
-      `${storage.location ?? 'The storage'} holds ${foreign}, which is not a SecondaryNameNode's. ` +
+      `${storage.location ?? 'The storage'} holds ${unknownFile}, which is not a SecondaryNameNode's. ` +
         'Give it a folder of its own.',
     );
   }
@@ -66,22 +85,22 @@ export async function startSecondaryNameNode(
     dueAtMs = clock.now() + settings.checkpointSeconds * 1000;
     return txid;
   }
-  async function look(): Promise<void> {
+  async function checkpointIfDue(): Promise<void> {
     const reason = await checkpointer.whyDue(settings, clock.now() >= dueAtMs);
     if (reason) await checkpoint(reason);
   }
-  const complain = (error: unknown): void => {
-    if (!looking.closed) report({ type: 'checkpoint.failed', reason: messageOf(error) });
+  const reportFailure = (error: unknown): void => {
+    if (!polling.closed) report({ type: 'checkpoint.failed', reason: messageOf(error) });
   };
   const pollMs = 1000 * Math.min(settings.checkpointPollSeconds, settings.checkpointSeconds);
-  const looking = timer(0, pollMs, clock)
-    .pipe(exhaustMap(() => mutex.runExclusive(look).catch(complain)))
+  const polling = timer(0, pollMs, clock)
+    .pipe(exhaustMap(() => mutex.runExclusive(checkpointIfDue).catch(reportFailure)))
     .subscribe();
 
   return {
-    checkpoint: () => mutex.runExclusive(() => checkpoint('Somebody asked for it.')),
+    checkpoint: () => mutex.runExclusive(() => checkpoint('A caller asked for it.')),
     stop() {
-      looking.unsubscribe();
+      polling.unsubscribe();
       rpc.close();
       return mutex.runExclusive(ignore);
     },

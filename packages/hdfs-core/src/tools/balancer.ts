@@ -4,19 +4,19 @@ import type { HdfsClient } from '../client/hdfs-client.js';
 import { countRacks } from '../common/topology.js';
 import type { DataNodeReport, MovableBlock } from '../protocol/admin-protocol.js';
 
-/** The lease on this file keeps a second balancer out. */
+/** The lease on this file stops a second balancer from running. */
 const LOCK = '/system/balancer.id';
 const MAX_IDLE_ROUNDS = 5;
-/** Time for the DataNodes to delete what was moved, and to say so. */
+/** Time for the DataNodes to delete what was moved, and to report that. */
 const PAUSE_MS = 4000;
 
-/** How to balance. */
+/** The options of {@link runBalancer}. */
 export interface BalancerOptions {
-  /** Paces the moves. */
+  /** Times the pauses that keep the moves within `dfs.balance.bandwidthPerSec`. */
   readonly clock: Clock;
   /** How many percentage points a node's use may be from the cluster's; 10 by default. */
   readonly threshold?: number;
-  /** Hears of each round before it begins. */
+  /** Is called before each round. */
   readonly onRound?: (round: BalancerRound) => void;
   /** Stops it after the move under way, with the signal's reason. */
   readonly signal?: AbortSignal;
@@ -26,9 +26,8 @@ export interface BalancerOptions {
 export interface BalancerRound {
   /** Counts from 0. */
   readonly round: number;
-  /** How much has been moved so far. */
   readonly movedBytes: number;
-  /** How much must still move. */
+  /** How far the nodes are outside the threshold, in total. */
   readonly leftBytes: number;
 }
 
@@ -36,7 +35,6 @@ export interface BalancerRound {
 export interface BalancerResult {
   /** False if it gave up, after five rounds in which no block could be moved. */
   readonly isBalanced: boolean;
-  /** How much it moved. */
   readonly movedBytes: number;
 }
 
@@ -44,13 +42,22 @@ export interface BalancerResult {
 interface Load {
   readonly node: DataNodeReport;
   /** How far from its share it may be. */
-  readonly slackBytes: number;
+  readonly toleranceBytes: number;
   surplusBytes: number;
 }
 
 /**
  * Moves replicas from full DataNodes to empty ones, until every node's use is near the cluster's.
+ * It prefers moves within a rack, and never leaves a block in fewer racks.
+ *
+ * @example
+ * ```ts
+ * const { isBalanced } = await runBalancer(hdfs, { clock: environment.clock, threshold: 5 });
+ * ```
+ *
  * @throws `ALREADY_BEING_CREATED` if another balancer is running.
+ * @see [Keeping replicas](manual:hdfs-recovery#the-balancer)
+ * @see [HDFS-24](manual:spec/hdfs#hdfs-24)
  */
 export async function runBalancer(
   hdfs: HdfsClient,
@@ -71,7 +78,9 @@ export async function runBalancer(
     for (let round = 0, idleRounds = 0; idleRounds < MAX_IDLE_ROUNDS; round++) {
       const { dataNodes, balancerBytesPerSecond } = await hdfs.admin.report();
       const loads = measureLoads(dataNodes, threshold);
-      const leftBytes = Math.ceil(Math.max(beyondSlack(loads, 1), beyondSlack(loads, -1)));
+      const leftBytes = Math.ceil(
+        Math.max(bytesOutsideThreshold(loads, 1), bytesOutsideThreshold(loads, -1)),
+      );
       if (leftBytes === 0) return { isBalanced: true, movedBytes };
       onRound?.({ round, movedBytes, leftBytes });
       idleRounds++;
@@ -99,15 +108,15 @@ function measureLoads(dataNodes: readonly DataNodeReport[], threshold: number): 
   const use = sum('usedBytes') / sum('capacityBytes');
   return nodes.map((node) => ({
     node,
-    slackBytes: (node.capacityBytes * threshold) / 100,
+    toleranceBytes: (node.capacityBytes * threshold) / 100,
     surplusBytes: node.usedBytes - use * node.capacityBytes,
   }));
 }
 
 /** How many bytes lie outside the threshold, on the full side (1) or the empty side (-1). */
-function beyondSlack(loads: readonly Load[], side: 1 | -1): number {
+function bytesOutsideThreshold(loads: readonly Load[], side: 1 | -1): number {
   return loads.reduce(
-    (sum, load) => sum + Math.max(0, side * load.surplusBytes - load.slackBytes),
+    (sum, load) => sum + Math.max(0, side * load.surplusBytes - load.toleranceBytes),
     0,
   );
 }
@@ -141,11 +150,11 @@ function isGoodMove(
   target: Load,
 ): boolean {
   const isNeeded =
-    source.surplusBytes > source.slackBytes || -target.surplusBytes > target.slackBytes;
+    source.surplusBytes > source.toleranceBytes || -target.surplusBytes > target.toleranceBytes;
   // Each move narrows the gap between the two, so blocks cannot go back and forth.
   const isCloser = sizeBytes < source.surplusBytes - target.surplusBytes;
-  const isDownhill = source.surplusBytes > 0 && target.surplusBytes < 0;
-  if (!isNeeded || !isCloser || !isDownhill || holders.includes(target.node)) return false;
+  const isFullToEmpty = source.surplusBytes > 0 && target.surplusBytes < 0;
+  if (!isNeeded || !isCloser || !isFullToEmpty || holders.includes(target.node)) return false;
   const after = holders.map((node) => (node === source.node ? target.node : node));
   return countRacks(after) >= countRacks(holders);
 }

@@ -17,38 +17,37 @@ export type BlockProblem =
   /** Its replicas share one rack, though there are more. */
   | 'mis-replicated';
 
-/** A file or a directory, with the verdict on each block. */
+/** A file or a directory, with the problems of each block. */
 export interface FsckEntry extends PathHealth {
   readonly blocks: readonly (BlockHealth & { readonly problems: readonly BlockProblem[] })[];
   /** Whether a block is missing or corrupt. */
   readonly isDamaged: boolean;
 }
 
-/** How to check. */
+/** The options of {@link fsck}. */
 export interface FsckOptions {
   /** Check files that are being written too, as `-openforwrite` does. */
   readonly openForWrite?: boolean;
   /** `move` saves the good blocks of each damaged file in `/lost+found`; both then delete it. */
   readonly repair?: 'move' | 'delete';
-  /** Hears of each path in turn, before any repair. */
+  /** Is called for each path, before any repair. */
   readonly onEntry?: (entry: FsckEntry) => void | Promise<void>;
 }
 
-/** The totals that `fsck` prints. Open files count only where they say so, or with `openForWrite`. */
+/**
+ * The totals that `fsck` prints. Open files count only in `openFiles` and `openBytes`, unless
+ * `openForWrite` is set.
+ */
 export interface FsckSummary extends Omit<FsckPage, 'entries' | 'next'> {
-  /** Whether no block is missing or corrupt. Under-replicated is healthy. */
+  /** Whether no block is missing or corrupt. Under-replicated blocks do not change it. */
   readonly isHealthy: boolean;
-  /** How many directories. */
   readonly directories: number;
-  /** How many files. */
   readonly files: number;
-  /** Their lengths, added up. */
   readonly sizeBytes: number;
-  /** How many blocks they have. */
   readonly blocks: number;
-  /** How many good replicas those have. */
+  /** The good replicas of all the blocks. */
   readonly replicas: number;
-  /** How many more they should have. */
+  /** How many more replicas are wanted, for the blocks that have at least one. */
   readonly missingReplicas: number;
   /** Blocks with at least `minReplication` good replicas. */
   readonly minimallyReplicatedBlocks: number;
@@ -68,14 +67,26 @@ type Totals = { -readonly [Name in keyof FsckSummary]: FsckSummary[Name] } & {
   problems: Record<BlockProblem, number>;
 };
 
-/** Checks the tree at `path` from what the NameNode knows, a page at a time. */
+/**
+ * Finds the missing, corrupt and badly replicated blocks in the tree at `path`. It asks only the
+ * NameNode, a page at a time, and reads no block unless it repairs.
+ *
+ * @example
+ * ```ts
+ * const { isHealthy, problems } = await fsck(hdfs, '/');
+ * console.log(isHealthy, problems['under-replicated']);
+ * ```
+ *
+ * @see [Keeping replicas](manual:hdfs-recovery)
+ * @see [HDFS-25](manual:spec/hdfs#hdfs-25)
+ */
 export async function fsck(
   hdfs: HdfsClient,
   path: string,
   { openForWrite, repair, onEntry }: FsckOptions = {},
 ): Promise<FsckSummary> {
   const first = await hdfs.admin.fsckPage(path);
-  const totals = noTotals(first);
+  const totals = emptyTotals(first);
   const damaged: FsckEntry[] = [];
   for await (const health of wholeEntries(hdfs, path, first)) {
     if (health.isOpen && !openForWrite) {
@@ -83,12 +94,12 @@ export async function fsck(
       totals.openBytes += health.sizeBytes;
       continue;
     }
-    const entry = judge(health, first.racks);
+    const entry = withProblems(health, first.racks);
     add(totals, entry);
     await onEntry?.(entry);
     if (repair && entry.isDamaged && !entry.isOpen) damaged.push(entry);
   }
-  for (const entry of damaged) await mend(hdfs, entry, repair === 'move');
+  for (const entry of damaged) await repairFile(hdfs, entry, repair === 'move');
   return totals;
 }
 
@@ -112,7 +123,7 @@ async function* wholeEntries(
   if (held) yield held;
 }
 
-function judge(health: PathHealth, racks: number): FsckEntry {
+function withProblems(health: PathHealth, racks: number): FsckEntry {
   const wanted = health.replication;
   const problemsOf = ({ replicas, liveReplicas, corruptReplicas }: BlockHealth): BlockProblem[] => {
     if (replicas.length === 0) return [corruptReplicas > 0 ? 'corrupt' : 'missing'];
@@ -126,7 +137,7 @@ function judge(health: PathHealth, racks: number): FsckEntry {
   return { isDamaged: blocks.some(({ replicas }) => replicas.length === 0), ...health, blocks };
 }
 
-function noTotals({ dataNodes, racks, defaultReplication, minReplication }: FsckPage): Totals {
+function emptyTotals({ dataNodes, racks, defaultReplication, minReplication }: FsckPage): Totals {
   return {
     dataNodes,
     racks,
@@ -169,22 +180,26 @@ function add(totals: Totals, entry: FsckEntry): void {
   }
 }
 
-/** Deletes a damaged file, unless it has been replaced or has healed since it was seen. */
-async function mend(hdfs: HdfsClient, seen: FsckEntry, salvages: boolean): Promise<void> {
+/** Deletes a damaged file, unless it has been replaced or has been repaired since it was seen. */
+async function repairFile(
+  hdfs: HdfsClient,
+  seen: FsckEntry,
+  savesGoodBlocks: boolean,
+): Promise<void> {
   const { path } = seen;
   const first = await hdfs.admin.fsckPage(path).catch((error: unknown) => {
     if (!hasCode(error, 'NOT_FOUND')) throw error;
   });
   if (first?.entries[0]?.type !== 'file') return;
   for await (const health of wholeEntries(hdfs, path, first)) {
-    if (health.isOpen || !judge(health, first.racks).isDamaged) return;
-    if (salvages) await salvage(hdfs, health);
+    if (health.isOpen || !withProblems(health, first.racks).isDamaged) return;
+    if (savesGoodBlocks) await saveGoodBlocks(hdfs, health);
     await hdfs.delete(path);
   }
 }
 
 /** Copies each run of good blocks to `/lost+found/<path>/0`, `1` and so on. */
-async function salvage(hdfs: HdfsClient, { path, blocks }: PathHealth): Promise<void> {
+async function saveGoodBlocks(hdfs: HdfsClient, { path, blocks }: PathHealth): Promise<void> {
   // The copy is open to no more users than the file was, whatever its directories allowed.
   const directory = `${LOST_AND_FOUND}${path}`;
   await hdfs.mkdirs(directory, { mode: 0o700 });

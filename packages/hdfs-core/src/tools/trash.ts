@@ -1,7 +1,7 @@
 /*
  * The trash is a convention, not a part of the NameNode:
  *
- *   /user/ann/.Trash/Current/<the whole old path>    what was removed lately
+ *   /user/ann/.Trash/Current/<the whole old path>    what was removed recently
  *   /user/ann/.Trash/260131093000/...                a checkpoint: Current, as it was at that time
  */
 import {
@@ -20,8 +20,8 @@ import type { HdfsClient } from '../client/hdfs-client.js';
 import type { HdfsStatus } from '../protocol/types.js';
 
 const PRIVATE = { mode: 0o700 };
-/** The emptier looks at least this often, so that restarts do not put it off for ever. */
-const MAX_LOOK_MS = 3_600_000;
+/** The emptier runs at least this often, so that restarts do not delay it for ever. */
+const MAX_EMPTIER_INTERVAL_MS = 3_600_000;
 
 /** The trash of the user whose home is `home`. */
 export function trashRoot(home: string): string {
@@ -51,7 +51,7 @@ export async function moveToTrash(
   }
   await hdfs.status(path);
 
-  // A name that is taken gets .1, .2 and so on, be it the path's own or that of a parent.
+  // A name that is taken gets .1, .2 and so on, whether it is the path's own or a parent's.
   let directory = childPath(root, 'Current');
   for (const name of parentPath(path).split('/').filter(Boolean)) {
     directory = await firstFree(directory, name, (made) => hdfs.mkdirs(made, PRIVATE));
@@ -90,7 +90,7 @@ export async function expungeTrash(
   const keepMs = (await hdfs.trashMinutes()) * 60_000;
   const root = trashRoot(home);
   const deleted: string[] = [];
-  const entries = await listIfThere(hdfs, root);
+  const entries = await listIfExists(hdfs, root);
   for (const { path } of entries) {
     const isExpired = nowMs - timeOf(baseName(path)) >= keepMs;
     if (isExpired && (await hdfs.delete(path, { recursive: true }))) deleted.push(path);
@@ -102,28 +102,28 @@ export async function expungeTrash(
   return deleted;
 }
 
-/** The NameNode's emptier: expunges every user's trash, again and again. */
+/** The NameNode's emptier: expunges every user's trash, at intervals. */
 export function emptyTrash(
   hdfs: HdfsClient,
   keepMs: number,
   clock: Clock,
   report: Reporter,
 ): Observable<void> {
-  const complain = (error: unknown): never[] => {
+  const reportFailure = (error: unknown): never[] => {
     report({ type: 'trash.failed', reason: messageOf(error) });
     return [];
   };
-  return interval(Math.min(keepMs, MAX_LOOK_MS), clock).pipe(
+  return interval(Math.min(keepMs, MAX_EMPTIER_INTERVAL_MS), clock).pipe(
     exhaustMap(async () => {
-      for (const home of await listIfThere(hdfs, '/user').catch(complain)) {
-        const deleted = await expungeTrash(hdfs, clock.now(), home.path).catch(complain);
+      for (const home of await listIfExists(hdfs, '/user').catch(reportFailure)) {
+        const deleted = await expungeTrash(hdfs, clock.now(), home.path).catch(reportFailure);
         for (const path of deleted) report({ type: 'trash.emptied', path });
       }
     }),
   );
 }
 
-function listIfThere(hdfs: HdfsClient, path: string): Promise<HdfsStatus[]> {
+function listIfExists(hdfs: HdfsClient, path: string): Promise<HdfsStatus[]> {
   return hdfs.list(path).catch((error: unknown) => {
     if (hasCode(error, 'NOT_FOUND')) return [];
     throw error;

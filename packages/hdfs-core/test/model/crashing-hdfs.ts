@@ -6,7 +6,7 @@ import { SimulatedHdfs } from '../support/cluster.js';
 const RESTART_MS = 100;
 
 /** What a fault does to its host. `disk` is the one that is in a call. */
-const HARMS = {
+const FAULTS = {
   kill: (cluster, host) => cluster.host(host).kill(),
   crash: (cluster, host) => cluster.host(host).crash(),
   blackout: (cluster) => cluster.hosts.forEach((host) => cluster.host(host).crash()),
@@ -14,17 +14,17 @@ const HARMS = {
 };
 
 /**
- * A cluster in which faults strike at chosen storage calls, and every daemon that goes down is
- * started again. A fault is `{ host, harm, at }`. Each call has two moments, before and after its
+ * A cluster in which faults are injected at chosen storage calls, and every daemon that goes down is
+ * started again. A fault is `{ host, kind, at }`. Each call has two moments, before and after its
  * effect, and `at` counts them from 0 over all the host's disks.
  */
 export class CrashingHdfs extends SimulatedHdfs {
   hosts = ['master', 'secondary', ...this.nodes];
-  /** How many faults have struck. */
-  strikes = 0;
+  /** How many faults have been injected. */
+  injectedCount = 0;
   /** Rejects if a daemon cannot start. */
   broken = new Promise((_, reject) => (this.giveUp = reject));
-  #armed = [];
+  #pendingFaults = [];
   #up = new Set();
 
   disksOf = (host) => (host === 'master' ? this.nameDirs : ['data']).map((n) => this.disk(host, n));
@@ -35,51 +35,52 @@ export class CrashingHdfs extends SimulatedHdfs {
     for (const host of this.hosts) {
       for (const disk of this.disksOf(host)) {
         disk.calls$.subscribe(() => {
-          if (this.#armed[0]?.host === host && this.#armed[0].at-- === 0) this.strike(disk);
+          if (this.#pendingFaults[0]?.host === host && this.#pendingFaults[0].at-- === 0)
+            this.inject(disk);
         });
       }
       this.#keepRunning(host).catch(this.giveUp);
     }
   }
 
-  /** Each fault begins to count when the one before has struck, so it can hit the recovery. */
-  arm(faults) {
-    this.#armed = faults.map((fault) => ({ ...fault }));
+  /** Each fault begins to count when the one before has been injected, so it can hit the recovery. */
+  planFaults(faults) {
+    this.#pendingFaults = faults.map((fault) => ({ ...fault }));
   }
 
-  /** Makes the next fault strike now. */
-  strike(disk) {
-    const { host, harm } = this.#armed.shift();
-    this.strikes++;
-    HARMS[harm](this, host, disk ?? this.disksOf(host)[0]);
+  /** Injects the next fault now. */
+  inject(disk) {
+    const { host, kind } = this.#pendingFaults.shift();
+    this.injectedCount++;
+    FAULTS[kind](this, host, disk ?? this.disksOf(host)[0]);
   }
 
   /** Resolves when `host` next goes down. */
-  downfall(host) {
+  nextCrash(host) {
     const isDown = ({ type, target }) => type === 'fault.injected' && target === host;
     return firstValueFrom(this.sim.events$.pipe(filter(isDown)));
   }
 
   /** Waits until every daemon is back, with room on its disks and no fault to come. */
-  async heal() {
+  async recover() {
     do await this.pause(RESTART_MS / 2);
     while (this.#up.size < this.hosts.length);
-    this.arm([]);
+    this.planFaults([]);
     for (const disk of this.hosts.flatMap(this.disksOf)) disk.makeRoom();
     await this.hdfs.admin.safeMode('wait');
   }
 
   async #keepRunning(host) {
     for (;;) {
-      const down = this.downfall(host);
-      await Promise.race([down, this.#live(host)]);
+      const down = this.nextCrash(host);
+      await Promise.race([down, this.#runOnce(host)]);
       this.#up.delete(host);
       await this.pause(RESTART_MS);
     }
   }
 
-  /** One life of a daemon. One that gives up for lack of room is given some. */
-  async #live(host) {
+  /** Runs a daemon until it fails. If its disk was full, room is made. */
+  async #runOnce(host) {
     try {
       const start = { master: () => this.startNameNode(), secondary: () => this.startSecondary() };
       const daemon = await (start[host]?.() ?? this.startDataNode(host));

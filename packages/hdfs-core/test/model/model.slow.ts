@@ -16,6 +16,6 @@ test.each([
   ['append', 'node1', 'blackout', 1],
   ['append', 'node1', 'kill', 1],
   ['append', 'node1', 'fill', 1],
-])('%s, at every storage call of %s: %s, name directories: %i', (script, host, harm, nameDirs) =>
-  playEveryMoment({ nodes: 1, nameDirs, rounds: SCRIPTS[script] }, { host, harm }),
+])('%s, at every storage call of %s: %s, name directories: %i', (script, host, kind, nameDirs) =>
+  playEveryMoment({ nodes: 1, nameDirs, rounds: SCRIPTS[script] }, { host, kind }),
 );

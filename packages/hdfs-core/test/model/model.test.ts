@@ -15,5 +15,5 @@ test.each([
   ['checkpoint', 'master'],
   ['recovery', 'master'],
 ])('%s survives a crash of %s before and after every storage call (HDFS-30)', (script, host) =>
-  playEveryMoment({ nodes: 1, rounds: SCRIPTS[script] }, { host, harm: 'crash' }),
+  playEveryMoment({ nodes: 1, rounds: SCRIPTS[script] }, { host, kind: 'crash' }),
 );

@@ -1,8 +1,8 @@
 /*
- * Plays a scenario on the real daemons, and holds them to the model.
+ * Plays a scenario on the real daemons, and compares them with the model.
  *
  * A scenario is a list of rounds. In a round, each of three users makes at most one call, all at
- * the same time, while the round's faults strike. The answers narrow down which trees the model
+ * the same time, while the round's faults are injected. The answers narrow down which trees the model
  * allows; after a fault, and after a blackout at the end, the real tree must be one of them.
  */
 import { isDeepStrictEqual } from 'node:util';
@@ -20,7 +20,7 @@ const CONF = {
   'dfs.umaskmode': '000',
 };
 
-/** Bob never sends a call again, so a crash leaves him in doubt. */
+/** Bob never sends a call again, so after a crash he does not know the result. */
 const USERS = { owner: {}, ann: {}, bob: { 'dfs.client.namenode.patience.ms': '0' } };
 
 /** How each operation is really done. */
@@ -52,7 +52,7 @@ const ACTIONS = {
   setQuota: ({ hdfs }, { path, quota }) => hdfs.admin.setQuota(path, quota),
   async checkpoint({ cluster }) {
     const making = cluster.daemons.get('secondary').checkpoint();
-    await Promise.race([making, cluster.downfall('secondary')]).catch((error) => {
+    await Promise.race([making, cluster.nextCrash('secondary')]).catch((error) => {
       // Another checkpoint, or a restart, may overtake it.
       if (!['CANCELLED', 'NOT_FOUND'].includes(error.code)) throw error;
     });
@@ -71,18 +71,18 @@ const ACTIONS = {
  */
 export async function play({ rounds, ...hardware }) {
   const cluster = new CrashingHdfs({ conf: CONF, ...hardware });
-  const game = new Game(cluster);
+  const player = new Player(cluster);
   try {
-    await cluster.run(() => Promise.race([game.play(rounds), cluster.broken]));
+    await cluster.run(() => Promise.race([player.play(rounds), cluster.broken]));
   } catch (error) {
-    error.message += `\nThe calls:\n${game.calls.map((call) => JSON.stringify(call)).join('\n')}`;
+    error.message += `\nThe calls:\n${player.calls.map((call) => JSON.stringify(call)).join('\n')}`;
     throw error;
   }
-  return { calls: game.calls, hits: game.hits };
+  return { calls: player.calls, hits: player.hits };
 }
 
-class Game {
-  /** The trees that fit all that has been seen. */
+class Player {
+  /** The trees that adapt all that has been seen. */
   trees = [newTree()];
   calls = [];
   hits = [];
@@ -99,35 +99,40 @@ class Game {
   async play(rounds) {
     const { cluster } = this;
     cluster.supervise();
-    await cluster.heal();
+    await cluster.recover();
     await cluster.hdfs.setPermission('/', 0o777);
     await Promise.all(cluster.nodes.map((host) => cluster.daemons.get(host).ready));
     for (const round of rounds) this.hits.push(await this.round(round));
-    await this.round({ faults: [{ host: 'master', harm: 'blackout', at: 0 }] });
+    await this.round({ faults: [{ host: 'master', kind: 'blackout', at: 0 }] });
   }
 
-  async round({ faults = [], ...wishes }) {
+  async round({ faults = [], ...operations }) {
     const { cluster } = this;
-    const { strikes } = cluster;
-    cluster.arm(faults);
-    const calls = await Promise.all(Object.entries(wishes).map((wish) => this.call(...wish)));
-    const isLate = faults.length > 0 && cluster.strikes === strikes;
-    // If the calls were too few for the fault, it comes on the heels of the last answer.
-    if (isLate) cluster.strike();
+    const { injectedCount } = cluster;
+    cluster.planFaults(faults);
+    const calls = await Promise.all(
+      Object.entries(operations).map((wanted) => this.call(...wanted)),
+    );
+    const isLate = faults.length > 0 && cluster.injectedCount === injectedCount;
+    // If the calls were too few for the fault, it comes just after the last answer.
+    if (isLate) cluster.inject();
 
-    if (cluster.strikes === 0 && !calls.some((call) => call.operation.kind === 'saveNamespace')) {
+    if (
+      cluster.injectedCount === 0 &&
+      !calls.some((call) => call.operation.kind === 'saveNamespace')
+    ) {
       expect(calls.filter(({ answer }) => OUTAGES.includes(answer))).toEqual([]);
     }
     this.trees = explain(this.trees, calls);
     expect(this.trees, 'the orders of the last calls that explain their answers').not.toEqual([]);
-    if (faults.length > 0) await cluster.heal().then(() => this.compare());
-    const hits = cluster.strikes - strikes - Number(isLate);
+    if (faults.length > 0) await cluster.recover().then(() => this.compare());
+    const hits = cluster.injectedCount - injectedCount - Number(isLate);
     await this.recoverOrphans();
     return hits;
   }
 
-  async call(name, wish) {
-    const operation = { user: name, ...this.fit(wish, this.users[name].open) };
+  async call(name, wanted) {
+    const operation = { user: name, ...this.adapt(wanted, this.users[name].open) };
     const call = { operation, answer: 'ok' };
     this.calls.push(call);
     await ACTIONS[operation.kind](this.users[name], operation).catch((error) => {
@@ -137,11 +142,11 @@ class Game {
   }
 
   /** A user writes one file at a time: with one open, an opening becomes a write, and vice versa. */
-  fit(wish, open) {
-    const { kind, sizeBytes = 1 } = wish;
+  adapt(wanted, open) {
+    const { kind, sizeBytes = 1 } = wanted;
     const isOpening = kind === 'create' || kind === 'append';
-    if (!isOpening && kind !== 'sync' && kind !== 'close') return wish;
-    if (!open) return { ...wish, kind: isOpening ? kind : 'append', lease: ++this.count };
+    if (!isOpening && kind !== 'sync' && kind !== 'close') return wanted;
+    if (!open) return { ...wanted, kind: isOpening ? kind : 'append', lease: ++this.count };
     const text = Buffer.from(payload(sizeBytes, ++this.count)).toString('hex', 0, sizeBytes);
     return { kind: isOpening ? 'close' : kind, lease: open.lease, text: text.slice(sizeBytes) };
   }
@@ -156,14 +161,14 @@ class Game {
   }
 
   async compare() {
-    const seen = Object.fromEntries(await this.look(await this.cluster.hdfs.status('/')));
+    const seen = Object.fromEntries(await this.readTree(await this.cluster.hdfs.status('/')));
     const fitting = this.trees.filter((tree) => isDeepStrictEqual(viewOf(tree), seen));
     if (fitting.length === 0) expect(seen, 'the real tree').toStrictEqual(viewOf(this.trees[0]));
     this.trees = fitting;
   }
 
   /** The real tree from `status` down, as the entries of a {@link viewOf}. */
-  async look({ path, type, owner, mode, replication, isOpen }) {
+  async readTree({ path, type, owner, mode, replication, isOpen }) {
     const { cluster } = this;
     if (type === 'file') {
       const text = Buffer.from(await cluster.get(path)).toString();
@@ -171,7 +176,7 @@ class Game {
     }
     const { files, directories, ...summary } = await cluster.hdfs.contentSummary(path);
     delete summary.sizeBytes;
-    const inner = await Promise.all((await cluster.hdfs.list(path)).map((e) => this.look(e)));
+    const inner = await Promise.all((await cluster.hdfs.list(path)).map((e) => this.readTree(e)));
     return [[path, { owner, mode, names: files + directories, ...summary }], ...inner.flat()];
   }
 }

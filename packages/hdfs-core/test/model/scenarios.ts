@@ -38,13 +38,13 @@ const operation = oneof(
   some(1, 'wait'),
 );
 
-const harm = constantFrom('crash', 'kill', 'blackout', 'fill');
+const faultKind = constantFrom('crash', 'kill', 'blackout', 'fill');
 const moment = oneof(fc.nat(7), fc.nat(60));
 /** Up to three faults on one host. The later ones tend to hit its recovery. */
 const faults = fc
   .tuple(
     constantFrom('master', 'master', 'master', 'secondary', 'node1', 'node2', 'node3'),
-    fc.array(record({ harm, at: moment }), { minLength: 1, maxLength: 3 }),
+    fc.array(record({ kind: faultKind, at: moment }), { minLength: 1, maxLength: 3 }),
   )
   .map(([host, list]) => list.map((fault) => ({ host, ...fault })));
 
@@ -111,5 +111,5 @@ export const SCRIPTS = {
     { ann: { kind: 'sync', sizeBytes: 30 } },
   ],
   // The NameNode is killed with an edit written and not synced, which a later crash may still undo.
-  recovery: [...fileAndLog, { bob: rename, faults: [{ host: 'master', harm: 'kill', at: 1 }] }],
+  recovery: [...fileAndLog, { bob: rename, faults: [{ host: 'master', kind: 'kill', at: 1 }] }],
 };

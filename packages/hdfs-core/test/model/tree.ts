@@ -122,10 +122,10 @@ const rules = {
   delete(tree, { user, path, recursive }) {
     reach(tree, user, path);
     reach(tree, user, parentOf(path), W);
-    const doomed = below(tree, path);
-    need(recursive || doomed.length === 1);
-    for (const inner of doomed) if (inner !== path) reach(tree, user, parentOf(inner), R | W | X);
-    for (const inner of doomed) delete tree[inner];
+    const deleted = below(tree, path);
+    need(recursive || deleted.length === 1);
+    for (const inner of deleted) if (inner !== path) reach(tree, user, parentOf(inner), R | W | X);
+    for (const inner of deleted) delete tree[inner];
   },
   setReplication(tree, { user, path, replication }) {
     reachFile(tree, user, path, W).replication = replication;
@@ -151,7 +151,7 @@ const rules = {
 
 /**
  * Takes one step of an operation, in place, and returns the rest of it if there is more.
- * @throws {@link REFUSED}, and `tree` is then spoilt.
+ * @throws {@link REFUSED}, and `tree` must then not be used.
  */
 export const step = (tree, operation) => rules[operation.kind](tree, operation);
 

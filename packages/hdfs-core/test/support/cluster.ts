@@ -22,11 +22,11 @@ export function expectBytes(actual, expected, what = 'the bytes') {
 }
 
 /**
- * The production daemons on simulated hosts: `master`, `secondary`, and `node1`, `node2`, ... dealt
- * out over the racks. Its methods only start things; wrap them in `run` to drive the clock.
+ * The production daemons on simulated hosts: `master`, `secondary`, and `node1`, `node2`, ... spread
+ * over the racks. Its methods only start things; wrap them in `run` to drive the clock.
  */
 export class SimulatedHdfs {
-  /** The latest life of each daemon, by host. */
+  /** The latest incarnation of each daemon, by host. */
   daemons = new Map();
   #storages = new Map();
 
@@ -73,10 +73,10 @@ export class SimulatedHdfs {
     }
   }
 
-  startNameNode(options = {}, world = undefined) {
+  startNameNode(options = {}, customEnvironment = undefined) {
     const start = (environment, storages) =>
       startNameNode(environment, { secret: this.secret, storages, address: NAMENODE, ...options });
-    return this.#start('master', this.nameDirs, start, world);
+    return this.#start('master', this.nameDirs, start, customEnvironment);
   }
 
   startDataNode(host) {

@@ -9,20 +9,20 @@ export class DataNodeInfo implements DataNodeRef {
   address: Address = '';
   host = '';
   rack = '';
-  /** Where its web server is, if it has one. */
+  /** The `host:port` of its web server, if it has one. */
   httpAddress?: string;
   /** As it last reported. */
   space: SpaceReport = { capacityBytes: 0, usedBytes: 0, freeBytes: 0 };
-  /** There while it is connected. */
+  /** Set only while it is connected. */
   commands?: CommandQueue;
   /** Whether it has sent its whole block report on this connection. */
   hasReported = false;
-  /** When it was last heard, in the NameNode's uptime. */
-  heardAtMs = 0;
-  /** The same, by the clock. */
+  /** When its last message arrived, in the NameNode's uptime. Expiry counts from here. */
+  contactAtMs = 0;
+  /** The same moment in milliseconds since 1970, for reports. */
   lastContactMs = 0;
   /** A silent node gets no new work; only a dead node's replicas stop counting. */
-  liveness: 'heard' | 'silent' | 'dead' = 'heard';
+  liveness: 'alive' | 'silent' | 'dead' = 'alive';
   /** Whether it is being taken out of the cluster. */
   service: ServiceState = 'in-service';
   /** How many good replicas it has. */
@@ -33,16 +33,16 @@ export class DataNodeInfo implements DataNodeRef {
   constructor(readonly id: string) {}
 
   /** Why it cannot be relied on at the moment, if it cannot. */
-  get absence(): string | undefined {
+  get whyUnavailable(): string | undefined {
     if (this.liveness === 'dead') return 'it is dead';
     if (!this.commands) return 'it has lost its connection to the NameNode';
     if (this.liveness === 'silent') return 'its heartbeats have stopped';
     return this.hasReported ? undefined : 'it is still sending its block report';
   }
 
-  /** Whether it can be relied on at the moment. */
-  get isPresent(): boolean {
-    return this.absence === undefined;
+  /** Whether it is connected, sends heartbeats and has finished its block report. */
+  get isAvailable(): boolean {
+    return this.whyUnavailable === undefined;
   }
 
   /** Whether its replicas count towards their blocks' replication. */
@@ -50,7 +50,7 @@ export class DataNodeInfo implements DataNodeRef {
     return this.service === 'in-service';
   }
 
-  /** How to find it, for a message. */
+  /** The fields that are sent to clients and to other DataNodes. */
   describe(): DataNodeRef {
     return { id: this.id, address: this.address, host: this.host, rack: this.rack };
   }

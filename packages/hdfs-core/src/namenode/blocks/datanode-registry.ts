@@ -19,7 +19,6 @@ export class DataNodeRegistry {
     return [...this.nodes.values()];
   }
 
-  /** The nodes that are not dead. */
   get live(): DataNodeInfo[] {
     return this.all.filter(({ liveness }) => liveness !== 'dead');
   }
@@ -30,12 +29,12 @@ export class DataNodeRegistry {
   }
 
   /**
-   * Takes a node in, or back.
-   * @throws `NOT_READY` while another process answers for the same storage.
+   * Registers a new node, or one that has returned.
+   * @throws `NOT_READY` while another process is connected with the same storage id.
    */
   register({ id, address, host, rack }: DataNodeRef, commands: CommandQueue): DataNodeInfo {
     const node = this.nodes.get(id) ?? new DataNodeInfo(id);
-    if (node.commands && node.liveness === 'heard' && node.address !== address) {
+    if (node.commands && node.liveness === 'alive' && node.address !== address) {
       // If its host has only lost power, the old connection breaks at its next use: so use it now.
       node.commands.push({ kind: 'heard' });
       const problem = `The DataNode at ${node.address} has the same storage id. Was a folder copied?`;
@@ -43,31 +42,31 @@ export class DataNodeRegistry {
     }
     for (const other of this.nodes.values()) {
       if (other === node || other.address === address) {
-        other.commands?.hangUp(`${host} has registered at ${address}.`);
+        other.commands?.disconnect(`${host} has registered at ${address}.`);
       }
     }
     Object.assign(node, { address, host, rack, commands, hasReported: false });
     this.nodes.set(id, node);
-    this.hear(node);
+    this.noteContact(node);
     this.report({ type: 'datanode.registered', host, rack });
     return node;
   }
 
-  /** Notes a sign of life. */
-  hear(node: DataNodeInfo): void {
-    node.heardAtMs = this.uptime.ms;
-    node.liveness = 'heard';
+  /** Any message from a node shows that it is alive. */
+  noteContact(node: DataNodeInfo): void {
+    node.contactAtMs = this.uptime.ms;
+    node.liveness = 'alive';
   }
 
-  /** Marks the nodes that have fallen silent, and returns those that have just died. */
+  /** Marks the nodes that have stopped sending heartbeats, and returns those that have just died. */
   expire(): DataNodeInfo[] {
     const dead: DataNodeInfo[] = [];
     for (const node of this.live) {
-      const silentMs = this.uptime.ms - node.heardAtMs;
+      const silentMs = this.uptime.ms - node.contactAtMs;
       if (silentMs > this.expiryMs / 2) node.liveness = 'silent';
       if (silentMs <= this.expiryMs) continue;
       const reason = `No heartbeat for ${silentMs / 1000} s.`;
-      node.commands?.hangUp(reason);
+      node.commands?.disconnect(reason);
       node.liveness = 'dead';
       this.report({ type: 'datanode.dead', host: node.host, reason });
       dead.push(node);

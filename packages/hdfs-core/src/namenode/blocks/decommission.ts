@@ -1,15 +1,15 @@
-import type { StoredBlock } from '../namespace/stored-block.js';
+import type { StoredBlock } from '../namespace/inode.js';
 import type { BlockContext } from './block-context.js';
 import type { DataNodeInfo } from './datanode-info.js';
 
 /** Takes DataNodes out of the cluster without a block ever lacking a replica. */
 export class Decommission {
-  /** For each node, a block that was found to need it. While it does, no other need be sought. */
+  /** For each node, a block that was found to need it. While it still does, the search is skipped. */
   private readonly blockers = new Map<DataNodeInfo, StoredBlock>();
 
   constructor(private readonly context: BlockContext) {}
 
-  /** Brings the nodes into line with the list of excluded hosts, and tells whether any changed. */
+  /** Makes the nodes' states match the list of excluded hosts, and returns whether any changed. */
   refresh(): boolean {
     const { datanodes, namespace, report } = this.context;
     const changed = datanodes.all.filter(
@@ -32,7 +32,7 @@ export class Decommission {
     const { datanodes, safeMode, report } = this.context;
     if (safeMode.isOn) return;
     for (const node of datanodes.all) {
-      if (node.service !== 'decommissioning' || !node.isPresent || this.isNeeded(node)) continue;
+      if (node.service !== 'decommissioning' || !node.isAvailable || this.isNeeded(node)) continue;
       node.service = 'decommissioned';
       const reason = 'Every block on it has all its replicas elsewhere, so it can be stopped.';
       report({ type: 'datanode.decommissioned', host: node.host, reason });
@@ -41,12 +41,12 @@ export class Decommission {
 
   private isNeeded(node: DataNodeInfo): boolean {
     const { namespace, datanodes, settings } = this.context;
-    // A file that asks for ten replicas on a small cluster must not hold a node for ever.
+    // A file that asks for ten replicas on a small cluster must not keep a node in use for ever.
     const inService = datanodes.live.filter((other) => other.isInService).length;
     const enough = Math.max(inService, settings.replication);
     const needsNode = (block: StoredBlock): boolean => {
       if (!block.isHeldBy(node)) return false;
-      const elsewhere = block.holders.filter((other) => other.isInService && other.isPresent);
+      const elsewhere = block.holders.filter((other) => other.isInService && other.isAvailable);
       const wanted = Math.min(block.file.layout.replication, enough);
       return namespace.isBeingWritten(block) || elsewhere.length < wanted;
     };

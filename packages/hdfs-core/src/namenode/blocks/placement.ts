@@ -1,21 +1,20 @@
-import type { NodeLocation, NodeVerdict, Random } from '@howdah/contracts';
+import { required, type NodeLocation, type NodeVerdict, type Random } from '@howdah/contracts';
 import { countRacks, distance } from '../../common/topology.js';
 import type { DataNodeInfo } from './datanode-info.js';
 
-/** Hadoop's margin. It also leaves room for an edit log on the same disk. */
+/** A node needs room for this many blocks, as in Hadoop. That also leaves room for an edit log on the same disk. */
 const MIN_FREE_BLOCKS = 5;
 
 /** A node, and why it was picked. */
 export interface Choice<Node> {
-  /** The node. */
   readonly node: Node;
-  /** Why. */
+  /** For the event, such as `the writer's own node`. */
   readonly reason: string;
 }
 
 /** What is to be placed. */
 export interface Request<Node> {
-  /** The nodes that are fit to take a replica. */
+  /** The nodes that can take a replica. */
   readonly candidates: readonly Node[];
   /** Where the block already is, or is going. */
   readonly existing: readonly Node[];
@@ -25,14 +24,14 @@ export interface Request<Node> {
   readonly writer?: NodeLocation;
 }
 
-/** A verdict on a node, for an event. */
-export function verdict({ host, rack }: NodeLocation, reason: string): NodeVerdict {
+/** Why a node was chosen or passed over, as an event gives it. */
+export function describeChoice({ host, rack }: NodeLocation, reason: string): NodeVerdict {
   return { host, rack, reason };
 }
 
 /** Why `node` cannot take a replica of `sizeBytes`, if it cannot. */
-export function whyUnfit(node: DataNodeInfo, sizeBytes: number): string | undefined {
-  if (!node.isPresent) return node.absence;
+export function whyUnsuitable(node: DataNodeInfo, sizeBytes: number): string | undefined {
+  if (!node.isAvailable) return node.whyUnavailable;
   if (!node.isInService) return `it is ${node.service}`;
   const { freeBytes } = node.space;
   if (freeBytes >= MIN_FREE_BLOCKS * sizeBytes) return undefined;
@@ -58,7 +57,10 @@ function rulesFor(
   }
   const rules: Rule[] = [];
   if (countRacks(placed) === 1) {
-    rules.push(['in another rack, to outlive the loss of one', (node) => node.rack !== first.rack]);
+    rules.push([
+      'in another rack, to survive the loss of one rack',
+      (node) => node.rack !== first.rack,
+    ]);
   } else if (second && !third) {
     const reason = "in the second replica's rack, so that the bytes cross racks once";
     rules.push([reason, (node) => node.rack === second.rack]);
@@ -66,10 +68,10 @@ function rulesFor(
   return [
     ...rules,
     [
-      rules.length > 0 ? 'at random, as the better racks have no node left' : 'at random',
+      rules.length > 0 ? 'at random, as no preferred rack has a node left' : 'at random',
       (node) => inRack(node.rack) < rackLimit,
     ],
-    ['at random, as every rack with a node left has its share', () => true],
+    ['at random, as every rack with a node left is at its limit', () => true],
   ];
 }
 
@@ -87,9 +89,10 @@ export function chooseTargets<Node extends NodeLocation>(
   const choices: Choice<Node>[] = [];
   let left = candidates.filter((node) => !existing.includes(node));
   while (choices.length < count && left.length > 0) {
-    const [reason, fits] = rulesFor(placed, rackLimit, writer).find(([, rule]) => left.some(rule))!;
+    const rule = rulesFor(placed, rackLimit, writer).find(([, fits]) => left.some(fits));
+    const [reason, fits] = required(rule, 'the last rule, which any node fits');
     const fitting = left.filter(fits);
-    const node = fitting[Math.floor(random.next() * fitting.length)]!;
+    const node = required(fitting[Math.floor(random.next() * fitting.length)], 'a node that fits');
     choices.push({ node, reason });
     placed.push(node);
     left = left.filter((other) => other !== node);
@@ -112,7 +115,7 @@ export function asPipeline<Node extends NodeLocation>(
   return pipeline;
 }
 
-/** The replica that a block with too many can best do without. */
+/** Which replica to delete from a block that has too many. It prefers one that shares its rack. */
 export function chooseExcess(
   holders: readonly DataNodeInfo[],
   movedFrom?: DataNodeInfo,

@@ -1,13 +1,13 @@
-import type { Reporter } from '@howdah/contracts';
+import { invariant, type Reporter } from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
 import type { ReplicaReport } from '../../protocol/datanode-protocol.js';
 import { covers, type Block } from '../../protocol/types.js';
 import type { Namespace } from '../namespace/namespace.js';
-import type { StoredBlock } from '../namespace/stored-block.js';
+import type { StoredBlock } from '../namespace/inode.js';
 import type { SafeMode } from '../safe-mode.js';
 import type { DataNodeInfo } from './datanode-info.js';
 
-/** A `stale` replica missed a write and is never served. A `corrupt` one is a last resort. */
+/** A `stale` replica missed a write and is never served. A `corrupt` one is read only if the others fail. */
 export type Fault = 'stale' | 'corrupt';
 
 type ByNode<T> = Map<StoredBlock, Map<DataNodeInfo, T>>;
@@ -18,7 +18,7 @@ export class ReplicaMap {
   readonly flushReported = new Signal();
   /** The replicas that do not count. Good ones are in {@link StoredBlock.holders}. */
   private readonly faults: ByNode<Fault> = new Map();
-  /** The latest reports on blocks that are being written, to be judged again at each commit. */
+  /** The latest reports on blocks that are being written, to be checked again at each commit. */
   private readonly flushes: ByNode<ReplicaReport> = new Map();
 
   constructor(
@@ -44,7 +44,7 @@ export class ReplicaMap {
     return replica?.condition === 'sound' && covers(replica, flushed);
   }
 
-  /** Takes in one report. Returns the block, if a file has it. */
+  /** Records one report. Returns the block, if a file has it. */
   record(node: DataNodeInfo, replica: ReplicaReport): StoredBlock | undefined {
     if (node.commands?.outdates(replica)) return undefined;
     if (replica.generation > this.namespace.generation) this.noteLostEdits(node, replica);
@@ -58,7 +58,7 @@ export class ReplicaMap {
         put(this.flushes, block, node, replica);
         this.flushReported.notify();
       }
-      this.judge(block, node, replica);
+      this.classify(block, node, replica);
     }
     return block;
   }
@@ -67,7 +67,7 @@ export class ReplicaMap {
   forgetNode(node: DataNodeInfo, kept?: ReadonlySet<number>): StoredBlock[] {
     const lost: StoredBlock[] = [];
     for (const [block, faults] of this.faults) if (faults.has(node)) lost.push(block);
-    // A list of blocks for each node would cost memory always; this walk costs time seldom.
+    // A list of blocks for each node would always cost memory; this walk is rarely needed.
     for (const block of this.namespace.blocks.values()) {
       if (block.isHeldBy(node) && !kept?.has(block.id)) lost.push(block);
     }
@@ -81,26 +81,26 @@ export class ReplicaMap {
     return node.replicaCount > 0 || [...this.faults.values()].some((faults) => faults.has(node));
   }
 
-  /** Stops counting a replica that a reader found corrupt, and has its node look for itself. */
+  /** Stops counting a replica that a reader found corrupt, and asks its node to verify it. */
   suspect(block: StoredBlock, node: DataNodeInfo, reason: string): void {
     if (!block.isHeldBy(node)) return;
-    this.condemn(block, node, 'corrupt', reason);
+    this.markFaulty(block, node, 'corrupt', reason);
     drop(this.flushes, block, node);
     node.commands?.push({ kind: 'verify', id: block.id });
   }
 
-  /** Judges every replica of a block that has grown. */
+  /** Checks every replica of a block that has grown. */
   committed(block: StoredBlock): void {
     const flushes = this.flushes.get(block) ?? new Map<DataNodeInfo, ReplicaReport>();
     for (const node of this.nodesOf(block)) {
       const replica = flushes.get(node);
-      if (replica) this.judge(block, node, replica);
-      else this.condemn(block, node, 'stale', 'it was not in the pipeline');
+      if (replica) this.classify(block, node, replica);
+      else this.markFaulty(block, node, 'stale', 'it was not in the pipeline');
     }
   }
 
   /** Notes that a block can no longer grow. */
-  settled(block: StoredBlock): void {
+  completed(block: StoredBlock): void {
     this.flushes.delete(block);
   }
 
@@ -109,7 +109,7 @@ export class ReplicaMap {
     for (const node of this.nodesOf(block)) this.discard(block, node, 'no file has this block');
   }
 
-  /** Forgets a replica, and has it deleted. */
+  /** Forgets a replica, and tells its node to delete it. */
   discard(block: StoredBlock, node: DataNodeInfo, reason: string): void {
     this.forget(block, node);
     this.delete(block, node, reason);
@@ -126,21 +126,21 @@ export class ReplicaMap {
     this.report({ type: 'replica.delete-ordered', block: id, generation, host: node.host, reason });
   }
 
-  private judge(block: StoredBlock, node: DataNodeInfo, replica: ReplicaReport): void {
+  private classify(block: StoredBlock, node: DataNodeInfo, replica: ReplicaReport): void {
     if (replica.generation < block.generation) {
-      this.condemn(block, node, 'stale', `it has generation stamp ${replica.generation}`);
+      this.markFaulty(block, node, 'stale', `it has generation stamp ${replica.generation}`);
     } else if (replica.condition === 'corrupt') {
-      this.condemn(block, node, 'corrupt', 'its DataNode found damage');
+      this.markFaulty(block, node, 'corrupt', 'its DataNode found damage');
     } else if (replica.sizeBytes < block.sizeBytes) {
       const reason = `it has ${replica.sizeBytes} of ${block.sizeBytes} bytes`;
-      this.condemn(block, node, 'corrupt', reason);
+      this.markFaulty(block, node, 'corrupt', reason);
     } else {
       drop(this.faults, block, node);
       this.setHolder(block, node, true);
     }
   }
 
-  private condemn(block: StoredBlock, node: DataNodeInfo, fault: Fault, reason: string): void {
+  private markFaulty(block: StoredBlock, node: DataNodeInfo, fault: Fault, reason: string): void {
     if (this.faults.get(block)?.get(node) === fault) return;
     this.setHolder(block, node, false);
     put(this.faults, block, node, fault);
@@ -160,12 +160,13 @@ export class ReplicaMap {
     const change = isHolder ? 1 : -1;
     block.holders = isHolder ? [...others, node] : others;
     node.replicaCount += change;
+    invariant(node.replicaCount >= 0, "a node's count of replicas is not negative");
     if (others.length === this.minReplication - 1 && block.sizeBytes > 0) {
       this.safeMode.countLocated(change);
     }
   }
 
-  /** A stamp is logged before any DataNode sees it, so an unknown one means a log that is behind. */
+  /** A stamp is logged before any DataNode sees it, so an unknown one means that the log has lost edits. */
   private noteLostEdits(node: DataNodeInfo, { generation }: ReplicaReport): void {
     this.namespace.generation = generation;
     this.safeMode.enter(

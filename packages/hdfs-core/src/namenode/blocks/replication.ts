@@ -1,29 +1,29 @@
+import { invariant, required } from '@howdah/contracts';
 import { nearestFirst } from '../../common/topology.js';
 import type { CopyOutcome } from '../../protocol/datanode-protocol.js';
-import type { StoredBlock } from '../namespace/stored-block.js';
+import type { StoredBlock } from '../namespace/inode.js';
 import type { BlockContext } from './block-context.js';
 import type { DataNodeInfo } from './datanode-info.js';
 import { NeededReplications } from './needed-replications.js';
 import { PendingCopies, type PendingCopy } from './pending-copies.js';
-import { chooseExcess, chooseTargets, whyUnfit, type Choice } from './placement.js';
+import { chooseExcess, chooseTargets, whyUnsuitable, type Choice } from './placement.js';
 
 const MAX_RETRIES_AT_ONCE = 1000;
 
 /** Brings every block to the number of replicas that its file asks for. */
 export class Replication {
-  /** The copies under way. */
   readonly pending = new PendingCopies();
 
   private readonly needed = new NeededReplications();
   /** The nodes that have failed to fetch a block, and so come last next time. */
   private readonly failedTargets = new WeakMap<StoredBlock, DataNodeInfo[]>();
-  /** Whether blocks have changed unseen, so that all must be reviewed. */
+  /** Whether blocks have changed without a review, so that all must be reviewed. */
   private hasMissedChanges = false;
   private retriedAtMs = 0;
 
   constructor(private readonly context: BlockContext) {}
 
-  /** Looks at a block whose replicas or needs have changed: deletes the spare, queues the rest. */
+  /** Checks a block that has changed. It deletes excess replicas, or queues the block for a copy. */
   review(block: StoredBlock): void {
     const { namespace, replicas } = this.context;
     this.needed.remove(block);
@@ -34,25 +34,26 @@ export class Replication {
     const wanted = block.file.layout.replication;
     const live = block.holders.filter((node) => node.isInService);
     if (live.length < wanted) {
-      const isShort = this.placesOf(block).length < wanted;
-      if (isShort && !this.needed.forRetry.has(block)) this.needed.add(block, live.length, wanted);
+      const needsCopy = this.placesOf(block).length < wanted;
+      if (needsCopy && !this.needed.forRetry.has(block))
+        this.needed.add(block, live.length, wanted);
     } else if (live.length > wanted || replicas.faultsOf(block).length > 0) {
-      this.trim(block, live, wanted);
+      this.deleteExcess(block, live, wanted);
     }
   }
 
-  /** Takes up the blocks that were waiting, now that there are other nodes to use. */
+  /** Reviews the blocks that were waiting, now that there are other nodes to use. */
   nodesChanged(): void {
     const { forNodes, forRetry } = this.needed;
     for (const block of [...forNodes.take(), ...forRetry.take()]) this.review(block);
   }
 
-  /** Has every block reviewed before the next copy is ordered. */
+  /** Has every block reviewed before the next copy is requested. */
   reviewAll(): void {
     this.hasMissedChanges = true;
   }
 
-  /** Orders the copies that there are free hands for. */
+  /** Requests copies of the queued blocks, until the DataNodes are busy. */
   schedule(): void {
     const { namespace, datanodes } = this.context;
     if (this.isPaused) return;
@@ -63,17 +64,21 @@ export class Replication {
     if (this.needed.size === 0) return;
     const nodes = datanodes.live;
     const postponed: StoredBlock[] = [];
-    for (let block; postponed.length < 4 * nodes.length + 4 && (block = this.needed.take());) {
+    // After this many blocks whose targets are busy, it is unlikely that any node is free.
+    const maxPostponed = 4 * nodes.length + 4;
+    while (postponed.length < maxPostponed) {
+      const block = this.needed.take();
+      if (!block) break;
       if (this.replicate(block, nodes) === 'busy') postponed.push(block);
     }
     for (const block of postponed) this.review(block);
   }
 
-  /** Gives up on copies that take too long, and takes up some blocks that were put off. */
+  /** Gives up on copies that take too long, and retries some blocks that had to wait. */
   tick(): void {
     const { uptime, settings } = this.context;
     for (const copy of this.pending.all) {
-      if (uptime.ms - copy.orderedAtMs <= settings.copyTimeoutSeconds * 1000) continue;
+      if (uptime.ms - copy.requestedAtMs <= settings.copyTimeoutSeconds * 1000) continue;
       this.end(copy, `It took more than ${settings.copyTimeoutSeconds} s.`);
     }
     if (uptime.ms - this.retriedAtMs < settings.copyRetrySeconds * 1000) return;
@@ -81,7 +86,7 @@ export class Replication {
     for (const block of this.needed.forRetry.take(MAX_RETRIES_AT_ONCE)) this.review(block);
   }
 
-  /** Takes in how a copy ended. */
+  /** Records the result of a copy. */
   copied(target: DataNodeInfo, { id, failure, corruptSources }: CopyOutcome): void {
     const { datanodes, replicas } = this.context;
     const copy = this.pending.of(id).find((pending) => pending.target === target);
@@ -99,21 +104,27 @@ export class Replication {
     }
   }
 
-  /** Moves a replica for the balancer, and tells whether that worked. */
-  move(block: StoredBlock, from: DataNodeInfo, to: DataNodeInfo): Promise<boolean> {
-    const isSettled = !this.context.namespace.isBeingWritten(block);
-    const isQuiet = isSettled && !this.isPaused && this.pending.of(block.id).length === 0;
-    const canTake = !block.isHeldBy(to) && this.isFit(to, block);
-    if (!isQuiet || !canTake || !from.isPresent || !block.isHeldBy(from)) {
-      return Promise.resolve(false);
-    }
+  /**
+   * Moves a replica for the balancer: copies it, and then deletes the old one as an excess replica.
+   * `from` and `to` are storage ids. `ended` is called once, perhaps immediately.
+   */
+  move(request: { id: number; from: string; to: string }, ended: (isMoved: boolean) => void): void {
+    const { namespace, datanodes } = this.context;
+    const block = namespace.blocks.get(request.id);
+    const from = datanodes.get(request.from);
+    const to = datanodes.get(request.to);
+    if (!block || !from || !to || this.isPaused) return ended(false);
+    const isBusy = namespace.isBeingWritten(block) || this.pending.of(block.id).length > 0;
+    const canGive = from.isAvailable && block.isHeldBy(from);
+    const canTake = !block.isHeldBy(to) && this.isSuitable(to, block);
+    if (isBusy || !canGive || !canTake) return ended(false);
     const choice = { node: to, reason: `the balancer moves it from ${from.host}` };
-    return new Promise((ended) => this.order(block, choice, { from, ended }));
+    this.requestCopy(block, choice, { from, ended });
   }
 
-  /** After a start, a block that seems short may only be waiting for its DataNode to report. */
+  /** After a start, a block that seems to lack replicas may only be waiting for its DataNode to report. */
   private get isPaused(): boolean {
-    return this.context.safeMode.isOn || this.context.safeMode.isGathering;
+    return this.context.safeMode.isOn || this.context.safeMode.isAwaitingDataNodes;
   }
 
   /** The nodes that have, or are fetching, a replica that counts. */
@@ -122,25 +133,28 @@ export class Replication {
     return [...new Set([...block.holders, ...targets])].filter((node) => node.isInService);
   }
 
-  private isFit(node: DataNodeInfo, block: StoredBlock): boolean {
-    return whyUnfit(node, block.sizeBytes) === undefined && !node.commands!.isDeleting(block.id);
+  private isSuitable(node: DataNodeInfo, block: StoredBlock): boolean {
+    return (
+      whyUnsuitable(node, block.sizeBytes) === undefined && !node.commands?.isDeleting(block.id)
+    );
   }
 
-  /** Deletes only on the strength of replicas whose nodes are known to be up. */
-  private trim(block: StoredBlock, live: readonly DataNodeInfo[], wanted: number): void {
+  /** Deletes only if enough replicas remain on nodes that are known to be up. */
+  private deleteExcess(block: StoredBlock, live: readonly DataNodeInfo[], wanted: number): void {
     const { replicas } = this.context;
-    let sure = live.filter((node) => node.isPresent);
-    if (sure.length < live.length) this.needed.forRetry.add(block);
-    if (sure.length < wanted) return;
+    let available = live.filter((node) => node.isAvailable);
+    if (available.length < live.length) this.needed.forRetry.add(block);
+    if (available.length < wanted) return;
     const movedFrom = this.pending.of(block.id).find(({ move }) => move)?.move?.from;
-    while (sure.length > wanted) {
-      const { node, reason } = chooseExcess(sure, movedFrom);
+    while (available.length > wanted) {
+      const { node, reason } = chooseExcess(available, movedFrom);
       replicas.discard(block, node, reason);
-      sure = sure.filter((other) => other !== node);
+      available = available.filter((other) => other !== node);
     }
     for (const [node, fault] of replicas.faultsOf(block)) {
       replicas.discard(block, node, `it is ${fault}, and the block has all its good replicas`);
     }
+    invariant(block.holders.length >= wanted, 'deleting leaves a block all its good replicas');
   }
 
   private replicate(block: StoredBlock, nodes: readonly DataNodeInfo[]): 'busy' | undefined {
@@ -150,43 +164,48 @@ export class Replication {
     const existing = this.placesOf(block);
     // A node with a stale or corrupt replica is a target like any other: the copy replaces it.
     const others = nodes.filter((node) => node.isInService && !existing.includes(node));
-    const fit = others.filter((node) => this.isFit(node, block));
+    const fit = others.filter((node) => this.isSuitable(node, block));
     if (others.length === 0 || block.holders.length === 0) {
       this.needed.forNodes.add(block);
       return undefined;
     }
-    if (fit.length === 0 || !block.holders.some((node) => node.isPresent)) {
+    if (fit.length === 0 || !block.holders.some((node) => node.isAvailable)) {
       this.needed.forRetry.add(block);
       return undefined;
     }
     const untried = fit.filter((node) => !this.failedTargets.get(block)?.includes(node));
     if (untried.length === 0) this.failedTargets.delete(block);
     const candidates = untried.length > 0 ? untried : fit;
-    const { node, reason } = chooseTargets({ candidates, existing, count: 1 }, random)[0]!;
+    const [choice] = chooseTargets({ candidates, existing, count: 1 }, random);
+    const { node, reason } = required(choice, 'a target, when there are candidates');
     if (node.copiesIn >= settings.maxCopies) return 'busy';
     const need = `it has ${existing.length} of ${block.file.layout.replication} replicas`;
-    this.order(block, { node, reason: `${need}; the new one goes ${reason}` });
+    this.requestCopy(block, { node, reason: `${need}; the new one goes ${reason}` });
     this.review(block);
     return undefined;
   }
 
-  private order(
+  private requestCopy(
     block: StoredBlock,
     { node: target, reason }: Choice<DataNodeInfo>,
     move?: PendingCopy['move'],
   ): void {
     const { namespace, uptime, random, report } = this.context;
-    const present = block.holders.filter((node) => node.isPresent);
-    const sources = nearestFirst(present, target, random).map((node) => node.describe());
-    this.pending.add({ block, target, orderedAtMs: uptime.ms, move });
-    target.commands!.push({
+    const available = block.holders.filter((node) => node.isAvailable);
+    const sources = nearestFirst(available, target, random).map((node) => node.describe());
+    const [nearest] = sources;
+    invariant(nearest, 'a copy has a source');
+    invariant(target.commands, "a copy's target is connected");
+    invariant(!block.isHeldBy(target), 'a copy never replaces a good replica');
+    this.pending.add({ block, target, requestedAtMs: uptime.ms, move });
+    target.commands.push({
       kind: 'copy',
       block: block.describe(),
       chunkBytes: block.file.layout.chunkBytes,
       sources,
       stamp: namespace.generation,
     });
-    const route = { from: sources[0]!.host, host: target.host };
+    const route = { from: nearest.host, host: target.host };
     const { id, generation } = block;
     report({ type: 'replica.copy-ordered', block: id, generation, ...route, reason });
   }

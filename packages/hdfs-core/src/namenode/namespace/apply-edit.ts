@@ -1,15 +1,14 @@
-import { baseName, parentPath } from '@howdah/contracts';
+import { baseName, invariant, parentPath, required } from '@howdah/contracts';
 import type { Edit } from './edits.js';
-import { INodeDirectory, INodeFile, walk, type INode } from './inode.js';
+import { INodeDirectory, INodeFile, StoredBlock, walk, type INode } from './inode.js';
 import type { Namespace, OpenFile } from './namespace.js';
-import { StoredBlock } from './stored-block.js';
 
-/** Hears what edits do to blocks. Nobody listens while a log is replayed. */
+/** Is told what edits do to blocks. There is no listener while a log is replayed. */
 export interface BlockListener {
   /** It has a new length, and perhaps a new stamp. */
   committed(block: StoredBlock): void;
   /** It can no longer grow, or should have another number of replicas. */
-  settled(block: StoredBlock): void;
+  completed(block: StoredBlock): void;
   /** No file has it any more. */
   removed(block: StoredBlock): void;
 }
@@ -21,11 +20,12 @@ export function applyEdit(namespace: Namespace, edit: Edit, listener?: BlockList
   namespace.txid++;
 }
 
-/** V8 keeps a whole path alive for the sake of a name that was cut from it. A copy stands alone. */
+/** In V8, a name that was cut from a path keeps the whole path in memory. A copy does not. */
 function copyOf(name: string): string {
   return JSON.parse(JSON.stringify(name)) as string;
 }
 
+/** An edit was checked before it was logged, so whatever stops it here is a broken invariant. */
 class Editor {
   constructor(
     private readonly namespace: Namespace,
@@ -46,19 +46,19 @@ class Editor {
         namespace.open({ ...edit, file: this.file(edit.path), isAppend: true, generation: 0 });
         break;
       case 'addBlock':
-        this.addBlock(this.stamp(edit), edit.id, edit.generation);
+        this.addBlock(this.issueStamp(edit), edit.id, edit.generation);
         break;
       case 'newGeneration':
-        this.stamp(edit);
+        this.issueStamp(edit);
         break;
       case 'commitBlock':
         this.commitBlock(edit.handle, edit.sizeBytes);
         break;
       case 'rollBack':
-        this.rollBack(namespace.leases.get(edit.handle)!);
+        this.rollBack(this.lease(edit.handle));
         break;
       case 'close':
-        this.close(namespace.leases.get(edit.handle)!);
+        this.close(this.lease(edit.handle));
         break;
       case 'rename':
         this.rename(this.inode(edit.path), edit.to);
@@ -80,7 +80,7 @@ class Editor {
         this.inode(edit.path).accessedMs = edit.accessedMs;
         break;
       case 'setQuota':
-        (this.inode(edit.path) as INodeDirectory).quota = edit.quota;
+        this.directory(edit.path).quota = edit.quota;
         break;
       case 'exclude':
         namespace.excludedHosts = new Set(edit.hosts);
@@ -88,11 +88,25 @@ class Editor {
   }
 
   private inode(path: string): INode {
-    return this.namespace.resolve(path).found;
+    const { found, missing } = this.namespace.resolve(path);
+    invariant(missing.length === 0, 'the path in an edit exists');
+    return found;
   }
 
   private file(path: string): INodeFile {
-    return this.inode(path) as INodeFile;
+    const inode = this.inode(path);
+    invariant(inode instanceof INodeFile, 'an edit to a file names a file');
+    return inode;
+  }
+
+  private directory(path: string): INodeDirectory {
+    const inode = this.inode(path);
+    invariant(inode instanceof INodeDirectory, 'an edit to a directory names a directory');
+    return inode;
+  }
+
+  private lease(handle: string): OpenFile {
+    return required(this.namespace.leases.get(handle), 'the lease that an edit names');
   }
 
   private link(parent: INodeDirectory, child: INode): void {
@@ -101,15 +115,16 @@ class Editor {
   }
 
   private unlink(child: INode): void {
-    child.parent!.modifiedMs = this.timeMs;
-    child.parent!.unlink(child);
+    child.directory.modifiedMs = this.timeMs;
+    child.directory.unlink(child);
   }
 
   private mkdirs(path: string, owner: string, mode: number): INodeDirectory {
     const { found, missing } = this.namespace.resolve(path);
-    let parent = found as INodeDirectory;
+    invariant(found instanceof INodeDirectory, 'only a directory has entries');
+    let parent = found;
     for (const [index, name] of missing.entries()) {
-      // Whoever makes a parent on the way must be able to go on through it.
+      // The owner must be able to enter, and write in, each parent that is made on the way.
       const bits = index < missing.length - 1 ? mode | 0o300 : mode;
       const access = this.namespace.shareAccess({ owner, group: parent.access.group, mode: bits });
       const child = new INodeDirectory(copyOf(name), access, this.timeMs);
@@ -131,36 +146,41 @@ class Editor {
     namespace.open({ handle, user: owner, file, generation: 0 });
   }
 
-  private stamp({ handle, generation }: { handle: string; generation: number }): INodeFile {
-    const open = this.namespace.leases.get(handle)!;
+  private issueStamp({ handle, generation }: { handle: string; generation: number }): INodeFile {
+    const open = this.lease(handle);
+    invariant(generation > this.namespace.generation, 'generation stamps only increase');
     open.generation = this.namespace.generation = generation;
     return open.file;
   }
 
   private addBlock(file: INodeFile, id: number, generation: number): void {
     this.dropEmptyBlock(file);
+    invariant(!this.namespace.blocks.has(id), 'no two blocks have the same id');
     const block = new StoredBlock(id, generation, 0, file);
     file.pushBlock(block);
     this.namespace.blocks.set(id, block);
   }
 
   private commitBlock(handle: string, sizeBytes: number): void {
-    const { file, generation } = this.namespace.leases.get(handle)!;
-    const block = file.lastBlock!;
+    const { file, generation } = this.lease(handle);
+    const block = required(file.lastBlock, 'the block that is committed');
     const addedBytes = sizeBytes - block.sizeBytes;
+    invariant(addedBytes >= 0, 'a commit never shortens a block');
     const spaceBytes = addedBytes * file.layout.replication;
-    file.parent!.charge({ files: 0, directories: 0, sizeBytes: addedBytes, spaceBytes }, 1);
+    file.directory.charge({ files: 0, directories: 0, sizeBytes: addedBytes, spaceBytes }, 1);
     block.generation = generation;
     block.sizeBytes = sizeBytes;
     this.listener?.committed(block);
-    if (!this.namespace.isBeingWritten(block)) this.listener?.settled(block);
+    if (!this.namespace.isBeingWritten(block)) this.listener?.completed(block);
   }
 
-  /** Drops the blocks that an atomic append has added, and cuts back the one that it began in. */
+  /** Drops the blocks that an atomic append has added, and truncates the one that it began in. */
   private rollBack({ file, baseBytes }: OpenFile): void {
+    invariant(baseBytes !== undefined, 'only an atomic append is rolled back');
     this.resize(file, () => {
-      let addedBytes = file.sizeBytes - baseBytes!;
-      for (let block; (block = file.lastBlock) && block.sizeBytes <= addedBytes;) {
+      let addedBytes = file.sizeBytes - baseBytes;
+      for (const block of file.blocks.toReversed()) {
+        if (block.sizeBytes > addedBytes) break;
         addedBytes -= block.sizeBytes;
         file.popBlock();
         this.dropBlock(block);
@@ -173,7 +193,7 @@ class Editor {
     this.dropEmptyBlock(file);
     this.namespace.release(file);
     if (file.sizeBytes !== baseBytes) file.modifiedMs = this.timeMs;
-    if (file.lastBlock) this.listener?.settled(file.lastBlock);
+    if (file.lastBlock) this.listener?.completed(file.lastBlock);
   }
 
   private dropEmptyBlock(file: INodeFile): void {
@@ -203,7 +223,7 @@ class Editor {
     this.delete(to);
     this.unlink(inode);
     inode.name = copyOf(baseName(to));
-    this.link(this.inode(parentPath(to)) as INodeDirectory, inode);
+    this.link(this.directory(parentPath(to)), inode);
   }
 
   private concat(target: INodeFile, sources: readonly string[]): void {
@@ -227,11 +247,11 @@ class Editor {
 
   /** Makes a change to what a file takes up, and keeps the totals above it right. */
   private resize(file: INodeFile, change: () => void): void {
-    file.parent!.charge(file.usage, -1);
+    file.directory.charge(file.usage, -1);
     change();
-    file.parent!.charge(file.usage, 1);
+    file.directory.charge(file.usage, 1);
     for (const block of file.blocks) {
-      if (!this.namespace.isBeingWritten(block)) this.listener?.settled(block);
+      if (!this.namespace.isBeingWritten(block)) this.listener?.completed(block);
     }
   }
 }

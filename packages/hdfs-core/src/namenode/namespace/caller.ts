@@ -24,16 +24,19 @@ function tooLong(which: string): HowdahError {
 }
 
 /**
- * Checks that all below `top` could still be named if it moved to `path`.
+ * Checks that no path below `top` would be too long if `top` moved to `path`.
  * @throws `INVALID_ARGUMENT`
  */
 export function checkPathsBelow(top: INode, path: string): void {
   const topDepth = namesOf(path).length;
   if (path.length <= top.path.length && topDepth <= top.ancestors.length) return;
-  const lengths = [path.length];
+  // The length of the latest path at each depth.
+  const lengths: number[] = [];
   for (const [{ name }, depth] of walk(top)) {
-    if (depth > 0) lengths[depth] = lengths[depth - 1]! + 1 + name.length;
-    if (lengths[depth]! <= MAX_PATH_LENGTH && topDepth + depth <= MAX_PATH_DEPTH) continue;
+    const parentLength = lengths[depth - 1];
+    const length = parentLength === undefined ? path.length : parentLength + 1 + name.length;
+    lengths[depth] = length;
+    if (length <= MAX_PATH_LENGTH && topDepth + depth <= MAX_PATH_DEPTH) continue;
     throw tooLong(`one below ${path.slice(0, 60)} would have more.`);
   }
 }
@@ -56,21 +59,19 @@ export function checkPath(path: string): void {
 /** Each user's groups, from a list such as `ann=staff,labs;bob=labs`. */
 export function parseGroups(mapping: string): Map<string, string[]> {
   const entries = mapping.split(';').map((entry) => entry.split(/[=,]/).map((name) => name.trim()));
-  return new Map(entries.map(([user, ...groups]) => [user!, groups]));
+  return new Map(entries.map(([user = '', ...groups]) => [user, groups]));
 }
 
-/** The namespace as one user may see it. Every lookup checks the way there. */
+/** The namespace as one user may see it. Every lookup checks the directories on the path. */
 export class Caller {
   /** Whether the user passes every check. */
   readonly isSuperuser: boolean;
   private readonly isChecked: boolean;
 
   constructor(
-    /** What the user looks into. */
     readonly namespace: Namespace,
-    /** The name that the user proved. */
+    /** The authenticated name. */
     readonly user: string,
-    /** The user's groups. */
     readonly groups: readonly string[],
     clusterOwner: string,
     settings: HdfsSettings,
@@ -84,7 +85,7 @@ export class Caller {
     checkPath(path);
     const resolved = this.namespace.resolve(path);
     const { found, missing } = resolved;
-    this.checkWayTo(found);
+    this.checkAncestors(found);
     if (missing.length > 0 && found instanceof INodeDirectory) this.check(found, EXECUTE);
     return resolved;
   }
@@ -106,7 +107,7 @@ export class Caller {
     return inode;
   }
 
-  /** Demands the permissions `wanted` on `inode`. */
+  /** Checks that the user has the permissions `wanted` on `inode`. */
   check(inode: INode, wanted: number): void {
     if (!this.isChecked) return;
     const { owner, group, mode } = inode.access;
@@ -119,13 +120,13 @@ export class Caller {
     );
   }
 
-  /** Demands leave to enter every directory above `inode`. */
-  checkWayTo(inode: INode): void {
+  /** Checks that the user may enter every directory above `inode`. */
+  checkAncestors(inode: INode): void {
     if (!this.isChecked) return;
     for (const directory of inode.ancestors.reverse()) this.check(directory, EXECUTE);
   }
 
-  /** Demands `wanted` on every directory in a tree that has entries. */
+  /** Checks that the user has `wanted` on every directory in a tree that has entries. */
   checkTree(top: INode, wanted: number): void {
     if (!this.isChecked) return;
     for (const [inode] of walk(top)) {
@@ -133,7 +134,7 @@ export class Caller {
     }
   }
 
-  /** Demands that the user own `inode`. */
+  /** Checks that the user owns `inode`. */
   checkOwner(inode: INode): void {
     const { owner } = inode.access;
     if (this.isSuperuser || owner === this.user) return;
@@ -141,7 +142,7 @@ export class Caller {
     throw new HowdahError('PERMISSION_DENIED', problem);
   }
 
-  /** Demands a superuser. `action` completes "Only a superuser may ...". */
+  /** Checks that the user is a superuser. `action` completes "Only a superuser may ...". */
   checkSuperuser(action: string): void {
     if (this.isSuperuser) return;
     const problem = `Permission denied: only a superuser may ${action}, and ${this.user} is not one.`;

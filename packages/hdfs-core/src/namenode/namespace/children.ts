@@ -1,3 +1,5 @@
+import { invariant, required } from '@howdah/contracts';
+
 /** A run is split when it grows past this, so an insertion moves few entries. */
 const MAX_RUN = 1024;
 
@@ -5,18 +7,23 @@ const MAX_RUN = 1024;
 function compareNames(a: string, b: string): number {
   const shared = Math.min(a.length, b.length);
   for (let i = 0; i < shared; i++) {
-    if (a.charCodeAt(i) !== b.charCodeAt(i)) return a.codePointAt(i)! - b.codePointAt(i)!;
+    if (a.charCodeAt(i) !== b.charCodeAt(i))
+      return (a.codePointAt(i) ?? 0) - (b.codePointAt(i) ?? 0);
   }
   return a.length - b.length;
 }
 
-/** The least index below `length` that is not `isBefore`, or else `length`. */
-function lowerBound(length: number, isBefore: (index: number) => boolean): number {
+/** Binary search: the first index whose name is not before `name`, or else `length`. */
+function lowerBound(
+  name: string,
+  length: number,
+  nameAt: (index: number) => string | undefined,
+): number {
   let low = 0;
   let high = length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (isBefore(middle)) low = middle + 1;
+    if (compareNames(required(nameAt(middle), 'a name in a run'), name) < 0) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -24,12 +31,11 @@ function lowerBound(length: number, isBefore: (index: number) => boolean): numbe
 
 /**
  * A directory's entries, sorted by name in runs: a B-tree of two levels. It costs little more than
- * a pointer for each entry, and a listing can go on from any name.
+ * a pointer for each entry, and a listing can continue from any name.
  */
 export class Children<Entry extends { readonly name: string }> {
   private readonly runs: Entry[][] = [];
 
-  /** How many entries there are. */
   size = 0;
 
   /** The entry called `name`. */
@@ -43,6 +49,7 @@ export class Children<Entry extends { readonly name: string }> {
   add(entry: Entry): void {
     const [run, index] = this.locate(entry.name);
     const entries = (this.runs[run] ??= []);
+    invariant(entries[index]?.name !== entry.name, 'the names in a directory differ');
     entries.splice(index, 0, entry);
     if (entries.length > MAX_RUN) {
       this.runs.splice(run, 1, entries.slice(0, MAX_RUN / 2), entries.slice(MAX_RUN / 2));
@@ -53,18 +60,19 @@ export class Children<Entry extends { readonly name: string }> {
   /** Removes an entry that is there. */
   remove({ name }: Entry): void {
     const [run, index] = this.locate(name);
-    this.runs[run]!.splice(index, 1);
-    if (this.runs[run]!.length === 0) this.runs.splice(run, 1);
+    const entries = this.runs[run];
+    invariant(entries?.[index]?.name === name, 'an entry that is removed is in its directory');
+    entries.splice(index, 1);
+    if (entries.length === 0) this.runs.splice(run, 1);
     this.size--;
   }
 
   /** The entries whose names come after `name`, in order. Nothing may change meanwhile. */
   *after(name = ''): Generator<Entry, void> {
     const [first, index] = this.locate(name);
-    for (let run = first; run < this.runs.length; run++) {
-      const entries = this.runs[run]!;
-      for (let i = run === first ? index : 0; i < entries.length; i++) {
-        if (entries[i]!.name !== name) yield entries[i]!;
+    for (const [count, entries] of this.runs.slice(first).entries()) {
+      for (const entry of count === 0 ? entries.slice(index) : entries) {
+        if (entry.name !== name) yield entry;
       }
     }
   }
@@ -79,8 +87,8 @@ export class Children<Entry extends { readonly name: string }> {
   /** The run where `name` is or belongs, and its place there. */
   private locate(name: string): [run: number, index: number] {
     const { runs } = this;
-    const run = lowerBound(runs.length - 1, (i) => compareNames(runs[i]!.at(-1)!.name, name) < 0);
+    const run = lowerBound(name, runs.length - 1, (i) => runs[i]?.at(-1)?.name);
     const entries = runs[run] ?? [];
-    return [run, lowerBound(entries.length, (i) => compareNames(entries[i]!.name, name) < 0)];
+    return [run, lowerBound(name, entries.length, (i) => entries[i]?.name)];
   }
 }

@@ -1,5 +1,5 @@
 import type { Access, Layout, Quota } from '../../protocol/types.js';
-import type { LoggedCall } from './call-ledger.js';
+import type { LoggedCall } from './retry-cache.js';
 
 /** One change to the namespace. It has been checked, so applying it cannot fail. */
 export type Change =
@@ -48,8 +48,8 @@ export type Change =
 
 /** An entry of the edit log. */
 export type Edit = Change & {
-  /** When it happened. */
+  /** In milliseconds since 1970. */
   readonly timeMs: number;
-  /** The call that it completed, if a second sending of that call must not repeat it. */
+  /** The call that it completed, so that another attempt at that call does not repeat it. */
   readonly call?: LoggedCall;
 };

@@ -1,6 +1,7 @@
-import type { Access, Layout, Quota, Usage } from '../../protocol/types.js';
+import { required } from '@howdah/contracts';
+import type { Access, Block, Layout, Quota, Usage } from '../../protocol/types.js';
+import type { DataNodeInfo } from '../blocks/datanode-info.js';
 import { Children } from './children.js';
-import type { StoredBlock } from './stored-block.js';
 
 /** An entry in the tree. */
 export type INode = INodeFile | INodeDirectory;
@@ -9,19 +10,22 @@ export type INode = INodeFile | INodeDirectory;
 abstract class INodeBase {
   /** The directory that holds it; none for the root. */
   parent?: INodeDirectory;
-  /** Only if somebody has set it. */
+  /** Absent until `setTimes` sets it. Reading does not. */
   accessedMs?: number;
 
   constructor(
-    /** Its name in its parent. */
     public name: string,
-    /** Shared with every inode that has the same. */
+    /** Inodes with equal access share one object. */
     public access: Access,
-    /** When it last changed. */
+    /** In milliseconds since 1970. */
     public modifiedMs: number,
   ) {}
 
-  /** Its whole path. */
+  /** Its parent, for a caller that knows that it has one. */
+  get directory(): INodeDirectory {
+    return required(this.parent, 'the parent of an inode below the root');
+  }
+
   get path(): string {
     const names = [this.name, ...this.ancestors.map(({ name }) => name)];
     return names.reverse().join('/') || '/';
@@ -44,7 +48,7 @@ export class INodeFile extends INodeBase {
     name: string,
     access: Access,
     modifiedMs: number,
-    /** Shared with every file that has the same. */
+    /** Files with equal layouts share one object. */
     public layout: Layout,
   ) {
     super(name, access, modifiedMs);
@@ -56,7 +60,6 @@ export class INodeFile extends INodeBase {
     return Array.isArray(this.content) ? this.content : [this.content];
   }
 
-  /** Its last block. */
   get lastBlock(): StoredBlock | undefined {
     return Array.isArray(this.content) ? this.content.at(-1) : this.content;
   }
@@ -66,49 +69,83 @@ export class INodeFile extends INodeBase {
     return this.blocks.reduce((sum, block) => sum + block.sizeBytes, 0);
   }
 
-  /** What it takes up. */
   get usage(): Usage {
     const { sizeBytes } = this;
     return { files: 1, directories: 0, sizeBytes, spaceBytes: sizeBytes * this.layout.replication };
   }
 
-  /** Adds a block at the end. */
   pushBlock(block: StoredBlock): void {
     if (Array.isArray(this.content)) this.content.push(block);
     else this.content = this.content ? [this.content, block] : block;
   }
 
-  /** Takes the last block away. */
   popBlock(): void {
     if (Array.isArray(this.content)) this.content.pop();
     else this.content = undefined;
   }
 }
 
+/** A block in the NameNode's memory. Its holders come from reports, and are never stored. */
+export class StoredBlock implements Block {
+  // Most blocks have three holders, and three fields take less than half the memory of an array.
+  private first?: DataNodeInfo;
+  private second?: DataNodeInfo;
+  private third?: DataNodeInfo;
+  private others?: readonly DataNodeInfo[];
+
+  constructor(
+    readonly id: number,
+    public generation: number,
+    public sizeBytes: number,
+    public file: INodeFile,
+  ) {}
+
+  /** The DataNodes that have a good replica. */
+  get holders(): readonly DataNodeInfo[] {
+    if (!this.first) return [];
+    if (!this.second) return [this.first];
+    if (!this.third) return [this.first, this.second];
+    return [this.first, this.second, this.third, ...(this.others ?? [])];
+  }
+
+  set holders(nodes: readonly DataNodeInfo[]) {
+    [this.first, this.second, this.third] = nodes;
+    this.others = nodes.length > 3 ? nodes.slice(3) : undefined;
+  }
+
+  /** Whether `node` has a good replica. */
+  isHeldBy(node: DataNodeInfo): boolean {
+    const isInField = node === this.first || node === this.second || node === this.third;
+    return isInField || this.others?.includes(node) === true;
+  }
+
+  /** The fields that are sent to clients and DataNodes. */
+  describe(): Block {
+    return { id: this.id, generation: this.generation, sizeBytes: this.sizeBytes };
+  }
+}
+
 /** A directory. It keeps the totals of its tree, so a quota is checked without a walk. */
 export class INodeDirectory extends INodeBase {
-  /** Its entries. */
   readonly children = new Children<INode>();
   /** What its whole tree takes up. */
   readonly usage = { files: 0, directories: 1, sizeBytes: 0, spaceBytes: 0 };
-  /** Its limits. */
   quota?: Quota;
 
-  /** Takes in an inode that has no parent. */
+  /** Adds an inode that has no parent. */
   link(child: INode): void {
     child.parent = this;
     this.children.add(child);
     this.charge(child.usage, 1);
   }
 
-  /** Lets go of a child. */
   unlink(child: INode): void {
     this.children.remove(child);
     this.charge(child.usage, -1);
     child.parent = undefined;
   }
 
-  /** Adds `change` to the totals here and above, or takes it away. */
+  /** Adds `change` to the totals here and above, or subtracts it. */
   charge(change: Usage, sign: 1 | -1): void {
     for (const { usage } of [this, ...this.ancestors]) {
       usage.files += sign * change.files;
@@ -132,8 +169,8 @@ export function* walk(top: INode, after?: readonly string[]): Generator<[INode, 
     stack.push(next.children.after(name));
     next = name === undefined ? undefined : next.children.get(name);
   }
-  while (stack.length > 0) {
-    const inode = stack.at(-1)!.next().value;
+  for (let entries = stack.at(-1); entries; entries = stack.at(-1)) {
+    const inode = entries.next().value;
     if (!inode) stack.pop();
     else yield [inode, stack.length];
     if (inode instanceof INodeDirectory) stack.push(inode.children.after());

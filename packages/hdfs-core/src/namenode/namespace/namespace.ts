@@ -1,17 +1,15 @@
+import { invariant } from '@howdah/contracts';
 import type { Access, Layout } from '../../protocol/types.js';
-import { CallLedger } from './call-ledger.js';
-import { INodeDirectory, type INode, type INodeFile } from './inode.js';
-import type { StoredBlock } from './stored-block.js';
+import { RetryCache } from './retry-cache.js';
+import { INodeDirectory, type INode, type INodeFile, type StoredBlock } from './inode.js';
 
 /** A file under a lease. */
 export interface OpenFile {
   /** The name that its writer knows it by. */
   readonly handle: string;
-  /** Who writes it. */
   readonly user: string;
-  /** The file. */
   readonly file: INodeFile;
-  /** Whether the file was there before this writer came. */
+  /** Whether the file existed before this writer opened it. */
   readonly isAppend?: boolean;
   /** For an atomic append, the file's length before it. Readers see no more until it is closed. */
   readonly baseBytes?: number;
@@ -38,7 +36,6 @@ export function namesOf(path: string): string[] {
 
 /** All that the NameNode stores: what an image holds, and what edits change. It does no I/O. */
 export class Namespace {
-  /** The top of the tree. */
   readonly root: INodeDirectory;
   /** The block map: every block of every file, by id. */
   readonly blocks = new Map<number, StoredBlock>();
@@ -47,7 +44,7 @@ export class Namespace {
   /** The same, by inode. */
   readonly openFiles = new Map<INodeFile, OpenFile>();
   /** The calls that must not be applied again. */
-  readonly calls = new CallLedger();
+  readonly calls = new RetryCache();
   /** The hosts that are to be decommissioned. */
   excludedHosts: ReadonlySet<string> = new Set();
   /** The newest generation stamp that has been issued. */
@@ -61,7 +58,7 @@ export class Namespace {
   private readonly layouts = new Map<string, Layout>();
 
   constructor(
-    /** Chosen at the format. DataNodes of another namespace are turned away. */
+    /** Chosen at the format. DataNodes of another namespace are refused. */
     readonly id: number,
     rootAccess: Access,
     timeMs: number,
@@ -89,6 +86,7 @@ export class Namespace {
 
   /** Puts a file under a lease. */
   open({ handle, user, file, isAppend, baseBytes, generation }: Omit<OpenFile, 'renewedMs'>): void {
+    invariant(!this.openFiles.has(file), 'a file has one writer');
     const lease = { handle, user, file, isAppend, baseBytes, generation, renewedMs: 0 };
     this.leases.set(lease.handle, lease);
     this.openFiles.set(lease.file, lease);
@@ -113,12 +111,12 @@ export class Namespace {
     return hasRoom && this.openFiles.has(file) && file.lastBlock === block;
   }
 
-  /** The one object that stands for this access. */
+  /** The shared object that equals this access. Sharing saves memory. */
   shareAccess({ owner, group, mode }: Access): Access {
     return share(this.accesses, `${mode}:${owner.length}:${owner}${group}`, { owner, group, mode });
   }
 
-  /** The one object that stands for this layout. */
+  /** The shared object that equals this layout. */
   shareLayout({ replication, blockSizeBytes, chunkBytes }: Layout): Layout {
     const key = `${replication}:${blockSizeBytes}:${chunkBytes}`;
     return share(this.layouts, key, { replication, blockSizeBytes, chunkBytes });
@@ -126,6 +124,8 @@ export class Namespace {
 }
 
 function share<T>(known: Map<string, T>, key: string, value: T): T {
-  if (!known.has(key)) known.set(key, value);
-  return known.get(key)!;
+  const shared = known.get(key);
+  if (shared !== undefined) return shared;
+  known.set(key, value);
+  return value;
 }

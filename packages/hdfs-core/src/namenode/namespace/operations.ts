@@ -1,6 +1,6 @@
 /*
- * The rules of the namespace. Each function checks a request and returns the change that it comes
- * to, or nothing if there is nothing to do. None of them changes anything.
+ * The rules of the namespace. Each function checks a request and returns the change that it
+ * causes, or nothing if there is nothing to do. None of them changes anything.
  */
 import { HowdahError, parentPath, type ErrorCode } from '@howdah/contracts';
 import type { Layout } from '../../protocol/types.js';
@@ -135,7 +135,7 @@ export function concat(caller: Caller, path: string, sources: readonly string[])
   const target = caller.file(path, WRITE);
   const { replication, blockSizeBytes, chunkBytes } = target.layout;
   checkClosed(caller, target);
-  caller.check(target.parent!, WRITE);
+  caller.check(target.directory, WRITE);
   let spaceBytes = 0;
   for (const source of sources.map((source) => caller.file(source, READ))) {
     checkClosed(caller, source);
@@ -149,7 +149,7 @@ export function concat(caller: Caller, path: string, sources: readonly string[])
     }
     spaceBytes += source.sizeBytes * (replication - layout.replication);
   }
-  checkQuota(caller.namespace, target.parent!, { spaceBytes });
+  checkQuota(caller.namespace, target.directory, { spaceBytes });
   return { op: 'concat', path, sources };
 }
 
@@ -158,11 +158,11 @@ export function setReplication(caller: Caller, path: string, replication: number
   const file = caller.file(path, WRITE);
   const replicaBytes = chargedBytes(caller.namespace, file) / file.layout.replication;
   const spaceBytes = replicaBytes * (replication - file.layout.replication);
-  checkQuota(caller.namespace, file.parent!, { spaceBytes });
+  checkQuota(caller.namespace, file.directory, { spaceBytes });
   return { op: 'setReplication', path, replication };
 }
 
-/** The bits that a file can have: nothing in HDFS is run. */
+/** The bits that a file can have: no file in HDFS is executable. */
 export function fileMode(mode: number): number {
   return mode & 0o666;
 }
@@ -184,7 +184,7 @@ export function setOwner(
   const inode = caller.inode(path);
   const { owner = inode.access.owner, group = inode.access.group } = wanted;
   caller.checkOwner(inode);
-  if (owner !== inode.access.owner) caller.checkSuperuser('give a file away');
+  if (owner !== inode.access.owner) caller.checkSuperuser("change a file's owner");
   if (group !== inode.access.group && !caller.groups.includes(group)) {
     caller.checkSuperuser(`choose the group ${group} without being in it`);
   }

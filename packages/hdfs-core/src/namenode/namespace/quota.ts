@@ -16,7 +16,7 @@ export function roomInLastBlock({ lastBlock, layout }: INodeFile): number {
 }
 
 /**
- * Checks that `directory` and those above it can grow so much.
+ * Checks that `directory` and those above it have room for this growth.
  * @param exempt - Directories that already count what is being added.
  * @throws `NAME_QUOTA_EXCEEDED`, `SPACE_QUOTA_EXCEEDED`
  */

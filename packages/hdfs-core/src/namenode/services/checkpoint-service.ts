@@ -1,4 +1,4 @@
-import { HowdahError, type Storage } from '@howdah/contracts';
+import { HowdahError, required, type Storage } from '@howdah/contracts';
 import { ignore } from '@howdah/flow';
 import { implement, type Service } from '@howdah/rpc';
 import { Mutex } from 'async-mutex';
@@ -8,9 +8,9 @@ import {
   type CheckpointSignature,
   type LogStatus,
 } from '../../protocol/checkpoint-protocol.js';
-import type { Namesystem } from '../namesystem.js';
 import { encodeImage, verifyImage } from '../storage/image.js';
 import { listNameFiles, nameOf, UNFINISHED_IMAGE } from '../storage/name-files.js';
+import type { Shell } from './shell.js';
 
 /** What the NameNode serves to the SecondaryNameNode, which runs as the cluster's owner. */
 export function checkpointService(checkpoints: Checkpoints, timeoutMs: number): Service {
@@ -33,7 +33,7 @@ export function checkpointService(checkpoints: Checkpoints, timeoutMs: number): 
   );
 }
 
-/** The NameNode's side of a checkpoint. No step can spoil what is stored, wherever it is cut off. */
+/** The NameNode's side of a checkpoint. No step can damage what is stored, even if it is interrupted. */
 export class Checkpoints {
   private readonly mutex = new Mutex();
   /** The latest roll, and how much had been logged by then. */
@@ -41,11 +41,12 @@ export class Checkpoints {
   private checkpointedBytes = 0;
   private rolls = 0;
 
-  constructor(private readonly system: Namesystem) {}
+  constructor(private readonly shell: Shell) {}
 
-  /** How far the log has run ahead of the image. */
+  /** How much has been logged since the newest image. */
   get status(): LogStatus {
-    const { namespace, log } = this.system;
+    const { system, log } = this.shell;
+    const { namespace } = system;
     const editBytes = log.loggedBytes - this.checkpointedBytes;
     return { namespaceId: namespace.id, txid: namespace.txid, editBytes };
   }
@@ -55,7 +56,8 @@ export class Checkpoints {
     signature: CheckpointSignature;
     files: { name: string; sizeBytes: number }[];
   }> {
-    const { namespace, log, report } = this.system;
+    const { system, log } = this.shell;
+    const { namespace, report } = system;
     return this.mutex.runExclusive(async () => {
       const txid = await log.roll();
       this.rolls++;
@@ -66,7 +68,7 @@ export class Checkpoints {
       const files = [];
       for (const file of await listNameFiles(storage)) {
         const name = nameOf(file);
-        // The new segment is being written, and is no part of this checkpoint.
+        // The new segment is being written, and is not part of this checkpoint.
         files.push({ name, sizeBytes: file.txid > txid ? 0 : await storage.size(name) });
       }
       return { signature, files };
@@ -78,9 +80,10 @@ export class Checkpoints {
    * @throws `CANCELLED` unless the signature is that of the latest roll.
    */
   source({ namespaceId, epoch, txid }: CheckpointSignature): Storage {
-    const { namespace, log } = this.system;
+    const { system, log } = this.shell;
+    const { namespace } = system;
     const isCurrent = namespaceId === namespace.id && epoch === log.epoch;
-    // The directories take turns, so damage in one does not stop checkpoints, and is mended by them.
+    // The directories take turns, so damage in one does not stop checkpoints, and is repaired by them.
     const storage = log.directories[this.rolls % log.directories.length]?.storage;
     if (storage && isCurrent && txid === this.rolled?.txid) return storage;
     const problem =
@@ -94,7 +97,7 @@ export class Checkpoints {
     chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
     reason: string,
   ): Promise<void> {
-    const { log, report } = this.system;
+    const { system, log } = this.shell;
     const { txid } = signature;
     return this.mutex.runExclusive(async () => {
       const first = this.source(signature);
@@ -111,26 +114,30 @@ export class Checkpoints {
         }
         await directory.installImage(signature);
       }
-      this.checkpointedBytes = this.rolled!.loggedBytes;
-      report({ type: 'checkpoint.step', step: 'installed', txid, reason });
+      this.checkpointedBytes = required(this.rolled, 'the roll of this checkpoint').loggedBytes;
+      system.report({ type: 'checkpoint.step', step: 'installed', txid, reason });
     });
   }
 
   /**
-   * Writes an image straight from memory, which must stand still meanwhile.
+   * Writes an image straight from memory, which must not change meanwhile.
    * @throws `SAFE_MODE` unless the NameNode is in it.
    */
   async saveNamespace(): Promise<void> {
-    const { namespace, safeMode, log } = this.system;
+    const { system, log } = this.shell;
+    const { namespace, safeMode } = system;
     if (!safeMode.isOn) {
       const problem = 'Saving the namespace needs safe mode: `howdah dfsadmin -safemode enter`.';
       throw new HowdahError('SAFE_MODE', problem);
     }
-    await safeMode.holdDuring(async () => {
+    safeMode.saveStarted();
+    try {
       await log.synced();
       const { signature } = await this.roll();
       await this.install(signature, encodeImage(namespace), 'An administrator asked for it.');
-    });
+    } finally {
+      safeMode.saveEnded();
+    }
   }
 
   /** Resolves when no step is under way. */

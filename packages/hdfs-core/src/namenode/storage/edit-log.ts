@@ -1,4 +1,4 @@
-import { hasCode, HowdahError, messageOf, type Reporter } from '@howdah/contracts';
+import { hasCode, HowdahError, messageOf, required, type Reporter } from '@howdah/contracts';
 import { ignore, Signal } from '@howdah/flow';
 import { Mutex } from 'async-mutex';
 import { toJsonRecord } from '../../common/records.js';
@@ -9,19 +9,19 @@ import { nameOf, type Batch } from './name-files.js';
 /** A batch becomes one string, so it is bounded. An edit weighs 1, and a concat 1 for each source. */
 const MAX_BATCH_WEIGHT = 1000;
 
-const WAY_OUT =
+const ADVICE =
   'It takes no more changes. Make room on the disk or repair it, if need be, and then run ' +
   '`howdah dfsadmin -saveNamespace`, which saves the namespace from memory. Do not kill it first.';
 
 /**
  * The write-ahead log. Edits that arrive during one sync share the next, so many clients cost few
- * syncs. Every directory gets every batch; one that fails is dropped, and the last takes the log
- * with it.
+ * syncs. Every directory gets every batch; one that fails is dropped. When the last one fails, so
+ * does the log.
  */
 export class EditLog {
   /** Once the last directory has failed: why, and what the user can do. */
   failure?: HowdahError;
-  /** Hears of that, before any caller does. */
+  /** Is called with that failure, before any caller gets it. */
   onFailure: (failure: HowdahError) => void = ignore;
   /** The last edit that is durable. */
   syncedTxid: number;
@@ -63,14 +63,14 @@ export class EditLog {
   /**
    * Resolves once every edit so far is durable.
    * @param isAuthor - Whether the caller made the latest edit.
-   * @throws the disk's error to an author whose edit is surely lost. Anyone else gets
+   * @throws the disk's error to an author whose edit is certainly lost. Anyone else gets
    *   `CONNECTION_LOST`, which promises nothing, and asks again.
    */
   async synced(isAuthor = false): Promise<void> {
     const txid = this.lastTxid;
     await this.changed.until(() => this.syncedTxid >= txid || this.end !== undefined);
     if (this.syncedTxid >= txid) return;
-    const { error, isRolledBack } = this.end!;
+    const { error, isRolledBack } = required(this.end, 'the reason why the log has ended');
     const failure = this.failure ?? error;
     throw isAuthor && isRolledBack ? failure : new HowdahError('CONNECTION_LOST', failure.message);
   }
@@ -109,12 +109,16 @@ export class EditLog {
   async inEach(work: (directory: NameDirectory) => Promise<void>): Promise<void> {
     if (this.end) throw this.end.error;
     const tried = this.directories;
-    const outcomes = await Promise.allSettled(tried.map(work));
+    const results = await Promise.allSettled(tried.map(work));
     let cause: unknown;
-    for (const [index, outcome] of outcomes.entries()) {
-      if (outcome.status === 'fulfilled') continue;
-      cause = outcome.reason;
-      const directory = tried[index]!;
+    const working: NameDirectory[] = [];
+    for (const [index, directory] of tried.entries()) {
+      const result = results[index];
+      if (result?.status !== 'rejected') {
+        working.push(directory);
+        continue;
+      }
+      cause = result.reason;
       this.report({
         type: 'namedir.dropped',
         directory: directory.label,
@@ -122,14 +126,14 @@ export class EditLog {
       });
       await directory.close();
     }
-    this.directories = tried.filter((_, index) => outcomes[index]!.status === 'fulfilled');
+    this.directories = working;
     if (this.directories.length === 0) throw await this.fail(tried, cause);
   }
 
-  /** Finishes the edits under way, and lets go of the files. */
+  /** Finishes the edits under way, and closes the files. */
   close(): Promise<void> {
     return this.mutex.runExclusive(async () => {
-      // With a record after it, damage to the last real batch cannot pass for an unfinished write.
+      // With a record after it, damage to the last real batch cannot be mistaken for an unfinished write.
       await this.write([]).catch(ignore);
       const error = new HowdahError('CONNECTION_LOST', 'The NameNode has stopped.');
       this.end ??= { error, isRolledBack: false };
@@ -144,14 +148,16 @@ export class EditLog {
       if (this.pending.length > 0) this.flushSoon();
       await this.write(edits);
     };
-    // Those who wait for the edits hear of a failure.
+    // Callers of `synced` get any failure.
     this.mutex.runExclusive(flush).catch(ignore);
   }
 
   private takeBatch(): Edit[] {
     let count = 0;
-    for (let weight = 0; weight < MAX_BATCH_WEIGHT && count < this.pending.length; count++) {
-      const edit = this.pending[count]!;
+    let weight = 0;
+    for (const edit of this.pending) {
+      if (weight >= MAX_BATCH_WEIGHT) break;
+      count++;
       weight += edit.op === 'concat' ? edit.sources.length : 1;
     }
     return this.pending.splice(0, count);
@@ -167,15 +173,15 @@ export class EditLog {
   }
 
   private async fail(last: readonly NameDirectory[], cause: unknown): Promise<HowdahError> {
-    // A failed write may have left the whole batch behind, and a refusal must not come true later.
-    const outcomes = await Promise.allSettled(last.map((directory) => directory.rollBack()));
+    // A failed write may have left the whole batch behind, and a refused edit must not appear at the next start.
+    const results = await Promise.allSettled(last.map((directory) => directory.rollBack()));
     const error = new HowdahError(
       hasCode(cause, 'STORAGE_FULL') ? 'STORAGE_FULL' : 'IO_ERROR',
       `The NameNode cannot write to any name directory. ${messageOf(cause)}`,
       { cause },
     );
-    this.end = { error, isRolledBack: outcomes.every(({ status }) => status === 'fulfilled') };
-    this.failure = new HowdahError(error.code, `${error.message} ${WAY_OUT}`, { cause });
+    this.end = { error, isRolledBack: results.every(({ status }) => status === 'fulfilled') };
+    this.failure = new HowdahError(error.code, `${error.message} ${ADVICE}`, { cause });
     this.onFailure(this.failure);
     this.changed.notify();
     return error;

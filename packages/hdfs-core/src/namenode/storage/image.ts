@@ -1,3 +1,4 @@
+import { invariant, required } from '@howdah/contracts';
 import {
   damaged,
   jsonOf,
@@ -6,22 +7,20 @@ import {
   type ReadableFiles,
 } from '../../common/records.js';
 import type { Access, Layout, Quota } from '../../protocol/types.js';
-import type { LedgerEntry } from '../namespace/call-ledger.js';
-import { INodeDirectory, INodeFile, walk, type INode } from '../namespace/inode.js';
+import type { RetryCacheEntry } from '../namespace/retry-cache.js';
+import { INodeDirectory, INodeFile, StoredBlock, walk, type INode } from '../namespace/inode.js';
 import { Namespace } from '../namespace/namespace.js';
-import { StoredBlock } from '../namespace/stored-block.js';
 
 const ENTRIES_PER_RECORD = 1000;
 
 /** The first record of an image. */
 export interface ImageHeader {
-  /** The id of the namespace. */
   readonly namespaceId: number;
   /** The last edit that the image includes. */
   readonly txid: number;
   /** The newest generation stamp issued. */
   readonly generation: number;
-  /** The least stamp that may be issued, if a checkpoint was ever imported. */
+  /** The lowest stamp that may be issued, if a checkpoint was ever imported. */
   readonly generationFloor?: number;
   /** The hosts to be decommissioned. */
   readonly excludedHosts: readonly string[];
@@ -43,11 +42,11 @@ type Entry =
       isAppend?: boolean,
       baseBytes?: number,
     ]
-  | readonly ['calls', LedgerEntry]
+  | readonly ['calls', RetryCacheEntry]
   | readonly ['end'];
 
 function* entriesOf(namespace: Namespace): Generator<Entry> {
-  // An access or a layout holds for the inodes that follow it, until the next.
+  // An access or a layout applies to the inodes that follow it, until the next.
   let access: Access | undefined;
   let layout: Layout | undefined;
   for (const [inode, depth] of walk(namespace.root)) {
@@ -99,7 +98,7 @@ async function* readEntries(files: ReadableFiles, name: string): AsyncGenerator<
     if (record.offset === 0) continue;
     const entries = jsonOf<Entry[]>(record);
     yield entries;
-    if (entries.at(-1)![0] === 'end') return;
+    if (entries.at(-1)?.[0] === 'end') return;
   }
   throw damaged(files, name, end);
 }
@@ -128,8 +127,8 @@ export async function loadImage(files: ReadableFiles, name: string): Promise<Nam
 
 class Builder {
   readonly namespace: Namespace;
-  /** The inodes from the root to the latest. Each joins its parent when it is whole. */
-  private readonly way: INode[] = [];
+  /** The inodes from the root to the latest. Each joins its parent once all its entries have been read. */
+  private readonly stack: INode[] = [];
   private access: Access = { owner: '', group: '', mode: 0 };
   private layout?: Layout;
 
@@ -140,7 +139,7 @@ class Builder {
 
   add(entry: Entry): void {
     const { namespace } = this;
-    const latest = this.way.at(-1)!;
+    const latest = this.stack.at(-1);
     switch (entry[0]) {
       case 'access':
         this.access = namespace.shareAccess(entry[1]);
@@ -150,53 +149,58 @@ class Builder {
         break;
       case 'directory':
       case 'file':
-        this.climbTo(entry[1]);
-        this.way.push(this.makeInode(entry[0], entry[2], entry[3]));
+        this.finishFrom(entry[1]);
+        this.stack.push(this.makeInode(entry[0], entry[2], entry[3]));
         break;
       case 'accessed':
+        invariant(latest, 'in an image, an access time follows an inode');
         latest.accessedMs = entry[1];
         break;
       case 'quota':
-        (latest as INodeDirectory).quota = entry[1];
+        invariant(latest instanceof INodeDirectory, 'in an image, a quota follows a directory');
+        latest.quota = entry[1];
         break;
       case 'block': {
-        const block = new StoredBlock(entry[1], entry[2], entry[3], latest as INodeFile);
+        invariant(latest instanceof INodeFile, 'in an image, a block follows a file');
+        const block = new StoredBlock(entry[1], entry[2], entry[3], latest);
         block.file.pushBlock(block);
         namespace.blocks.set(block.id, block);
         break;
       }
       case 'lease': {
+        invariant(latest instanceof INodeFile, 'in an image, a lease follows a file');
         const [, handle, user, generation, isAppend, baseBytes] = entry;
-        namespace.open({
-          handle,
-          user,
-          generation,
-          isAppend,
-          baseBytes,
-          file: latest as INodeFile,
-        });
+        namespace.open({ handle, user, generation, isAppend, baseBytes, file: latest });
         break;
       }
       case 'calls':
         namespace.calls.restore(entry[1]);
         break;
       case 'end':
-        this.climbTo(1);
+        this.finishFrom(1);
     }
   }
 
   private makeInode(kind: 'directory' | 'file', name: string, modifiedMs: number): INode {
     const { access, layout } = this;
-    if (this.way.length === 0) return Object.assign(this.namespace.root, { access, modifiedMs });
+    if (this.stack.length === 0) return Object.assign(this.namespace.root, { access, modifiedMs });
     return kind === 'file'
-      ? new INodeFile(name, access, modifiedMs, layout!)
+      ? new INodeFile(
+          name,
+          access,
+          modifiedMs,
+          required(layout, "the layout of an image's first file"),
+        )
       : new INodeDirectory(name, access, modifiedMs);
   }
 
-  private climbTo(depth: number): void {
-    while (this.way.length > depth) {
-      const child = this.way.pop()!;
-      (this.way.at(-1) as INodeDirectory).link(child);
+  /** Links the inodes at `depth` and below to their parents. */
+  private finishFrom(depth: number): void {
+    while (this.stack.length > depth) {
+      const child = this.stack.pop();
+      const parent = this.stack.at(-1);
+      invariant(child && parent instanceof INodeDirectory, 'only a directory has entries');
+      parent.link(child);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { HowdahError, type Storage, type StorageWriter } from '@howdah/contracts';
+import { HowdahError, required, type Storage, type StorageWriter } from '@howdah/contracts';
 import { ignore } from '@howdah/flow';
 import {
   comparePositions,
@@ -16,7 +16,6 @@ export class NameDirectory {
   private fault?: unknown;
 
   constructor(
-    /** Its files. */
     readonly storage: Storage,
     /** What to call it in a message. */
     readonly label: string,
@@ -33,13 +32,13 @@ export class NameDirectory {
 
   /** Adds a record to the segment, durably. */
   async write(record: Uint8Array): Promise<void> {
-    const segment = this.segment!;
+    const segment = required(this.segment, 'the segment that is being written');
     await segment.writer.append(record);
     await segment.writer.sync();
-    this.durableBytes.set(segment.name, this.durableBytes.get(segment.name)! + record.length);
+    this.durableBytes.set(segment.name, this.durableSize(segment.name) + record.length);
   }
 
-  /** Makes the unfinished image the one at `position`, and removes every file that it outdates. */
+  /** Makes the unfinished image the one at `position`, and removes every file that it makes obsolete. */
   async installImage(position: Position): Promise<void> {
     const { storage, durableBytes } = this;
     const name = nameOf({ ...position, kind: 'fsimage' });
@@ -61,7 +60,6 @@ export class NameDirectory {
     if (this.fault) throw this.fault;
   }
 
-  /** Lets go of the segment. */
   async close(): Promise<void> {
     await this.segment?.writer.close().catch(ignore);
   }
@@ -72,8 +70,12 @@ export class NameDirectory {
    */
   async rollBack(): Promise<void> {
     const name = this.segment?.name;
-    if (name) await this.storage.truncate(name, this.durableBytes.get(name)!);
+    if (name) await this.storage.truncate(name, this.durableSize(name));
     await this.checkFiles();
+  }
+
+  private durableSize(segment: string): number {
+    return required(this.durableBytes.get(segment), 'the size of the current segment');
   }
 
   private async checkFiles(): Promise<void> {

@@ -20,7 +20,7 @@ import type { Edit } from '../namespace/edits.js';
 import type { Namespace } from '../namespace/namespace.js';
 import { loadImage } from './image.js';
 
-/** An image that is still being written. It counts for nothing until it is renamed. */
+/** An image that is still being written. It is ignored until it is renamed. */
 export const UNFINISHED_IMAGE = 'fsimage.ckpt';
 
 /** The image in a SecondaryNameNode's storage. */
@@ -30,13 +30,12 @@ export const CHECKPOINT_IMAGE = 'fsimage';
 export interface Position {
   /** Counts the starts of the NameNode. */
   readonly epoch: number;
-  /** The number of an edit. */
+  /** The transaction id: edits are numbered from 1, starting at the format. */
   readonly txid: number;
 }
 
 /** An image or a segment. */
 export interface NameFile extends Position {
-  /** Which of the two. */
   readonly kind: 'fsimage' | 'edits';
 }
 
@@ -53,7 +52,7 @@ export function comparePositions(a: Position, b: Position): number {
   return a.epoch - b.epoch || a.txid - b.txid;
 }
 
-/** What a file is called. */
+/** A file's name, such as `edits_1_29`. */
 export function nameOf({ kind, epoch, txid }: NameFile): string {
   return `${kind}_${epoch}_${txid}`;
 }

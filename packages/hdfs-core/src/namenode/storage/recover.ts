@@ -21,36 +21,32 @@ const STAMPS_TO_SKIP = 2 ** 24;
 
 /** Where a namespace can come from when the name directories are empty. */
 export interface Origins {
-  /** Makes a new one. */
+  /** Makes a new, empty namespace. */
   format(): Namespace;
   /** A SecondaryNameNode's storage, to be used instead. */
   readonly checkpoint?: Storage;
-  /** The time. */
+  /** In milliseconds since 1970. */
   readonly nowMs: number;
 }
 
 /** A namespace, ready to be changed. */
 export interface Recovered {
-  /** What was stored. */
   readonly namespace: Namespace;
-  /** Where its changes go. */
   readonly log: EditLog;
-  /** Where it came from. */
   readonly origin: 'formatted' | 'imported' | 'loaded';
 }
 
-/** How far a directory has come, whether or not all that it holds can be read. */
-export interface Survey extends Position {
-  /** Which. */
+/** The position of the latest edit in a directory, even if some of its files are damaged. */
+export interface DirectoryState extends Position {
   readonly directory: NameDirectory;
-  /** That of its newest image, if that can be read. */
+  /** From its newest image, if that can be read. */
   readonly namespaceId?: number;
   /** Its newest image. */
   readonly image?: Position;
 }
 
 /**
- * Loads the name directory that is furthest on, and begins a new epoch in all.
+ * Loads the name directory that has the latest edits, and begins a new epoch in all.
  * @throws `CORRUPT_DATA` rather than start from anything older; `INCOMPATIBLE_STORAGE`
  */
 export async function recover(
@@ -62,13 +58,15 @@ export async function recover(
     throw new HowdahError('INVALID_ARGUMENT', 'A NameNode needs at least one name directory.');
   }
   const directories = directoriesOf(storages);
-  const surveys = (await Promise.all(directories.map(survey))).filter((found) => !!found);
-  surveys.sort((a, b) => comparePositions(b, a));
-  const [newest] = surveys;
-  checkAgreement(surveys, origins);
-  if (newest) checkOneHistory(newest, surveys);
+  const states = (await Promise.all(directories.map(inspect))).filter((found) => !!found);
+  states.sort((a, b) => comparePositions(b, a));
+  const [newest] = states;
+  checkAgreement(states, origins);
+  if (newest) checkOneHistory(newest, states);
 
-  const namespace = newest ? await loadNewest(surveys, report) : await begin(origins);
+  const namespace = newest
+    ? await loadNewest(newest, states, report)
+    : await formatOrImport(origins);
   const log = await beginEpoch(directories, (newest?.epoch ?? 0) + 1, namespace, report);
   const origin = newest ? 'loaded' : origins.checkpoint ? 'imported' : 'formatted';
   return { namespace, log, origin };
@@ -90,7 +88,7 @@ export async function beginEpoch(
   report: Reporter,
 ): Promise<EditLog> {
   const log = new EditLog(directories, epoch, namespace.txid, report);
-  // A start that was cut off may have begun this epoch already, at another edit.
+  // A start that was interrupted may have begun this epoch already, at another edit.
   await log.inEach(async ({ storage }) => {
     for (const file of await listNameFiles(storage)) {
       if (file.epoch >= epoch) await storage.delete(nameOf(file));
@@ -104,23 +102,23 @@ export async function beginEpoch(
   return log;
 }
 
-/** How far a directory has come; nothing, if it holds no more than an unfinished start leaves. */
-export async function survey(directory: NameDirectory): Promise<Survey | undefined> {
+/** What a directory holds. It is `undefined` if it is empty, or has only an unfinished first start. */
+export async function inspect(directory: NameDirectory): Promise<DirectoryState | undefined> {
   const { storage, label } = directory;
-  const foreign = (await storage.list()).find(
+  const unknownFile = (await storage.list()).find(
     (name) => name !== UNFINISHED_IMAGE && !parseName(name),
   );
-  if (foreign !== undefined) {
+  if (unknownFile !== undefined) {
     throw new HowdahError(
       'INCOMPATIBLE_STORAGE',
-      `${label} holds ${foreign}, which is not a NameNode's. Give the NameNode a folder of its own.`,
+      `${label} holds ${unknownFile}, which is not a NameNode's. Give the NameNode a folder of its own.`,
     );
   }
-  let furthest: Position | undefined;
+  let latest: Position | undefined;
   let image: Position | undefined;
   let namespaceId: number | undefined;
   const note = (position: Position): void => {
-    if (!furthest || comparePositions(position, furthest) > 0) furthest = position;
+    if (!latest || comparePositions(position, latest) > 0) latest = position;
   };
   for (const file of await listNameFiles(storage)) {
     if (file.kind === 'fsimage') {
@@ -132,35 +130,38 @@ export async function survey(directory: NameDirectory): Promise<Survey | undefin
       );
     } else {
       // A segment is begun only when every edit before it is durable.
-      if (file.epoch === furthest?.epoch) note({ epoch: file.epoch, txid: file.txid - 1 });
+      if (file.epoch === latest?.epoch) note({ epoch: file.epoch, txid: file.txid - 1 });
       let last: StoredRecord | undefined;
       for await (const record of findRecords(storage, nameOf(file))) last = record;
       if (last) note({ epoch: file.epoch, txid: jsonOf<Batch>(last).txid });
     }
   }
-  return furthest && { epoch: furthest.epoch, txid: furthest.txid, directory, namespaceId, image };
+  return latest && { epoch: latest.epoch, txid: latest.txid, directory, namespaceId, image };
 }
 
-function checkAgreement(surveys: readonly Survey[], { checkpoint }: Origins): void {
-  const known = surveys.filter(({ namespaceId }) => namespaceId !== undefined);
-  const other = known.find(({ namespaceId }) => namespaceId !== known[0]!.namespaceId);
-  if (other) {
-    const both = `${known[0]!.directory.label} and ${other.directory.label}`;
+function checkAgreement(states: readonly DirectoryState[], { checkpoint }: Origins): void {
+  const [first, ...others] = states.filter(({ namespaceId }) => namespaceId !== undefined);
+  const other = others.find(({ namespaceId }) => namespaceId !== first?.namespaceId);
+  if (first && other) {
+    const both = `${first.directory.label} and ${other.directory.label}`;
     const problem = `${both} belong to different namespaces. Leave one of them out.`;
     throw new HowdahError('INCOMPATIBLE_STORAGE', problem);
   }
-  if (checkpoint && surveys[0]) {
+  if (checkpoint && states[0]) {
     throw new HowdahError(
       'ALREADY_EXISTS',
-      `${surveys[0].directory.label} already holds a namespace. Import into empty directories.`,
+      `${states[0].directory.label} already holds a namespace. Import into empty directories.`,
     );
   }
 }
 
-/** An epoch begins with every edit that its start could see. If it lacks one, history has forked. */
-function checkOneHistory({ directory, epoch, image }: Survey, surveys: readonly Survey[]): void {
+/** An epoch begins with every edit that its start could see. If it lacks one, the directories have diverged. */
+function checkOneHistory(
+  { directory, epoch, image }: DirectoryState,
+  states: readonly DirectoryState[],
+): void {
   if (image?.epoch !== epoch) return;
-  const leftOut = surveys.find((other) => other.epoch < epoch && other.txid > image.txid);
+  const leftOut = states.find((other) => other.epoch < epoch && other.txid > image.txid);
   if (!leftOut) return;
   throw new HowdahError(
     'INCOMPATIBLE_STORAGE',
@@ -169,10 +170,13 @@ function checkOneHistory({ directory, epoch, image }: Survey, surveys: readonly 
   );
 }
 
-async function loadNewest(surveys: readonly Survey[], report: Reporter): Promise<Namespace> {
-  const newest = surveys[0]!;
+async function loadNewest(
+  newest: DirectoryState,
+  states: readonly DirectoryState[],
+  report: Reporter,
+): Promise<Namespace> {
   const problems: string[] = [];
-  for (const { directory } of surveys.filter((found) => comparePositions(found, newest) === 0)) {
+  for (const { directory } of states.filter((found) => comparePositions(found, newest) === 0)) {
     try {
       return await loadNamespace(directory.storage, newest.txid, report);
     } catch (error) {
@@ -187,7 +191,7 @@ async function loadNewest(surveys: readonly Survey[], report: Reporter): Promise
   );
 }
 
-async function begin({ format, checkpoint, nowMs }: Origins): Promise<Namespace> {
+async function formatOrImport({ format, checkpoint, nowMs }: Origins): Promise<Namespace> {
   if (!checkpoint) return format();
   if (!(await checkpoint.list()).includes(CHECKPOINT_IMAGE)) {
     const place = checkpoint.location ?? 'the given storage';

@@ -4,7 +4,7 @@ import { ignore } from '@howdah/flow';
 import type { Namespace } from '../namespace/namespace.js';
 import type { NameDirectory } from './name-directory.js';
 import { loadNamespace } from './name-files.js';
-import { beginEpoch, directoriesOf, survey, type Recovered } from './recover.js';
+import { beginEpoch, directoriesOf, inspect, type Recovered } from './recover.js';
 
 /** The namespace with every acknowledged edit, if one of `storages` can still give it. */
 export async function loadAcknowledged(
@@ -27,7 +27,7 @@ export async function rescue(
   failed: Recovered,
   report: Reporter,
 ): Promise<Storage[]> {
-  // Memory may hold edits that were refused, and those must not come true if that can be helped.
+  // Memory may hold edits that were refused, and those are left out if a directory can still be read.
   const stored = failed.log.hasLostEdits ? await loadAcknowledged(storages, failed) : undefined;
   const usable = await successes(
     directoriesOf(storages).map((directory) => checkReplaceable(directory, failed.namespace)),
@@ -47,17 +47,19 @@ export async function rescue(
  * @throws the first failure, if none does.
  */
 export async function successes<T>(attempts: readonly Promise<T>[]): Promise<T[]> {
-  const outcomes = await Promise.allSettled(attempts);
-  const results = outcomes.flatMap((one) => (one.status === 'fulfilled' ? [one.value] : []));
+  const settled = await Promise.allSettled(attempts);
+  const results = settled.flatMap((result) =>
+    result.status === 'fulfilled' ? [result.value] : [],
+  );
   return results.length > 0 ? results : Promise.all(attempts);
 }
 
-/** What is in a directory's place by now may be somebody's only copy of something else. */
+/** The folder may now hold other data, of which it could be the only copy. */
 async function checkReplaceable(
   directory: NameDirectory,
   { id, txid }: Namespace,
 ): Promise<{ directory: NameDirectory; epoch: number }> {
-  const found = await survey(directory);
+  const found = await inspect(directory);
   if (found && ((found.namespaceId ?? id) !== id || found.txid > txid)) {
     const problem = `${directory.label} holds another namespace than this NameNode's. Move it away.`;
     throw new HowdahError('INCOMPATIBLE_STORAGE', problem);

@@ -1,20 +1,21 @@
-/** Past this many clients, the half that has been quiet for longest is forgotten. */
+/** Past this many clients, the half that has been idle for longest is forgotten. */
 const MAX_CLIENTS = 40_000;
 
 /** A client, the number of its call, and the oldest call that it still waits for. */
 export type LoggedCall = readonly [client: string, id: number, oldestPending: number];
 
 /** A client, its oldest pending call, and the later calls that have been applied. */
-export type LedgerEntry = readonly [client: string, oldestPending: number, applied: number[]];
+export type RetryCacheEntry = readonly [client: string, oldestPending: number, applied: number[]];
 
 /**
- * Which calls have been applied. A client that lost an answer sends its call again, perhaps to a
- * restarted NameNode; so the ledger is part of the namespace, in the edit log and the image.
+ * Which calls have been applied, as in Hadoop's retry cache. A client that lost a reply sends
+ * its call again, perhaps to a restarted NameNode. So the cache is part of the namespace, and is
+ * stored in the edit log and the image.
  */
-export class CallLedger {
-  private readonly clients = new Map<string, LedgerEntry>();
+export class RetryCache {
+  private readonly clients = new Map<string, RetryCacheEntry>();
 
-  /** Whether the client has had its answer to the call, so that this is a stray copy. */
+  /** Whether the client has had its answer to the call, so that this is a late duplicate. */
   isAnswered([client, id]: LoggedCall): boolean {
     return id < (this.clients.get(client)?.[1] ?? 0);
   }
@@ -24,15 +25,15 @@ export class CallLedger {
     return this.isAnswered(call) || this.clients.get(call[0])?.[2].includes(call[1]) === true;
   }
 
-  /** Notes a call, and forgets those whose answers have arrived. */
+  /** Records a call, and forgets those whose answers have arrived. */
   add([client, id, oldestPending]: LoggedCall): void {
     const [, known = 0, applied = []] = this.clients.get(client) ?? [];
     const oldest = Math.max(known, oldestPending);
     this.restore([client, oldest, [...applied.filter((other) => other >= oldest), id]]);
   }
 
-  /** Takes in an entry, as the most recent. */
-  restore(entry: LedgerEntry): void {
+  /** Adds an entry, as the most recent. */
+  restore(entry: RetryCacheEntry): void {
     this.clients.delete(entry[0]);
     this.clients.set(entry[0], entry);
     if (this.clients.size <= MAX_CLIENTS) return;
@@ -42,7 +43,7 @@ export class CallLedger {
   }
 
   /** Every entry, the oldest first. */
-  entries(): Iterable<LedgerEntry> {
+  entries(): Iterable<RetryCacheEntry> {
     return this.clients.values();
   }
 }

@@ -1,28 +1,27 @@
 import { HowdahError, type NodeLocation, type NodeVerdict } from '@howdah/contracts';
-import { ignore, withDeadline } from '@howdah/flow';
 import { randomId } from '../../common/ids.js';
 import { nearestFirst } from '../../common/topology.js';
 import { blockToken } from '../../protocol/block-token.js';
 import type { Flushed } from '../../protocol/client-protocol.js';
 import type { WriteOrder } from '../../protocol/transfer-protocol.js';
 import { blockName } from '../../protocol/types.js';
-import { expiryMs } from '../../settings.js';
 import type { DataNodeInfo } from '../blocks/datanode-info.js';
-import { asPipeline, chooseTargets, verdict, whyUnfit } from '../blocks/placement.js';
+import { asPipeline, chooseTargets, describeChoice, whyUnsuitable } from '../blocks/placement.js';
 import type { Change } from '../namespace/edits.js';
 import type { OpenFile } from '../namespace/namespace.js';
 import { checkQuota, roomInLastBlock } from '../namespace/quota.js';
-import type { StoredBlock } from '../namespace/stored-block.js';
+import type { StoredBlock } from '../namespace/inode.js';
 import type { Namesystem } from '../namesystem.js';
 
-const MAX_VERDICTS = 20;
+/** How many of the nodes that were passed over an event or an error names. */
+const MAX_PASSED_OVER = 20;
 
 /** A pipeline that has been decided on, and the change that issues its stamp. */
 export interface PlannedPipeline {
   /** What to log. */
   readonly change: Change;
   /** What to tell the writer once that is durable. */
-  readonly order: WriteOrder;
+  readonly reply: WriteOrder;
 }
 
 /** Chooses a new last block for a file, and the DataNodes to write it to. */
@@ -39,19 +38,19 @@ export function planBlock(
     throw new HowdahError('INVALID_ARGUMENT', `The last block of ${file.path} is not full.`);
   }
   const spaceBytes = blockSizeBytes * replication - roomInLastBlock(file);
-  checkQuota(namespace, file.parent!, { spaceBytes });
+  checkQuota(namespace, file.directory, { spaceBytes });
 
   const candidates: DataNodeInfo[] = [];
   const passedOver: NodeVerdict[] = [];
   for (const node of datanodes.all) {
     const failure = excluded.find(({ id }) => id === node.id)?.reason;
     const reason =
-      whyUnfit(node, blockSizeBytes) ?? (failure && `it failed this writer: ${failure}`);
+      whyUnsuitable(node, blockSizeBytes) ?? (failure && `it failed this writer: ${failure}`);
     if (!reason) candidates.push(node);
-    else if (passedOver.length < MAX_VERDICTS) passedOver.push(verdict(node, reason));
+    else if (passedOver.length < MAX_PASSED_OVER) passedOver.push(describeChoice(node, reason));
   }
   if (candidates.length < system.settings.minReplication) {
-    throw noPlace(system, file.path, candidates.length, passedOver);
+    throw tooFewNodes(system, file.path, candidates.length, passedOver);
   }
   const request = { candidates, existing: [], count: replication, writer };
   const choices = asPipeline(chooseTargets(request, random), writer);
@@ -60,30 +59,36 @@ export function planBlock(
   let id = randomId(random);
   while (namespace.blocks.has(id)) id = randomId(random);
   const generation = namespace.nextGeneration;
-  const targets = choices.map(({ node, reason }) => verdict(node, reason));
+  const targets = choices.map(({ node, reason }) => describeChoice(node, reason));
   report({ type: 'block.allocated', block: id, generation, path: file.path, targets, passedOver });
   const nodes = choices.map(({ node }) => node);
   return {
     change: { op: 'addBlock', handle, id, generation },
-    order: orderFor(system, open, { id, generation, baseGeneration: generation, offset: 0 }, nodes),
+    reply: describePipeline(
+      system,
+      open,
+      { id, generation, baseGeneration: generation, offset: 0 },
+      nodes,
+    ),
   };
 }
 
-function noPlace(
+function tooFewNodes(
   { datanodes, safeMode, settings }: Namesystem,
   path: string,
   found: number,
   passedOver: readonly NodeVerdict[],
 ): HowdahError {
-  const untold = datanodes.all.length - found - passedOver.length;
+  const unlisted = datanodes.all.length - found - passedOver.length;
   const lines = [
     `A block of ${path} needs at least ${settings.minReplication} DataNode(s), and found ${found}.`,
     ...passedOver.map(({ host, rack, reason }) => `  ${host} (${rack}): ${reason}`),
-    ...(untold > 0 ? [`  and ${untold} more`] : []),
+    ...(unlisted > 0 ? [`  and ${unlisted} more`] : []),
     ...(datanodes.all.length === 0 ? ['No DataNode has registered. Start one.'] : []),
   ];
-  const mayPass = safeMode.isGathering || datanodes.live.some((node) => !node.isPresent);
-  return new HowdahError(mayPass ? 'NOT_READY' : 'NO_DATANODES', lines.join('\n'));
+  const isTemporary =
+    safeMode.isAwaitingDataNodes || datanodes.live.some((node) => !node.isAvailable);
+  return new HowdahError(isTemporary ? 'NOT_READY' : 'NO_DATANODES', lines.join('\n'));
 }
 
 /** Chooses a new pipeline for a file's last block: to append to it, or to `resume` a broken one. */
@@ -103,23 +108,28 @@ export function planPipeline(
   const known = resume
     ? [...new Set(resume.nodes)].flatMap((id) => datanodes.get(id) ?? [])
     : nearestFirst(block.holders, writer, random);
-  const nodes = known.filter((node) => node.isPresent);
-  const isAwaited = safeMode.isGathering && nodes.length < (resume?.nodes.length ?? 1);
-  if (nodes.length === 0 || isAwaited) {
-    const mayPass = isAwaited || known.some(({ liveness }) => liveness !== 'dead');
+  const nodes = known.filter((node) => node.isAvailable);
+  const mayStillReport = safeMode.isAwaitingDataNodes && nodes.length < (resume?.nodes.length ?? 1);
+  if (nodes.length === 0 || mayStillReport) {
+    const isTemporary = mayStillReport || known.some(({ liveness }) => liveness !== 'dead');
     throw new HowdahError(
-      mayPass ? 'NOT_READY' : 'BLOCK_UNAVAILABLE',
-      `The DataNodes that have ${blockName(block)}, the last block of ${open.file.path}, are away.`,
+      isTemporary ? 'NOT_READY' : 'BLOCK_UNAVAILABLE',
+      `The DataNodes that have ${blockName(block)}, the last block of ${open.file.path}, are not available.`,
     );
   }
   const generation = namespace.nextGeneration;
   return {
     change: { op: 'newGeneration', handle: open.handle, generation },
-    order: orderFor(system, open, { id: block.id, generation, baseGeneration, offset }, nodes),
+    reply: describePipeline(
+      system,
+      open,
+      { id: block.id, generation, baseGeneration, offset },
+      nodes,
+    ),
   };
 }
 
-function orderFor(
+function describePipeline(
   { secret }: Namesystem,
   { user, file }: OpenFile,
   start: Pick<WriteOrder, 'id' | 'generation' | 'baseGeneration' | 'offset'>,
@@ -140,30 +150,20 @@ function blockBeingWritten(
   throw new HowdahError('STALE_GENERATION', `That block of ${file.path} is not being written.`);
 }
 
-/**
- * Waits for the pipeline's own reports of a flush. They leave with the ack, so this is short; and
- * the block then has all its locations from the moment that it is committed.
- */
-export async function awaitReports(system: Namesystem, flushed: Flushed): Promise<void> {
-  const { namespace, datanodes, replicas, clock, settings } = system;
-  const isDone = (): boolean => {
-    const block = namespace.blocks.get(flushed.block.id);
-    if (!block || !namespace.isBeingWritten(block)) return true;
-    return flushed.nodes.every((id) => {
-      const node = datanodes.get(id);
-      return !node?.isPresent || replicas.hasFlushed(block, node, flushed.block);
-    });
-  };
-  if (isDone()) return;
-  const waiting = new AbortController();
-  const reported = replicas.flushReported.until(isDone, waiting.signal);
-  await withDeadline(clock, expiryMs(settings) / 4, 'the reports', reported).catch(ignore);
-  waiting.abort();
+/** Whether every available DataNode of the pipeline has reported a flush, or none needs to. */
+export function isFlushReported(system: Namesystem, flushed: Flushed): boolean {
+  const { namespace, datanodes, replicas } = system;
+  const block = namespace.blocks.get(flushed.block.id);
+  if (!block || !namespace.isBeingWritten(block)) return true;
+  return flushed.nodes.every((id) => {
+    const node = datanodes.get(id);
+    return !node?.isAvailable || replicas.hasFlushed(block, node, flushed.block);
+  });
 }
 
 /**
- * The change that makes a flush part of the file.
- * @throws `NOT_READY` until enough DataNodes have said for themselves that they have it.
+ * The change that makes flushed bytes part of the file.
+ * @throws `NOT_READY` until enough DataNodes have reported that they have it.
  */
 export function planCommit(
   system: Namesystem,

@@ -75,7 +75,7 @@ describe('a NameNode that is started from a directory that is behind', () => {
   );
 
   test(
-    "does not cost the SecondaryNameNode's newer checkpoint",
+    "does not overwrite the SecondaryNameNode's newer checkpoint",
     onHdfs({ nameDirs: 2 }, async (cluster, pause) => {
       await fallBehind(cluster, async () => (await cluster.startSecondary()).checkpoint());
       const before = contentsOf(cluster.disk('secondary'));
@@ -168,7 +168,7 @@ describe('a DataNode', () => {
   );
 
   test(
-    'that returns after long neither brings back nor spoils what changed meanwhile',
+    'that returns after a long time does not undo or damage what changed meanwhile',
     onHdfs({}, async (cluster, pause) => {
       for (const path of ['/grown', '/gone', '/replaced']) await cluster.put(path, data);
       await cluster.stop('node1');

@@ -10,9 +10,8 @@ import type {
 import { blockName } from '../../protocol/types.js';
 import type { DataNodeInfo } from '../blocks/datanode-info.js';
 import { EXECUTE, READ, type Caller } from '../namespace/caller.js';
-import { INodeFile, walk } from '../namespace/inode.js';
+import { INodeFile, walk, type StoredBlock } from '../namespace/inode.js';
 import { namesOf } from '../namespace/namespace.js';
-import type { StoredBlock } from '../namespace/stored-block.js';
 import type { Namesystem } from '../namesystem.js';
 import { NODE_WEIGHT, takePage } from './page.js';
 import { totalSpace } from './reading.js';
@@ -30,14 +29,21 @@ function corruptReplicas({ replicas }: Namesystem, block: StoredBlock): number {
 
 function* underReplicated({ namespace }: Namesystem): Generator<StoredBlock> {
   for (const block of namespace.blocks.values()) {
-    const isShort = liveReplicas(block) < block.file.layout.replication;
-    if (isShort && !namespace.isBeingWritten(block)) yield block;
+    const lacksReplicas = liveReplicas(block) < block.file.layout.replication;
+    if (lacksReplicas && !namespace.isBeingWritten(block)) yield block;
   }
 }
 
 /** One DataNode, as `dfsadmin -report` shows it. */
 export function reportOn(node: DataNodeInfo): DataNodeReport {
-  const { space, liveness, absence, service, replicaCount: replicas, lastContactMs } = node;
+  const {
+    space,
+    liveness,
+    whyUnavailable: absence,
+    service,
+    replicaCount: replicas,
+    lastContactMs,
+  } = node;
   const isAlive = liveness !== 'dead';
   const state = { isAlive, absence, service, replicas, lastContactMs };
   return { ...node.describe(), httpAddress: node.httpAddress, ...space, ...state };
@@ -92,7 +98,7 @@ export function metaSave(system: Namesystem): string {
     ...datanodes.all.map(
       (node) =>
         `${node.host} ${node.rack} ${node.service}, ${node.replicaCount} replicas, ` +
-        `${node.commands?.deletionCount ?? 0} to delete${node.absence ? `; ${node.absence}` : ''}`,
+        `${node.commands?.deletionCount ?? 0} to delete${node.whyUnavailable ? `; ${node.whyUnavailable}` : ''}`,
     ),
     '',
   ].join('\n');
@@ -142,7 +148,7 @@ function* healthAfter(
 ): Generator<[PathHealth, FsckCursor]> {
   const top = caller.inode(path);
   if (after) {
-    // The cursor is only the caller's word, so the directories that it leads into are checked anew.
+    // The caller could have made the cursor up, so the directories that it leads into are checked again.
     const { found, missing } = caller.resolve(after.path);
     const entered = [found, ...found.ancestors].filter((inode) => !(inode instanceof INodeFile));
     for (const directory of entered.slice(0, entered.indexOf(top) + 1)) {
@@ -171,19 +177,19 @@ function* fileHealth(
   const { path, sizeBytes, layout } = file;
   const isOpen = system.namespace.openFiles.has(file);
   const stored = file.blocks.filter((block) => block.sizeBytes > 0);
-  let told = firstBlock;
+  let next = firstBlock;
   do {
-    const described = stored.slice(told, told + MAX_BLOCKS_PER_ENTRY).map((block) => ({
+    const described = stored.slice(next, next + MAX_BLOCKS_PER_ENTRY).map((block) => ({
       replicas: block.holders.map((node) => node.describe()),
       liveReplicas: liveReplicas(block),
       corruptReplicas: corruptReplicas(system, block),
       ...block.describe(),
     }));
     const blocks = takePage(described, MAX_BLOCKS_PER_ENTRY, weightOf);
-    told += blocks.length;
+    next += blocks.length;
     yield [
       { path, type: 'file', sizeBytes, replication: layout.replication, isOpen, blocks },
-      { path, nextBlock: told < stored.length ? told : undefined },
+      { path, nextBlock: next < stored.length ? next : undefined },
     ];
-  } while (told < stored.length);
+  } while (next < stored.length);
 }

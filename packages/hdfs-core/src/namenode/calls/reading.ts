@@ -3,6 +3,7 @@ import {
   baseName,
   childPath,
   HowdahError,
+  required,
   type NodeLocation,
 } from '@howdah/contracts';
 import { nearestFirst } from '../../common/topology.js';
@@ -11,8 +12,7 @@ import type { Listing, LocatedBlocks, SpaceReport } from '../../protocol/client-
 import type { HdfsStatus, LocatedBlock } from '../../protocol/types.js';
 import type { DataNodeInfo } from '../blocks/datanode-info.js';
 import { EXECUTE, READ, type Caller } from '../namespace/caller.js';
-import { INodeFile, type INode } from '../namespace/inode.js';
-import type { StoredBlock } from '../namespace/stored-block.js';
+import { INodeFile, type INode, type StoredBlock } from '../namespace/inode.js';
 import type { Namesystem } from '../namesystem.js';
 import { NODE_WEIGHT, takePage } from './page.js';
 
@@ -38,9 +38,11 @@ export function statusOf({ namespace }: Caller, inode: INode, path: string): Hdf
   };
 }
 
-/** Block ids are random and a file only grows, so its first block and its length tell its bytes. */
+/** Block ids are random and a file only grows, so its first block and its length identify its bytes. */
 function versionOf({ blocks }: INodeFile, sizeBytes: number): string {
-  return appendOnlyVersion(sizeBytes > 0 ? blocks[0]!.id : 'empty', sizeBytes);
+  const id =
+    sizeBytes > 0 ? required(blocks[0], 'the first block of a file with bytes').id : 'empty';
+  return appendOnlyVersion(id, sizeBytes);
 }
 
 /** The entries of a directory that follow the one at `afterPath`. */
@@ -53,13 +55,14 @@ export function list(caller: Caller, path: string, limit: number, afterPath = ''
     limit,
     ({ name, access }) => 200 + path.length + name.length + (access.owner + access.group).length,
   );
+  const last = page.at(-1);
   return {
     entries: page.map((child) => statusOf(caller, child, childPath(path, child.name))),
-    remaining: page.length === 0 ? 0 : inode.children.countAfter(page.at(-1)!.name),
+    remaining: last ? inode.children.countAfter(last.name) : 0,
   };
 }
 
-/** The room in `nodes`, added up. */
+/** The space on `nodes`, added up. */
 export function totalSpace(nodes: readonly DataNodeInfo[]): SpaceReport {
   const sum = (key: keyof SpaceReport): number => nodes.reduce((n, { space }) => n + space[key], 0);
   return {
@@ -71,13 +74,11 @@ export function totalSpace(nodes: readonly DataNodeInfo[]): SpaceReport {
 
 /** Which blocks a reader asks about. */
 export interface LocationRequest {
-  /** The file. */
   readonly path: string;
   /** A block that the reader already knows. It finds the file even after a rename. */
   readonly fromBlock?: number;
   /** The first byte, counted from the start of `fromBlock` if that is given. */
   readonly offset: number;
-  /** How many bytes. */
   readonly length: number;
   /** Where the reader is. */
   readonly location?: NodeLocation;
@@ -108,7 +109,7 @@ export function locate(
   const weigh = ({ stored }: VisibleBlock): number => NODE_WEIGHT * stored.holders.length;
   const batch = takePage(overlapping, MAX_BLOCKS_PER_BATCH, weigh);
   const located = batch.map((block) => locateBlock(system, caller, block, request.location));
-  if (system.safeMode.isGathering && located.some(({ nodes }) => nodes.length === 0)) {
+  if (system.safeMode.isAwaitingDataNodes && located.some(({ nodes }) => nodes.length === 0)) {
     throw new HowdahError('NOT_READY', `No DataNode has reported all of ${request.path} yet.`);
   }
   return { sizeBytes, offset, blocks: located };
@@ -118,7 +119,7 @@ function blocksFor(caller: Caller, { path, fromBlock }: LocationRequest): Visibl
   if (fromBlock === undefined) return visibleBlocks(caller, caller.file(path, READ));
   const block = caller.namespace.blocks.get(fromBlock);
   if (!block) throw new HowdahError('NOT_FOUND', `${path} was deleted while it was being read.`);
-  caller.checkWayTo(block.file);
+  caller.checkAncestors(block.file);
   caller.check(block.file, READ);
   return visibleBlocks(caller, block.file).slice(block.file.blocks.indexOf(block));
 }
@@ -142,8 +143,8 @@ function locateBlock(
   // A corrupt replica may still have the chunks that the others lack, and checksums tell which.
   const corrupt = replicas.faultsOf(block).filter(([, fault]) => fault === 'corrupt');
   const nodes = [
-    ...good.filter((node) => node.isPresent),
-    ...good.filter((node) => !node.isPresent),
+    ...good.filter((node) => node.isAvailable),
+    ...good.filter((node) => !node.isAvailable),
     ...corrupt.map(([node]) => node),
   ];
   return {
