@@ -1,13 +1,28 @@
-import type { Decision, JobView, Scheduler } from '@howdah/contracts';
+import {
+  readSettings,
+  settingTypes,
+  type Decision,
+  type JobView,
+  type Scheduler,
+  type SchedulerOptions,
+} from '@howdah/contracts';
 
-/** A job that has waited this long counts as one task shorter, so that a long one never starves. */
-const AGING_MS = 1000;
+const settings = {
+  agingMs: {
+    keys: ['sjf.aging.ms'],
+    type: settingTypes.integer(1),
+    default: 1000,
+    description:
+      'A job that has waited this long counts as one task shorter, so that none starves.',
+  },
+} as const;
 
 /** Gives each free slot to the job with the fewest tasks left. */
-export default function shortestJobFirst(): Scheduler {
+export default function shortestJobFirst({ conf = {} }: SchedulerOptions = {}): Scheduler {
+  const { agingMs } = readSettings(settings, conf);
   return {
     assign({ nowMs, tracker, jobs }) {
-      const cost = (job: JobView): number => tasksLeft(job) - (nowMs - job.submittedMs) / AGING_MS;
+      const cost = (job: JobView): number => tasksLeft(job) - (nowMs - job.submittedMs) / agingMs;
       const shortestFirst = jobs.toSorted((a, b) => cost(a) - cost(b));
       const decisions: Decision[] = [];
       for (const type of ['map', 'reduce'] as const) {
@@ -31,6 +46,7 @@ export default function shortestJobFirst(): Scheduler {
     },
   };
 }
+shortestJobFirst.settings = settings;
 
 function tasksLeft({ tasks: { map, reduce } }: JobView): number {
   return map.total - map.finished + reduce.total - reduce.finished;

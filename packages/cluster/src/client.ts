@@ -1,6 +1,7 @@
 import {
   overlay,
   reporter,
+  required,
   type Configuration,
   type Environment,
   type FileSystem,
@@ -27,12 +28,12 @@ import {
 import type { JobModule } from '@howdah/job-api';
 import type { Credentials, Target } from '@howdah/rpc';
 import { connector } from './connector.js';
+import { DeclaredKeys } from './declared-keys.js';
 import { checkJobOnCluster } from './job-keys.js';
 import { allSettings } from './settings.js';
 
 /** A job, and what to run it on. */
 export interface JobRequest<Job> extends WatchOptions {
-  /** The job. */
   readonly job: Job;
   /** Files, folders and globs; none for a job that makes its own input. */
   readonly input?: JobInputPaths;
@@ -40,11 +41,11 @@ export interface JobRequest<Job> extends WatchOptions {
   readonly output: string;
   /** How many reduce tasks; 0 for a map-only job. */
   readonly reducers?: number;
-  /** The encoding of text input; UTF-8 by default. A list, such as `gbk,old.txt=latin1`, names some inputs' own. */
+  /** The encoding of text input; UTF-8 by default. A list, such as `gbk,old.txt=latin1`, sets it for single inputs. */
   readonly encoding?: string;
   /** Configuration keys for this job, as `-D` gives them. */
   readonly conf?: Configuration;
-  /** Files or folders that each task finds beside it: `path` or `path#name`. Bare paths are local. */
+  /** Files or folders that each task finds beside it: `path` or `path#name`. Paths with no scheme are local. */
   readonly files?: readonly string[];
   /** The same for archives, which are unpacked. */
   readonly archives?: readonly string[];
@@ -52,21 +53,19 @@ export interface JobRequest<Job> extends WatchOptions {
   readonly replay?: string;
 }
 
-/** A job's code, bundled so that it can travel. */
+/** A job's code, bundled so that it can be sent to other processes. */
 export class BundledJob {
   constructor(
-    /** Its name, unless it gives its own. */
+    /** The job's name, unless its code sets one. */
     readonly name: string,
-    /** Its code. */
     readonly bundle: JobBundle,
   ) {}
 }
 
-/** One user's way into a cluster. */
+/** One user's client of a cluster, for its files and its jobs. */
 export interface ClusterClient<Job = JobModule | BundledJob> {
-  /** Its HDFS. */
   readonly hdfs: HdfsClient;
-  /** Its jobs, TaskTrackers and queues. */
+  /** Lists and controls the jobs, the TaskTrackers and the queues. */
   readonly jobs: JobAdmin;
   /**
    * Runs a job, and resolves once its output is complete.
@@ -76,25 +75,23 @@ export interface ClusterClient<Job = JobModule | BundledJob> {
   runJob(request: JobRequest<Job>, spaceFor?: LocalRun['spaceFor']): Promise<JobResult>;
 }
 
-/** Who reaches which cluster. */
+/** Who the client is, and where the cluster's masters are. */
 export interface ClusterClientOptions {
-  /** Who is calling. */
   readonly credentials: Credentials;
-  /** Where the NameNode is. */
   readonly nameNode: Target;
-  /** Where the JobTracker is. */
   readonly jobTracker: Target;
-  /** Loads jobs. */
   readonly loader: JobLoader;
-  /** The node that the caller stands on, if any. Its DataNode is preferred. */
+  /** Gives the keys of the cluster's scheduler, to check each job's keys against. None by default. */
+  readonly declaredKeys?: () => DeclaredKeys | Promise<DeclaredKeys>;
+  /** The node that the caller runs on, if any. Its DataNode is preferred. */
   readonly location?: NodeLocation;
-  /** File systems beside HDFS, such as the local one. */
+  /** File systems besides HDFS, such as the local one. */
   readonly fileSystems?: readonly FileSystem[];
-  /** The way to `webhdfs:` paths. Without it they are refused. */
+  /** Opens `webhdfs:` paths. Without it they are refused. */
   readonly remote?: RemoteFileSystems;
   /**
-   * Where relative paths start, for each file system. Bare paths belong to the first. By default,
-   * the user's home folder on HDFS.
+   * Where relative paths start, for each file system. Paths with no scheme belong to the first. By
+   * default, the user's home folder on HDFS.
    */
   readonly workingDirectories?: readonly QualifiedPath[];
 }
@@ -111,7 +108,8 @@ export function connectCluster(
 ): ClusterClient {
   const { credentials, nameNode, jobTracker, loader, fileSystems, remote, location } = options;
   const { user } = credentials;
-  const { workingDirectories = [homeOf(user)] } = options;
+  const { workingDirectories = [homeOf(user)], declaredKeys = () => new DeclaredKeys() } = options;
+  const { scheme } = required(workingDirectories[0], 'a working directory');
   const connect = connector(environment, {
     nameNode,
     fileSystems,
@@ -119,23 +117,25 @@ export function connectCluster(
     location,
     credentialsOf: () => credentials,
   });
-  const jobs = new JobClient({
-    user,
-    conf: environment.conf,
-    settings: allSettings,
-    workingDirectories,
-    clock: environment.clock,
-    report: reporter(environment, `client:${user}`),
-    connect,
-    remote,
-    jobTracker,
-    loader,
-  });
+  const jobClient = (declared: DeclaredKeys): JobClient =>
+    new JobClient({
+      user,
+      conf: environment.conf,
+      settings: [...allSettings, ...declared.settings],
+      workingDirectories,
+      clock: environment.clock,
+      report: reporter(environment, `client:${user}`),
+      connect,
+      remote,
+      jobTracker,
+      loader,
+    });
   return {
     hdfs: connectHdfs(environment, { nameNode, credentials, location }),
     jobs: new JobAdmin({ connect: () => connect(user, {}), jobTracker, workingDirectories }),
     async runJob(request, spaceFor = () => ({ scratch: memoryScratch() })) {
-      const conf = confOf(request);
+      const declared = await declaredKeys();
+      const conf = confOf(request, declared);
       const {
         job,
         input = [],
@@ -143,11 +143,11 @@ export function connectCluster(
         files,
         archives,
         replay,
-      } = withConfiguredPaths(request, workingDirectories[0]!.scheme);
-      checkJobOnCluster(conf, environment.conf, request.onTrouble);
+      } = withConfiguredPaths(request, scheme);
+      checkJobOnCluster(conf, environment.conf, declared, request.onTrouble);
       const { name, bundle } =
         job instanceof BundledJob ? job : { name: 'job', bundle: loader.hold(job) };
-      return jobs.runJob(
+      return jobClient(declared).runJob(
         { name, bundle, input, output, files, archives, replay, spaceFor, conf },
         request,
       );
@@ -157,15 +157,14 @@ export function connectCluster(
 
 /**
  * The keys that a request sets, by `conf` or by an option of its own.
- * @throws `UNSUPPORTED` or `INVALID_ARGUMENT` for a key that its job would drop.
+ * @throws `UNSUPPORTED` or `INVALID_ARGUMENT` for a key that the job would ignore.
  */
-export function confOf({
-  job,
-  conf = {},
-  reducers,
-  encoding,
-}: Partial<JobRequest<unknown>>): Configuration {
-  checkGivenKeys(conf, job instanceof BundledJob ? job.bundle : undefined);
+export function confOf(
+  { job, conf = {}, reducers, encoding }: Partial<JobRequest<unknown>>,
+  declared: DeclaredKeys = new DeclaredKeys(),
+): Configuration {
+  checkGivenKeys(declared.omit(conf), job instanceof BundledJob ? job.bundle : undefined);
+  declared.check(conf);
   return overlay(allSettings, conf, {
     ...(reducers !== undefined && { [jobSettings.reducers.keys[0]]: String(reducers) }),
     ...(encoding !== undefined && { [formatSettings.encoding.keys[0]]: encoding }),

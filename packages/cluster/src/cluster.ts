@@ -1,112 +1,100 @@
 import {
   HowdahError,
-  readSettings,
   type Address,
   type Clock,
   type Configuration,
   type Environment,
   type EventSink,
-  type FileSystem,
   type HowdahEvent,
   type NodeLocation,
   type QualifiedPath,
   type Random,
-  type RemoteFileSystems,
-  type Scheduler,
   type Storage,
   type StorageFactory,
   type TaskLauncher,
-  type TaskType,
   type Transport,
 } from '@howdah/contracts';
-import { startDataNode, startNameNode } from '@howdah/hdfs-core';
-import {
-  checkClusterKeys,
-  inProcessLauncher,
-  JobLoader,
-  startJobTracker,
-  startTaskTracker,
-  type Connect,
-} from '@howdah/mr-core';
 import type { JobModule } from '@howdah/job-api';
-import { createSecret, credentialsFor, type Credentials } from '@howdah/rpc';
+import { inProcessLauncher, JobLoader } from '@howdah/mr-core';
+import { createSecret } from '@howdah/rpc';
 import { Subject, type Observable } from 'rxjs';
 import { connectCluster, type BundledJob, type ClusterClient } from './client.js';
-import { connector } from './connector.js';
-import { allSettings } from './settings.js';
+import { DeclaredKeys } from './declared-keys.js';
 import { Teardown } from './teardown.js';
 import { topology } from './topology.js';
+import {
+  Wiring,
+  type NodeContext,
+  type Policies,
+  type TrackerNode,
+  type WiringOptions,
+} from './wiring.js';
 
-/** Under this, each user's jobs are staged in `<user>/.staging`. */
-export const STAGING_ROOT: QualifiedPath = { scheme: 'hdfs', path: '/user' };
-
-/** The parts of a cluster. */
-export interface ClusterOptions {
-  /** Carries every call and every byte. */
+/** The parts and the size of a cluster that runs in this process. */
+export interface ClusterOptions
+  extends
+    Policies,
+    Pick<WiringOptions, 'fileSystems' | 'remote' | 'readSchedulerFile'>,
+    Pick<TrackerNode, 'slots' | 'memoryMb'> {
+  /** Carries all calls and data between the daemons. */
   readonly transport: Transport;
   /** Called once for the NameNode, and once for each DataNode. */
   readonly storage: StorageFactory;
-  /** Decides which tasks run where. */
-  readonly scheduler: Scheduler;
-  /** The time. */
   readonly clock: Clock;
-  /** Chance. The cluster's secret comes from it. */
+  /** The source of randomness. The cluster's secret comes from it. */
   readonly random: Random;
   /** How many nodes, each a DataNode and a TaskTracker; 3 by default. */
   readonly nodes?: number;
-  /** How many of the nodes, from the first on, have their TaskTracker; all by default. */
+  /** How many of the nodes, from the first on, have a TaskTracker; all by default. */
   readonly taskTrackers?: number;
   /** How many racks; 2 by default. */
   readonly racks?: number;
   /** Hadoop's configuration keys. */
   readonly conf?: Configuration;
-  /** Takes every event, from the very first. */
+  /** Gets every event, including those from before `events$` can be subscribed to. */
   readonly onEvent?: EventSink;
-  /** Who runs the daemons and the jobs; `howdah` by default. */
+  /** The user who runs the daemons and the jobs; `howdah` by default. */
   readonly owner?: string;
   /** The folder in which each storage gets its `location`. By default they get none. */
   readonly directory?: string;
-  /** Each TaskTracker's slots, unless `conf` says otherwise; two of each by default. */
-  readonly slots?: Readonly<Record<TaskType, number>>;
-  /** Each node's memory, in MiB. A job whose tasks ask for more is refused. */
-  readonly memoryMb?: number;
-  /** File systems that jobs can use beside HDFS. */
-  readonly fileSystems?: readonly FileSystem[];
-  /** The way to `webhdfs:` paths. Without it they are refused. */
-  readonly remote?: RemoteFileSystems;
-  /** Where a job's relative paths start. Bare paths belong to the first file system. */
+  /** Where a job's relative paths start. Paths with no scheme belong to the first file system. */
   readonly workingDirectories?: readonly QualifiedPath[];
-  /** Loads jobs. */
+  /** Loads jobs. With the default one, a job can import only the job API. */
   readonly loader?: JobLoader;
   /** Makes each TaskTracker's launcher; an in-process one by default. */
   readonly launcher?: (node: LauncherContext) => TaskLauncher;
 }
 
-/** What a launcher may need to know of its node. */
-export interface LauncherContext {
-  /** The node's place. */
-  readonly location: NodeLocation;
-  /** Its world. */
-  readonly environment: Environment;
-  /** Reaches the cluster from there. */
-  readonly connect: Connect;
-  /** Where the NameNode is. */
+/** What {@link ClusterOptions.launcher} is given. */
+export interface LauncherContext extends NodeContext {
   readonly nameNode: Address;
-  /** The credentials of a job's user. */
-  readonly credentialsOf: (user: string) => Credentials;
 }
 
 /** A cluster that runs in this process. */
 export interface Cluster<Job = JobModule | BundledJob> extends ClusterClient<Job> {
-  /** Its nodes. */
   readonly nodes: readonly NodeLocation[];
-  /** What its daemons do from now on, and why. */
+  /** The events of all its daemons, from the time of subscription. */
   readonly events$: Observable<HowdahEvent>;
   /** Kills its jobs and stops its daemons. Safe to repeat. */
   stop(): Promise<void>;
 }
 
-/** Starts a NameNode, a JobTracker and the nodes, and resolves once all of them can take work. */
+/**
+ * Starts a NameNode, a JobTracker and the nodes in this process, from the parts that it is given.
+ * It resolves once all of them are ready.
+ *
+ * @example
+ * ```ts
+ * const parts = { transport: inproc(), storage: memory, scheduler: fifo };
+ * const cluster = await wireCluster({ ...parts, clock: systemClock, random: systemRandom });
+ * await cluster.hdfs.mkdirs('/books');
+ * await cluster.stop();
+ * ```
+ *
+ * @see {@link Wiring}, which it starts each daemon with.
+ * @see [Writing adapters](manual:adapters#where-the-parts-are-connected)
+ * @see [CLUSTER-3](manual:spec/scheduler#cluster-3)
+ */
 export async function wireCluster(options: ClusterOptions): Promise<Cluster> {
   const teardown = new Teardown();
   try {
@@ -118,21 +106,12 @@ export async function wireCluster(options: ClusterOptions): Promise<Cluster> {
 }
 
 async function startDaemons(options: ClusterOptions, teardown: Teardown): Promise<Cluster> {
-  const {
-    transport,
-    scheduler,
-    clock,
-    random,
-    conf = {},
-    directory,
-    fileSystems,
-    remote,
-  } = options;
-  const { loader = new JobLoader(), slots = { map: 2, reduce: 2 }, workingDirectories } = options;
+  const { transport, clock, random, conf = {}, owner = 'howdah', directory } = options;
+  const { loader = new JobLoader(), slots, memoryMb, fileSystems, remote } = options;
   const { launcher = ({ connect }) => inProcessLauncher({ clock, connect, loader }) } = options;
   const nodes = topology(options.nodes, options.racks);
-  checkClusterKeys(conf);
-  readSettings(Object.fromEntries(allSettings.entries()), conf);
+  const declared = new DeclaredKeys(options.scheduler);
+  declared.checkAtStart(conf);
 
   const events$ = new Subject<HowdahEvent>();
   events$.subscribe(options.onEvent);
@@ -144,8 +123,13 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
     conf,
     events: (event) => events$.next(event),
   };
-  const secret = createSecret(options.owner ?? 'howdah', random);
-  const credentialsOf = (user: string): Credentials => credentialsFor(secret, user);
+  const wiring = new Wiring({
+    secret: createSecret(owner, random),
+    policy: (port) => options[port],
+    readSchedulerFile: options.readSchedulerFile,
+    fileSystems,
+    remote,
+  });
 
   async function openStorage(daemon: string): Promise<Storage> {
     const storage = await options.storage(directory ? { location: `${directory}/${daemon}` } : {});
@@ -154,58 +138,45 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
   }
 
   const storages = [await openStorage('namenode')];
-  const nameNode = teardown.keep(await startNameNode(environment, { secret, storages })).address;
+  const nameNode = teardown.keep(await wiring.startNameNode(environment, { storages })).address;
   const dataNodes = await teardown.keepAll(
     nodes.map(async (location) => {
       const storage = await openStorage(`datanode-${location.host}`);
-      return startDataNode(environment, { secret, storage, location, nameNode });
+      return wiring.startDataNode(environment, { storage, location });
     }),
   );
 
-  const connectFrom = (location?: NodeLocation): Connect =>
-    connector(environment, { nameNode, credentialsOf, fileSystems, remote, location });
-  const master = await startJobTracker(environment, {
-    secret,
-    scheduler,
-    connect: connectFrom(),
-    stagingRoot: STAGING_ROOT,
-  });
+  const jobTracker = await wiring.startJobTracker(environment);
   // This HDFS ends with the cluster, so no later JobTracker could resume the jobs.
-  teardown.add(() => master.stop({ killJobs: true }));
-  const jobTracker = master.address;
+  teardown.add(() => jobTracker.stop({ killJobs: true }));
   const taskTrackers = await teardown.keepAll(
-    nodes.slice(0, options.taskTrackers).map(async (location) => {
-      const connect = connectFrom(location);
-      const node = { location, environment, connect, nameNode, credentialsOf };
-      return startTaskTracker(environment, {
-        secret,
+    nodes.slice(0, options.taskTrackers).map(async (location) =>
+      wiring.startTaskTracker(environment, {
         location,
-        jobTracker,
-        connect,
         slots,
-        memoryMb: options.memoryMb,
-        launcher: launcher(node),
-      });
-    }),
+        memoryMb,
+        launcher: (node) => launcher({ ...node, nameNode }),
+      }),
+    ),
   );
   await Promise.all([...dataNodes, ...taskTrackers].map(({ ready }) => ready));
 
-  const credentials = credentialsFor(secret);
   const client = connectCluster(environment, {
-    credentials,
+    credentials: wiring.credentialsOf(owner),
     nameNode,
-    jobTracker,
+    jobTracker: jobTracker.address,
+    declaredKeys: () => declared,
+    workingDirectories: options.workingDirectories,
     loader,
     fileSystems,
     remote,
-    workingDirectories,
   });
   teardown.add(() => client.hdfs.close());
   const runJob = killedOnTeardown(client.runJob, teardown);
   return { ...client, runJob, nodes, events$: events$.asObservable(), stop: () => teardown.run() };
 }
 
-/** Has each call end before the daemons do. It would otherwise wait for them to come back. */
+/** Kills each running job before the daemons stop. Its client would otherwise wait for them to restart. */
 function killedOnTeardown(
   runJob: ClusterClient['runJob'],
   teardown: Teardown,
@@ -214,17 +185,15 @@ function killedOnTeardown(
   let isStopped = false;
   teardown.add(() => {
     isStopped = true;
-    for (const killer of runs.keys()) killer.abort();
+    for (const abort of runs.keys()) abort.abort();
     return Promise.allSettled(runs.values());
   });
   return async (request, ...rest) => {
     if (isStopped) throw new HowdahError('CLOSED', 'The cluster has been stopped.');
-    const killer = new AbortController();
-    const signal = request.signal
-      ? AbortSignal.any([request.signal, killer.signal])
-      : killer.signal;
+    const abort = new AbortController();
+    const signal = request.signal ? AbortSignal.any([request.signal, abort.signal]) : abort.signal;
     const run = runJob({ ...request, signal }, ...rest);
-    runs.set(killer, run);
-    return run.finally(() => runs.delete(killer));
+    runs.set(abort, run);
+    return run.finally(() => runs.delete(abort));
   };
 }

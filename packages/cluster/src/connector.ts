@@ -12,19 +12,17 @@ import { allSettings } from './settings.js';
 
 /** How to reach a cluster's files. */
 export interface ConnectorOptions {
-  /** Where the NameNode is. */
   readonly nameNode: Target;
-  /** The credentials of a user. */
   readonly credentialsOf: (user: string) => Credentials;
-  /** File systems beside HDFS, such as the local one. */
+  /** File systems besides HDFS, such as the local one. */
   readonly fileSystems?: readonly FileSystem[];
-  /** The way to `webhdfs:` paths. Without it they are refused. */
+  /** Opens `webhdfs:` paths. Without it they are refused. */
   readonly remote?: RemoteFileSystems;
-  /** The node that the caller stands on, if any. Its replicas are read first. */
+  /** The node that the caller runs on, if any. Its replicas are read first. */
   readonly location?: NodeLocation;
 }
 
-/** Joins MapReduce to HDFS, which it knows only as one of several file systems. */
+/** Connects MapReduce to HDFS. MapReduce sees HDFS only as one of several file systems. */
 export function connector(
   environment: Environment,
   { nameNode, credentialsOf, fileSystems = [], remote, location }: ConnectorOptions,
@@ -41,7 +39,7 @@ export function connector(
       fileSystems: [hdfs, ...fileSystems, ...others],
       rpc,
       close() {
-        // It gives up any file still open, which nobody here needs to wait for.
+        // This abandons any file that is still open. Nothing needs to wait for that.
         void hdfs.close();
         rpc.close();
       },

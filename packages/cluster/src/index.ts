@@ -1,17 +1,13 @@
 /**
- * Wires a transport, a storage and a scheduler into a whole cluster in one process. It does no I/O
- * of its own, so it also runs in a simulation or a browser. On Node, `createCluster` from `howdah`
- * fills in every part that is left out.
+ * Starts the daemons of a cluster and connects them to each other. `wireCluster` makes a whole
+ * cluster in one process, and `Wiring` starts one daemon at a time. The package does no I/O of its
+ * own, so it also runs in a simulation or a browser. On Node, `createCluster` from `howdah` has a
+ * default for every part.
  *
  * @example
  * ```ts
- * const cluster = await wireCluster({
- *   transport: inproc(),
- *   storage: memory,
- *   scheduler: fifo(),
- *   clock,
- *   random,
- * });
+ * const parts = { transport: inproc(), storage: memory, scheduler: fifo };
+ * const cluster = await wireCluster({ ...parts, clock: systemClock, random: systemRandom });
  * const file = await cluster.hdfs.create('/in.txt');
  * await file.write(new TextEncoder().encode('b\na\n'));
  * await file.close();
@@ -21,10 +17,27 @@
  *
  * @packageDocumentation
  */
-export * from './client.js';
-export * from './cluster.js';
-export * from './connector.js';
+export {
+  BundledJob,
+  confOf,
+  connectCluster,
+  homeOf,
+  type ClusterClient,
+  type ClusterClientOptions,
+  type JobRequest,
+} from './client.js';
+export { wireCluster, type Cluster, type ClusterOptions, type LauncherContext } from './cluster.js';
+export { connector, type ConnectorOptions } from './connector.js';
+export { DeclaredKeys } from './declared-keys.js';
 export { checkAgainstCluster } from './job-keys.js';
-export * from './scheduler-settings.js';
-export * from './settings.js';
-export * from './topology.js';
+export { makeScheduler, type SchedulerFileReader } from './scheduler.js';
+export { allSettings, schedulerSettings } from './settings.js';
+export { topology } from './topology.js';
+export {
+  STAGING_ROOT,
+  Wiring,
+  type NodeContext,
+  type Policies,
+  type TrackerNode,
+  type WiringOptions,
+} from './wiring.js';

@@ -1,32 +1,43 @@
-/* What a cluster that has already started makes of the keys of a job or a client. */
+/* Checks the keys of a job or a client against a cluster that has already started. */
 import { overlay, readSettings, type Configuration } from '@howdah/contracts';
 import {
   checkAfterStart,
   checkInheritedKeys,
   DEFAULT_FILE_SYSTEM_KEYS,
+  isDaemonKey,
   refusal,
 } from '@howdah/mr-core';
+import { DeclaredKeys } from './declared-keys.js';
 import { allSettings } from './settings.js';
 
 /**
  * Refuses keys that ask for other rules than the cluster has.
+ * @param declared - The keys of the cluster's scheduler.
  * @param notify - Told of the daemons' other keys, which have no effect once they have started.
  * @throws `UNSUPPORTED`, `INVALID_ARGUMENT`
  */
 export function checkAgainstCluster(
   given: Configuration,
   cluster: Configuration,
+  declared: DeclaredKeys = new DeclaredKeys(),
   notify?: (message: string) => void,
 ): void {
   function isInForce(key: string): boolean {
     if (given[key] === cluster[key]) return true;
-    const setting = allSettings.find(({ keys }) => keys.includes(key));
+    const setting = [...allSettings, ...declared.settings].find(({ keys }) => keys.includes(key));
     if (!setting) return false;
     const valueIn = (conf: Configuration): string =>
       String(readSettings({ setting }, conf).setting);
     return valueIn(given) === valueIn(cluster);
   }
   checkAfterStart(given, isInForce, notify);
+
+  // That check has covered the keys that Hadoop defines. A scheduler may define others.
+  for (const [key, value] of Object.entries(declared.pick(given))) {
+    if (isDaemonKey(key) || declared.find(key)?.isPerJob || isInForce(key)) continue;
+    const reason = 'The scheduler reads it when the JobTracker starts.';
+    throw refusal(key, value, `${reason} Give it to the cluster when that starts.`);
+  }
 }
 
 /**
@@ -36,18 +47,18 @@ export function checkAgainstCluster(
 export function checkJobOnCluster(
   given: Configuration,
   cluster: Configuration,
+  declared: DeclaredKeys,
   notify?: (message: string) => void,
 ): void {
   const nameNodes = DEFAULT_FILE_SYSTEM_KEYS.map((key) => cluster[key]);
-  const other = DEFAULT_FILE_SYSTEM_KEYS.find(
-    (key) => given[key] && !nameNodes.includes(given[key]),
-  );
-  if (other) {
+  for (const key of DEFAULT_FILE_SYSTEM_KEYS) {
+    const value = given[key];
+    if (!value || nameNodes.includes(value)) continue;
     const remedy =
       "Leave the key out, and reach another cluster's files as webhdfs://host:port/path.";
-    throw refusal(other, given[other]!, `A job's HDFS is that of its own cluster. ${remedy}`);
+    throw refusal(key, value, `A job's HDFS is that of its own cluster. ${remedy}`);
   }
-  checkAgainstCluster(given, cluster, notify);
-  const all = Object.entries(overlay(allSettings, cluster, given));
+  checkAgainstCluster(given, cluster, declared, notify);
+  const all = Object.entries(declared.omit(overlay(allSettings, cluster, given)));
   checkInheritedKeys(Object.fromEntries(all.filter(([key]) => !(key in given))));
 }

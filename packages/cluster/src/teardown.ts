@@ -1,6 +1,5 @@
 /** Anything that runs until it is stopped. */
 export interface Stoppable {
-  /** Stops it. */
   stop(): Promise<void>;
 }
 
@@ -9,18 +8,18 @@ export class Teardown {
   private readonly steps: (() => unknown)[] = [];
   private running?: Promise<void>;
 
-  /** Adds a step. */
+  /** Adds a step, which runs before all the steps that were added earlier. */
   add(step: () => unknown): void {
     this.steps.push(step);
   }
 
-  /** Has `daemon` stopped in its turn. */
+  /** Adds a step that stops `daemon`. */
   keep<Daemon extends Stoppable>(daemon: Daemon): Daemon {
     this.add(() => daemon.stop());
     return daemon;
   }
 
-  /** Awaits daemons that start side by side, and has those that did start stopped side by side. */
+  /** Awaits daemons that start in parallel. Adds a step that stops those that did start. */
   async keepAll<Daemon extends Stoppable>(starts: readonly Promise<Daemon>[]): Promise<Daemon[]> {
     const results = await Promise.allSettled(starts);
     const started = results.flatMap((result) =>
@@ -30,12 +29,12 @@ export class Teardown {
     return Promise.all(starts);
   }
 
-  /** Takes every step, and then throws the first failure, if there was one. Safe to repeat. */
+  /** Runs every step, and then throws the first failure, if there was one. Safe to repeat. */
   run(): Promise<void> {
-    return (this.running ??= this.takeSteps());
+    return (this.running ??= this.runSteps());
   }
 
-  private async takeSteps(): Promise<void> {
+  private async runSteps(): Promise<void> {
     const failures: unknown[] = [];
     for (const step of this.steps.toReversed()) {
       try {

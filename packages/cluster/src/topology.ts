@@ -1,10 +1,10 @@
 import { HowdahError, type NodeLocation } from '@howdah/contracts';
 
-/** The most nodes that one cluster is given. */
+/** The most nodes that one cluster may have. */
 const MAX_NODES = 1000;
 
 /**
- * `node1`, `node2` and so on, dealt out over `/rack1`, `/rack2` and so on.
+ * `node1`, `node2` and so on, assigned in turn to `/rack1`, `/rack2` and so on.
  * @throws `INVALID_ARGUMENT`
  */
 export function topology(nodes = 3, racks: number = Math.min(2, nodes)): NodeLocation[] {

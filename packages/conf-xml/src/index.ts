@@ -1,13 +1,16 @@
 /**
- * Reads Hadoop's XML configuration files.
+ * Reads Hadoop's XML configuration files from the local disk. `@howdah/conf-xml/parse` does the
+ * same from bytes, without Node.
+ *
+ * @example
+ * ```ts
+ * import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
+ *
+ * const properties = await readXmlFile('mapred-site.xml', 'configuration file', propertiesOf);
+ * const conf = Object.fromEntries(properties.map(({ key, value }) => [key, value]));
+ * ```
  *
  * @packageDocumentation
  */
-export {
-  childrenOf,
-  faultAt,
-  propertiesOf,
-  readXmlFile,
-  type XmlProperty,
-  type XmlTag,
-} from './xml-file.js';
+export { propertiesOf, type ConfFile, type XmlProperty, type XmlTag } from './parse.js';
+export { readConfFile, readXmlFile } from './read.js';

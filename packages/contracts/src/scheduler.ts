@@ -1,10 +1,30 @@
+import type { Configuration, Setting } from './configuration.js';
 import type { NodeLocation } from './environment.js';
 import type { AttemptId, JobId, Priority, TaskId, TaskType } from './tasks.js';
 
 /**
- * Decides which tasks run where. It is asked on every heartbeat, does no I/O and reads no clock, so
- * the same heartbeats always bring the same decisions. It may remember earlier heartbeats.
- * Spec: SCHED-1 onwards.
+ * Decides which tasks run where. It is called on every heartbeat, does no I/O and reads no clock, so
+ * the same heartbeats always give the same decisions. It may remember earlier heartbeats.
+ *
+ * ```text
+ * TaskTracker --heartbeat--> JobTracker --assign(view)--> Scheduler
+ * TaskTracker <---tasks----- JobTracker <--decisions----- Scheduler
+ * ```
+ *
+ * @example
+ * ```ts
+ * // One map for each heartbeat, from the oldest job that has one.
+ * const scheduler: Scheduler = {
+ *   assign({ tracker, jobs }) {
+ *     if (tracker.slots.map.free === 0) return [];
+ *     const [first] = jobs.flatMap((job) => [...job.candidates('map')]);
+ *     return first ? [{ action: 'launch', task: first.task, reason: 'its job is the oldest' }] : [];
+ *   },
+ * };
+ * ```
+ *
+ * @see [Scheduling](manual:scheduling)
+ * @see [SCHED-1 and the clauses after it](manual:spec/scheduler#sched-1)
  */
 export interface Scheduler {
   /**
@@ -18,7 +38,7 @@ export interface Scheduler {
    * @param others - The jobs that have been accepted and have not ended.
    */
   checkJobSubmission?(job: JobProfile, others: readonly JobProfile[]): void;
-  /** The queues, if the scheduler defines them. The JobTracker takes them for `mapred.queue.names`. */
+  /** The queues, if the scheduler defines them. The JobTracker uses them as `mapred.queue.names`. */
   readonly queues?: readonly string[];
   /** How it would divide the slots among the running jobs, for the web pages. It changes nothing. */
   shares?(
@@ -27,15 +47,15 @@ export interface Scheduler {
   ): readonly Share[];
 }
 
-/** What a pool or a queue is due. */
+/** The slots that one pool or queue should have now. */
 export interface Share {
-  /** Its name. */
+  /** The name of the pool or the queue. */
   readonly name: string;
-  /** What it is promised, in words. */
+  /** Its settings in words, such as `a pool of weight 2`. */
   readonly terms: string;
-  /** The jobs that draw on it. */
+  /** The jobs that are in it. */
   readonly jobs: readonly JobProfile[];
-  /** The slots that it is due now. They need not be whole. */
+  /** These need not be whole numbers. */
   readonly slots: Readonly<Record<TaskType, number>>;
 }
 
@@ -53,48 +73,43 @@ export interface SchedulerView {
   readonly jobs: readonly JobView[];
 }
 
-/** One TaskTracker. */
+/** The TaskTracker that sent the heartbeat: its host, its rack and its slots. */
 export interface TrackerView extends NodeLocation {
-  /** Its slots of each type. */
   readonly slots: Readonly<Record<TaskType, Slots>>;
 }
 
-/** A count of slots. */
+/** The slots of one type, on one tracker or in the whole cluster. */
 export interface Slots {
-  /** How many there are. */
   readonly total: number;
-  /** How many no attempt holds. */
+  /** The slots that no attempt holds. */
   readonly free: number;
 }
 
 /** What is known of a job from its submission on. */
 export interface JobProfile {
-  /** Its id. Ids sort in the order of submission. */
+  /** Ids sort in the order of submission. */
   readonly id: JobId;
-  /** Who submitted it. */
   readonly user: string;
   /** The value of `mapred.job.queue.name`. */
   readonly queue: string;
   /** The value of `mapred.job.priority`, unless it has been changed since. */
   readonly priority: Priority;
-  /** When it was submitted. */
+  /** When it was submitted, on the same clock as {@link SchedulerView.nowMs}. */
   readonly submittedMs: number;
   /** Its configuration, where a scheduler finds its own keys, such as a pool's name. */
-  readonly conf: Readonly<Record<string, string>>;
-  /** Its maps and its reduces. */
+  readonly conf: Configuration;
   readonly tasks: Readonly<Record<TaskType, TaskCounts>>;
 }
 
-/** How far a job is with one type of task. */
+/** A job's progress with its maps, or with its reduces. */
 export interface TaskCounts {
-  /** How many it has. */
   readonly total: number;
   /** How many have succeeded or been given up. It falls when a map's output is lost. */
   readonly finished: number;
   /** How many attempts hold slots now. */
   readonly running: number;
   /**
-   * How many could start now on some tracker, stragglers that are due a second attempt included.
+   * How many could start now on some tracker, including stragglers that may get a speculative attempt.
    * Reduces count only once enough maps are done.
    */
   readonly runnable: number;
@@ -102,7 +117,7 @@ export interface TaskCounts {
   readonly slotsEach: number;
 }
 
-/** A running job. */
+/** A running job, with the tasks that a scheduler can launch and the attempts that it can preempt. */
 export interface JobView extends JobProfile {
   /**
    * The tasks that may start on the asking tracker, each once and the best first: those that have
@@ -110,18 +125,16 @@ export interface JobView extends JobProfile {
    * take only what is needed.
    */
   candidates(type: TaskType): Iterable<Candidate>;
-  /** The attempts that hold slots now, oldest first, but for those that are being killed. */
+  /** The attempts that hold slots now, oldest first, except those that are being killed. */
   runningAttempts(type: TaskType): Iterable<AttemptView>;
 }
 
-/** How near a task's input is to a tracker. `anywhere` is for input that has no place. */
+/** How near a task's input is to a tracker. `anywhere` is for input that has no location. */
 export type Locality = 'node-local' | 'rack-local' | 'off-switch' | 'anywhere';
 
 /** A task that may start on the asking tracker. */
 export interface Candidate {
-  /** Its id. */
   readonly task: TaskId;
-  /** How near its input is. */
   readonly locality: Locality;
   /** Whether it is running already, so slowly that a second attempt may finish first. */
   readonly isSpeculative?: boolean;
@@ -131,11 +144,9 @@ export interface Candidate {
 
 /** An attempt that holds slots. */
 export interface AttemptView {
-  /** Its id. */
   readonly attempt: AttemptId;
-  /** Where it runs. */
   readonly host: string;
-  /** When it was handed out. */
+  /** When it was assigned to its tracker. */
   readonly startedMs: number;
 }
 
@@ -144,5 +155,67 @@ export type Decision =
   | { readonly action: 'launch'; readonly task: TaskId; readonly reason: string }
   | { readonly action: 'preempt'; readonly attempt: AttemptId; readonly reason: string };
 
-/** What a scheduler's module exports by default. */
-export type SchedulerFactory = () => Scheduler | Promise<Scheduler>;
+/**
+ * What a scheduler's module exports by default. It is called each time a JobTracker starts. It must
+ * also work with no arguments, as the conformance suite calls it.
+ *
+ * @example
+ * ```ts
+ * const settings = {
+ *   maxJobs: {
+ *     keys: ['my.scheduler.max.jobs'],
+ *     type: settingTypes.integer(1),
+ *     default: 4,
+ *     description: 'How many jobs get slots at the same time.',
+ *   },
+ * } as const;
+ *
+ * export default function mine({ conf = {} }: SchedulerOptions = {}): Scheduler {
+ *   const { maxJobs } = readSettings(settings, conf);
+ *   return { assign: (view) => launchFrom(view.jobs.slice(0, maxJobs), view.tracker) };
+ * }
+ * mine.settings = settings;
+ * ```
+ *
+ * @see [Writing adapters](manual:adapters)
+ */
+export type SchedulerFactory = (
+  | ((options?: SchedulerOptions) => Scheduler | Promise<Scheduler>)
+  // This form also admits a factory whose optional parameter has only options of its own.
+  | (() => Scheduler | Promise<Scheduler>)
+) & {
+  /** The configuration keys that it reads. The cluster checks their values before it starts. */
+  readonly settings?: Readonly<Record<string, SchedulerSetting>>;
+};
+
+/** What a cluster gives to every {@link SchedulerFactory}. */
+export interface SchedulerOptions {
+  /** The JobTracker's whole configuration. Read it with `readSettings`. */
+  readonly conf?: Configuration;
+  /** The file of each setting that has a `file`, by the setting's name. It is absent if there is none. */
+  readonly files?: Readonly<Partial<Record<string, SchedulerFile>>>;
+  /** The time between two heartbeats of an idle TaskTracker. */
+  readonly heartbeatMs?: number;
+  /** How long a TaskTracker may send no heartbeat before the JobTracker counts it as lost. */
+  readonly trackerExpiryMs?: number;
+}
+
+/** A configuration key that a scheduler reads. A key that ends in `*` stands for all that start so. */
+export interface SchedulerSetting extends Setting<unknown> {
+  /** Whether each job may set it, in {@link JobProfile.conf}. Otherwise only the cluster may. */
+  readonly isPerJob?: boolean;
+  /** Makes the value a path. The cluster reads that file for the scheduler, which does no I/O. */
+  readonly file?: {
+    /** What error messages call the file, such as `allocation file`. */
+    readonly noun: string;
+    /** The file to read from the cluster's folder, if it is there and the key is not set. */
+    readonly defaultName?: string;
+  };
+}
+
+/** A file that the cluster has read for a scheduler. */
+export interface SchedulerFile {
+  /** Where it was read from, for error messages. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}

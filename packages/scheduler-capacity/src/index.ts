@@ -1,5 +1,5 @@
 /**
- * Hadoop's `CapacityTaskScheduler`: each queue is promised a percentage of the slots, and may borrow
+ * Hadoop's `CapacityTaskScheduler`: each queue is guaranteed a percentage of the slots, and may borrow
  * idle ones. Within a queue jobs go in order, up to a limit for each user. It never preempts.
  *
  * @example
@@ -17,19 +17,46 @@ import { HowdahError, type Scheduler, type TaskType } from '@howdah/contracts';
 import { Admission } from './admission.js';
 import { LocalityWait } from './locality-wait.js';
 import { Offer } from './offer.js';
-import { queuesOf, type CapacityOptions } from './options.js';
+import { checkOptions, queuesOf, type CapacityOptions } from './options.js';
 import { Reservations } from './reservations.js';
+import { configuredOptions, settings } from './settings.js';
 import { capacitySlotsOf, QueueUsage } from './usage.js';
 
 export type { CapacityOptions, QueueOptions } from './options.js';
 
+const MAX_AUTO_WAIT_MS = 15_000;
+
 /**
- * A capacity scheduler. With no options it has one queue, `default`.
+ * Makes a capacity scheduler. With no options it has one queue, `default`.
+ *
+ * ```text
+ * 10 slots --> queue default, 70%: 7 slots --> job 1, then job 3
+ *          \-> queue labs,    30%: 3 slots --> job 2
+ * ```
+ *
+ * @example
+ * ```ts
+ * const queues = { default: { capacity: 70 }, labs: { capacity: 30 } };
+ * const cluster = await createCluster({ scheduler: capacity({ queues }) });
+ * ```
+ *
  * @throws `INVALID_ARGUMENT`
+ * @see [Schedulers](manual:schedulers#capacity)
+ * @see [CAP-1 and the clauses after it](manual:spec/scheduler#cap-1)
  */
 export function capacity(options: CapacityOptions = {}): Scheduler {
+  checkOptions(options);
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return capacityScheduler({ ...configuredOptions(options), ...Object.fromEntries(given) });
+}
+capacity.settings = settings;
+
+function capacityScheduler(options: CapacityOptions): Scheduler {
   const queues = queuesOf(options);
-  const { maximumSystemJobs = 3000, localityWaitMs = 450, reservationExpiryMs = 10_000 } = options;
+  const { heartbeatMs = 300, trackerExpiryMs = 10_000, maximumSystemJobs = 3000 } = options;
+  // In a heartbeat and a half, every tracker with a free slot will have asked for work.
+  const autoWaitMs = Math.min(MAX_AUTO_WAIT_MS, Math.ceil(1.5 * heartbeatMs));
+  const { localityWaitMs = autoWaitMs, reservationExpiryMs = trackerExpiryMs } = options;
   const { maximumTasksPerHeartbeat = Infinity, maximumTasksAfterOffSwitch = 0 } = options;
   const names = queues.map(({ name }) => name);
   const admissions = queues.map((queue) => new Admission(queue, maximumSystemJobs));
@@ -59,10 +86,13 @@ export function capacity(options: CapacityOptions = {}): Scheduler {
 
     assign(view) {
       wait.keepOnly(view.jobs);
-      const active = admissions.map((admission) => admission.activate(view.jobs));
+      const active = admissions.map((admission) => ({
+        queue: admission.queue,
+        jobs: admission.activate(view.jobs),
+      }));
       const offer = (type: TaskType): Offer => {
         const { total } = view.clusterSlots[type];
-        const usages = queues.map((queue, at) => new QueueUsage(queue, active[at]!, type, total));
+        const usages = active.map(({ queue, jobs }) => new QueueUsage(queue, jobs, type, total));
         return new Offer(view, type, usages, reservations[type], wait);
       };
       return [

@@ -1,9 +1,9 @@
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, type SchedulerOptions } from '@howdah/contracts';
 import * as z from 'zod/mini';
 
 /** One queue. Hadoop's `mapred.capacity-scheduler.queue.<name>.*`. */
 export interface QueueOptions {
-  /** The percentage of the slots that it is promised. Those of all queues sum to 100. */
+  /** The percentage of the slots that it is guaranteed. Those of all queues sum to 100. */
   readonly capacity: number;
   /** The percentage up to which it may borrow; 100 by default. */
   readonly maximumCapacity?: number;
@@ -21,19 +21,19 @@ export interface QueueOptions {
   readonly acceptJobsFactor?: number;
 }
 
-/** What `capacity` takes. */
-export interface CapacityOptions {
+/** The options of `capacity`. An option overrides the keys in `conf` or in the file that mean the same. */
+export interface CapacityOptions extends SchedulerOptions {
   /** The queues, by name. By default one, `default`, has the whole cluster. */
   readonly queues?: Readonly<Record<string, QueueOptions>>;
   /** How many jobs may be active, of which each queue has its percentage; 3000 by default. */
   readonly maximumSystemJobs?: number;
-  /** The most maps that one heartbeat brings. */
+  /** The most maps that one heartbeat launches. */
   readonly maximumTasksPerHeartbeat?: number;
-  /** How many more maps a heartbeat brings after an off-switch one; 0 by default. */
+  /** How many more maps a heartbeat launches after an off-switch one; 0 by default. */
   readonly maximumTasksAfterOffSwitch?: number;
   /** How long a large job waits for a slot on its input's rack; 450 by default, a heartbeat and a half. */
   readonly localityWaitMs?: number;
-  /** How long a silent tracker's reservation lasts; 10 s by default, by when the tracker is lost. */
+  /** How long a reservation lasts without a heartbeat. By default, until the tracker counts as lost: 10 s. */
   readonly reservationExpiryMs?: number;
 }
 
@@ -58,6 +58,10 @@ const queueSchema = z.strictObject({
 });
 
 const schema = z.strictObject({
+  conf: z.optional(z.unknown()),
+  files: z.optional(z.unknown()),
+  heartbeatMs: z.optional(z.unknown()),
+  trackerExpiryMs: z.optional(z.unknown()),
   queues: z.optional(z.record(z.string(), queueSchema)),
   maximumSystemJobs: atLeast(1),
   maximumTasksPerHeartbeat: atLeast(1),
@@ -66,21 +70,27 @@ const schema = z.strictObject({
   reservationExpiryMs: atLeast(1),
 });
 
-/** So that three queues of 33.33 will do. */
+/** Allows three queues of 33.33 each. */
 const SUM_TOLERANCE = 0.1 + 1e-9;
 
 /**
- * Checks the options, and gives their queues.
- * @throws `INVALID_ARGUMENT`
+ * Checks options that may come from plain JavaScript, each by itself.
+ * @throws `INVALID_ARGUMENT`, naming the option.
  */
-export function queuesOf(options: CapacityOptions): Queue[] {
+export function checkOptions(options: CapacityOptions): void {
   const [issue] =
     schema.safeParse(options, {
       error: (raw) => ('keys' in raw ? `cannot have ${String(raw.keys)}` : 'must be an object'),
     }).error?.issues ?? [];
   if (issue)
     refuse(`The capacity scheduler's ${['options', ...issue.path].join('.')} ${issue.message}.`);
+}
 
+/**
+ * The queues, with the defaults filled in.
+ * @throws `INVALID_ARGUMENT` for a bad name, or capacities that disagree with each other.
+ */
+export function queuesOf(options: CapacityOptions): Queue[] {
   const { queues: given = { default: { capacity: 100 } } } = options;
   const queues = Object.entries(given).map(([name, own]) => withDefaults(name, own));
   for (const { name, capacity, maximumCapacity } of queues) {

@@ -16,9 +16,6 @@ import { poolShares } from './pool-shares.js';
 import { Preemption } from './preemption.js';
 import { byNeed, guaranteeOf, isNeedy, sum } from './shares.js';
 
-/** A heartbeat and a half, in which every tracker with a free slot will have asked. */
-const DEFAULT_DELAY_MS = 450;
-
 /** The task that is next in line for a slot. */
 interface Turn {
   readonly pool: PoolClaim;
@@ -34,7 +31,7 @@ export class FairScheduler implements Scheduler {
   private readonly preemption: Readonly<Record<TaskType, Preemption>>;
 
   constructor(private readonly options: FairOptions) {
-    const { nodeDelayMs = DEFAULT_DELAY_MS, rackDelayMs = DEFAULT_DELAY_MS } = options;
+    const { nodeDelayMs = 0, rackDelayMs = 0 } = options;
     this.allocations = new Allocations(options);
     this.admission = new Admission(this.allocations, options.allowUndeclaredPools ?? true);
     this.delay = new LocalityDelay(nodeDelayMs, rackDelayMs);

@@ -17,18 +17,34 @@
 import type { Scheduler } from '@howdah/contracts';
 import { FairScheduler } from './fair-scheduler.js';
 import { checkOptions, type FairOptions } from './options.js';
+import { configuredOptions, settings } from './settings.js';
 
 export type { FairOptions, PoolOptions, SchedulingMode } from './options.js';
 export { fairShares, type Claim } from './shares.js';
 
 /**
- * A fair scheduler. With no options each user gets an equal share, and nothing is preempted.
+ * Makes a fair scheduler. With no options each user gets an equal share, and nothing is preempted.
+ *
+ * ```text
+ * 12 slots --> pool labs, weight 2: 8 slots --> job 1: 4 slots, job 2: 4 slots
+ *          \-> pool ann,  weight 1: 4 slots --> job 3: 4 slots
+ * ```
+ *
+ * @example
+ * ```ts
+ * const cluster = await createCluster({ scheduler: fair({ pools: { labs: { weight: 2 } } }) });
+ * ```
+ *
  * @throws `INVALID_ARGUMENT`
+ * @see [Schedulers](manual:schedulers#fair)
+ * @see [FAIR-1 and the clauses after it](manual:spec/scheduler#fair-1)
  */
 export function fair(options: FairOptions = {}): Scheduler {
   checkOptions(options);
-  return new FairScheduler(options);
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return new FairScheduler({ ...configuredOptions(options), ...Object.fromEntries(given) });
 }
+fair.settings = settings;
 
 /** The factory, for whoever loads this adapter by its module's name. */
 export default fair;

@@ -1,4 +1,4 @@
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, type SchedulerOptions } from '@howdah/contracts';
 import * as z from 'zod/mini';
 
 /** How a pool divides its slots among its jobs. */
@@ -24,8 +24,11 @@ export interface PoolOptions {
   readonly minSharePreemptionTimeoutMs?: number;
 }
 
-/** What `fair` takes. Limits and timeouts are infinite by default. */
-export interface FairOptions {
+/**
+ * The options of `fair`. Limits and timeouts are infinite by default. An option overrides the key in
+ * `conf`, or the part of the allocation file, that means the same.
+ */
+export interface FairOptions extends SchedulerOptions {
   /** The pools that differ from the defaults, by name. */
   readonly pools?: Readonly<Record<string, PoolOptions>>;
   /** The users whose limit on running jobs differs from the default, by name. */
@@ -48,13 +51,13 @@ export interface FairOptions {
   readonly nodeDelayMs?: number;
   /** How long it then waits for a rack-local one; 450 by default. */
   readonly rackDelayMs?: number;
-  /** The most maps that one heartbeat brings. */
+  /** The most maps that one heartbeat launches. */
   readonly maxMapsPerHeartbeat?: number;
-  /** The most reduces that one heartbeat brings. */
+  /** The most reduces that one heartbeat launches. */
   readonly maxReducesPerHeartbeat?: number;
-  /** Whether attempts are killed for the sake of starved pools; false by default. */
+  /** Whether attempts are killed to free slots for starved pools; false by default. */
   readonly preemption?: boolean;
-  /** The least time between two rounds of preemption; 15 s by default. */
+  /** The minimum time between two rounds of preemption; 15 s by default. */
   readonly preemptionIntervalMs?: number;
   /** How long pools stay below their minimum before they preempt. */
   readonly defaultMinSharePreemptionTimeoutMs?: number;
@@ -81,6 +84,10 @@ const poolSchema = z.strictObject({
 
 const schema = z.partial(
   z.strictObject({
+    conf: z.unknown(),
+    files: z.unknown(),
+    heartbeatMs: z.unknown(),
+    trackerExpiryMs: z.unknown(),
     pools: z.record(z.string(), z.partial(poolSchema)),
     users: z.record(z.string(), z.strictObject({ maxRunningJobs: z.optional(whole(0)) })),
     poolNameProperty: z.string('must be the name of a key'),
@@ -101,7 +108,10 @@ const schema = z.partial(
   }),
 );
 
-/** @throws `INVALID_ARGUMENT`, naming the option. */
+/**
+ * Checks options that may come from plain JavaScript.
+ * @throws `INVALID_ARGUMENT`, naming the option.
+ */
 export function checkOptions(options: FairOptions): void {
   const refuse = (path: readonly PropertyKey[], problem: string): never => {
     const option = ['options', ...path].join('.');

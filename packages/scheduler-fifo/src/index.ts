@@ -5,9 +5,9 @@
  * @example
  * ```ts
  * import { fifo } from '@howdah/scheduler-fifo';
+ * import { simulateCluster } from '@howdah/simulator';
  *
- * const decisions = fifo().assign(view);
- * // [{ action: 'launch', task: 'task_..._m_000000', reason: 'first in the queue; its input is ...' }]
+ * const cluster = await simulateCluster({ scheduler: fifo });
  * ```
  *
  * @packageDocumentation
@@ -15,48 +15,82 @@
 import {
   HowdahError,
   PRIORITIES,
+  readSettings,
+  settingTypes,
   type Decision,
   type JobView,
   type Locality,
   type Scheduler,
+  type SchedulerOptions,
+  type SchedulerSetting,
   type SchedulerView,
   type TaskType,
 } from '@howdah/contracts';
 import { isNearlyFull, loadCap } from './load.js';
 
-/** What {@link fifo} takes. */
-export interface FifoOptions {
+const settings = {
+  capacityPad: {
+    keys: [
+      'mapred.jobtracker.taskalloc.capacitypad',
+      'mapreduce.jobtracker.taskscheduler.taskalloc.capacitypad',
+    ],
+    type: settingTypes.number(0, 1),
+    default: 0.01,
+    description: 'The fraction of maps for which a nearly full cluster keeps slots, for retries.',
+  },
+} as const satisfies Record<string, SchedulerSetting>;
+
+/** The options of {@link fifo}. An option overrides the key in `conf` that means the same. */
+export interface FifoOptions extends SchedulerOptions {
   /**
-   * Hadoop's `mapred.jobtracker.taskalloc.capacitypad`: the share of maps for whose retries a little
-   * room is left when the cluster is nearly full. From 0 to 1; 0.01 by default.
+   * Hadoop's `mapred.jobtracker.taskalloc.capacitypad`: the fraction of maps for which a nearly
+   * full cluster keeps slots, for retries. From 0 to 1; 0.01 by default.
    */
   readonly capacityPad?: number;
 }
 
-const PLACES: Readonly<Record<Locality, string>> = {
+const LOCALITY_REASONS: Readonly<Record<Locality, string>> = {
   'node-local': '; its input is on this node',
   'rack-local': '; its input is on this rack',
   'off-switch': '; its input is on another rack, and FIFO does not wait for a nearer slot',
   anywhere: '',
 };
 
-/** A first-in, first-out scheduler. It remembers nothing between heartbeats. */
-export function fifo({ capacityPad = 0.01 }: FifoOptions = {}): Scheduler {
+/**
+ * Makes a first-in, first-out scheduler. It remembers nothing between heartbeats.
+ *
+ * ```text
+ * queue:  [ job 2, HIGH ] [ job 1, NORMAL ] [ job 3, NORMAL ]
+ *           ^ each free slot goes to the first job that has a task for it
+ * ```
+ *
+ * @example
+ * ```ts
+ * const cluster = await createCluster({ scheduler: fifo({ capacityPad: 0 }) });
+ * ```
+ *
+ * @throws `INVALID_ARGUMENT`
+ * @see [Schedulers](manual:schedulers#fifo)
+ * @see [FIFO-1 and the clauses after it](manual:spec/scheduler#fifo-1)
+ */
+export function fifo(options: FifoOptions = {}): Scheduler {
+  const { conf = {}, capacityPad = readSettings(settings, conf).capacityPad } = options;
   if (!(capacityPad >= 0 && capacityPad <= 1)) {
     const problem = `capacityPad must be a number from 0 to 1, not ${capacityPad}.`;
     throw new HowdahError('INVALID_ARGUMENT', problem);
   }
   return {
     assign(view) {
-      const queue = view.jobs.toSorted(byTurn);
+      const queue = view.jobs.toSorted(byPriorityThenAge);
       const maxMaps = isNearlyFull(view, capacityPad) ? 1 : Infinity;
       return [...launches(view, queue, 'map', maxMaps), ...launches(view, queue, 'reduce', 1)];
     },
   };
 }
+fifo.settings = settings;
 
-/** The sort is stable and jobs come in the order of their ids, which so settles a tie. */
-function byTurn(a: JobView, b: JobView): number {
+/** The sort is stable and jobs come in the order of their ids, so the lower id wins a tie. */
+function byPriorityThenAge(a: JobView, b: JobView): number {
   const byPriority = PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority);
   return byPriority || a.submittedMs - b.submittedMs;
 }
@@ -80,18 +114,22 @@ function* launches(
     for (const { task, locality, isSpeculative } of job.candidates(type)) {
       // If later jobs took each slot as it came free, a task that needs several would never start.
       if (busySlots + slotsEach > total) return;
-      yield { action: 'launch', task, reason: turnOf(job, ahead) + PLACES[locality] };
+      yield {
+        action: 'launch',
+        task,
+        reason: describePosition(job, ahead) + LOCALITY_REASONS[locality],
+      };
       busySlots += slotsEach;
-      // One far map or one race is enough: the next tracker to ask may suit the rest better.
+      // Stop after one off-switch or speculative task: the next tracker may be better for the rest.
       if (locality === 'off-switch' || isSpeculative) return;
       if (++launched === maxTasks || busySlots >= cap) return;
     }
   }
 }
 
-function turnOf({ priority }: JobView, ahead: number): string {
-  const turn = ahead === 0 ? 'first in the queue' : 'no job ahead of it has more to run here';
-  return priority === 'NORMAL' ? turn : `${turn}, at priority ${priority}`;
+function describePosition({ priority }: JobView, ahead: number): string {
+  const position = ahead === 0 ? 'first in the queue' : 'no job ahead of it has more to run here';
+  return priority === 'NORMAL' ? position : `${position}, at priority ${priority}`;
 }
 
 /** The factory, for whoever loads this adapter by its module's name. */

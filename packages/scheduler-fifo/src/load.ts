@@ -1,11 +1,11 @@
 import type { SchedulerView, TaskType } from '@howdah/contracts';
 
-/** A cluster of this many trackers, or fewer, is too small to spare any slots. */
+/** A cluster of this many trackers, or fewer, is too small to keep any slots free. */
 const MAX_UNPADDED_TRACKERS = 3;
 
 /**
  * How many of its slots the asking tracker should fill: the same share that the unfinished work
- * would fill of the whole cluster. So a small job spreads out, rather than crowd whoever asks first.
+ * would fill of the whole cluster. So a small job spreads out, and does not fill the first tracker.
  * A task of several slots may start below the cap and end above it.
  */
 export function loadCap({ jobs, tracker, clusterSlots }: SchedulerView, type: TaskType): number {
@@ -22,7 +22,7 @@ export function loadCap({ jobs, tracker, clusterSlots }: SchedulerView, type: Ta
 }
 
 /**
- * Whether so few map slots are free that they should go one at a time. A failed map holds up every
+ * Whether so few map slots are free that they should go one at a time. A failed map delays every
  * reduce of its job, so it should find a slot soon.
  */
 export function isNearlyFull(view: SchedulerView, capacityPad: number): boolean {

@@ -1,12 +1,14 @@
 import {
-  wireCluster,
+  DeclaredKeys,
   homeOf,
   topology,
+  wireCluster,
   type Cluster,
   type ClusterOptions,
   type JobRequest,
 } from '@howdah/cluster';
 import type {
+  Configuration,
   Scheduler,
   SchedulerFactory,
   StorageFactory,
@@ -35,7 +37,12 @@ import {
   type JobSource,
 } from './job-files.js';
 import { embeddedLauncher } from './launchers.js';
-import { checkFilesAreRead, chosenScheduler, openScheduler } from './schedulers/open-scheduler.js';
+import {
+  chosenScheduler,
+  DEFAULT_SCHEDULER,
+  refuseUnreadKeys,
+  schedulerFileReader,
+} from './scheduler.js';
 
 /**
  * The parts of a cluster in this process. An adapter may be named as on the command line: one of
@@ -49,7 +56,7 @@ export interface EmbeddedOptions
   readonly transport?: string | Transport | TransportFactory;
   /** `disk` by default. */
   readonly storage?: string | StorageFactory;
-  /** `fifo` by default. By name, `fair` and `capacity` are set up from `conf` and Hadoop's files. */
+  /** `fifo` by default. Given by name or as a factory, it reads its keys from `conf`. */
   readonly scheduler?: string | Scheduler | SchedulerFactory;
   /** Makes each TaskTracker's launcher, in place of ours. It needs a transport such as `tcp`, by name. */
   readonly launcher?: LauncherFactory;
@@ -74,7 +81,11 @@ export type EmbeddedCluster = Cluster<JobSource>;
  */
 export async function createCluster(options: EmbeddedOptions = {}): Promise<EmbeddedCluster> {
   const workingDirectories = [homeOf(currentUser()), localWorkingDirectory()];
-  const cluster = await startCluster(options, { workingDirectories, hasSpares: false });
+  const cluster = await startEmbedded(options, {
+    workingDirectories,
+    hasSpares: false,
+    isForOneJob: false,
+  });
   return { ...cluster, runJob: acceptingFiles(cluster) };
 }
 
@@ -87,8 +98,8 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
   const hasSpares = expectsTaskProcesses(request);
   const taskTrackers = request.nodes === undefined ? TRACKERS_FOR_ONE_JOB : undefined;
   const workingDirectories = [localWorkingDirectory(), homeOf(currentUser())];
-  const purpose = { workingDirectories, taskTrackers, hasSpares };
-  const starting = startCluster({ ...request, conf: clusterKeysOf(request.conf ?? {}) }, purpose);
+  const purpose = { workingDirectories, taskTrackers, hasSpares, isForOneJob: true };
+  const starting = startEmbedded(request, purpose);
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
     return await acceptingFiles(cluster)({ ...request, job });
@@ -105,23 +116,22 @@ function expectsTaskProcesses(request: JobRequest<JobSource> & EmbeddedOptions):
 }
 
 /** What differs between a cluster for one job and a cluster for many. */
-interface Purpose extends Pick<
-  ClusterOptions,
-  'workingDirectories' | 'taskTrackers'
-> {
+interface Purpose extends Pick<ClusterOptions, 'workingDirectories' | 'taskTrackers'> {
   /** Whether two task processes, enough for a small job, start before they are needed. */
   readonly hasSpares: boolean;
+  /** If so, `conf` also has keys that only the job may have, such as its input. */
+  readonly isForOneJob: boolean;
 }
 
-async function startCluster(
+async function startEmbedded(
   options: EmbeddedOptions,
-  { workingDirectories, taskTrackers, hasSpares }: Purpose,
+  { workingDirectories, taskTrackers, hasSpares, isForOneJob }: Purpose,
 ): Promise<Cluster> {
-  const { nodes, racks, conf, onEvent, onOutput = printOutput } = options;
+  const { nodes, racks, conf: given = {}, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
   const processes = new TaskProcesses();
   function startSpare(): void {
-    if (hasSpares) processes.startSpare(heapMbOf(conf ?? {}, 'map'));
+    if (hasSpares) processes.startSpare(heapMbOf(given, 'map'));
   }
   let folder: TemporaryFolder | undefined;
   const cleanUp = (): Promise<void> => processes.close().finally(folder?.remove);
@@ -130,6 +140,11 @@ async function startCluster(
     folder = await temporaryFolder();
     const directory = folder.path;
     const { transportModule, ...adapters } = await openAdapters(options, directory);
+    const declared = new DeclaredKeys(adapters.scheduler);
+    const conf: Configuration = isForOneJob
+      ? { ...clusterKeysOf(given), ...declared.pick(given) }
+      : given;
+    await refuseUnreadKeys(declared, conf);
     const loader = nodeJobLoader();
     const choice = {
       directory,
@@ -146,6 +161,7 @@ async function startCluster(
       owner: currentUser(),
       fileSystems: [localFileSystem()],
       remote: remoteFileSystems,
+      readSchedulerFile: schedulerFileReader(),
       launcher: (node) => embeddedLauncher(choice, node),
       nodes,
       taskTrackers,
@@ -183,14 +199,12 @@ async function openAdapters(
   if (typeof storage === 'string') {
     storage = await loadAdapter('storage', await resolveAdapter('storage', storage, directory));
   }
-  let scheduler = chosenScheduler(given, conf) ?? 'fifo';
+  let scheduler = chosenScheduler(given, conf) ?? DEFAULT_SCHEDULER;
   if (typeof scheduler === 'string') {
     const specifier = await resolveAdapter('scheduler', scheduler, directory);
-    checkFilesAreRead(specifier, conf);
-    scheduler = await openScheduler(specifier, conf);
-  } else checkFilesAreRead(undefined, conf);
+    scheduler = await loadAdapter('scheduler', specifier);
+  }
   if (typeof transport === 'function') transport = await transport();
-  if (typeof scheduler === 'function') scheduler = await scheduler();
   if (transport.reach !== 'network') transportModule = undefined;
   return { transport, storage, scheduler, transportModule };
 }

@@ -17,14 +17,14 @@
  * @packageDocumentation
  */
 export type { ClusterShape } from './control/replan.js';
-export * from './control/start.js';
+export { startCluster, type StartOptions } from './control/start.js';
 export { clusterStatus, type ClusterStatus, type DaemonStatus } from './control/status.js';
-export * from './control/stop.js';
+export { stopCluster, type StopOptions } from './control/stop.js';
 export { runDaemon, type DaemonOptions } from './daemon/run-daemon.js';
-export * from './embedded.js';
+export { createCluster, runJob, type EmbeddedCluster, type EmbeddedOptions } from './embedded.js';
 export type { JobSource, NodeClusterClient } from './job-files.js';
-export * from './open-cluster.js';
-export { daemonSettings } from './settings.js';
-export * from './token.js';
-export * from './spark.js';
+export { openCluster, type OpenCluster, type OpenOptions } from './open-cluster.js';
 export type { Role } from './roles.js';
+export { daemonSettings } from './settings.js';
+export { openSpark, type SparkOptions, type SparkSession } from './spark.js';
+export { clusterToken, pagesLink, type ClusterToken, type TokenOptions } from './token.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { checkAgainstCluster, connectCluster, homeOf } from '@howdah/cluster';
+import { checkAgainstCluster, connectCluster, DeclaredKeys, homeOf } from '@howdah/cluster';
 import {
   parentPath,
   readSettings,
@@ -20,9 +20,10 @@ import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';
 import { ClusterFolder } from './folder/cluster-folder.js';
 import { addressElsewhere, awaitNameNodeFolder, lookUp, notRunning } from './folder/masters.js';
+import { keysOfScheduler } from './folder/scheduler-keys.js';
 import { checkUserName, makeHome, makePrivate } from './home.js';
 import { acceptingFiles, type NodeClusterClient } from './job-files.js';
-import { configure, daemonSettings } from './settings.js';
+import { configure, daemonSettings, isBuiltInKey } from './settings.js';
 import { removeAbandonedStaging, StagingNotes } from './staged-jobs.js';
 
 /** How to use a cluster. */
@@ -81,8 +82,13 @@ export async function openCluster(
     log.close();
     onEvent?.(event);
   };
-  const conf = configure(plan.conf, options.conf);
-  checkAgainstCluster(options.conf ?? {}, configure(plan.conf));
+  const given = options.conf ?? {};
+  // Most clients need not load the scheduler until they run a job.
+  const declared = Object.keys(given).every(isBuiltInKey)
+    ? new DeclaredKeys()
+    : await keysOfScheduler(folder);
+  const conf = configure(plan.conf, given, declared);
+  checkAgainstCluster(given, configure(plan.conf, {}, declared), declared);
   const settings = readSettings(daemonSettings, conf);
   await awaitNameNodeFolder(folder);
   const nameNode = await folder.daemon({ role: 'namenode' }).look();
@@ -106,6 +112,7 @@ export async function openCluster(
     ...masters,
     loader,
     credentials: credentialsFor(secret, user),
+    declaredKeys: () => keysOfScheduler(folder),
     fileSystems: [localFileSystem()],
     remote: remoteFileSystems,
     workingDirectories,
@@ -141,7 +148,7 @@ export async function openCluster(
     workingDirectories,
     environment,
     async refreshNodes() {
-      const nameNodeConf = configure(nameNode.live?.conf ?? plan.conf, options.conf);
+      const nameNodeConf = configure(nameNode.live?.conf ?? plan.conf, given, declared);
       const hosts = await readExcludedHosts(folder, nameNodeConf);
       await client.hdfs.admin.refreshNodes(hosts);
       return hosts;

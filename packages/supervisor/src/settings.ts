@@ -1,4 +1,4 @@
-import { allSettings } from '@howdah/cluster';
+import { allSettings, DeclaredKeys } from '@howdah/cluster';
 import {
   overlay,
   readSettings,
@@ -8,7 +8,7 @@ import {
   type SettingType,
   type SettingValues,
 } from '@howdah/contracts';
-import { checkClusterKeys, checkKeys, perJobSettings } from '@howdah/mr-core';
+import { checkKeys, perJobSettings } from '@howdah/mr-core';
 
 const { integer } = settingTypes;
 const HOST = String.raw`(?:[\w.-]+|\[[\da-fA-F:.]+\])`;
@@ -195,26 +195,40 @@ const NEW_SPELLINGS = [
   'mapreduce.jobtracker.taskscheduler.taskalloc.capacitypad',
 ];
 
+/** Whether the daemons or the jobs read `key`, whichever scheduler is chosen. */
+export function isBuiltInKey(key: string): boolean {
+  return everySetting.some(({ keys }: Setting<unknown>) => keys.includes(key));
+}
+
 /**
- * A cluster's remembered keys with `overrides` laid over them, once those have been checked. A
- * remembered key of jobs is left for the jobs to check, so that it never keeps a cluster down.
+ * Checks `overrides`, and applies them to a cluster's remembered keys. A remembered key of jobs is
+ * left for the jobs to check, so that it never stops a cluster from starting.
+ * @param declared - The keys of the cluster's scheduler, for a caller that may be given some.
  * @throws `INVALID_ARGUMENT`, `UNSUPPORTED`
  */
-export function configure(remembered: Configuration, overrides: Configuration = {}): Configuration {
-  checkKeys(overrides);
+export function configure(
+  remembered: Configuration,
+  overrides: Configuration = {},
+  declared: DeclaredKeys = new DeclaredKeys(),
+): Configuration {
+  checkKeys(declared.omit(overrides));
+  declared.check(overrides);
+  const settings: Setting<unknown>[] = [...everySetting, ...declared.settings];
   const usable = Object.entries(remembered).filter(
-    ([key]) => !NEW_SPELLINGS.includes(key) || canRead(key, remembered),
+    ([key]) => !NEW_SPELLINGS.includes(key) || canRead(settings, key, remembered),
   );
-  const conf = overlay(everySetting, Object.fromEntries(usable), overrides);
-  for (const setting of everySetting) {
-    readSettings({ setting }, perJobSettings.includes(setting) ? overrides : conf);
+  const conf = overlay(settings, Object.fromEntries(usable), overrides);
+  for (const setting of settings) {
+    const isPerJob = perJobSettings.includes(setting) || declared.find(setting.keys[0])?.isPerJob;
+    readSettings({ setting }, isPerJob ? overrides : conf);
   }
   return conf;
 }
 
-function canRead(key: string, conf: Configuration): boolean {
+function canRead(settings: Setting<unknown>[], key: string, conf: Configuration): boolean {
+  const setting = settings.find(({ keys }) => keys.includes(key));
   try {
-    readSettings({ setting: everySetting.find(({ keys }) => keys.includes(key))! }, conf);
+    if (setting) readSettings({ setting }, conf);
     return true;
   } catch {
     return false;
@@ -222,16 +236,21 @@ function canRead(key: string, conf: Configuration): boolean {
 }
 
 /**
- * The keys with which a cluster or a daemon is to start, once they have been checked.
+ * Checks the keys with which a cluster or a daemon is about to start, and returns them.
  * @throws `INVALID_ARGUMENT`, `UNSUPPORTED`
  */
-export function startKeys(given: Configuration): Configuration {
-  checkClusterKeys(given);
-  return configure({}, given);
+export function startKeys(given: Configuration, declared: DeclaredKeys): Configuration {
+  declared.checkAtStart(given);
+  return configure({}, given, declared);
 }
 
 /** `base` without `keys`, in any of their spellings. */
-export function without(base: Configuration, keys: readonly string[]): Configuration {
-  const marked = overlay(everySetting, base, Object.fromEntries(keys.map((key) => [key, ''])));
+export function without(
+  base: Configuration,
+  keys: readonly string[],
+  declared: DeclaredKeys,
+): Configuration {
+  const empty = Object.fromEntries(keys.map((key) => [key, '']));
+  const marked = overlay([...everySetting, ...declared.settings], base, empty);
   return Object.fromEntries(Object.entries(marked).filter(([key]) => !keys.includes(key)));
 }

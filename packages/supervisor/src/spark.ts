@@ -1,4 +1,4 @@
-import { BundledJob, checkAgainstCluster, type JobRequest } from '@howdah/cluster';
+import { BundledJob, checkAgainstCluster, DeclaredKeys, type JobRequest } from '@howdah/cluster';
 import { HowdahError } from '@howdah/contracts';
 import type { SparkOptions } from '@howdah/engine-spark';
 import {
@@ -42,7 +42,12 @@ export async function openSpark(options: SparkOptions): Promise<SparkSession> {
   const runJob = acceptingFiles({
     runJob({ job, ...request }, spaceFor) {
       // Spark runs none of Howdah's daemons.
-      checkAgainstCluster({ ...options.conf, ...request.conf }, {}, request.onTrouble);
+      checkAgainstCluster(
+        { ...options.conf, ...request.conf },
+        {},
+        new DeclaredKeys(),
+        request.onTrouble,
+      );
       if (job instanceof BundledJob) {
         return engine.runJob({ ...withConfiguredPaths(request, 'file'), job }, spaceFor);
       }

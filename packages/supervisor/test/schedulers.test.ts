@@ -1,11 +1,17 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeScheduler } from '@howdah/cluster';
+import { loadAdapter } from '@howdah/loader';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../../../test/support/command.js';
 import { ModelJobTracker } from '../../conformance/src/scheduler/model/job-tracker.js';
 import { fill } from '../../conformance/src/scheduler/profiles/common.js';
-import { readAllocationFile } from '../src/schedulers/allocation-file.js';
-import { chosenScheduler, openScheduler } from '../src/schedulers/open-scheduler.js';
+import { parseAllocationFile } from '../../scheduler-fair/src/allocation-file.js';
+import { chosenScheduler, schedulerFileReader } from '../src/scheduler.js';
 
+const openScheduler = async (name, conf, folder?) =>
+  makeScheduler(await loadAdapter('scheduler', name), conf, schedulerFileReader(folder));
+const readAllocationFile = async (path) => parseAllocationFile({ path, bytes: readFileSync(path) });
 const saved = (content, name = 'a.xml') => join(workspace({ [name]: content }).cwd, name);
 const held = (scheduler, jobs) =>
   fill(new ModelJobTracker(scheduler, { nodes: 5, slots: 4 }), jobs);

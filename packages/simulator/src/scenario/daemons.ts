@@ -2,17 +2,18 @@ import {
   allSettings,
   checkAgainstCluster,
   connectCluster,
-  connector,
-  STAGING_ROOT,
+  DeclaredKeys,
   topology,
+  Wiring,
   type ClusterClient,
+  type Policies,
 } from '@howdah/cluster';
 import {
   HowdahError,
   messageOf,
   overlay,
-  readSettings,
   reporter,
+  required,
   type AttemptId,
   type Configuration,
   type Environment,
@@ -21,22 +22,11 @@ import {
   type Storage,
   type TaskType,
 } from '@howdah/contracts';
-import {
-  startDataNode,
-  startNameNode,
-  startSecondaryNameNode,
-  type SecondaryNameNode,
-} from '@howdah/hdfs-core';
-import {
-  checkClusterKeys,
-  checkKeys,
-  inProcessLauncher,
-  JobLoader,
-  startJobTracker,
-  startTaskTracker,
-  type Connect,
-} from '@howdah/mr-core';
-import { createSecret, credentialsFor, type ClusterSecret, type Credentials } from '@howdah/rpc';
+import type { SecondaryNameNode } from '@howdah/hdfs-core';
+import { checkKeys, inProcessLauncher, JobLoader } from '@howdah/mr-core';
+import { createSecret } from '@howdah/rpc';
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import type { Disk } from '../disk/disk.js';
 import type { Simulation, SimulationOptions } from '../simulation.js';
@@ -44,21 +34,23 @@ import { NodeLauncher, type Placed } from './node-launcher.js';
 
 const NAMENODE = 'namenode:8020';
 const JOBTRACKER = 'jobtracker:8021';
+const OWNER = 'howdah';
+const DEFAULT_POLICIES: Policies = { scheduler: fifo };
 
 /** All nodes share one process's memory, so Hadoop's sort buffer of 100 MiB a map is too much. */
 const SIMULATED_DEFAULTS: Configuration = { 'io.sort.mb': '0.0625' };
 
-/** What a simulated cluster is made of. */
+/** The size, the configuration and the parts of a simulated cluster. */
 export interface ScenarioOptions extends SimulationOptions {
-  /** Fixes all that happens; 1 by default. */
+  /** The same seed always gives the same run; 1 by default. */
   readonly seed?: number | string;
   /** How many nodes, each with a DataNode and a TaskTracker; 3 by default, and at most 1,000. */
   readonly nodes?: number;
-  /** How many racks the nodes are dealt out over; 2 by default. */
+  /** How many racks the nodes are spread over; 2 by default. */
   readonly racks?: number;
   /** Hadoop's configuration keys. */
   readonly conf?: Configuration;
-  /** Makes the scheduler, anew for each life of the JobTracker; FIFO by default. It may do no I/O. */
+  /** Makes the scheduler, each time the JobTracker starts; FIFO by default. It must not do I/O. */
   readonly scheduler?: SchedulerFactory;
   /** Each TaskTracker's slots; two of each by default. */
   readonly slots?: Readonly<Record<TaskType, number>>;
@@ -76,7 +68,7 @@ export interface ClientOptions {
   readonly host?: string;
   /** By default the cluster's owner, `howdah`. */
   readonly user?: string;
-  /** Laid over the cluster's configuration. */
+  /** Overrides keys of the cluster's configuration. */
   readonly conf?: Configuration;
 }
 
@@ -90,25 +82,31 @@ export class Daemons {
   readonly places = new Map<AttemptId, Placed>();
   /** The launcher of each node's latest TaskTracker. */
   readonly launchers = new Map<string, NodeLauncher>();
-  /** The latest life of the SecondaryNameNode. */
+  /** The SecondaryNameNode that was started last. */
   secondary?: SecondaryNameNode;
 
   /** How many name directories have been lost. */
   private lostDirectories = 0;
   private readonly conf: Configuration;
-  private readonly secret: ClusterSecret;
+  private readonly declared: DeclaredKeys;
+  private readonly wiring: Wiring;
   private readonly loader = new JobLoader();
-  private readonly credentials = new Map<string, Credentials>();
 
   constructor(
     private readonly sim: Simulation,
     private readonly options: ScenarioOptions,
   ) {
     const { nodes, racks, conf = {}, mapReduce = true } = options;
-    checkClusterKeys(conf);
+    this.declared = new DeclaredKeys(options.scheduler ?? DEFAULT_POLICIES.scheduler);
+    this.declared.checkAtStart(conf);
+    this.declared.refuseKeysOf({ fifo, fair, capacity }, conf);
     this.conf = overlay(allSettings, SIMULATED_DEFAULTS, conf);
-    readSettings(Object.fromEntries(allSettings.entries()), this.conf);
-    this.secret = createSecret('howdah', sim.random.fork('secret'));
+    this.wiring = new Wiring({
+      secret: createSecret(OWNER, sim.random.fork('secret')),
+      policy: (port) => options[port] ?? DEFAULT_POLICIES[port],
+      nameNode: NAMENODE,
+      jobTracker: JOBTRACKER,
+    });
     this.nodes = new Map(topology(nodes, racks).map((node) => [node.host, node]));
     const masters = ['namenode', 'secondary', ...(mapReduce ? ['jobtracker'] : [])];
     this.hosts = [...masters, ...this.nodes.keys()];
@@ -124,16 +122,21 @@ export class Daemons {
     return Array.from({ length }, (_, i) => this.sim.host(host).disk(`name${first + i}`));
   }
 
+  /** The only disk of a node or of the SecondaryNameNode. */
+  diskOf(host: string): Disk {
+    return required(this.disksOf(host)[0], 'the disk of a host that stores data');
+  }
+
   /** Gives the NameNode empty disks, and starts it from the SecondaryNameNode's checkpoint. */
   async importCheckpoint(): Promise<void> {
     this.sim.host('namenode').crash();
     this.lostDirectories += this.disksOf('namenode').length;
-    await this.start('namenode', this.disksOf('secondary')[0]!.open());
+    await this.start('namenode', this.diskOf('secondary').open());
   }
 
   /**
-   * Starts the daemons of a host, and resolves once they can take work. If one gives up, then or
-   * later, the host's processes end.
+   * Starts the daemons of a host, and resolves once they are ready. If one fails, now or later,
+   * all the processes of the host end.
    */
   async start(host: string, importCheckpoint?: Storage): Promise<void> {
     const environment = this.sim.host(host).environment(this.conf);
@@ -149,16 +152,17 @@ export class Daemons {
     }
   }
 
-  /** A new client. */
-  client({ host = 'client', user = this.secret.owner, conf = {} }: ClientOptions): ClusterClient {
+  /** Makes a client on a host that is up. */
+  client({ host = 'client', user = OWNER, conf = {} }: ClientOptions): ClusterClient {
     if (this.hosts.includes(host) && !this.sim.host(host).isUp) {
       throw new HowdahError('INVALID_ARGUMENT', `${host} is down. Restart it first.`);
     }
-    checkKeys(conf);
-    checkAgainstCluster(conf, this.conf);
+    checkKeys(this.declared.omit(conf));
+    checkAgainstCluster(conf, this.conf, this.declared);
     const environment = this.sim.host(host).environment(overlay(allSettings, this.conf, conf));
     return connectCluster(environment, {
-      credentials: this.credentialsOf(user),
+      credentials: this.wiring.credentialsOf(user),
+      declaredKeys: () => this.declared,
       nameNode: NAMENODE,
       jobTracker: JOBTRACKER,
       loader: this.loader,
@@ -172,55 +176,42 @@ export class Daemons {
     exit: (error: unknown) => void,
     importCheckpoint?: Storage,
   ): Promise<void> {
-    const { secret, options } = this;
-    const storages = this.disksOf(host).map((disk) => disk.open());
-    const follower = { secret, storage: storages[0]!, nameNode: NAMENODE };
+    const { wiring } = this;
     const location = this.nodes.get(host);
     if (location) {
-      const dataNode = await startDataNode(environment, { ...follower, location });
+      const storage = this.diskOf(host).open();
+      const dataNode = await wiring.startDataNode(environment, { storage, location });
       void dataNode.failure.then(exit);
-      const hasTracker = options.mapReduce ?? true;
+      const hasTracker = this.options.mapReduce ?? true;
       await Promise.all([dataNode.ready, hasTracker && this.startTracker(location)]);
     } else if (host === 'namenode') {
-      const parts = { secret, storages, address: NAMENODE, importCheckpoint };
-      const nameNode = await startNameNode(environment, parts);
+      const storages = this.disksOf(host).map((disk) => disk.open());
+      const own = { storages, address: NAMENODE, importCheckpoint };
+      const nameNode = await wiring.startNameNode(environment, own);
       void nameNode.failure.then(exit);
     } else if (host === 'secondary') {
-      this.secondary = await startSecondaryNameNode(environment, follower);
+      const storage = this.diskOf(host).open();
+      this.secondary = await wiring.startSecondaryNameNode(environment, { storage });
     } else {
-      await startJobTracker(environment, {
-        secret,
-        scheduler: await (options.scheduler ?? fifo)(),
-        connect: this.connectFrom(environment),
-        stagingRoot: STAGING_ROOT,
-        address: JOBTRACKER,
-      });
+      await wiring.startJobTracker(environment, JOBTRACKER);
     }
   }
 
   private async startTracker(location: NodeLocation): Promise<void> {
-    const { secret, loader, options } = this;
+    const { loader, options, places } = this;
     const { host } = location;
     const environment = this.sim.host(host).environment(this.conf);
     const { clock } = environment;
-    const connect = this.connectFrom(environment, location);
-    const inner = inProcessLauncher({ clock, connect, loader });
-    const launcher = new NodeLauncher(inner, { host, clock }, this.places, options.launchMs);
-    this.launchers.set(host, launcher);
-    const slots = options.slots ?? { map: 2, reduce: 2 };
-    const parts = { secret, location, jobTracker: JOBTRACKER, launcher, connect, slots };
-    const { ready } = await startTaskTracker(environment, parts);
+    const { ready } = await this.wiring.startTaskTracker(environment, {
+      location,
+      slots: options.slots,
+      launcher: ({ connect }) => {
+        const inner = inProcessLauncher({ clock, connect, loader });
+        const launcher = new NodeLauncher(inner, { host, clock }, places, options.launchMs);
+        this.launchers.set(host, launcher);
+        return launcher;
+      },
+    });
     await ready;
-  }
-
-  private connectFrom(environment: Environment, location?: NodeLocation): Connect {
-    const credentialsOf = (user: string): Credentials => this.credentialsOf(user);
-    return connector(environment, { nameNode: NAMENODE, credentialsOf, location });
-  }
-
-  private credentialsOf(user: string): Credentials {
-    const known = this.credentials.get(user) ?? credentialsFor(this.secret, user);
-    this.credentials.set(user, known);
-    return known;
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { topology } from '@howdah/cluster';
+import { topology, type DeclaredKeys } from '@howdah/cluster';
 import { HowdahError, type Configuration } from '@howdah/contracts';
 import { keepAdapter } from '../folder/adapters.js';
 import { nodesOf, type ClusterFolder, type Plan } from '../folder/cluster-folder.js';
@@ -29,20 +29,29 @@ export interface ClusterShape {
  * `base` with the keys of a shape laid over it.
  * @throws `INVALID_ARGUMENT`
  */
-export function reconfigure(base: Configuration, { conf = {} }: ClusterShape): Configuration {
+export function reconfigure(
+  base: Configuration,
+  { conf = {} }: ClusterShape,
+  declared: DeclaredKeys,
+): Configuration {
   const forgotten = Object.keys(conf).filter((key) => conf[key] === '');
-  return configure(without(base, forgotten), startKeys(without(conf, forgotten)));
+  const given = startKeys(without(conf, forgotten, declared), declared);
+  return configure(without(base, forgotten, declared), given, declared);
 }
 
 /**
  * The plan that `shape` asks for, if the cluster can take it as it stands.
  * @throws `INVALID_ARGUMENT`
  */
-export async function replan(folder: ClusterFolder, shape: ClusterShape): Promise<Plan> {
+export async function replan(
+  folder: ClusterFolder,
+  shape: ClusterShape,
+  declared: DeclaredKeys,
+): Promise<Plan> {
   const old = await folder.readPlan();
   const { nodes = old.nodes ?? DEFAULT_NODES, racks = old.racks } = shape;
   topology(nodes, racks);
-  const plan = { ...old, nodes, racks, conf: reconfigure(old.conf, shape) };
+  const plan = { ...old, nodes, racks, conf: reconfigure(old.conf, shape, declared) };
   for (const port of PORTS) {
     if (shape[port] !== undefined) plan[port] = await keepAdapter(folder, port, shape[port]);
   }

@@ -1,18 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { topology } from '@howdah/cluster';
+import { makeScheduler, schedulerSettings, topology } from '@howdah/cluster';
 import { HowdahError, readSettings } from '@howdah/contracts';
 import { hdfsSettings } from '@howdah/hdfs-core';
-import { openTransport } from '../folder/adapters.js';
+import { loadKeptAdapter, openTransport } from '../folder/adapters.js';
 import { ClusterFolder, type Plan } from '../folder/cluster-folder.js';
 import type { DaemonFolder } from '../folder/daemon-folder.js';
 import { awaitNameNodeFolder } from '../folder/masters.js';
+import { keysOfNextScheduler } from '../folder/scheduler-keys.js';
 import { checkNotShared } from '../folder/shared-directories.js';
 import { checkRpcVersion } from '../folder/upgrades.js';
 import { openCluster } from '../open-cluster.js';
-import { daemonSettings } from '../settings.js';
+import {
+  chosenScheduler,
+  refuseUnreadKeys,
+  schedulerFileReader,
+  withAbsoluteFiles,
+} from '../scheduler.js';
+import { daemonSettings, without } from '../settings.js';
 import { ANSWER_MS, unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
 import { reconfigure, replan, type ClusterShape } from './replan.js';
-import { checkScheduler, schedulerShape } from './scheduler.js';
 import { SpawnedDaemon } from './spawned-daemon.js';
 import { statusOf, type ClusterStatus } from './status.js';
 
@@ -52,20 +58,33 @@ export async function startCluster(
 ): Promise<ClusterStatus> {
   // A mistyped option should leave no half-made cluster behind.
   if (options.nodes !== undefined) topology(options.nodes, options.racks);
-  reconfigure({}, options);
+  const scheduler = chosenScheduler(options.scheduler, options.conf);
+  const declared = await keysOfNextScheduler(directory, scheduler);
+  // The plan keeps the choice of scheduler in one place, however it was made.
+  const given = without(options.conf ?? {}, schedulerSettings.scheduler.keys, declared);
+  const shape = { ...options, scheduler, conf: withAbsoluteFiles(declared, given) };
+  reconfigure({}, shape, declared);
+  await refuseUnreadKeys(declared, given);
+
   const folder = await ClusterFolder.openOrCreate(directory);
   await awaitNameNodeFolder(folder);
   return folder.exclusively(async () => {
     for (const daemon of await folder.found())
       checkRpcVersion(folder, daemon.name, await daemon.look());
-    const plan = await replan(folder, { ...options, ...schedulerShape(options) });
+    const plan = await replan(folder, shape, declared);
     for (const daemon of folder.planned(plan)) await checkNotShared(folder, daemon, plan.conf);
     await openTransport(folder, plan.transport);
-    await checkScheduler(folder, plan, options);
+    await checkScheduler(folder, plan);
     await folder.writePlan(plan);
     await new Start(folder, plan, options).run();
     return statusOf(folder);
   }, options.signal);
+}
+
+/** Makes the scheduler as the JobTracker will, so that an error shows before any daemon starts. */
+async function checkScheduler(folder: ClusterFolder, plan: Plan): Promise<void> {
+  const factory = await loadKeptAdapter(folder, 'scheduler', plan.scheduler);
+  await makeScheduler(factory, plan.conf, schedulerFileReader(folder.path));
 }
 
 /** One `cluster start`: it looks, starts what is down, and looks again. */

@@ -89,7 +89,7 @@ async function describe(daemon: DaemonFolder, plan: Plan): Promise<DaemonStatus>
     pid,
     address: (state !== 'starting' && live?.address) || null,
     http: state !== 'starting' && live?.httpAddress ? `http://${live.httpAddress}` : null,
-    dir: daemon.directories(readSettings(daemonSettings, last?.conf ?? plan.conf))[0]!,
+    dir: daemon.directory(readSettings(daemonSettings, last?.conf ?? plan.conf)),
     log: daemon.logPath,
     failure: live?.failure || (isDead && (last.failure ?? lastWords(daemon))) || null,
   };

@@ -1,3 +1,4 @@
+import type { Wiring } from '@howdah/cluster';
 import type { Address, Environment, HowdahEvent, NodeLocation, Storage } from '@howdah/contracts';
 import type { ClusterSecret } from '@howdah/rpc';
 import type { Observable } from 'rxjs';
@@ -15,7 +16,8 @@ export interface DaemonContext {
   readonly plan: Plan;
   /** What it proves, and what every caller must. */
   readonly secret: ClusterSecret;
-  /** Its world. */
+  /** Starts the daemon, and connects it to the others. */
+  readonly wiring: Wiring;
   readonly environment: Environment;
   /** Its latest events, and then each as it happens. */
   readonly events$: Observable<HowdahEvent>;

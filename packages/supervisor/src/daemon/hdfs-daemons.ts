@@ -1,14 +1,7 @@
 import { existsSync } from 'node:fs';
 import { HowdahError, type Storage } from '@howdah/contracts';
-import {
-  startDataNode,
-  startNameNode,
-  startSecondaryNameNode,
-  type SecondaryNameNodeOptions,
-} from '@howdah/hdfs-core';
 import { lockHolder } from '@howdah/storage-disk';
 import { filter, map } from 'rxjs';
-import { lookUp } from '../folder/masters.js';
 import { checkNotShared, markAsOwned } from '../folder/shared-directories.js';
 import type { DaemonContext, StartedDaemon } from './context.js';
 
@@ -16,12 +9,11 @@ const CHECK_MS = 1000;
 
 /** Starts a NameNode. It formats once in a cluster's life. */
 export async function nameNode(context: DaemonContext): Promise<StartedDaemon> {
-  const { folder, own, plan, secret, environment, settings, openStorage } = context;
+  const { folder, own, plan, wiring, environment, settings, openStorage } = context;
   const storages = await Promise.all(own.directories(settings).map(openStorage));
-  const checkpoint = folder.daemon({ role: 'secondarynamenode' }).directories(settings)[0]!;
+  const checkpoint = folder.daemon({ role: 'secondarynamenode' }).directory(settings);
   const importCheckpoint = context.importCheckpoint ? await openStorage(checkpoint) : undefined;
-  const started = await startNameNode(environment, {
-    secret,
+  const started = await wiring.startNameNode(environment, {
     storages,
     importCheckpoint,
     reopen: (failed) => reopen(failed, context),
@@ -30,7 +22,7 @@ export async function nameNode(context: DaemonContext): Promise<StartedDaemon> {
     },
   });
   // A storage with no location keeps nothing, so each start on it is a first one.
-  if (!plan.hasNamespace && storages[0]!.location !== undefined) {
+  if (!plan.hasNamespace && storages[0]?.location !== undefined) {
     await folder.writePlan({ ...(await folder.readPlan()), hasNamespace: true });
   }
   const trouble$ = context.events$.pipe(
@@ -69,9 +61,10 @@ function namespaceLost({ folder, own, settings }: DaemonContext, checkpoint: str
 
 /** Starts a SecondaryNameNode. Without its directory it could make no checkpoint, so it then ends. */
 export async function secondaryNameNode(context: DaemonContext): Promise<StartedDaemon> {
-  const options = await followerOptions(context);
-  const { stop } = await startSecondaryNameNode(context.environment, options);
-  const { location } = options.storage;
+  const { own, wiring, environment, settings, openStorage } = context;
+  const storage = await openStorage(own.directory(settings));
+  const { stop } = await wiring.startSecondaryNameNode(environment, { storage });
+  const { location } = storage;
   if (location === undefined || !existsSync(location)) return { stop };
   const problem = `${location} has been moved or removed. Start it again, and it makes a new checkpoint.`;
   let checking: NodeJS.Timeout;
@@ -83,14 +76,9 @@ export async function secondaryNameNode(context: DaemonContext): Promise<Started
   return { failure, stop: () => stop().finally(() => clearInterval(checking)) };
 }
 
-/** Starts a DataNode. */
+/** Opens a DataNode's storage, and starts the DataNode on it. */
 export async function dataNode(context: DaemonContext): Promise<StartedDaemon> {
-  const { environment, location, httpAddress } = context;
-  return startDataNode(environment, { ...(await followerOptions(context)), location, httpAddress });
-}
-
-async function followerOptions(context: DaemonContext): Promise<SecondaryNameNodeOptions> {
-  const { folder, own, secret, settings, openStorage } = context;
-  const storage = await openStorage(own.directories(settings)[0]!);
-  return { secret, storage, nameNode: lookUp(folder, 'namenode', settings) };
+  const { own, wiring, environment, settings, location, httpAddress, openStorage } = context;
+  const storage = await openStorage(own.directory(settings));
+  return wiring.startDataNode(environment, { storage, location, httpAddress });
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { realpath } from 'node:fs/promises';
 import { hostname } from 'node:os';
+import { DeclaredKeys } from '@howdah/cluster';
 import {
   HowdahError,
   isHowdahError,
@@ -13,15 +14,16 @@ import {
 } from '@howdah/contracts';
 import { RPC_VERSION } from '@howdah/rpc';
 import { expectPassingBytes } from '@howdah/system/garbage';
-import { loadAdapter } from '@howdah/loader';
 import { systemClock, systemRandom } from '@howdah/system';
 import type { HttpServer } from '@howdah/webhdfs';
 import { ReplaySubject } from 'rxjs';
-import { openTransport, specifierOf } from '../folder/adapters.js';
+import { loadKeptAdapter, openTransport } from '../folder/adapters.js';
 import { ClusterFolder, nodesOf } from '../folder/cluster-folder.js';
 import { pidNamespace } from '../folder/daemon-folder.js';
+import { keysOfNextScheduler } from '../folder/scheduler-keys.js';
 import { checkNotShared, markAsOwned } from '../folder/shared-directories.js';
 import { isWorker, nameOf, type DaemonId, type Role } from '../roles.js';
+import { chosenScheduler, refuseUnreadKeys } from '../scheduler.js';
 import { configure, daemonSettings, startKeys } from '../settings.js';
 import type { DaemonContext, StartedDaemon } from './context.js';
 import { endpointOf, lastWithSame, listeningAt } from './endpoint.js';
@@ -32,6 +34,7 @@ import { claim, reclaim, watchPlace } from './own-folder.js';
 import { Recorder } from './recorder.js';
 import { untilStopped } from './stopping.js';
 import { startWebServer, webEndpointOf } from './web-server.js';
+import { wiringOf } from './wiring.js';
 
 const STARTERS: Readonly<Record<Role, (context: DaemonContext) => Promise<StartedDaemon>>> = {
   namenode: nameNode,
@@ -70,10 +73,10 @@ export interface DaemonOptions {
 export async function runDaemon(directory: string, options: DaemonOptions): Promise<void> {
   const { role, host = 'node1', signal } = options;
   const id = isWorker(role) ? { role, host } : { role };
-  checkBeforeTouching(id, options);
+  const declared = await checkOptions(directory, id, options);
   const folder = await ClusterFolder.openOrCreate(directory);
   const [plan, secret] = await Promise.all([folder.readPlan(), folder.readSecret()]);
-  const conf = configure(plan.conf, options.conf);
+  const conf = configure(plan.conf, options.conf, declared);
   const own = folder.daemon(id);
   await checkNotShared(folder, own, conf);
   await claim(own);
@@ -120,7 +123,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
     const { interfaces, address: fixed } = endpointOf(role, conf);
     const plain = await openTransport(folder, plan.transport, interfaces);
     const transport = listeningAt(plain, fixed, previous);
-    const storage = await loadAdapter('storage', specifierOf(folder, plan.storage));
+    const storage = await loadKeptAdapter(folder, 'storage', plan.storage);
     const settings = readSettings(daemonSettings, conf);
     const endpoint = webEndpointOf(role, conf);
     // It listens first, since a DataNode registers with its address.
@@ -141,6 +144,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
       own,
       plan,
       secret,
+      wiring: wiringOf(folder, plan, secret, conf),
       environment: { transport, clock: systemClock, random: systemRandom, events, conf },
       events$,
       httpAddress,
@@ -196,13 +200,26 @@ export function explain(error: unknown): string {
     : (error.stack ?? error.message);
 }
 
-/** A mistyped option should leave no half-made cluster behind. */
-function checkBeforeTouching(id: DaemonId, { rack, conf = {} }: DaemonOptions): void {
+/**
+ * Runs before the folder is changed, so that a mistyped option leaves no half-made cluster behind.
+ * @returns The keys of the scheduler. Only a JobTracker loads one.
+ */
+async function checkOptions(
+  directory: string,
+  id: DaemonId,
+  { rack, conf = {} }: DaemonOptions,
+): Promise<DeclaredKeys> {
   nameOf(id);
-  startKeys(conf);
   if (rack !== undefined && !/^(?=.{2,200}$)(\/[\w.-]+)+$/.test(rack)) {
     throw new HowdahError('INVALID_ARGUMENT', `"${rack}" cannot name a rack. Write it as /rack1.`);
   }
+  const hasScheduler = id.role === 'jobtracker';
+  const declared = hasScheduler
+    ? await keysOfNextScheduler(directory, chosenScheduler(undefined, conf))
+    : new DeclaredKeys();
+  startKeys(conf, declared);
+  if (hasScheduler) await refuseUnreadKeys(declared, conf);
+  return declared;
 }
 
 /** A daemon's state is unknown after a throw that nothing caught, so it does not go on. */

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HowdahError, type Transport } from '@howdah/contracts';
-import { loadAdapter, resolveAdapter, type Port } from '@howdah/loader';
+import { loadAdapter, resolveAdapter, type AdapterFactories, type Port } from '@howdah/loader';
 import type { ClusterFolder } from './cluster-folder.js';
 
 const ADAPTERS = 'adapters';
@@ -39,6 +39,15 @@ export function specifierOf(folder: ClusterFolder, kept: string): string {
   return kept.startsWith(`${ADAPTERS}/`) ? pathToFileURL(join(folder.path, kept)).href : kept;
 }
 
+/** The factory of an adapter that {@link keepAdapter} has kept. */
+export function loadKeptAdapter<P extends Port>(
+  folder: ClusterFolder,
+  port: P,
+  kept: string,
+): Promise<AdapterFactories[P]> {
+  return loadAdapter(port, specifierOf(folder, kept));
+}
+
 /** Which interface a daemon listens on, and what others call it. */
 export interface Interfaces {
   /** The interface. */
@@ -56,10 +65,8 @@ export async function openTransport(
   kept: string,
   interfaces?: Interfaces,
 ): Promise<Transport> {
-  const factory: (interfaces?: Interfaces) => Transport | Promise<Transport> = await loadAdapter(
-    'transport',
-    specifierOf(folder, kept),
-  );
+  const factory: (interfaces?: Interfaces) => Transport | Promise<Transport> =
+    await loadKeptAdapter(folder, 'transport', kept);
   const transport = await factory(interfaces);
   if (transport.reach === 'network') return transport;
   throw new HowdahError(

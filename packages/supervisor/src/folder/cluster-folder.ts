@@ -23,6 +23,7 @@ import { systemRandom } from '@howdah/system';
 import { hasOwners, lockFolder, setMode } from '@howdah/storage-disk';
 import * as z from 'zod/mini';
 import { MASTER_ROLES, parseName, WORKER_ROLES, type DaemonId } from '../roles.js';
+import { DEFAULT_SCHEDULER } from '../scheduler.js';
 import { DaemonFolder } from './daemon-folder.js';
 import { JsonFile, orMissing } from './json-file.js';
 
@@ -56,7 +57,7 @@ const FIRST_PLAN: Plan = {
   conf: {},
   transport: 'tcp',
   storage: 'disk',
-  scheduler: 'fifo',
+  scheduler: DEFAULT_SCHEDULER,
   hasNamespace: false,
 };
 

@@ -1,6 +1,6 @@
 import { readlink, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode } from '@howdah/contracts';
+import { hasCode, required } from '@howdah/contracts';
 import { resolveLocalPath } from '@howdah/fs-local';
 import { lockHolder, withFile } from '@howdah/storage-disk';
 import * as z from 'zod/mini';
@@ -119,6 +119,11 @@ export class DaemonFolder implements DaemonId {
   /** When that was last done, by that machine's clock. Only opening a file gets past NFS's cache. */
   touchedMs(): Promise<number> {
     return withFile(this.record.path, 'r', async (file) => (await file.stat()).mtimeMs);
+  }
+
+  /** Where its stored files are. For a NameNode, this is the first of its directories. */
+  directory(settings: DaemonSettings): string {
+    return required(this.directories(settings)[0], "a daemon's first directory");
   }
 
   /** Where its stored files are. Only a NameNode can have several directories. */

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { HowdahError, messageOf } from '@howdah/contracts';
 import { renameFile, syncFile, syncFolder, withFile } from '@howdah/storage-disk';
@@ -38,7 +38,10 @@ export class JsonFile<T extends object> {
     throw new HowdahError('CORRUPT_DATA', `${problem} Restore it, or choose another folder.`);
   }
 
-  /** Replaces it, durably. */
+  /**
+   * Replaces it, durably. `write-file-atomic` and `atomically` cannot do this job: on a full disk
+   * they ignore a short write, and replace the file with half of its content.
+   */
   async write(content: T): Promise<void> {
     const unfinished = `${this.path}.${process.pid}.tmp`;
     try {
@@ -49,6 +52,7 @@ export class JsonFile<T extends object> {
       await renameFile(unfinished, this.path);
       await syncFolder(dirname(this.path));
     } catch (cause) {
+      await rm(unfinished, { force: true }).catch(() => undefined);
       const problem = `Cannot write ${this.path}: ${messageOf(cause)}`;
       throw new HowdahError('IO_ERROR', problem, { cause });
     }

@@ -1,18 +1,42 @@
-import { aboveZero, orMinusOne } from '@howdah/cluster';
+import { parseXmlFile, propertiesOf } from '@howdah/conf-xml/parse';
 import {
   HowdahError,
   messageOf,
   settingTypes,
-  type Configuration,
-  type Scheduler,
+  type SchedulerOptions,
+  type SchedulerSetting,
   type SettingType,
 } from '@howdah/contracts';
-import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
-import { capacity, type CapacityOptions, type QueueOptions } from '@howdah/scheduler-capacity';
+import { queuesOf, type CapacityOptions, type QueueOptions } from './options.js';
 
 const PREFIX = 'mapred.capacity-scheduler.';
-const { integer, number, boolean } = settingTypes;
+const { integer, number, boolean, text } = settingTypes;
+
+/** The keys that the capacity scheduler reads. */
+export const settings = {
+  queueFile: {
+    keys: ['howdah.capacity-scheduler.file'],
+    type: text,
+    file: { noun: "capacity scheduler's file", defaultName: 'capacity-scheduler.xml' },
+    default: undefined,
+    description:
+      "The file of queues. By default `capacity-scheduler.xml`, if the cluster's folder has one.",
+  },
+  queueKeys: {
+    keys: [`${PREFIX}*`],
+    type: text,
+    default: undefined,
+    description: 'Any key of that file. It overrides the value in the file.',
+  },
+} as const satisfies Record<string, SchedulerSetting>;
+
+const aboveZero = { ...number(Number.MIN_VALUE), expected: 'a number above 0' };
 const percentage = { ...number(Number.MIN_VALUE, 100), expected: 'a number above 0, up to 100' };
+/** Hadoop writes -1 for "no limit". */
+const percentageOrNone: SettingType<number> = {
+  expected: `${percentage.expected}, or -1`,
+  parse: (digits) => (Number(digits) === -1 ? 100 : percentage.parse(digits)),
+};
 
 /** For each key: the option that it sets, and how it is read. */
 type Keys<Options> = Readonly<
@@ -20,9 +44,9 @@ type Keys<Options> = Readonly<
 >;
 
 /** What follows `queue.<name>.`. */
-const OF_QUEUE = {
+const QUEUE_KEYS = {
   capacity: ['capacity', percentage],
-  'maximum-capacity': ['maximumCapacity', orMinusOne(percentage)],
+  'maximum-capacity': ['maximumCapacity', percentageOrNone],
   'minimum-user-limit-percent': ['minimumUserLimitPercent', percentage],
   'user-limit-factor': ['userLimitFactor', aboveZero],
   'supports-priority': ['supportsPriority', boolean],
@@ -31,23 +55,23 @@ const OF_QUEUE = {
   'init-accept-jobs-factor': ['acceptJobsFactor', integer(1)],
 } as const satisfies Keys<QueueOptions>;
 
-const OF_EVERY_QUEUE: Keys<QueueOptions> = {
-  'default-minimum-user-limit-percent': OF_QUEUE['minimum-user-limit-percent'],
-  'default-user-limit-factor': OF_QUEUE['user-limit-factor'],
-  'default-supports-priority': OF_QUEUE['supports-priority'],
-  'default-maximum-active-tasks-per-queue': OF_QUEUE['maximum-initialized-active-tasks'],
-  'default-maximum-active-tasks-per-user': OF_QUEUE['maximum-initialized-active-tasks-per-user'],
-  'default-init-accept-jobs-factor': OF_QUEUE['init-accept-jobs-factor'],
+const DEFAULT_KEYS: Keys<QueueOptions> = {
+  'default-minimum-user-limit-percent': QUEUE_KEYS['minimum-user-limit-percent'],
+  'default-user-limit-factor': QUEUE_KEYS['user-limit-factor'],
+  'default-supports-priority': QUEUE_KEYS['supports-priority'],
+  'default-maximum-active-tasks-per-queue': QUEUE_KEYS['maximum-initialized-active-tasks'],
+  'default-maximum-active-tasks-per-user': QUEUE_KEYS['maximum-initialized-active-tasks-per-user'],
+  'default-init-accept-jobs-factor': QUEUE_KEYS['init-accept-jobs-factor'],
 };
 
-const OF_SCHEDULER: Keys<CapacityOptions> = {
+const SCHEDULER_KEYS: Keys<CapacityOptions> = {
   'maximum-system-jobs': ['maximumSystemJobs', integer(1)],
   'maximum-tasks-per-heartbeat': ['maximumTasksPerHeartbeat', integer(1)],
   'maximum-tasks-after-offswitch': ['maximumTasksAfterOffSwitch', integer(0)],
 };
 
-/** Hadoop's keys for threads that ours has no need of. */
-const NEEDLESS = ['init-poll-interval', 'init-worker-threads'];
+/** Hadoop's keys for threads that this scheduler does not have. */
+const IGNORED = ['init-poll-interval', 'init-worker-threads'];
 
 /** A key's value. It has a `line` if it comes from the file. */
 interface Entry {
@@ -57,31 +81,27 @@ interface Entry {
 }
 
 /**
- * The capacity scheduler that Hadoop's `capacity-scheduler.xml` asks for, with `conf` laid over it.
- * @param timing - The options that Hadoop has no keys for.
- * @throws `NOT_FOUND`; `INVALID_ARGUMENT`, naming the file and the line.
+ * The options that Hadoop's `capacity-scheduler.xml` asks for. A key in `conf` overrides the file.
+ * @throws `INVALID_ARGUMENT`, naming the file and the line.
  */
-export async function openCapacity(
-  conf: Configuration,
-  file: string | undefined,
-  timing: CapacityOptions,
-): Promise<Scheduler> {
+export function configuredOptions({ conf = {}, files = {} }: SchedulerOptions): CapacityOptions {
   const given = Object.entries(conf)
     .filter(([key]) => key.startsWith(PREFIX))
     .map(([key, value]) => ({ key, value }));
-  if (file === undefined) return build(given, timing);
-  return readXmlFile(file, "capacity scheduler's file", (root) =>
-    build([...propertiesOf(root), ...given], timing),
+  if (!files.queueFile) return checkedOptionsOf(given);
+  return parseXmlFile(files.queueFile, settings.queueFile.file.noun, (root) =>
+    checkedOptionsOf([...propertiesOf(root), ...given]),
   );
 }
 
-function build(all: readonly Entry[], timing: CapacityOptions): Scheduler {
+function checkedOptionsOf(all: readonly Entry[]): CapacityOptions {
   const entries = [...new Map(all.map((entry) => [entry.key, entry])).values()];
-  const options = { ...timing, ...optionsOf(entries) };
+  const options = optionsOf(entries);
   try {
-    return capacity(options);
+    queuesOf(options);
+    return options;
   } catch (error) {
-    // Each value is good by itself, so the fault lies between the capacities.
+    // Each value is valid by itself, so the capacities must disagree with each other.
     const places = entries.filter(({ key }) => key.endsWith('capacity')).map(placeOf);
     const problem = `${messageOf(error)} See ${[...new Set(places)].join(', ')}.`;
     throw new HowdahError('INVALID_ARGUMENT', problem);
@@ -96,15 +116,18 @@ function optionsOf(entries: readonly Entry[]): CapacityOptions {
     const name = entry.key.slice(PREFIX.length);
     const [, queue, suffix] = /^queue\.(.+)\.([^.]+)$/.exec(name) ?? [];
     if (queue && suffix) {
-      if (!queues.has(queue)) queues.set(queue, { first: entry, values: {} });
-      Object.assign(queues.get(queue)!.values, read(entry, suffix, OF_QUEUE));
-    } else if (name.startsWith('default-'))
-      Object.assign(defaults, read(entry, name, OF_EVERY_QUEUE));
-    else if (!NEEDLESS.includes(name)) Object.assign(options, read(entry, name, OF_SCHEDULER));
+      const found = queues.get(queue) ?? { first: entry, values: {} };
+      Object.assign(found.values, read(entry, suffix, QUEUE_KEYS));
+      queues.set(queue, found);
+    } else if (name.startsWith('default-')) {
+      Object.assign(defaults, read(entry, name, DEFAULT_KEYS));
+    } else if (!IGNORED.includes(name)) {
+      Object.assign(options, read(entry, name, SCHEDULER_KEYS));
+    }
   }
 
   const named = [...queues].map(([name, { first, values }]): [string, QueueOptions] => {
-    // The queue that there is by default has the whole cluster.
+    // If `default` is the only queue, it has the whole cluster.
     const { capacity = name === 'default' && queues.size === 1 ? 100 : undefined } = values;
     if (capacity === undefined) refuse(first, `is set, but not ${PREFIX}queue.${name}.capacity`);
     return [name, { ...defaults, ...values, capacity }];
@@ -115,16 +138,17 @@ function optionsOf(entries: readonly Entry[]): CapacityOptions {
 
 /** The option that an entry sets, if `name` is one of `keys`. */
 function read<Options>(entry: Entry, name: string, keys: Keys<Options>): object {
-  if (!Object.hasOwn(keys, name)) {
+  const field = Object.hasOwn(keys, name) && keys[name];
+  if (!field) {
     refuse(
       entry,
       `is not a setting. In place of "${name}" use one of ${Object.keys(keys).join(', ')}`,
     );
   }
-  const [option, type] = keys[name]!;
-  const text = entry.value.trim();
-  const value = type.parse(text) ?? refuse(entry, `must be ${type.expected}, not "${text}"`);
-  return value === -1 ? {} : { [option]: value };
+  const [option, type] = field;
+  const given = entry.value.trim();
+  const value = type.parse(given) ?? refuse(entry, `must be ${type.expected}, not "${given}"`);
+  return { [option]: value };
 }
 
 function placeOf({ line }: Entry): string {

@@ -1,7 +1,10 @@
-import { aboveZero } from '@howdah/cluster';
-import { settingTypes, type SettingType } from '@howdah/contracts';
-import { childrenOf, faultAt, readXmlFile, type XmlTag } from '@howdah/conf-xml';
-import type { FairOptions, PoolOptions } from '@howdah/scheduler-fair';
+import { childrenOf, errorAt, parseXmlFile, type XmlTag } from '@howdah/conf-xml/parse';
+import { settingTypes, type SchedulerFile, type SettingType } from '@howdah/contracts';
+import type { FairOptions, PoolOptions } from './options.js';
+import { aboveZero } from './setting-types.js';
+
+/** What error messages call `fair-scheduler.xml`. */
+export const ALLOCATION_FILE = 'allocation file';
 
 /** For each element that holds a value: the option that it sets, and how it is read. */
 type Fields<Options> = Readonly<
@@ -42,12 +45,12 @@ const ROOT: Fields<FairOptions> = {
 
 /**
  * The options in Hadoop's `fair-scheduler.xml`.
- * @throws `NOT_FOUND`; `INVALID_ARGUMENT`, naming the file and the line.
+ * @throws `INVALID_ARGUMENT`, naming the file and the line.
  */
-export function readAllocationFile(path: string): Promise<FairOptions> {
-  return readXmlFile(path, 'allocation file', (root) => {
+export function parseAllocationFile(file: SchedulerFile): FairOptions {
+  return parseXmlFile(file, ALLOCATION_FILE, (root) => {
     if (root.name !== 'allocations')
-      throw faultAt(root, `it holds <${root.name}>, not <allocations>.`);
+      throw errorAt(root, `it holds <${root.name}>, not <allocations>.`);
     const children = childrenOf(root, ['pool', 'user', ...Object.keys(ROOT)]);
     return {
       ...valuesOf(children, ROOT),
@@ -66,37 +69,40 @@ function byName(
   const named = new Map<string, PoolOptions>();
   for (const tag of tags.filter(({ name }) => name === kind)) {
     const name = tag.attributes.name?.trim();
-    if (!name) throw faultAt(tag, `a <${kind}> has no name. Write <${kind} name="...">.`);
-    if (named.has(name)) throw faultAt(tag, `there is a second ${kind} "${name}". Keep one.`);
+    if (!name) throw errorAt(tag, `a <${kind}> has no name. Write <${kind} name="...">.`);
+    if (named.has(name)) throw errorAt(tag, `there is a second ${kind} "${name}". Keep one.`);
     refuseAttributes(tag, 'name');
     const values = valuesOf(childrenOf(tag, Object.keys(fields)), fields);
     for (const tasks of ['Maps', 'Reduces'] as const) {
       if ((values[`min${tasks}`] ?? 0) <= (values[`max${tasks}`] ?? Infinity)) continue;
-      throw faultAt(tag, `the pool "${name}" has a <min${tasks}> above its <max${tasks}>.`);
+      throw errorAt(tag, `the pool "${name}" has a <min${tasks}> above its <max${tasks}>.`);
     }
     named.set(name, values);
   }
   return Object.fromEntries(named);
 }
 
-/** The options that are set by those of `tags` that `fields` knows. */
+/** The options that `tags` set. A tag that is not in `fields` is skipped. */
 function valuesOf<Options>(tags: readonly XmlTag[], fields: Fields<Options>): Options {
   const values: Record<string, unknown> = {};
-  for (const tag of tags.filter(({ name }) => name in fields)) {
-    const [option, type] = fields[tag.name]!;
-    if (option in values) throw faultAt(tag, `there is a second <${tag.name}>. Keep one.`);
+  for (const tag of tags) {
+    const field = fields[tag.name];
+    if (!field) continue;
+    const [option, type] = field;
+    if (option in values) throw errorAt(tag, `there is a second <${tag.name}>. Keep one.`);
     refuseAttributes(tag);
     const text = tag.text.trim();
     values[option] = type.parse(text);
     if (values[option] === undefined) {
-      throw faultAt(tag, `<${tag.name}> must be ${type.expected}, not "${text}".`);
+      throw errorAt(tag, `<${tag.name}> must be ${type.expected}, not "${text}".`);
     }
   }
   return values as Options;
 }
 
-/** One such as `weight="2"` would silently do nothing. */
+/** An attribute such as `weight="2"` would silently do nothing. */
 function refuseAttributes(tag: XmlTag, allowed?: string): void {
-  const odd = Object.keys(tag.attributes).find((name) => name !== allowed);
-  if (odd) throw faultAt(tag, `<${tag.name}> has no attribute ${odd}. Values go in elements.`);
+  const unknown = Object.keys(tag.attributes).find((name) => name !== allowed);
+  if (unknown)
+    throw errorAt(tag, `<${tag.name}> has no attribute ${unknown}. Values go in elements.`);
 }

@@ -1,0 +1,40 @@
+import { settingTypes } from '@howdah/contracts';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
+import { simulateCluster } from '@howdah/simulator';
+import { expect, test } from 'vitest';
+import { withCluster, wordCount } from './support.js';
+
+const limit = { keys: ['mine.limit'], type: settingTypes.integer(1), default: 1, description: '' };
+const declaring = (settings) => Object.assign(() => fifo(), { settings });
+
+test('a factory is given the same options by wireCluster and by the simulator', async () => {
+  const given = [];
+  const scheduler = (options) => (given.push(options), fifo());
+  const conf = { 'mine.limit': '2', 'mapreduce.jobtracker.heartbeat.interval.min': '5000' };
+  await withCluster({ scheduler, conf }, () => undefined);
+  await simulateCluster({ scheduler, conf });
+  const expected = { conf, files: {}, heartbeatMs: 5000, trackerExpiryMs: 15_000 };
+  expect(given).toMatchObject([expected, expected]);
+});
+
+test("a job may repeat a scheduler's key or its default, but not change it", () =>
+  withCluster({ scheduler: declaring({ limit }) }, async ({ run }) => {
+    expect((await run(wordCount, 'a\n', { conf: { 'mine.limit': '1' } })).text).toBe('a\t1\n');
+    await expect(run(wordCount, 'a\n', { conf: { 'mine.limit': '2' } })).rejects.toThrow(
+      'reads it when the JobTracker starts',
+    );
+  }));
+
+test('settings that are not declared properly are refused, with an example', () =>
+  expect(withCluster({ scheduler: declaring({ limit: 'mine.limit' }) }, () => 0)).rejects.toThrow(
+    "The scheduler's settings.limit must have a list of keys and a type",
+  ));
+
+test('the simulator refuses a file, and the key of a scheduler that is not in use', async () => {
+  const file = { 'mapred.fairscheduler.allocation.file': 'pools.xml' };
+  await expect(simulateCluster({ scheduler: fair, conf: file })).rejects.toThrow('no local files');
+  const preemption = (value) => ({ conf: { 'mapred.fairscheduler.preemption': value } });
+  await expect(simulateCluster(preemption('true'))).rejects.toThrow('only with --scheduler fair');
+  await expect(simulateCluster(preemption('false'))).resolves.toBeDefined();
+});

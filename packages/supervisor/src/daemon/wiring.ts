@@ -1,0 +1,36 @@
+import { Wiring } from '@howdah/cluster';
+import { readSettings, type Configuration } from '@howdah/contracts';
+import { localFileSystem } from '@howdah/fs-local';
+import type { ClusterSecret } from '@howdah/rpc';
+import { remoteFileSystems } from '@howdah/webhdfs';
+import { keepAdapter, loadKeptAdapter } from '../folder/adapters.js';
+import type { ClusterFolder, Plan } from '../folder/cluster-folder.js';
+import { lookUp } from '../folder/masters.js';
+import { chosenScheduler, schedulerFileReader } from '../scheduler.js';
+import { daemonSettings } from '../settings.js';
+
+/**
+ * Connects a daemon in this process to the others, whose addresses are in the cluster's folder.
+ * @param conf - This daemon's keys, which may choose another scheduler than the plan does.
+ */
+export function wiringOf(
+  folder: ClusterFolder,
+  plan: Plan,
+  secret: ClusterSecret,
+  conf: Configuration,
+): Wiring {
+  const settings = readSettings(daemonSettings, conf);
+  return new Wiring({
+    secret,
+    nameNode: lookUp(folder, 'namenode', settings),
+    jobTracker: lookUp(folder, 'jobtracker', settings),
+    fileSystems: [localFileSystem()],
+    remote: remoteFileSystems,
+    readSchedulerFile: schedulerFileReader(folder.path),
+    async policy(port) {
+      const named = port === 'scheduler' && chosenScheduler(undefined, conf);
+      const kept = named ? await keepAdapter(folder, port, named) : plan[port];
+      return loadKeptAdapter(folder, port, kept);
+    },
+  });
+}
