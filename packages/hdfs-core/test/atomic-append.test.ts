@@ -5,7 +5,7 @@ const SMALL = { conf: { 'dfs.block.size': '1024', 'dfs.write.packet.size': '512'
 const [LOST, NEXT] = [payload(3500, 'lost'), payload(1500, 'next')];
 
 /** All that a user can see of `/d/a`. */
-async function look(cluster) {
+async function visibleState(cluster) {
   const { hdfs } = cluster;
   const blocks = await hdfs.blockLocations('/d/a');
   return {
@@ -20,7 +20,7 @@ async function look(cluster) {
 async function begin(cluster, oldBytes = 700) {
   const old = payload(oldBytes, 'old');
   await cluster.put('/d/a', old);
-  const before = await look(cluster);
+  const before = await visibleState(cluster);
   const writer = await cluster.client({ host: 'writer' }).appendAtomically('/d/a');
   await writer.write(LOST);
   return { old, before, writer };
@@ -43,7 +43,7 @@ describe('an atomic append (HDFS-12)', () => {
       const { old, before, writer } = await begin(cluster);
       const { status, blocks, text } = before;
       const during = { status: { ...status, isOpen: true }, blocks, text };
-      expect(await look(cluster)).toMatchObject(during);
+      expect(await visibleState(cluster)).toMatchObject(during);
       await writer.close();
       await cluster.expectStored('/d/a', Buffer.concat([old, LOST]));
       expect(await cluster.blocksOf('/d/a')).toHaveLength(5);
@@ -54,7 +54,7 @@ describe('an atomic append (HDFS-12)', () => {
     onHdfs(SMALL, async (cluster, pause) => {
       const { old, before, writer } = await begin(cluster, size);
       await writer.abort();
-      expect(await look(cluster)).toEqual(before);
+      expect(await visibleState(cluster)).toEqual(before);
       await pause(10_000);
       const files = cluster.disk('node1').files();
       const replicas = files.filter((name) => /^blk_\d+$/.test(name));
@@ -69,15 +69,15 @@ describe('an atomic append (HDFS-12)', () => {
     onHdfs(SMALL, async (cluster) => {
       await cluster.put('/d/a', payload(700));
       await cluster.hdfs.admin.setQuota('/d', { spaceQuotaBytes: 3 * 2048 });
-      const before = await look(cluster);
+      const before = await visibleState(cluster);
       const writer = await cluster.hdfs.appendAtomically('/d/a');
       expect(await codeOf(writer.write(LOST))).toBe('SPACE_QUOTA_EXCEEDED');
-      expect(await look(cluster)).toEqual(before);
+      expect(await visibleState(cluster)).toEqual(before);
     }),
   );
 
   test(
-    'whose writer dies gives way to the next at once',
+    'whose writer dies frees the file for the next at once',
     onHdfs(SMALL, async (cluster, pause) => {
       const { old } = await begin(cluster);
       cluster.host('writer').kill();
@@ -86,19 +86,21 @@ describe('an atomic append (HDFS-12)', () => {
   );
 
   // The first restart reads the lease from the log, and the second from the image.
-  test.each([0, 1, 2])('whose writer dies is undone unasked, after %i restarts', (restarts) =>
-    onHdfs(SMALL, async (cluster, pause) => {
-      const { old, before } = await begin(cluster);
-      cluster.host('writer').kill();
-      for (let i = 0; i < restarts; i++) await cluster.bounceNameNode();
-      expectBytes(await cluster.get('/d/a'), old);
-      await pause(restarts > 0 ? 45_000 : 10_000);
-      expect(await look(cluster)).toEqual(before);
-      await cluster.bounceNameNode();
-      await pause(45_000);
-      expect(await look(cluster)).toEqual(before);
-      await expectNextAppend(cluster, pause, old);
-    })(),
+  test.each([0, 1, 2])(
+    'whose writer dies is rolled back automatically, after %i restarts',
+    (restarts) =>
+      onHdfs(SMALL, async (cluster, pause) => {
+        const { old, before } = await begin(cluster);
+        cluster.host('writer').kill();
+        for (let i = 0; i < restarts; i++) await cluster.bounceNameNode();
+        expectBytes(await cluster.get('/d/a'), old);
+        await pause(restarts > 0 ? 45_000 : 10_000);
+        expect(await visibleState(cluster)).toEqual(before);
+        await cluster.bounceNameNode();
+        await pause(45_000);
+        expect(await visibleState(cluster)).toEqual(before);
+        await expectNextAppend(cluster, pause, old);
+      })(),
   );
 
   test(
@@ -121,12 +123,12 @@ describe('an atomic append (HDFS-12)', () => {
       const { before, writer } = await begin(cluster);
       await cluster.hdfs.recoverLease('/d/a');
       expect(await codeOf(writer.close())).toBe('LEASE_EXPIRED');
-      expect(await look(cluster)).toEqual(before);
+      expect(await visibleState(cluster)).toEqual(before);
     }),
   );
 
   test(
-    'that was undone is never served by a DataNode that missed the undoing',
+    'that was rolled back is never served by a DataNode that missed the rollback',
     onHdfs(SMALL, async (cluster, pause) => {
       const { old, writer } = await begin(cluster);
       cluster.host('node2').crash();

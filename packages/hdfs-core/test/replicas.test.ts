@@ -33,7 +33,7 @@ describe('reading', () => {
   );
 
   test(
-    'goes on from another replica after damage, which is then mended in place (HDFS-15)',
+    'goes on from another replica after damage, which is then replaced on the same node (HDFS-15)',
     onHdfs({}, async (cluster, pause) => {
       await cluster.put('/a', data);
       const [{ file }] = await cluster.blocksOf('/a');
@@ -89,21 +89,21 @@ describe('reading', () => {
   );
 });
 
-describe('with nobody asking, and within a minute', () => {
+describe('automatically, and within a minute', () => {
   const damage = {
     'a flipped bit': (disk, file) => disk.flipBit(file),
     'a flipped bit in its checksums': (disk, file) => disk.flipBit(`${file}.meta`),
     'a cut': (disk, file) => disk.open().truncate(file, 10),
     'a lost file': (disk, file) => disk.open().delete(file),
   };
-  for (const [name, harm] of Object.entries(damage)) {
+  for (const [name, applyDamage] of Object.entries(damage)) {
     test(
       `a replica with ${name} is replaced (HDFS-18)`,
       onHdfs({ nodes: 4 }, async (cluster, pause) => {
         await cluster.put('/a', data);
         await pause(6000);
         const [{ file, hosts }] = await cluster.blocksOf('/a');
-        await harm(cluster.disk(hosts[0]), file);
+        await applyDamage(cluster.disk(hosts[0]), file);
         await pause(35_000);
         expect(cluster.events('replica.corrupt')).toHaveLength(1);
         await cluster.expectStored('/a', data);
@@ -146,12 +146,12 @@ describe('replication', () => {
     onHdfs({ conf: { 'dfs.max-repl-streams': '1' } }, async (cluster, pause) => {
       await cluster.put('/two', data, { replication: 2, blockSizeBytes: 2000 });
       await cluster.put('/one', data, { replication: 1, blockSizeBytes: 2000 });
-      const endangered = (await cluster.blocksOf('/one')).map(({ id }) => id);
+      const singleReplicaIds = (await cluster.blocksOf('/one')).map(({ id }) => id);
       await cluster.bounceNameNode();
       await cluster.hdfs.setReplication('/two', 3);
       await cluster.hdfs.setReplication('/one', 3);
       await pause(20_000);
-      expect(endangered).toContain(cluster.events('replica.copy-ordered')[0].block);
+      expect(singleReplicaIds).toContain(cluster.events('replica.copy-ordered')[0].block);
       await cluster.expectStored('/one', data);
       await cluster.expectStored('/two', data);
     }),
@@ -175,7 +175,7 @@ describe('replication', () => {
   );
 
   test(
-    'deletes no spare replica on the strength of a node that may be down (HDFS-20)',
+    'deletes no spare replica while the other is on a node that may be down (HDFS-20)',
     onHdfs({ nodes: 2 }, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.disk('node1').fill(2 ** 30);
@@ -189,18 +189,18 @@ describe('replication', () => {
   );
 
   test(
-    'finds no node dead after the clock has leapt, as when a laptop wakes (HDFS-22)',
+    'finds no node dead after the clock has jumped, as when a laptop wakes (HDFS-22)',
     onHdfs({ nodes: 4 }, async (cluster, pause) => {
       await cluster.stop('master');
       const environment = cluster.host('master').environment();
-      let leapMs = 0;
-      const now = () => environment.clock.now() + leapMs;
+      let jumpMs = 0;
+      const now = () => environment.clock.now() + jumpMs;
       const clock = { now, schedule: (...args) => environment.clock.schedule(...args) };
       await cluster.startNameNode({}, { ...environment, clock });
       await cluster.put('/a', data);
       await cluster.hdfs.create('/open');
       await pause(20_000);
-      leapMs = 86_400_000;
+      jumpMs = 86_400_000;
       await pause(5000);
       expect(cluster.events('datanode.dead')).toEqual([]);
       expect(cluster.events('lease.recovered')).toEqual([]);
@@ -213,7 +213,7 @@ describe('decommissioning', () => {
     (await hdfs.admin.report()).dataNodes.find((node) => node.host === host).service;
 
   test(
-    'ends once every block is whole elsewhere, outlasts a restart, and can be undone (HDFS-23)',
+    'ends once every block is whole elsewhere, survives a restart, and can be undone (HDFS-23)',
     onHdfs({ nodes: 4, conf: small }, async (cluster, pause) => {
       await cluster.put('/a', data);
       await cluster.put('/only', data, { replication: 1 }, cluster.client({ host: 'node1' }));

@@ -1,9 +1,45 @@
+import { credentialsFor } from '@howdah/rpc';
 import { describe, expect, test } from 'vitest';
-import { draftName } from '../src/index.js';
-import { codeOf, expectBytes, failureOf, onHdfs, payload } from './support/cluster.js';
+import { connectHdfs, draftName } from '../src/index.js';
+import { codeOf, expectBytes, failureOf, NAMENODE, onHdfs, payload } from './support/cluster.js';
 
 const KIB = 1024;
 const big = payload(1500 * KIB);
+
+/** A transport that changes the first frame that it receives with `text` in it. */
+function replacingText(transport, text, replacement) {
+  let isDone = false;
+  function change(frame) {
+    const original = frame && Buffer.from(frame).toString();
+    if (isDone || !original?.includes(text)) return frame;
+    isDone = true;
+    return new TextEncoder().encode(original.replace(text, replacement));
+  }
+  return {
+    async connect(address) {
+      const connection = await transport.connect(address);
+      return {
+        send: (frame) => connection.send(frame),
+        receive: (maxBytes) => connection.receive(maxBytes).then(change),
+        close: () => connection.close(),
+      };
+    },
+  };
+}
+
+test(
+  'write refuses anything but a Uint8Array, and the writer can still be used',
+  onHdfs({}, async (cluster) => {
+    const writer = await cluster.hdfs.create('/a');
+    for (const data of ['text', [1, 2], 42, undefined, new ArrayBuffer(2), Uint16Array.of(300)]) {
+      expect(await codeOf(writer.write(data))).toBe('INVALID_ARGUMENT');
+    }
+    expect((await failureOf(writer.write('text'))).message).toContain('TextEncoder');
+    await writer.write(payload(5));
+    await writer.close();
+    await cluster.expectStored('/a', payload(5));
+  }),
+);
 
 describe('a healthy pipeline', () => {
   test(
@@ -79,23 +115,23 @@ describe('a pipeline that loses a node', () => {
   );
   for (const { position, fault } of cases) {
     test(
-      `drops node ${position} after ${fault}, and the block is replicated anew (HDFS-10)`,
+      `drops node ${position} after ${fault}, and the block is replicated again (HDFS-10)`,
       onHdfs({ nodes: 4 }, async (cluster, pause) => {
         const writer = await cluster.hdfs.create('/a');
         await writer.write(big.subarray(0, 200 * KIB));
         await pause(100);
         const [{ hosts, generation }] = cluster.events('pipeline.opened');
-        const victim = hosts[position];
-        cluster.sim.network.afterBytes(100 * KIB, { to: victim }, () =>
-          fault === 'disk' ? cluster.disk(victim).fill() : cluster.host(victim)[fault](),
+        const failing = hosts[position];
+        cluster.sim.network.afterBytes(100 * KIB, { to: failing }, () =>
+          fault === 'disk' ? cluster.disk(failing).fill() : cluster.host(failing)[fault](),
         );
         await writer.write(big.subarray(200 * KIB));
         await writer.close();
 
-        expect(cluster.events('pipeline.failed').map(({ host }) => host)).toEqual([victim]);
-        const mended = cluster.events('pipeline.opened')[1];
-        expect(mended.hosts).toEqual(hosts.filter((host) => host !== victim));
-        expect(mended.generation).toBeGreaterThan(generation);
+        expect(cluster.events('pipeline.failed').map(({ host }) => host)).toEqual([failing]);
+        const recovered = cluster.events('pipeline.opened')[1];
+        expect(recovered.hosts).toEqual(hosts.filter((host) => host !== failing));
+        expect(recovered.generation).toBeGreaterThan(generation);
         await pause(5000);
         await cluster.expectStored('/a', big);
       }),
@@ -111,6 +147,29 @@ describe('a pipeline that loses a node', () => {
       expect(second.passedOver).toMatchObject([{ host: 'node1' }]);
       await pause(1000);
       await cluster.expectStored('/a', big);
+    }),
+  );
+
+  test(
+    'drops a node whose ack has the wrong offset, and says so (HDFS-10)',
+    onHdfs({ nodes: 4 }, async (cluster, pause) => {
+      const environment = cluster.host('laptop').environment();
+      const transport = replacingText(environment.transport, '{"offset":3000}', '{"offset":3001}');
+      const options = { nameNode: NAMENODE, credentials: credentialsFor(cluster.secret) };
+      const writer = await connectHdfs({ ...environment, transport }, options).create('/a');
+      await writer.write(big.subarray(0, 1024));
+      await writer.sync();
+      await writer.write(big.subarray(1024, 3000));
+      await writer.close();
+
+      expect(cluster.events('pipeline.failed')).toMatchObject([
+        {
+          host: cluster.events('pipeline.opened')[0].hosts[0],
+          reason: expect.stringMatching(/^Expected an ack for offset 3000, .* offset 3001\.$/),
+        },
+      ]);
+      await pause(5000);
+      await cluster.expectStored('/a', big.subarray(0, 3000));
     }),
   );
 
@@ -244,7 +303,7 @@ describe('leases', () => {
   test(
     'keep a second writer out until the soft limit, and then fence the first (HDFS-13)',
     onHdfs({}, async (cluster, pause) => {
-      const deposed = await stalledWriter(cluster, 100);
+      const oldWriter = await stalledWriter(cluster, 100);
       expect(await codeOf(cluster.hdfs.append('/a'))).toBe('ALREADY_BEING_CREATED');
       const replacing = cluster.hdfs.create('/a', { overwrite: true });
       expect(await codeOf(replacing)).toBe('ALREADY_BEING_CREATED');
@@ -252,30 +311,30 @@ describe('leases', () => {
       await (await cluster.hdfs.append('/a')).close();
 
       cluster.sim.network.heal();
-      expect(await codeOf(deposed.write(big.subarray(100, 200)))).toBe('LEASE_EXPIRED');
-      expect(await codeOf(deposed.sync())).toBe('LEASE_EXPIRED');
+      expect(await codeOf(oldWriter.write(big.subarray(100, 200)))).toBe('LEASE_EXPIRED');
+      expect(await codeOf(oldWriter.sync())).toBe('LEASE_EXPIRED');
       await cluster.expectStored('/a', big.subarray(0, 100));
     }),
   );
 
   test(
-    "refuse a deposed writer's sync even before it knows (HDFS-13)",
+    "refuse the old writer's sync even before it knows (HDFS-13)",
     onHdfs({}, async (cluster) => {
-      const deposed = await stalledWriter(cluster, 100);
+      const oldWriter = await stalledWriter(cluster, 100);
       await cluster.hdfs.recoverLease('/a');
       cluster.sim.network.heal();
-      await deposed.write(big.subarray(100, 200));
-      expect(await codeOf(deposed.sync())).toBe('LEASE_EXPIRED');
+      await oldWriter.write(big.subarray(100, 200));
+      expect(await codeOf(oldWriter.sync())).toBe('LEASE_EXPIRED');
       await cluster.expectStored('/a', big.subarray(0, 100));
     }),
   );
 
   test(
-    "never let a deposed writer's bytes pass for those of the next (HDFS-13)",
+    "never let the old writer's bytes pass for those of the next (HDFS-13)",
     onHdfs({}, async (cluster, pause) => {
-      const deposed = await stalledWriter(cluster, 100);
+      const oldWriter = await stalledWriter(cluster, 100);
       cluster.sim.network.heal();
-      await deposed.write(payload(100 * KIB, 'never committed'));
+      await oldWriter.write(payload(100 * KIB, 'never committed'));
       await pause(100);
       await cluster.stop('node1');
       await cluster.hdfs.recoverLease('/a');

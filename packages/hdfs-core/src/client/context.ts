@@ -6,22 +6,18 @@ import type { NameNodeCaller } from './namenode-caller.js';
 
 /** What the parts of a client share. */
 export interface ClientContext {
-  /** Its connections. */
   readonly rpc: RpcClient;
   /** The NameNode's methods, each tried once. */
   readonly nameNode: Stub<typeof ClientProtocol>;
-  /** Tries them until they are answered. */
+  /** Retries those methods until they are answered. */
   readonly caller: NameNodeCaller;
-  /** Its settings. */
   readonly settings: HdfsSettings;
-  /** Its time. */
   readonly clock: Clock;
-  /** Where it stands, if that is in the cluster. */
+  /** The client's host and rack, if it runs on a node of the cluster. */
   readonly location?: NodeLocation;
-  /** Takes its events. */
   readonly report: Reporter;
-  /** A name for one read or write of a file, for its events. */
+  /** A new id for one read or write of a file, for the `stream` field of its events. */
   nameStream(): string;
-  /** Aborted when it is closed. */
+  /** Aborted when the client is closed. */
   readonly closed: AbortSignal;
 }

@@ -1,110 +1,104 @@
-import { hasCode, HowdahError } from '@howdah/contracts';
-import { pullEach } from '@howdah/flow';
-import { defer, finalize, lastValueFrom, merge, retry, switchMap, type Observable } from 'rxjs';
+import { hasCode, HowdahError, required } from '@howdah/contracts';
+import { fromEvent, lastValueFrom, Subject, takeUntil, tap } from 'rxjs';
 import type { Flushed } from '../protocol/client-protocol.js';
-import type { WriteOrder } from '../protocol/transfer-protocol.js';
+import { endOf, type Packet, type WriteOrder } from '../protocol/transfer-protocol.js';
 import { blockName } from '../protocol/types.js';
-import { Downstream, PipelineFault } from '../transfer/downstream.js';
+import { DownstreamConnection } from '../transfer/downstream.js';
+import { forward, PipelineFailure, processResponses } from '../transfer/stages.js';
+import { batch } from './batch.js';
 import type { ClientContext } from './context.js';
-import { PacketQueues } from './packet-queues.js';
+import { PacketQueue } from './packet-queue.js';
 
-/** How often the last node of a pipeline is tried again, if nothing gets through in between. */
+/** How often the only remaining node of a pipeline is tried again, with no ack in between. */
 const LAST_NODE_RETRIES = 3;
 
 /** The file that a streamer works for. */
 export interface StreamedFile {
-  /** Its name at the NameNode. */
+  /** Identifies the open file to the NameNode. */
   readonly handle: string;
-  /** Its name in events. */
+  /** Identifies this write in events. */
   readonly stream: string;
-  /** The DataNodes that have failed its writer, by id, and how. */
+  /** The DataNodes that failed during this write: the reason, by storage id. */
   readonly excluded: Map<string, string>;
-  /** Aborted when the writer fails or gives up. */
+  /** Aborted when the writer fails or is aborted. */
   readonly signal: AbortSignal;
 }
 
 /**
- * Sends one block down a pipeline, and mends the pipeline when a node fails.
+ * Sends one block down a pipeline, and recovers the pipeline when a node fails.
  *
  * ```text
- * writer --> data queue --> DataNode --> DataNode --> DataNode
- *              ^    |          |  ^--------'  ^--------'
- *     on a     |    v          |      acks        acks
- *     failure  ack queue <-----'
+ * writer --> queue --> batch --> forward ---------> DataNode --> DataNode --> DataNode
+ *              ^         ^          |                 |  ^-------'  ^---------'
+ *              |  acked  |          v          acks   |     acks        acks
+ *              '---------+-- processResponses <-------'
  * ```
  */
 export class DataStreamer {
   /** Where the writer puts packets. */
-  readonly queues = new PacketQueues();
-  /** How far every node in the pipeline has come; nothing before the first ack. */
+  readonly queue = new PacketQueue();
+  /** How much of the block every node in the pipeline has. Unset before the first ack. */
   acked?: Flushed;
 
-  private order?: WriteOrder;
-  /** How the last node has failed since the latest ack. The first is the cause of the others. */
+  /** Why the only remaining node has failed since the latest ack. The first caused the others. */
   private lastNodeFailures: string[] = [];
-  private hasForgiven = false;
+  private hasRetriedExcluded = false;
 
   constructor(
     private readonly context: ClientContext,
     private readonly file: StreamedFile,
-    /** Whether the block is the part-filled last one of a file that is being appended to. */
+    /** Whether the block is the partly filled last one of a file that is being appended to. */
     private readonly isAppend: boolean,
   ) {}
 
-  /** Runs until the last packet is acknowledged. */
+  /** Runs until the block's last packet is acknowledged, or the writer is aborted. */
   async run(): Promise<void> {
-    let fault: PipelineFault | undefined;
-    const block$ = defer(() => (fault ? this.mend(fault) : this.begin())).pipe(
-      switchMap((order) => this.pipeline(order)),
-      retry({
-        delay: (error) => {
-          if (!(error instanceof PipelineFault) || this.file.signal.aborted) throw error;
-          fault = error;
-          this.queues.rewind();
-          return [fault];
-        },
+    let request = await (this.isAppend ? this.updatePipeline(undefined) : this.addBlock());
+    while (!this.file.signal.aborted) {
+      try {
+        return await this.runPipeline(request);
+      } catch (error) {
+        if (!(error instanceof PipelineFailure) || this.file.signal.aborted) throw error;
+        request = await this.recover(request, error);
+      }
+    }
+  }
+
+  /** Streams the queue's packets through one pipeline, until the block ends or a node fails. */
+  private async runPipeline(request: WriteOrder): Promise<void> {
+    const { rpc, settings, report } = this.context;
+    const { stream, signal } = this.file;
+    const { id, generation, offset, nodes } = request;
+    const hosts = nodes.map(({ host }) => host);
+    report({ type: 'pipeline.opened', stream, block: id, generation, hosts, offset });
+
+    const downstream = new DownstreamConnection(rpc, request, 0, settings.socketTimeoutMs);
+    const acked$ = new Subject<Packet>();
+    const pipeline$ = this.queue.packets$.pipe(
+      batch(acked$),
+      forward(downstream),
+      processResponses(downstream),
+      tap((packet) => {
+        this.onAck(request, endOf(packet));
+        acked$.next(packet);
       }),
+      takeUntil(fromEvent(signal, 'abort')),
     );
-    await lastValueFrom(block$);
+    await lastValueFrom(pipeline$, { defaultValue: undefined }).finally(() => downstream.close());
   }
 
-  private pipeline(order: WriteOrder): Observable<unknown> {
-    const { context, queues, file } = this;
-    const { id, generation, offset } = order;
-    file.signal.throwIfAborted();
-    this.order = order;
-    const hosts = order.nodes.map(({ host }) => host);
-    const { stream } = file;
-    context.report({ type: 'pipeline.opened', stream, block: id, generation, hosts, offset });
-
-    const downstream = new Downstream(context.rpc, order, 0, context.settings.socketTimeoutMs);
-    const broken = new AbortController();
-    const close = (): void => {
-      file.signal.removeEventListener('abort', close);
-      broken.abort();
-      downstream.close();
-    };
-    file.signal.addEventListener('abort', close);
-
-    const nodes = order.nodes.map((node) => node.id);
-    const packets$ = pullEach(queues.toSend(broken.signal), (packet) => downstream.send(packet));
-    const acks$ = pullEach(downstream.acks(), () => {
-      const packet = queues.acknowledge();
-      const sizeBytes = packet.offset + packet.data.length;
-      this.acked = { block: { id, generation, sizeBytes }, nodes };
-      this.lastNodeFailures = [];
-    });
-    return merge(packets$, acks$).pipe(finalize(close));
-  }
-
-  private begin(): Promise<WriteOrder> {
-    return this.isAppend ? this.updatePipeline(undefined) : this.addBlock();
+  private onAck({ id, generation, nodes }: WriteOrder, sizeBytes: number): void {
+    this.acked = { block: { id, generation, sizeBytes }, nodes: nodes.map((node) => node.id) };
+    this.lastNodeFailures = [];
+    this.queue.acknowledge(sizeBytes);
   }
 
   /** Drops the node that failed, and gets a new generation stamp for the rest. */
-  private async mend({ position, message: reason }: PipelineFault): Promise<WriteOrder> {
-    const { id, generation, baseGeneration, offset, nodes } = this.order!;
-    const failed = nodes[position]!;
+  private async recover(
+    { id, generation, baseGeneration, offset, nodes }: WriteOrder,
+    { position, message: reason }: PipelineFailure,
+  ): Promise<WriteOrder> {
+    const failed = required(nodes[position], 'the node of a pipeline that failed');
     this.context.report({
       type: 'pipeline.failed',
       block: id,
@@ -115,9 +109,9 @@ export class DataStreamer {
     this.file.excluded.set(failed.id, reason);
 
     const block = this.acked?.block ?? { id, generation: baseGeneration, sizeBytes: offset };
-    // With every packet still at hand, a new block on a full pipeline is better than a short one.
+    // Every packet is still in the queue, so the block can start again on a full pipeline.
     if (block.sizeBytes === 0) return this.addBlock();
-    const survivors = nodes.length > 1 ? nodes.filter((node) => node !== failed) : nodes;
+    const remaining = nodes.length > 1 ? nodes.filter((node) => node !== failed) : nodes;
     if (nodes.length === 1 && this.lastNodeFailures.push(reason) > LAST_NODE_RETRIES) {
       throw new HowdahError(
         'PIPELINE_FAILED',
@@ -125,7 +119,7 @@ export class DataStreamer {
           this.lastNodeFailures[0],
       );
     }
-    return this.updatePipeline({ block, nodes: survivors.map((node) => node.id) });
+    return this.updatePipeline({ block, nodes: remaining.map((node) => node.id) });
   }
 
   private async addBlock(): Promise<WriteOrder> {
@@ -136,12 +130,13 @@ export class DataStreamer {
       return await caller.change(
         nameNode.addBlock,
         { handle, location, excluded },
-        { signal, waitsOutSafeMode: true },
+        { signal, retriesInSafeMode: true },
       );
     } catch (error) {
       // Nodes that failed before may have recovered, and are better than none.
-      if (!hasCode(error, 'NO_DATANODES') || excluded.length === 0 || this.hasForgiven) throw error;
-      this.hasForgiven = true;
+      if (!hasCode(error, 'NO_DATANODES') || excluded.length === 0 || this.hasRetriedExcluded)
+        throw error;
+      this.hasRetriedExcluded = true;
       this.file.excluded.clear();
       return this.addBlock();
     }
@@ -153,7 +148,7 @@ export class DataStreamer {
     return caller.change(
       nameNode.updatePipeline,
       { handle, location, resume },
-      { signal, waitsOutSafeMode: true },
+      { signal, retriesInSafeMode: true },
     );
   }
 }

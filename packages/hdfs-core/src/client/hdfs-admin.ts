@@ -16,14 +16,27 @@ const SAFE_MODE_POLL_MS = 200;
 /** For calls that last as long as it takes to write an image or to copy a block. */
 const LONG_WORK = { timeoutMs: 3_600_000 };
 
-/** The NameNode's controls. Anyone may look; only a superuser may change things. */
+/**
+ * The calls behind `dfsadmin`, `fsck` and the balancer. Any user may read the cluster's state; only
+ * a superuser may change it.
+ *
+ * @example
+ * ```ts
+ * await hdfs.admin.safeMode('wait');
+ * const { blocks, missingBlocks } = await hdfs.admin.report();
+ * ```
+ *
+ * @see [HDFS](manual:hdfs)
+ * @see [HDFS-23](manual:spec/hdfs#hdfs-23)
+ * @see [HDFS-29](manual:spec/hdfs#hdfs-29)
+ */
 export class HdfsAdmin {
   constructor(
     private readonly nameNode: Stub<typeof AdminProtocol>,
     private readonly context: ClientContext,
   ) {}
 
-  /** The room, the health and the DataNodes of the cluster. */
+  /** The space, the health and the DataNodes of the cluster. */
   report(): Promise<ClusterReport> {
     return this.context.caller.ask(this.nameNode.getReport, {});
   }
@@ -33,7 +46,7 @@ export class HdfsAdmin {
     return this.context.caller.ask(this.nameNode.getDataNodes, {});
   }
 
-  /** Turns safe mode on or off, looks at it, or waits for it to end. */
+  /** Turns safe mode on or off, reads its state, or waits for it to end. */
   async safeMode(action: 'enter' | 'leave' | 'get' | 'wait'): Promise<SafeModeStatus> {
     const { caller, clock, closed } = this.context;
     if (action !== 'wait') return caller.ask(this.nameNode.setSafeMode, { action });
@@ -52,7 +65,7 @@ export class HdfsAdmin {
     return this.context.caller.ask(this.nameNode.saveNamespace, {}, LONG_WORK);
   }
 
-  /** Decommissions the DataNodes on exactly these hosts. The list outlasts a restart. */
+  /** Decommissions the DataNodes on exactly these hosts. The list survives a restart. */
   refreshNodes(excludedHosts: readonly string[]): Promise<void> {
     const request = { excludedHosts: [...excludedHosts] };
     return this.context.caller.change(this.nameNode.refreshNodes, request);

@@ -31,14 +31,14 @@ import { LeaseRenewer } from './lease-renewer.js';
 import { NameNodeCaller } from './namenode-caller.js';
 import { locateFile, readFile, type HdfsReadOptions } from './read-file.js';
 
-/** A writer whose upload was cut off needs a moment to notice, so the next one asks again. */
+/** The last writer may need a moment to notice that its upload was cut off, so the next retries. */
 const BUSY_PAUSES_MS = [50, 250, 700, 1000];
 
 /** Who connects, and to which cluster. */
 export interface HdfsClientOptions {
-  /** Where the NameNode is. */
+  /** The NameNode's address, or a function that looks it up for each new connection. */
   readonly nameNode: Target;
-  /** Who the user is. */
+  /** The user's name and key, from `credentialsFor`. */
   readonly credentials: Credentials;
   /** The node that the client runs on, whose DataNode it then prefers. */
   readonly location?: NodeLocation;
@@ -52,18 +52,49 @@ export interface HdfsCreateOptions extends CreateOptions {
 
 /** Where one block is stored, and which block it is. */
 export interface HdfsBlockLocation extends BlockLocation {
-  /** Its id, stamp and length. */
   readonly block: Block;
 }
 
-/** A client for one user. Nothing is dialled until it is used. */
+/**
+ * Makes a client for one user. It connects when it is first used.
+ *
+ * @example
+ * ```ts
+ * const hdfs = connectHdfs(environment, { nameNode, credentials: credentialsFor(secret) });
+ * console.log(await hdfs.list('/'));
+ * await hdfs.close();
+ * ```
+ *
+ * @see [HDFS](manual:hdfs)
+ */
 export function connectHdfs(environment: Environment, options: HdfsClientOptions): HdfsClient {
   return new HdfsClient(environment, options);
 }
 
 /**
- * HDFS as a {@link FileSystem}, and what only HDFS can do. A call waits out a restart of the
- * NameNode, and takes effect once however often it had to be sent.
+ * HDFS as a {@link FileSystem}, and what only HDFS can do. A call is retried while the NameNode
+ * restarts, and takes effect once however often it had to be sent.
+ *
+ * ```text
+ *          names, leases, block locations
+ * client <--------------------------------> NameNode
+ *    ^
+ *    '------------------------------------> DataNodes
+ *                 the files' bytes
+ * ```
+ *
+ * @example
+ * ```ts
+ * const file = await hdfs.create('/user/ann/hello.txt');
+ * await file.write(new TextEncoder().encode('Hello'));
+ * await file.close();
+ * for await (const bytes of hdfs.read('/user/ann/hello.txt')) console.log(bytes.length); // 5
+ * ```
+ *
+ * @see [Writing a file](manual:hdfs-write)
+ * @see [Reading a file](manual:hdfs-read)
+ * @see [HDFS-4](manual:spec/hdfs#hdfs-4)
+ * @see [HDFS-15](manual:spec/hdfs#hdfs-15)
  */
 export class HdfsClient implements FileSystem {
   readonly scheme = 'hdfs';
@@ -99,12 +130,11 @@ export class HdfsClient implements FileSystem {
     this.writers = new LeaseRenewer(this.context);
   }
 
-  /** The user's name. */
   get user(): string {
     return this.context.rpc.user;
   }
 
-  /** The user's home directory. */
+  /** The user's home directory, such as `/user/ann`. */
   get home(): string {
     return `/user/${this.user}`;
   }
@@ -113,7 +143,7 @@ export class HdfsClient implements FileSystem {
     return this.caller.ask(this.nameNode.getFileInfo, { path });
   }
 
-  /** How a file is cut up and stored. */
+  /** A file's replication, block size and checksum chunk size. */
   layout(path: string): Promise<Layout> {
     return this.caller.ask(this.nameNode.getLayout, { path });
   }
@@ -149,7 +179,7 @@ export class HdfsClient implements FileSystem {
     return this.caller.change(this.nameNode.mkdirs, { path, mode, makeParents });
   }
 
-  /** Besides the usual: `ALREADY_BEING_CREATED` if another writer has the file to be replaced. */
+  /** Also throws `ALREADY_BEING_CREATED`, if another writer has the file that is to be replaced. */
   async create(path: string, options: HdfsCreateOptions = {}): Promise<HdfsWriter> {
     const { settings } = this.context;
     const { overwrite = false, mode = this.masked(0o666), makeParents = true } = options;
@@ -172,8 +202,8 @@ export class HdfsClient implements FileSystem {
   }
 
   /**
-   * The same, but all or nothing. Readers see the new bytes only once `close` resolves. If the writer
-   * fails, aborts or dies, the file is left as it was, and is free for the next writer at once.
+   * Like {@link append}, but all or nothing. Readers see the new bytes only once `close` resolves.
+   * If the writer fails, aborts or dies, the file is unchanged, and free for the next writer at once.
    */
   async appendAtomically(path: string): Promise<FileWriter> {
     const writer = this.writers.open(path, await this.atomicLease(path), 'append');
@@ -181,7 +211,7 @@ export class HdfsClient implements FileSystem {
     return writer;
   }
 
-  /** Besides the usual: `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. */
+  /** Also throws `BLOCK_UNAVAILABLE` or `CORRUPT_DATA`, naming the block. */
   read(
     path: string,
     range: ByteRange = {},
@@ -225,7 +255,7 @@ export class HdfsClient implements FileSystem {
     return this.caller.change(this.nameNode.setPermission, { path, mode });
   }
 
-  /** Sets the owner, which takes a superuser, or the group. */
+  /** Sets the owner, which only a superuser may do, or the group. */
   setOwner(path: string, wanted: { owner?: string; group?: string }): Promise<void> {
     return this.caller.change(this.nameNode.setOwner, { ...wanted, path });
   }
@@ -245,7 +275,7 @@ export class HdfsClient implements FileSystem {
     return this.caller.ask(this.nameNode.getContentSummary, { path });
   }
 
-  /** The room in the whole cluster. */
+  /** The capacity, used space and free space of the whole cluster. */
   space(): Promise<SpaceReport> {
     return this.caller.ask(this.nameNode.getStats, {});
   }
@@ -260,7 +290,7 @@ export class HdfsClient implements FileSystem {
     return (await this.serverDefaults()).trashMinutes || this.context.settings.trashMinutes;
   }
 
-  /** Aborts the writers that are still open, and hangs up. Later calls throw `CLOSED`. */
+  /** Aborts the writers that are still open, and closes the connections. Later calls throw `CLOSED`. */
   async close(): Promise<void> {
     this.closing.abort(new HowdahError('CLOSED', 'The HDFS client is closed.'));
     await this.writers.abortAll();

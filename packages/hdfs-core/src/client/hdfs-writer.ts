@@ -1,36 +1,63 @@
-import { HowdahError, isHowdahError, messageOf, type FileWriter } from '@howdah/contracts';
+import {
+  HowdahError,
+  isHowdahError,
+  messageOf,
+  required,
+  type FileWriter,
+} from '@howdah/contracts';
 import { chunkChecksums } from '@howdah/io';
-import { sleep } from '@howdah/flow';
-import { ignore } from '../common/mutex.js';
+import { ignore, sleep } from '@howdah/flow';
 import type { Flushed, Lease } from '../protocol/client-protocol.js';
 import type { Packet } from '../protocol/transfer-protocol.js';
 import { SOFT_LEASE_MS } from '../settings.js';
+import { PacketAllocator } from './batch.js';
 import type { ClientContext } from './context.js';
 import { DataStreamer, type StreamedFile } from './data-streamer.js';
 
-/** A writer that gives up does not wait long to say so: its lease runs out anyway. */
+/** An aborted writer does not wait long for the NameNode, since its lease expires anyway. */
 const ABANDON_TIMEOUT_MS = 5000;
 const RECONNECT_PAUSE_MS = 250;
 
-/** A file being written in HDFS. The caller awaits each call before the next. */
+/**
+ * A file being written in HDFS. Await each call before the next.
+ *
+ * @example
+ * ```ts
+ * const file = await hdfs.create('/logs/today.txt');
+ * await file.write(new TextEncoder().encode('started\n'));
+ * await file.sync(); // Readers now see the line.
+ * await file.close();
+ * ```
+ *
+ * @see [Writing a file](manual:hdfs-write)
+ * @see [HDFS-5](manual:spec/hdfs#hdfs-5)
+ * @see [HDFS-10](manual:spec/hdfs#hdfs-10)
+ */
 export interface HdfsWriter extends FileWriter {
   /** Everything written so far is durable, and readers see it, once this resolves. */
   sync(): Promise<void>;
-  /** Gives up. The file is closed with what was synced or filled whole blocks; a draft goes. */
+  /** Stops writing. The file keeps its synced bytes and its full blocks. A draft is deleted. */
   abort(): Promise<void>;
 }
 
-/** Cuts a file into blocks and the blocks into packets. */
+/** The block that is being written. */
+interface OpenBlock {
+  readonly streamer: DataStreamer;
+  /** Resolves when the streamer has ended. Its failure becomes the writer's. */
+  readonly done: Promise<void>;
+}
+
+/** Hadoop's DFSOutputStream: cuts a file into blocks, and the blocks into packets. */
 export class OutputStream implements HdfsWriter {
   private readonly stopped = new AbortController();
   private readonly file: StreamedFile;
-  private block?: { readonly streamer: DataStreamer; readonly done: Promise<void> };
+  private readonly allocator = new PacketAllocator();
+  private block?: OpenBlock;
   /** Where in its block the next packet starts. */
   private offset: number;
+  /** The data of the packet that is being filled. */
   private packet?: Uint8Array;
   private filledBytes = 0;
-  /** What is left of the buffer that packets are cut from. A flush drops it. */
-  private room?: Uint8Array;
   private hasUnsyncedBytes = false;
   private renewedAtMs: number;
   private closed?: Promise<void>;
@@ -41,7 +68,7 @@ export class OutputStream implements HdfsWriter {
     private readonly path: string,
     private readonly lease: Lease,
     by: 'create' | 'append',
-    /** Called when the lease is no longer wanted. */
+    /** Called when the lease no longer needs renewing. */
     private readonly onEnd: () => void,
   ) {
     const stream = context.nameStream();
@@ -51,8 +78,9 @@ export class OutputStream implements HdfsWriter {
     this.renewedAtMs = context.clock.now();
   }
 
-  write(data: Uint8Array): Promise<void> {
-    return this.step(async () => {
+  async write(data: Uint8Array): Promise<void> {
+    checkBytes(data);
+    await this.guarded(async () => {
       if (this.context.clock.now() - this.renewedAtMs > SOFT_LEASE_MS) await this.checkLease();
       for (let at = 0; at < data.length;) {
         const packet = (this.packet ??= this.newPacket());
@@ -69,20 +97,20 @@ export class OutputStream implements HdfsWriter {
   }
 
   sync(): Promise<void> {
-    return this.step(async () => {
+    return this.guarded(async () => {
       if (this.hasUnsyncedBytes) await this.commit(await this.flush('sync'));
     });
   }
 
   close(): Promise<void> {
-    return (this.closed ??= this.step(async () => {
+    return (this.closed ??= this.guarded(async () => {
       const { caller, nameNode, report } = this.context;
       const { handle, stream, signal } = this.file;
       const flushed = this.block || this.packet ? await this.flush('last') : undefined;
       await caller.change(
         nameNode.complete,
         { handle, flushed },
-        { signal, waitsOutSafeMode: true },
+        { signal, retriesInSafeMode: true },
       );
       const last = flushed && { committedBytes: flushed.block.sizeBytes };
       report({ type: 'file.closed', stream, path: this.path, ...last });
@@ -92,7 +120,7 @@ export class OutputStream implements HdfsWriter {
   }
 
   abort(): Promise<void> {
-    return this.fail(new HowdahError('CLOSED', `The writer of ${this.path} has given up.`));
+    return this.fail(new HowdahError('CLOSED', `The writer of ${this.path} was aborted.`));
   }
 
   /** Ends the writer with `error`, unless it has ended, and gives the lease back. */
@@ -108,7 +136,7 @@ export class OutputStream implements HdfsWriter {
       .catch(ignore));
   }
 
-  /** Keeps a call to the NameNode open until the writer ends. If this process dies, so does the call. */
+  /** Keeps a call open until the writer ends, so that the NameNode sees if this process dies. */
   async stayConnected(): Promise<void> {
     const { nameNode, clock } = this.context;
     const { handle, signal } = this.file;
@@ -118,31 +146,31 @@ export class OutputStream implements HdfsWriter {
     }
   }
 
-  /** Hears how a renewal went. During a close, a lease that is gone may be the close's own doing. */
-  renewed(isHeld: boolean): void {
+  /** Takes the result of a renewal. A lost lease is no failure during a close, which releases it. */
+  onRenewal(isHeld: boolean): void {
     this.renewedAtMs = this.context.clock.now();
     const problem = 'The file has been deleted, or its lease recovered.';
     if (!isHeld && !this.closed) void this.fail(new HowdahError('LEASE_EXPIRED', problem));
   }
 
-  /** After a stall the file may be another's, and a write must not seem to succeed. */
+  /** After a long pause another writer may have the file, and a write must not seem to succeed. */
   private async checkLease(): Promise<void> {
     const { caller, nameNode } = this.context;
     const { handle, signal } = this.file;
     const lost = await caller.ask(nameNode.renewLease, { handles: [handle] }, { signal });
-    this.renewed(lost.length === 0);
+    this.onRenewal(lost.length === 0);
     signal.throwIfAborted();
   }
 
   private stop(error: unknown): void {
-    const isNews = isHowdahError(error) && error.code !== 'CLOSED';
+    const needsPath = isHowdahError(error) && error.code !== 'CLOSED';
     const problem = `Cannot write ${this.path}. ${messageOf(error)}`;
-    this.stopped.abort(isNews ? new HowdahError(error.code, problem, { cause: error }) : error);
+    this.stopped.abort(needsPath ? new HowdahError(error.code, problem, { cause: error }) : error);
     this.onEnd();
   }
 
-  /** Does one call. After a failure, this and every later call throw the same error. */
-  private async step(work: () => Promise<void>): Promise<void> {
+  /** Runs one public method. After a failure, this and every later call throw the same error. */
+  private async guarded(work: () => Promise<void>): Promise<void> {
     const { signal } = this.stopped;
     try {
       signal.throwIfAborted();
@@ -154,14 +182,7 @@ export class OutputStream implements HdfsWriter {
   }
 
   private newPacket(): Uint8Array {
-    const sizeBytes = this.packetCapacity();
-    if (!this.room?.length) {
-      const packets = this.block?.streamer.queues.batchLength(sizeBytes) ?? 1;
-      this.room = new Uint8Array(sizeBytes * packets);
-    }
-    const packet = this.room.subarray(0, sizeBytes);
-    this.room = this.room.subarray(sizeBytes);
-    return packet;
+    return this.allocator.allocate(this.packetCapacity(), this.block?.streamer.queue.length ?? 0);
   }
 
   /** A packet that starts inside a chunk, after a sync or an append, only completes that chunk. */
@@ -173,32 +194,35 @@ export class OutputStream implements HdfsWriter {
     return Math.min(wanted, blockSizeBytes - this.offset);
   }
 
-  private async enqueue(flush?: Packet['flush']): Promise<void> {
+  /** Adds checksums to the packet that is being filled, and queues it for the pipeline. */
+  private async enqueue(flush?: Packet['flush']): Promise<OpenBlock> {
     const { offset } = this;
     const data = this.packet?.subarray(0, this.filledBytes) ?? new Uint8Array(0);
     const checksums = chunkChecksums(data, this.lease.layout.chunkBytes);
     this.packet = undefined;
     this.filledBytes = 0;
     this.offset += data.length;
-    if (!this.block) {
-      const streamer = new DataStreamer(this.context, this.file, offset > 0);
-      this.block = { streamer, done: streamer.run().catch((error: unknown) => this.fail(error)) };
-    }
-    await this.block.streamer.queues.add({ offset, data, checksums, flush }, this.file.signal);
+    const block = (this.block ??= this.openBlock(offset > 0));
+    await block.streamer.queue.add({ offset, data, checksums, flush }, this.file.signal);
+    return block;
   }
 
-  /** Waits until every node in the pipeline has all so far on disk. */
+  private openBlock(isAppend: boolean): OpenBlock {
+    const streamer = new DataStreamer(this.context, this.file, isAppend);
+    return { streamer, done: streamer.run().catch((error: unknown) => this.fail(error)) };
+  }
+
+  /** Waits until every node in the pipeline has everything so far on disk. */
   private async flush(kind: 'sync' | 'last'): Promise<Flushed> {
-    this.room = undefined;
-    await this.enqueue(kind);
-    const { streamer, done } = this.block!;
-    await streamer.queues.drained(this.file.signal);
+    this.allocator.endBatch();
+    const { streamer, done } = await this.enqueue(kind);
+    await streamer.queue.drained(this.file.signal);
     if (kind === 'last') {
       await done;
       this.block = undefined;
       this.offset = 0;
     }
-    return streamer.acked!;
+    return required(streamer.acked, 'the ack of a flush');
   }
 
   private async commit(flushed: Flushed): Promise<void> {
@@ -207,8 +231,19 @@ export class OutputStream implements HdfsWriter {
     await caller.change(
       nameNode.commitBlock,
       { handle, flushed },
-      { signal, waitsOutSafeMode: true },
+      { signal, retriesInSafeMode: true },
     );
     this.hasUnsyncedBytes = false;
   }
+}
+
+/** JavaScript callers can pass anything, and an `ArrayBuffer`, for one, would write nothing. */
+function checkBytes(data: unknown): void {
+  const type = Object.prototype.toString.call(data).slice('[object '.length, -1);
+  if (type === 'Uint8Array') return;
+  throw new HowdahError(
+    'INVALID_ARGUMENT',
+    `write() takes a Uint8Array, but was given a value of type ${type}. To write text, pass ` +
+      'new TextEncoder().encode(text).',
+  );
 }

@@ -6,7 +6,7 @@ import type { HdfsSettings } from '../settings.js';
 
 /** After these, nobody knows whether the call took effect. */
 const UNANSWERED: readonly ErrorCode[] = ['CONNECTION_LOST', 'DEADLINE_EXCEEDED'];
-const PASSING: readonly ErrorCode[] = [...UNANSWERED, 'CONNECTION_REFUSED', 'NOT_READY'];
+const TEMPORARY: readonly ErrorCode[] = [...UNANSWERED, 'CONNECTION_REFUSED', 'NOT_READY'];
 /** A NameNode that has never answered is more likely stopped than restarting. */
 const FIRST_CONTACT_MS = 5000;
 const FIRST_PAUSE_MS = 20;
@@ -18,8 +18,8 @@ type Method<Args, Result> = (args: Args, options?: CallOptions) => Promise<Resul
 export interface RetryOptions {
   /** Ends the call at once, with its reason. */
   readonly signal?: AbortSignal;
-  /** Wait for safe mode to end, as a writer in the middle of a file had better. */
-  readonly waitsOutSafeMode?: boolean;
+  /** Waits for safe mode to end. A writer in the middle of a file does this, so as not to lose it. */
+  readonly retriesInSafeMode?: boolean;
   /** How long one attempt may take, for work that is known to be long. */
   readonly timeoutMs?: number;
 }
@@ -31,7 +31,7 @@ export class NameNodeCaller {
   private hasBeenAnswered = false;
 
   constructor(
-    /** The client's name, which no other has. */
+    /** The client's unique name, such as `DFSClient-3f9a0c17b2e4d865`. */
     readonly name: string,
     private readonly clock: Clock,
     private readonly settings: HdfsSettings,
@@ -52,7 +52,7 @@ export class NameNodeCaller {
     const id = this.nextId++;
     this.pending.add(id);
     const attemptOnce = (attempt: number, callOptions: CallOptions): Promise<T> => {
-      const oldestPending = this.pending.values().next().value!;
+      const [oldestPending = id] = this.pending;
       const call = { client: this.name, id, attempt, oldestPending };
       return method({ call, ...args } as Args, callOptions);
     };
@@ -65,8 +65,8 @@ export class NameNodeCaller {
 
   private async retry<T>(
     send: (attempt: number, options: CallOptions) => Promise<T>,
-    { signal, waitsOutSafeMode, timeoutMs = this.settings.socketTimeoutMs }: RetryOptions,
-    doubt: string,
+    { signal, retriesInSafeMode, timeoutMs = this.settings.socketTimeoutMs }: RetryOptions,
+    warningIfInDoubt: string,
   ): Promise<T> {
     const { clock, settings } = this;
     let isInDoubt = false;
@@ -83,17 +83,17 @@ export class NameNodeCaller {
         const isRefused = hasCode(error, 'CONNECTION_REFUSED');
         this.hasBeenAnswered ||= !isRefused;
         if (!isRefused) isInDoubt = isUnanswered;
-        if (!hasCode(error, ...PASSING) && !(waitsOutSafeMode && hasCode(error, 'SAFE_MODE'))) {
+        if (!hasCode(error, ...TEMPORARY) && !(retriesInSafeMode && hasCode(error, 'SAFE_MODE'))) {
           throw error;
         }
-        // Time that this process spent suspended does not use up its patience.
+        // Time that this process spent suspended does not count against the limit.
         waitedMs += Math.min(clock.now() - startMs, timeoutMs);
         const limitMs = this.hasBeenAnswered ? Infinity : FIRST_CONTACT_MS;
         if (waitedMs >= Math.min(settings.patienceMs, limitMs)) {
           if (!isUnanswered && !isRefused) throw error;
           throw new HowdahError(
             isInDoubt ? 'CONNECTION_LOST' : 'CONNECTION_REFUSED',
-            `The NameNode does not answer. ${messageOf(error)}${isInDoubt ? doubt : ''}`,
+            `The NameNode does not answer. ${messageOf(error)}${isInDoubt ? warningIfInDoubt : ''}`,
             { cause: error },
           );
         }

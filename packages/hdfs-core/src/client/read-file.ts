@@ -1,31 +1,30 @@
-import { hasCode, HowdahError, isHowdahError, type ByteRange } from '@howdah/contracts';
-import { sleep } from '@howdah/flow';
-import { ignore } from '../common/mutex.js';
+import { hasCode, HowdahError, isHowdahError, required, type ByteRange } from '@howdah/contracts';
+import { ignore, sleep } from '@howdah/flow';
 import type { LocatedBlocks } from '../protocol/client-protocol.js';
 import type { LocatedBlock } from '../protocol/types.js';
 import { readBlock, type BlockReader } from '../transfer/read-block.js';
 import type { ClientContext } from './context.js';
 
-/** How long to pause before each new look at a block that no node could serve. */
+/** How long to pause before each retry of a block that no node could serve. */
 const RETRY_PAUSES_MS = [0, 1000, 3000, 6000];
 
 /** A block, and where in its file it lies. */
 export interface PlacedBlock extends LocatedBlock {
-  /** Where it starts. */
+  /** Where in the file the block starts. */
   readonly offset: number;
-  /** Where the part that is wanted ends. */
+  /** Where in the file the requested part of the block ends. */
   readonly end: number;
 }
 
 /** How to read a file in HDFS. */
 export interface HdfsReadOptions {
-  /** To salvage a file whose every replica is damaged, set this to false. */
+  /** Set this to false to skip the checksums, and so read a file whose every replica is damaged. */
   readonly verifies?: boolean;
-  /** Hears, before the first byte, the size of the very file that is read. `status` may see another. */
+  /** Called with the file's size before the first byte. `status` could see a file that replaced it. */
   readonly onSize?: (sizeBytes: number) => void;
 }
 
-/** A client, and which of its reads it is working for, if it means to read. */
+/** A client's context, with the id of the read if the blocks are located for one. */
 type Locator = ClientContext & Pick<HdfsReadOptions, 'onSize'> & { readonly stream?: string };
 
 async function locate(
@@ -62,7 +61,7 @@ export async function* locateFile(
       offset += located.block.sizeBytes;
     }
     if (offset >= end) return;
-    const { id: fromBlock, sizeBytes } = batch.blocks.at(-1)!.block;
+    const { id: fromBlock, sizeBytes } = required(batch.blocks.at(-1), 'a located block').block;
     const rest = Math.min(end - offset, batchBytes);
     batch = await locate(context, { path, fromBlock, offset: sizeBytes, length: rest });
   }
@@ -87,7 +86,7 @@ export async function* readFile(
     timeoutMs: settings.socketTimeoutMs,
     isStopped: () => closed.aborted,
     // If the NameNode misses this, the DataNode's scanner tells it later.
-    foundCorrupt: ({ block, token }, { id: node }) =>
+    onCorrupt: ({ block, token }, { id: node }) =>
       nameNode.reportBadBlock({ block, node, token }, { timeoutMs: 5000 }).catch(ignore),
   };
 
@@ -106,16 +105,16 @@ export async function* readFile(
         if (!isHowdahError(error) || !hasCode(error, 'BLOCK_UNAVAILABLE', 'CORRUPT_DATA'))
           throw error;
         // Fresh locations may show a new replica. Waiting helps only nodes that might come back.
-        const isHopeless = error.code === 'CORRUPT_DATA' || located.nodes.length === 0;
+        const isPermanent = error.code === 'CORRUPT_DATA' || located.nodes.length === 0;
         const pauseMs = RETRY_PAUSES_MS[round];
-        if (pauseMs === undefined || (round > 0 && isHopeless)) {
+        if (pauseMs === undefined || (round > 0 && isPermanent)) {
           throw new HowdahError(error.code, `Cannot read ${path}. ${error.message}`, {
             cause: error,
           });
         }
         if (pauseMs > 0) await sleep(clock, pauseMs, closed);
         const request = { path, fromBlock: placed.block.id, offset: 0, length: 1 };
-        located = (await locate(locator, request)).blocks[0]!;
+        located = required((await locate(locator, request)).blocks[0], 'a located block');
       }
     }
   }

@@ -1,6 +1,6 @@
 /*
- * An upload is written under a hidden name, which jobs pass over, and renamed once it is whole. The
- * NameNode knows such a name, and deletes a draft whose writer has given up or vanished.
+ * An upload is written under a hidden name, which jobs skip, and renamed once it is complete. The
+ * NameNode knows such a name, and deletes a draft whose writer has aborted or died.
  */
 import { baseName } from '@howdah/contracts';
 import { bytesToHex } from '@noble/hashes/utils.js';

@@ -5,30 +5,29 @@
  *        3          1              4                     4
  */
 import { HowdahError, type Storage } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { checksum, viewOf } from '@howdah/io';
-import { ignore } from './mutex.js';
 
 /** The version of every stored format. A release that raises it must still read the older ones. */
 export const FORMAT_VERSION = 2;
-/** UTF-8 never holds FF, so no file name inside a payload can pose as a record. */
+/** UTF-8 never holds FF, so no file name inside a payload can be mistaken for a record. */
 const MARKER = 0xff4844;
 const HEADER_BYTES = 12;
 const WINDOW_BYTES = 1024 * 1024;
 
-/** The part of a storage that reading needs. A remote daemon can stand behind it. */
+/** The part of a storage that reading needs. The files may be those of a remote daemon. */
 export type ReadableFiles = Pick<Storage, 'location' | 'list' | 'size' | 'read'>;
 
-/** A record whose checksum holds. */
+/** A record whose checksum is right. */
 export interface StoredRecord {
   /** Where in the file it starts. */
   readonly offset: number;
   /** Where the next should start. */
   readonly end: number;
-  /** What it holds. */
   readonly payload: Uint8Array;
 }
 
-/** `payload` as a record. */
+/** Puts the header, with the format version and the checksum, before `payload`. */
 export function toRecord(payload: Uint8Array): Uint8Array {
   const record = new Uint8Array(HEADER_BYTES + payload.length);
   const header = viewOf(record);
@@ -49,7 +48,7 @@ export function jsonOf<T>({ payload }: StoredRecord): T {
   return JSON.parse(new TextDecoder().decode(payload)) as T;
 }
 
-/** A file's name as a person would look for it. */
+/** A file's full path, for messages. */
 export function describeFile({ location }: ReadableFiles, name: string): string {
   return location === undefined ? name : `${location}/${name}`;
 }
@@ -109,8 +108,8 @@ function checkVersion(version: number, file: string): void {
 }
 
 /**
- * A file's records, in order. Each was synced before the next was begun, so a crash can spoil only
- * the last: bad bytes at the end are passed over, and bad bytes before a whole record are damage.
+ * A file's records, in order. Each was synced before the next was begun, so a crash can damage only
+ * the last: bad bytes at the end are ignored, and bad bytes before a whole record are damage.
  * @throws `CORRUPT_DATA`
  */
 export async function* readRecords(

@@ -1,3 +1,5 @@
+import { required } from '@howdah/contracts';
+
 /** A first-in, first-out queue that holds each item at most once. */
 export class WorkQueue<T> extends Set<T> {
   // A new iterator would first walk past every removed item, which makes draining quadratic.
@@ -8,7 +10,7 @@ export class WorkQueue<T> extends Set<T> {
     const items: T[] = [];
     while (items.length < limit && this.size > 0) {
       this.cursor ??= this.values();
-      const item = this.cursor.next().value!;
+      const item = required(this.cursor.next().value, 'the oldest item of a queue');
       this.delete(item);
       items.push(item);
     }

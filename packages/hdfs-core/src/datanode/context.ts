@@ -6,24 +6,18 @@ import type { ReplicaStore } from './replica-store.js';
 
 /** What the parts of a DataNode share. */
 export interface DataNodeContext {
-  /** The world. */
   readonly environment: Environment;
-  /** Its settings. */
   readonly settings: HdfsSettings;
-  /** What it proves, and checks tokens with. */
+  /** For connecting to other daemons, and for checking block tokens. */
   readonly secret: ClusterSecret;
-  /** Where it stands. */
   readonly location: NodeLocation;
-  /** Where its web server is, if it has one. */
+  /** The `host:port` of its web server, if it has one. */
   readonly httpAddress?: string;
-  /** Its disk. */
   readonly storage: Storage;
-  /** The replicas on that disk. */
+  /** The replicas in `storage`. */
   readonly store: ReplicaStore;
-  /** Looks for damage in them. */
   readonly scanner: BlockScanner;
   /** Its connections to other DataNodes. */
   readonly peers: RpcClient;
-  /** Takes its events. */
   readonly report: Reporter;
 }

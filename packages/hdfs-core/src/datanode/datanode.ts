@@ -7,6 +7,7 @@ import {
   type NodeLocation,
   type Storage,
 } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import {
   credentialsFor,
   RpcClient,
@@ -15,7 +16,6 @@ import {
   type ClusterSecret,
   type Target,
 } from '@howdah/rpc';
-import { ignore } from '../common/mutex.js';
 import { locationSchema } from '../protocol/types.js';
 import { hdfsSettings } from '../settings.js';
 import { BlockScanner } from './block-scanner.js';
@@ -26,13 +26,13 @@ import { transferService } from './transfer-service.js';
 
 /** What a DataNode is started with. */
 export interface DataNodeOptions {
-  /** What it proves, and what every caller must. */
+  /** The cluster's secret, from `createSecret`. Every caller must prove a key made from it. */
   readonly secret: ClusterSecret;
-  /** Its disk. It locks it; the caller closes it. */
+  /** Where the replicas are kept. The DataNode locks it; the caller closes it after `stop`. */
   readonly storage: Storage;
-  /** Its host and its rack. */
+  /** Such as `{ host: 'node1', rack: '/rack1' }`. Replicas are placed by it. */
   readonly location: NodeLocation;
-  /** Where the NameNode is. */
+  /** The NameNode's address, or a function that looks it up for each new connection. */
   readonly nameNode: Target;
   /** Where to listen; a free address by default. */
   readonly address?: Address;
@@ -42,7 +42,6 @@ export interface DataNodeOptions {
 
 /** A running DataNode. */
 export interface DataNode {
-  /** Where it listens. */
   readonly address: Address;
   /** Resolves once a NameNode first has its block report. Rejects if it stops before that. */
   readonly ready: Promise<void>;
@@ -53,8 +52,29 @@ export interface DataNode {
 }
 
 /**
- * Starts a DataNode. It looks for the NameNode in the background, for as long as it runs.
+ * Starts a DataNode, which stores replicas of blocks. It connects to the NameNode in the background,
+ * and connects again whenever that connection is lost.
+ *
+ * ```text
+ *              heartbeats, block reports
+ * DataNode ------------------------------> NameNode
+ *   ^  |   <------------------------------
+ *   |  |    commands: copy, delete, recover
+ *   |  v
+ * clients and other DataNodes: packets and acks
+ * ```
+ *
+ * @example
+ * ```ts
+ * const location = { host: 'node1', rack: '/rack1' };
+ * const dataNode = await startDataNode(environment, { secret, storage, location, nameNode });
+ * await dataNode.ready;
+ * ```
+ *
  * @throws `STORAGE_LOCKED`, `INCOMPATIBLE_STORAGE`, `CORRUPT_DATA`, `ADDRESS_IN_USE`
+ * @see [Writing a file](manual:hdfs-write)
+ * @see [HDFS-9](manual:spec/hdfs#hdfs-9)
+ * @see [HDFS-18](manual:spec/hdfs#hdfs-18)
  */
 export async function startDataNode(
   environment: Environment,

@@ -6,7 +6,7 @@ const UNFINISHED_VERSION = 'version.tmp';
 
 /** Who a DataNode is. It is stored at the first contact with a NameNode, before any replica. */
 export interface Identity {
-  /** Its storage id. */
+  /** Its storage id, such as `DS-3f9a0c17b2e4d865`. */
   readonly id: string;
   /** The namespace that its replicas belong to. */
   readonly namespaceId: number;
@@ -34,8 +34,8 @@ export async function readIdentity(
 }
 
 /**
- * Looks whether a storage that has an identity still has it. Without it, no start would take the
- * replicas that are written from now on.
+ * Checks that the identity file is still there. Without it, the DataNode would refuse this storage
+ * at its next start, and the replicas that are written from now on would be lost.
  * @throws `INCOMPATIBLE_STORAGE`
  */
 export async function checkIdentityIsStored(storage: Storage): Promise<void> {

@@ -6,7 +6,7 @@ import { DatanodeProtocol } from '../protocol/datanode-protocol.js';
 import { expiryMs } from '../settings.js';
 import type { DataNodeContext } from './context.js';
 import { writeIdentity, type Identity } from './identity.js';
-import { measure, NameNodeSession } from './namenode-session.js';
+import { measureSpace, NameNodeSession } from './namenode-session.js';
 
 const FIRST_PAUSE_MS = 20;
 const MAX_PAUSE_MS = 1000;
@@ -40,10 +40,10 @@ export class NameNodeLink {
     while (!stop.aborted) {
       // A connection of its own, since the last may have died without closing.
       const rpc = new RpcClient(environment, credentialsFor(secret));
-      const hangUp = (): void => rpc.close();
-      stop.addEventListener('abort', hangUp);
+      const disconnect = (): void => rpc.close();
+      stop.addEventListener('abort', disconnect);
       try {
-        await this.join(rpc, address, accepted);
+        await this.register(rpc, address, accepted);
       } catch (error) {
         if (hasCode(error, 'INCOMPATIBLE_STORAGE')) throw error;
         const reason = messageOf(error);
@@ -52,15 +52,15 @@ export class NameNodeLink {
         }
         lastReason = reason;
       } finally {
-        stop.removeEventListener('abort', hangUp);
-        hangUp();
+        stop.removeEventListener('abort', disconnect);
+        disconnect();
       }
       await sleep(environment.clock, pauseMs, stop);
       pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS);
     }
   }
 
-  private async join(rpc: RpcClient, address: Address, onAccepted: () => void): Promise<void> {
+  private async register(rpc: RpcClient, address: Address, onAccepted: () => void): Promise<void> {
     const { context } = this;
     const { environment, storage, location, httpAddress, settings } = context;
     const nameNode = rpc.stub(DatanodeProtocol, this.nameNode);
@@ -80,7 +80,7 @@ export class NameNodeLink {
       );
     }
     const node = { id: this.identity.id, address, ...location };
-    const space = await measure(context);
+    const space = await measureSpace(context);
     const channel = await nameNode.register({ node, httpAddress, namespaceId, space }, options);
     await new NameNodeSession(context, channel, onAccepted).run();
   }

@@ -1,7 +1,7 @@
-import { pullEach, Signal } from '@howdah/flow';
+import { ignore, pullEach, Signal } from '@howdah/flow';
 import type { Channel } from '@howdah/rpc';
-import { exhaustMap, ignoreElements, interval, lastValueFrom, merge } from 'rxjs';
-import { ignore, Mutex } from '../common/mutex.js';
+import { Mutex } from 'async-mutex';
+import { lastValueFrom, merge } from 'rxjs';
 import { WorkQueue } from '../common/work-queue.js';
 import type { SpaceReport } from '../protocol/client-protocol.js';
 import {
@@ -11,14 +11,19 @@ import {
   type News,
 } from '../protocol/datanode-protocol.js';
 import { expiryMs } from '../settings.js';
+import { copyReplica, deleteReplicas, recoverReplica } from './commands.js';
 import type { DataNodeContext } from './context.js';
+import { heartbeats } from './heartbeats.js';
 import { checkIdentityIsStored } from './identity.js';
-import { copyReplica, deleteReplicas, recoverReplica } from './obey.js';
 
 const REPLICAS_PER_PAGE = 10_000;
 
-/** The room in a DataNode. A disk that cannot tell has none. */
-export async function measure({ storage, store, settings }: DataNodeContext): Promise<SpaceReport> {
+/** The space that a DataNode offers. If its disk cannot be measured, that is none. */
+export async function measureSpace({
+  storage,
+  store,
+  settings,
+}: DataNodeContext): Promise<SpaceReport> {
   const { capacityBytes = 0, freeBytes = 0 } = (await storage.space().catch(ignore)) ?? {};
   const offered = (bytes: number): number =>
     Math.min(Math.max(0, Math.floor(bytes) - settings.reservedBytes), Number.MAX_SAFE_INTEGER);
@@ -36,59 +41,58 @@ export async function measure({ storage, store, settings }: DataNodeContext): Pr
  * ```
  */
 export class NameNodeSession {
-  private readonly over = new AbortController();
+  private readonly ended = new AbortController();
   private readonly sending = new Mutex();
-  private readonly obeying = new Mutex();
+  private readonly executing = new Mutex();
   private readonly changedIds = new WorkQueue<number>();
   private readonly changed = new Signal();
 
   constructor(
     private readonly context: DataNodeContext,
     private readonly channel: Channel<Command, News>,
-    /** Called when the NameNode has taken in the block report. */
+    /** Called when the NameNode has processed the block report. */
     private readonly onAccepted: () => void,
   ) {}
 
   /** Runs until the connection breaks, and throws why it did. */
   async run(): Promise<void> {
     const { context, channel } = this;
-    const { environment, settings, storage, store } = context;
-    const { clock } = environment;
+    const { environment, settings, store } = context;
     store.onChange = (id) => {
       this.changedIds.add(id);
       this.changed.notify();
     };
 
-    const heartbeats$ = interval(settings.heartbeatSeconds * 1000, clock).pipe(
-      exhaustMap(async () => {
-        store.sweep();
-        const [space] = await Promise.all([measure(context), checkIdentityIsStored(storage)]);
-        await this.send(() => ({
-          kind: 'heartbeat',
-          space: { ...space, usedBytes: store.usedBytes },
-        }));
-      }),
-    );
-    const reports$ = pullEach(this.reports(), (news) => this.send(news));
+    const intervalMs = settings.heartbeatSeconds * 1000;
+    const heartbeats$ = heartbeats(intervalMs, () => this.sendHeartbeat(), environment.clock);
+    const reports$ = pullEach(this.reports(), (makeMessage) => this.send(makeMessage));
     // Every heartbeat is answered, so silence means that the NameNode is gone.
     const commands$ = pullEach(channel.items(expiryMs(settings)), (command) =>
-      this.obeying.run(() => this.obey(command)),
+      this.executing.runExclusive(() => this.execute(command)),
     );
 
     try {
-      await lastValueFrom(merge(heartbeats$, reports$, commands$).pipe(ignoreElements()));
+      await lastValueFrom(merge(heartbeats$, reports$, commands$));
     } finally {
-      this.over.abort();
+      this.ended.abort();
       channel.cancel();
       store.onChange = ignore;
       // The next block report must not list a replica that an old command is about to delete.
-      await this.obeying.run(ignore);
+      await this.executing.waitForUnlock();
     }
   }
 
-  /** News is put into words only when its turn comes, so that none is older than what went before. */
-  private send(news: () => News): Promise<void> {
-    return this.sending.run(() => this.channel.send(news()));
+  private async sendHeartbeat(): Promise<void> {
+    const { context } = this;
+    const { storage, store } = context;
+    store.retryDeletions();
+    const [space] = await Promise.all([measureSpace(context), checkIdentityIsStored(storage)]);
+    await this.send(() => ({ kind: 'heartbeat', space: { ...space, usedBytes: store.usedBytes } }));
+  }
+
+  /** A message is made just before it is sent, so that none has older facts than the one before. */
+  private send(makeMessage: () => News): Promise<void> {
+    return this.sending.runExclusive(() => this.channel.send(makeMessage()));
   }
 
   private reportOn(ids: readonly number[], copied?: CopyOutcome): () => News {
@@ -104,14 +108,14 @@ export class NameNodeSession {
     while (ids.length > 0) yield this.reportOn(ids.splice(-REPLICAS_PER_PAGE));
     yield () => ({ kind: 'reported' });
     for (;;) {
-      await this.changed.until(() => this.changedIds.size > 0, this.over.signal);
+      await this.changed.until(() => this.changedIds.size > 0, this.ended.signal);
       yield this.reportOn(this.changedIds.take(REPLICAS_PER_PAGE));
     }
   }
 
-  private async obey(command: Command): Promise<void> {
+  private async execute(command: Command): Promise<void> {
     const { context } = this;
-    const { signal } = this.over;
+    const { signal } = this.ended;
     switch (command.kind) {
       case 'heard':
         return;
@@ -126,7 +130,7 @@ export class NameNodeSession {
       case 'copy':
         // Copies run side by side; the NameNode limits how many.
         copyReplica(context, command, signal)
-          .then((outcome) => this.send(this.reportOn([outcome.id], outcome)))
+          .then((result) => this.send(this.reportOn([result.id], result)))
           .catch(ignore);
     }
   }

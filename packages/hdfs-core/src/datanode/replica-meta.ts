@@ -14,7 +14,6 @@ const FIELDS_BYTES = 24;
 
 /** The names of a replica's two files. */
 export interface ReplicaFiles {
-  /** The bytes. */
   readonly data: string;
   /** The stamp, the length and the checksums. */
   readonly meta: string;
@@ -34,7 +33,6 @@ export class ReplicaMeta {
   private sums = new Uint8Array(0);
 
   constructor(
-    /** The generation stamp. */
     public generation: number,
     /** How many bytes each checksum covers. */
     public chunkBytes: number,
@@ -72,7 +70,7 @@ export class ReplicaMeta {
     this.sums.set(checksums, at);
   }
 
-  /** The record that brings the file up to date, if it was so up to byte `since`. */
+  /** The record that brings the file up to date, if it already covers the bytes before `since`. */
   recordSince(since: number): Uint8Array {
     const checksums = this.checksums(since, this.sizeBytes);
     const payload = new Uint8Array(FIELDS_BYTES + checksums.length);

@@ -1,26 +1,27 @@
 import { hasCode, HowdahError, type Storage } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { chunkChecksums } from '@howdah/io';
-import { ignore, KeyedMutex } from '../common/mutex.js';
 import type { CopyCommand, ReplicaReport } from '../protocol/datanode-protocol.js';
 import type { ReadPacket, WriteOrder } from '../protocol/transfer-protocol.js';
 import { blockName, covers, type Block } from '../protocol/types.js';
+import { KeyedMutex } from './keyed-mutex.js';
 import { filesOf, ReplicaMeta, type ReplicaFiles } from './replica-meta.js';
 import { readPackets, verifyPacket } from './replica-reader.js';
 import { ReplicaWriter } from './replica-writer.js';
 
-/** A DataNode's replicas. What it says of one is always on disk. */
+/** A DataNode's replicas. The stamp and the length that it reports are always durable. */
 export class ReplicaStore {
-  /** The lengths of all replicas, added up. */
+  /** The sum of the replicas' lengths. */
   usedBytes = 0;
-  /** Hears of each replica that has changed, or has been checked on request. */
+  /** Called with the block id of each replica that has changed, or has been checked on request. */
   onChange: (id: number) => void = ignore;
 
   private readonly replicas = new Map<number, ReplicaReport>();
-  private readonly writers = new Map<number, { writer: ReplicaWriter; depose(): void }>();
+  private readonly writers = new Map<number, { writer: ReplicaWriter; interrupt(): void }>();
   private readonly locks = new KeyedMutex<number>();
   private readonly copies = new KeyedMutex<number>();
-  /** The blocks that have files which the disk has refused to delete. */
-  private readonly littered = new Set<number>();
+  /** The blocks that have files whose deletion failed. */
+  private readonly undeleted = new Set<number>();
   private isClosed = false;
 
   private constructor(private readonly storage: Storage) {}
@@ -36,7 +37,7 @@ export class ReplicaStore {
     return store;
   }
 
-  /** The blocks that it has replicas of. */
+  /** The ids of the blocks that it has replicas of. */
   get ids(): number[] {
     return [...this.replicas.keys()];
   }
@@ -58,31 +59,34 @@ export class ReplicaStore {
 
   /**
    * Opens a replica for a pipeline, which takes it over from any older one.
-   * @param depose - Called if the replica is taken from this pipeline in turn.
+   * @param interrupt - Called if the replica is taken from this pipeline in turn.
    * @throws `STALE_GENERATION`
    */
   openForWrite(
-    order: Omit<WriteOrder, 'nodes' | 'limitBytes'>,
-    depose: () => void,
+    request: Omit<WriteOrder, 'nodes' | 'limitBytes'>,
+    interrupt: () => void,
   ): Promise<ReplicaWriter> {
-    const { id, generation, baseGeneration, offset } = order;
+    const { id, generation, baseGeneration, offset } = request;
     return this.exclusively(id, async () => {
       this.checkNotNewer(id, generation - 1);
-      await this.halt(id);
+      await this.stopWriter(id);
       let writer: ReplicaWriter;
       if (offset === 0) {
         if (this.replicas.has(id)) await this.remove(id);
-        writer = await this.changing(id, ReplicaWriter.create(this.storage, filesOf(id), order));
+        writer = await this.reloadOnFailure(
+          id,
+          ReplicaWriter.create(this.storage, filesOf(id), request),
+        );
       } else {
         const meta = await this.loadMeta({ id, generation: baseGeneration, sizeBytes: offset });
-        writer = await this.changing(
+        writer = await this.reloadOnFailure(
           id,
-          ReplicaWriter.reopen(this.storage, filesOf(id), meta, order),
+          ReplicaWriter.reopen(this.storage, filesOf(id), meta, request),
         );
       }
       writer.onFlush = (sizeBytes) => this.update(id, { generation, sizeBytes });
       writer.onFlush(offset);
-      this.writers.set(id, { writer, depose });
+      this.writers.set(id, { writer, interrupt });
       return writer;
     });
   }
@@ -99,7 +103,7 @@ export class ReplicaStore {
     const { id, generation, sizeBytes } = block;
     const { storage } = this;
     const temporary = filesOf(id, 'tmp');
-    return this.copies.run(id, async () => {
+    return this.copies.runExclusive(id, async () => {
       try {
         const writer = await ReplicaWriter.create(storage, temporary, { generation, chunkBytes });
         try {
@@ -112,8 +116,8 @@ export class ReplicaStore {
         }
         await this.exclusively(id, async () => {
           this.checkNotNewer(id, stamp);
-          await this.halt(id);
-          await this.changing(id, this.renameFiles(temporary, filesOf(id)));
+          await this.stopWriter(id);
+          await this.reloadOnFailure(id, this.renameFiles(temporary, filesOf(id)));
           this.update(id, { generation, sizeBytes, condition: 'sound' });
         });
       } catch (error) {
@@ -126,41 +130,41 @@ export class ReplicaStore {
   /** Deletes a replica unless it is newer than `generation`, and tells whether it did. */
   delete(id: number, generation: number): Promise<boolean> {
     return this.exclusively(id, async () => {
-      const isDue = this.replicas.has(id) && this.describe(id).generation <= generation;
-      if (isDue) await this.halt(id).then(() => this.remove(id));
+      const shouldDelete = this.replicas.has(id) && this.describe(id).generation <= generation;
+      if (shouldDelete) await this.stopWriter(id).then(() => this.remove(id));
       this.onChange(id);
-      return isDue;
+      return shouldDelete;
     });
   }
 
-  /** Tries again to delete the files that the disk has refused to. It does not wait. */
-  sweep(): void {
-    for (const id of [...this.littered]) {
-      this.littered.delete(id);
-      const tidy = async (): Promise<void> => {
+  /** Tries again, in the background, to delete the files whose deletion failed. */
+  retryDeletions(): void {
+    for (const id of [...this.undeleted]) {
+      this.undeleted.delete(id);
+      const deleteLeftovers = async (): Promise<void> => {
         await this.deleteFiles(id, 'tmp');
         if (!this.replicas.has(id)) await this.deleteFiles(id, 'blk');
       };
-      this.copies.run(id, () => this.exclusively(id, tidy)).catch(ignore);
+      this.copies.runExclusive(id, () => this.exclusively(id, deleteLeftovers)).catch(ignore);
     }
   }
 
-  /** Reads a whole replica, and records whether it is sound. `pace` hears of each packet. */
-  async verify(id: number, pace?: (sizeBytes: number) => Promise<void>): Promise<void> {
+  /** Reads a whole replica, and records whether it is corrupt. `throttle` is awaited after each packet. */
+  async verify(id: number, throttle?: (sizeBytes: number) => Promise<void>): Promise<void> {
     const replica = this.replicas.get(id);
     if (!replica) return;
-    if (replica.sizeBytes === 0) return this.lookAgain(replica);
+    if (replica.sizeBytes === 0) return this.reloadEmpty(replica);
     let condition: 'sound' | 'corrupt' = 'sound';
     try {
       for await (const packet of this.read(replica, 0, replica.sizeBytes)) {
         verifyPacket(packet);
-        await pace?.(packet.data.length);
+        await throttle?.(packet.data.length);
       }
     } catch (error) {
       if (hasCode(error, 'CLOSED', 'CANCELLED')) throw error;
       condition = 'corrupt';
     }
-    // A replica that changed under the reader proves nothing.
+    // A replica that changed while it was read may only have seemed corrupt.
     await this.exclusively(id, () => {
       if (this.replicas.get(id) !== replica || replica.condition === condition) return;
       this.update(id, { condition });
@@ -170,13 +174,13 @@ export class ReplicaStore {
   /** Finishes what is under way, and refuses more. */
   async close(): Promise<void> {
     this.isClosed = true;
-    await this.copies.idle();
-    await this.locks.idle();
-    await Promise.all([...this.writers.keys()].map((id) => this.halt(id)));
+    await this.copies.waitForUnlock();
+    await this.locks.waitForUnlock();
+    await Promise.all([...this.writers.keys()].map((id) => this.stopWriter(id)));
   }
 
   private exclusively<T>(id: number, work: () => T | Promise<T>): Promise<T> {
-    return this.locks.run(id, () => {
+    return this.locks.runExclusive(id, () => {
       if (this.isClosed) throw new HowdahError('CLOSED', 'The DataNode is stopping.');
       return work();
     });
@@ -199,14 +203,14 @@ export class ReplicaStore {
     );
   }
 
-  private async halt(id: number): Promise<void> {
+  private async stopWriter(id: number): Promise<void> {
     const open = this.writers.get(id);
-    open?.depose();
+    open?.interrupt();
     if (open) await this.release(id, open.writer);
   }
 
-  /** Waits for a change to a replica's files. If it fails half way, they are looked at afresh. */
-  private changing<T>(id: number, change: Promise<T>): Promise<T> {
+  /** Waits for a change to a replica's files. If it fails half way, they are loaded again. */
+  private reloadOnFailure<T>(id: number, change: Promise<T>): Promise<T> {
     return change.catch(async (error: unknown) => {
       await this.reload(id).catch(ignore);
       throw error;
@@ -214,7 +218,7 @@ export class ReplicaStore {
   }
 
   /** A replica that seems empty may only have been unreadable when it was loaded. */
-  private lookAgain(replica: ReplicaReport): Promise<void> {
+  private reloadEmpty(replica: ReplicaReport): Promise<void> {
     const { id } = replica;
     return this.exclusively(id, async () => {
       if (this.replicas.get(id) !== replica || this.writers.has(id)) return;
@@ -254,7 +258,7 @@ export class ReplicaStore {
       await this.storage.delete(meta);
       await this.storage.delete(data);
     } catch (error) {
-      this.littered.add(id);
+      this.undeleted.add(id);
       throw error;
     }
   }

@@ -1,25 +1,26 @@
 import { HowdahError, type Storage, type StorageWriter } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { checksum, CHECKSUM_BYTES, chunkChecksums, viewOf } from '@howdah/io';
-import { ignore, Mutex } from '../common/mutex.js';
+import { Mutex } from 'async-mutex';
 import type { Packet } from '../protocol/transfer-protocol.js';
 import { ReplicaMeta, type ReplicaFiles } from './replica-meta.js';
 import { readPackets, verifyPacket } from './replica-reader.js';
 
-/** Packets are gathered up to this size, and appended while the next arrive. */
-const BATCH_BYTES = 512 * 1024;
+/** Data is collected until there is this much, and then appended while more arrives. */
+const APPEND_BYTES = 512 * 1024;
 
 /** Adds packets to a replica's files. */
 export class ReplicaWriter {
   private readonly disk = new Mutex();
-  private batch: Uint8Array[] = [];
-  private batchBytes = 0;
+  private pending: Uint8Array[] = [];
+  private pendingBytes = 0;
   private buffer = new Uint8Array(0);
   private appending?: Promise<void>;
   private flushedBytes: number;
   private failure?: { readonly error: unknown };
   private closed?: Promise<void>;
 
-  /** Hears how many bytes are durable, after each flush. */
+  /** Called after each flush with how many bytes are durable. */
   onFlush: (sizeBytes: number) => void = ignore;
 
   private constructor(
@@ -46,7 +47,7 @@ export class ReplicaWriter {
     meta: ReplicaMeta,
     { generation, offset }: { generation: number; offset: number },
   ): Promise<ReplicaWriter> {
-    // The chunk that is cut needs a new checksum, which must not vouch for old damage.
+    // The chunk that is cut needs a new checksum, which must not hide earlier damage.
     for await (const packet of readPackets(storage, files.data, meta, offset - 1, offset)) {
       verifyPacket(packet);
       const kept = packet.data.subarray(0, offset - packet.offset);
@@ -60,45 +61,60 @@ export class ReplicaWriter {
     return new ReplicaWriter(meta, await openBoth(files, (name) => storage.append(name)));
   }
 
-  /** How many bytes it has taken. */
+  /** The replica's length, counting the bytes that are not durable yet. */
   get sizeBytes(): number {
     return this.meta.sizeBytes;
   }
 
-  /** Takes a packet, waiting while the disk is more than a batch behind. */
-  async write({ offset, data, checksums }: Packet): Promise<void> {
+  /** Adds a packet. If it asks for a flush, everything so far is durable when this resolves. */
+  async write(packet: Packet): Promise<void> {
+    this.addChecksums(packet);
+    await this.addData(packet.data);
+    if (packet.flush === 'sync') await this.flush();
+    if (packet.flush === 'last') await this.close();
+  }
+
+  private addChecksums({ offset, data, checksums }: Packet): void {
     const { meta } = this;
     if (this.closed) throw new HowdahError('CLOSED', 'The replica has been closed.');
     const inChunk = offset % meta.chunkBytes;
     const fits = inChunk === 0 || inChunk + data.length <= meta.chunkBytes;
     const chunks = Math.ceil(data.length / meta.chunkBytes);
     if (offset !== meta.sizeBytes || !fits || checksums.length !== chunks * CHECKSUM_BYTES) {
-      throw new HowdahError('PROTOCOL_ERROR', `The packet at offset ${offset} does not fit.`);
+      throw new HowdahError(
+        'PROTOCOL_ERROR',
+        `The packet at offset ${offset} does not fit. It must start at offset ${meta.sizeBytes}, ` +
+          'have one checksum for each chunk, and stay within a chunk if it starts inside one.',
+      );
     }
     if (inChunk === 0) {
       meta.setChecksums(offset, checksums);
     } else {
-      // A CRC can be carried on, so the start of the chunk need not be read again.
+      // A CRC can be continued, so the start of the chunk need not be read again.
       verifyPacket({ offset, data, checksums, chunkBytes: meta.chunkBytes });
       const sum = viewOf(meta.checksums(offset, offset));
       sum.setUint32(0, checksum(data, sum.getUint32(0)));
     }
-    meta.sizeBytes += data.length;
-    this.batch.push(data);
-    this.batchBytes += data.length;
-    if (this.batchBytes < BATCH_BYTES) return;
+  }
+
+  /** Waits while the disk is more than one append behind. */
+  private async addData(data: Uint8Array): Promise<void> {
+    this.meta.sizeBytes += data.length;
+    this.pending.push(data);
+    this.pendingBytes += data.length;
+    if (this.pendingBytes < APPEND_BYTES) return;
     const earlier = this.appending;
-    this.appending = this.appendBatch();
+    this.appending = this.appendPending();
     this.appending.catch(ignore);
     await earlier;
   }
 
-  /** Makes all that it has taken durable: first the bytes, then the record that vouches for them. */
-  flush(): Promise<void> {
+  /** Makes everything so far durable: first the bytes, then the meta record that covers them. */
+  private flush(): Promise<void> {
     const { sizeBytes } = this.meta;
     const record = this.meta.recordSince(this.flushedBytes);
     const [data, log] = this.files;
-    this.appendBatch().catch(ignore);
+    this.appendPending().catch(ignore);
     return this.onDisk(async () => {
       if (sizeBytes === this.flushedBytes) return;
       await data.sync();
@@ -109,32 +125,33 @@ export class ReplicaWriter {
     });
   }
 
-  /** Flushes, and lets go of the files even if that fails. Safe to repeat. */
+  /** Flushes, and closes the files even if that fails. Safe to repeat. */
   close(): Promise<void> {
     const release = (): Promise<unknown> => Promise.allSettled(this.files.map((f) => f.close()));
     return (this.closed ??= this.flush().finally(release));
   }
 
-  private appendBatch(): Promise<void> {
-    const { batch, batchBytes } = this;
-    this.batch = [];
-    this.batchBytes = 0;
+  private appendPending(): Promise<void> {
+    const { pending, pendingBytes } = this;
+    this.pending = [];
+    this.pendingBytes = 0;
     return this.onDisk(async () => {
-      if (batchBytes === 0) return;
-      if (batch.length === 1) return this.files[0].append(batch[0]!);
-      if (this.buffer.length < batchBytes) this.buffer = new Uint8Array(batchBytes);
+      if (pendingBytes === 0) return;
+      const [first] = pending;
+      if (first?.length === pendingBytes) return this.files[0].append(first);
+      if (this.buffer.length < pendingBytes) this.buffer = new Uint8Array(pendingBytes);
       let at = 0;
-      for (const data of batch) {
+      for (const data of pending) {
         this.buffer.set(data, at);
         at += data.length;
       }
-      await this.files[0].append(this.buffer.subarray(0, batchBytes));
+      await this.files[0].append(this.buffer.subarray(0, pendingBytes));
     });
   }
 
-  /** After a failure the files hold who knows what, so nothing more is written. */
+  /** Runs one disk operation at a time. After a failure the files' state is unknown, so all fail. */
   private onDisk(work: () => Promise<void>): Promise<void> {
-    return this.disk.run(async () => {
+    return this.disk.runExclusive(async () => {
       if (this.failure) throw this.failure.error;
       await work().catch((error: unknown) => {
         this.failure = { error };

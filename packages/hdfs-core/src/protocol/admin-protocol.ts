@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { callIdSchema, type SpaceReport } from './client-protocol.js';
 import { nameSchema, type Block, type DataNodeRef } from './types.js';
 
-/** Where a DataNode stands in being taken out of the cluster. */
+/** How far a DataNode is in decommissioning, which takes it out of the cluster. */
 export type ServiceState = 'in-service' | 'decommissioning' | 'decommissioned';
 
 /** One DataNode, as the NameNode sees it. */
@@ -14,31 +14,25 @@ export interface DataNodeReport extends DataNodeRef, SpaceReport {
   readonly isAlive: boolean;
   /** Why it gets no work at the moment, if it does not. */
   readonly absence?: string;
-  /** Whether it is being taken out of the cluster. */
   readonly service: ServiceState;
   /** How many good replicas it has. */
   readonly replicas: number;
-  /** When it was last heard, in milliseconds since 1970. */
+  /** When its last message came, in milliseconds since 1970. */
   readonly lastContactMs: number;
 }
 
 /** Whether the NameNode is in safe mode. */
 export interface SafeModeStatus {
-  /** Whether it is. */
   readonly isOn: boolean;
-  /** Why, and how it ends; empty when it is off. */
+  /** Why it is on, and how it ends; empty when it is off. */
   readonly reason: string;
 }
 
-/** What `dfsadmin -report` prints. The room is that of the live DataNodes. */
+/** What `dfsadmin -report` prints. The space is that of the live DataNodes. */
 export interface ClusterReport extends SpaceReport {
-  /** Whether changes are refused. */
   readonly safeMode: SafeModeStatus;
-  /** How many files there are. */
   readonly files: number;
-  /** How many directories. */
   readonly directories: number;
-  /** How many blocks. */
   readonly blocks: number;
   /** Blocks with some good replicas, but fewer than their files ask for. */
   readonly underReplicatedBlocks: number;
@@ -66,9 +60,7 @@ export interface BlockHealth extends Block {
 
 /** What the NameNode knows of the health of a file or a directory. */
 export interface PathHealth {
-  /** Its whole path. */
   readonly path: string;
-  /** Which of the two it is. */
   readonly type: 'file' | 'directory';
   /** 0 for a directory. */
   readonly sizeBytes: number;
@@ -80,7 +72,7 @@ export interface PathHealth {
   readonly blocks: readonly BlockHealth[];
 }
 
-/** Where a walk of the tree stopped: at a path, with so many of its blocks told, or with all. */
+/** Where a walk of the tree stopped: after a path, or in the middle of a file's blocks. */
 export interface FsckCursor {
   /** The last path of the page. */
   readonly path: string;
@@ -96,7 +88,7 @@ export interface FsckPage {
   readonly next?: FsckCursor;
   /** How many DataNodes are alive. */
   readonly dataNodes: number;
-  /** How many racks they stand in. */
+  /** How many racks they are in. */
   readonly racks: number;
   /** The NameNode's `dfs.replication`. */
   readonly defaultReplication: number;
@@ -114,7 +106,7 @@ const path = z.string();
 /** A number sets a quota, `null` clears it, and one that is left out stays. */
 const quota = z.optional(z.nullable(count));
 
-/** What the NameNode serves to its keepers. Anyone may look; only a superuser may change things. */
+/** What the NameNode serves to administrators. Any user may read; only a superuser may change. */
 export const AdminProtocol = defineProtocol('AdminProtocol', {
   getReport: call(z.object({}), returns<ClusterReport>()),
   getDataNodes: call(z.object({}), returns<DataNodeReport[]>()),

@@ -15,12 +15,12 @@ export function blockToken(
   grant: Grant,
 ): Uint8Array | undefined {
   if (user === secret.owner) return undefined;
-  const terms = 'read' in grant ? [grant.read] : writeTerms(grant.write);
-  return sign(secret, JSON.stringify([user, ...terms]));
+  const fields = 'read' in grant ? [grant.read] : writeFields(grant.write);
+  return sign(secret, JSON.stringify([user, ...fields]));
 }
 
-function writeTerms(order: WriteOrder): unknown[] {
-  const { id, generation, offset, baseGeneration, limitBytes, chunkBytes, nodes } = order;
+function writeFields(request: WriteOrder): unknown[] {
+  const { id, generation, offset, baseGeneration, limitBytes, chunkBytes, nodes } = request;
   const addresses = nodes.map((node) => node.address);
   return [id, generation, offset, baseGeneration, limitBytes, chunkBytes, addresses];
 }
@@ -36,7 +36,7 @@ export function checkBlockToken(
   token: Uint8Array | undefined,
 ): void {
   const expected = blockToken(secret, user, grant);
-  // Every byte is compared, so that timing gives nothing away.
+  // Every byte is compared, so that the time taken reveals nothing about the right token.
   if (!expected?.reduce((bits, byte, i) => bits | (byte ^ (token?.[i] ?? ~byte)), 0)) return;
   const what = 'read' in grant ? `read blk_${grant.read}` : `write blk_${grant.write.id}`;
   throw new HowdahError('PERMISSION_DENIED', `The NameNode has not allowed ${user} to ${what}.`);

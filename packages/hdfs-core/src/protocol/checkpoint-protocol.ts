@@ -1,21 +1,19 @@
 import { bytes, call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
 
-/** Names one roll of the log of one run of the NameNode. After a restart it is worth nothing. */
+/** Names one roll of the log of one run of the NameNode. A restart makes it invalid. */
 export interface CheckpointSignature {
-  /** The id of the namespace. */
   readonly namespaceId: number;
   /** Counts the starts of the NameNode. */
   readonly epoch: number;
-  /** The last edit before the roll. */
+  /** The transaction id of the last edit before the roll. */
   readonly txid: number;
 }
 
 /** How far the edit log has run ahead of the image. */
 export interface LogStatus {
-  /** The id of the namespace. */
   readonly namespaceId: number;
-  /** The last edit. */
+  /** The transaction id of the last edit. */
   readonly txid: number;
   /** The size of the log since the newest image. */
   readonly editBytes: number;

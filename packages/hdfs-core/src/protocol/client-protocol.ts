@@ -13,7 +13,7 @@ import {
 
 /** Names a call that changes something, so that it is applied once however often it is sent. */
 export interface CallId {
-  /** Who calls. */
+  /** The client's unique name. */
   readonly client: string;
   /** Counts that client's calls. */
   readonly id: number;
@@ -35,7 +35,6 @@ export const callIdSchema: z.ZodMiniType<CallId> = z.object({
 export interface Lease {
   /** Names the open file, wherever it is moved. */
   readonly handle: string;
-  /** How it is stored. */
   readonly layout: Layout;
   /** How much is already in its last block; 0 if the next byte needs a new block. */
   readonly tailBytes: number;
@@ -69,7 +68,7 @@ export interface ServerDefaults extends Layout {
   readonly nameNodeId: string;
 }
 
-/** The room in all the live DataNodes, or in one. */
+/** The space in all the live DataNodes, or in one. */
 export interface SpaceReport {
   /** The size of the disks. */
   readonly capacityBytes: number;
@@ -165,9 +164,9 @@ export const ClientProtocol = defineProtocol('ClientProtocol', {
   commitBlock: call(z.object({ ...change, handle, flushed }), returns<void>()),
   complete: call(z.object({ ...change, handle, flushed: z.optional(flushed) }), returns<void>()),
   abandonFile: call(z.object({ handle }), returns<void>()),
-  // Answers with the handles that are no longer the caller's.
+  // Answers with the handles that are no longer the caller's: their leases are lost.
   renewLease: call(z.object({ handles: z.array(handle) }), returns<string[]>()),
-  // Is not answered while the lease stands, so the NameNode sees at once when the writer dies.
+  // Is not answered while the lease is held, so the NameNode sees at once when the writer dies.
   watchLease: call(z.object({ handle }), returns<void>()),
   recoverLease: call(z.object({ ...change, path }), returns<void>()),
 });

@@ -12,7 +12,7 @@ export interface ReplicaReport extends Block {
   readonly condition: (typeof CONDITIONS)[number];
 }
 
-/** Reports as bytes, so that a million of them cost the NameNode no lasting garbage. */
+/** Reports as bytes, so that a million of them need no long-lived objects at the NameNode. */
 export function packReports(reports: readonly ReplicaReport[]): Uint8Array {
   const packed = new Uint8Array(reports.length * REPORT_BYTES);
   const view = viewOf(packed);
@@ -41,41 +41,39 @@ export function* unpackReports(packed: Uint8Array): Generator<ReplicaReport> {
 
 const space = z.object({ capacityBytes: count, usedBytes: count, freeBytes: count });
 
-const copyOutcome = z.object({
+const copyResult = z.object({
   id: count,
   failure: z.optional(z.string()),
   corruptSources: z.array(nameSchema),
 });
 
-const news = z.discriminatedUnion('kind', [
+const dataNodeMessage = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('heartbeat'), space }),
   z.object({
     kind: z.literal('replicas'),
     reports: bytes,
     usedBytes: count,
-    copied: z.optional(copyOutcome),
+    copied: z.optional(copyResult),
   }),
-  // Every replica has now been mentioned: the block report is whole.
+  // Every replica has now been reported: the block report is complete.
   z.object({ kind: z.literal('reported') }),
 ]);
 
 /** How a copy ended. */
-export type CopyOutcome = z.infer<typeof copyOutcome>;
+export type CopyOutcome = z.infer<typeof copyResult>;
 
 /** What a DataNode tells the NameNode. */
-export type News = z.infer<typeof news>;
+export type News = z.infer<typeof dataNodeMessage>;
 
 /** Fetch a replica from other DataNodes, in place of any that is not newer than `stamp`. */
 export interface CopyCommand {
-  /** Tells it from other commands. */
   readonly kind: 'copy';
-  /** What to fetch. */
   readonly block: Block;
   /** How many bytes each checksum covers. */
   readonly chunkBytes: number;
-  /** Whom to ask, in order. */
+  /** The DataNodes to read from, best first. */
   readonly sources: readonly DataNodeRef[];
-  /** The newest generation stamp that had been issued when the copy was ordered. */
+  /** The newest generation stamp that had been issued when the copy was requested. */
   readonly stamp: number;
 }
 
@@ -88,20 +86,20 @@ export type Command =
   | { readonly kind: 'accepted' }
   /** Delete these replicas, except any that is newer than its `generation`. */
   | { readonly kind: 'delete'; readonly blocks: readonly Omit<Block, 'sizeBytes'>[] }
-  /** Halt the block's writer, cut the replica back to the block, and give it `generation`. */
+  /** Stop the block's writer, cut the replica back to the block, and give it `generation`. */
   | { readonly kind: 'recover'; readonly block: Block; readonly generation: number }
-  /** Check a replica that a reader doubts, and report it. */
+  /** Check a replica that a reader has reported as corrupt, and report it. */
   | { readonly kind: 'verify'; readonly id: number };
 
 /**
- * What the NameNode serves to DataNodes. It never dials one. News and commands share one ordered
- * stream that ends when the DataNode registers anew, so neither can arrive late.
+ * What the NameNode serves to DataNodes. It never connects to one. Reports and commands share one
+ * ordered stream that ends when the DataNode registers again, so neither can arrive late.
  */
 export const DatanodeProtocol = defineProtocol('DatanodeProtocol', {
   versionRequest: call(z.object({}), returns<{ readonly namespaceId: number }>()),
   register: stream(
     z.object({ node: nodeSchema, httpAddress: z.optional(z.string()), namespaceId: count, space }),
     returns<Command>(),
-    news,
+    dataNodeMessage,
   ),
 });

@@ -2,9 +2,9 @@ import { bytes, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
 import { blockSchema, nodeSchema, type DataNodeRef } from './types.js';
 
-/** The NameNode's order for one pipeline. Every pipeline has a generation stamp of its own. */
+/** What the NameNode has set up for one pipeline. Every pipeline has a generation stamp of its own. */
 export interface WriteOrder {
-  /** The block to write. */
+  /** The block's id. */
   readonly id: number;
   /** The stamp that the replicas take. */
   readonly generation: number;
@@ -16,7 +16,7 @@ export interface WriteOrder {
   readonly limitBytes: number;
   /** How many bytes each checksum covers. */
   readonly chunkBytes: number;
-  /** The pipeline, from the writer on. */
+  /** The pipeline, starting with the node that the writer sends to. */
   readonly nodes: readonly DataNodeRef[];
   /** Signs all of the above. The cluster's owner needs none. */
   readonly token?: Uint8Array;
@@ -29,15 +29,22 @@ export interface WriteOrder {
 export interface Packet {
   /** Where in the block it starts. */
   readonly offset: number;
-  /** The bytes. */
   readonly data: Uint8Array;
   /** A CRC-32 for each chunk of `data`. */
   readonly checksums: Uint8Array;
-  /** Asks for all so far to be on disk before the ack. `last` also ends the pipeline. */
+  /** Asks for everything so far to be on disk before the ack. `last` also ends the pipeline. */
   readonly flush?: 'sync' | 'last';
 }
 
-/** What comes back up a pipeline: one ack for each packet, or word of the node that failed. */
+/** The offset in its block just after a packet's last byte. The packet's ack carries it. */
+export function endOf({ offset, data }: Packet): number {
+  return offset + data.length;
+}
+
+/**
+ * What comes back up a pipeline. Each packet gets one ack, in order, with the offset at which it
+ * ends. After a failure, a last ack gives the position of the node that failed, from 0.
+ */
 export type Ack =
   { readonly offset: number } | { readonly failedPosition: number; readonly reason: string };
 
@@ -49,7 +56,7 @@ export interface ReadPacket extends Packet {
 
 const token = z.optional(bytes);
 
-const orderSchema: z.ZodMiniType<WriteOrder> = z.object({
+const writeRequestSchema: z.ZodMiniType<WriteOrder> = z.object({
   id: count,
   generation: count,
   offset: count,
@@ -70,7 +77,7 @@ const packetSchema: z.ZodMiniType<Packet> = z.object({
 /** What a DataNode serves, to clients and to other DataNodes. */
 export const DataTransferProtocol = defineProtocol('DataTransferProtocol', {
   writeBlock: stream(
-    z.object({ order: orderSchema, position: count }),
+    z.object({ order: writeRequestSchema, position: count }),
     returns<Ack>(),
     packetSchema,
   ),

@@ -8,7 +8,6 @@ export interface Block {
   readonly id: number;
   /** The generation stamp under which its last bytes were written. */
   readonly generation: number;
-  /** Its length. */
   readonly sizeBytes: number;
 }
 
@@ -27,23 +26,21 @@ export function covers(replica: Omit<Block, 'id'>, block: Block): boolean {
 
 /** How to find a DataNode. */
 export interface DataNodeRef extends NodeLocation {
-  /** Its storage id, which outlasts restarts and changes of address. */
+  /** Its storage id, which stays the same through restarts and changes of address. */
   readonly id: string;
-  /** Where it listens. */
   readonly address: Address;
 }
 
 /** A block with the DataNodes to read it from. */
 export interface LocatedBlock {
-  /** Which block. */
   readonly block: Block;
-  /** The most promising first. */
+  /** In the order in which to try them. */
   readonly nodes: readonly DataNodeRef[];
-  /** The NameNode's leave to read it. The cluster's owner needs none. */
+  /** The NameNode's permission to read the block. The cluster's owner needs none. */
   readonly token?: Uint8Array;
 }
 
-/** How a file is cut up and stored. */
+/** How a file is divided into blocks and chunks, and how often it is stored. */
 export interface Layout {
   /** How many replicas each block should have. */
   readonly replication: number;
@@ -53,11 +50,9 @@ export interface Layout {
   readonly chunkBytes: number;
 }
 
-/** Whose a file or a directory is, and who may use it. */
+/** Who owns a file or a directory, and who may use it. */
 export interface Access {
-  /** A user's name. */
   readonly owner: string;
-  /** A group's name. */
   readonly group: string;
   /** Permission bits, such as `0o644`. */
   readonly mode: number;
@@ -75,11 +70,10 @@ export interface HdfsStatus extends FileStatus, Access {
 
 /** What a file or a whole tree takes up. */
 export interface Usage {
-  /** How many files. */
   readonly files: number;
   /** How many directories, the top one included. */
   readonly directories: number;
-  /** The files' lengths, added up. */
+  /** The sum of the files' lengths. */
   readonly sizeBytes: number;
   /** The same, counting every replica that is asked for. */
   readonly spaceBytes: number;

@@ -2,6 +2,7 @@ import {
   hasCode,
   HowdahError,
   messageOf,
+  required,
   type BlockMention,
   type NodeLocation,
   type Reporter,
@@ -12,7 +13,7 @@ import { distance } from '../common/topology.js';
 import { DataTransferProtocol } from '../protocol/transfer-protocol.js';
 import { blockName, type DataNodeRef, type LocatedBlock } from '../protocol/types.js';
 
-const NEARNESS = {
+const DISTANCE_NAMES = {
   0: "the reader's own node",
   2: "in the reader's rack",
   4: "outside the reader's rack",
@@ -20,9 +21,8 @@ const NEARNESS = {
 
 /** Who reads: a client, or a DataNode that makes a copy. */
 export interface BlockReader {
-  /** Its connections. */
   readonly rpc: RpcClient;
-  /** Where it stands. */
+  /** Its host and rack, if it is in the cluster. */
   readonly location?: NodeLocation;
   /** How long it waits for a packet. */
   readonly timeoutMs: number;
@@ -30,18 +30,18 @@ export interface BlockReader {
   readonly verifies?: boolean;
   /** The read that its events belong to. */
   readonly stream?: string;
-  /** Takes its events. */
   readonly report: Reporter;
-  /** Whether it has been shut down, so that a failure is not the replica's. */
+  /** Whether the reader has been shut down. A failure then says nothing about the replica. */
   isStopped(): boolean;
-  /** Hears of a replica whose bytes and checksums disagree. */
-  foundCorrupt(located: LocatedBlock, node: DataNodeRef): Promise<void> | void;
+  /** Called for a replica whose bytes do not match their checksums. */
+  onCorrupt(located: LocatedBlock, node: DataNodeRef): Promise<void> | void;
 }
 
 /**
  * Bytes `start` to `end` of a block, all verified. When a replica fails, the next goes on from the
  * same byte; so the block can be read while each chunk is good in some replica.
- * @throws `BLOCK_UNAVAILABLE`, with what went wrong at each node; `CORRUPT_DATA` if all is damage.
+ * @throws `BLOCK_UNAVAILABLE`, with what went wrong at each node; `CORRUPT_DATA` if every
+ *   replica is damaged.
  */
 export async function* readBlock(
   reader: BlockReader,
@@ -50,16 +50,16 @@ export async function* readBlock(
   end: number,
 ): AsyncGenerator<Uint8Array, void> {
   const { block, nodes } = located;
-  const mention = mentionOf(reader, located);
+  const fields = eventFields(reader, located);
   /** What stopped each node at the current offset. */
   const failures = new Map<DataNodeRef, unknown>();
   let offset = start;
   for (let turn = 0; offset < end && failures.size < nodes.length; turn++) {
-    const node = nodes[turn % nodes.length]!;
+    const node = required(nodes[turn % nodes.length], 'a node to read from');
     const { host } = node;
     const why = turn === 0 ? 'the first choice' : 'the next after a failure';
-    const reason = `${why}: ${NEARNESS[distance(reader.location, node)]}`;
-    reader.report({ type: 'block.read', ...mention, host, offset, reason });
+    const reason = `${why}: ${DISTANCE_NAMES[distance(reader.location, node)]}`;
+    reader.report({ type: 'block.read', ...fields, host, offset, reason });
     try {
       for await (const data of readReplica(reader, located, node, offset, end)) {
         offset += data.length;
@@ -69,8 +69,8 @@ export async function* readBlock(
     } catch (error) {
       if (reader.isStopped()) throw error;
       failures.set(node, error);
-      reader.report({ type: 'block.read-failed', ...mention, host, reason: messageOf(error) });
-      if (hasCode(error, 'CORRUPT_DATA')) await reader.foundCorrupt(located, node);
+      reader.report({ type: 'block.read-failed', ...fields, host, reason: messageOf(error) });
+      if (hasCode(error, 'CORRUPT_DATA')) await reader.onCorrupt(located, node);
     }
   }
   if (offset >= end) return;
@@ -107,15 +107,15 @@ async function* readReplica(
       throw new HowdahError('CORRUPT_DATA', `Checksum error at offset ${offset + corrupt}.`);
     }
   } finally {
-    // Also when the replica fails part-way, or the reader has had enough.
+    // Also when the replica fails part-way, or the reader stops early.
     const sizeBytes = at - start;
     if (sizeBytes > 0)
-      reader.report({ type: 'block.received', ...mentionOf(reader, located), host, sizeBytes });
+      reader.report({ type: 'block.received', ...eventFields(reader, located), host, sizeBytes });
   }
   if (at < end) throw new HowdahError('CORRUPT_DATA', `The replica ends at offset ${at}.`);
 }
 
-function mentionOf(
+function eventFields(
   { stream }: BlockReader,
   { block }: LocatedBlock,
 ): BlockMention & { stream?: string } {

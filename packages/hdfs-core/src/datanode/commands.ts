@@ -1,17 +1,17 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
-import { ignore } from '../common/mutex.js';
+import { ignore } from '@howdah/flow';
 import type { Command, CopyCommand, CopyOutcome } from '../protocol/datanode-protocol.js';
 import { readBlock, type BlockReader } from '../transfer/read-block.js';
 import type { DataNodeContext } from './context.js';
 
-/** Deletes replicas, one at a time, until the session is `over`. */
+/** Deletes replicas, one at a time, until the session with the NameNode has ended. */
 export async function deleteReplicas(
   { store, location, report }: DataNodeContext,
   { blocks }: Command & { kind: 'delete' },
-  over: AbortSignal,
+  sessionEnded: AbortSignal,
 ): Promise<void> {
   for (const { id, generation: newest } of blocks) {
-    if (over.aborted) return;
+    if (sessionEnded.aborted) return;
     const { generation } = store.describe(id);
     // Files that cannot be deleted now are tried again with each heartbeat.
     const isDeleted = await store.delete(id, newest).catch(ignore);
@@ -19,15 +19,15 @@ export async function deleteReplicas(
   }
 }
 
-/** Takes a replica from a deposed writer, and cuts off what that writer never committed. */
+/** Takes a replica from a writer that has lost its lease, and cuts off what that writer never committed. */
 export async function recoverReplica(
   { store, scanner }: DataNodeContext,
   { block, generation }: Command & { kind: 'recover' },
 ): Promise<void> {
   const { id, generation: baseGeneration, sizeBytes: offset } = block;
   try {
-    const order = { id, generation, baseGeneration, offset, chunkBytes: 0 };
-    await store.release(id, await store.openForWrite(order, ignore));
+    const request = { id, generation, baseGeneration, offset, chunkBytes: 0 };
+    await store.release(id, await store.openForWrite(request, ignore));
   } catch {
     // Either the next writer came first, or something is wrong with the replica.
     scanner.suspect(id);
@@ -38,7 +38,7 @@ export async function recoverReplica(
 export async function copyReplica(
   { store, peers, location, settings, report }: DataNodeContext,
   command: CopyCommand,
-  over: AbortSignal,
+  sessionEnded: AbortSignal,
 ): Promise<CopyOutcome> {
   const { block, sources: nodes } = command;
   const { id, generation, sizeBytes } = block;
@@ -48,12 +48,13 @@ export async function copyReplica(
     location,
     timeoutMs: settings.socketTimeoutMs,
     report,
-    isStopped: () => over.aborted,
-    foundCorrupt: (_, node) => void corruptSources.push(node.id),
+    isStopped: () => sessionEnded.aborted,
+    onCorrupt: (_, node) => void corruptSources.push(node.id),
   };
   async function* chunks(): AsyncGenerator<Uint8Array> {
     for await (const data of readBlock(reader, { block, nodes }, 0, sizeBytes)) {
-      if (over.aborted) throw new HowdahError('CANCELLED', 'The NameNode no longer waits for it.');
+      if (sessionEnded.aborted)
+        throw new HowdahError('CANCELLED', 'The NameNode no longer waits for it.');
       yield data;
     }
   }
