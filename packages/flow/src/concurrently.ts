@@ -1,9 +1,8 @@
-/** How many file system calls are in flight at once. */
-const WIDTH = 16;
+const MAX_AT_ONCE = 16;
 
 /**
- * Does `work` on every item, a few at a time, and gives the results in order. After a failure it
- * starts no more, and throws only once those under way have ended, so that it is safe to clean up.
+ * Does `work` on every item, 16 at a time, and gives the results in order. After a failure it
+ * starts no more, and throws only once those in progress have ended, so that it is safe to clean up.
  */
 export async function concurrently<Item, Result>(
   items: readonly Item[],
@@ -11,15 +10,18 @@ export async function concurrently<Item, Result>(
 ): Promise<Result[]> {
   const results: Result[] = [];
   const failures: unknown[] = [];
-  let next = 0;
+  // The workers share one iterator, so each item goes to one of them.
+  const entries = items.entries();
   async function worker(): Promise<void> {
-    while (next < items.length && failures.length === 0) {
-      const index = next++;
-      results[index] = await work(items[index]!);
+    for (const [index, item] of entries) {
+      if (failures.length > 0) return;
+      results[index] = await work(item);
     }
   }
   await Promise.all(
-    Array.from({ length: WIDTH }, () => worker().catch((error: unknown) => failures.push(error))),
+    Array.from({ length: MAX_AT_ONCE }, () =>
+      worker().catch((error: unknown) => failures.push(error)),
+    ),
   );
   if (failures.length > 0) throw failures[0];
   return results;

@@ -40,14 +40,14 @@ export function sleep(clock: Clock, delayMs: number, signal?: AbortSignal): Prom
   });
 }
 
-/** Calls `act` after any delay, however long. Returns a way to cancel that. */
-function after(clock: Clock, delayMs: number, act: () => void): () => void {
+/** Calls `callback` after any delay, however long. Returns a way to cancel that. */
+function after(clock: Clock, delayMs: number, callback: () => void): () => void {
   let leftMs = delayMs;
   const timer = clock.schedule(
     function () {
       leftMs -= MAX_TIMER_MS;
       if (leftMs > 0) this.schedule(undefined, Math.min(leftMs, MAX_TIMER_MS));
-      else act();
+      else callback();
     },
     Math.min(leftMs, MAX_TIMER_MS),
   );

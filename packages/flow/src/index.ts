@@ -1,5 +1,11 @@
 /**
- * Signals, deadlines and bounded concurrency.
+ * Waiting in asynchronous code: condition variables, deadlines and bounded concurrency. Time comes
+ * from a `Clock`, so the same code runs on real time and in a simulation.
+ *
+ * @example
+ * ```ts
+ * const reply = await withDeadline(clock, 5000, 'a reply', sendRequest());
+ * ```
  *
  * @packageDocumentation
  */

@@ -4,7 +4,7 @@ import { Observable } from 'rxjs';
  * Does `work` on each item in turn and emits the results. The next item is asked for only when the
  * work on the last is done.
  *
- * This is how a data path becomes an RxJS stream. `from(items).pipe(concatMap(work))` would look the
+ * This gives a stream backpressure. `from(items).pipe(concatMap(work))` would look the
  * same, but it reads as fast as it can and queues without bound.
  *
  * ```text
@@ -29,7 +29,7 @@ export function pullEach<Item, Result>(
       }
       isWaiting = false;
     };
-    // The next item may never come, so a generator hears at once that it is not wanted.
+    // The next item may never come, so a generator is told at once to stop.
     const interrupt = async (): Promise<unknown> =>
       isWaiting && (items as Partial<AsyncGenerator<Item, void>>).return?.();
     const fail = (error: unknown): void => subscriber.error(error);

@@ -1,8 +1,18 @@
-/** A condition variable: some wait until a thing is true, and whoever changes it wakes them. */
+/**
+ * A condition variable. Callers wait until a condition holds, and the code that changes it calls
+ * {@link Signal.notify}.
+ *
+ * @example
+ * ```ts
+ * await changed.until(() => queue.length > 0); // The consumer.
+ * queue.push(item); // The producer, later.
+ * changed.notify();
+ * ```
+ */
 export class Signal {
   private readonly waiters = new Set<() => void>();
 
-  /** Has every waiter look again. */
+  /** Makes every waiter test its condition again. */
   notify(): void {
     for (const wake of this.waiters) wake();
   }

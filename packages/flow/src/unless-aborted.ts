@@ -1,9 +1,9 @@
-/** Settles as `work` does, unless `signal` is aborted first. The work itself goes on. */
+/** Settles as `work` does, or rejects with the reason if `signal` is aborted first. `work` continues. */
 export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const giveUp = (): void => reject(signal.reason);
-    if (signal.aborted) giveUp();
-    signal.addEventListener('abort', giveUp);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+    const onAbort = (): void => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    signal.addEventListener('abort', onAbort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
   });
 }

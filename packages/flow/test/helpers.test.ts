@@ -1,5 +1,5 @@
 import { getEventListeners } from 'node:events';
-import { pullEach, Signal, sleep, withDeadline } from '@howdah/flow';
+import { concurrently, pullEach, Signal, sleep, withDeadline } from '@howdah/flow';
 import { VirtualClock } from '@howdah/simulator';
 import { asyncScheduler, lastValueFrom, take, toArray } from 'rxjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -60,6 +60,28 @@ describe('pullEach', () => {
   });
 });
 
+describe('concurrently', () => {
+  const numbers = [...Array(40).keys()];
+
+  test('runs 16 at a time, and gives the results in order', async () => {
+    const clock = new VirtualClock();
+    const work = (n) => sleep(clock, 10).then(() => 2 * n);
+    expect(await clock.run(concurrently(numbers, work))).toEqual(numbers.map((n) => 2 * n));
+    expect(clock.elapsedMs).toBe(30);
+  });
+
+  test('after a failure starts no more, and waits for those in progress', async () => {
+    const [clock, ended] = [new VirtualClock(), []];
+    async function work(n) {
+      if (n === 15) throw new Error('Bad.');
+      await sleep(clock, 10);
+      ended.push(n);
+    }
+    await expect(clock.run(concurrently(numbers, work))).rejects.toThrow('Bad.');
+    expect(ended).toEqual(numbers.slice(0, 15));
+  });
+});
+
 describe('Signal', () => {
   test('wakes each waiter once its own condition holds', async () => {
     const [clock, signal, woken] = [new VirtualClock(), new Signal(), []];
@@ -74,7 +96,7 @@ describe('Signal', () => {
     }
   });
 
-  test('gives up with the reason of an abort, and leaves no listener', async () => {
+  test('fails with the reason of an abort, and leaves no listener', async () => {
     const [signal, aborter] = [new Signal(), new AbortController()];
     const waiting = signal.until(() => false, aborter.signal);
     aborter.abort(new Error('Stopping.'));
@@ -111,8 +133,8 @@ describe('sleep and withDeadline', () => {
       ).toBe(7);
       expect(clock.pendingTimers).toBe(0);
     }
-    await expect(clock.run(withDeadline(clock, 1500, 'Godot', forever()))).rejects.toThrow(
-      'Waited 1.5 s for Godot.',
+    await expect(clock.run(withDeadline(clock, 1500, 'a reply', forever()))).rejects.toThrow(
+      'Waited 1.5 s for a reply.',
     );
   });
 

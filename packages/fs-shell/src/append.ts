@@ -19,7 +19,7 @@ export async function appendToFile(
     ? hdfs.appendAtomically(target.path)
     : hdfs.append(target.path));
 
-  // A close cannot be taken back, so it may finish: else an append that was made could be told as failed.
+  // A close cannot be undone, so it may finish. Otherwise a successful append could be reported as failed.
   const { signal } = options;
   const stop = new AbortController();
   let isClosing = false;

@@ -21,7 +21,7 @@ export function asHdfs(place: Place): HdfsClient {
 }
 
 /**
- * The same, for what can be done over WebHDFS too.
+ * Like {@link asHdfs}, for what can be done over WebHDFS too.
  * @throws `UNSUPPORTED`
  */
 export function asAnyHdfs(place: Place): HdfsClient | WebHdfsClient {
@@ -60,7 +60,7 @@ export async function removeDirectory(entry: Entry): Promise<void> {
   await entry.volume.delete(entry.path);
 }
 
-/** Makes an empty file, or gives one that is there the time `nowMs`. */
+/** Makes an empty file, or sets the modification time of an existing empty one to `nowMs`. */
 export async function touchEmpty(place: Place, nowMs: number): Promise<void> {
   const { volume, path } = place;
   const old = await entryAt(place);
@@ -73,19 +73,19 @@ export async function touchEmpty(place: Place, nowMs: number): Promise<void> {
 
 /**
  * Waits until each block of a file has as many replicas as the file asks for.
- * @throws `NO_DATANODES` or `BLOCK_UNAVAILABLE` if, as the cluster stands, it never will.
+ * @throws `NO_DATANODES` or `BLOCK_UNAVAILABLE` if that is impossible with the current DataNodes.
  */
 export async function awaitReplication(file: Entry, clock: Clock): Promise<void> {
   const hdfs = asHdfs(file);
-  const never = `${uriOf(file)} cannot reach ${file.replication} replicas`;
+  const problem = `${uriOf(file)} cannot reach ${file.replication} replicas`;
   for (;;) {
     const { isHealthy, problems } = await fsck(hdfs, file.path);
-    if (!isHealthy) throw new HowdahError('BLOCK_UNAVAILABLE', `${never}: a block has none.`);
+    if (!isHealthy) throw new HowdahError('BLOCK_UNAVAILABLE', `${problem}: a block has none.`);
     if (problems['under-replicated'] + problems['over-replicated'] === 0) return;
     const { dataNodes } = await hdfs.admin.report();
     const serving = dataNodes.filter((node) => node.isAlive && node.service === 'in-service');
     if (serving.length < file.replication) {
-      throw new HowdahError('NO_DATANODES', `${never} on ${serving.length} DataNodes.`);
+      throw new HowdahError('NO_DATANODES', `${problem} on ${serving.length} DataNodes.`);
     }
     await sleep(clock, REPLICATION_POLL_MS);
   }

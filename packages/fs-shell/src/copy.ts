@@ -1,13 +1,13 @@
 import { baseName, hasCode, HowdahError, resolvePath } from '@howdah/contracts';
 import { crcFileOf, storeCrcFile } from './crc-file.js';
 import { TransferGuard } from './guard.js';
-import { inTheWay, copyStream, staged, storeFile, type WriteOptions } from './staging.js';
-import { childrenToCopy, survey, type Survey, type TreeOptions } from './survey.js';
+import { alreadyExists, copyStream, staged, storeFile, type WriteOptions } from './staging.js';
+import { childrenToCopy, scanTree, type TreeScan, type TreeOptions } from './scan.js';
 import { entryAt, placeIn, uriOf, type Entry, type Place } from './volume.js';
 
 /** Small files spend their time waiting for syncs, so several are copied at once. */
 const FILES_AT_ONCE = 4;
-/** A copy that is to keep its source's mode is open to nobody else until it has that. */
+/** A copy that is to keep its source's mode is private until that mode is set. */
 const PRIVATE = { file: 0o600, directory: 0o700 };
 
 /** How to copy. */
@@ -18,7 +18,7 @@ export interface CopyOptions extends WriteOptions, TreeOptions {
   readonly verifies?: boolean;
   /** Shared by all the copies and moves of one command. */
   readonly guard?: TransferGuard;
-  /** Hears how much there is to copy, before it begins. */
+  /** Called with the number of bytes to copy, before the copy begins. */
   readonly onStart?: (source: Entry, sizeBytes: number) => void;
 }
 
@@ -27,10 +27,19 @@ type Guarded = CopyOptions & { readonly guard: TransferGuard };
 /**
  * Copies a file or a tree to exactly `target`, where it appears whole or not at all. With
  * `overwrite`, a tree is merged into one that is there, a file at a time.
+ *
+ * @example
+ * ```ts
+ * const source = await entryAt(await places.parse('books', 'file'));
+ * const target = await places.parse('/data/books', 'hdfs');
+ * if (source) await copyEntry(source, target, { signal, onCleanupError: console.error });
+ * ```
+ *
+ * @see [The HDFS shell](manual:shell#copies-and-moves)
  */
 export async function copyEntry(source: Entry, target: Place, given: CopyOptions): Promise<void> {
   const options = { guard: new TransferGuard(), ...given };
-  const { sizeBytes } = await survey(source, target, options);
+  const { sizeBytes } = await scanTree(source, target, options);
   options.onStart?.(source, sizeBytes);
   await copy(source, target, { ...options, onUnfinished: undefined });
 }
@@ -68,23 +77,23 @@ async function tryRename(source: Entry, target: Place, options: Guarded): Promis
 }
 
 async function copyAndDelete(source: Entry, target: Place, options: Guarded): Promise<void> {
-  // What the copy leaves out, the deletion would destroy.
+  // The copy leaves unfinished copies out, and deleting the source would destroy them.
   function onUnfinished(entry: Entry): never {
     const problem = `${uriOf(source)} holds an unfinished copy, ${uriOf(entry)}, so it cannot move yet.`;
     throw new HowdahError('ALREADY_BEING_CREATED', `${problem} Wait for that, or remove it.`);
   }
-  async function look(): Promise<Survey> {
+  async function rescan(): Promise<TreeScan> {
     const now = { ...source, ...(await source.volume.status(source.path)) };
-    return survey(now, target, { ...options, onUnfinished });
+    return scanTree(now, target, { ...options, onUnfinished });
   }
-  const before = await look();
+  const before = await rescan();
   if (before.openFile) {
     const problem = `${uriOf(before.openFile)} is still being written, so it cannot move yet.`;
     throw new HowdahError('ALREADY_BEING_CREATED', problem);
   }
   options.onStart?.(source, before.sizeBytes);
   await copy(source, target, { ...options, onUnfinished });
-  const after = await look();
+  const after = await rescan();
   if (after.fingerprint !== before.fingerprint || after.openFile) {
     const problem = `${uriOf(source)} changed while it was copied to ${uriOf(target)}. Both are kept.`;
     throw new HowdahError('IO_ERROR', problem);
@@ -104,7 +113,7 @@ async function copy(source: Entry, target: Place, options: Guarded): Promise<voi
   if (old.type === 'file') {
     throw new HowdahError('NOT_A_DIRECTORY', `${uriOf(target)} exists, and is not a directory.`);
   }
-  if (!options.overwrite) throw inTheWay(target);
+  if (!options.overwrite) throw alreadyExists(target);
   for await (const child of childrenToCopy(source, options)) {
     await copy(child, placeIn(target, baseName(child.path)), options);
   }
@@ -122,7 +131,7 @@ async function copyFile(source: Entry, target: Place, options: Guarded): Promise
   await guard.addWritten(crcFileOf(target));
 }
 
-/** Copies a tree to a place where nothing is, and that nobody looks at yet. */
+/** Copies a tree to a new, hidden place. */
 async function copyTree(top: Entry, draft: Place, options: CopyOptions): Promise<void> {
   const { volume } = draft;
   const placeOf = ({ path }: Entry): Place => ({
@@ -154,7 +163,7 @@ async function copyTree(top: Entry, draft: Place, options: CopyOptions): Promise
     }
   }
 
-  /** A directory comes after its children, since it may be closed to writing. */
+  /** A directory comes after its children, since it may be read-only. */
   async function preserveDirectories(directory: Entry): Promise<void> {
     for await (const child of childrenToCopy(directory, options)) {
       if (child.type === 'directory') await preserveDirectories(child);
@@ -162,7 +171,7 @@ async function copyTree(top: Entry, draft: Place, options: CopyOptions): Promise
     await preserve(directory, placeOf(directory), options);
   }
 
-  // The workers draw on one walk. All have ended before a failure is thrown and the draft removed.
+  // The workers share one walk. All have ended before a failure is thrown and the draft removed.
   const files = filesIn(top);
   const worker = (): Promise<void> => work(files).catch((error: unknown) => failure.abort(error));
   await Promise.all(Array.from({ length: FILES_AT_ONCE }, worker));

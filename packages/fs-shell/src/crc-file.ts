@@ -13,7 +13,7 @@ export function crcFileOf({ volume, path }: Place): Place {
 }
 
 /**
- * Whether `entry` is the checksum file of a file beside it, which a copy with `-crc` writes anew.
+ * Whether `entry` is the checksum file of a file beside it, which a copy with `-crc` writes again.
  * @throws `ALREADY_EXISTS` if it has the name of one, but holds something else.
  */
 export async function isRewrittenCrcFile(entry: Entry): Promise<boolean> {
@@ -24,7 +24,7 @@ export async function isRewrittenCrcFile(entry: Entry): Promise<boolean> {
   if (checked?.type !== 'file') return false;
   const start = type === 'file' && (await readAll(volume.read(path, { length: MAGIC.length })));
   if (start && Buffer.from(MAGIC).equals(start)) return true;
-  const problem = `${uriOf(entry)} is no checksum file, but -crc would write one under its name.`;
+  const problem = `${uriOf(entry)} is not a checksum file, but -crc would write one under its name.`;
   throw new HowdahError('ALREADY_EXISTS', `${problem} Rename it, or leave -crc out.`);
 }
 

@@ -4,14 +4,14 @@ import { entryAt, uriOf, type Entry, type Place } from './volume.js';
 
 /**
  * What one command reads and what it has written, so that it never changes the first, and never
- * replaces or reads the second. A tree stands for all that is in it.
+ * replaces or reads the second. A directory includes everything in it.
  */
 export class TransferGuard {
-  /** Their URIs, by identity. */
+  /** The sources' URIs, by identity. */
   private readonly sources = new Map<string, string>();
   private readonly written = new Set<string>();
 
-  /** Notes the sources of a copy. One that holds `destination` will be refused, so it is passed over. */
+  /** Notes the sources of a copy. One that holds `destination` will be refused, so it is skipped. */
   async addSources(sources: Iterable<Entry>, destination: Place): Promise<void> {
     const around = await identitiesAround(destination);
     for (const source of sources) {
@@ -35,7 +35,7 @@ export class TransferGuard {
   async checkRead(source: Entry): Promise<void> {
     if (this.written.size === 0) return;
     if (!(await identitiesAround(source)).some((identity) => this.written.has(identity))) return;
-    const problem = `${uriOf(source)} has just been written by this command, so it is no source.`;
+    const problem = `${uriOf(source)} has just been written by this command, so it cannot be a source.`;
     throw new HowdahError('INVALID_ARGUMENT', problem);
   }
 

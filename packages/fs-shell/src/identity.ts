@@ -7,7 +7,7 @@ import { entryAt, type Entry, type Place, type Volume } from './volume.js';
 
 const clusterIds = new WeakMap<Volume, Promise<string>>();
 
-/** What is the same under every name of a file or a directory. */
+/** A string that is the same under every name of a file or a directory. */
 export async function identityOf(entry: Entry): Promise<string> {
   return entry.inode ?? `${await clusterIdOf(entry)}${entry.path}`;
 }

@@ -1,17 +1,43 @@
 /**
- * The work behind Hadoop's file system shell.
+ * The operations behind `howdah fs`: copying, moving, merging and removing files, in HDFS, on this
+ * machine and on other clusters. Reading the arguments and printing are left to the caller.
  *
+ * @example
+ * ```ts
+ * const places = new Places(process.cwd(), async () => hdfs);
+ * for await (const entry of findMatches(await places.parse('*.txt', 'hdfs'))) {
+ *   console.log(uriOf(entry), entry.sizeBytes);
+ * }
+ * ```
+ *
+ * @see [The HDFS shell](manual:shell)
  * @packageDocumentation
  */
-export * from './append.js';
-export * from './changes.js';
-export * from './copy.js';
-export * from './guard.js';
+export { appendToFile } from './append.js';
+export {
+  asAnyHdfs,
+  asHdfs,
+  awaitReplication,
+  removeDirectory,
+  removeEntry,
+  touchEmpty,
+} from './changes.js';
+export { copyEntry, moveEntry, type CopyOptions } from './copy.js';
+export { TransferGuard } from './guard.js';
 export { identityOf } from './identity.js';
-export * from './merge.js';
-export * from './modes.js';
-export * from './places.js';
-export { storeFile, type WriteOptions } from './staging.js';
-export * from './tail.js';
-export * from './volume.js';
-export * from './walk.js';
+export { filesToMerge, joinedContent, type MergeOptions } from './merge.js';
+export { parseModeChange, type ModeChange } from './modes.js';
+export { Places, type BareScheme } from './places.js';
+export type { TreeOptions } from './scan.js';
+export { storeFile, type StoreOptions, type WriteOptions } from './staging.js';
+export { tailOf } from './tail.js';
+export {
+  entryAt,
+  placeIn,
+  uriOf,
+  type Entry,
+  type EntryStatus,
+  type Place,
+  type Volume,
+} from './volume.js';
+export { childrenOf, countChildren, findMatches, walkTree, type WalkOptions } from './walk.js';

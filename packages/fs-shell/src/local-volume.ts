@@ -23,7 +23,7 @@ export function localVolume(): Volume {
   const files = localFileSystem({ blockSizeBytes: BLOCK_BYTES });
   const volume: Volume = {
     ...files,
-    status: (path) => at(path, describe(path)),
+    status: (path) => withFileError(path, describe(path)),
     entries,
     async create(path, { mode, ...options } = {}) {
       const writer = await files.create(path, options);
@@ -32,24 +32,25 @@ export function localVolume(): Volume {
       return writer;
     },
     rename: (from, to, { overwrite } = {}) =>
-      overwrite ? at(to, replace(from, to)) : files.rename(from, to),
+      overwrite ? withFileError(to, replace(from, to)) : files.rename(from, to),
     async setPermission(path, mode) {
-      const before = await at(path, stat(path));
-      await at(path, chmod(path, (before.mode & SPECIAL_BITS) | mode));
+      const before = await withFileError(path, stat(path));
+      await withFileError(path, chmod(path, (before.mode & SPECIAL_BITS) | mode));
     },
-    setTimes: (path, { modifiedMs }) => at(path, utimes(path, new Date(), new Date(modifiedMs))),
+    setTimes: (path, { modifiedMs }) =>
+      withFileError(path, utimes(path, new Date(), new Date(modifiedMs))),
     contentSummary: (path) => summarise(volume, path),
     async space(path) {
-      const { bsize, blocks, bfree, bavail } = await at(path, statfs(path));
+      const { bsize, blocks, bfree, bavail } = await withFileError(path, statfs(path));
       const usedBytes = (blocks - bfree) * bsize;
       return { capacityBytes: blocks * bsize, usedBytes, freeBytes: bavail * bsize };
     },
-    realPath: (path) => at(path, realpath(path)),
+    realPath: (path) => withFileError(path, realpath(path)),
   };
   return volume;
 }
 
-function at<T>(path: string, work: Promise<T>): Promise<T> {
+function withFileError<T>(path: string, work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => Promise.reject(fileError(error, path)));
 }
 
@@ -93,14 +94,14 @@ function nameOfUser(uid: number): string {
 
 async function* entries(directory: string): AsyncGenerator<EntryStatus> {
   // As Latin-1, each byte is one character: the names are small, and sort in the order of bytes.
-  const names = await at(directory, readdir(directory, { encoding: 'latin1' }));
+  const names = await withFileError(directory, readdir(directory, { encoding: 'latin1' }));
   for (const name of names.sort()) {
     const bytes = Buffer.from(name, 'latin1');
     const path = childPath(directory, bytes.toString());
     if (!isUtf8(bytes)) {
       throw new HowdahError('UNSUPPORTED', `The name of ${path} is not valid UTF-8. Rename it.`);
     }
-    const status = await at(path, describe(path).catch(unlessMissing));
+    const status = await withFileError(path, describe(path).catch(unlessMissing));
     if (status) yield status;
   }
 }

@@ -9,11 +9,11 @@ const NEWLINE = Uint8Array.of(0x0a);
 export interface MergeOptions {
   /** Whether those of its subfolders are too. If not, a subfolder is refused. */
   readonly recursive?: boolean;
-  /** Hears of each subfolder that is left out, as `_logs` is. */
+  /** Called for each subfolder that is left out, as `_logs` is. */
   readonly onHiddenFolder?: (folder: Entry) => void;
 }
 
-/** Whether `entry` is a folder that jobs pass over, such as `_logs` or `_temporary`. */
+/** Whether `entry` is a folder that jobs skip, such as `_logs` or `_temporary`. */
 function isHiddenFolder({ type, path }: Entry): boolean {
   return type === 'directory' && /^[_.]/.test(baseName(path));
 }
@@ -38,10 +38,9 @@ export async function* filesToMerge(
     } else if (child.type === 'file' || options.recursive) {
       yield* filesToMerge(child, options);
     } else {
-      const remedy =
-        "Add -R to merge its files too, or name the files with a glob, as 'DIR/part-*'.";
+      const hint = "Add -R to merge its files too, or name the files with a glob, as 'DIR/part-*'.";
       const problem = `${uriOf(source)} holds a folder, ${name}.`;
-      throw new HowdahError('IS_A_DIRECTORY', `${problem} ${remedy}`);
+      throw new HowdahError('IS_A_DIRECTORY', `${problem} ${hint}`);
     }
   }
 }
@@ -49,8 +48,8 @@ export async function* filesToMerge(
 async function checkFinished(output: Entry): Promise<void> {
   if (await entryAt(placeIn(output, '_SUCCESS'))) return;
   const problem = `${uriOf(output)} holds _temporary and no _SUCCESS, so its job has not finished.`;
-  const remedy = "To merge the parts that are there, name them with a glob, as 'DIR/part-*'.";
-  throw new HowdahError('INVALID_ARGUMENT', `${problem} ${remedy}`);
+  const hint = "To merge the parts that are there, name them with a glob, as 'DIR/part-*'.";
+  throw new HowdahError('INVALID_ARGUMENT', `${problem} ${hint}`);
 }
 
 /** The bytes of `files`, one after another. */

@@ -21,9 +21,9 @@ export function parseModeChange(text: string): ModeChange {
   return ({ mode, type }) => {
     // X is x, but only for a directory or for what somebody may run already.
     const rights = { ...RIGHTS, X: type === 'directory' || mode & 0o111 ? 0o111 : 0 };
-    return clauses.reduce((bits, [, classes, operator, letters]) => {
+    return clauses.reduce((bits, [, classes, operator, letters = '']) => {
       const who = union(CLASSES, classes || 'a');
-      const named = who & union(rights, letters!);
+      const named = who & union(rights, letters);
       if (operator === '-') return bits & ~named;
       return (operator === '=' ? bits & ~who : bits) | named;
     }, mode);
@@ -31,5 +31,5 @@ export function parseModeChange(text: string): ModeChange {
 }
 
 function union(table: Readonly<Record<string, number>>, letters: string): number {
-  return [...letters].reduce((bits, letter) => bits | table[letter]!, 0);
+  return [...letters].reduce((bits, letter) => bits | (table[letter] ?? 0), 0);
 }

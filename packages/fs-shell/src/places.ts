@@ -10,7 +10,17 @@ import type { Place, Volume } from './volume.js';
 /** The file system that a path without a scheme belongs to. */
 export type BareScheme = 'hdfs' | 'file';
 
-/** Turns what a user typed into a {@link Place}. */
+/**
+ * Turns a path that a user typed, such as `file:books` or `/data`, into a {@link Place}.
+ *
+ * @example
+ * ```ts
+ * const places = new Places(process.cwd(), async () => hdfs);
+ * const place = await places.parse('books', 'hdfs'); // hdfs:/user/ann/books
+ * ```
+ *
+ * @see [The HDFS shell](manual:shell#paths)
+ */
 export class Places {
   private readonly local = localVolume();
   /** One for each cluster, since a move within a volume is a rename. */
@@ -19,15 +29,15 @@ export class Places {
   constructor(
     /** Where relative local paths start. */
     private readonly workingDirectory: string,
-    /** Gives the one client. It is asked only for a path in HDFS, so local work needs no cluster. */
+    /** Gives the HDFS client. It is called only for a path in HDFS, so local work needs no cluster. */
     private readonly hdfs: () => Promise<HdfsClient>,
-    /** The command's own keys, for new files on other clusters. */
+    /** The command's `-D` settings, for new files on other clusters. */
     private readonly conf?: Configuration,
   ) {}
 
   /**
    * The place that `text` names. Relative paths in HDFS start from the user's home.
-   * @throws `INVALID_ARGUMENT`; `NOT_FOUND` for a local path that leads nowhere.
+   * @throws `INVALID_ARGUMENT`; `NOT_FOUND` for a local path through a folder that does not exist.
    */
   async parse(text: string, bare: BareScheme): Promise<Place> {
     // With an empty variable, `-rm -r file:$DIR` must not mean the working directory.

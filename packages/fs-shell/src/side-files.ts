@@ -1,4 +1,4 @@
-/* The files that lie among a user's data, but are none of it. */
+/* Side files are stored beside a user's data, but are not part of it. */
 import { baseName } from '@howdah/contracts';
 import { isUnfinishedCopy } from '@howdah/mr-core';
 

@@ -1,5 +1,5 @@
 /*
- * Nothing is written under its final name. It is made under a hidden one, which jobs pass over, and
+ * Nothing is written under its final name. It is made under a hidden one, which jobs skip, and
  * renamed once it is whole:
  *
  *   /data/.3f9c01d27be4._COPYING_   ->   /data/new/folder/books
@@ -13,18 +13,19 @@ import {
   resolvePath,
   type FileWriter,
 } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { draftName } from '@howdah/hdfs-core';
 import { entryAt, placeIn, uriOf, type Entry, type Place } from './volume.js';
 
 /** How to write. */
 export interface WriteOptions {
-  /** Whether a file that is in the way is replaced. */
+  /** Whether an existing file is replaced. */
   readonly overwrite?: boolean;
   /** Stops the work, which then cleans up and throws the reason. */
   readonly signal: AbortSignal;
-  /** Hears of a clean-up that failed. The failure that led to it is the one thrown. */
+  /** Called if cleaning up fails. The failure that led to it is the one thrown. */
   readonly onCleanupError: (error: HowdahError) => void;
-  /** Hears of each piece written. */
+  /** Called with the size of each piece that is written. */
   readonly onBytes?: (count: number) => void;
 }
 
@@ -32,7 +33,7 @@ export interface WriteOptions {
 export interface StoreOptions extends WriteOptions {
   /** Its permission bits. By default they are those of the file that it replaces, if any. */
   readonly mode?: number;
-  /** Does more to it before it gets its name. */
+  /** Called with the complete draft, before it is renamed. */
   readonly finish?: (draft: Place) => Promise<void>;
 }
 
@@ -49,14 +50,14 @@ export async function realPathOf(place: Place): Promise<string> {
   return resolvePath(await place.volume.realPath(path), `./${place.path.slice(path.length)}`);
 }
 
-/** The refusal to replace what is at `target`. */
-export function inTheWay(target: Place): HowdahError {
+/** The error for a `target` that exists, when `-f` is not given. */
+export function alreadyExists(target: Place): HowdahError {
   const problem = `${uriOf(target)} already exists. Remove it first, or add -f to replace it.`;
   return new HowdahError('ALREADY_EXISTS', problem);
 }
 
 /**
- * Has `make` build a file or a tree under a hidden name, and then gives it the name `target`.
+ * Calls `make` to build a file or a tree under a hidden name, and then gives it the name `target`.
  * After a failure nothing is left, not even the parents of `target`.
  */
 export async function staged(
@@ -86,7 +87,7 @@ export async function staged(
   }
 }
 
-/** It looks first, since safe mode refuses even to delete what is not there. */
+/** Checks first, since in safe mode even deleting a missing file fails. */
 async function discard(draft: Place): Promise<void> {
   if (await entryAt(draft)) await draft.volume.delete(draft.path, { recursive: true });
 }
@@ -103,7 +104,7 @@ export async function storeFile(
   if (old?.type === 'directory') {
     throw new HowdahError('IS_A_DIRECTORY', `${uriOf(target)} is a directory.`);
   }
-  if (old && !options.overwrite) throw inTheWay(target);
+  if (old && !options.overwrite) throw alreadyExists(target);
   const path = old?.isLink ? await realPathOf(old) : target.path;
   await staged({ volume, path }, options, async (draft) => {
     const { mode = old?.mode, finish } = options;
@@ -127,7 +128,7 @@ export async function copyStream(
     await writer.close();
   }
 
-  let stop!: () => void;
+  let stop: () => void = ignore;
   const stopped = new Promise<void>((resolve) => (stop = resolve));
   signal.addEventListener('abort', stop);
   try {

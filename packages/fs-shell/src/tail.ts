@@ -5,7 +5,7 @@ import type { Entry, EntryStatus } from './volume.js';
 const TAIL_BYTES = 1024;
 const FOLLOW_POLL_MS = 500;
 
-/** The last kilobyte of a file. Given a clock, it goes on with whatever is added, for ever. */
+/** The last kilobyte of a file. Given a clock, it continues with whatever is appended, for ever. */
 export async function* tailOf(file: Entry, clock?: Clock): AsyncGenerator<Uint8Array, void> {
   const { volume, path } = file;
   let offset = Math.max(0, file.sizeBytes - TAIL_BYTES);

@@ -24,39 +24,34 @@ export interface EntryStatus extends FileStatus, Access {
   readonly problem?: HowdahError;
 }
 
-/** A file system, with the extras that the shell needs. An `HdfsClient` is one as it stands. */
+/** A file system, with the extras that the shell needs. An `HdfsClient` is one already. */
 export interface Volume extends Pick<FileSystem, 'scheme' | 'authority' | 'mkdirs' | 'delete'> {
-  /** Describes a file or a directory. */
   status(path: string): Promise<EntryStatus>;
-  /** A directory's children in order, fetched as they are wanted. */
+  /** A directory's children in order, fetched as they are needed. */
   entries(path: string): AsyncIterable<EntryStatus>;
-  /** Reads a file. */
   read(
     path: string,
     range?: ByteRange,
     options?: { verifies?: boolean },
   ): AsyncIterable<Uint8Array>;
-  /** Makes a file. */
   create(path: string, options?: HdfsCreateOptions): Promise<FileWriter>;
   /** Moves in one step. With `overwrite`, a file replaces a file. */
   rename(from: string, to: string, options?: { overwrite?: boolean }): Promise<void>;
-  /** Sets the permission bits. */
   setPermission(path: string, mode: number): Promise<void>;
-  /** Sets when it last changed. */
+  /** `modifiedMs` is in milliseconds since 1970. */
   setTimes(path: string, wanted: { modifiedMs: number }): Promise<void>;
   /** What a tree takes up. */
   contentSummary(path: string): Promise<ContentSummary>;
-  /** The room on the disks that hold `path`. */
+  /** The space on the disks that hold `path`. */
   space(path: string): Promise<SpaceReport>;
   /** An existing path with its symbolic links resolved, where there are such things. */
   realPath?(path: string): Promise<string>;
 }
 
-/** A path on a volume. Nothing need be there. */
+/** A path on a volume. It need not exist. */
 export interface Place {
-  /** Which file system. */
   readonly volume: Volume;
-  /** The path within it. */
+  /** Absolute, within the volume. */
   readonly path: string;
 }
 

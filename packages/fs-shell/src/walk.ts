@@ -7,7 +7,7 @@ import { entryAt, placeIn, type Entry, type Place } from './volume.js';
 export interface WalkOptions {
   /** Whether to go into the directories that symbolic links lead to. */
   readonly followsLinks?: boolean;
-  /** Takes the failure to list a directory, after which the walk goes on. */
+  /** Called if a directory cannot be listed. The walk then continues; without this, it throws. */
   readonly onError?: (error: unknown) => void;
 }
 

@@ -10,8 +10,19 @@ const MAX_ERROR_CHARACTERS = 65_536;
 
 /**
  * One end of a two-way stream with credit-based flow control. A sender starts with
- * {@link STREAM_WINDOW} credits and spends one on each item; the receiver gives them back as it
+ * 32 credits and spends one on each item; the receiver gives them back as it
  * takes items. So a slow reader stops its own sender, and no other stream on the connection.
+ *
+ * ```text
+ * sender    --item--item--item-- ... (no credit left: waits)      --item-->
+ * receiver  <--------------------------- credit, for 16 items taken
+ * ```
+ *
+ * @example
+ * ```ts
+ * const channel = await client.stub(Counter, server.address).countTo({ last: 3 });
+ * for await (const n of channel.items()) console.log(n);
+ * ```
  */
 export interface Channel<In, Out> {
   /**
@@ -40,9 +51,9 @@ export interface Link {
   readonly clock: Clock;
   /** Who is at the other end, for messages. */
   readonly peer: string;
-  /** How many messages have come. While it stands still, the other end may be gone. */
-  readonly messagesHeard: number;
-  /** Told when a deadline passes with no message at all from the other end. */
+  /** If this count does not grow, the other end may be gone. */
+  readonly messagesReceived: number;
+  /** Called when a deadline passes with no message at all from the other end. */
   noteSilence(): void;
   /** Queues a message; credit is what bounds the queue. Throws if it cannot be framed. */
   send(message: Message): void;
@@ -82,18 +93,18 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     if (item === undefined) {
       throw new HowdahError('INVALID_ARGUMENT', 'An item cannot be undefined: that means the end.');
     }
-    const canGoOn = (): boolean => this.credits > 0 || this.hasEnded || this.isOver;
-    while (!canGoOn()) await this.wait(canGoOn, timeoutMs);
-    if (this.hasEnded || this.isOver) throw this.whyOver();
+    const canSend = (): boolean => this.credits > 0 || this.hasEnded || this.isOver;
+    while (!canSend()) await this.wait(canSend, timeoutMs);
+    if (this.hasEnded || this.isOver) throw this.endError();
     this.link.send({ kind: 'item', id: this.id, body: item });
     this.credits--;
   }
 
   async receive(timeoutMs = Infinity): Promise<In | undefined> {
-    const hasNews = (): boolean => this.inbox.length > 0 || this.peerEnd !== undefined;
-    if (!hasNews()) await this.wait(hasNews, timeoutMs);
+    const canReceive = (): boolean => this.inbox.length > 0 || this.peerEnd !== undefined;
+    if (!canReceive()) await this.wait(canReceive, timeoutMs);
     if (this.inbox.length === 0) {
-      if (this.failure || !this.peerEnd) throw this.whyOver();
+      if (this.failure || !this.peerEnd) throw this.endError();
       return undefined;
     }
     if (++this.takenItems === STREAM_WINDOW / 2 && !this.isOver) {
@@ -139,7 +150,7 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     this.finish(error);
   }
 
-  /** Takes in a message from the other end. */
+  /** Handles a message from the other end. */
   handle(message: Exclude<Message, { kind: 'open' }>): void {
     switch (message.kind) {
       case 'item':
@@ -171,7 +182,7 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     for (let item; (item = await this.receive(timeoutMs)) !== undefined;) yield item;
   }
 
-  private whyOver(): Error {
+  private endError(): Error {
     return this.failure ?? new HowdahError('CLOSED', 'The stream is over.');
   }
 
@@ -188,10 +199,10 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
 
   private async wait(isReady: () => boolean, timeoutMs: number): Promise<void> {
     const ready = this.changed.until(() => isReady() || this.isOver);
-    const { clock, peer, messagesHeard } = this.link;
+    const { clock, peer, messagesReceived } = this.link;
     await withDeadline(clock, timeoutMs, peer, ready).catch((error: unknown) => {
       this.cancel(error);
-      if (this.link.messagesHeard === messagesHeard) this.link.noteSilence();
+      if (this.link.messagesReceived === messagesReceived) this.link.noteSilence();
     });
   }
 }

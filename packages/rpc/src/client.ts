@@ -1,18 +1,31 @@
 import { hasCode, HowdahError } from '@howdah/contracts';
-import type { Exchange } from './channel.js';
-import type { Credentials } from './credentials.js';
 import { withDeadline } from '@howdah/flow';
-import { Dialling, type CallerEnvironment, type Target } from './dialling.js';
+import type { Exchange } from './channel.js';
+import { ClientConnection, type CallerEnvironment, type Target } from './client-connection.js';
+import type { Credentials } from './credentials.js';
 import type { CallOptions, Methods, Protocol, Stub } from './protocol.js';
 import type { Session } from './session.js';
 
 /** How long a call waits unless it is told otherwise: Hadoop's socket timeout. */
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
-/** Calls servers as one user. It keeps one connection to each, and dials again when that is lost. */
+/**
+ * Calls servers as one user. It keeps one connection to each, which all calls and streams share, and
+ * opens a new one when that is lost. It never repeats a call.
+ *
+ * @example
+ * ```ts
+ * const client = new RpcClient(environment, credentialsFor(secret, 'student'));
+ * const greeter = client.stub(Greeter, server.address);
+ * console.log(await greeter.greet({ greeting: 'Hello' }, { timeoutMs: 5000 }));
+ * client.close();
+ * ```
+ *
+ * @see [Security](manual:security)
+ */
 export class RpcClient {
-  private readonly diallings = new Set<Dialling>();
-  private readonly newest = new Map<Target, Dialling>();
+  private readonly connections = new Set<ClientConnection>();
+  private readonly newest = new Map<Target, ClientConnection>();
   private isClosed = false;
 
   constructor(
@@ -20,12 +33,12 @@ export class RpcClient {
     private readonly credentials: Credentials,
   ) {}
 
-  /** The name that its calls prove. */
+  /** The user that it calls as. */
   get user(): string {
     return this.credentials.user;
   }
 
-  /** The methods of `protocol` at `target`. Nothing is dialled until one is called. */
+  /** The methods of `protocol` at `target`. No connection is opened until one is called. */
   stub<P extends Protocol<Methods>>(protocol: P, target: Target): Stub<P> {
     const methods = Object.entries(protocol.methods).map(([name, { kind }]) => [
       name,
@@ -37,10 +50,10 @@ export class RpcClient {
     return Object.fromEntries(methods) as Stub<P>;
   }
 
-  /** Hangs up on every server. Calls under way fail, and later ones throw `CLOSED`. */
+  /** Closes every connection. Calls in progress fail, and later ones throw `CLOSED`. */
   close(): void {
     this.isClosed = true;
-    for (const dialling of this.diallings) dialling.hangUp();
+    for (const connection of this.connections) connection.close();
   }
 
   private async invoke(
@@ -48,25 +61,25 @@ export class RpcClient {
     method: string,
     args: unknown,
     { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: CallOptions,
-    outcome: (exchange: Exchange) => unknown,
+    resultOf: (exchange: Exchange) => unknown,
   ): Promise<unknown> {
     if (this.isClosed) throw new HowdahError('CLOSED', 'The RPC client is closed.');
     const cancelled = (): Error => new HowdahError('CANCELLED', `${method} was cancelled.`);
     if (signal?.aborted) throw cancelled();
-    const dialling = this.diallingTo(target);
-    const release = dialling.hold();
-    const heardBefore = dialling.messagesHeard;
+    const connection = this.connectionTo(target);
+    const release = connection.hold();
+    const receivedBefore = connection.messagesReceived;
     let exchange: Exchange | undefined;
     let isWanted = true;
-    let giveUp = (): void => undefined;
+    let cancel = (): void => undefined;
 
     const answer = new Promise((resolve, reject) => {
-      giveUp = () => reject(cancelled());
+      cancel = () => reject(cancelled());
       const start = (session: Session): unknown =>
-        isWanted && outcome((exchange = session.open(method, args)));
-      dialling.ready.then(start).then(resolve, reject);
+        isWanted && resultOf((exchange = session.open(method, args)));
+      connection.ready.then(start).then(resolve, reject);
     });
-    signal?.addEventListener('abort', giveUp);
+    signal?.addEventListener('abort', cancel);
     try {
       return await withDeadline(
         this.environment.clock,
@@ -78,26 +91,26 @@ export class RpcClient {
       isWanted = false;
       exchange?.cancel();
       const isSilent =
-        hasCode(error, 'DEADLINE_EXCEEDED') && dialling.messagesHeard === heardBefore;
+        hasCode(error, 'DEADLINE_EXCEEDED') && connection.messagesReceived === receivedBefore;
       // Another daemon may have taken the address that was looked up.
       const hasMoved = hasCode(error, 'UNSUPPORTED') && typeof target !== 'string';
-      if (isSilent || hasMoved) dialling.retire();
+      if (isSilent || hasMoved) connection.retire();
       throw error;
     } finally {
-      signal?.removeEventListener('abort', giveUp);
+      signal?.removeEventListener('abort', cancel);
       release();
     }
   }
 
-  private diallingTo(target: Target): Dialling {
+  private connectionTo(target: Target): ClientConnection {
     const known = this.newest.get(target);
     if (known?.isUsable) return known;
-    const dialling = new Dialling(this.environment, target, this.credentials, () => {
-      this.diallings.delete(dialling);
-      if (this.newest.get(target) === dialling) this.newest.delete(target);
+    const connection = new ClientConnection(this.environment, target, this.credentials, () => {
+      this.connections.delete(connection);
+      if (this.newest.get(target) === connection) this.newest.delete(target);
     });
-    this.diallings.add(dialling);
-    this.newest.set(target, dialling);
-    return dialling;
+    this.connections.add(connection);
+    this.newest.set(target, connection);
+    return connection;
   }
 }

@@ -5,11 +5,11 @@ import { hmacSha256 } from '#hmac';
 export interface ClusterSecret {
   /** The user who runs the daemons, and so may do anything. */
   readonly owner: string;
-  /** Random bytes. */
+  /** 32 random bytes. */
   readonly key: Uint8Array;
 }
 
-/** One user's means of proof. The key fits that name only, and does not reveal the secret. */
+/** What one user authenticates with. The key is valid for that name only, and does not reveal the secret. */
 export interface Credentials {
   /** The name that the key proves. */
   readonly user: string;
@@ -27,7 +27,7 @@ export function credentialsFor(secret: ClusterSecret, user: string = secret.owne
   return { user, key: sign(secret, `user:${user}`) };
 }
 
-/** Bytes that only a holder of the secret can work out from `text`. */
+/** Bytes that only a holder of the secret can compute from `text`. */
 export function sign(secret: ClusterSecret, text: string): Uint8Array {
   return hmacSha256(secret.key, new TextEncoder().encode(text));
 }

@@ -2,12 +2,12 @@
  * Each end proves that it holds the caller's key, and the key is never sent:
  *
  *   caller                                            server
- *     | -- version, user, address dialled, challenge --> |
+ *     | -- version, user, server's address, challenge -> |
  *     | <------------------- challenge ----------------- |
  *     | -- HMAC(key, "caller", all of the above) ------> |
  *     | <- HMAC(key, "server", all of the above) ------- |
  *
- * The proofs cover the address dialled, so whoever takes over a dead daemon's port cannot pass a
+ * The proofs cover the server's address, so whoever takes over a dead daemon's port cannot pass a
  * caller's proof on to a live daemon.
  */
 import { HowdahError, type Address, type Connection, type Random } from '@howdah/contracts';
@@ -20,7 +20,7 @@ import { bytes, type Schema } from './protocol.js';
 /** It rises with each change that keeps one version of Howdah from understanding another's calls. */
 export const RPC_VERSION = 3;
 const CHALLENGE_BYTES = 16;
-/** All that a stranger can make us hold. */
+/** The most memory that an unauthenticated caller can make a server use. */
 const MAX_STEP_BYTES = 1024;
 
 const helloStep = z.object({
@@ -35,7 +35,7 @@ const laterStep = z.union([z.object({ value: bytes }), z.object({ refusal: z.str
  * The caller's half.
  * @throws `UNAUTHENTICATED` if either proof fails; `CONNECTION_LOST`
  */
-export async function introduce(
+export async function proveToServer(
   connection: Connection,
   address: Address,
   { user, key }: Credentials,
@@ -67,7 +67,8 @@ export async function authenticate(
   const hello = await receiveStep(connection, helloStep, 'A caller');
   if (hello.version !== RPC_VERSION)
     return refuse('The two ends run different versions of Howdah.');
-  if (hello.address !== address) return refuse(`This daemon must be dialled as ${address}.`);
+  if (hello.address !== address)
+    return refuse(`This daemon must be called at the address ${address}.`);
   // Two such names can encode alike, and would then share a key.
   if (!hello.user.isWellFormed()) return refuse("The user's name is not valid Unicode.");
 
@@ -90,9 +91,9 @@ function proof(
   return hmacSha256(key, pack([role, hello.user, hello.address, hello.challenge, challenge]));
 }
 
-/** Takes the same time wherever the two differ, so that timing gives nothing away. */
+/** Takes the same time wherever the two differ, so that the time taken reveals nothing. */
 function isSame(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.reduce((bits, byte, i) => bits | (byte ^ b[i]!), 0) === 0;
+  return a.length === b.length && a.reduce((bits, byte, i) => bits | (byte ^ (b[i] ?? 0)), 0) === 0;
 }
 
 async function receiveValue(connection: Connection, peer: string): Promise<Uint8Array> {
@@ -105,7 +106,10 @@ async function receiveStep<T>(connection: Connection, schema: Schema<T>, peer: s
   const frame = await connection.receive(MAX_STEP_BYTES);
   if (!frame) {
     const causes = 'It has stopped, or runs another version of Howdah.';
-    throw new HowdahError('CONNECTION_LOST', `${peer} hung up during the handshake. ${causes}`);
+    throw new HowdahError(
+      'CONNECTION_LOST',
+      `${peer} closed the connection during the handshake. ${causes}`,
+    );
   }
   try {
     if (frame.length > MAX_STEP_BYTES) throw new RangeError('The frame is too long.');

@@ -19,8 +19,9 @@
  *
  * @packageDocumentation
  */
-export { STREAM_WINDOW, type Channel } from './channel.js';
-export { DEFAULT_TIMEOUT_MS, RpcClient } from './client.js';
+export type { Channel } from './channel.js';
+export type { CallerEnvironment, Target } from './client-connection.js';
+export { RpcClient } from './client.js';
 export {
   createSecret,
   credentialsFor,
@@ -28,7 +29,6 @@ export {
   type ClusterSecret,
   type Credentials,
 } from './credentials.js';
-export type { CallerEnvironment, Target } from './dialling.js';
 export { RPC_VERSION } from './handshake.js';
 export { unpack } from './packing.js';
 export {
@@ -50,11 +50,5 @@ export {
   type StreamMethod,
   type Stub,
 } from './protocol.js';
-export {
-  implement,
-  MAX_CALLS_PER_CONNECTION,
-  serve,
-  type ServeOptions,
-  type Service,
-} from './server.js';
+export { implement, serve, type ServeOptions, type Service } from './server.js';
 export type { Message } from './wire.js';

@@ -3,7 +3,7 @@
  *
  *   {"offset":512,"data":"$b3","total":"$n12","left":"$xInfinity","name":"$$HOME"} LF 01 02 03
  *
- * What JSON lacks stands there as a string with a mark and a tag. Text that starts with the mark
+ * A value that JSON lacks is written as a string with a mark and a tag. Text that starts with the mark
  * gets a second one. An array needs only its length, since both ends walk a value in the same order.
  * JSON is built into the engine, so it is fast from a process's first message on.
  */
@@ -14,7 +14,7 @@ const BYTES = 'b';
 const BIGINT = 'n';
 const NOT_FINITE = 'x';
 const LF = 0x0a;
-/** Of UTF-8, for each character of the finished JSON. */
+/** The most bytes of UTF-8 that one UTF-16 unit of the JSON can need. */
 const MAX_BYTES_PER_CHARACTER = 3;
 
 const encoder = new TextEncoder();
@@ -41,7 +41,11 @@ export function pack(value: unknown): Uint8Array {
 export function unpack(frame: Uint8Array): unknown {
   let end = frame.indexOf(LF) + 1;
   function takeBytes(length: number): Uint8Array {
-    if (!Number.isInteger(length) || length < 0) throw new RangeError('That is no length.');
+    if (!Number.isInteger(length) || length < 0) {
+      throw new RangeError(
+        `A length in the message must be a whole number of bytes, but is ${length}.`,
+      );
+    }
     end += length;
     return frame.subarray(end - length, end);
   }
@@ -50,7 +54,7 @@ export function unpack(frame: Uint8Array): unknown {
   return value;
 }
 
-/** Whether `value` is an object that is nothing but its properties. */
+/** Whether `value` is an object that is plain data: not an array, a `Map`, a `Date` or the like. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
@@ -80,7 +84,7 @@ function toJson(value: unknown, arrays: Uint8Array[]): unknown {
   return record;
 }
 
-/** Undoes {@link toJson}. It takes `json` apart to do so. */
+/** Undoes {@link toJson}. It changes `json` in place. */
 function fromJson(json: unknown, takeBytes: (length: number) => Uint8Array): unknown {
   if (typeof json === 'string' && json[0] === MARK) {
     switch (json[1]) {
@@ -93,7 +97,7 @@ function fromJson(json: unknown, takeBytes: (length: number) => Uint8Array): unk
       case NOT_FINITE:
         return Number(json.slice(2));
     }
-    throw new RangeError('The tag is unknown.');
+    throw new RangeError(`A value in the message has the unknown tag "${json[1] ?? ''}".`);
   }
   if (typeof json !== 'object' || json === null) return json;
   if (Array.isArray(json)) return json.map((item) => fromJson(item, takeBytes));

@@ -5,7 +5,7 @@ import type { Channel } from './channel.js';
 /** Checks what a caller sends, before any handler sees it. */
 export type Schema<T> = z.ZodMiniType<T>;
 
-/** Names a type that only a proven daemon sends, and that so needs no check. */
+/** The type of a reply. Only an authenticated daemon sends one, so it has no schema. */
 export interface Returns<T> {
   /** Never set: it only carries the type. */
   readonly type?: T;
@@ -13,19 +13,15 @@ export interface Returns<T> {
 
 /** A method with one request and one reply. */
 export interface CallMethod<Args, Result> {
-  /** Tells it from a stream. */
   readonly kind: 'call';
-  /** Its request. */
   readonly args: Schema<Args>;
-  /** Its reply. */
   readonly result: Returns<Result>;
 }
 
 /** A method that opens a {@link Channel}. */
 export interface StreamMethod<Args, Up, Down> {
-  /** Tells it from a call. */
   readonly kind: 'stream';
-  /** Its opening request. */
+  /** The request that opens the stream. */
   readonly args: Schema<Args>;
   /** The items that the caller sends. */
   readonly up: Schema<Up>;
@@ -43,7 +39,6 @@ export type Methods = Record<
 export interface Protocol<M extends Methods> {
   /** Such as `ClientProtocol`. */
   readonly name: string;
-  /** What can be called. */
   readonly methods: M;
 }
 
@@ -51,12 +46,20 @@ export interface Protocol<M extends Methods> {
  * Declares a protocol. Messages hold JSON's types, `bigint`s and `Uint8Array`s; an undefined
  * property is left out. A large array that is a direct property of a message travels as a frame of
  * its own, uncopied, so nobody may change an array once it is sent or received.
+ *
+ * @example
+ * ```ts
+ * const Counter = defineProtocol('Counter', {
+ *   add: call(z.object({ a: count, b: count }), returns<number>()),
+ *   countTo: stream(z.object({ last: count }), returns<number>()),
+ * });
+ * ```
  */
 export function defineProtocol<M extends Methods>(name: string, methods: M): Protocol<M> {
   return { name, methods };
 }
 
-/** Declares a call. */
+/** Declares a method with one request, which `args` checks, and one reply. */
 export function call<Args, Result>(
   args: Schema<Args>,
   result: Returns<Result>,
@@ -88,7 +91,7 @@ export const count: Schema<number> = z.int().check(z.nonnegative());
 export interface CallContext {
   /** The name that the caller proved. */
   readonly user: string;
-  /** Aborted when the caller gives up or is lost. */
+  /** Aborted when the caller cancels, or its connection is lost. */
   readonly signal: AbortSignal;
 }
 
@@ -109,7 +112,7 @@ export type Handlers<P extends Protocol<Methods>> = {
 export interface CallOptions {
   /** How long to wait before `DEADLINE_EXCEEDED`. `Infinity` waits for ever. */
   readonly timeoutMs?: number;
-  /** Gives up with `CANCELLED`. */
+  /** Aborting it fails the call with `CANCELLED`. */
   readonly signal?: AbortSignal;
 }
 
@@ -126,7 +129,11 @@ export type Stub<P extends Protocol<Methods>> = {
       : never;
 };
 
-/** `value`, if it fits `schema`. */
+/**
+ * Returns `value`, if it fits `schema`.
+ * @param what - Completes the message "Malformed ...".
+ * @throws `INVALID_ARGUMENT`
+ */
 export function validate<T>(schema: Schema<T>, value: unknown, what: string): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;

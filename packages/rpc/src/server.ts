@@ -2,15 +2,16 @@ import {
   HowdahError,
   messageOf,
   reporter,
+  required,
   type Address,
   type Connection,
   type Environment,
   type Listener,
 } from '@howdah/contracts';
+import { withDeadline } from '@howdah/flow';
 import type { Exchange } from './channel.js';
 import { DEFAULT_TIMEOUT_MS } from './client.js';
 import type { ClusterSecret } from './credentials.js';
-import { withDeadline } from '@howdah/flow';
 import { authenticate } from './handshake.js';
 import {
   validate,
@@ -21,14 +22,12 @@ import {
 } from './protocol.js';
 import { Session } from './session.js';
 
-/** How many calls and streams one connection may have under way. */
+/** How many calls and streams one connection may have in progress. */
 export const MAX_CALLS_PER_CONNECTION = 4096;
 
 /** A protocol joined to its handlers, by {@link implement}. */
 export interface Service {
-  /** What it serves. */
   readonly protocol: Protocol<Methods>;
-  /** How. */
   readonly handlers: Readonly<Record<string, (...args: never[]) => unknown>>;
   /** Whether only the cluster's owner, and so its daemons, may call. */
   readonly ownerOnly: boolean;
@@ -43,17 +42,30 @@ export function implement<P extends Protocol<Methods>>(
   return { protocol, handlers, ownerOnly };
 }
 
-/** Who a server is. */
+/** The options of {@link serve}. */
 export interface ServeOptions {
-  /** What callers must prove. */
+  /** Every caller must hold a key that is derived from this. */
   readonly secret: ClusterSecret;
-  /** Its name in the event stream. */
+  /** The server's name in events and errors, such as `namenode`. */
   readonly name: string;
   /** Where to listen; a free address by default. */
   readonly address?: Address;
 }
 
-/** Serves `services` at one address, to callers who prove the cluster's secret. */
+/**
+ * Serves `services` at one address. A caller must first prove that it holds a key of this cluster,
+ * and each request is checked against its schema before a handler sees it.
+ *
+ * @example
+ * ```ts
+ * const server = await serve(environment, { secret, name: 'greeter' }, [
+ *   implement(Greeter, { greet: ({ greeting }, { user }) => `${greeting}, ${user}` }),
+ * ]);
+ * ```
+ *
+ * @throws `ADDRESS_IN_USE`
+ * @see [Security](manual:security)
+ */
 export async function serve(
   environment: Omit<Environment, 'conf'>,
   { secret, name, address }: ServeOptions,
@@ -63,7 +75,7 @@ export async function serve(
   const report = reporter(environment, name);
   const sessions = new Set<Session>();
 
-  async function admit(connection: Connection): Promise<void> {
+  async function accept(connection: Connection): Promise<void> {
     const session = new Session(connection, clock, 'the caller');
     sessions.add(session);
     try {
@@ -102,10 +114,10 @@ export async function serve(
       const limit = `${MAX_CALLS_PER_CONNECTION} calls at once on one connection`;
       throw new HowdahError('INVALID_ARGUMENT', `The ${name} takes at most ${limit}.`);
     }
-    const method = service.protocol.methods[methodName]!;
-    const handler = service.handlers[methodName]!.bind(service.handlers) as (
-      ...args: unknown[]
-    ) => unknown;
+    const method = required(service.protocol.methods[methodName], 'a method of the protocol');
+    const handler = required(service.handlers[methodName], "a method's handler").bind(
+      service.handlers,
+    ) as (...args: unknown[]) => unknown;
     const request = validate(method.args, args, `request to ${fullName}`);
     const context: CallContext = {
       user,
@@ -119,7 +131,7 @@ export async function serve(
     exchange.end();
   }
 
-  const listening = transport.listen((connection) => void admit(connection), address);
+  const listening = transport.listen((connection) => void accept(connection), address);
   const listener = await listening;
   return {
     address: listener.address,

@@ -1,16 +1,16 @@
 import { HowdahError, type Clock, type Connection } from '@howdah/contracts';
-import { Exchange, type Link } from './channel.js';
 import { Signal } from '@howdah/flow';
+import { Exchange, type Link } from './channel.js';
 import { receiveMessage, toFrames, type Message } from './wire.js';
 
 /** A server stops reading while this many of its frames wait for a caller that does not read. */
 const MAX_UNSENT_FRAMES = 1024;
 
-/** What a caller wants to know, to decide when to hang up. */
-export interface Watcher {
+/** What a client needs to know, to decide when to close the connection. */
+export interface SessionObserver {
   /** A deadline has passed with no message at all from the other end. */
   onSilence(): void;
-  /** The last call or stream under way is over. */
+  /** The last call or stream in progress is over. */
   onIdle(): void;
 }
 
@@ -25,14 +25,14 @@ export class Session implements Link {
   private nextId = 0;
   private failure?: HowdahError;
 
-  /** How many messages have come. While it stands still, the other end may be gone. */
-  messagesHeard = 0;
+  /** If this count does not grow, the other end may be gone. */
+  messagesReceived = 0;
 
   constructor(
     private readonly connection: Connection,
     readonly clock: Clock,
     readonly peer: string,
-    private readonly watcher?: Watcher,
+    private readonly observer?: SessionObserver,
   ) {}
 
   /** Whether it can still carry a call. */
@@ -40,7 +40,7 @@ export class Session implements Link {
     return this.failure === undefined;
   }
 
-  /** How many calls and streams are under way. */
+  /** How many calls and streams are in progress. */
   get load(): number {
     return this.exchanges.size;
   }
@@ -49,8 +49,8 @@ export class Session implements Link {
   async run(dispatch?: Dispatch): Promise<void> {
     try {
       for (let message; (message = await receiveMessage(this.connection)) && this.isOpen;) {
-        this.messagesHeard++;
-        // A message for an exchange that is over here has crossed with the news, and is dropped.
+        this.messagesReceived++;
+        // The other end may not know yet that an exchange is over. Its messages are dropped.
         if (message.kind !== 'open') this.exchanges.get(message.id)?.handle(message);
         else if (!dispatch || this.exchanges.has(message.id)) throw new Error('Unexpected call.');
         else dispatch(message.method, message.body, this.track(message.id, 'server'));
@@ -81,15 +81,15 @@ export class Session implements Link {
   }
 
   noteSilence(): void {
-    this.watcher?.onSilence();
+    this.observer?.onSilence();
   }
 
   forget(id: number): void {
     this.exchanges.delete(id);
-    if (this.load === 0) this.watcher?.onIdle();
+    if (this.load === 0) this.observer?.onIdle();
   }
 
-  /** Hangs up, and fails whatever is under way. */
+  /** Closes the connection, and fails the calls and streams in progress. */
   close(
     failure = new HowdahError('CONNECTION_LOST', `Lost the connection to ${this.peer}.`),
   ): void {

@@ -1,14 +1,16 @@
-import { createSecret, credentialsFor, DEFAULT_TIMEOUT_MS, STREAM_WINDOW } from '@howdah/rpc';
+import { createSecret, credentialsFor } from '@howdah/rpc';
+import { STREAM_WINDOW } from '../src/channel.js';
+import { DEFAULT_TIMEOUT_MS } from '../src/client.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { introduce, RPC_VERSION } from '../src/handshake.js';
+import { proveToServer, RPC_VERSION } from '../src/handshake.js';
 import { pack, unpack } from '../src/packing.js';
 import { toFrames } from '../src/wire.js';
 import { ADDRESS, Demo, forever, setUp, tap, upTo } from './support.js';
 
 const refusals = (sim) =>
   sim.events.flatMap((event) => (event.type === 'rpc.refused' ? event.reason : []));
-const dial = (sim) => sim.host('stranger').environment().transport.connect(ADDRESS);
+const connect = (sim) => sim.host('stranger').environment().transport.connect(ADDRESS);
 const impostor = (sim, accept) =>
   sim.run(sim.host('impostor').environment().transport.listen(accept));
 
@@ -32,11 +34,11 @@ describe('the proof', () => {
     ['an empty key', () => ({ user: 'owner', key: new Uint8Array(0) })],
   ])('fails for a caller with %s', async (_, credentials) => {
     let runs = 0;
-    const world = await setUp({ echo: () => ++runs });
-    const stub = world.clientWith(credentials(world)).stub(Demo, ADDRESS);
-    expect((await world.failure(stub.echo(1))).code).toBe('UNAUTHENTICATED');
+    const setup = await setUp({ echo: () => ++runs });
+    const stub = setup.clientWith(credentials(setup)).stub(Demo, ADDRESS);
+    expect((await setup.failure(stub.echo(1))).code).toBe('UNAUTHENTICATED');
     expect(runs).toBe(0);
-    expect(refusals(world.sim)).toHaveLength(1);
+    expect(refusals(setup.sim)).toHaveLength(1);
   });
 
   test.each([
@@ -60,12 +62,12 @@ describe('the proof', () => {
   });
 
   test.each([
-    ['as it is', (hello) => hello, /must be dialled as/],
+    ['as it is', (hello) => hello, /must be called at the address/],
     ['with the address rewritten', (hello) => ({ ...hello, address: ADDRESS }), /does not hold/],
   ])('made for one address is refused at another, when relayed %s', async (_, rewrite, reason) => {
     const { sim, client, failure } = await setUp();
     const { address } = await impostor(sim, async (caller) => {
-      const server = await dial(sim);
+      const server = await connect(sim);
       const relay = async (from, to) => {
         for (let frame; (frame = await from.receive());) await to.send(frame);
       };
@@ -76,7 +78,7 @@ describe('the proof', () => {
     expect(refusals(sim)).toEqual([expect.stringMatching(reason)]);
   });
 
-  test('cannot be played again', async () => {
+  test('cannot be replayed', async () => {
     let runs = 0;
     const { sim, stub } = await setUp({ echo: () => ++runs });
     const recording = [];
@@ -86,7 +88,7 @@ describe('the proof', () => {
     await sim.run(stub.echo(1));
     recorder.unsubscribe();
     await sim.run(async () => {
-      const connection = await dial(sim);
+      const connection = await connect(sim);
       for (const frame of recording) await connection.send(frame);
       await readToEnd(connection);
     });
@@ -119,10 +121,10 @@ describe('the proof', () => {
   });
 });
 
-describe('a stranger', () => {
+describe('an unauthenticated caller', () => {
   const sendAndListen = (sim, frame) =>
     sim.run(async () => {
-      const connection = await dial(sim);
+      const connection = await connect(sim);
       await connection.send(frame);
       return readToEnd(connection);
     }, 100);
@@ -158,7 +160,7 @@ describe('a stranger', () => {
 
   test('who stalls holds up nobody, and is dropped in the end', async () => {
     const { sim, stub } = await setUp();
-    const connections = await sim.run(Promise.all(upTo(20).map(() => dial(sim))));
+    const connections = await sim.run(Promise.all(upTo(20).map(() => connect(sim))));
     await connections[0].send(
       pack({
         version: RPC_VERSION,
@@ -175,20 +177,22 @@ describe('a stranger', () => {
 
   test('who stalls does not keep a server from closing', async () => {
     const { sim, server } = await setUp();
-    const connection = await sim.run(dial(sim));
+    const connection = await sim.run(connect(sim));
     await sim.run(Promise.all([server.close(), readToEnd(connection)]), 100);
     expect(sim.clock.pendingTimers).toBe(0);
     expect(refusals(sim)).toEqual([]);
   });
 });
 
-describe('a proven caller that breaks the rules', () => {
+describe('an authenticated caller that breaks the rules', () => {
   async function setUpRaw(handlers = {}) {
-    const world = await setUp(handlers);
-    const { sim, secret } = world;
-    const connection = await sim.run(dial(sim));
-    await sim.run(introduce(connection, ADDRESS, credentialsFor(secret, 'student'), sim.random));
-    return { ...world, connection };
+    const setup = await setUp(handlers);
+    const { sim, secret } = setup;
+    const connection = await sim.run(connect(sim));
+    await sim.run(
+      proveToServer(connection, ADDRESS, credentialsFor(secret, 'student'), sim.random),
+    );
+    return { ...setup, connection };
   }
   const open = (id, method) => toFrames({ kind: 'open', id, method, body: {} })[0];
 

@@ -1,5 +1,6 @@
 import { HowdahError, MAX_FRAME_BYTES } from '@howdah/contracts';
-import { call, defineProtocol, implement, MAX_CALLS_PER_CONNECTION, returns } from '@howdah/rpc';
+import { call, defineProtocol, implement, returns } from '@howdah/rpc';
+import { MAX_CALLS_PER_CONNECTION } from '../src/server.js';
 import { sleep } from '@howdah/flow';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { getEventListeners } from 'node:events';
-import { DEFAULT_TIMEOUT_MS } from '@howdah/rpc';
+import { DEFAULT_TIMEOUT_MS } from '../src/client.js';
 import { sleep } from '@howdah/flow';
 import { describe, expect, test } from 'vitest';
 import { ADDRESS, Demo, forever, setUp, tap } from './support.js';
@@ -55,7 +55,7 @@ describe('a deadline', () => {
     expect(sim.network.connections('server')).toBe(1);
   });
 
-  test('that one call misses does not fail another that waits for the same dial', async () => {
+  test('that one call misses does not fail another that waits for the same connection', async () => {
     const { sim, stub, failure } = await setUp();
     sim.network.partition('server');
     const patient = stub.echo('patient');
@@ -64,7 +64,7 @@ describe('a deadline', () => {
     expect(await sim.run(patient)).toBe('patient');
   });
 
-  test('that passes during the dial means that the call is never made', async () => {
+  test('that passes while connecting means that the call is never made', async () => {
     const { sim, stub, signals, failure } = await setUpStuck();
     sim.network.partition('server');
     await failure(stub.work({}, { timeoutMs: 100 }));
@@ -107,7 +107,7 @@ describe('cancelling', () => {
 });
 
 describe('a client', () => {
-  test('dials again after a refusal, a cut and a crash, but repeats no call', async () => {
+  test('connects again after a refusal, a cut and a crash, but repeats no call', async () => {
     const { sim, stub, server, start, signals, failure } = await setUpStuck();
     await sim.run(server.close());
     expect((await failure(stub.echo(1))).code).toBe('CONNECTION_REFUSED');
@@ -163,13 +163,13 @@ describe('a client', () => {
 
 describe('a target that is looked up', () => {
   async function setUpMoving() {
-    const world = await setUp();
+    const setup = await setUp();
     const registry = { address: ADDRESS, lookUps: 0 };
-    const stub = world.client.stub(Demo, async () => (registry.lookUps++, registry.address));
-    await world.sim.run(Promise.all([stub.echo(1), stub.echo(2)]));
-    await world.start('spare');
+    const stub = setup.client.stub(Demo, async () => (registry.lookUps++, registry.address));
+    await setup.sim.run(Promise.all([stub.echo(1), stub.echo(2)]));
+    await setup.start('spare');
     registry.address = 'spare:8020';
-    return { ...world, stub, registry };
+    return { ...setup, stub, registry };
   }
 
   test('is looked up once for each connection', async () => {

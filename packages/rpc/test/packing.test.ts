@@ -29,8 +29,12 @@ test.each([
   ['no end of line', Buffer.from('{}'), /JSON/],
   ['fewer bytes than it claims', frameOf('"$b30000000"', 1), /do not fit/],
   ['more bytes than it claims', frameOf('"$b1"', 1, 2), /do not fit/],
-  ['a length that would step back', frameOf('["$b2","$b-1"]', 1), /no length/],
-  ['a length that is no number', frameOf('"$bx"'), /no length/],
+  [
+    'a length that would step back',
+    frameOf('["$b2","$b-1"]', 1),
+    /must be a whole number of bytes/,
+  ],
+  ['a length that is not a number', frameOf('"$bx"'), /must be a whole number of bytes/],
   ['an unknown tag', frameOf('"$q"'), /unknown/],
   ['a key called __proto__', frameOf('[{"__proto__":{}}]'), /__proto__/],
 ])('a frame with %s is refused', (_, frame, problem) => {

@@ -1,6 +1,6 @@
 import { HowdahError, MAX_FRAME_BYTES } from '@howdah/contracts';
 import { pullEach, sleep } from '@howdah/flow';
-import { STREAM_WINDOW } from '@howdah/rpc';
+import { STREAM_WINDOW } from '../src/channel.js';
 import { lastValueFrom } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { collect, forever, setUp, upTo } from './support.js';
@@ -153,17 +153,17 @@ describe('a stream that goes wrong', () => {
   /** A server that sends three items and then reads; `outcome` is how its reading ended. */
   async function setUpOpen() {
     const server = { outcome: undefined };
-    const world = await setUp({
+    const setup = await setUp({
       async pipe(_, channel) {
         await sendAll(channel, 3);
         server.outcome = await collect(channel.items()).then(numbers, (error) => error.code);
       },
     });
-    const channel = await world.sim.run(world.stub.pipe({}));
-    await world.sim.runFor(10);
+    const channel = await setup.sim.run(setup.stub.pipe({}));
+    await setup.sim.runFor(10);
     const outcome = () =>
-      world.sim.runUntil(() => server.outcome !== undefined).then(() => server.outcome);
-    return { ...world, channel, outcome };
+      setup.sim.runUntil(() => server.outcome !== undefined).then(() => server.outcome);
+    return { ...setup, channel, outcome };
   }
 
   test('by a lost connection never looks complete, at either end', async () => {

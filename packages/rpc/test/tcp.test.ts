@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { createSecret, credentialsFor, RpcClient, serve, STREAM_WINDOW } from '@howdah/rpc';
+import { createSecret, credentialsFor, RpcClient, serve } from '@howdah/rpc';
+import { STREAM_WINDOW } from '../src/channel.js';
 import tcp from '@howdah/transport-tcp';
 import { asyncScheduler } from 'rxjs';
 import { expect, onTestFinished, test } from 'vitest';

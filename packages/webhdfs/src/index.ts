@@ -12,12 +12,14 @@
  *
  * @packageDocumentation
  */
-export * from './client/client.js';
+export { webHdfs, WebHdfsClient, type WebHdfsClientOptions } from './client/client.js';
 export { findLogin, servicesOf } from './client/login.js';
 export type { WebHdfsStatus } from './client/replies.js';
 export { hostOf, portOf } from './http/address.js';
-export { listenHttp, type HttpOptions, type HttpServer } from './http/listen.js';
-export { mountWebHdfs, type WebHdfsOptions } from './server/mount.js';
+export { listenHttp, type HttpServer } from './http/listen.js';
+export type { HttpOptions } from './http/options.js';
+export { mountWebHdfs } from './server/mount.js';
+export type { WebHdfsOptions } from './server/options.js';
 export { issueToken, verifyToken, type NewToken, type TokenClaims } from './tokens/delegation.js';
 export { credentialsFile } from './tokens/hadoop-token.js';
 export { openRemotes, remoteFileSystems } from './client/remote-file-systems.js';

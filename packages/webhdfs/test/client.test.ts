@@ -89,7 +89,7 @@ describe('a server that is not ours', () => {
     },
   );
 
-  test('falls silent, and the call fails', async () => {
+  test('stops answering, and the call fails', async () => {
     const client = await clientOf({ GETFILESTATUS, OPEN() {} }, { timeoutMs: 20 });
     await expect(buffer(client.read('/a'))).rejects.toThrow('Waited 0.02 s');
   });
@@ -120,7 +120,7 @@ describe('a server that is not ours', () => {
     expect((await client.blockLocations('/a')).map((one) => one.sizeBytes)).toEqual([4, 4, 2]);
   });
 
-  test('lists a name that leads out of its folder, and is not believed', async () => {
+  test('lists a name that leads out of its folder, and the listing fails', async () => {
     const partialListing = { FileStatuses: { FileStatus: [{ ...FILE, pathSuffix: '..' }] } };
     const LISTSTATUS_BATCH = [200, { DirectoryListing: { partialListing, remainingEntries: 0 } }];
     const client = await clientOf({ LISTSTATUS_BATCH });
@@ -157,7 +157,7 @@ describe('a login', () => {
   const tokenFor = (service) => issueToken(secret, { user: 'ann', expiresMs: 1, service }, 0);
   const [first, second] = [tokenFor('127.0.0.1:1'), tokenFor('127.0.0.1:2')];
 
-  test('has the token for that very address, or none', async () => {
+  test('has the token for that exact address, or none', async () => {
     const variables = { HADOOP_TOKEN: `${first}, ${second}\r\n`, HADOOP_USER_NAME: 'bob' };
     const expected = { token: second, address: '127.0.0.1:2' };
     expect(await findLogin('localhost:2', 'me', variables)).toEqual(expected);

@@ -160,7 +160,7 @@ describe('refusals', async () => {
 });
 
 describe('an upload', () => {
-  test('that is cut off leaves nothing, and spares the file that it was to replace', async () => {
+  test('that is cut off leaves nothing, and keeps the file that it was to replace', async () => {
     await put('/cutoff/old', 'old');
     for (const name of ['new', 'old']) {
       const location = await redirectOf('PUT', `/cutoff/${name}?op=CREATE&overwrite=true`);
@@ -255,7 +255,7 @@ describe('callers', () => {
     expect((await hdfs.status('/shared/hers')).owner).toBe('ann');
   });
 
-  test('are believed about user.name only where that has been chosen', async () => {
+  test('may act as their user.name only if the server is set to trust it', async () => {
     const trusting = await startWebHdfs({ trustsUserName: true });
     onTestFinished(trusting.stop);
     const home = async (more) =>

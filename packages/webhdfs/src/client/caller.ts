@@ -20,7 +20,7 @@ export type Operation = UrlParameters & { readonly op: string };
 export interface CallerOptions {
   /** The NameNode's `host:port`. */
   readonly address: string;
-  /** The value of `user.name`, for want of a token. */
+  /** The value of `user.name`, if there is no token. */
   readonly user?: string;
   /** The value of `delegation`. */
   readonly token?: string;
@@ -29,14 +29,14 @@ export interface CallerOptions {
 }
 
 /** A request that has been started. */
-export interface Sent {
-  /** Takes its body. */
+export interface StartedRequest {
+  /** Write the body to this. */
   readonly request: ClientRequest;
   /** Resolves once the reply's headers are there. */
   readonly reply: Promise<IncomingMessage>;
 }
 
-/** Makes WebHDFS requests. No error of its holds a URL, or the token. */
+/** Makes WebHDFS requests. Its errors never contain a URL or the token. */
 export class Caller {
   readonly #options: CallerOptions;
 
@@ -57,7 +57,7 @@ export class Caller {
     throw this.failure(`Its answer to ${parameters.op} is not that of WebHDFS.`);
   }
 
-  /** Asks the NameNode which DataNode to turn to. Only the NameNode puts the token into that URL. */
+  /** Asks the NameNode which DataNode to use. Only the NameNode puts the token into that URL. */
   async redirect(method: string, path: string, parameters: Operation): Promise<string> {
     const reply = await this.fetch(method, this.urlOf(path, parameters));
     const { location = '' } = reply.headers;
@@ -74,7 +74,7 @@ export class Caller {
   }
 
   /** Starts a request on a connection of its own. */
-  async start(method: string, url: string, headers: OutgoingHttpHeaders): Promise<Sent> {
+  async start(method: string, url: string, headers: OutgoingHttpHeaders): Promise<StartedRequest> {
     if (!URL.canParse(url)) throw this.failure('It gave a URL that cannot be read.');
     const http = await import('node:http');
     const request = http.request(url, {
@@ -91,7 +91,7 @@ export class Caller {
     return { request, reply };
   }
 
-  /** A reply's body, no faster than it is taken. Leaving the loop hangs up. */
+  /** A reply's body, no faster than it is taken. Leaving the loop closes the connection. */
   async *chunksOf(reply: IncomingMessage): AsyncGenerator<Uint8Array, void> {
     const chunks: AsyncIterator<Uint8Array> = reply[Symbol.asyncIterator]();
     try {
@@ -118,15 +118,19 @@ export class Caller {
     if (status === 200 || status === 201) return json;
     const refusal = refusalJson.safeParse(json).data?.RemoteException;
     if (refusal) {
-      const message = this.scrub(refusal.message ?? refusal.exception);
+      const message = this.redactToken(refusal.message ?? refusal.exception);
       const code = codeOfException(refusal.exception);
-      throw new HowdahError(code, code === 'UNAUTHENTICATED' ? this.unknown(message) : message);
+      throw new HowdahError(
+        code,
+        code === 'UNAUTHENTICATED' ? this.withTokenHint(message) : message,
+      );
     }
-    if (status === 401) throw new HowdahError('UNAUTHENTICATED', this.unknown('It wants a login.'));
+    if (status === 401)
+      throw new HowdahError('UNAUTHENTICATED', this.withTokenHint('It wants a login.'));
     throw this.failure(`It answered with status ${status}. Is that the NameNode's HTTP port?`);
   }
 
-  /** Waits for the server, and cuts `connection` if that fails or takes too long. */
+  /** Waits for the server, and destroys `connection` if that fails or takes too long. */
   async wait<T>(work: Promise<T>, connection: { destroy(): unknown }): Promise<T> {
     try {
       return await withDeadline(asyncScheduler, this.#options.timeoutMs, 'the server', work);
@@ -139,12 +143,15 @@ export class Caller {
   }
 
   /**
-   * The error for a cluster that cannot be used. It is no `CONNECTION_LOST`, since a JobTracker would
-   * wait that out for ever, as it does for its own NameNode.
+   * The error for a cluster that cannot be used. It is not `CONNECTION_LOST`, which a JobTracker would
+   * retry for ever, as it does for its own NameNode.
    */
   failure(problem: string): HowdahError {
     const { address } = this.#options;
-    return new HowdahError('IO_ERROR', `Cannot use webhdfs://${address}. ${this.scrub(problem)}`);
+    return new HowdahError(
+      'IO_ERROR',
+      `Cannot use webhdfs://${address}. ${this.redactToken(problem)}`,
+    );
   }
 
   private urlOf(path: string, parameters: Operation): string {
@@ -155,13 +162,13 @@ export class Caller {
     });
   }
 
-  private unknown(problem: string): string {
+  private withTokenHint(problem: string): string {
     const { address, token } = this.#options;
-    const remedy = `Howdah found no token for ${address} in HADOOP_TOKEN or HADOOP_TOKEN_FILE_LOCATION.`;
-    return token ? problem : `${problem} ${remedy}`;
+    const hint = `Howdah found no token for ${address} in HADOOP_TOKEN or HADOOP_TOKEN_FILE_LOCATION.`;
+    return token ? problem : `${problem} ${hint}`;
   }
 
-  private scrub(text: string): string {
+  private redactToken(text: string): string {
     const { token } = this.#options;
     return token ? text.replaceAll(token, '<token>') : text;
   }

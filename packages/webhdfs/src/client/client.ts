@@ -25,11 +25,11 @@ const TIMEOUT_MS = 120_000;
 export interface WebHdfsClientOptions {
   /** The `host:port` of its NameNode's web server. */
   readonly authority: string;
-  /** What to dial in place of that, such as the very address that the token is for. */
+  /** The `host:port` to connect to instead, such as the exact address that the token is for. */
   readonly address?: string;
   /** A delegation token. It is sent to that NameNode, and to the DataNodes that it names. */
   readonly token?: string;
-  /** Without a token, whom to claim to be. */
+  /** The `user.name` to send if there is no token. */
   readonly user?: string;
   /** How long the server may be silent while it is waited for; two minutes by default. */
   readonly timeoutMs?: number;
@@ -38,8 +38,8 @@ export interface WebHdfsClientOptions {
 }
 
 /**
- * The files of a Hadoop or Howdah cluster, over WebHDFS. Nothing is dialled until it is used, and
- * nothing is held between calls.
+ * The files of a Hadoop or Howdah cluster, over WebHDFS. Each call opens its own connections, so
+ * there is nothing to close.
  *
  * @example
  * ```ts
@@ -48,6 +48,7 @@ export interface WebHdfsClientOptions {
  * ```
  *
  * @throws `INVALID_ARGUMENT` unless `authority` is a host and a port.
+ * @see [WebHDFS](manual:webhdfs#another-clusters-files)
  */
 export function webHdfs(options: WebHdfsClientOptions): WebHdfsClient {
   return new WebHdfsClient(options);
@@ -109,7 +110,7 @@ export class WebHdfsClient implements FileSystem {
     }: Pick<HdfsCreateOptions, 'mode' | 'makeParents'> = {},
   ): Promise<void> {
     const operation = { op: 'MKDIRS', permission: mode?.toString(8), createparent: makeParents };
-    const mkdirs = (): Promise<void> => this.demand('PUT', path, operation);
+    const mkdirs = (): Promise<void> => this.expectTrue('PUT', path, operation);
     if (makeParents) return mkdirs();
     const status = (at: string): Promise<FileStatusJson> => this.statusJson(at);
     return makeOneDirectory({ status, mkdirs, delete: (at) => this.delete(at) }, checked(path));
@@ -132,7 +133,7 @@ export class WebHdfsClient implements FileSystem {
     return this.append(path);
   }
 
-  /** Opens a file to add to its end. If that fails, Howdah's server adds nothing; Hadoop's, what came. */
+  /** Opens a file to add to its end. If that fails, Howdah's server adds nothing; Hadoop's keeps what arrived. */
   async append(path: string): Promise<FileWriter> {
     return Upload.open(this.caller, checked(path));
   }
@@ -178,7 +179,7 @@ export class WebHdfsClient implements FileSystem {
     try {
       await this.ask('PUT', from, operation, replies.nothing);
     } catch (error) {
-      // It has only a bare IOException for a file and a directory in each other's way.
+      // It has only a bare IOException when a file and a directory have the same name.
       if (overwrite || !hasCode(error, 'IO_ERROR')) throw error;
       const ends = await Promise.allSettled([this.status(from), this.status(to)]);
       if (ends.some(({ status }) => status === 'rejected')) throw error;
@@ -209,7 +210,7 @@ export class WebHdfsClient implements FileSystem {
 
   /** Sets how many replicas a file should have. */
   setReplication(path: string, replication: number): Promise<void> {
-    return this.demand('PUT', path, { op: 'SETREPLICATION', replication });
+    return this.expectTrue('PUT', path, { op: 'SETREPLICATION', replication });
   }
 
   /** Sets the permission bits. */
@@ -226,7 +227,7 @@ export class WebHdfsClient implements FileSystem {
     await this.ask('PUT', path, { op: 'SETOWNER', owner, group }, replies.nothing);
   }
 
-  /** Sets when it last changed. */
+  /** Sets the modification time, in milliseconds since 1970. */
   async setTimes(path: string, { modifiedMs }: { modifiedMs: number }): Promise<void> {
     const operation = { op: 'SETTIMES', modificationtime: Math.floor(modifiedMs) };
     await this.ask('PUT', path, operation, replies.nothing);
@@ -247,10 +248,10 @@ export class WebHdfsClient implements FileSystem {
     };
   }
 
-  /** The room in the whole cluster. */
+  /** The capacity, used space and free space of the whole cluster. */
   async space(): Promise<SpaceReport> {
-    const { FsStatus: room } = await this.ask('GET', '/', { op: 'GETSTATUS' }, replies.space);
-    return { capacityBytes: room.capacity, usedBytes: room.used, freeBytes: room.remaining };
+    const { FsStatus: space } = await this.ask('GET', '/', { op: 'GETSTATUS' }, replies.space);
+    return { capacityBytes: space.capacity, usedBytes: space.used, freeBytes: space.remaining };
   }
 
   /** The caller's home directory. */
@@ -264,7 +265,7 @@ export class WebHdfsClient implements FileSystem {
     return reply.FsServerDefaults.trashInterval ?? 0;
   }
 
-  /** What a Howdah NameNode calls itself, by whichever address it is reached. Hadoop's has no such id. */
+  /** An id of a Howdah NameNode that is the same at all its addresses. Hadoop's has none. */
   async nameNodeId(): Promise<string | undefined> {
     const reply = await this.ask('GET', '/', { op: 'GETSERVERDEFAULTS' }, replies.defaults);
     return reply.FsServerDefaults.howdahNameNodeId;
@@ -279,8 +280,8 @@ export class WebHdfsClient implements FileSystem {
     return this.caller.ask(method, checked(path), operation, schema);
   }
 
-  /** For an operation that refuses with `false`. */
-  private async demand(method: string, path: string, operation: Operation): Promise<void> {
+  /** Runs an operation that answers `false` when it fails, and throws if it does. */
+  private async expectTrue(method: string, path: string, operation: Operation): Promise<void> {
     if ((await this.ask(method, path, operation, replies.boolean)).boolean) return;
     throw this.caller.failure(`It refused ${operation.op} of ${path}.`);
   }

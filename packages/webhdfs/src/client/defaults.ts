@@ -3,13 +3,10 @@ import { hdfsSettings } from '@howdah/hdfs-core';
 
 /** What a client asks for in new files and folders, unless a call says otherwise. */
 export interface CreateDefaults {
-  /** How many replicas each block has. */
   readonly replication?: number;
-  /** The size of a block. */
   readonly blockSizeBytes?: number;
-  /** A file's permissions. */
+  /** Permission bits, such as `0o644`. */
   readonly fileMode?: number;
-  /** A folder's permissions. */
   readonly folderMode?: number;
 }
 

@@ -12,9 +12,9 @@ export interface DirectorySteps {
 }
 
 /**
- * Makes a directory, but not its parent. Hadoop's `MKDIRS` always makes parents, so this looks first.
- * If the parent is removed just after that look, it comes back with a new inode number; then all that
- * was made is taken away again.
+ * Makes a directory, but not its parent. Hadoop's `MKDIRS` always makes parents, so this checks first.
+ * If the parent is removed just after that check, it is made again with a new inode number. Then
+ * every directory that was made is deleted.
  * @throws `NOT_FOUND`
  */
 export async function makeOneDirectory(steps: DirectorySteps, path: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function makeOneDirectory(steps: DirectorySteps, path: string): Pro
   if (fileId === undefined || (await steps.status(parent)).fileId === fileId) return;
 
   // One call numbers the directories that it makes consecutively, from the top down.
-  let expectedId = (await steps.status(path)).fileId!;
+  let expectedId = (await steps.status(path)).fileId ?? NaN;
   for (let made = path; (await steps.status(made)).fileId === expectedId--;) {
     await steps.delete(made);
     made = parentPath(made);

@@ -10,7 +10,7 @@ import {
 } from '../tokens/hadoop-token.js';
 
 /**
- * How to log in to the cluster at `authority`, by Hadoop's own variables: with a token for that very
+ * How to log in to the cluster at `authority`, by Hadoop's own variables: with a token for that exact
  * address from `HADOOP_TOKEN` or `HADOOP_TOKEN_FILE_LOCATION`, or else as `HADOOP_USER_NAME` or `user`.
  * @throws `INVALID_ARGUMENT` if a variable holds no tokens.
  */

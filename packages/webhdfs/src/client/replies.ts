@@ -9,7 +9,7 @@ import {
   type FileStatusJson,
 } from '../protocol/json.js';
 
-/** All that WebHDFS tells of a file or a directory. */
+/** The status of a file or a directory, with its owner, group and mode. */
 export interface WebHdfsStatus extends FileStatus, Access {}
 
 /** The schema of each kind of answer. */

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { HowdahError, type FileWriter } from '@howdah/contracts';
-import type { Caller, Sent } from './caller.js';
+import type { Caller, StartedRequest } from './caller.js';
 
 /** One `APPEND`, whose body is written piece by piece. */
 export class Upload implements FileWriter {
-  /** Why no more can be written, once that is so. */
-  private ending?: unknown;
+  /** Set once no more can be written. */
+  private stopReason?: unknown;
   private closed?: Promise<void>;
-  /** Ends the wait in hand. */
+  /** Rejects the call that is waiting, if any. */
   private interrupt?: (reason: unknown) => void;
   /** Settles with the DataNode's answer. One that comes before the body's end is a refusal. */
   private readonly answered: Promise<unknown>;
@@ -15,7 +15,7 @@ export class Upload implements FileWriter {
   private constructor(
     private readonly caller: Caller,
     private readonly path: string,
-    private readonly sent: Sent,
+    private readonly sent: StartedRequest,
   ) {
     this.answered = sent.reply.then((reply) => caller.finish(reply));
     const early = (): HowdahError => caller.failure(`It stopped taking ${path}.`);
@@ -50,21 +50,21 @@ export class Upload implements FileWriter {
   }
 
   async abort(): Promise<void> {
-    this.stop(new HowdahError('CLOSED', `The writer of ${this.path} has given up.`));
+    this.stop(new HowdahError('CLOSED', `The writer of ${this.path} was aborted.`));
   }
 
   private async step(work: () => Promise<unknown>): Promise<void> {
     const step = new Promise((resolve, reject) => {
       this.interrupt = reject;
-      if (this.ending) reject(this.ending);
+      if (this.stopReason) reject(this.stopReason);
       else work().then(resolve, reject);
     });
     await this.caller.wait(step, this.sent.request);
   }
 
   private stop(reason: unknown): void {
-    this.ending ??= reason;
-    this.interrupt?.(this.ending);
+    this.stopReason ??= reason;
+    this.interrupt?.(this.stopReason);
     this.sent.request.destroy();
   }
 }

@@ -1,4 +1,4 @@
-/** `host:port` as it stands in a URL, with brackets around an IPv6 host. */
+/** `host:port` as it is written in a URL, with brackets around an IPv6 host. */
 export function authorityOf(host: string, port: number): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }

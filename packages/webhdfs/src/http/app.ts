@@ -3,10 +3,10 @@ import { hostname } from 'node:os';
 import Fastify from 'fastify';
 import { HowdahError } from '@howdah/contracts';
 import { remoteException } from '../protocol/remote-exception.js';
-import type { HttpOptions } from './listen.js';
-import { PROTECTIVE_HEADERS, whyForeign } from './origin-guard.js';
+import type { HttpOptions } from './options.js';
+import { PROTECTIVE_HEADERS, crossOriginProblem } from './origin-guard.js';
 
-// Declared here, out of the way of the published types, whose users have no Fastify.
+// Declared here, so that the published types do not extend Fastify's.
 declare module 'fastify' {
   interface FastifyContextConfig {
     /**
@@ -34,7 +34,7 @@ export async function buildApp(server: Server, options: HttpOptions): Promise<Re
   app.setNotFoundHandler((_, reply) => reply.code(404).send('There is nothing at this path.\n'));
   app.addHook('onRequest', async ({ method, headers, routeOptions }, reply) => {
     const { isLinkTarget = false } = routeOptions.config;
-    const reason = whyForeign({ method, headers, isLinkTarget }, known);
+    const reason = crossOriginProblem({ method, headers, isLinkTarget }, known);
     if (reason === undefined) return undefined;
     report({ type: 'http.refused', reason });
     const { status, body } = remoteException(new HowdahError('UNAUTHENTICATED', reason));

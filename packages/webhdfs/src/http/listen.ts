@@ -2,36 +2,20 @@ import { once } from 'node:events';
 import type { RequestListener, Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { hostname } from 'node:os';
-import { HowdahError, messageOf, type Reporter } from '@howdah/contracts';
-import type { FastifyInstance } from 'fastify';
+import { HowdahError, messageOf } from '@howdah/contracts';
 import { authorityOf } from './address.js';
+import type { HttpOptions } from './options.js';
 import { escapeRequestLine } from './request-line.js';
 
 /** Room for two paths of the greatest length, at nine bytes to an escaped character. */
 const MAX_HEAD_BYTES = 160 * 1024;
 const FIRST_LINE_MS = 60_000;
 
-/** Where to listen, and what to serve. */
-export interface HttpOptions {
-  /** The interface. */
-  readonly bindHost: string;
-  /** The host that others dial. By default `bindHost`, or this machine's name for `0.0.0.0`. */
-  readonly advertisedHost?: string;
-  /** The port; any free one by default. */
-  readonly port?: number;
-  /** More names that a request's `Host` header may give. */
-  readonly hostNames?: readonly string[];
-  /** Takes its events. */
-  readonly report: Reporter;
-  /** Adds the routes. It is called at the first request, so an unused server loads no code. */
-  mount(app: FastifyInstance): void | Promise<void>;
-}
-
 /** A daemon's web server. */
 export interface HttpServer {
   /** Where others reach it, as `host:port`. */
   readonly address: string;
-  /** Stops listening, and cuts every connection. */
+  /** Stops listening, and closes every connection. */
   close(): Promise<void>;
 }
 
@@ -42,7 +26,7 @@ export interface HttpServer {
 export async function listenHttp(options: HttpOptions): Promise<HttpServer> {
   const { bindHost, port = 0, report } = options;
   const { createServer } = await import('node:http');
-  // An upload lasts as long as it must. Keep-alive finds a client that has vanished.
+  // An upload lasts as long as it must. Keep-alive detects a client that has died.
   const server = createServer({
     maxHeaderSize: MAX_HEAD_BYTES,
     requestTimeout: 0,
@@ -92,17 +76,17 @@ function interceptConnections(server: Server): ReadonlySet<Socket> {
   const sockets = new Set<Socket>();
   const [parse] = server.listeners('connection') as [(socket: Socket) => void];
   server.removeAllListeners('connection').on('connection', (socket: Socket) => {
-    const hangUp = (): void => void socket.destroy();
-    const deadline = setTimeout(hangUp, FIRST_LINE_MS).unref();
+    const disconnect = (): void => void socket.destroy();
+    const deadline = setTimeout(disconnect, FIRST_LINE_MS).unref();
     sockets.add(socket);
-    socket.on('error', hangUp).on('end', hangUp);
+    socket.on('error', disconnect).on('end', disconnect);
     socket.on('close', () => {
       clearTimeout(deadline);
       sockets.delete(socket);
     });
     escapeRequestLine(socket, MAX_HEAD_BYTES, () => {
       clearTimeout(deadline);
-      parse.call(server, socket.off('end', hangUp));
+      parse.call(server, socket.off('end', disconnect));
     });
   });
   return sockets;

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { hostOf } from './address.js';
 
 /**
- * On every reply. Nothing may be embedded in another origin's page, taken for a script, cached or
+ * On every reply. Nothing may be embedded in another origin's page, treated as a script, cached or
  * run. A route that serves a page of ours sets a `content-security-policy` of its own.
  */
 export const PROTECTIVE_HEADERS: Readonly<Record<string, string>> = {
@@ -16,21 +16,19 @@ export const PROTECTIVE_HEADERS: Readonly<Record<string, string>> = {
   'x-frame-options': 'DENY',
 };
 
-/** What the guard looks at. */
+/** The parts of a request that {@link crossOriginProblem} checks. */
 export interface GuardedRequest {
-  /** Such as `GET`. */
   readonly method: string;
-  /** As they came. */
   readonly headers: IncomingHttpHeaders;
   /** Whether its route may be reached by following a link from anywhere. */
   readonly isLinkTarget: boolean;
 }
 
 /**
- * Why a request may be the work of another origin's page; nothing if it is not.
+ * The reason to refuse a request that may come from another origin's page, or else `undefined`.
  * @param hostNames - The names by which this server is known, in lower case.
  */
-export function whyForeign(
+export function crossOriginProblem(
   { method, headers, isLinkTarget }: GuardedRequest,
   hostNames: ReadonlySet<string>,
 ): string | undefined {

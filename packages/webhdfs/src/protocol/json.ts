@@ -17,7 +17,7 @@ export const fileStatusJson = z.object({
   childrenNum: z.optional(z.number()),
   /** The inode's number. Hadoop has them, and Howdah does not. */
   fileId: z.optional(z.number()),
-  /** A file's `FileStatus.version`. Only Howdah sends it, and Hadoop's clients pass over it. */
+  /** A file's `FileStatus.version`. Only Howdah sends it, and Hadoop's clients ignore it. */
   howdahVersion: z.optional(z.string()),
 });
 

@@ -40,8 +40,8 @@ export function remoteException(error: unknown): { status: number; body: RemoteE
 }
 
 /**
- * The code for a Java class's short name. Another cluster's safe mode is an `IO_ERROR`, like its
- * silence, since a JobTracker waits out the `SAFE_MODE` of its own for as long as that lasts.
+ * The code for a Java class's short name. Another cluster's safe mode is an `IO_ERROR`, as a
+ * timeout is, since a JobTracker retries after `SAFE_MODE` for as long as that lasts.
  */
 export function codeOfException(exception: string): ErrorCode {
   if (exception === 'InvalidToken') return 'UNAUTHENTICATED';

@@ -12,7 +12,7 @@ export function urlOf(authority: string, path: string, parameters: UrlParameters
   return `http://${authority}${PREFIX}${encodePath(path)}?${query.join('&')}`;
 }
 
-/** A path as it stands in a URL. */
+/** Percent-encodes each name in a path. */
 export function encodePath(path: string): string {
   return path.split('/').map(encodeURIComponent).join('/');
 }

@@ -3,11 +3,11 @@ import type { ClusterSecret } from '@howdah/rpc';
 import { HOW_TO_GET_A_TOKEN, verifyToken } from '../tokens/delegation.js';
 import { badValue, type Query } from './query.js';
 
-/** Whom Hadoop takes a caller for who gives no name. */
+/** Hadoop's name for a caller who gives none. */
 const NOBODY = 'dr.who';
 
 /**
- * Who is calling. A token has the last word, whatever `user.name` says.
+ * Who is calling. If there is a token, `user.name` is ignored.
  * @throws `UNAUTHENTICATED`
  */
 export function authenticate(query: Query, secret: ClusterSecret, trustsUserName = false): string {

@@ -12,7 +12,7 @@ export interface FileChecksum {
   readonly algorithm: string;
   /** In hex: the bytes per CRC, the CRCs per block, and the digest. */
   readonly bytes: string;
-  /** How many bytes those are. */
+  /** How many bytes `bytes` encodes. */
   readonly length: number;
 }
 
@@ -37,7 +37,8 @@ export async function fileChecksum(hdfs: HdfsClient, path: string): Promise<File
     .digest('hex');
 
   const bytesPerCrc = blocks.length > 0 ? chunkBytes : 0;
-  const crcsPerBlock = blocks.length > 1 ? Math.ceil(blocks[0]!.sizeBytes / chunkBytes) : 0;
+  const [first, second] = blocks;
+  const crcsPerBlock = first && second ? Math.ceil(first.sizeBytes / chunkBytes) : 0;
   const bytes = hex(bytesPerCrc, 4) + hex(crcsPerBlock, 8) + digest;
   const algorithm = `MD5-of-${crcsPerBlock}MD5-of-${bytesPerCrc}CRC32`;
   return { algorithm, bytes, length: bytes.length / 2 };

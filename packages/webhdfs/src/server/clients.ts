@@ -2,7 +2,7 @@ import type { HdfsClient } from '@howdah/hdfs-core';
 
 const MAX_KEPT = 32;
 
-/** One HDFS client for each recent user, so that a request need not dial the NameNode anew. */
+/** One HDFS client for each recent user, so that a request need not connect to the NameNode again. */
 export class Clients {
   private readonly kept = new Map<string, { readonly hdfs: HdfsClient; requests: number }>();
 
@@ -23,7 +23,6 @@ export class Clients {
     }
   }
 
-  /** Hangs up. */
   async close(): Promise<void> {
     await Promise.all([...this.kept.values()].map(({ hdfs }) => hdfs.close()));
   }

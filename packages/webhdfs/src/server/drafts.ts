@@ -10,13 +10,13 @@ import {
 
 /** How to make a file that appears whole. */
 export interface DraftOptions extends HdfsCreateOptions {
-  /** Does more to the draft before it gets its name. */
+  /** Called with the complete draft's path, before it is renamed. */
   finish?(draft: string): Promise<void>;
 }
 
 /**
- * Writes `chunks` under a hidden name, which jobs pass over, and renames that to `path` once it is
- * whole. So an upload that is cut off leaves no short file, and costs no file that was there.
+ * Writes `chunks` under a hidden name, which jobs skip, and renames that to `path` once it is
+ * whole. So an upload that is cut off leaves no short file, and does not destroy the file that was there.
  */
 export async function writeInPlaceOf(
   hdfs: HdfsClient,
@@ -31,7 +31,7 @@ export async function writeInPlaceOf(
     for await (const chunk of chunks) await writer.write(chunk);
     await writer.sync();
     await finish?.(draft);
-    // Still open, so that if this daemon dies at any step, the lease runs out and the draft goes.
+    // Still open, so that if this daemon dies at any step, the lease expires and the draft is deleted.
     await hdfs.rename(draft, path, { overwrite });
     // The file is whole and durable now, even if another upload has replaced it already.
     await writer.close().catch(() => undefined);

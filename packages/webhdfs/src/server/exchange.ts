@@ -8,22 +8,22 @@ const LINGER_MS = 30_000;
 
 /** The bodies of one request and its reply. */
 export class Exchange {
-  /** Whether the client is holding its body back until it is asked for it. */
-  private isAwaitingLeave: boolean;
+  /** Whether the client waits for `100 Continue` before it sends its body. */
+  private isAwaitingContinue: boolean;
 
   constructor(
     private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
   ) {
-    this.isAwaitingLeave = request.headers.expect !== undefined;
+    this.isAwaitingContinue = request.headers.expect !== undefined;
     // Only a connection's first request line has its raw UTF-8 escaped.
     response.setHeader('connection', 'close');
   }
 
   /** What the client uploads. It waits while the loop does. */
   async *body(): AsyncGenerator<Uint8Array, void> {
-    if (this.isAwaitingLeave) this.response.writeContinue();
-    this.isAwaitingLeave = false;
+    if (this.isAwaitingContinue) this.response.writeContinue();
+    this.isAwaitingContinue = false;
     try {
       // A writer that fails leaves the loop, and the connection must then carry the reason.
       for await (const chunk of this.request.iterator({ destroyOnReturn: false })) yield chunk;
@@ -33,8 +33,8 @@ export class Exchange {
   }
 
   /**
-   * Sends an answer. A stream that fails cuts the connection, so that the client cannot take a part
-   * for the whole.
+   * Sends an answer. A stream that fails closes the connection, so that the client cannot mistake a
+   * part for the whole.
    */
   async send({ status = 200, headers, json, stream }: Answer): Promise<void> {
     const { response } = this;
@@ -59,7 +59,7 @@ export class Exchange {
   /** A connection that is closed with bytes unread is reset, and the answer is lost with it. */
   private async endAfterUpload(): Promise<void> {
     const { request, response } = this;
-    if (!request.complete && !this.isAwaitingLeave) {
+    if (!request.complete && !this.isAwaitingContinue) {
       const signal = AbortSignal.timeout(LINGER_MS);
       await finished(request.resume(), { signal }).catch(() => undefined);
     }

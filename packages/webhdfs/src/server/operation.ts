@@ -2,13 +2,12 @@ import { hasCode, HowdahError, messageOf, type ErrorCode } from '@howdah/contrac
 import type { HdfsClient } from '@howdah/hdfs-core';
 import type { Query } from './query.js';
 
-/** One request, from a caller who is known. */
+/** One request, from an authenticated caller. */
 export interface Call {
   /** A client with the caller's rights. */
   readonly hdfs: HdfsClient;
   /** The path in HDFS. */
   readonly path: string;
-  /** The parameters. */
   readonly query: Query;
   /** The bytes that are uploaded. The loop throws if they are cut off. */
   readonly body: AsyncIterable<Uint8Array>;
@@ -26,11 +25,10 @@ export interface Answer {
   readonly stream?: Started<Uint8Array | string>;
 }
 
-/** A stream whose first item has been taken. One that fails at once is thus still a plain refusal. */
+/** A stream whose first item has been taken. If it fails at once, an error status can still be sent. */
 export interface Started<Item> {
   /** Absent if it is empty. */
   readonly first?: Item;
-  /** What follows. */
   readonly rest: AsyncGenerator<Item, void>;
 }
 
@@ -44,7 +42,10 @@ export async function started<Item>(rest: AsyncGenerator<Item, void>): Promise<S
 export type Operations = Readonly<Record<string, (call: Call) => Promise<Answer | void>>>;
 
 /** `{"boolean": ...}`, which is false if `work` fails with one of `refusals`. */
-export async function yesOrNo(work: Promise<unknown>, ...refusals: ErrorCode[]): Promise<Answer> {
+export async function booleanAnswer(
+  work: Promise<unknown>,
+  ...refusals: ErrorCode[]
+): Promise<Answer> {
   const boolean = await work.then(
     (result) => result !== false,
     (error: unknown) => (hasCode(error, ...refusals) ? false : Promise.reject(error)),
@@ -52,7 +53,7 @@ export async function yesOrNo(work: Promise<unknown>, ...refusals: ErrorCode[]):
   return { json: { boolean } };
 }
 
-/** Hadoop has no exception for a directory in a file's place. Each operation borrows another. */
+/** Hadoop has no exception for a directory in a file's place. Each operation uses another code. */
 export function directoryAs(code: ErrorCode): (error: unknown) => never {
   return (error) => {
     throw hasCode(error, 'IS_A_DIRECTORY') ? new HowdahError(code, messageOf(error)) : error;

@@ -15,8 +15,8 @@ export class Query {
 
   /** @throws `INVALID_ARGUMENT` */
   constructor(url: string) {
-    const [, path = '', query = ''] = /^(?:http:\/\/[^/]*)?([^?]*)\??(.*)$/s.exec(url)!;
-    this.path = tidy(decode(path).slice(PREFIX.length));
+    const [, path = '', query = ''] = /^(?:http:\/\/[^/]*)?([^?]*)\??(.*)$/s.exec(url) ?? [];
+    this.path = normalize(decode(path).slice(PREFIX.length));
     // A `+` is a space in a query, though not in a path.
     const pairs = query.split('&').map((pair) => {
       const [name = '', ...value] = pair.replaceAll('+', ' ').split('=');
@@ -30,7 +30,7 @@ export class Query {
     return this.parameters.get(name);
   }
 
-  /** One that must be there. */
+  /** A parameter that must be present. */
   required(name: string): string {
     return this.text(name) ?? badValue(name, 'It is missing.');
   }
@@ -74,11 +74,11 @@ export class Query {
 
   /** An absolute path that is the value of `name`, or a part of it. */
   otherPath(name: string, text: string = this.required(name)): string {
-    return text.startsWith('/') ? tidy(text) : badValue(name, 'It must be an absolute path.');
+    return text.startsWith('/') ? normalize(text) : badValue(name, 'It must be an absolute path.');
   }
 }
 
-/** Refuses a parameter, in words that Hadoop's client knows. */
+/** Refuses a parameter, with the message that Hadoop's client recognizes. */
 export function badValue(name: string, problem: string): never {
   const message = `Invalid value for webhdfs parameter "${name}": ${problem}`;
   throw new HowdahError('INVALID_ARGUMENT', message);
@@ -94,7 +94,7 @@ function decode(text: string): string {
 }
 
 /** Drops doubled and final slashes. */
-function tidy(text: string): string {
+function normalize(text: string): string {
   const path = `/${text.split('/').filter(Boolean).join('/')}`;
   if (isCanonicalPath(path)) return path;
   throw new HowdahError('INVALID_ARGUMENT', 'A path may hold no ".", no ".." and no NUL.');

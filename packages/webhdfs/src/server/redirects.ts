@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { HowdahError, type NodeLocation } from '@howdah/contracts';
+import { HowdahError, required, type NodeLocation } from '@howdah/contracts';
 import { readAll } from '@howdah/io';
 import { urlOf } from '../protocol/url.js';
 import { directoryAs, type Answer, type Call, type Operations } from './operation.js';
@@ -17,7 +17,7 @@ export const redirectingOperations: Operations = {
       const problem = `Offset=${offset} is out of the range [0, ${sizeBytes}) of ${path}.`;
       throw new HowdahError('IO_ERROR', problem);
     }
-    // fsspec would take a DataNode's refusal for the file's content, so one byte is tried here.
+    // fsspec would mistake a DataNode's error for the file's content, so one byte is tried here.
     await readAll(hdfs.read(path, first));
     return redirect(call, holders);
   },
@@ -61,9 +61,9 @@ async function redirect(
     const problem = 'No DataNode can take this request. See `howdah dfsadmin -report`.';
     throw new HowdahError('NO_DATANODES', problem);
   }
-  const { httpAddress } = choices[randomInt(choices.length)]!;
+  const httpAddress = choices[randomInt(choices.length)]?.httpAddress;
   const parameters = { ...Object.fromEntries(query.parameters), noredirect: undefined };
-  const location = urlOf(httpAddress!, path, parameters);
+  const location = urlOf(required(httpAddress, "a DataNode's HTTP address"), path, parameters);
   if (query.boolean('noredirect')) return { json: { Location: location } };
   return { status: 307, headers: { location } };
 }

@@ -5,15 +5,15 @@ import type { FastifyInstance } from 'fastify';
 import { remoteException } from '../protocol/remote-exception.js';
 import { PREFIX } from '../protocol/url.js';
 import { authenticate } from './authenticate.js';
-import { changingOperations } from './changing.js';
 import { Clients } from './clients.js';
 import { Exchange } from './exchange.js';
-import { lookingOperations } from './looking.js';
-import type { WebHdfsOptions } from './mount.js';
 import type { Operations } from './operation.js';
+import type { WebHdfsOptions } from './options.js';
 import { badValue, Query } from './query.js';
+import { readOperations } from './read-operations.js';
 import { redirectingOperations } from './redirects.js';
 import { transferOperations } from './transfers.js';
+import { writeOperations } from './write-operations.js';
 
 /** Adds the routes to a scope of their own, whose body parsers they replace. */
 export function addRoutes(scope: FastifyInstance, options: WebHdfsOptions): void {
@@ -21,7 +21,7 @@ export function addRoutes(scope: FastifyInstance, options: WebHdfsOptions): void
   const report = reporter(environment, location ? `datanode:${location.host}` : 'namenode');
   const operations = location
     ? transferOperations(typeof nameNode === 'string' ? () => nameNode : nameNode)
-    : { ...lookingOperations, ...changingOperations, ...redirectingOperations };
+    : { ...readOperations, ...writeOperations, ...redirectingOperations };
   const clients = new Clients((user) =>
     connectHdfs(environment, { nameNode, location, credentials: credentialsFor(secret, user) }),
   );
@@ -76,6 +76,6 @@ function find(operations: Operations, method: string, operation: string): Operat
   const keys = Object.keys(operations);
   const other = keys.find((key) => key.endsWith(` ${operation}`));
   if (other) return badValue('op', `Send it as ${other}.`);
-  // The word itself is not repeated: a slip in a query may have joined a token to it.
+  // The word itself is not repeated: a typing mistake in a query may have joined a token to it.
   return badValue('op', `This server has only ${keys.join(', ')}.`);
 }

@@ -6,7 +6,7 @@ import { statusIfExists, writeInPlaceOf } from './drafts.js';
 import { directoryAs, started, type Operations } from './operation.js';
 import type { Query } from './query.js';
 
-/** The flags of Hadoop's that ask for nothing but what a file gets here anyway. */
+/** Hadoop's flags that ask only for what every file gets here. */
 const HARMLESS_FLAGS = ['CREATE', 'SYNC_BLOCK', 'LAZY_PERSIST', 'NO_LOCAL_WRITE'];
 
 /**
@@ -17,7 +17,7 @@ export function transferOperations(nameNode: () => string | Promise<string>): Op
   return {
     async 'GET OPEN'({ hdfs, path, query }) {
       const [offset, length] = [query.integer('offset') ?? 0, query.integer('length') ?? Infinity];
-      // The size comes with the read. Asked for apart, it could be that of a file since replaced.
+      // The size comes with the read. A separate call could see a file that has been replaced since.
       let sizeBytes = 0;
       const chunks = hdfs.read(path, { offset, length }, { onSize: (size) => (sizeBytes = size) });
       const stream = await started(chunks).catch(directoryAs('NOT_FOUND'));
@@ -41,7 +41,7 @@ export function transferOperations(nameNode: () => string | Promise<string>): Op
 
     async 'PUT CREATE'({ hdfs, path, query, body }) {
       const options = createOptions(query);
-      await checkRoomFor(hdfs, path, options);
+      await checkCanCreate(hdfs, path, options);
       const location = `hdfs://${await nameNode()}${encodePath(path)}`;
       await writeInPlaceOf(hdfs, path, body, options).catch(directoryAs('ALREADY_EXISTS'));
       return { status: 201, headers: { location } };
@@ -71,8 +71,8 @@ export function createOptions(query: Query): HdfsCreateOptions {
   };
 }
 
-/** Refuses before the upload what a create would, and a rename after it would not or too late. */
-async function checkRoomFor(
+/** Makes the checks of a create before the upload. The rename after it would miss some of them. */
+async function checkCanCreate(
   hdfs: HdfsClient,
   path: string,
   { overwrite }: HdfsCreateOptions,
@@ -80,10 +80,10 @@ async function checkRoomFor(
   const old = await statusIfExists(hdfs, path);
   if (!old) return;
   if (old.type === 'directory' || !overwrite) {
-    const remedy = old.type === 'file' ? 'Add overwrite=true to replace it.' : 'It is a directory.';
-    throw new HowdahError('ALREADY_EXISTS', `${path} already exists. ${remedy}`);
+    const hint = old.type === 'file' ? 'Add overwrite=true to replace it.' : 'It is a directory.';
+    throw new HowdahError('ALREADY_EXISTS', `${path} already exists. ${hint}`);
   }
-  // Each needs leave to write the file and changes nothing. The first also needs its writer gone.
+  // Both calls need write permission, and change nothing. The first also fails if there is a writer.
   if (old.isOpen) await (await hdfs.appendAtomically(path)).abort();
   else await hdfs.setTimes(path, {});
 }

@@ -11,14 +11,14 @@ import {
 
 const VERSION = 0;
 
-/** The way out of every refusal for want of a token. */
+/** The advice at the end of every error about a missing or bad token. */
 export const HOW_TO_GET_A_TOKEN: string =
   "The cluster's owner gets one with `howdah token --cluster DIR`. Send it as delegation=TOKEN, or " +
   'give Hadoop and Spark the file from `howdah token --hadoop-file FILE` in HADOOP_TOKEN_FILE_LOCATION.';
 
 /** What a token proves. */
 export interface TokenClaims {
-  /** Whom its holder acts as. */
+  /** The user that its holder acts as. */
   readonly user: string;
   /** When it stops working, in milliseconds since 1970. */
   readonly expiresMs: number;
@@ -30,7 +30,7 @@ export interface NewToken extends TokenClaims {
   readonly service?: string;
 }
 
-/** Signs a token. Every daemon that holds `secret` takes it, so none needs to remember it. */
+/** Signs a token. Every daemon that holds `secret` accepts it, so none needs to store it. */
 export function issueToken(
   secret: ClusterSecret,
   { user, expiresMs, service = '' }: NewToken,
@@ -44,7 +44,7 @@ export function issueToken(
 
 /**
  * What `token` proves.
- * @throws `UNAUTHENTICATED`, in words that never quote the token.
+ * @throws `UNAUTHENTICATED`, with a message that never quotes the token.
  */
 export function verifyToken(
   secret: ClusterSecret,

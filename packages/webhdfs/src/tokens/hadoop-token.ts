@@ -7,13 +7,13 @@ export const WEBHDFS_KIND = 'WEBHDFS delegation';
 
 const FILE_HEADER = Buffer.from('HDTS\0');
 
-/** A token as Hadoop passes it around. Only its issuer can make sense of the first two fields. */
+/** A token as Hadoop passes it around. Only its issuer can interpret the first two fields. */
 export interface HadoopToken {
   /** Whose it is, and for how long. */
   readonly identifier: Buffer;
   /** The issuer's signature. */
   readonly password: Buffer;
-  /** What it is for. */
+  /** Such as {@link WEBHDFS_KIND}. */
   readonly kind: string;
   /** The `host:port` of the server that it is for. */
   readonly service: string;
@@ -52,7 +52,7 @@ export class FieldReader {
 
   private take(count: number): Buffer {
     if (count < 0 || count > this.rest.length) {
-      throw new HowdahError('CORRUPT_DATA', 'It is cut short, or is no token.');
+      throw new HowdahError('CORRUPT_DATA', 'It is cut short, or is not a token.');
     }
     const taken = this.rest.subarray(0, count);
     this.rest = this.rest.subarray(count);

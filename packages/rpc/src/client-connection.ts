@@ -1,6 +1,6 @@
 import { HowdahError, type Address, type Environment } from '@howdah/contracts';
 import type { Credentials } from './credentials.js';
-import { introduce } from './handshake.js';
+import { proveToServer } from './handshake.js';
 import { Session } from './session.js';
 
 /**
@@ -9,35 +9,35 @@ import { Session } from './session.js';
  */
 export type Target = Address | (() => Promise<Address>);
 
-/** What it takes to reach a server. */
+/** The parts of an `Environment` that an {@link RpcClient} needs. */
 export type CallerEnvironment = Pick<Environment, 'transport' | 'clock' | 'random'>;
 
-/** A connection to one target, perhaps still in the making. */
-export class Dialling {
+/** A connection to one target, which may still be opening. */
+export class ClientConnection {
   private readonly aborter = new AbortController();
   private session?: Session;
   private callers = 0;
   private isRetired = false;
 
-  /** The session, once both ends have proved themselves. */
+  /** The session, once the handshake is done. */
   readonly ready: Promise<Session>;
 
   constructor(
     environment: CallerEnvironment,
     target: Target,
     credentials: Credentials,
-    onHangUp: () => void,
+    onClose: () => void,
   ) {
     this.ready = new Promise((resolve, reject) => {
       this.aborter.signal.addEventListener('abort', () => {
-        reject(new HowdahError('CONNECTION_LOST', 'Gave up on a connection that never opened.'));
+        reject(new HowdahError('CONNECTION_LOST', 'The connection was closed before it opened.'));
         this.session?.close();
-        onHangUp();
+        onClose();
       });
       this.connect(environment, target, credentials).then(resolve, reject);
     });
-    // A failed dial is forgotten before any caller hears of it, so that a retry dials again.
-    void this.ready.then((session) => session.run().then(this.hangUp), this.hangUp);
+    // A failed connection is dropped before any caller sees the error, so that a retry opens a new one.
+    void this.ready.then((session) => session.run().then(this.close), this.close);
   }
 
   /** Whether a new call should use it. */
@@ -45,9 +45,9 @@ export class Dialling {
     return !this.isRetired && this.session?.isOpen !== false;
   }
 
-  /** See {@link Session.messagesHeard}. */
-  get messagesHeard(): number {
-    return this.session?.messagesHeard ?? 0;
+  /** See {@link Session.messagesReceived}. */
+  get messagesReceived(): number {
+    return this.session?.messagesReceived ?? 0;
   }
 
   /** Keeps it open for a caller even if it retires, until the returned function is called. */
@@ -55,25 +55,25 @@ export class Dialling {
     this.callers++;
     return () => {
       this.callers--;
-      this.hangUpIfDone();
+      this.closeIfDone();
     };
   }
 
   /**
-   * Takes no new calls, and hangs up after the last. A host that vanishes closes nothing: silence is
-   * the only sign, and a new dial the only cure. But a server that is merely slow is silent too, so
-   * the calls under way are left to their own deadlines.
+   * Takes no new calls, and closes after the last one. A host that loses power does not close its
+   * connections, so after a silence new calls need a new connection. But a slow server is silent
+   * too, so the calls in progress keep their own deadlines.
    */
   readonly retire = (): void => {
     this.isRetired = true;
-    this.hangUpIfDone();
+    this.closeIfDone();
   };
 
-  /** Ends the connection, and fails whatever is under way. */
-  readonly hangUp = (): void => this.aborter.abort();
+  /** Ends the connection, and fails the calls in progress. */
+  readonly close = (): void => this.aborter.abort();
 
-  private readonly hangUpIfDone = (): void => {
-    if (this.isRetired && this.callers === 0 && !this.session?.load) this.hangUp();
+  private readonly closeIfDone = (): void => {
+    if (this.isRetired && this.callers === 0 && !this.session?.load) this.close();
   };
 
   private async connect(
@@ -83,10 +83,10 @@ export class Dialling {
   ): Promise<Session> {
     const address = typeof target === 'string' ? target : await target();
     const connection = await transport.connect(address);
-    const watcher = { onSilence: this.retire, onIdle: this.hangUpIfDone };
-    const session = (this.session = new Session(connection, clock, address, watcher));
+    const observer = { onSilence: this.retire, onIdle: this.closeIfDone };
+    const session = (this.session = new Session(connection, clock, address, observer));
     if (this.aborter.signal.aborted) session.close();
-    await introduce(connection, address, credentials, random);
+    await proveToServer(connection, address, credentials, random);
     return session;
   }
 }

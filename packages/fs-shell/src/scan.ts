@@ -11,13 +11,13 @@ import { childrenOf } from './walk.js';
 export interface TreeOptions {
   /** Whether each file gets a `.crc` file beside it. */
   readonly writesCrcFiles?: boolean;
-  /** Hears of each unfinished copy in the tree. These are left out. */
+  /** Called for each unfinished copy in the tree. These are left out. */
   readonly onUnfinished?: (entry: Entry) => void;
 }
 
-/** What a copy has ahead of it. */
-export interface Survey {
-  /** The files' lengths, added up. */
+/** What is in a tree that is to be copied. */
+export interface TreeScan {
+  /** The sum of the files' lengths. */
   readonly sizeBytes: number;
   /** A digest of every name, length, time and version. It changes when the tree does. */
   readonly fingerprint: string;
@@ -40,11 +40,11 @@ export async function* childrenToCopy(
  * Goes through a tree that is to be copied to `target`, so that a refusal comes before any work.
  * @throws `INVALID_ARGUMENT` for a copy into itself; the problem of an entry that cannot be read.
  */
-export async function survey(
+export async function scanTree(
   source: Entry,
   target: Place,
   options: TreeOptions & { readonly signal: AbortSignal; readonly guard: TransferGuard },
-): Promise<Survey> {
+): Promise<TreeScan> {
   const { signal, guard } = options;
   const hash = createHash('sha256');
   let sizeBytes = 0;
@@ -54,7 +54,7 @@ export async function survey(
     signal.throwIfAborted();
     if (entry.problem) throw entry.problem;
     if (entry === source || entry.isLink) {
-      await checkApart(entry, target);
+      await checkNotIntoItself(entry, target);
       await guard.checkRead(entry);
       await guard.addSources([entry], target);
     }
@@ -69,7 +69,7 @@ export async function survey(
   return { sizeBytes, fingerprint: hash.digest('hex'), openFile };
 }
 
-async function checkApart(entry: Entry, target: Place): Promise<void> {
+async function checkNotIntoItself(entry: Entry, target: Place): Promise<void> {
   const depth = (await identitiesAround(target)).indexOf(await identityOf(entry));
   if (depth < 0) return;
   const isOnto = depth === 0 && (await entryAt(target)) !== undefined;

@@ -7,7 +7,7 @@ const NO_QUOTA = -1;
 const CRC32 = 1;
 
 /** The NameNode's operations that change nothing. */
-export const lookingOperations: Operations = {
+export const readOperations: Operations = {
   async 'GET GETFILESTATUS'({ hdfs, path }) {
     return { json: { FileStatus: toJson(await hdfs.status(path), path) } };
   },
@@ -95,7 +95,7 @@ async function* listing(hdfs: HdfsClient, path: string): AsyncGenerator<string, 
   let page = await hdfs.listPage(path);
   yield `{"FileStatuses":{"FileStatus":[${items(page.entries)}`;
   while (page.remaining > 0) {
-    page = await hdfs.listPage(path, page.entries.at(-1)!.path);
+    page = await hdfs.listPage(path, page.entries.at(-1)?.path);
     if (page.entries.length > 0) yield `,${items(page.entries)}`;
   }
   yield ']}}';
@@ -107,10 +107,11 @@ async function blocksOf(hdfs: HdfsClient, path: string, range: ByteRange): Promi
     hdfs.admin.dataNodes(),
   ]);
   const addresses = new Map(dataNodes.map(({ host, address }) => [host, address]));
+  const nameOf = (host: string): string => addresses.get(host) ?? host;
   return blocks.map(({ offset, sizeBytes: length, nodes }) => {
     const hosts = nodes.map(({ host }) => host);
-    const names = hosts.map((host) => addresses.get(host) ?? host);
-    const topologyPaths = nodes.map(({ rack }, index) => childPath(rack, names[index]!));
+    const names = hosts.map(nameOf);
+    const topologyPaths = nodes.map(({ host, rack }) => childPath(rack, nameOf(host)));
     return { offset, length, corrupt: false, hosts, names, topologyPaths };
   });
 }

@@ -1,24 +1,32 @@
 import { baseName, childPath, hasCode, HowdahError } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { statusIfExists, writeInPlaceOf } from './drafts.js';
-import { directoryAs, yesOrNo, type Operations } from './operation.js';
+import { directoryAs, booleanAnswer, type Operations } from './operation.js';
 import { badValue, type Query } from './query.js';
 
 /** The NameNode's operations that change the tree. */
-export const changingOperations: Operations = {
+export const writeOperations: Operations = {
   'PUT MKDIRS'({ hdfs, path, query }) {
     const options = { mode: query.mode(), makeParents: query.boolean('createparent', true) };
-    return yesOrNo(hdfs.mkdirs(path, options));
+    return booleanAnswer(hdfs.mkdirs(path, options));
   },
 
   'PUT RENAME'({ hdfs, path, query }) {
     const destination = query.otherPath('destination');
     const options = query.words('renameoptions', ['NONE', 'OVERWRITE', 'TO_TRASH']);
     if (options.length > 0) {
-      return yesOrNo(hdfs.rename(path, destination, { overwrite: options.includes('OVERWRITE') }));
+      return booleanAnswer(
+        hdfs.rename(path, destination, { overwrite: options.includes('OVERWRITE') }),
+      );
     }
     const moved = move(hdfs, path, destination);
-    return yesOrNo(moved, 'NOT_FOUND', 'ALREADY_EXISTS', 'NOT_A_DIRECTORY', 'INVALID_ARGUMENT');
+    return booleanAnswer(
+      moved,
+      'NOT_FOUND',
+      'ALREADY_EXISTS',
+      'NOT_A_DIRECTORY',
+      'INVALID_ARGUMENT',
+    );
   },
 
   async 'DELETE DELETE'({ hdfs, path, query }) {
@@ -38,7 +46,7 @@ export const changingOperations: Operations = {
 
   async 'PUT SETREPLICATION'({ hdfs, path, query }) {
     const replication = query.integer('replication') ?? (await hdfs.serverDefaults()).replication;
-    return yesOrNo(hdfs.setReplication(path, replication), 'NOT_FOUND', 'IS_A_DIRECTORY');
+    return booleanAnswer(hdfs.setReplication(path, replication), 'NOT_FOUND', 'IS_A_DIRECTORY');
   },
 
   'PUT SETTIMES'({ hdfs, path, query }) {
@@ -54,7 +62,7 @@ export const changingOperations: Operations = {
 
   'POST TRUNCATE'({ hdfs, path, query }) {
     const length = query.integer('newlength') ?? badValue('newlength', 'It is missing.');
-    return yesOrNo(truncate(hdfs, path, length).catch(directoryAs('NOT_FOUND')));
+    return booleanAnswer(truncate(hdfs, path, length).catch(directoryAs('NOT_FOUND')));
   },
 };
 
