@@ -101,7 +101,7 @@ export class DiskStorage implements Storage {
     return (this.closing ??= this.release());
   }
 
-  /** The lock goes after the last write, so that its next holder is truly alone. */
+  /** The lock is released after the last write, so that its next holder is the only writer. */
   private async release(): Promise<void> {
     await this.folder.close();
     await Promise.allSettled([...this.openFiles].map((file) => file.close()));

@@ -4,7 +4,7 @@ import type { Folder } from './folder.js';
 import type { NameChange } from './name-syncer.js';
 import { syncData, syncFile } from './system-calls.js';
 
-/** The disk is set to work after this many bytes, so that a sync finds little left to do. */
+/** A background sync starts after this many bytes, so that the next `sync` has little left to do. */
 const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
 
 /** A {@link StorageWriter} over a file that is open for appending. */
@@ -12,7 +12,7 @@ export class DiskWriter implements StorageWriter {
   /** True at first: the file's last writer may have died before it synced. */
   private isDirty = true;
   /** Noted even for an old file, whose last writer may have died before its name was synced. */
-  private readonly naming: NameChange;
+  private readonly nameChange: NameChange;
   private syncFailure?: unknown;
   private unsyncedBytes = 0;
   private writingBehind?: Promise<void>;
@@ -25,11 +25,16 @@ export class DiskWriter implements StorageWriter {
     private readonly file: FileHandle,
     private readonly release: () => Promise<void>,
   ) {
-    this.naming = folder.names.noteChange();
+    this.nameChange = folder.names.noteChange();
   }
 
   append(data: Uint8Array): Promise<void> {
     return this.run(async () => {
+      if (data?.[Symbol.toStringTag] !== 'Uint8Array') {
+        const problem =
+          'append() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
+        throw new HowdahError('INVALID_ARGUMENT', problem);
+      }
       this.isDirty = true;
       // One `write` may take only part of the data. This goes on until all is written.
       await this.file.appendFile(data);
@@ -46,7 +51,7 @@ export class DiskWriter implements StorageWriter {
     return (this.closing ??= this.run(() => this.flush().finally(this.release)));
   }
 
-  /** Syncs while appends go on. The kernel tells of a failure only once, so it is kept. */
+  /** Syncs while appends go on. The kernel reports a failure only once, so it is kept. */
   private async writeBehind(): Promise<void> {
     this.unsyncedBytes = 0;
     await this.run(() => syncData(this.file)).catch((error) => (this.syncFailure ??= error));
@@ -55,20 +60,20 @@ export class DiskWriter implements StorageWriter {
 
   private async flush(): Promise<void> {
     await this.writingBehind;
-    // After a failed sync the kernel may drop the bytes, and call the next sync a success.
+    // After a failed sync the kernel may drop the bytes, and report that the next sync succeeded.
     if (this.syncFailure) throw this.syncFailure;
     try {
-      if (this.isDirty) await Promise.all([syncFile(this.file), this.checkPlace()]);
+      if (this.isDirty) await Promise.all([syncFile(this.file), this.checkStillAtPath()]);
       this.isDirty = false;
       this.unsyncedBytes = 0;
-      await this.naming.sync();
+      await this.nameChange.sync();
     } catch (error) {
       throw (this.syncFailure = error);
     }
   }
 
   /** The system lets a file be written and synced after it has been deleted, or moved away. */
-  private async checkPlace(): Promise<void> {
+  private async checkStillAtPath(): Promise<void> {
     this.inode ??= (await this.file.stat({ bigint: true })).ino;
     if ((await stat(this.path, { bigint: true })).ino === this.inode) return;
     throw new HowdahError('IO_ERROR', `${this.path} was replaced while it was being written.`);

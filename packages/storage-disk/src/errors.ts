@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 const MEANINGS: Readonly<Record<string, readonly [ErrorCode, string]>> = {
   ENOENT: ['NOT_FOUND', 'does not exist'],
   EEXIST: ['ALREADY_EXISTS', 'already exists'],
-  EACCES: ['PERMISSION_DENIED', 'is closed to this user'],
+  EACCES: ['PERMISSION_DENIED', 'cannot be used by this user: check its permissions'],
   ENOSPC: ['STORAGE_FULL', 'cannot grow: the disk is full'],
   EDQUOT: ['STORAGE_FULL', 'cannot grow: the disk quota is used up'],
 };
@@ -14,10 +14,10 @@ export function isErrno(error: unknown, ...names: readonly string[]): boolean {
   const { code, errno } = error as NodeJS.ErrnoException;
   // Node has no name for some, such as EDQUOT, and gives only the number.
   const numbers: Readonly<Record<string, number>> = constants.errno;
-  return names.some((name) => name === code || -numbers[name]! === errno);
+  return names.some((name) => name === code || -Number(numbers[name]) === errno);
 }
 
-/** What the port calls a failure of the system at `path`. */
+/** A system error at `path`, as the error that the storage spec names. */
 export function storageError(cause: unknown, path: string): HowdahError {
   if (isHowdahError(cause)) return cause;
   const known = Object.entries(MEANINGS).find(([name]) => isErrno(cause, name));

@@ -9,13 +9,13 @@ import { setMode, syncFolder, syncFolderNow } from './system-calls.js';
 
 /** A storage's folder, and the work that is under way in it. */
 export class Folder {
-  /** Syncing a file saves the bytes, but the name is the folder's. */
+  /** Syncing a file saves its bytes. Its name is saved only by syncing the folder. */
   readonly names = new NameSyncer(() => syncFolder(this.path));
   private readonly running = new Set<Promise<unknown>>();
   private isClosed = false;
 
   private constructor(
-    /** Its absolute path. */
+    /** Always absolute. */
     readonly path: string,
     private readonly isTemporary: boolean,
   ) {}
@@ -47,7 +47,6 @@ export class Folder {
     }
   }
 
-  /** Where the file called `name` is. */
   pathOf(name: string): string {
     checkStorageName(name);
     return join(this.path, name);
@@ -67,7 +66,7 @@ export class Folder {
     }
   }
 
-  /** Refuses new work, and waits for the old. */
+  /** Refuses new work, and waits for the work under way. */
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.allSettled(this.running);

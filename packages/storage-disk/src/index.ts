@@ -1,5 +1,5 @@
 /**
- * A storage in a folder on disk: one file for each name, synced for real.
+ * A storage in a folder on disk: one file for each name, made durable with `fsync`.
  *
  * @example
  * ```ts
@@ -19,12 +19,22 @@ import { HowdahError, type Storage, type StorageOptions } from '@howdah/contract
 import { DiskStorage } from './disk-storage.js';
 import { Folder } from './folder.js';
 
+// For programs that keep files of their own beside a storage, as a cluster's folder does.
 export { lockFolder, lockHolder } from './lock.js';
 export { hasOwners, renameFile, setMode, syncFile, syncFolder, withFile } from './system-calls.js';
 
 /**
- * Opens the folder at `location`, making it if need be, and closes it to other users. Without a
- * location it makes a temporary folder, which `close` removes.
+ * Opens the folder at `location`, creating it if necessary, and lets only its owner enter it. Without
+ * a location it makes a temporary folder, which `close` removes.
+ *
+ * @example
+ * ```ts
+ * const storages = [disk({ location: 'name1' }), disk({ location: 'name2' })];
+ * const nameNode = await startNameNode(environment, { storages });
+ * ```
+ *
+ * @see [The storage spec](manual:spec/storage), from [STORE-1](manual:spec/storage#store-1) on
+ * @see [Stored formats](manual:storage-formats)
  */
 export function disk({ location }: StorageOptions = {}): Storage {
   if (location === '') {
@@ -33,5 +43,5 @@ export function disk({ location }: StorageOptions = {}): Storage {
   return new DiskStorage(location === undefined ? Folder.temporary() : Folder.at(location));
 }
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The same as {@link disk}. An adapter that is loaded by name is its module's default export. */
 export default disk;

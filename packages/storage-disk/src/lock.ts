@@ -2,17 +2,17 @@
  * Node has no `flock`, and a pid in a file proves little, since pids are reused. But the kernel
  * closes a dead process's sockets. So the holder listens on a socket in the folder `.lock`:
  *
- *   1. A starter makes a folder of its own, `.lock-<id>`, and listens on the socket `<id>` in it.
+ *   1. A process makes a folder of its own, `.lock-<id>`, and listens on the socket `<id>` in it.
  *   2. It renames that folder to `.lock`. This succeeds only where `.lock` is absent or empty, so
- *      of any number of starters, one wins.
- *   3. A loser dials the socket in `.lock`. An answer means that the holder lives. With none, it
- *      removes the socket and goes back to 2. No id is used twice, so a starter that is slow to
+ *      of any number of processes, one succeeds.
+ *   3. Any other connects to the socket in `.lock`. If that works, the holder is alive. If not, it
+ *      removes the socket and goes back to 2. No id is used twice, so a process that is slow to
  *      remove a dead socket cannot remove a live one.
  *
  * Some file systems hold no sockets, such as WSL2's /mnt/c. The socket is then in /tmp, and an empty
  * file `<id>.outside` takes its place in the folder. The steps are the same.
  *
- * A socket answers on its own machine only, so this does not guard a folder that machines share.
+ * A socket isListening on its own machine only, so this does not guard a folder that machines share.
  */
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -53,14 +53,14 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
   };
 }
 
-/** The pid of the live process that has locked `folder`, if any. Asking disturbs no starter. */
+/** The pid of the live process that has locked `folder`, if any. Asking does not take the lock. */
 export async function lockHolder(folder: string): Promise<number | undefined> {
   const [name] = await readdir(join(folder, '.lock')).catch((error: unknown) =>
     isErrno(error, 'ENOENT') ? [] : Promise.reject(error),
   );
   if (name === undefined) return undefined;
   const isAlive = await withShortPath(folder, newId(), async (path) =>
-    answers(await socketOf(join(path, '.lock'), name)),
+    isListening(await socketOf(join(path, '.lock'), name)),
   );
   return isAlive ? parseInt(name) : undefined;
 }
@@ -100,7 +100,7 @@ async function tryRename(claim: string, lock: string): Promise<boolean> {
 async function removeDeadHolder(lock: string, folder: string): Promise<void> {
   for (const name of await readdir(lock)) {
     const socket = await socketOf(lock, name);
-    if (await answers(socket)) {
+    if (await isListening(socket)) {
       const problem = `Another daemon is using ${folder}. Stop it, or choose another folder.`;
       throw new HowdahError('STORAGE_LOCKED', problem);
     }
@@ -108,15 +108,15 @@ async function removeDeadHolder(lock: string, folder: string): Promise<void> {
   }
 }
 
-async function answers(socketPath: string): Promise<boolean> {
+async function isListening(socketPath: string): Promise<boolean> {
   const socket = createConnection(socketPath);
   try {
     await once(socket, 'connect');
     return true;
   } catch (error) {
-    // Trouble on our own side says nothing of the holder.
+    // A failure in this process says nothing about the holder.
     if (isErrno(error, 'EMFILE', 'ENFILE', 'EACCES')) throw error;
-    // Any other failure, such as a full backlog, is no proof of death.
+    // Any other failure, such as a full backlog, does not prove that the holder is dead.
     return !isErrno(error, 'ECONNREFUSED', 'ENOENT', 'ENOTSOCK');
   } finally {
     socket.destroy();

@@ -38,7 +38,7 @@ export function syncData(file: FileHandle): Promise<void> {
 
 /** Makes the names in a folder durable. Syncing a file saves only its bytes. */
 export function syncFolder(path: string): Promise<void> {
-  return withFile(path, 'r', (folder) => syncFile(folder).catch(unlessUnsupported));
+  return withFile(path, 'r', (folder) => syncFile(folder).catch(ignoreIfUnsupported));
 }
 
 /** {@link syncFolder}, for a caller that cannot wait. */
@@ -47,14 +47,14 @@ export function syncFolderNow(path: string): void {
   try {
     fsyncSync(descriptor);
   } catch (error) {
-    unlessUnsupported(error);
+    ignoreIfUnsupported(error);
   } finally {
     closeSync(descriptor);
   }
 }
 
 /** Some file systems have no such call for a folder, and keep its names in their own way. */
-function unlessUnsupported(error: unknown): void {
+function ignoreIfUnsupported(error: unknown): void {
   if (!isErrno(error, 'EINVAL', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS')) throw error;
 }
 

@@ -102,11 +102,11 @@ test.each([
   ['deleted', (path) => rmSync(path)],
   ['moved', (path) => renameSync(path, `${path}2`)],
   ['replaced by a copy', (path) => (cpSync(path, `${path}2`), renameSync(`${path}2`, path))],
-])('bytes in a file that has been %s are not called durable', async (_, harm) => {
+])('bytes in a file that has been %s are not called durable', async (_, change) => {
   const storage = openDisk();
   const writer = await storage.create('a');
   await writer.sync();
-  harm(join(storage.location, 'a'));
+  change(join(storage.location, 'a'));
   await writer.append(Uint8Array.of(1));
   await expect(writer.sync()).rejects.toThrow(join(storage.location, 'a'));
 });
@@ -136,3 +136,18 @@ test('close waits for the calls under way, and closes the files that they open',
   expect(appendFile.mock.contexts[0].fd).toBe(-1);
   await appending;
 });
+
+test.each([['café'], [42], [[1, 2]], [new ArrayBuffer(2)], [Uint16Array.of(300)], [undefined]])(
+  'appending %o is refused, and the writer still works',
+  async (value) => {
+    const storage = openDisk();
+    const writer = await storage.create('a');
+    await expect(writer.append(value)).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining('new TextEncoder().encode'),
+    });
+    await writer.append(Buffer.of(7));
+    await writer.close();
+    expect(await storage.read('a', 0, 10)).toEqual(Uint8Array.of(7));
+  },
+);

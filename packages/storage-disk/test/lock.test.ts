@@ -53,7 +53,7 @@ describe.each([
 test.each([
   ['', undefined],
   [' with no sockets', onWindowsDrive],
-])('of starters that race for a new or a dead lock%s, exactly one wins', async (_, setUpFor) => {
+])('of processes that race for a new or a dead lock%s, exactly one wins', async (_, setUpFor) => {
   const location = newFolder();
   const setUp = setUpFor?.(location);
   let starters = await Promise.all([1, 2, 3, 4, 5].map(() => starter(location, setUp)));

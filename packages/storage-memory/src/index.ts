@@ -22,7 +22,7 @@ import { MemoryStorage } from './memory-storage.js';
 
 /** What {@link memory} takes. A `location` is ignored, since memory cannot be opened again. */
 export interface MemoryOptions extends StorageOptions {
-  /** How much it holds before `STORAGE_FULL`. By default 1 TiB, which is to say no limit. */
+  /** How much it holds before `STORAGE_FULL`. By default 1 TiB, which in practice is no limit. */
   readonly capacityBytes?: number;
 }
 
@@ -32,7 +32,17 @@ export interface CrashableStorage extends Storage {
   crash(): Promise<CrashableStorage>;
 }
 
-/** A new, empty storage. */
+/**
+ * A new, empty storage in memory, for tests and examples. Closing it discards its files.
+ *
+ * @example
+ * ```ts
+ * const nameNode = await startNameNode(environment, { storages: [memory()] });
+ * ```
+ *
+ * @see [The storage spec](manual:spec/storage), from [STORE-1](manual:spec/storage#store-1) on
+ * @see [Stored formats](manual:storage-formats)
+ */
 export function memory({ capacityBytes = 2 ** 40 }: MemoryOptions = {}): CrashableStorage {
   if (!Number.isSafeInteger(capacityBytes) || capacityBytes < 0) {
     const problem = `capacityBytes must be a whole number, 0 or more, not ${capacityBytes}.`;
@@ -41,5 +51,5 @@ export function memory({ capacityBytes = 2 ** 40 }: MemoryOptions = {}): Crashab
   return new MemoryStorage(capacityBytes, new Map());
 }
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The same as {@link memory}. An adapter that is loaded by name is its module's default export. */
 export default memory;

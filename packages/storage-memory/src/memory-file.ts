@@ -1,6 +1,5 @@
 /** The bytes of one file, and how many of them would survive a crash. */
 export class MemoryFile {
-  /** Its length. */
   sizeBytes = 0;
   /** Its length at the last sync. Until the first, a crash loses even its name. */
   syncedBytes?: number;
@@ -24,12 +23,12 @@ export class MemoryFile {
     return this.buffer.slice(offset, Math.min(offset + length, this.sizeBytes));
   }
 
-  /** Makes its present length the one that survives. */
+  /** Makes all its bytes survive a crash. */
   sync(): void {
     this.syncedBytes = this.sizeBytes;
   }
 
-  /** Cuts it down, for good. */
+  /** Shortens it. A crash does not undo that. */
   truncate(sizeBytes: number): void {
     this.sizeBytes = sizeBytes;
     this.sync();

@@ -112,6 +112,11 @@ export class MemoryStorage implements Storage {
     return {
       append: async (data) => {
         checkWritable();
+        if (data?.[Symbol.toStringTag] !== 'Uint8Array') {
+          const problem =
+            'append() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
+          throw new HowdahError('INVALID_ARGUMENT', problem);
+        }
         if (this.usedBytes + data.length > this.capacityBytes) {
           const problem = `No room for ${name}: the storage holds ${this.capacityBytes} bytes.`;
           throw new HowdahError('STORAGE_FULL', problem);

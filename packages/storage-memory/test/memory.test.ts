@@ -42,3 +42,18 @@ test('the default capacities of a thousand nodes add up exactly', async () => {
 test.each([-1, 1.5, NaN, Infinity])('a capacity of %d is refused', (capacityBytes) => {
   expect(() => memory({ capacityBytes })).toThrow(/capacityBytes must be a whole number/);
 });
+
+test.each([['café'], [42], [[1, 2]], [new ArrayBuffer(2)], [Uint16Array.of(300)], [undefined]])(
+  'appending %o is refused, and the writer still works',
+  async (value) => {
+    const storage = memory();
+    const writer = await storage.create('a');
+    await expect(writer.append(value)).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining('new TextEncoder().encode'),
+    });
+    await writer.append(Buffer.of(7));
+    await writer.close();
+    expect(await storage.read('a', 0, 10)).toEqual(Uint8Array.of(7));
+  },
+);

@@ -29,6 +29,10 @@ class Pipe {
   private waiters: (() => void)[] = [];
 
   async write(frame: Uint8Array): Promise<void> {
+    if (frame?.[Symbol.toStringTag] !== 'Uint8Array') {
+      const problem = 'send() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
     if (frame.length > MAX_FRAME_BYTES) {
       const problem = `A frame holds at most ${MAX_FRAME_BYTES} bytes, not ${frame.length}.`;
       throw new HowdahError('FRAME_TOO_LARGE', problem);

@@ -17,15 +17,26 @@
 import { HowdahError, type Address, type Connection, type Transport } from '@howdah/contracts';
 import { connectionPair } from './connection.js';
 
-/** A new network, which only the holders of this object can reach. */
+/**
+ * A new network, which only code that has this object can reach. Frames are passed on, not copied.
+ *
+ * @example
+ * ```ts
+ * // Daemons and clients that are to talk to each other share one transport.
+ * const environment = systemEnvironment({ transport: inproc() });
+ * ```
+ *
+ * @see [The transport spec](manual:spec/transport), from [NET-1](manual:spec/transport#net-1) on
+ * @see [Adapters](manual:adapters)
+ */
 export function inproc(): Transport {
   /** For each address in use, how to get a connection to its listener. */
-  const diallers = new Map<Address, () => Connection>();
+  const listeners = new Map<Address, () => Connection>();
   let lastPort = 0;
 
   function freeAddress(): Address {
     do lastPort++;
-    while (diallers.has(`inproc:${lastPort}`));
+    while (listeners.has(`inproc:${lastPort}`));
     return `inproc:${lastPort}`;
   }
 
@@ -33,34 +44,34 @@ export function inproc(): Transport {
     reach: 'process',
 
     async listen(accept, address = freeAddress()) {
-      if (diallers.has(address)) {
+      if (listeners.has(address)) {
         throw new HowdahError('ADDRESS_IN_USE', `Something already listens at ${address}.`);
       }
       const accepted = new Set<Connection>();
-      const dial = (): Connection => {
-        const [near, far] = connectionPair(() => accepted.delete(far));
-        accepted.add(far);
-        accept(far);
-        return near;
+      const connectTo = (): Connection => {
+        const [clientEnd, serverEnd] = connectionPair(() => accepted.delete(serverEnd));
+        accepted.add(serverEnd);
+        accept(serverEnd);
+        return clientEnd;
       };
-      diallers.set(address, dial);
+      listeners.set(address, connectTo);
       return {
         address,
         async close() {
           // By a second close, the address may belong to a new listener.
-          if (diallers.get(address) === dial) diallers.delete(address);
+          if (listeners.get(address) === connectTo) listeners.delete(address);
           for (const connection of accepted) connection.close();
         },
       };
     },
 
     async connect(address) {
-      const dial = diallers.get(address);
-      if (!dial) throw new HowdahError('CONNECTION_REFUSED', `Nobody listens at ${address}.`);
-      return dial();
+      const connectTo = listeners.get(address);
+      if (!connectTo) throw new HowdahError('CONNECTION_REFUSED', `Nobody listens at ${address}.`);
+      return connectTo();
     },
   };
 }
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The same as {@link inproc}. An adapter that is loaded by name is its module's default export. */
 export default inproc;

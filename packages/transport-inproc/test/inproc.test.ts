@@ -34,3 +34,20 @@ test('empty frames fill the window too, and a close fails the senders that wait'
   expect(results[0]).toMatchObject({ status: 'fulfilled' });
   expect(results.at(-1)).toMatchObject({ reason: { code: 'CONNECTION_LOST' } });
 });
+
+test.each([['café'], [42], [[1, 2]], [new ArrayBuffer(2)], [Uint16Array.of(300)], [undefined]])(
+  'sending %o is refused, and the connection still works',
+  async (value) => {
+    const transport = inproc();
+    let accept;
+    const accepted = new Promise((resolve) => (accept = resolve));
+    const near = await transport.connect((await transport.listen(accept)).address);
+    await expect(near.send(value)).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining('new TextEncoder().encode'),
+    });
+    await near.send(Uint8Array.of(7));
+    expect(await (await accepted).receive()).toEqual(Uint8Array.of(7));
+    near.close();
+  },
+);

@@ -13,7 +13,7 @@ export function parseAddress(address: Address): { host: string; port: number } {
   throw new HowdahError('INVALID_ARGUMENT', problem);
 }
 
-/** The reverse of `parseAddress`. */
+/** Joins a host and a port, as `127.0.0.1:8020` or `[::1]:8020`. */
 export function formatAddress(host: string, port: number): Address {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }

@@ -31,11 +31,15 @@ export class TcpConnection implements Connection {
       for (const sender of this.waitingSenders.splice(0)) sender.resolve();
     });
     // A connection is never half open: a peer that sends no more reads no more.
-    socket.on('end', () => this.abandon());
-    socket.on('error', (error) => this.abandon(error));
+    socket.on('end', () => this.destroy());
+    socket.on('error', (error) => this.destroy(error));
   }
 
   async send(frame: Uint8Array): Promise<void> {
+    if (frame?.[Symbol.toStringTag] !== 'Uint8Array') {
+      const problem = 'send() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
+      throw new HowdahError('INVALID_ARGUMENT', problem);
+    }
     if (frame.length > MAX_FRAME_BYTES) {
       const problem = `A frame holds at most ${MAX_FRAME_BYTES} bytes, not ${frame.length}.`;
       throw new HowdahError('FRAME_TOO_LARGE', problem);
@@ -57,7 +61,7 @@ export class TcpConnection implements Connection {
     while (this.decoder) {
       const frame = this.decoder.next(Math.min(maxBytes, MAX_FRAME_BYTES));
       if (typeof frame !== 'string') return frame;
-      if (frame === 'too large') this.abandon();
+      if (frame === 'too large') this.destroy();
       if (this.isEnded) break;
       this.socket.resume();
       await new Promise<void>((resolve) => (this.wakeReader = resolve));
@@ -70,7 +74,7 @@ export class TcpConnection implements Connection {
     this.decoder = undefined;
     if (this.isEnded) return;
     this.end();
-    // Go on reading, into nothing, until the peer closes too. A socket that is destroyed with input
+    // Keep reading, and discard the input, until the peer closes too. A socket that is destroyed with input
     // unread is reset, and a reset throws away the frames that are still on their way out.
     const { socket } = this;
     socket.end().resume().unref();
@@ -78,8 +82,8 @@ export class TcpConnection implements Connection {
     socket.on('close', () => clearTimeout(linger));
   }
 
-  /** Lets go of the socket at once. The frames that have arrived can still be read. */
-  private abandon(failure?: Error): void {
+  /** Closes the socket at once. The frames that have arrived can still be read. */
+  private destroy(failure?: Error): void {
     this.failure ??= failure;
     this.socket.destroy();
     this.end();

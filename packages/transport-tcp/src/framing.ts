@@ -27,7 +27,7 @@ export class FrameDecoder {
     return this.chunks.length;
   }
 
-  /** Takes in the next chunk, and keeps it. */
+  /** Adds the next chunk. It is not copied. */
   push(chunk: Uint8Array): void {
     this.chunks.push(plainView(chunk));
   }
@@ -49,13 +49,14 @@ export class FrameDecoder {
   /** The next `length` bytes, once all have come: a view if one chunk holds them, else one copy. */
   private take(length: number): Uint8Array | undefined {
     if (length === 0) return new Uint8Array(0);
-    if (this.chunks.length === 0) return undefined;
-    if (!this.partial && this.chunks[0]!.length >= length) return this.cut(length);
+    const first = this.chunks[0];
+    if (!first) return undefined;
+    if (!this.partial && first.length >= length) return this.cut(length);
 
     const partial = (this.partial ??= { bytes: plainView(Buffer.allocUnsafe(length)), filled: 0 });
     while (partial.filled < length) {
-      if (this.chunks.length === 0) return undefined;
       const piece = this.cut(length - partial.filled);
+      if (!piece) return undefined;
       partial.bytes.set(piece, partial.filled);
       partial.filled += piece.length;
     }
@@ -63,10 +64,10 @@ export class FrameDecoder {
     return partial.bytes;
   }
 
-  /** Removes at most `length` bytes from the first chunk. */
-  private cut(length: number): Uint8Array {
-    const chunk = this.chunks[0]!;
-    if (chunk.length <= length) return this.chunks.shift()!;
+  /** Removes at most `length` bytes from the first chunk, if there is one. */
+  private cut(length: number): Uint8Array | undefined {
+    const chunk = this.chunks[0];
+    if (!chunk || chunk.length <= length) return this.chunks.shift();
     this.chunks[0] = chunk.subarray(length);
     return chunk.subarray(0, length);
   }

@@ -28,7 +28,7 @@ export interface TcpOptions {
   /** The interface to listen on: `127.0.0.1` by default, `0.0.0.0` or `::` for all. */
   readonly bindHost?: string;
   /**
-   * The host in a listener's address, for others to dial. It does not change what is bound. By
+   * The host in a listener's address, for others to connect to. It does not change what is bound. By
    * default it is the bound host, or this machine's name when that is every interface.
    */
   readonly advertisedHost?: string;
@@ -39,7 +39,22 @@ export interface TcpOptions {
 /** Frames are batched already, so Nagle's delay is off. Keep-alive finds a peer that vanished. */
 const SOCKET_OPTIONS = { noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 };
 
-/** A transport whose addresses any process can dial. `listen` takes port 0 as any free port. */
+/**
+ * A transport that other processes can connect to. `listen` takes port 0 as any free port.
+ *
+ * ```text
+ *   a frame on the wire:  | length, 4 bytes, big-endian | that many bytes |
+ * ```
+ *
+ * @example
+ * ```ts
+ * const environment = systemEnvironment({ transport: tcp() });
+ * const nameNode = await startNameNode(environment, { storages, address: '127.0.0.1:8020' });
+ * ```
+ *
+ * @see [The transport spec](manual:spec/transport), from [NET-1](manual:spec/transport#net-1) on
+ * @see [Adapters](manual:adapters)
+ */
 export function tcp(options: TcpOptions = {}): Transport {
   const { bindHost = '127.0.0.1', advertisedHost, lingerMs = 5000 } = options;
   if (bindHost === '') {
@@ -82,7 +97,7 @@ export function tcp(options: TcpOptions = {}): Transport {
       const socket = createConnection({ ...parseAddress(address), ...SOCKET_OPTIONS });
       try {
         await once(socket, 'connect');
-        // Dialling a free local port, TCP may pick that very port to dial from.
+        // When nobody listens at a local port, TCP may choose it as the source, and connect it to itself.
         if (
           socket.localPort === socket.remotePort &&
           socket.localAddress === socket.remoteAddress
@@ -108,5 +123,5 @@ function listenError(address: string, cause: unknown): HowdahError {
   return new HowdahError('IO_ERROR', `Cannot listen at ${address}: ${messageOf(cause)}`, { cause });
 }
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The same as {@link tcp}. An adapter that is loaded by name is its module's default export. */
 export default tcp;

@@ -17,7 +17,7 @@ async function listen(transport = tcp(), address = undefined) {
 }
 
 /** A bare socket, and the connection that it makes. */
-async function stranger() {
+async function rawPeer() {
   const { accepted, port } = await listen();
   const socket = createConnection(port, '127.0.0.1').on('error', () => undefined);
   onTestFinished(() => void socket.destroy());
@@ -26,7 +26,7 @@ async function stranger() {
 }
 
 /** The address of a peer that neither reads nor hangs up. */
-async function deafPeer() {
+async function peerThatNeverReads() {
   const sockets = [];
   const server = createServer({ pauseOnConnect: true }, (socket) => sockets.push(socket));
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -42,7 +42,7 @@ describe('addresses', () => {
     },
   );
 
-  test('the advertised host is told and taken back, but never bound', async () => {
+  test('the advertised host is in the address, and can be listened at again, but is never bound', async () => {
     const transport = tcp({ bindHost: '127.0.0.1', advertisedHost: 'node1.invalid' });
     const { listener, port } = await listen(transport);
     expect(listener.address).toBe(`node1.invalid:${port}`);
@@ -86,30 +86,30 @@ describe('sending', () => {
   });
 });
 
-describe('strangers', () => {
+describe('a peer that breaks the framing', () => {
   test('garbage ends the connection', async () => {
-    const { socket, far } = await stranger();
+    const { socket, far } = await rawPeer();
     socket.write('GET / HTTP/1.1\r\n\r\n');
     expect(await far.receive()).toBeUndefined();
     await once(socket.resume(), 'close');
   });
 
   test('a length past maxBytes ends the connection, without a wait for the bytes', async () => {
-    const { socket, far } = await stranger();
+    const { socket, far } = await rawPeer();
     socket.write(Uint8Array.of(0, 0, 4, 1));
     expect(await far.receive(1024)).toBeUndefined();
     await expect(far.send(Uint8Array.of(1))).rejects.toMatchObject({ code: 'CONNECTION_LOST' });
   });
 
   test('half a frame is never delivered', async () => {
-    const { socket, far } = await stranger();
+    const { socket, far } = await rawPeer();
     socket.end(Uint8Array.of(0, 0, 0, 1, 7, 0, 0, 0, 2, 8));
     expect(await far.receive()).toEqual(Uint8Array.of(7));
     expect(await far.receive()).toBeUndefined();
   });
 
   test('a reset ends the connection, and fails a sender that waits', async () => {
-    const { socket, far } = await stranger();
+    const { socket, far } = await rawPeer();
     const sends = [1, 2, 3, 4].map(() => far.send(new Uint8Array(16 * 2 ** 20)));
     const results = Promise.allSettled(sends);
     socket.resetAndDestroy();
@@ -145,10 +145,25 @@ describe('another process', () => {
 
   test('exits after closing on a peer that never reads', async () => {
     const { exited } = startScript(`${prelude}
-      const near = await tcp({ lingerMs: 1 }).connect('${await deafPeer()}');
+      const near = await tcp({ lingerMs: 1 }).connect('${await peerThatNeverReads()}');
       const frame = new Uint8Array(16 * 2 ** 20);
       for (let i = 0; i < 4; i++) near.send(frame).catch(() => undefined);
       near.close();`);
     expect(await exited).toBe(0);
   });
 });
+
+test.each([['café'], [42], [[1, 2]], [new ArrayBuffer(2)], [Uint16Array.of(300)], [undefined]])(
+  'sending %o is refused, and the connection still works',
+  async (value) => {
+    const { listener, accepted } = await listen();
+    const near = await tcp().connect(listener.address);
+    await expect(near.send(value)).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining('new TextEncoder().encode'),
+    });
+    await near.send(Uint8Array.of(7));
+    expect(await (await accepted).receive()).toEqual(Uint8Array.of(7));
+    near.close();
+  },
+);
