@@ -1,7 +1,7 @@
 import type { FileSystem } from '@howdah/contracts';
 import { ByteWriter } from './byte-writer.js';
 import { compressionNamed, compressionOf } from './compression/lookup.js';
-import { unpackText } from './file-content.js';
+import { decompressText } from './file-content.js';
 import { HEAD_BYTES, kindOf } from './file-kinds.js';
 import { peek } from './peek.js';
 import { damagedAt } from './sequence-file/byte-source.js';
@@ -15,7 +15,7 @@ const LF = 0x0a;
 
 /**
  * A file's content as `hadoop fs -text` prints it. A SequenceFile gives lines of key, tab and value,
- * with unknown classes in hex. A compressed file, known by its first bytes or its name, is unpacked.
+ * with unknown classes in hex. A compressed file, known by its first bytes or its name, is decompressed.
  * Text with UTF-16's byte order mark becomes UTF-8, and other text is passed on as it is.
  * @throws `CORRUPT_DATA`, also for a well-known format that is not text; `UNSUPPORTED`; or what `fileSystem.read` does.
  */
@@ -31,7 +31,7 @@ export async function* readAsText(
   }
   const [certain, other] = kindOf(path, stored.head)?.codecs ?? [];
   const codec = certain && !other ? compressionNamed(certain) : compressionOf(path);
-  const content = await unpackText(path, stored, codec);
+  const content = await decompressText(path, stored, codec);
   const encoding = markedEncodingOfBytes(content.head) ?? 'utf-8';
   yield* encoding === 'utf-8' ? content : toUtf8(content, encoding, { keepsMark: false });
 }

@@ -8,7 +8,7 @@ export class ByteQueue {
   private at = 0;
   private rest: Uint8Array[] = [];
 
-  /** Adds a chunk, which nobody may change afterwards. */
+  /** Adds a chunk, which the caller must not modify afterwards. */
   push(chunk: Uint8Array): void {
     this.rest.push(chunk);
     this.length += chunk.length;

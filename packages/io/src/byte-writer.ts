@@ -1,14 +1,27 @@
 import { HowdahError } from '@howdah/contracts';
-import { copyBytes } from './bytes.js';
+import { viewOf } from './bytes.js';
+import { copyBytes } from './fast/short-copies.js';
 import { LARGE_BYTES, makeRoomFor } from './large-buffers.js';
-import { MAX_SHORT_LENGTH, tryAscii } from './short-ascii.js';
-import { copyWords, viewOf } from './words.js';
+import { MAX_SHORT_LENGTH, tryWriteAscii } from './fast/short-ascii.js';
+import { copyWords } from './fast/words.js';
 
 const encoder = new TextEncoder();
 
-/** A buffer that grows as it is written. Set `length` to 0 to use it again. */
+/**
+ * A buffer that grows as it is written: Hadoop's `DataOutputBuffer`. Set `length` to 0 to use it again.
+ *
+ * @example
+ * ```ts
+ * const out = new ByteWriter();
+ * out.writeInt32(1);
+ * out.writeUtf8('a');
+ * out.written(); // Uint8Array [0, 0, 0, 1, 97]
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
+ */
 export class ByteWriter {
-  /** The buffer, good up to `length`. It is replaced when it grows. */
+  /** The buffer, valid up to `length`. It is replaced when it grows. */
   bytes: Uint8Array;
   /** The same memory as `bytes`. */
   view: DataView;
@@ -26,7 +39,7 @@ export class ByteWriter {
     return Object.assign(new ByteWriter(0), { bytes, view: viewOf(bytes), length: bytes.length });
   }
 
-  /** A view of what has been written, good until the next write. */
+  /** A view of what has been written, valid until the next write. */
   written(): Uint8Array {
     return this.bytes.subarray(0, this.length);
   }
@@ -41,7 +54,7 @@ export class ByteWriter {
     return written;
   }
 
-  /** Makes room for `count` more bytes. */
+  /** Makes sure that there is space for `count` more bytes. */
   reserve(count: number): void {
     if (this.length + count > this.bytes.length) this.grow(count);
   }
@@ -87,7 +100,7 @@ export class ByteWriter {
   writeUtf8(text: string): void {
     if (text.length > MAX_SHORT_LENGTH) return this.encode(text);
     this.reserve(text.length);
-    if (tryAscii(text, this.view, this.length)) this.length += text.length;
+    if (tryWriteAscii(text, this.view, this.length)) this.length += text.length;
     else this.encode(text);
   }
 

@@ -57,38 +57,24 @@ export function hashBytes(bytes: Uint8Array, start: number, end: number): number
   return hash;
 }
 
-/** Copies a range. Most keys and values are too short to be worth a view and a native call. */
-export function copyBytes(
-  from: Uint8Array,
-  start: number,
-  end: number,
-  to: Uint8Array,
-  at: number,
-): void {
-  if (end - start > 48)
-    to.set(new Uint8Array(from.buffer, from.byteOffset + start, end - start), at);
-  else for (let i = start, j = at; i < end; i++, j++) to[j] = from[i]!;
-}
-
-const SLAB_BYTES = 8192;
-let slab = new ArrayBuffer(SLAB_BYTES);
-let slabUsedBytes = 0;
-
-/** A copy of a range. Small copies share a slab, since a buffer each would cost far more. */
-export function cloneBytes(from: Uint8Array, start: number, end: number): Uint8Array {
-  const length = end - start;
-  if (length > SLAB_BYTES / 8) return new Uint8Array(from.subarray(start, end));
-  if (slabUsedBytes + length > slab.byteLength) {
-    slab = new ArrayBuffer(SLAB_BYTES);
-    slabUsedBytes = 0;
-  }
-  const copy = new Uint8Array(slab, slabUsedBytes, length);
-  slabUsedBytes += length;
-  copyBytes(from, start, end, copy, 0);
-  return copy;
-}
-
 /** The big-endian 32-bit integer at `at`. */
 export function readInt32(bytes: Uint8Array, at: number): number {
   return (bytes[at]! << 24) | (bytes[at + 1]! << 16) | (bytes[at + 2]! << 8) | bytes[at + 3]!;
+}
+
+/** A `DataView` of the same memory as `bytes`. */
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** The range `bytes[start..end)`, without a copy. Its owner reuses it for the next record, so do not keep it. */
+export class ByteSlice {
+  start = 0;
+  end = 0;
+
+  constructor(
+    public bytes: Uint8Array = new Uint8Array(0),
+    /** The same memory as `bytes`. */
+    public view: DataView = viewOf(bytes),
+  ) {}
 }

@@ -1,12 +1,12 @@
 import { crc32 } from '#crc32';
-import { combineChecksums } from './crc32-combine.js';
+import { combineChecksums } from './fast/crc32-combine.js';
 
-/** The CRC-32 of `bytes`, carrying on from `previous` when they follow earlier bytes. */
+/** The CRC-32 of `bytes`, continuing from `previous` when they follow earlier bytes. */
 export function checksum(bytes: Uint8Array, previous = 0): number {
   return crc32(bytes, previous);
 }
 
-/** The length of one stored checksum. */
+/** The size of one stored CRC-32. */
 export const CHECKSUM_BYTES = 4;
 
 /** A big-endian CRC-32 for each chunk of `data`, as HDFS stores them. The last may be short. */
@@ -18,7 +18,7 @@ export function chunkChecksums(data: Uint8Array, chunkBytes: number): Uint8Array
   return new Uint8Array(sums.buffer);
 }
 
-/** Where the first chunk of `data` that `sums` does not vouch for begins, if there is one. */
+/** Where the first chunk of `data` that does not match `sums` begins, if there is one. */
 export function findCorruptChunk(
   data: Uint8Array,
   sums: Uint8Array,

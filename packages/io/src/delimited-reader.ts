@@ -18,7 +18,7 @@ type RecordRange = Omit<LineRange, 'isAligned' | 'limitBytes'>;
  * A delimiter may overlap itself: of three LFs, only the first two are the delimiter "LF LF". So a
  * reader that starts in the middle can trust only a match that no earlier match overlaps. Each reader
  * but the first starts after the first such match at or past its `start`, and each stops after the
- * first at or past its `end`. Between them they read each record once, wherever the cuts fall.
+ * first at or past its `end`. Together they read each record once, wherever the splits start.
  *
  * @param bytesFrom - The file from an offset on. It is read only as far as needed.
  * @throws `BAD_RECORD` for a record past {@link MAX_LINE_BYTES} that is not to be skipped.
@@ -45,8 +45,8 @@ class RecordSplitter {
   private readonly maxLength: number;
   /** The offset of the record being read. */
   private recordOffset = 0;
-  /** Whether that record belongs to a split before. */
-  private isForeign: boolean;
+  /** Whether that record is for the reader of a previous split. */
+  private isInPreviousSplit: boolean;
   /** Its bytes from earlier chunks, unless it is to be left out. */
   private readonly held = new HeldLine();
   /** Where the latest match ends, whether or not it ended a record. */
@@ -60,10 +60,10 @@ class RecordSplitter {
   ) {
     this.search = new Search(delimiter);
     this.maxLength = range.maxLength ?? Infinity;
-    this.isForeign = range.start > 0;
+    this.isInPreviousSplit = range.start > 0;
   }
 
-  /** The records that end in `chunk`: one that began earlier, and then those that lie in it whole. */
+  /** The records that end in `chunk`: one that began earlier, and then those that are entirely in it. */
   *push(chunk: Uint8Array): Generator<LineBatch, void> {
     const { range, position } = this;
     const batch = new LineBatch(chunk);
@@ -71,11 +71,11 @@ class RecordSplitter {
       const matchStart = position + at - this.delimiter.length;
       const isCertain = matchStart >= this.lastMatchEnd;
       this.lastMatchEnd = position + at;
-      const endsRecord = this.isForeign
+      const endsRecord = this.isInPreviousSplit
         ? isCertain && matchStart >= range.start
         : matchStart >= this.recordOffset;
       if (!endsRecord) continue;
-      if (this.isForeign) this.isForeign = false;
+      if (this.isInPreviousSplit) this.isInPreviousSplit = false;
       else if (this.recordOffset < position) yield* this.takeHeld(chunk, matchStart);
       else this.add(batch, this.recordOffset - position, matchStart - position);
       this.recordOffset = position + at;
@@ -83,16 +83,16 @@ class RecordSplitter {
     }
     if (batch.starts.length > 0) yield batch;
     this.position += chunk.length;
-    // The bytes after this may yet prove to be a delimiter.
+    // The bytes after this may turn out to be a delimiter.
     const searchedEnd = this.position - this.search.matchedBytes;
-    if (this.isForeign) this.isDone = searchedEnd >= range.end;
+    if (this.isInPreviousSplit) this.isDone = searchedEnd >= range.end;
     else if (!this.isDone)
       this.hold(chunk.subarray(Math.max(0, this.recordOffset - position)), searchedEnd);
   }
 
   /** The last record, if it has no delimiter. A byte order mark alone is not a record. */
   finish(): LineBatch[] {
-    if (this.isForeign) return [];
+    if (this.isInPreviousSplit) return [];
     const last = this.takeHeld(new Uint8Array(0), this.position);
     return last.filter(({ starts, ends }) => starts[0] !== ends[0]);
   }

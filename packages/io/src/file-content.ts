@@ -6,18 +6,18 @@ import { peek, type PeekedStream } from './peek.js';
 import { markedEncoding } from './text-stream.js';
 
 /**
- * The content of a file of text, unpacked if its name calls for that.
- * @throws `CORRUPT_DATA` if the file, or what is packed in it, is in a well-known other format.
+ * The content of a file of text, decompressed if its name calls for that.
+ * @throws `CORRUPT_DATA` if the file, or what is compressed in it, is in a well-known other format.
  */
 export async function openContent(
   path: string,
   stored: AsyncIterable<Uint8Array>,
 ): Promise<PeekedStream> {
-  return unpackText(path, await peek(stored, HEAD_BYTES), compressionOf(path));
+  return decompressText(path, await peek(stored, HEAD_BYTES), compressionOf(path));
 }
 
 /** As {@link openContent}, with a codec that the caller has chosen. */
-export async function unpackText(
+export async function decompressText(
   path: string,
   stored: PeekedStream,
   codec: CompressionCodec | undefined,

@@ -12,25 +12,25 @@ export interface FileKind {
   readonly description: string;
   /** How to get at the text in it. */
   readonly remedy: string;
-  /** The codecs that may have packed it, if Howdah reads it under the right name. */
+  /** The codecs that may have compressed it, if Howdah reads it under the right name. */
   readonly codecs?: readonly string[];
 }
 
 interface Signature extends FileKind {
   /** Its first bytes, with a character for each. */
   readonly pattern: RegExp;
-  /** Whether text may open in the same way, so that the rest must look binary too. */
+  /** Whether text may start in the same way, so that the rest must look binary too. */
   readonly isWeak?: boolean;
 }
 
 const isWeak = true;
 
-function packed(pattern: RegExp, codecs: string[], extensions: string): Signature {
+function compressed(pattern: RegExp, codecs: string[], extensions: string): Signature {
   const description = `compressed with ${codecs.join(' or ')}`;
   return { pattern, codecs, description, remedy: `Give it a name that ends in ${extensions}.` };
 }
 
-function unread(pattern: RegExp, name: string, command: string): Signature {
+function unsupported(pattern: RegExp, name: string, command: string): Signature {
   const description = `data compressed with ${name}`;
   return {
     pattern,
@@ -83,24 +83,24 @@ const SIGNATURES: readonly Signature[] = [
   ),
   archive(/^MSCF\0{4}/, 'a cabinet archive', 'cabextract'),
 
-  packed(/^\x1f\x8b/, ['gzip'], '.gz'),
-  packed(/^BZh[1-9](1AY&SY|\x17rE8P\x90)/, ['bzip2'], '.bz2'),
-  packed(/^\x28\xb5\x2f\xfd/, ['zstd'], '.zst'),
-  packed(/^(\x04\x22\x4d|\x02\x21\x4c)\x18/, ['lz4'], '.lz4'),
-  packed(/^[\x50-\x5f]\x2a\x4d\x18/, ['zstd', 'lz4'], '.zst or .lz4'),
-  packed(/^\xff\x06\0\0sNaPpY/, ['snappy'], '.snappy'),
-  // Hadoop's framing has no magic, but opens with two lengths of at most 16 MiB and 256 KiB.
-  packed(/^(?!\0{4})\0...(?!\0{4})\0[\0-\x04]..[^\0]/s, ['snappy', 'lz4'], '.snappy or .lz4'),
-  packed(/^\x78\x9c/, ['deflate'], '.deflate'),
-  { ...packed(/^\x78[\x01\x5e\xda]/, ['deflate'], '.deflate'), isWeak },
+  compressed(/^\x1f\x8b/, ['gzip'], '.gz'),
+  compressed(/^BZh[1-9](1AY&SY|\x17rE8P\x90)/, ['bzip2'], '.bz2'),
+  compressed(/^\x28\xb5\x2f\xfd/, ['zstd'], '.zst'),
+  compressed(/^(\x04\x22\x4d|\x02\x21\x4c)\x18/, ['lz4'], '.lz4'),
+  compressed(/^[\x50-\x5f]\x2a\x4d\x18/, ['zstd', 'lz4'], '.zst or .lz4'),
+  compressed(/^\xff\x06\0\0sNaPpY/, ['snappy'], '.snappy'),
+  // Hadoop's framing has no magic, but starts with two lengths of at most 16 MiB and 256 KiB.
+  compressed(/^(?!\0{4})\0...(?!\0{4})\0[\0-\x04]..[^\0]/s, ['snappy', 'lz4'], '.snappy or .lz4'),
+  compressed(/^\x78\x9c/, ['deflate'], '.deflate'),
+  { ...compressed(/^\x78[\x01\x5e\xda]/, ['deflate'], '.deflate'), isWeak },
 
-  unread(/^\xfd7zXZ\0/, 'xz', 'xz -d'),
-  unread(/^\x5d\0\0/, 'lzma', 'xz -d'),
-  unread(/^LZIP\x01[\x0c-\xfd]/, 'lzip', 'lzip -d'),
-  unread(/^\x1f[\x9d\xa0]/, 'the compress program', 'gzip -d'),
-  unread(/^\x89LZO\0/, 'lzop', 'lzop -d'),
-  unread(/^\x82SNAPPY\0/, "snappy-java's framing", 'the program that wrote it'),
-  unread(/^LZ4Block[\x10-\x2f].{3}\0/s, "lz4-java's framing", 'the program that wrote it'),
+  unsupported(/^\xfd7zXZ\0/, 'xz', 'xz -d'),
+  unsupported(/^\x5d\0\0/, 'lzma', 'xz -d'),
+  unsupported(/^LZIP\x01[\x0c-\xfd]/, 'lzip', 'lzip -d'),
+  unsupported(/^\x1f[\x9d\xa0]/, 'the compress program', 'gzip -d'),
+  unsupported(/^\x89LZO\0/, 'lzop', 'lzop -d'),
+  unsupported(/^\x82SNAPPY\0/, "snappy-java's framing", 'the program that wrote it'),
+  unsupported(/^LZ4Block[\x10-\x2f].{3}\0/s, "lz4-java's framing", 'the program that wrote it'),
 
   table(/^PAR[1E]\x15/, 'a Parquet file'),
   { ...table(/^(PAR[1E]|ORC)/, 'a Parquet or ORC file'), isWeak },
@@ -131,15 +131,15 @@ const SEQUENCE_FILE: FileKind = {
     'Read it with sequenceFileInput or SequenceFileInputFormat, or print it with howdah fs -text.',
 };
 
-/** These have no magic, so their names tell. */
+/** These have no magic number, so they are known by their names. */
 const BY_NAME: readonly Signature[] = [
-  unread(/\.(br|brotli)$/i, 'brotli', 'brotli -d'),
-  unread(/\.(lzo|lzo_deflate|lzma)$/i, 'lzo or lzma', 'the program that wrote it'),
+  unsupported(/\.(br|brotli)$/i, 'brotli', 'brotli -d'),
+  unsupported(/\.(lzo|lzo_deflate|lzma)$/i, 'lzo or lzma', 'the program that wrote it'),
   // One that is split into parts, or that unpacks itself, has no magic at its top.
   { ...archive(/\.(zip|z\d\d)$/i, 'a zip archive', 'unzip'), isWeak },
 ];
 
-/** The well-known format, other than text, of a file that opens with `head`. */
+/** The well-known format, other than text, of a file that starts with `head`. */
 export function kindOf(path: string, head: Uint8Array): FileKind | undefined {
   if (isSequenceFile(head)) return SEQUENCE_FILE;
   const bytes = String.fromCharCode(...head);

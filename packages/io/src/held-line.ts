@@ -3,19 +3,18 @@ import { concatBytes } from './bytes.js';
 import { LARGE_BYTES, makeRoomFor } from './large-buffers.js';
 import { MAX_LINE_BYTES } from './line-batch.js';
 
-/** More than a reader takes in past the limit before it notices. */
+/** A reader may add up to a chunk past the limit before it stops. */
 const SPARE_BYTES = 2 * 1024 * 1024;
 const STEP_BYTES = LARGE_BYTES / 2;
 
-/** The start of a line that runs over several chunks. */
+/** The start of a line that spans several chunks. */
 export class HeldLine {
-  /** How many bytes it has. */
   length = 0;
   private pieces: Uint8Array[] = [];
-  /** Takes the place of the pieces of a long line, which would else be held twice when they are joined. */
+  /** Replaces the pieces of a long line. Joining them only at the end would need twice the memory. */
   private joined?: ByteWriter;
 
-  /** Adds bytes, which nobody changes afterwards. */
+  /** Adds bytes, which the caller must not modify afterwards. */
   add(piece: Uint8Array): void {
     const steps = Math.floor(this.length / STEP_BYTES);
     this.length += piece.length;

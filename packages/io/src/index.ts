@@ -1,9 +1,11 @@
 /**
- * Bytes in and out: the codecs of keys and values, the line reader, checksums, compression,
- * SequenceFiles and MapFiles.
+ * Hadoop's formats, as bytes: the codecs of keys and values, lines, checksums, compression,
+ * SequenceFiles and MapFiles. It opens no files itself, so it also runs in a browser.
  *
  * @example
  * ```ts
+ * import { ByteWriter, writables } from '@howdah/io';
+ *
  * const out = new ByteWriter();
  * writables.text.write('hello', out);
  * writables.text.hash(out.bytes, 0, out.length); // 127791473, as in Hadoop
@@ -11,42 +13,81 @@
  *
  * @packageDocumentation
  */
-export * from './as-text.js';
-export * from './ascii-window.js';
-export * from './byte-queue.js';
-export * from './byte-writer.js';
-export * from './bytes.js';
-export * from './checksum.js';
-export * from './codecs/auto.js';
-export * from './codecs/codec.js';
-export * from './codecs/framing.js';
-export * from './codecs/plain-objects.js';
-export * from './codecs/raw-comparator.js';
-export * from './codecs/writables.js';
-export * from './compression/bzip2/stream.js';
+
+// Bytes and text
+export { ByteWriter } from './byte-writer.js';
+export { ByteSlice, compareBytes, concatBytes, readAll, viewOf } from './bytes.js';
+export { checksum, CHECKSUM_BYTES, chunkChecksums, findCorruptChunk } from './checksum.js';
+export { readUtf8, strictDecoder, utf8, type StrictDecoder } from './text.js';
+export { readVInt, readVLong, vintSize, writeVInt, writeVLong } from './vint.js';
+
+// Keys and values
+export { autoKey, autoValue } from './codecs/auto.js';
+export type { Codec } from './codecs/codec.js';
+export { byteOrder, type RawComparator } from './codecs/raw-comparator.js';
+export { writables } from './codecs/writables.js';
+
+// Compression
+export { bzip2 } from './compression/bzip2/stream.js';
 export type {
   CompressionCodec,
   Compressor,
   WritableCompressionCodec,
 } from './compression/codec.js';
-export * from './compression/lookup.js';
-export * from './compression/lz4/stream.js';
-export * from './compression/snappy.js';
-export * from './compression/zlib.js';
-export * from './compression/zstd.js';
-export * from './delimited-reader.js';
-export { openContent } from './file-content.js';
-export * from './held-line.js';
-export * from './large-buffers.js';
+export { compressionNamed, compressionOf } from './compression/lookup.js';
+export { lz4 } from './compression/lz4/stream.js';
+export { snappy } from './compression/snappy.js';
+export { deflate, gzip } from './compression/zlib.js';
+export { zstd } from './compression/zstd.js';
+
+// Lines
+export { readAsText } from './as-text.js';
+export { readDelimited } from './delimited-reader.js';
 export { LineBatch, MAX_LINE_BYTES, type LineRange } from './line-batch.js';
-export * from './line-reader.js';
+export { readLines } from './line-reader.js';
+
+// SequenceFiles and MapFiles
 export type { BytesFrom } from './sequence-file/byte-source.js';
-export * from './sequence-file/classes.js';
 export type { SequenceFileHeader } from './sequence-file/header.js';
-export * from './sequence-file/map-file.js';
-export * from './sequence-file/reader.js';
-export * from './sequence-file/writer.js';
-export * from './text-stream.js';
-export * from './text.js';
-export * from './vint.js';
-export * from './words.js';
+export { MapFileReader, MapFileWriter, type MapFileOptions } from './sequence-file/map-file.js';
+export { SequenceFileReader, type RawRecord } from './sequence-file/reader.js';
+export {
+  SequenceFileWriter,
+  type RawRecordWriter,
+  type SequenceFileOptions,
+} from './sequence-file/writer.js';
+
+// These belong to @howdah/io/framework, and stay here only while other packages import them from here.
+export { ByteQueue } from './byte-queue.js';
+export { findBytes, readInt32 } from './bytes.js';
+export { toJson } from './codecs/auto.js';
+export { cannotStore } from './codecs/codec.js';
+export {
+  holdsOrder,
+  isPlainObject,
+  listingInOrder,
+  objectInOrder,
+  propertyNames,
+} from './codecs/plain-objects.js';
+export { byteOrderAfter } from './codecs/raw-comparator.js';
+export { framingOf, type Framing } from './fast/framing.js';
+export { cloneBytes, copyBytes } from './fast/short-copies.js';
+export { openContent } from './file-content.js';
+export { HeldLine } from './held-line.js';
+export { collectBeforeLargeAllocations, LARGE_BYTES, makeRoomFor } from './large-buffers.js';
+export type { PeekedStream } from './peek.js';
+export {
+  checkedReader,
+  classPrinter,
+  codecMetadata,
+  longNumber,
+  storedCodec,
+  type Side,
+} from './sequence-file/classes.js';
+export {
+  markedEncoding,
+  markedEncodingOfBytes,
+  notText,
+  toUtf8,
+  wideEncodingByZeros,
+} from './text-stream.js';

@@ -8,7 +8,7 @@ export const LARGE_BYTES = 16 * 1024 * 1024;
 
 let collectGarbage: (() => void) | undefined;
 
-/** Has `collect` run before each large buffer or string is made. It suits a process that only runs tasks. */
+/** Registers a function that collects garbage, to be called before each large buffer or string is made. It is for task processes. */
 export function collectBeforeLargeAllocations(collect: () => void): void {
   collectGarbage = collect;
 }

@@ -3,7 +3,7 @@ import { HowdahError } from '@howdah/contracts';
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
-/** A batch this small is still in the processor's cache when it is used, and dies young. */
+/** A batch this small is still in the processor's cache when it is used, and is cheap to garbage-collect. */
 export const BATCH_BYTES = 256 * 1024;
 
 /** The longest line that is ever held in memory: 64 MiB. */
@@ -12,7 +12,7 @@ export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** Some whole lines, without their terminators. Line `i` is `bytes[starts[i]..ends[i])`. */
 export class LineBatch {
   constructor(
-    /** What holds the lines. Nobody changes it. */
+    /** Must not be modified. */
     readonly bytes: Uint8Array,
     /** Where each line starts in `bytes`. */
     readonly starts: number[] = [],
@@ -23,19 +23,19 @@ export class LineBatch {
   ) {}
 }
 
-/** Which lines to read. */
+/** The part of a file whose lines {@link readLines} returns. */
 export interface LineRange {
   /** The offset in the file of the first byte given to the reader. */
   readonly start: number;
   /** The offset at which the next split starts. */
   readonly end: number;
-  /** Whether `start` and `end` are known to be where lines start, so that no line is handed on. */
+  /** Whether `start` and `end` are known to be where lines start, so that no line crosses into another split. */
   readonly isAligned?: boolean;
   /** Lines longer than this are skipped, and never held whole. */
   readonly maxLength?: number;
   /** Longer lines that are not skipped are an error: {@link MAX_LINE_BYTES} by default. */
   readonly limitBytes?: number;
-  /** Told the offset of each line skipped. */
+  /** Called with the offset of each skipped line. */
   readonly onSkip?: (offset: number) => void;
 }
 

@@ -1,3 +1,5 @@
+import { viewOf } from './bytes.js';
+import { findLineEnd } from './fast/words.js';
 import { HeldLine } from './held-line.js';
 import {
   BATCH_BYTES,
@@ -7,7 +9,6 @@ import {
   tooLong,
   type LineRange,
 } from './line-batch.js';
-import { findLineEnd, viewOf } from './words.js';
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -15,10 +16,23 @@ const CR = 0x0d;
 /**
  * Reads the lines of one split. A line ends at LF, CR or CRLF, or at the end of the file.
  *
- * A split seldom starts where a line does. So every reader but the first leaves its first line to
- * the one before it, and every reader takes each line that starts at or before its `end`. Between
- * them they read each line once, wherever the cuts fall.
+ * A split rarely starts where a line does. So every reader but the first skips its first line, and
+ * every reader reads each line that starts at or before its `end`. Together they read each line
+ * once, wherever the splits start.
  *
+ * ```text
+ * file      to be\nor not\nto be\n
+ * splits    [    0    ][    1    ]
+ * readers   [      0      ][  1  ]
+ * ```
+ *
+ * @example
+ * ```ts
+ * for await (const { bytes, starts, ends } of readLines(chunks, { start: 0, end: Infinity }))
+ *   starts.forEach((start, i) => console.log(readUtf8(bytes, start, ends[i])));
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
  * @param chunks - The file from `start` on. It is read only as far as needed.
  * @throws `BAD_RECORD` for a line past {@link MAX_LINE_BYTES} that is not to be skipped.
  */
@@ -43,27 +57,27 @@ class LineSplitter {
   private position: number;
   /** The offset of the line being read. */
   private lineOffset: number;
-  /** Whether that line belongs to the split before. */
-  private isForeign: boolean;
-  /** Its bytes from earlier chunks, and their number, which goes on counting if they are dropped. */
+  /** Whether that line is for the reader of the previous split. */
+  private isInPreviousSplit: boolean;
+  /** Its bytes from earlier chunks, and their number, which is still counted if they are dropped. */
   private readonly held = new HeldLine();
   private heldBytes = 0;
-  /** Whether the last chunk ended in a CR, whose LF may open the next. */
+  /** Whether the last chunk ended in a CR, whose LF may be the first byte of the next. */
   private isAfterCr = false;
 
   constructor(private readonly range: LineRange) {
     this.maxLength = range.maxLength ?? Infinity;
     this.position = this.lineOffset = range.start;
-    this.isForeign = range.start > 0 && !range.isAligned;
+    this.isInPreviousSplit = range.start > 0 && !range.isAligned;
     this.lastOffset = range.isAligned ? range.end - 1 : range.end;
   }
 
-  /** A split that lies inside one long line stops at its own end, and so stays cheap. */
+  /** A split that is inside one long line stops at its own end, and so stays cheap. */
   get isDone(): boolean {
-    return (this.isForeign ? this.position : this.lineOffset) > this.lastOffset;
+    return (this.isInPreviousSplit ? this.position : this.lineOffset) > this.lastOffset;
   }
 
-  /** The lines that end in `chunk`: one that began earlier, and then those that lie in it whole. */
+  /** The lines that end in `chunk`: one that began earlier, and then those that are entirely in it. */
   *push(chunk: Uint8Array): Generator<LineBatch, void> {
     const view = viewOf(chunk);
     let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
@@ -74,7 +88,7 @@ class LineSplitter {
       if (from < chunk.length) {
         const held = this.takeHeld();
         if (held.starts.length > 0) yield held;
-        from = this.passTerminator(chunk, from);
+        from = this.skipTerminator(chunk, from);
       }
     }
     const batch = new LineBatch(chunk);
@@ -92,7 +106,7 @@ class LineSplitter {
     return batch.starts[0] === batch.ends[0] ? [] : [batch];
   }
 
-  /** Returns where the first line starts that it has not added. */
+  /** Returns the start of the first line that it has not added. */
   private addWholeLines(batch: LineBatch, view: DataView, start: number): number {
     const { bytes } = batch;
     let from = start;
@@ -100,22 +114,22 @@ class LineSplitter {
       const stop = findLineEnd(view, from, bytes.length);
       if (stop === bytes.length) break;
       this.add(batch, from, stop);
-      from = this.passTerminator(bytes, stop);
+      from = this.skipTerminator(bytes, stop);
     }
     return from;
   }
 
   /** Moves on to the line after the terminator at `stop`, and returns where that starts. */
-  private passTerminator(chunk: Uint8Array, stop: number): number {
+  private skipTerminator(chunk: Uint8Array, stop: number): number {
     const next = stop + (chunk[stop] === CR && chunk[stop + 1] === LF ? 2 : 1);
     this.lineOffset = this.position + next;
-    this.isForeign = false;
+    this.isInPreviousSplit = false;
     return next;
   }
 
   private hold(piece: Uint8Array): void {
     this.heldBytes += piece.length;
-    if (this.isForeign || this.heldBytes > this.maxLength) this.held.clear();
+    if (this.isInPreviousSplit || this.heldBytes > this.maxLength) this.held.clear();
     else if (this.heldBytes <= (this.range.limitBytes ?? MAX_LINE_BYTES)) this.held.add(piece);
     else throw tooLong(this.lineOffset);
   }
@@ -128,7 +142,7 @@ class LineSplitter {
   }
 
   private add(batch: LineBatch, start: number, end: number): void {
-    if (this.isForeign) return;
+    if (this.isInPreviousSplit) return;
     if (end - start > this.maxLength) return this.range.onSkip?.(this.lineOffset);
     batch.starts.push(this.lineOffset === 0 ? pastByteOrderMark(batch.bytes, start, end) : start);
     batch.ends.push(end);

@@ -4,7 +4,7 @@ import { concatBytes } from './bytes.js';
 export interface PeekedStream extends AsyncIterable<Uint8Array> {
   /** Its first bytes. A loop gives them too. */
   readonly head: Uint8Array;
-  /** Ends it unread. */
+  /** Closes the source without reading the rest. */
   close(): Promise<void>;
 }
 

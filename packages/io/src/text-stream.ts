@@ -11,8 +11,8 @@ export function markedEncoding(head: Uint8Array): string | undefined {
 }
 
 /**
- * As {@link markedEncoding}, for a file that need not be text. Any bytes may open with FF FE, so that
- * is no mark if the line feeds that follow are single bytes.
+ * As {@link markedEncoding}, for a file that need not be text. Any bytes may start with FF FE, so that
+ * is not a mark if the line feeds that follow are single bytes.
  */
 export function markedEncodingOfBytes(head: Uint8Array): string | undefined {
   const encoding = markedEncoding(head);

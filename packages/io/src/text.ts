@@ -1,6 +1,7 @@
 import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { utf8toString } from '@exodus/bytes/utf8.js';
 import { HowdahError } from '@howdah/contracts';
+import { tryReadAscii } from './fast/short-ascii.js';
 import { makeRoomFor } from './large-buffers.js';
 
 /** Turns bytes into text, or throws. It never yields a replacement character. */
@@ -26,26 +27,15 @@ export function strictDecoder(label: string, { keepsMark = true } = {}): StrictD
   }
 }
 
-/** Most keys are short and ASCII, and a call into the decoder would cost more than they do. */
-const SHORT_BYTES = 24;
-/** An array of each short length, to hold character codes. */
-const codesByLength = Array.from({ length: SHORT_BYTES + 1 }, (_, length) =>
-  Array.from({ length }, () => 0),
-);
-
 /** The text of a range of UTF-8. Throws if it is not UTF-8. */
 export function readUtf8(bytes: Uint8Array, start = 0, end: number = bytes.length): string {
-  if (end >= start && end - start <= SHORT_BYTES) {
-    const codes = codesByLength[end - start]!;
-    let allBits = 0;
-    for (let i = 0; i < codes.length; i++) allBits |= codes[i] = bytes[start + i]!;
-    if (allBits <= 0x7f) return String.fromCharCode(...codes);
-  }
+  const short = tryReadAscii(bytes, start, end);
+  if (short !== undefined) return short;
   makeRoomFor(end - start);
   return utf8toString(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
 }
 
-/** `text` as UTF-8. */
+/** Encodes `text` as UTF-8, in a new array. */
 export function utf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }

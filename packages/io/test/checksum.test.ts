@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checksum, chunkChecksums, findCorruptChunk } from '../src/checksum.js';
-import { combineChecksums } from '../src/crc32-combine.js';
+import { combineChecksums } from '../src/fast/crc32-combine.js';
 import { crc32 as portableCrc32 } from '../src/crc32.js';
 
 const chunkSizes = fc.constantFrom(1, 3, 16, 512);

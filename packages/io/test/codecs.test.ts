@@ -4,7 +4,6 @@ import {
   autoKey,
   autoValue,
   ByteWriter,
-  isLastDigit,
   readVInt,
   readVLong,
   vintSize,
@@ -33,7 +32,8 @@ function compare(codec, left, right) {
   const sign = Math.sign(codec.order.compare(a, 0, a.length, b, 0, b.length)) || 0;
   for (let depth = 0; codec.order.digit; depth++) {
     const [x, y] = [a, b].map((bytes) => codec.order.digit(bytes, 0, bytes.length, depth));
-    if (x === y && !isLastDigit(x)) continue;
+    const hasNextDigit = (x & 4) !== 0;
+    if (x === y && hasNextDigit) continue;
     expect(Math.sign(x - y), 'digits must agree with compare').toBe(sign);
     break;
   }

@@ -13,11 +13,11 @@ import { formatPath, statusIfExists } from './paths.js';
  *
  * ```text
  * out/_temporary/_attempt_.../part-r-00000     an attempt writes
- * out/_temporary/attempt_.../part-r-00000      it commits, once the JobTracker gives it leave
+ * out/_temporary/attempt_.../part-r-00000      it commits, once the JobTracker permits it
  * out/part-r-00000, then out/_SUCCESS          the job commits the attempts that it knows have won
  * ```
  *
- * An attempt on a lost tracker may run on, unaware. It can do no harm: it touches only names of its
+ * An attempt on a lost tracker may still be running. It can do no harm: it touches only names of its
  * own, and it cannot make `_temporary` again once the job has removed that.
  */
 export class OutputCommitter {
@@ -25,7 +25,6 @@ export class OutputCommitter {
   protected readonly temporary: string;
 
   constructor(
-    /** Where the output is. */
     protected readonly fileSystem: FileSystem,
     /** The output folder. */
     protected readonly output: string,
@@ -39,7 +38,7 @@ export class OutputCommitter {
    */
   async checkOutput(): Promise<void> {
     const status = await statusIfExists(this.fileSystem, this.output);
-    // Most likely it is an input, and the output was forgotten, so nobody is told to remove it.
+    // Most likely it is an input, and the output was forgotten, so the message does not suggest removing it.
     if (status?.type === 'file') throw this.taken('It is a file. Name a new folder as the output.');
     if (status) throw this.taken();
   }
@@ -62,7 +61,7 @@ export class OutputCommitter {
     return this.fileSystem.create(path, { makeParents: false });
   }
 
-  /** Sets an attempt's files aside as finished. */
+  /** Marks an attempt's files as finished, by renaming their folder. */
   async commitTask(attempt: AttemptId): Promise<void> {
     await this.fileSystem.rename(this.workPath(attempt), this.committedPath(attempt));
   }
@@ -72,7 +71,7 @@ export class OutputCommitter {
     return childPath(this.temporary, attempt);
   }
 
-  /** The error for an output that someone else has. */
+  /** The error for an output that already exists. */
   protected taken(
     remedy = 'A job never overwrites: remove it, or name a new folder.',
   ): HowdahError {

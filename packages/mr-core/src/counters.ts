@@ -33,11 +33,10 @@ export type FrameworkCounter =
 export class Counter {
   // A bigint is too slow to add to for every record, so a number counts until it would round.
   private recent = 0;
-  private settled = 0n;
+  private carried = 0n;
 
-  /** The count so far. */
   get value(): bigint {
-    return this.settled + BigInt(this.recent);
+    return this.carried + BigInt(this.recent);
   }
 
   /** Adds a whole number, which may be negative. */
@@ -51,17 +50,17 @@ export class Counter {
     }
     const total = this.value + BigInt(by);
     if (BigInt.asIntN(64, total) !== total) throw new RangeError('A counter holds 64 bits.');
-    this.settled = total;
+    this.carried = total;
     this.recent = 0;
   }
 }
 
-/** Counters by group and name. */
+/** The counters of an attempt or a job, by group and name. Each is created when it is first used. */
 export class Counters {
   private readonly groups = new Map<string, Map<string, Counter>>();
   private size = 0;
 
-  /** @param limit - The most counters that the job may have, beside Hadoop's own. */
+  /** @param limit - The most counters that the job may have, in addition to Hadoop's own. */
   constructor(readonly limit: number = jobControlSettings.maxCounters.default) {}
 
   /**
@@ -92,7 +91,7 @@ export class Counters {
       const rule = `a group and a name, each a string of at most ${MAX_NAME_LENGTH} characters`;
       throw new HowdahError('BAD_RECORD', `a counter needs ${rule}.`);
     }
-    // Hadoop's own counters are few, and must not be the ones that find the limit.
+    // Hadoop's own counters are few, and do not count towards the limit.
     const isBuiltIn =
       Object.values<string>(counterGroups).includes(group) && /^[A-Z_]+$/.test(name);
     if (!isBuiltIn && this.size++ >= this.limit) {

@@ -8,7 +8,7 @@ import {
   MAX_TASKS,
 } from '@howdah/contracts';
 
-const { integer, clamped, number, size, boolean, text } = settingTypes;
+const { integer, clamped, number, size, boolean, text, oneOf } = settingTypes;
 const MIB = 1024 * 1024;
 
 /** Java's options, of which only the heap limit means anything here. Its value is in MiB. */
@@ -22,7 +22,7 @@ const heapOption: SettingType<number> = {
   },
 };
 
-/** Nobody sees map output, so deflate stands in for the codecs of Hadoop that Howdah cannot write. */
+/** Only Howdah reads map output, so deflate replaces the codecs of Hadoop that Howdah cannot write. */
 const mapOutputCodec: SettingType<string> = {
   expected: 'a codec',
   parse: (name) =>
@@ -84,6 +84,13 @@ export const jobSettings = {
     default: 10,
     description: "Replicas of the job's staged files, which every TaskTracker reads.",
   },
+  sorter: {
+    keys: ['howdah.map.sorter'],
+    type: oneOf(['fast', 'plain']),
+    default: 'fast' as 'fast' | 'plain',
+    description:
+      'Which code sorts, merges and groups map output: `fast`, or `plain`, which is easier to read. The output is the same.',
+  },
   sortMb: {
     keys: ['io.sort.mb', 'mapreduce.task.io.sort.mb'],
     type: number(0.0001, 2047),
@@ -118,8 +125,7 @@ export const jobSettings = {
     keys: ['mapred.map.output.compression.codec', 'mapreduce.map.output.compress.codec'],
     type: mapOutputCodec,
     default: 'deflate',
-    description:
-      "How: any of Hadoop's codecs. Deflate stands in for those that Howdah cannot write.",
+    description: "How: any of Hadoop's codecs. Deflate replaces those that Howdah cannot write.",
   },
   jobTrackerWaitMs: {
     keys: ['howdah.client.jobtracker.wait.ms'],
@@ -153,7 +159,7 @@ export const jobSettings = {
     type: number(0, 1),
     default: undefined,
     description:
-      'How full that buffer is when it is merged to disk. By default 0.66, unless all map output looks set to fit.',
+      'How full that buffer is when it is merged to disk. By default 0.66, unless all map output is expected to fit.',
   },
   inMemoryMergeThreshold: {
     keys: ['mapred.inmem.merge.threshold', 'mapreduce.reduce.merge.inmem.threshold'],
@@ -220,7 +226,10 @@ export const jobSettings = {
 /** The values of {@link jobSettings}. */
 export type JobSettings = SettingValues<typeof jobSettings>;
 
-/** Reads and checks a job's settings. */
+/**
+ * Reads a job's settings, and fills in the defaults.
+ * @throws A `HowdahError` that names the key, if a value is not valid.
+ */
 export function readJobSettings(conf: Configuration): JobSettings {
   return readSettings(jobSettings, conf);
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EntryIndex, NO_ENTRY } from '../src/sort/entry-index.js';
+import { EntryIndex, NO_ENTRY } from '../src/sort/fast/entry-index.js';
 
 const ENTRY_BYTES = 28;
 // Hashes that differ only in low bits, only in high bits or not at all, and so crowd together.

@@ -1,21 +1,25 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { byteOrder, compressionNamed, viewOf, writables } from '@howdah/io';
-import { memoryScratch } from '@howdah/mr-core';
-import { Arena } from '../src/sort/arena.js';
+import { memoryScratch } from '../src/launcher/memory-scratch.js';
+import { Arena } from '../src/sort/fast/arena.js';
 import { CompressedReader, CompressedWriter } from '../src/sort/compressed-ifile.js';
 import { IFileReader, IFileWriter } from '../src/sort/ifile.js';
-import { KeyGroups } from '../src/sort/key-groups.js';
-import { MergeCursor } from '../src/sort/merge-cursor.js';
+import { FastKeyGroups } from '../src/sort/fast/key-groups.js';
+import { LoserTree } from '../src/sort/fast/loser-tree.js';
 import { passFactor } from '../src/sort/merger.js';
-import { RecordQueue } from '../src/sort/record-queue.js';
-import { REST_RECORDS, TRIAL_RECORDS } from '../src/sort/repeat-table.js';
-import { Ring } from '../src/sort/ring.js';
-import { SortBuffer } from '../src/sort/sort-buffer.js';
-import { sortedPartitions } from '../src/sort/sorted-partitions.js';
+import { RecordQueue } from '../src/sort/fast/record-queue.js';
+import { BYPASS_RECORDS, TRIAL_RECORDS } from '../src/sort/fast/repeat-table.js';
+import { RunReader } from '../src/sort/fast/run-reader.js';
+import { compareWords, sameWords } from '../src/sort/fast/words.js';
+import { MergeQueue } from '../src/sort/plain/merge-queue.js';
+import { PlainKeyGroups } from '../src/sort/plain/key-groups.js';
+import { Ring } from '../src/sort/fast/ring.js';
+import { SortBuffer } from '../src/sort/fast/sort-buffer.js';
+import { sortedPartitions } from '../src/sort/fast/sorted-partitions.js';
 
 const order = { key: byteOrder, value: byteOrder };
-// Few letters and a shared start, so that ties run deep.
+// Few letters and a shared start, so that many keys tie on their first digits.
 const field = fc
   .tuple(
     fc.constantFrom('', 'prefix-'),
@@ -25,6 +29,7 @@ const field = fc
 const records = fc.array(fc.tuple(field, field), { maxLength: 400, size: 'max' });
 const sorted = (pairs) =>
   pairs.toSorted(([a, x], [b, y]) => (a !== b ? (a < b ? -1 : 1) : x < y ? -1 : Number(x > y)));
+const onePartition = { partitionCount: 1, partitioner: () => 0, order };
 const latin1 = (text) => Buffer.from(text, 'latin1');
 
 function drain(cursor) {
@@ -79,12 +84,11 @@ test.each([
 ])('the buffer and a %s sort give what filter and sort give', (_name, order) => {
   fc.assert(
     fc.property(records, fc.integer({ min: 1, max: 3 }), (pairs, count) => {
-      const partitions = sortedPartitions(
-        filled(1 << 16, pairs).seal(),
-        count,
-        (_bytes, start, end) => (end - start) % count,
+      const partitions = sortedPartitions(filled(1 << 16, pairs).seal(), {
+        partitionCount: count,
+        partitioner: (_bytes, start, end) => (end - start) % count,
         order,
-      );
+      });
       expect(Array.from(partitions, drain)).toEqual(
         Array.from({ length: count }, (_, partition) =>
           sorted(pairs.filter(([key]) => key.length % count === partition)),
@@ -103,7 +107,7 @@ test('what a full buffer leaves in the queue goes into a later spill, once', () 
       const spilled = [];
       function spill() {
         const sealed = buffer.seal();
-        const [cursor] = sortedPartitions(sealed, 1, () => 0, order);
+        const [cursor] = sortedPartitions(sealed, onePartition);
         spilled.push(...drain(cursor));
         sealed.release();
       }
@@ -123,7 +127,7 @@ test('a buffer takes its full size only when it must, and loses nothing then, ev
   const [early, late] = [numbered(0, 100), numbered(100, 5000)];
   const buffer = filled(1 << 20, early);
   const spill = buffer.seal();
-  const [spilling] = sortedPartitions(spill, 1, () => 0, order);
+  const [spilling] = sortedPartitions(spill, onePartition);
   expect(spill.arena.bytes.length).toBe(64 << 10);
 
   const queue = new RecordQueue(buffer.sizeBytes);
@@ -131,7 +135,7 @@ test('a buffer takes its full size only when it must, and loses nothing then, ev
   buffer.addFrom(queue);
   expect(spill.arena.bytes.length).toBe(1 << 20);
   expect(drain(spilling)).toEqual(sorted(early));
-  const [rest] = sortedPartitions(buffer.seal(), 1, () => 0, order);
+  const [rest] = sortedPartitions(buffer.seal(), onePartition);
   expect(drain(rest)).toEqual(sorted([...late, ...late]));
 });
 
@@ -150,13 +154,13 @@ test('a repeated record takes no more room', () => {
 });
 
 test('the buffer stops looking for repeats among distinct records, and later looks again', () => {
-  const repeats = REST_RECORDS + TRIAL_RECORDS;
+  const repeats = BYPASS_RECORDS + TRIAL_RECORDS;
   function* pairs() {
     for (let i = 1; i <= TRIAL_RECORDS; i++) yield [i, 0];
     for (let i = 0; i < repeats; i++) yield [0, 0];
   }
   const { arena, entries } = filled(32 << 20, pairs(), writables.int.write).seal();
-  expect(entries.length).toBe(TRIAL_RECORDS + REST_RECORDS + 1);
+  expect(entries.length).toBe(TRIAL_RECORDS + BYPASS_RECORDS + 1);
   expect(entries.reduce((sum, entry) => sum + arena.count(entry), 0)).toBe(TRIAL_RECORDS + repeats);
 });
 
@@ -170,7 +174,7 @@ test('the queue keeps its records when a codec reserves more room than it uses',
     ['b', '2'],
     ['c', '3'],
   ];
-  const [cursor] = sortedPartitions(filled(1 << 16, pairs, write).seal(), 1, () => 0, order);
+  const [cursor] = sortedPartitions(filled(1 << 16, pairs, write).seal(), onePartition);
   expect(drain(cursor)).toEqual(pairs);
 });
 
@@ -182,15 +186,10 @@ test('a record whose codec threw half way leaves nothing in the queue', () => {
   queue.endRecord(out.length - 1);
   const buffer = new SortBuffer(new Arena(100));
   buffer.addFrom(queue);
-  expect(
-    Array.from(
-      sortedPartitions(buffer.seal(), 1, () => 0, order),
-      drain,
-    ),
-  ).toEqual([[['k', 'v']]]);
+  expect(Array.from(sortedPartitions(buffer.seal(), onePartition), drain)).toEqual([[['k', 'v']]]);
 });
 
-test('the ring never hands out bytes that are in use, and an empty one refuses nothing that fits', () => {
+test('the ring never allocates bytes that are in use, and an empty one refuses nothing that fits', () => {
   fc.assert(
     fc.property(
       fc.array(fc.option(fc.integer({ min: 1, max: 50 }), { freq: 3 }), { size: 'medium' }),
@@ -217,122 +216,177 @@ test('the ring never hands out bytes that are in use, and an empty one refuses n
   );
 });
 
-test.each([
-  ['mostly distinct', fc.array(records, { maxLength: 7 }), 30],
-  [
-    'mostly the same',
-    fc.array(fc.array(fc.tuple(fc.constantFrom(...'abcd'), fc.constantFrom(...'12'))), {
-      maxLength: 13,
-      size: 'max',
-    }),
-    300,
-  ],
-])('merging segments of %s records gives what sorting them gives', async (_, input, numRuns) => {
-  await fc.assert(
-    fc.asyncProperty(input, async (segments) => {
-      const scratch = memoryScratch();
-      const extents = await writeSegments(scratch, segments.map(sorted));
-      const readers = extents.map((extent) => IFileReader.ofFile(scratch.open('file'), extent));
-      expect(drain(new MergeCursor(readers, order))).toEqual(sorted(segments.flat()));
-    }),
-    { numRuns },
-  );
-});
+describe.each([
+  ['plain', IFileReader, MergeQueue, PlainKeyGroups],
+  ['fast', RunReader, LoserTree, FastKeyGroups],
+])('the %s sorter', (_name, Reader, Merge, Groups) => {
+  const open = (file, extent) => new Reader({ ...extent, file });
 
-test('a run of copies comes back whole, across windows and equal compressed blocks', async () => {
-  const pairs = [['a', ''], ...Array(6000).fill(['b', 'v'.repeat(97)]), ['c', '']];
-  const scratch = memoryScratch();
-  const read = ([extent]) => IFileReader.ofFile(scratch.open('file'), extent);
-  expect(drain(read(await writeSegments(scratch, [pairs])))).toEqual(pairs);
-  for (const name of ['deflate', 'snappy']) {
-    const codec = compressionNamed(name, 'write');
-    const packed = await writeSegments(
-      scratch,
-      [pairs],
-      (file) => new CompressedWriter(file, codec),
-    );
-    expect(drain(new CompressedReader(read(packed), codec))).toEqual(pairs);
+  async function groupsOf(pairs, codecs) {
+    const scratch = memoryScratch();
+    const [extent] = await writeSegments(scratch, [sorted(pairs)]);
+    const progress = { tick() {} };
+    return new Groups(open(scratch.open('file'), extent), {
+      codecs,
+      grouping: byteOrder,
+      progress,
+    });
   }
-});
 
-test('copies of a record give each key all its values, and never the same object twice', () => {
-  const pair = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom('', 'x', 'y'));
-  const text = (bytes, start, end) => String.fromCharCode(...bytes.subarray(start, end));
-  fc.assert(
-    fc.property(fc.array(pair, { size: 'medium' }), fc.boolean(), (pairs, isBoxed) => {
-      const [cursor] = sortedPartitions(filled(1 << 12, pairs).seal(), 1, () => 0, order);
-      const read = (...range) => (isBoxed ? [text(...range)] : text(...range));
-      const groups = new KeyGroups(cursor, { key: { read: text }, value: { read } }, byteOrder, {
-        tick() {},
-      });
-      const seen = [];
-      while (groups.nextKey()) {
-        for (const value of groups.values())
-          seen.push([groups.key(), isBoxed ? value.pop() : value]);
-      }
-      expect(seen).toEqual(sorted(pairs));
-      expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
-      expect(groups.valueCount).toBe(pairs.length);
-    }),
-  );
-});
-
-test('values that are left unread are counted, and no later key gets them', () => {
-  const pair = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom('', 'x', 'y'));
-  const codec = { read: (bytes, start, end) => String.fromCharCode(...bytes.subarray(start, end)) };
-  fc.assert(
-    fc.property(fc.array(pair, { size: 'medium' }), fc.nat(5), (pairs, wanted) => {
-      const [cursor] = sortedPartitions(filled(1 << 12, pairs).seal(), 1, () => 0, order);
-      const groups = new KeyGroups(cursor, { key: codec, value: codec }, byteOrder, { tick() {} });
-      while (groups.nextKey()) {
-        const taken = [];
-        const countBefore = groups.valueCount;
-        while (groups.hasValue && taken.length < wanted)
-          taken.push([groups.key(), groups.nextValue()]);
-        expect(groups.valueCount).toBe(countBefore + taken.length);
-        expect(taken).toEqual(
-          sorted(pairs.filter(([key]) => key === groups.key())).slice(0, wanted),
-        );
-      }
-      expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
-      expect(groups.valueCount).toBe(pairs.length);
-    }),
-  );
-});
-
-test("records larger than the reader's window come back whole", async () => {
-  const scratch = memoryScratch();
-  const pairs = [10, 700_000, 262_130, 3, 1_500_000, 0].map((length, i) => [
-    `k${i}`,
-    'v'.repeat(length),
-  ]);
-  const [extent] = await writeSegments(scratch, [pairs]);
-  expect(drain(IFileReader.ofFile(scratch.open('file'), extent))).toEqual(pairs);
-});
-
-test('a flipped bit anywhere in a segment is an error (MR-22)', async () => {
-  const scratch = memoryScratch();
-  const [extent] = await writeSegments(scratch, [
+  test.each([
+    ['mostly distinct', fc.array(records, { maxLength: 7 }), 30],
     [
-      ['key', 'value'],
-      ['more', 'x'],
+      'mostly the same',
+      fc.array(fc.array(fc.tuple(fc.constantFrom(...'abcd'), fc.constantFrom(...'12'))), {
+        maxLength: 13,
+        size: 'max',
+      }),
+      300,
     ],
-  ]);
-  for (let at = 0; at < extent.sizeBytes; at++) {
-    const file = scratch.open('file');
-    const flipping = {
-      ...file,
-      read(into, offset) {
-        file.read(into, offset);
-        into[at - offset] ^= 0x10;
-      },
+  ])('merging segments of %s records gives what sorting them gives', async (_, input, numRuns) => {
+    await fc.assert(
+      fc.asyncProperty(input, async (segments) => {
+        const scratch = memoryScratch();
+        const extents = await writeSegments(scratch, segments.map(sorted));
+        const readers = extents.map((extent) => open(scratch.open('file'), extent));
+        expect(drain(new Merge(readers, order))).toEqual(sorted(segments.flat()));
+      }),
+      { numRuns },
+    );
+  });
+
+  test('a run of copies comes back whole, across buffers and equal compressed blocks', async () => {
+    const pairs = [['a', ''], ...Array(6000).fill(['b', 'v'.repeat(97)]), ['c', '']];
+    const scratch = memoryScratch();
+    const read = ([extent]) => open(scratch.open('file'), extent);
+    expect(drain(read(await writeSegments(scratch, [pairs])))).toEqual(pairs);
+    for (const name of ['deflate', 'snappy']) {
+      const codec = compressionNamed(name, 'write');
+      const [extent] = await writeSegments(
+        scratch,
+        [pairs],
+        (file) => new CompressedWriter(file, codec),
+      );
+      expect(drain(new CompressedReader({ ...extent, file: scratch.open('file') }, codec))).toEqual(
+        pairs,
+      );
+    }
+  });
+
+  test('copies of a record give each key all its values, and never the same object twice', async () => {
+    const pair = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom('', 'x', 'y'));
+    const text = (bytes, start, end) => String.fromCharCode(...bytes.subarray(start, end));
+    await fc.assert(
+      fc.asyncProperty(fc.array(pair, { size: 'medium' }), fc.boolean(), async (pairs, isBoxed) => {
+        const read = (...range) => (isBoxed ? [text(...range)] : text(...range));
+        const groups = await groupsOf(pairs, { key: { read: text }, value: { read } });
+        const seen = [];
+        while (groups.nextKey()) {
+          for (const value of groups.values())
+            seen.push([groups.key(), isBoxed ? value.pop() : value]);
+        }
+        expect(seen).toEqual(sorted(pairs));
+        expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
+        expect(groups.valueCount).toBe(pairs.length);
+      }),
+    );
+  });
+
+  test('values that are left unread are counted, and no later key gets them', async () => {
+    const pair = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.constantFrom('', 'x', 'y'));
+    const codec = {
+      read: (bytes, start, end) => String.fromCharCode(...bytes.subarray(start, end)),
     };
-    expect(() => drain(IFileReader.ofFile(flipping, extent))).toThrow(/checksum/);
-  }
+    await fc.assert(
+      fc.asyncProperty(fc.array(pair, { size: 'medium' }), fc.nat(5), async (pairs, wanted) => {
+        const groups = await groupsOf(pairs, { key: codec, value: codec });
+        while (groups.nextKey()) {
+          const taken = [];
+          const countBefore = groups.valueCount;
+          while (groups.hasValue && taken.length < wanted)
+            taken.push([groups.key(), groups.nextValue()]);
+          expect(groups.valueCount).toBe(countBefore + taken.length);
+          expect(taken).toEqual(
+            sorted(pairs.filter(([key]) => key === groups.key())).slice(0, wanted),
+          );
+        }
+        expect(groups.keyCount).toBe(new Set(pairs.map(([key]) => key)).size);
+        expect(groups.valueCount).toBe(pairs.length);
+      }),
+    );
+  });
+
+  test("records larger than the reader's buffer come back whole", async () => {
+    const scratch = memoryScratch();
+    const pairs = [10, 700_000, 262_130, 3, 1_500_000, 0].map((length, i) => [
+      `k${i}`,
+      'v'.repeat(length),
+    ]);
+    const [extent] = await writeSegments(scratch, [pairs]);
+    expect(drain(open(scratch.open('file'), extent))).toEqual(pairs);
+  });
+
+  test('a flipped bit anywhere in a segment is an error (MR-22)', async () => {
+    const scratch = memoryScratch();
+    const [extent] = await writeSegments(scratch, [
+      [
+        ['key', 'value'],
+        ['more', 'x'],
+      ],
+    ]);
+    for (let at = 0; at < extent.sizeBytes; at++) {
+      const file = scratch.open('file');
+      const flipping = {
+        ...file,
+        read(into, offset) {
+          file.read(into, offset);
+          into[at - offset] ^= 0x10;
+        },
+      };
+      expect(() => drain(open(flipping, extent))).toThrow(/checksum/);
+    }
+  });
 });
 
 test('40 segments at factor 10 are merged 4, 10, 10 and 10 at a time', () => {
   const passes = [];
   for (let left = 40; left > 10; left -= passes.at(-1) - 1) passes.push(passFactor(left, 10));
   expect(passes).toEqual([4, 10, 10, 10]);
+});
+
+/** Mostly equal bytes, which start at an odd place in their buffer, and a range of them. */
+const range = fc
+  .tuple(
+    fc.array(fc.constantFrom(...Array(20).fill(0x61), 0, 0x7f, 0x80, 0xff), {
+      maxLength: 40,
+      size: 'max',
+    }),
+    fc.nat(),
+    fc.nat(),
+  )
+  .map(([items, a, b]) => {
+    const [start, end] = [a, b].map((at) => at % (items.length + 1)).sort((x, y) => x - y);
+    return { bytes: Uint8Array.from([0, ...items]).subarray(1), start, end };
+  });
+
+test('compareWords orders ranges as Buffer.compare does', () => {
+  fc.assert(
+    fc.property(range, range, (a, b) => {
+      const sign = compareWords(viewOf(a.bytes), a.start, a.end, viewOf(b.bytes), b.start, b.end);
+      expect(Math.sign(sign)).toBe(
+        Buffer.compare(a.bytes.subarray(a.start, a.end), b.bytes.subarray(b.start, b.end)),
+      );
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('sameWords notices a change in any byte of the range, and in no other', () => {
+  for (let length = 0; length < 14; length++) {
+    for (let changed = 0; changed < 16; changed++) {
+      const bytes = new Uint8Array(33);
+      bytes[17 + changed] = 1;
+      expect(sameWords(viewOf(bytes), 1, 17, length)).toBe(changed >= length);
+    }
+  }
 });

@@ -5,9 +5,8 @@
  */
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
-import { cloneBytes } from '../bytes.js';
+import { cloneBytes } from '../fast/short-copies.js';
 import { readUtf8 } from '../text.js';
-import { readSmallInteger, tryShortAscii, trySmallInteger } from './auto-shortcuts.js';
 import { cannotStore } from './codec.js';
 import {
   orderedBigIntSize,
@@ -37,24 +36,11 @@ const MAX_DEPTH = 256;
 const STORABLE = 'use strings, numbers, bigints, booleans, null, bytes, arrays and plain objects';
 
 /**
- * Adds a key. It is made canonical, so that equal keys are equal bytes: its properties are sorted,
- * and -0 becomes 0.
+ * Adds a whole key or value. Nothing follows it, so a string needs no end, and a number no final zeros.
+ * @param isKey - A key is made canonical, so that equal keys are equal bytes: its properties are
+ *   sorted, and -0 becomes 0.
  */
-export function writeAutoKey(key: unknown, out: ByteWriter): void {
-  if (typeof key === 'string' && tryShortAscii(Tag.String, key, out)) return;
-  if (typeof key === 'number' && trySmallInteger(Tag.Number, key, out)) return;
-  writeOutermost(key, out, true);
-}
-
-/** Adds a value. It is a function of its own so that V8 can fit it to the job's type of value. */
-export function writeAutoValue(value: unknown, out: ByteWriter): void {
-  if (typeof value === 'number' && trySmallInteger(Tag.Number, value, out)) return;
-  if (typeof value === 'string' && tryShortAscii(Tag.String, value, out)) return;
-  writeOutermost(value, out, false);
-}
-
-/** Nothing follows such a value, so a string needs no end, and a number no final zeros. */
-function writeOutermost(value: unknown, out: ByteWriter, isKey: boolean): void {
+export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean): void {
   if (typeof value === 'string') writeString(value, out);
   else if (typeof value === 'number') writeNumber(value, out, isKey, true);
   else writeAny(value, out, isKey, 0);
@@ -141,7 +127,7 @@ export function readAuto(bytes: Uint8Array, start: number, end: number): unknown
     case Tag.String:
       return readUtf8(bytes, start + 1, end);
     case Tag.Number:
-      return readSmallInteger(bytes, start + 1, end) || readOrderedNumber(bytes, start + 1, end);
+      return readOrderedNumber(bytes, start + 1, end);
     case Tag.Bytes:
       return cloneBytes(bytes, start + 1, end);
     default:

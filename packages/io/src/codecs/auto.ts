@@ -1,6 +1,6 @@
 import type { ByteWriter } from '../byte-writer.js';
 import { hashBytes } from '../bytes.js';
-import { readAuto, readAutoKey, Tag, writeAutoKey, writeAutoValue } from './auto-encoding.js';
+import { readAuto, readAutoKey, Tag, writeAuto } from './auto-encoding.js';
 import type { Codec } from './codec.js';
 import { byteOrder } from './raw-comparator.js';
 
@@ -10,7 +10,7 @@ import { byteOrder } from './raw-comparator.js';
  */
 export const autoKey: Codec<unknown> = {
   className: 'howdah.io.AutoKey',
-  write: writeAutoKey,
+  write: (key, out) => writeAuto(key, out, true),
   read: readAutoKey,
   hash,
   order: byteOrder,
@@ -20,7 +20,7 @@ export const autoKey: Codec<unknown> = {
 /** The codec of values when a job declares none. It keeps -0, and the order of properties. */
 export const autoValue: Codec<unknown> = {
   className: 'howdah.io.AutoValue',
-  write: writeAutoValue,
+  write: (value, out) => writeAuto(value, out, false),
   read: readAuto,
   hash,
   order: byteOrder,
@@ -41,7 +41,7 @@ function print(value: unknown, out: ByteWriter, codec: Codec<unknown>): void {
   if (typeof value === 'string') return out.writeUtf8(value);
   if (value instanceof Uint8Array) return out.writeBytes(value);
   if (typeof value === 'number') return out.writeUtf8(String(value));
-  // A trip through the codec refuses what JSON would silently drop, and makes a key canonical.
+  // Writing it and reading it back refuses what JSON would silently drop, and makes a key canonical.
   const start = out.length;
   codec.write(value, out);
   const stored = codec.read(out.bytes, start, out.length);

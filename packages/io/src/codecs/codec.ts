@@ -2,7 +2,27 @@ import { HowdahError } from '@howdah/contracts';
 import type { ByteWriter } from '../byte-writer.js';
 import type { RawComparator } from './raw-comparator.js';
 
-/** How one type of key or value is stored, hashed, ordered and printed: Hadoop's `Writable`. */
+/**
+ * How one type of key or value is stored, hashed, ordered and printed: Hadoop's `Writable`.
+ *
+ * ```text
+ * value --write--> bytes --read--> value --print--> text
+ *                    |--hash---> which reducer
+ *                    |--order--> where in the sort
+ * ```
+ *
+ * @example
+ * ```ts
+ * const dates: Codec<Date> = {
+ *   ...writables.long,
+ *   write: (date, out) => writables.long.write(BigInt(date.getTime()), out),
+ *   read: (bytes, start, end) => new Date(Number(writables.long.read(bytes, start, end))),
+ *   print: (date, out) => out.writeUtf8(date.toISOString()),
+ * };
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
+ */
 export interface Codec<T> {
   /** The name of the Java class that has the same bytes. */
   readonly className: string;
@@ -15,7 +35,7 @@ export interface Codec<T> {
   read(bytes: Uint8Array, start: number, end: number): T;
   /** Java's `hashCode()` of the value that fills a range. It picks a key's reducer. */
   hash(bytes: Uint8Array, start: number, end: number): number;
-  /** The order of keys. */
+  /** Compares two serialised values, when they are sorted. */
   readonly order: RawComparator;
   /** Adds `value` as it appears in a text file: Java's `toString()`. */
   print(value: T, out: ByteWriter): void;

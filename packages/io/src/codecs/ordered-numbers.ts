@@ -6,7 +6,7 @@ const SIGN = 1 << 31;
 const word = new DataView(new ArrayBuffer(8));
 
 /**
- * Adds eight bytes: IEEE 754, with the sign bit set for positive numbers and every bit turned over
+ * Adds eight bytes: IEEE 754, with the sign bit set for positive numbers and every bit inverted
  * for negative ones. With `trim`, final zeros are left off, so that a small integer takes two.
  */
 export function writeOrderedNumber(value: number, out: ByteWriter, trim: boolean): void {
@@ -36,7 +36,7 @@ export function readOrderedNumber(bytes: Uint8Array, start: number, end: number)
   return word.getFloat64(0);
 }
 
-/** Adds a signed length and then the magnitude, turned over for a negative number. */
+/** Adds a signed length and then the magnitude, inverted for a negative number. */
 export function writeOrderedBigInt(value: bigint, out: ByteWriter): void {
   const isNegative = value < 0n;
   const hex = (isNegative ? -value : value).toString(16);

@@ -1,13 +1,13 @@
 /*
  * Plain objects, and the order of their properties. JavaScript lists names such as "2021" first and in
  * rising order, whatever order they were added in, which would move the columns of a table. So an object
- * that needs another order holds it under a symbol, which a copy such as `{ ...row }` takes along.
+ * that needs another order holds it under a symbol, which a copy such as `{ ...row }` also gets.
  */
 
 const ORDER_PREFIX = 'howdah.order.';
 const INTEGER = /^(0|[1-9]\d*)$/;
 
-/** Whether `value` is an object of no class. Its prototype may stand in for `Object.prototype`. */
+/** Whether `value` is an object of no class. Its prototype may be a replacement for `Object.prototype`. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);

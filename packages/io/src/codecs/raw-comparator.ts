@@ -1,6 +1,16 @@
 import { compareBytes } from '../bytes.js';
+import { byteDigit, signedDigit } from '../fast/digits.js';
 
-/** Orders serialised keys without decoding them. */
+/**
+ * Orders serialised keys without decoding them, as Hadoop's interface of this name does.
+ *
+ * @example
+ * ```ts
+ * const descending: RawComparator = { compare: (...keys) => -writables.text.order.compare(...keys) };
+ * ```
+ *
+ * @see [The shuffle](manual:shuffle)
+ */
 export interface RawComparator {
   /** Negative, zero or positive as `a` comes before, with or after `b`. */
   compare(
@@ -12,31 +22,14 @@ export interface RawComparator {
     bEnd: number,
   ): number;
   /**
-   * Optional, and what makes a radix sort possible: digit number `depth` of a key, made by
-   * {@link byteDigit}. Comparing two keys digit by digit must agree with `compare`.
+   * Optional, and what makes a radix sort possible: digit number `depth` of a key, from 0. A digit is
+   * an integer from 0 to 2³¹ − 1, and has the bit of value 4 set unless it is the key's last. Comparing
+   * two keys digit by digit must agree with `compare`, and only identical keys may be equal.
    */
   digit?(bytes: Uint8Array, start: number, end: number, depth: number): number;
 }
 
-/** The width of a digit: three bytes, and three bits that count the bytes left. */
-export const DIGIT_BITS = 27;
-
-/** Digit number `depth` of a range. The count puts `a` before `a\0`, and marks the last digit. */
-export function byteDigit(bytes: Uint8Array, start: number, end: number, depth: number): number {
-  const at = start + 3 * depth;
-  const left = end - at;
-  if (left > 3) return (bytes[at]! << 19) | (bytes[at + 1]! << 11) | (bytes[at + 2]! << 3) | 4;
-  let digit = left;
-  for (let i = 0; i < left; i++) digit |= bytes[at + i]! << (19 - 8 * i);
-  return digit;
-}
-
-/** Whether no digit follows this one. Keys that agree up to their last digit are equal. */
-export function isLastDigit(digit: number): boolean {
-  return (digit & 4) === 0;
-}
-
-/** Unsigned bytes, a prefix first. */
+/** Compares unsigned bytes, and puts a prefix before what it starts: the order of `sort` in the C locale. */
 export const byteOrder: RawComparator = { compare: compareBytes, digit: byteDigit };
 
 /** As {@link byteOrder}, leaving out a header whose length `headerSize` tells. */
@@ -58,15 +51,14 @@ export function byteOrderAfter(
   };
 }
 
-/** Big-endian signed integers of one width: byte order, with the sign bit turned over. */
+/** Big-endian signed integers of one width: byte order, with the sign bit inverted. */
 export const signedOrder: RawComparator = {
   compare: (a, aStart, aEnd, b, bStart, bEnd) =>
     (a[aStart]! ^ 0x80) - (b[bStart]! ^ 0x80) || compareBytes(a, aStart, aEnd, b, bStart, bEnd),
-  digit: (bytes, start, end, depth) =>
-    byteDigit(bytes, start, end, depth) ^ (depth === 0 ? 1 << (DIGIT_BITS - 1) : 0),
+  digit: signedDigit,
 };
 
-/** Decodes both keys for every comparison: the way that always works, and the slowest. */
+/** Decodes both keys for every comparison: it works for any codec, but is the slowest way. */
 export function decodedOrder<T>(
   read: (bytes: Uint8Array, start: number, end: number) => T,
   compare: (a: T, b: T) => number,

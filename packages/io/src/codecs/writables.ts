@@ -1,5 +1,6 @@
 import type { ByteWriter } from '../byte-writer.js';
-import { cloneBytes, hashBytes, readInt32 } from '../bytes.js';
+import { hashBytes, readInt32 } from '../bytes.js';
+import { cloneBytes } from '../fast/short-copies.js';
 import { readUtf8 } from '../text.js';
 import { readVInt, readVLong, vintSize, writeVInt, writeVLong } from '../vint.js';
 import { cannotStore, type Codec } from './codec.js';
@@ -142,7 +143,19 @@ const nothing: Codec<null> = {
   print: (value, out) => nothing.write(value, out),
 };
 
-/** Codecs with the exact bytes, hashes, order and text of Hadoop's Writables. */
+/**
+ * Codecs with the exact bytes, hashes, order and text of Hadoop's Writables.
+ *
+ * @example
+ * ```ts
+ * const out = new ByteWriter();
+ * writables.int.write(258, out);
+ * out.written(); // Uint8Array [0, 0, 1, 2]
+ * writables.int.read(out.bytes, 0, out.length); // 258
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
+ */
 export const writables = {
   /** `Text`, as a string. */
   text,

@@ -1,14 +1,14 @@
 import { ByteQueue } from '../byte-queue.js';
-import { cutShort, type Decompressor } from './codec.js';
+import { truncated, type Decompressor } from './codec.js';
 
-/** Work on a {@link Source}. It yields unpacked bytes, or `undefined` to wait for more input. */
+/** Work on a {@link Source}. It yields decompressed bytes, or `undefined` to wait for more input. */
 export type Parsing<Result = void> = Generator<Uint8Array | undefined, Result>;
 
 /** The input of a parser. Each method waits for the bytes that it needs, and throws if none come. */
 export class Source {
-  /** What has come and is not yet read. */
+  /** The input that has arrived and is not yet read. */
   readonly queue = new ByteQueue();
-  /** Whether all has come. */
+  /** Whether all the input has arrived. */
   hasEnded = false;
 
   /** Whether there are `count` more bytes. */
@@ -17,9 +17,9 @@ export class Source {
     return this.queue.length >= count;
   }
 
-  /** The next bytes, which stay to be read. */
+  /** The next bytes, without consuming them. */
   *peek(count: number): Parsing<Uint8Array> {
-    if (!(yield* this.has(count))) throw cutShort();
+    if (!(yield* this.has(count))) throw truncated();
     return this.queue.peek(count);
   }
 
@@ -35,7 +35,7 @@ export class Source {
     return this.queue.take(Math.min(count, this.queue.length));
   }
 
-  /** Passes bytes without holding them. */
+  /** Skips bytes without holding them. */
   *skip(count: number): Parsing {
     for (let left = count; left > 0;) left -= (yield* this.takeUpTo(left)).length;
   }

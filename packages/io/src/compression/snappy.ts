@@ -7,7 +7,10 @@ import { IDENTIFIER, loadCrc32c, readSnappyStream } from './snappy-stream.js';
 /** At best, three bytes of Snappy stand for 64. */
 const MAX_RATIO = 22;
 
-/** Hadoop's `SnappyCodec`. It reads Snappy's own framing too. */
+/**
+ * Hadoop's `SnappyCodec`. It reads Snappy's own framing too. The library keeps its hash table between
+ * calls, so the same content may compress to different bytes, all of which decompress correctly.
+ */
 export const snappy: WritableCompressionCodec = {
   ...readingCodec(
     {
@@ -18,9 +21,9 @@ export const snappy: WritableCompressionCodec = {
     () => parsing(readEitherFraming),
     loadCrc32c,
   ),
-  compressor: () => new HadoopFrameWriter(pack),
+  compressor: () => new HadoopFrameWriter(compressPiece),
   compressBlock(bytes) {
-    const writer = new HadoopFrameWriter(pack);
+    const writer = new HadoopFrameWriter(compressPiece);
     return bytes.length > 0 ? writer.push(bytes) : writer.finish();
   },
 };
@@ -30,14 +33,14 @@ let uncompress: ReturnType<typeof snappyUncompressor> | undefined;
 
 function* readEitherFraming(source: Source): Parsing {
   const isOwn = (yield* source.has(1)) && (yield* source.peek(1))[0] === IDENTIFIER;
-  yield* (isOwn ? readSnappyStream : readHadoopFrames)(source, unpack);
+  yield* (isOwn ? readSnappyStream : readHadoopFrames)(source, decompressPiece);
 }
 
-function pack(content: Uint8Array): Uint8Array {
+function compressPiece(content: Uint8Array): Uint8Array {
   return (compress ??= snappyCompressor())(content);
 }
 
-function unpack(piece: Uint8Array, maxBytes: number): Uint8Array {
+function decompressPiece(piece: Uint8Array, maxBytes: number): Uint8Array {
   const sizeBytes = declaredSize(piece);
   if (sizeBytes > Math.min(maxBytes, MAX_RATIO * piece.length)) {
     throw new Error('a length in it is wrong');
@@ -45,7 +48,7 @@ function unpack(piece: Uint8Array, maxBytes: number): Uint8Array {
   return (uncompress ??= snappyUncompressor())(piece, sizeBytes);
 }
 
-/** Raw Snappy opens with the size of its content, seven bits to a byte and the low bits first. */
+/** Raw Snappy starts with the size of its content, seven bits to a byte and the low bits first. */
 function declaredSize(piece: Uint8Array): number {
   let sizeBytes = 0;
   for (const [i, byte] of piece.subarray(0, 5).entries()) {

@@ -17,7 +17,7 @@ import {
 } from 'pako';
 import { concatBytes } from '../bytes.js';
 import {
-  cutShort,
+  truncated,
   OUTPUT_BYTES,
   readingCodec,
   type Compressor,
@@ -73,9 +73,9 @@ class Deflater implements Compressor {
 
   /** Afterwards it is ready for another stream. */
   finish(lastBytes: Uint8Array = new Uint8Array(0)): Uint8Array {
-    const packed = this.run(lastBytes, Z_FINISH);
+    const compressed = this.run(lastBytes, Z_FINISH);
     zlibDeflateReset(this.stream);
-    return packed;
+    return compressed;
   }
 
   private run(input: Uint8Array, flush: Z_FlushMode): Uint8Array {
@@ -118,12 +118,12 @@ class Inflater implements Decompressor {
   }
 
   finish(): Uint8Array[] {
-    if (!this.isBetweenMembers) throw cutShort();
+    if (!this.isBetweenMembers) throw truncated();
     return [];
   }
 }
 
-/** Passes the zeros that some tools add after a member, and tells whether any input is left. */
+/** Skips the zeros that some tools add after a member, and tells whether any input is left. */
 function skipPadding(stream: ZStream): boolean {
   for (; stream.avail_in > 0 && stream.input[stream.next_in] === 0; stream.avail_in--) {
     stream.next_in++;

@@ -4,7 +4,7 @@
  */
 import { HowdahError } from '@howdah/contracts';
 import {
-  cutShort,
+  truncated,
   needsDictionary,
   OUTPUT_BYTES,
   readingCodec,
@@ -74,7 +74,7 @@ function* readFrames(source: Source): Parsing {
         if (step.output.length > 0) yield step.output;
       }
     }
-    if (!isBetweenFrames) throw cutShort();
+    if (!isBetweenFrames) throw truncated();
   } finally {
     decoder.library.ZSTD_freeDCtx(context);
   }
@@ -92,7 +92,7 @@ class Decoder {
     this.fieldsAt = library.malloc(2 * BUFFER_FIELDS * 4);
   }
 
-  /** Unpacks until the input is used up, the output is full or a frame ends. */
+  /** Decompresses until the input is used up, the output is full or a frame ends. */
   step(
     context: number,
     input: Uint8Array,

@@ -6,10 +6,10 @@ import { readVLong, vintSize } from '../vint.js';
 /** A file's bytes from `offset` on. */
 export type BytesFrom = (offset: number) => AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-/** The most that a length in a file is believed: 128 MiB. */
+/** A larger length in a file counts as damage: 128 MiB. */
 export const MAX_PIECE_BYTES = 128 * 1024 * 1024;
 
-/** The error for a SequenceFile that makes no sense from `offset` on. */
+/** The error for a SequenceFile that is damaged from `offset` on. */
 export function damagedAt(offset: number, reason: string): HowdahError {
   const problem = `The SequenceFile is damaged at offset ${offset}: ${reason}.`;
   return new HowdahError('CORRUPT_DATA', `${problem} Fetch it again, or write it again.`);
@@ -30,7 +30,7 @@ export class ByteSource {
     })();
   }
 
-  /** How many bytes can be had without waiting. */
+  /** How many bytes can be read without waiting. */
   get available(): number {
     return this.queue.length;
   }
@@ -81,7 +81,7 @@ export class ByteSource {
     return count;
   }
 
-  /** Lets go of the file. */
+  /** Stops reading the file. */
   async close(): Promise<void> {
     await this.chunks.return();
   }

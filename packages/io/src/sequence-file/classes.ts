@@ -8,10 +8,10 @@ import { writables } from '../codecs/writables.js';
 import { readVInt, vintSize } from '../vint.js';
 import type { SequenceFileHeader } from './header.js';
 
-/** One half of a record. */
+/** Which part of a record a codec is for. */
 export type Side = 'key' | 'value';
 
-/** The size that a serialised value must have, going by its first bytes. */
+/** The size that a serialised value must have, according to its first bytes. */
 type SizeRule = (bytes: Uint8Array) => number;
 
 const knownClasses: readonly (readonly [Codec<unknown>, SizeRule])[] = [
@@ -81,7 +81,7 @@ export function checkedReader<T>(codec: Codec<T>): (bytes: Uint8Array) => T {
     if (sizeRule && sizeRule(bytes) !== bytes.length) {
       throw new HowdahError(
         'BAD_RECORD',
-        `It is damaged: ${bytes.length} bytes are no ${className}.`,
+        `It is damaged: its class is ${className}, which needs ${sizeRule(bytes)} bytes here, but it has ${bytes.length}.`,
       );
     }
     try {

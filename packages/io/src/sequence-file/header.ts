@@ -2,7 +2,7 @@
  * A SequenceFile is a header and then records, in one of three layouts:
  *
  *   NONE, RECORD   int32 length of both, int32 length of the key, key, value
- *                  (RECORD compresses each value); now and then a mark between two records
+ *                  (RECORD compresses each value); a mark between records, about every 2,000 bytes
  *   BLOCK          a mark, a VInt count of records, then four compressed buffers, each after its
  *                  VInt size: key lengths, keys, value lengths, values
  *
@@ -19,9 +19,9 @@ import { damagedAt, type ByteSource } from './byte-source.js';
 
 /** The length of the sync bytes. */
 export const SYNC_BYTES = 16;
-/** What stands in place of a record's length to announce them. */
+/** Comes before the sync bytes, in place of a record's length. */
 export const SYNC_ESCAPE = -1;
-/** The length of a mark. */
+/** The size of a mark: the escape and the sync bytes. */
 export const MARK_BYTES = 4 + SYNC_BYTES;
 
 const MAGIC = [0x53, 0x45, 0x51];
@@ -30,7 +30,7 @@ const VERSION = 6;
 const MAX_HEADER_BYTES = 16 * 1024 * 1024;
 const MAX_METADATA_PAIRS = 65_536;
 
-/** What a SequenceFile says about itself. */
+/** The header of a SequenceFile: its classes, its compression and its metadata. */
 export interface SequenceFileHeader<Codec extends CompressionCodec = CompressionCodec> {
   /** The Java class of its keys. */
   readonly keyClass: string;
@@ -38,11 +38,11 @@ export interface SequenceFileHeader<Codec extends CompressionCodec = Compression
   readonly valueClass: string;
   /** Whether each value is compressed, or blocks of records, and how. By default nothing is. */
   readonly compression?: { readonly type: 'RECORD' | 'BLOCK'; readonly codec: Codec };
-  /** Notes of its writer's own. */
+  /** Names and values that its writer chose. */
   readonly metadata?: Readonly<Record<string, string>>;
 }
 
-/** Whether a file that opens with `head` is a SequenceFile, and not text that opens with SEQ. */
+/** Whether a file that starts with `head` is a SequenceFile, and not text that starts with SEQ. */
 export function isSequenceFile(head: Uint8Array): boolean {
   if (!hasMagic(head)) return false;
   // Hive's text has bytes 1 to 3 between fields, so the name of the key's class must follow too.

@@ -2,7 +2,13 @@
  * A MapFile is a folder of two SequenceFiles: `data`, whose keys are in order, and `index`, which
  * tells where in `data` to start reading for every 128th key.
  */
-import { childPath, HowdahError, type FileSystem, type FileWriter } from '@howdah/contracts';
+import {
+  childPath,
+  HowdahError,
+  required,
+  type FileSystem,
+  type FileWriter,
+} from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
 import type { Codec } from '../codecs/codec.js';
 import type { RawComparator } from '../codecs/raw-comparator.js';
@@ -94,7 +100,17 @@ interface IndexEntry {
   readonly position: number;
 }
 
-/** Looks keys up in a MapFile. It keeps the index in memory, and nothing open. */
+/**
+ * Looks keys up in a MapFile. It keeps the index in memory, and no file open.
+ *
+ * @example
+ * ```ts
+ * const counts = await MapFileReader.open(hdfs, '/out/part-r-00000');
+ * await counts.get('elephant');
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
+ */
 export class MapFileReader<K = unknown, V = unknown> {
   private constructor(
     private readonly data: SequenceFileReader,
@@ -130,7 +146,7 @@ export class MapFileReader<K = unknown, V = unknown> {
     let below = -1;
     for (let above = this.index.length; above - below > 1;) {
       const middle = (below + above) >> 1;
-      if (compare(this.index[middle]!.key) < 0) below = middle;
+      if (compare(required(this.index[middle], 'an entry of the index').key) < 0) below = middle;
       else above = middle;
     }
     for await (const batch of this.data.readFrom(this.index[below]?.position)) {

@@ -14,21 +14,33 @@ const LENGTHS_BYTES = 8;
 const BATCH_RECORDS = 4096;
 const BATCH_BYTES = 1024 * 1024;
 
-/** A key and a value, serialised and not compressed. Nobody changes their bytes. */
+/** A key and a value, serialised and not compressed. Their bytes must not be modified. */
 export interface RawRecord {
   /** Where it starts in the file, or where its block does. */
   readonly offset: number;
-  /** Its key. */
   readonly key: Uint8Array;
-  /** Its value. */
   readonly value: Uint8Array;
 }
 
-/** Reads a SequenceFile in any layout, a batch of records at a time. Damage is `CORRUPT_DATA`. */
+/**
+ * Reads a SequenceFile in any layout, a batch of records at a time. Damage is `CORRUPT_DATA`.
+ *
+ * ```text
+ * | header | record | record | mark | record | record | mark | record |
+ * ```
+ *
+ * @example
+ * ```ts
+ * const reader = await SequenceFileReader.open((offset) => hdfs.read('/data.seq', { offset }));
+ * for await (const batch of reader.readFrom())
+ *   for (const { key } of batch) console.log(writables.text.read(key, 0, key.length));
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
+ */
 export class SequenceFileReader {
   private constructor(
     private readonly bytesFrom: BytesFrom,
-    /** What the file says about itself. */
     readonly header: SequenceFileHeader,
     private readonly sync: Uint8Array,
     /** Where its header ends. */
@@ -104,14 +116,14 @@ export class SequenceFileReader {
     }
   }
 
-  /** The records that can be had without waiting, up to the next mark. */
+  /** The records that can be read without waiting, up to the next mark. */
   private takeRecords(source: ByteSource): RawRecord[] {
     const batch: RawRecord[] = [];
     for (let batchBytes = 0; batchBytes < BATCH_BYTES && hasRecord(source);) {
       const offset = source.position;
       const record = source.take(recordSize(source));
       const keyEnd = LENGTHS_BYTES + readInt32(record, 4);
-      const value = this.unpack(record.subarray(keyEnd), offset);
+      const value = this.decompress(record.subarray(keyEnd), offset);
       batch.push({ offset, key: record.subarray(LENGTHS_BYTES, keyEnd), value });
       batchBytes += keyEnd + value.length;
     }
@@ -120,14 +132,14 @@ export class SequenceFileReader {
 
   private async readBlock(source: ByteSource, offset: number): Promise<Iterable<RawRecord[]>> {
     const readBuffer = async (): Promise<Uint8Array> =>
-      this.unpack(await source.read(await source.readCount(MAX_PIECE_BYTES)), offset);
+      this.decompress(await source.read(await source.readCount(MAX_PIECE_BYTES)), offset);
     const count = await source.readCount(MAX_PIECE_BYTES);
     const keys = new Column(await readBuffer(), await readBuffer(), offset);
     const values = new Column(await readBuffer(), await readBuffer(), offset);
     return recordsOfBlock(count, keys, values, offset);
   }
 
-  private unpack(bytes: Uint8Array, offset: number): Uint8Array {
+  private decompress(bytes: Uint8Array, offset: number): Uint8Array {
     const codec = this.header.compression?.codec;
     // Some of Hadoop's codecs write nothing at all for nothing.
     if (!codec || bytes.length === 0) return bytes;
@@ -135,7 +147,7 @@ export class SequenceFileReader {
       return codec.decompressBlock(bytes, MAX_PIECE_BYTES);
     } catch (error) {
       if (!hasCode(error, 'CORRUPT_DATA')) throw error;
-      throw damagedAt(offset, messageOf(error).replace(/^It(.*)\.$/, 'what is packed there$1'));
+      throw damagedAt(offset, messageOf(error).replace(/^It(.*)\.$/, 'the compressed part$1'));
     }
   }
 }

@@ -1,4 +1,4 @@
-import { HowdahError, type FileWriter } from '@howdah/contracts';
+import { HowdahError, required, type FileWriter } from '@howdah/contracts';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { ByteWriter } from '../byte-writer.js';
 import type { WritableCompressionCodec } from '../compression/codec.js';
@@ -10,7 +10,7 @@ const FLUSH_BYTES = 1024 * 1024;
 /** Far enough below what a reader accepts to leave room for the rest of a block. */
 const MAX_RECORD_BYTES = 100 * 1024 * 1024;
 
-/** How to write a SequenceFile. */
+/** The header to give a new SequenceFile, and the size of its blocks. */
 export interface SequenceFileOptions extends SequenceFileHeader<WritableCompressionCodec> {
   /** How many raw bytes make a block, in that layout; 1,000,000 by default. */
   readonly blockBytes?: number;
@@ -25,13 +25,29 @@ export interface RawRecordWriter {
   append(key: Uint8Array, value: Uint8Array): void;
   /** Whether `drain` must come before the next record. */
   readonly isFull: boolean;
-  /** Makes room. */
+  /** Writes out what is buffered. */
   drain(): Promise<void>;
   /** Writes what is left, and closes its files. */
   close(): Promise<void>;
 }
 
-/** Writes a SequenceFile. The same records always give the same bytes. */
+/**
+ * Writes a SequenceFile. The same records always give the same bytes, except with Snappy.
+ *
+ * @example
+ * ```ts
+ * const { className } = writables.text;
+ * const file = await hdfs.create('/data.seq');
+ * const writer = new SequenceFileWriter(file, { keyClass: className, valueClass: className });
+ * for (const [key, value] of serialisedRecords) {
+ *   writer.append(key, value);
+ *   if (writer.isFull) await writer.drain();
+ * }
+ * await writer.close();
+ * ```
+ *
+ * @see [Formats and codecs](manual:formats)
+ */
 export class SequenceFileWriter implements RawRecordWriter {
   private readonly out = new ByteWriter();
   private drainedBytes = 0;
@@ -51,7 +67,7 @@ export class SequenceFileWriter implements RawRecordWriter {
     this.out.writeBytes(new Uint8Array(SYNC_BYTES));
   }
 
-  /** Where a reader must start to meet the next record. */
+  /** Where a reader must start to read the next record. */
   get position(): number {
     return this.drainedBytes + this.out.length;
   }
@@ -78,7 +94,7 @@ export class SequenceFileWriter implements RawRecordWriter {
 
   /** {@inheritDoc RawRecordWriter.drain} */
   async drain(): Promise<void> {
-    this.settleSync();
+    this.chooseSync();
     await this.file.write(this.out.written());
     this.drainedBytes += this.out.length;
     this.out.length = 0;
@@ -102,19 +118,20 @@ export class SequenceFileWriter implements RawRecordWriter {
 
   private writeBlock(): void {
     const { out, keys, values } = this;
+    const { codec } = required(this.options.compression, 'the compression of a block');
     this.writeMark(keys.bytes.written(), values.bytes.written());
     writeVInt(this.blockRecords, out);
     for (const buffer of [keys.lengths, keys.bytes, values.lengths, values.bytes]) {
-      const packed = this.options.compression!.codec.compressBlock(buffer.written());
-      writeVInt(packed.length, out);
-      out.writeBytes(packed);
+      const compressed = codec.compressBlock(buffer.written());
+      writeVInt(compressed.length, out);
+      out.writeBytes(compressed);
       buffer.length = 0;
     }
     this.blockRecords = 0;
   }
 
   private writeMark(...unwritten: Uint8Array[]): void {
-    const sync = this.settleSync(unwritten);
+    const sync = this.chooseSync(unwritten);
     this.out.writeInt32(SYNC_ESCAPE);
     this.out.writeBytes(sync);
     this.lastMarkEnd = this.position;
@@ -124,7 +141,7 @@ export class SequenceFileWriter implements RawRecordWriter {
    * Hadoop's sync bytes are random. These are a hash of all that came before they were first needed:
    * repeatable, yet unlike those of another SequenceFile that this one may hold as a value.
    */
-  private settleSync(unwritten: readonly Uint8Array[] = []): Uint8Array {
+  private chooseSync(unwritten: readonly Uint8Array[] = []): Uint8Array {
     if (!this.sync) {
       const hash = sha256.create();
       for (const bytes of [this.out.written(), ...unwritten]) hash.update(bytes);

@@ -10,7 +10,7 @@ import { jobOf } from '../ids.js';
 import { MAP_OUTPUT_FILES, readMapOutput } from '../sort/map-output-file.js';
 import type { Scratch } from './scratch.js';
 
-/** The part that every launcher has: scratch space for each attempt, and the map output it leaves. */
+/** Keeps scratch space for each attempt, and serves the output of finished maps. Every launcher needs this. */
 export class AttemptSpaces<Space extends Scratch> {
   private readonly mapOutputs = new Map<AttemptId, Space>();
 
@@ -28,7 +28,7 @@ export class AttemptSpaces<Space extends Scratch> {
   }
 
   /**
-   * One reducer's share of a map's output.
+   * One reducer's segment of a map's output.
    * @throws `NOT_FOUND`
    */
   async mapOutput(attempt: AttemptId, partition: number): Promise<MapOutput> {

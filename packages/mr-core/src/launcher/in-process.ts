@@ -11,9 +11,8 @@ import type { Scratch } from './scratch.js';
 /** What an attempt has only where there are local files. */
 export type Furnishings = Pick<Attempt, 'cachedFiles' | 'workDirectory' | 'log'>;
 
-/** What an in-process launcher is made of. */
+/** The options of {@link inProcessLauncher}. */
 export interface InProcessOptions<Space extends Scratch = Scratch> {
-  /** The time. */
   readonly clock: Clock;
   /** Reaches the cluster from the TaskTracker's node. */
   readonly connect: Connect;
@@ -21,17 +20,24 @@ export interface InProcessOptions<Space extends Scratch = Scratch> {
   readonly loader: JobLoader;
   /** Makes an attempt's scratch space; in memory by default. */
   readonly scratch?: (attempt: AttemptId) => Space | Promise<Space>;
-  /** Gets an attempt's local files ready, calls `run` with them, and tidies up. By default it has none. */
+  /** Gets an attempt's local files ready, calls `run` with them, and cleans up. By default it has none. */
   readonly furnish?: (
     attempt: Attempt,
     scratch: Space,
-    run: (furnishings: Furnishings) => Promise<void>,
+    run: (localFiles: Furnishings) => Promise<void>,
   ) => Promise<void>;
 }
 
 /**
  * Runs attempts in the TaskTracker's own process. That works on any transport, in a simulation and
- * in a browser; but a job that spins or exits takes the TaskTracker with it.
+ * in a browser; but a job that loops for ever or exits also stops the TaskTracker.
+ *
+ * @example
+ * ```ts
+ * const launcher = inProcessLauncher({ clock, connect, loader: new JobLoader() });
+ * ```
+ *
+ * @see [The launcher's specification](manual:spec/launcher)
  */
 export function inProcessLauncher<Space extends Scratch>({
   clock,
@@ -49,8 +55,8 @@ export function inProcessLauncher<Space extends Scratch>({
         if (variable) throw sharedEnvironment(variable[0]);
         const access = connect(local.user, local.conf, local.logins);
         const attempt = { local, spec, umbilical, scratch, access, clock, signal };
-        await furnish(attempt, scratch, (furnishings) =>
-          runner.run({ ...attempt, ...furnishings }),
+        await furnish(attempt, scratch, (localFiles) =>
+          runner.run({ ...attempt, ...localFiles }),
         ).finally(() => access.close());
       }),
     mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),

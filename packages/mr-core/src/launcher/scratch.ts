@@ -1,6 +1,6 @@
 /** One attempt's private files. Nothing here needs to survive a crash. */
 export interface Scratch {
-  /** Makes a file. */
+  /** Creates an empty file, in place of any with that name. */
   create(name: string): Promise<ScratchWriter>;
   /**
    * Opens a closed file. Reading is synchronous, because a reducer's `for...of` over a key's values
@@ -16,11 +16,10 @@ export interface Scratch {
   clear(keep?: readonly string[]): Promise<void>;
 }
 
-/** Somewhere to put bytes. The caller awaits each call before the next. */
+/** A file of a {@link Scratch} that is being written. The caller awaits each call before the next. */
 export interface ScratchWriter {
   /** Adds bytes. The caller may reuse `data` afterwards. */
   write(data: Uint8Array): Promise<void>;
-  /** Ends the file. */
   close(): Promise<void>;
 }
 
@@ -31,6 +30,6 @@ export interface ScratchReader {
    * @throws `CORRUPT_DATA` if the file ends first.
    */
   read(into: Uint8Array, offset: number): void;
-  /** Lets go of the file. Safe to repeat. */
+  /** May be called more than once. */
   close(): void;
 }

@@ -1,5 +1,6 @@
 import {
   HowdahError,
+  required,
   type Clock,
   type CounterValue,
   type FileSplit,
@@ -21,17 +22,16 @@ export type AttemptSpace = Pick<Attempt, 'scratch' | 'cachedFiles' | 'workDirect
 
 /** What a `LocalRunner` runs, and with what. */
 export interface LocalRun {
-  /** The job. */
+  /** The job's code and configuration. */
   readonly local: LocalJob;
-  /** Its input. */
+  /** One for each map task. */
   readonly splits: readonly FileSplit[];
-  /** Loads it for each attempt. */
+  /** Loads the job for each attempt. */
   readonly loader: Pick<JobLoader, 'load'>;
-  /** Reaches its input. */
+  /** The file systems that hold the input. */
   readonly access: Access;
-  /** The time. */
   readonly clock: Clock;
-  /** Stops it. */
+  /** Aborts the running attempt. */
   readonly signal?: AbortSignal;
   /** Gives an attempt its local files. The caller removes them. */
   readonly spaceFor: (
@@ -41,15 +41,25 @@ export interface LocalRun {
   ) => AttemptSpace | Promise<AttemptSpace>;
 }
 
-const nowhere: FileWriter = {
+const discard: FileWriter = {
   write: async () => undefined,
   close: async () => undefined,
   abort: async () => undefined,
 };
 
 /**
- * Runs tasks one at a time, here, through the real data path but with no daemons and no commit:
+ * Runs tasks one at a time in this process, through the real data path but with no daemons and no commit:
  * Hadoop's `LocalJobRunner`. What they would write to files is dropped.
+ *
+ * @example
+ * ```ts
+ * const spaceFor = () => ({ scratch: memoryScratch() });
+ * const runner = new LocalRunner({ local, splits, loader, access, clock, spaceFor });
+ * for (const map of splits.keys()) await runner.runTask('map', map);
+ * const counters = await runner.runTask('reduce', 0);
+ * ```
+ *
+ * @see [The shuffle](manual:shuffle)
  */
 export class LocalRunner {
   private readonly runner: TaskRunner;
@@ -64,16 +74,18 @@ export class LocalRunner {
 
   /**
    * Runs one task, and resolves to its counters. A reduce needs every map to have run.
-   * @param retries - How many attempts are taken to have come before this one.
+   * @param retries - The number in the attempt's id, as if that many attempts had failed before.
    */
   async runTask(type: TaskType, partition: number, retries = 0): Promise<readonly CounterValue[]> {
     const { local, splits, access, clock, spaceFor } = this.run;
     const attempt = attemptId(taskId(local.id, type, partition), retries);
     const common = { job: local.id, attempt, partition };
     const spec: TaskSpec =
-      type === 'map' ? { ...common, type, split: splits[partition]! } : { ...common, type };
+      type === 'map'
+        ? { ...common, type, split: required(splits[partition], "a map's split") }
+        : { ...common, type };
     const space = await spaceFor(local, access, type);
-    const failer = new AbortController();
+    const fetchFailed = new AbortController();
     let counters: readonly CounterValue[] = [];
     await this.runner.run({
       ...space,
@@ -81,18 +93,22 @@ export class LocalRunner {
       spec,
       access,
       clock,
-      signal: AbortSignal.any([failer.signal, this.run.signal ?? failer.signal]),
-      fetch: async ({ map }) => readMapOutput(this.mapOutputs.get(map)!.space.scratch, partition),
-      createOutput: async () => nowhere,
+      signal: AbortSignal.any([fetchFailed.signal, this.run.signal ?? fetchFailed.signal]),
+      fetch: async ({ map }) =>
+        readMapOutput(
+          required(this.mapOutputs.get(map), "a map's output").space.scratch,
+          partition,
+        ),
+      createOutput: async () => discard,
       umbilical: {
         statusUpdate: (status) => (counters = status.counters),
         report: () => undefined,
-        // No map will run again, so a second question is never answered.
+        // No map will run again, so a second request never resolves.
         mapCompletions: async (from) =>
           from === 0
             ? [...this.mapOutputs.values()].map(({ completion }) => completion)
             : new Promise(() => undefined),
-        fetchFailed: (_map, reason) => failer.abort(new HowdahError('IO_ERROR', reason)),
+        fetchFailed: (_map, reason) => fetchFailed.abort(new HowdahError('IO_ERROR', reason)),
         reportNextRecordRange: async () => undefined,
         commitPending: async () => undefined,
       },

@@ -1,4 +1,10 @@
-import { overlay, type Clock, type Configuration, type FileSplit } from '@howdah/contracts';
+import {
+  overlay,
+  required,
+  type Clock,
+  type Configuration,
+  type FileSplit,
+} from '@howdah/contracts';
 import { ByteWriter, utf8, type Codec } from '@howdah/io';
 import { readJobControl } from '../control-settings.js';
 import { Counters, counterTable } from '../counters.js';
@@ -19,9 +25,9 @@ export type TestRecords = readonly (string | Pair<unknown, unknown>)[];
 
 /** How to run a job under test. */
 export interface TestOptions {
-  /** How many reduce tasks. */
+  /** How many reduce tasks. By default one, or none for a job with only a map. */
   readonly reducers?: number;
-  /** The job's configuration. */
+  /** Keys to set, as `-D` does on the command line. */
   readonly conf?: Configuration;
   /** The path that `context.cachedFile` gives for each name. */
   readonly files?: Readonly<Record<string, string>>;
@@ -42,7 +48,7 @@ export interface TestResult<K, V> {
 type AnyPair = Pair<unknown, unknown>;
 
 /** Nothing here reads a file, calls a daemon or waits for a time. */
-const unplugged = {
+const noCluster = {
   access: { fileSystems: [] } as unknown as Access,
   clock: { now: () => 0 } as Clock,
 };
@@ -57,6 +63,8 @@ const unplugged = {
  * const { output } = await testJob(wordCount, ['to be or', 'not to be']);
  * // [['be', 2], ['not', 1], ['or', 1], ['to', 2]]
  * ```
+ *
+ * @see [Writing jobs](manual:writing-jobs)
  */
 export async function testJob<K = unknown, V = unknown>(
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- Only the output's types matter.
@@ -73,14 +81,14 @@ export async function testJob<K = unknown, V = unknown>(
   let records = new Map<string | undefined, TestRecords>(
     Array.isArray(input) ? [[undefined, input]] : Object.entries(input),
   );
-  let result!: TestResult<unknown, unknown>;
+  let result: TestResult<unknown, unknown> | undefined;
   for (const [index, stage] of chain.entries()) {
     const conf = overlay(perJobSettings, stage.conf, asked);
     checkJobKeys(stage, conf, { index, chainLength: chain.length });
     result = await runStage(stage, records, reducersOf(stage, chain.length, conf), conf, files);
     records = new Map([[undefined, result.output]]);
   }
-  return result as TestResult<K, V>;
+  return required(result, "the result of a chain's last job") as TestResult<K, V>;
 }
 
 async function runStage(
@@ -98,18 +106,26 @@ async function runStage(
   }
   const parts: AnyPair[][] = [];
   const named = new Map<string, AnyPair[]>();
-  const wired: Job = {
+  const onArrays: Job = {
     ...job,
     sources: new Map(
       [...job.sources].map(([name, { map }]) => [
         name,
-        { map, input: arrayInput(records.get(name)!) },
+        { map, input: arrayInput(required(records.get(name), 'the records of an input')) },
       ]),
     ),
-    output: arrayOutput(() => parts[parts.push([]) - 1]!),
+    output: arrayOutput(() => {
+      const part: AnyPair[] = [];
+      parts.push(part);
+      return part;
+    }),
     namedOutput(name) {
       job.namedOutput(name);
-      return arrayOutput(() => named.get(name) ?? named.set(name, []).get(name)!);
+      return arrayOutput(() => {
+        const pairs = named.get(name) ?? [];
+        named.set(name, pairs);
+        return pairs;
+      });
     },
   };
   const splits = names.map((inputName): FileSplit => ({
@@ -119,7 +135,7 @@ async function runStage(
     inputName,
   }));
   const runner = new LocalRunner({
-    ...unplugged,
+    ...noCluster,
     local: {
       id: jobId(0, 1),
       user: 'test',
@@ -131,7 +147,7 @@ async function runStage(
       reduces,
     },
     splits,
-    loader: { load: async () => [wired] },
+    loader: { load: async () => [onArrays] },
     spaceFor: () => ({ scratch: memoryScratch(), cachedFiles: new Map(Object.entries(files)) }),
   });
   const counters = new Counters(readJobControl(conf).maxCounters);
@@ -154,14 +170,15 @@ function arrayInput(records: TestRecords): InputFormat<unknown, unknown> {
     nextOffset += utf8(record).length + 1;
     return [offset, record];
   });
+  const pairAt = (i: number): AnyPair => required(pairs[i], 'a record of the batch');
   return {
     isSplittable: () => false,
     async *read() {
       yield {
         length: pairs.length,
-        key: (i) => pairs[i]![0],
-        value: (i) => pairs[i]![1],
-        offset: (i) => (typeof records[i] === 'string' ? (pairs[i]![0] as number) : i),
+        key: (i) => pairAt(i)[0],
+        value: (i) => pairAt(i)[1],
+        offset: (i) => (typeof records[i] === 'string' ? (pairAt(i)[0] as number) : i),
         raw: (i) => records[i],
       };
     },

@@ -1,14 +1,20 @@
-import { HowdahError, messageOf, type MapCompletion, type MapOutput } from '@howdah/contracts';
+import {
+  HowdahError,
+  messageOf,
+  required,
+  type MapCompletion,
+  type MapOutput,
+} from '@howdah/contracts';
 import { ShuffleProtocol } from '../protocols.js';
 import { SegmentChecker } from '../sort/ifile.js';
 import type { Segment } from '../sort/merger.js';
 import type { Task } from '../task/task.js';
 import type { MergeManager } from './merge-manager.js';
 
-/** How long a TaskTracker may be silent before a copy is given up and tried again. */
-const SILENCE_MS = 15_000;
+/** How long a TaskTracker may send nothing before the copy fails and is retried. */
+const READ_TIMEOUT_MS = 15_000;
 
-/** A copy that failed at the far end or on the way, as opposed to on this node's own disk. */
+/** A copy that failed on the map's node or on the network, and not on this node's own disk. */
 export class FetchFailure extends Error {
   constructor(cause: unknown) {
     super(messageOf(cause), { cause });
@@ -16,7 +22,7 @@ export class FetchFailure extends Error {
 }
 
 /**
- * Copies this reducer's share of one map's output from the TaskTracker that holds it.
+ * Copies this reducer's segment of one map's output from the TaskTracker that holds it.
  * @throws {@link FetchFailure}, after which nothing is left of the copy.
  */
 export async function copyMapOutput(
@@ -49,12 +55,15 @@ async function fetchFromTracker(
   { access, spec, signal }: Task,
   { attempt, address }: MapCompletion,
 ): Promise<MapOutput> {
-  const tracker = access.rpc.stub(ShuffleProtocol, address!);
+  const tracker = access.rpc.stub(
+    ShuffleProtocol,
+    required(address, 'the address of a map to copy'),
+  );
   const request = { attempt, partition: spec.partition };
-  const options = { signal, timeoutMs: SILENCE_MS };
+  const options = { signal, timeoutMs: READ_TIMEOUT_MS };
   async function* chunks(): AsyncGenerator<Uint8Array, void> {
     const stream = await tracker.mapOutput(request, options);
-    for await (const { data } of stream.items(SILENCE_MS)) yield data;
+    for await (const { data } of stream.items(READ_TIMEOUT_MS)) yield data;
   }
   return { ...(await tracker.mapOutputSize(request, options)), chunks: chunks() };
 }

@@ -6,7 +6,7 @@ import type { Task } from '../task/task.js';
 const MAX_SEGMENT_FRACTION = 0.25;
 const DEFAULT_MERGE_FRACTION = 0.66;
 
-/** A merge that is due. */
+/** Runs a merge whose conditions have been met. */
 export type Merge = () => Promise<void>;
 
 /** Decides where copied map outputs are kept, and when they are merged. */
@@ -19,8 +19,8 @@ export class MergeManager {
   private premerged: Segment[] = [];
   private readonly onDisk: Segment[] = [];
   /** The size of `copied` and `premerged` together. */
-  private landedBytes = 0;
-  /** That, and the memory of copies and merges under way. */
+  private storedBytes = 0;
+  /** `storedBytes`, plus the memory of the copies and merges in progress. */
   private reservedBytes = 0;
   /** All the map outputs that have been copied to memory so far, and their size. */
   private copyCount = 0;
@@ -53,7 +53,7 @@ export class MergeManager {
   add(segment: Segment): void {
     if ('bytes' in segment) {
       this.copied.push(segment);
-      this.landedBytes += segment.sizeBytes;
+      this.storedBytes += segment.sizeBytes;
       this.copyCount++;
       this.copyBytes += segment.sizeBytes;
     } else {
@@ -62,26 +62,26 @@ export class MergeManager {
     this.changed.notify();
   }
 
-  /** Says that the last map output is in. No more merges fall due. */
+  /** Says that the last map output has been copied. No more merges are started. */
   endCopying(): void {
     this.isCopying = false;
     this.changed.notify();
   }
 
-  /** The merges out of memory, each as it falls due. */
+  /** The merges out of memory, each when it is due. */
   memoryMerges(): AsyncIterable<Merge> {
     return this.whenDue(() => this.memoryToDisk() ?? this.memoryToMemory());
   }
 
-  /** The merges among files, each as it falls due. */
+  /** The merges among files, each when it is due. */
   diskMerges(): AsyncIterable<Merge> {
     return this.whenDue(() => this.diskToDisk());
   }
 
-  /** Few enough segments for the last merge. All other merges must have ended. */
+  /** Returns the segments for the last merge, with at most `io.sort.factor` on disk. All other merges must have ended. */
   async finish(): Promise<Segment[]> {
     const { reduceMemoryBytes, reduceBufferFraction } = this.task.settings;
-    if (this.landedBytes > reduceMemoryBytes * reduceBufferFraction) await this.flush();
+    if (this.storedBytes > reduceMemoryBytes * reduceBufferFraction) await this.flush();
     const files = await this.merger.mergeDown(this.onDisk, 'disk-to-disk');
     return [...this.copied, ...this.premerged, ...files];
   }
@@ -100,13 +100,13 @@ export class MergeManager {
     const { inMemoryMergeThreshold } = this.task.settings;
     const count = this.copied.length + this.premerged.length;
     const isDue =
-      this.landedBytes >= this.capacityBytes * this.mergeFraction() ||
+      this.storedBytes >= this.capacityBytes * this.mergeFraction() ||
       count >= (inMemoryMergeThreshold || Infinity) ||
-      (this.waitingCopiers > 0 && this.landedBytes === this.reservedBytes);
+      (this.waitingCopiers > 0 && this.storedBytes === this.reservedBytes);
     return count > 0 && isDue ? () => this.flush() : undefined;
   }
 
-  /** An early merge makes room for copies to come. If they look set to fit, it would be wasted. */
+  /** An early merge makes room for copies to come. If they are expected to fit, it would be wasted. */
   private mergeFraction(): number {
     const { settings, local } = this.task;
     const keptBytes = settings.reduceMemoryBytes * settings.reduceBufferFraction;
@@ -126,7 +126,7 @@ export class MergeManager {
       this.reservedBytes += sizeBytes;
       const merged = await this.merger.mergeToMemory(this.copied.splice(0, count));
       this.premerged.push(merged);
-      this.landedBytes += merged.sizeBytes - sizeBytes;
+      this.storedBytes += merged.sizeBytes - sizeBytes;
       this.release(2 * sizeBytes - merged.sizeBytes);
     };
   }
@@ -145,12 +145,12 @@ export class MergeManager {
     const segments = [...this.copied, ...this.premerged];
     this.copied = [];
     this.premerged = [];
-    this.landedBytes = 0;
+    this.storedBytes = 0;
     this.add(await this.merger.mergeToDisk(segments, 'memory-to-disk'));
     this.release(totalSize(segments));
   }
 
-  /** Gives back memory that was reserved. */
+  /** Frees memory that was reserved. */
   release(sizeBytes: number): void {
     this.reservedBytes -= sizeBytes;
     this.changed.notify();

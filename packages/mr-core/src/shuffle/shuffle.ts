@@ -1,4 +1,4 @@
-import type { MapCompletion } from '@howdah/contracts';
+import type { Clock, MapCompletion } from '@howdah/contracts';
 import { pullEach } from '@howdah/flow';
 import {
   auditTime,
@@ -30,12 +30,22 @@ import { MergeManager } from './merge-manager.js';
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 
-/** One map's output, as a reduce knows it. */
-interface Wanted {
-  /** The last news of where it is. */
-  where: MapCompletion;
-  /** How often copying it has failed since. */
+/** A map whose output this reduce needs. */
+interface KnownMap {
+  /** The latest report of where its output is. */
+  completion: MapCompletion;
+  /** How many copies have failed since that report. */
   failures: number;
+}
+
+/** How {@link copyEachMap} copies. */
+export interface CopyOptions<Copied> {
+  /** Copies one map's output. After a {@link FetchFailure} it is called again. */
+  readonly copy: (completion: MapCompletion) => Observable<Copied>;
+  readonly onFetchFailure: (completion: MapCompletion, failure: FetchFailure) => void;
+  /** How many copies may run at once. */
+  readonly parallelCopies: number;
+  readonly clock: Clock;
 }
 
 /**
@@ -50,14 +60,27 @@ interface Wanted {
  * ```
  */
 export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
-  const { local, reporter, clock } = task;
+  const { local, reporter, clock, umbilical, settings, signal } = task;
   const merges = new MergeManager(task, merger);
   const copiedMaps$ = new BehaviorSubject(0);
   reporter.enter('SHUFFLE', () => copiedMaps$.value / local.maps / 3);
-  // The wait for the next map may be long, and nothing else would tell of the copies before it.
-  const telling = copiedMaps$.pipe(auditTime(UPDATE_MS, clock)).subscribe(() => reporter.send());
+  // The wait for the next map may be long, and nothing else would report the copies before it.
+  const reporting = copiedMaps$.pipe(auditTime(UPDATE_MS, clock)).subscribe(() => reporter.send());
 
-  const copies$ = copyAll(task, merges).pipe(
+  const copies$ = copyEachMap(finishedMaps(task), {
+    // A map with no address has failed, in a job that allows some failures. It has no output.
+    copy: (completion) =>
+      completion.address === undefined
+        ? of(undefined)
+        : defer(() => copyMapOutput(task, merges, completion)),
+    onFetchFailure({ attempt }, { message }) {
+      // A copy also fails when this attempt is killed, and that must not count against the map.
+      signal.throwIfAborted();
+      umbilical.fetchFailed(attempt, message);
+    },
+    parallelCopies: settings.parallelCopies,
+    clock,
+  }).pipe(
     take(local.maps),
     tap({
       next(segment) {
@@ -70,7 +93,7 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
   const memoryMerges$ = pullEach(merges.memoryMerges(), (run) => run());
   const diskMerges$ = pullEach(merges.diskMerges(), (run) => run());
   await lastValueFrom(merge(copies$, memoryMerges$, diskMerges$)).finally(() =>
-    telling.unsubscribe(),
+    reporting.unsubscribe(),
   );
 
   reporter.report({ type: 'shuffle.ended' });
@@ -79,49 +102,55 @@ export async function shuffle(task: Task, merger: Merger): Promise<Segment[]> {
 }
 
 /**
- * Each map's segment, once; `undefined` for a map that was given up. The queue before the copiers
- * holds at most one notice for each map.
+ * Copies each map's output once. A failed copy is retried after a delay that doubles, from 250 ms up
+ * to 4 s, or as soon as the map has run again elsewhere. The queue before the copiers holds at most
+ * one item for each map.
  */
-function copyAll(task: Task, merges: MergeManager): Observable<Segment | undefined> {
-  const { umbilical, settings, clock, signal } = task;
-  const wanted = new Map<number, Wanted>();
-  const moved$ = new Subject<Wanted>();
-  const failed$ = new Subject<Wanted>();
+export function copyEachMap<Copied>(
+  finishedMaps$: Observable<MapCompletion>,
+  { copy, onFetchFailure, parallelCopies, clock }: CopyOptions<Copied>,
+): Observable<Copied> {
+  const knownMaps = new Map<number, KnownMap>();
+  const moved$ = new Subject<KnownMap>();
+  const failed$ = new Subject<KnownMap>();
 
-  const fresh$ = finishedMaps(task).pipe(
-    mergeMap((where) => {
-      const known = wanted.get(where.map);
-      if (known) moved$.next(Object.assign(known, { where, failures: 0 }));
-      else wanted.set(where.map, { where, failures: 0 });
-      return known ? [] : [wanted.get(where.map)!];
+  const newMaps$ = finishedMaps$.pipe(
+    mergeMap((completion) => {
+      const known = knownMaps.get(completion.map);
+      if (known) {
+        moved$.next(Object.assign(known, { completion, failures: 0 }));
+        return EMPTY;
+      }
+      const added = { completion, failures: 0 };
+      knownMaps.set(completion.map, added);
+      return of(added);
     }),
   );
-  // A copy is tried again after a while, or as soon as its map has run again elsewhere.
-  const again$ = failed$.pipe(
-    mergeMap((output) => {
-      const delayMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** output.failures++);
-      const hasMoved$ = moved$.pipe(filter((moved) => moved === output));
+  const retries$ = failed$.pipe(
+    mergeMap((known) => {
+      const delayMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** known.failures++);
+      const hasMoved$ = moved$.pipe(filter((moved) => moved === known));
       return race(timer(delayMs, clock), hasMoved$).pipe(
         take(1),
-        map(() => output),
+        map(() => known),
       );
     }),
   );
-  function copy(output: Wanted): Observable<Segment | undefined> {
-    const { where } = output;
-    if (where.address === undefined) return of(undefined);
-    return defer(() => copyMapOutput(task, merges, where)).pipe(
+  function tryCopy(known: KnownMap): Observable<Copied> {
+    const { completion } = known;
+    return copy(completion).pipe(
       catchError((error: unknown) => {
-        if (signal.aborted || !(error instanceof FetchFailure)) return throwError(() => error);
-        umbilical.fetchFailed(where.attempt, error.message);
-        failed$.next(output);
+        if (!(error instanceof FetchFailure)) return throwError(() => error);
+        onFetchFailure(completion, error);
+        failed$.next(known);
         return EMPTY;
       }),
     );
   }
-  return merge(again$, fresh$).pipe(mergeMap(copy, settings.parallelCopies));
+  return merge(retries$, newMaps$).pipe(mergeMap(tryCopy, parallelCopies));
 }
 
+/** Asks the TaskTracker, again and again, which maps have finished since it last asked. */
 function finishedMaps({ umbilical, reporter }: Task): Observable<MapCompletion> {
   let seen = 0;
   return defer(() => umbilical.mapCompletions(seen)).pipe(

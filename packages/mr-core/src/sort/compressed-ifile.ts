@@ -4,13 +4,13 @@
  */
 import { ByteWriter, readVInt, viewOf, vintSize, type WritableCompressionCodec } from '@howdah/io';
 import type { ScratchWriter } from '../launcher/scratch.js';
-import { RecordCursor, type SegmentCursor } from './cursor.js';
-import { IFileWriter, writeRecord, type Extent } from './ifile.js';
+import { RecordCursor, type SegmentCursor } from './records.js';
+import { IFileReader, IFileWriter, writeRecord, type Extent, type StoredSegment } from './ifile.js';
 
-/** Small, since a merge holds one unpacked block of each of its segments. */
+/** Small, since a merge holds one decompressed block of each of its segments. */
 const BLOCK_BYTES = 32 * 1024;
 
-/** Writes compressed segments. */
+/** Writes segments whose records are compressed, 32 KiB at a time. */
 export class CompressedWriter extends IFileWriter {
   private readonly block = new ByteWriter();
 
@@ -33,19 +33,22 @@ export class CompressedWriter extends IFileWriter {
   }
 
   private endBlock(): void {
-    const packed = this.codec.compressBlock(this.block.written());
-    writeRecord(this.buffer, viewOf(packed), 0, 0, packed.length);
+    const compressed = this.codec.compressBlock(this.block.written());
+    writeRecord(this.buffer, viewOf(compressed), 0, 0, compressed.length);
     this.block.length = 0;
   }
 }
 
-/** Reads a compressed segment. */
+/** Reads a segment that a {@link CompressedWriter} wrote. */
 export class CompressedReader extends RecordCursor implements SegmentCursor {
+  private readonly blocks: IFileReader;
+
   constructor(
-    private readonly blocks: SegmentCursor,
+    segment: StoredSegment,
     private readonly codec: WritableCompressionCodec,
   ) {
     super();
+    this.blocks = new IFileReader(segment);
   }
 
   next(): boolean {
@@ -54,21 +57,17 @@ export class CompressedReader extends RecordCursor implements SegmentCursor {
     this.keyStart = valueLengthAt + vintSize(this.bytes, valueLengthAt);
     this.keyEnd = this.keyStart + readVInt(this.bytes, this.valueEnd);
     this.valueEnd = this.keyEnd + readVInt(this.bytes, valueLengthAt);
-    this.copies = 1;
     return true;
   }
 
-  leftBytes(): number {
-    return this.blocks.leftBytes();
+  remainingBytes(): number {
+    return this.blocks.remainingBytes();
   }
 
   private nextBlock(): boolean {
     const { blocks, codec } = this;
-    if (blocks.copies === 0) {
-      if (!blocks.next()) return false;
-      this.lookAt(codec.decompressBlock(blocks.bytes.subarray(blocks.keyEnd, blocks.valueEnd)));
-    }
-    blocks.copies--;
+    if (!blocks.next()) return false;
+    this.setBuffer(codec.decompressBlock(blocks.bytes.subarray(blocks.keyEnd, blocks.valueEnd)));
     this.valueEnd = 0;
     return true;
   }

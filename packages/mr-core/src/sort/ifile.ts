@@ -1,5 +1,5 @@
 /*
- * Hadoop's IFile, the format of spills and map output. A file is a row of segments, each sorted:
+ * Hadoop's IFile, the format of spills and map output. A file is a sequence of segments, each sorted:
  *
  *   segment = record* | -1 | -1 | CRC-32 of all that
  *   record  = key length (VInt) | value length (VInt) | key | value
@@ -13,27 +13,28 @@ import {
   makeRoomFor,
   readInt32,
   readVInt,
-  sameWords,
   vintSize,
   writeVInt,
 } from '@howdah/io';
 import type { ScratchReader, ScratchWriter } from '../launcher/scratch.js';
-import { RecordCursor } from './cursor.js';
+import { RecordCursor, type SegmentCursor } from './records.js';
 
 const END_OF_SEGMENT = -1;
 const MAX_HEADER_BYTES = 10;
 const FLUSH_BYTES = 1024 * 1024;
 const READ_BYTES = 256 * 1024;
 
-/** Where a segment lies in its file. */
+/** Where a segment is in its file. */
 export interface Extent {
-  /** Its first byte. */
   readonly offset: number;
-  /** Its length, checksum included. */
+  /** Includes the checksum. */
   readonly sizeBytes: number;
 }
 
-/** Adds the record whose key and value lie side by side in `view`. */
+/** A segment to read: in memory, with its checksum already checked, or in an open file. */
+export type StoredSegment = Uint8Array | (Extent & { readonly file: ScratchReader });
+
+/** Encodes the record whose key and value are next to each other in `view`. */
 export function writeRecord(
   out: ByteWriter,
   view: DataView,
@@ -50,7 +51,7 @@ export function writeRecord(
 export class IFileWriter {
   /** What has not been written out yet. */
   protected readonly buffer = new ByteWriter();
-  /** The key and value of a large record, which follow `buffer` and are written from where they lie. */
+  /** The key and value of a large record, which follow `buffer` in the file. They are written without a copy. */
   private large?: Uint8Array = undefined;
   private flushedBytes = 0;
   private segmentOffset = 0;
@@ -73,7 +74,7 @@ export class IFileWriter {
     return this.flushedBytes + this.buffer.length + (this.large?.length ?? 0);
   }
 
-  /** Adds the record whose key and value lie side by side in `view`. If that fills it, they must stay until `drain` ends. */
+  /** Adds a record. If `isFull` is then set, its bytes must not change until `drain` has ended. */
   append(view: DataView, keyStart: number, keyEnd: number, valueEnd: number): void {
     if (valueEnd - keyStart < LARGE_BYTES) {
       writeRecord(this.buffer, view, keyStart, keyEnd, valueEnd);
@@ -123,16 +124,16 @@ export class IFileWriter {
   }
 }
 
-/** Checks a segment's checksum as its bytes go by. */
+/** Checks a segment's checksum while its bytes are read. */
 export class SegmentChecker {
   private sum = 0;
   private readonly trailer = new ByteWriter(CHECKSUM_BYTES);
 
-  constructor(private leftBytes: number) {}
+  constructor(private remainingBytes: number) {}
 
-  /** Whether the whole segment has gone by. */
+  /** Whether it has been given the whole segment. */
   get isComplete(): boolean {
-    return this.leftBytes === 0;
+    return this.remainingBytes === 0;
   }
 
   /**
@@ -140,12 +141,13 @@ export class SegmentChecker {
    * @throws `CORRUPT_DATA` with the last of them, if the segment is damaged.
    */
   update(chunk: Uint8Array): void {
-    if (chunk.length > this.leftBytes) throw damaged();
-    const bodyBytes = Math.max(0, this.leftBytes - CHECKSUM_BYTES);
+    if (chunk.length > this.remainingBytes) throw checksumError();
+    const bodyBytes = Math.max(0, this.remainingBytes - CHECKSUM_BYTES);
     this.sum = checksum(chunk.subarray(0, bodyBytes), this.sum);
     this.trailer.writeBytes(chunk.subarray(bodyBytes));
-    this.leftBytes -= chunk.length;
-    if (this.isComplete && readInt32(this.trailer.bytes, 0) !== (this.sum | 0)) throw damaged();
+    this.remainingBytes -= chunk.length;
+    if (this.isComplete && readInt32(this.trailer.bytes, 0) !== (this.sum | 0))
+      throw checksumError();
   }
 }
 
@@ -157,34 +159,27 @@ interface Unread {
   sizeBytes: number;
 }
 
-/** Reads one segment. */
-export class IFileReader extends RecordCursor {
-  private constructor(
-    window: Uint8Array,
-    /** How much of the window holds the segment's bytes. */
-    private limit: number,
-    private readonly unread?: Unread,
-  ) {
+/** Reads one segment. A file is read one buffer at a time, and closed after its last byte. */
+export class IFileReader extends RecordCursor implements SegmentCursor {
+  /** Where the segment's bytes end in the buffer. */
+  protected limit = 0;
+  /** The size of the current record, with its two lengths. */
+  protected recordBytes = 0;
+  private readonly unread?: Unread = undefined;
+
+  constructor(segment: StoredSegment) {
     super();
-    this.lookAt(window);
+    if (segment instanceof Uint8Array) {
+      this.setBuffer(segment);
+      this.limit = segment.length;
+    } else {
+      const { file, offset, sizeBytes } = segment;
+      this.setBuffer(new Uint8Array(Math.min(sizeBytes, READ_BYTES)));
+      this.unread = { file, offset, sizeBytes, checker: new SegmentChecker(sizeBytes) };
+    }
   }
 
-  /** A segment in memory, whose checksum has been checked. */
-  static ofBytes(segment: Uint8Array): IFileReader {
-    return new IFileReader(segment, segment.length);
-  }
-
-  /** A segment on disk, read a window at a time. The file is closed once all of it is in. */
-  static ofFile(file: ScratchReader, { offset, sizeBytes }: Extent): IFileReader {
-    const window = new Uint8Array(Math.min(sizeBytes, READ_BYTES));
-    return new IFileReader(window, 0, {
-      file,
-      offset,
-      sizeBytes,
-      checker: new SegmentChecker(sizeBytes),
-    });
-  }
-
+  /** The next record starts at `valueEnd`, where the current one ends. */
   next(): boolean {
     if (this.limit - this.valueEnd < MAX_HEADER_BYTES) this.refill(MAX_HEADER_BYTES);
     const keyLength = readVInt(this.bytes, this.valueEnd);
@@ -192,59 +187,47 @@ export class IFileReader extends RecordCursor {
     const valueLength = readVInt(this.bytes, this.valueEnd + keyLengthBytes);
     const headerBytes = keyLengthBytes + vintSize(this.bytes, this.valueEnd + keyLengthBytes);
     if (keyLength < 0 || valueLength < 0) {
-      if (this.leftBytes() !== headerBytes + CHECKSUM_BYTES) throw damaged();
+      // This is the end marker, so only the checksum may follow.
+      if (this.remainingBytes() !== headerBytes + CHECKSUM_BYTES) throw checksumError();
       return false;
     }
-    const recordBytes = headerBytes + keyLength + valueLength;
-    if (this.limit - this.valueEnd < recordBytes) {
-      if (this.leftBytes() < recordBytes) throw damaged();
-      this.refill(recordBytes);
+    this.recordBytes = headerBytes + keyLength + valueLength;
+    if (this.limit - this.valueEnd < this.recordBytes) {
+      if (this.remainingBytes() < this.recordBytes) throw checksumError();
+      this.refill(this.recordBytes);
     }
-    const start = this.skipCopies(recordBytes);
-    this.keyStart = start + headerBytes;
+    this.keyStart = this.valueEnd + headerBytes;
     this.keyEnd = this.keyStart + keyLength;
-    this.valueEnd = start + recordBytes;
+    this.valueEnd = this.keyEnd + valueLength;
     return true;
   }
 
-  /** How much of the segment comes after the current record. */
-  leftBytes(): number {
+  remainingBytes(): number {
     return this.limit - this.valueEnd + (this.unread?.sizeBytes ?? 0);
   }
 
-  /** Counts the copies of the next record that are in the window. Returns where the last starts. */
-  private skipCopies(recordBytes: number): number {
-    const { view } = this;
-    const lastStart = this.limit - 2 * recordBytes;
-    let start = this.valueEnd;
-    let copies = 1;
-    for (; start <= lastStart && sameWords(view, start, start + recordBytes, recordBytes); copies++)
-      start += recordBytes;
-    this.copies = copies;
-    return start;
-  }
-
-  /** Slides the window to the end of the last record, and widens it to `wantedBytes` if need be. A large one is not kept. */
+  /** Moves the unused bytes to the start of the buffer, and fills the rest from the file. */
   private refill(wantedBytes: number): void {
     const { unread } = this;
     if (!unread || unread.sizeBytes === 0) return;
     const kept = this.bytes.subarray(this.valueEnd, this.limit);
+    // A long record needs a larger buffer, and a very large buffer is never reused.
     if (wantedBytes > this.bytes.length || this.bytes.length >= LARGE_BYTES) {
       makeRoomFor(wantedBytes);
-      this.lookAt(new Uint8Array(Math.max(wantedBytes, READ_BYTES)));
+      this.setBuffer(new Uint8Array(Math.max(wantedBytes, READ_BYTES)));
     }
     this.bytes.set(kept);
-    const fresh = this.bytes.subarray(kept.length, kept.length + unread.sizeBytes);
-    unread.file.read(fresh, unread.offset);
-    unread.checker.update(fresh);
-    unread.offset += fresh.length;
-    unread.sizeBytes -= fresh.length;
+    const added = this.bytes.subarray(kept.length, kept.length + unread.sizeBytes);
+    unread.file.read(added, unread.offset);
+    unread.checker.update(added);
+    unread.offset += added.length;
+    unread.sizeBytes -= added.length;
     if (unread.sizeBytes === 0) unread.file.close();
     this.valueEnd = 0;
-    this.limit = kept.length + fresh.length;
+    this.limit = kept.length + added.length;
   }
 }
 
-function damaged(): HowdahError {
+function checksumError(): HowdahError {
   return new HowdahError('CORRUPT_DATA', "A map's output does not match its checksum.");
 }

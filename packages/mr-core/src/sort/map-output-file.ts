@@ -1,8 +1,8 @@
 /*
- * All that a finished map leaves behind: one IFile with a segment for each reducer, and an index
+ * The output of a finished map: one IFile with a segment for each reducer, and an index
  * with the offset and the length of each segment, as two big-endian 64-bit numbers.
  */
-import type { MapOutput } from '@howdah/contracts';
+import { required, type MapOutput } from '@howdah/contracts';
 import { checksum, CHECKSUM_BYTES } from '@howdah/io';
 import type { Scratch } from '../launcher/scratch.js';
 import type { Extent } from './ifile.js';
@@ -14,7 +14,7 @@ const INDEX_FILE = 'file.out.index';
 const INDEX_ENTRY_BYTES = 16;
 const CHUNK_BYTES = 256 * 1024;
 
-/** The scratch files that outlive a map's attempt. */
+/** The scratch files that are kept after a map's attempt has ended. */
 export const MAP_OUTPUT_FILES: readonly string[] = [DATA_FILE, INDEX_FILE];
 
 /** Writes the index of the data file. */
@@ -35,7 +35,7 @@ export function readMapOutput(scratch: Scratch, partition: number): MapOutput {
   return { sizeBytes: extent.sizeBytes, chunks: readChunks(scratch, DATA_FILE, extent) };
 }
 
-/** A checksum of a map's whole output. It is made from those that end the segments, so it is cheap. */
+/** A checksum of a map's whole output. It is computed from the segments' checksums, so it is cheap. */
 export function checksumOfMapOutput(scratch: Scratch, reduces: number): number {
   let sum = 0;
   for (let partition = 0; partition < reduces; partition++) {
@@ -51,7 +51,7 @@ function readExtent(scratch: Scratch, partition: number): Extent {
     offset: partition * INDEX_ENTRY_BYTES,
     sizeBytes: INDEX_ENTRY_BYTES,
   });
-  const index = new DataView(entry!.buffer);
+  const index = new DataView(required(entry, "a partition's entry in the index").buffer);
   return { offset: Number(index.getBigInt64(0)), sizeBytes: Number(index.getBigInt64(8)) };
 }
 

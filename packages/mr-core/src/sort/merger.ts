@@ -1,14 +1,12 @@
 import type { MergeKind } from '@howdah/contracts';
 import { ByteWriter } from '@howdah/io';
 import type { ScratchWriter } from '../launcher/scratch.js';
-import { combineInto } from '../task/combiner.js';
 import type { Task } from '../task/task.js';
 import { CompressedReader, CompressedWriter } from './compressed-ifile.js';
-import type { RecordCursor } from './cursor.js';
-import { IFileReader, IFileWriter, type Extent } from './ifile.js';
-import { MergeCursor } from './merge-cursor.js';
+import { IFileWriter, type Extent } from './ifile.js';
+import type { RecordCursor, SegmentCursor } from './records.js';
 
-/** A sorted run of records: in memory, or in a scratch file that it may have to itself. */
+/** A sorted run of records: in memory, or in a scratch file. With `ownsFile`, it is all of that file. */
 export type Segment =
   | { readonly bytes: Uint8Array; readonly sizeBytes: number }
   | (Extent & { readonly file: string; readonly ownsFile: boolean });
@@ -26,35 +24,31 @@ export class Merger {
   constructor(private readonly task: Task) {}
 
   /** The records of all `segments` in order, read as they are needed. */
-  open(segments: readonly Segment[]): MergeCursor {
-    const { scratch, order, compression } = this.task;
+  open(segments: readonly Segment[]): SegmentCursor {
+    const { scratch, sorter, order, compression } = this.task;
     const cursors = segments.map((segment) => {
       const stored =
-        'bytes' in segment
-          ? IFileReader.ofBytes(segment.bytes)
-          : IFileReader.ofFile(scratch.open(segment.file), segment);
-      return compression ? new CompressedReader(stored, compression) : stored;
+        'bytes' in segment ? segment.bytes : { ...segment, file: scratch.open(segment.file) };
+      return compression ? new CompressedReader(stored, compression) : sorter.read(stored);
     });
-    return new MergeCursor(cursors, order);
+    return sorter.merge(cursors, order);
   }
 
-  /** Writes `records` as the next segment of `writer`, through the combiner if asked and able. */
-  async write(records: RecordCursor, writer: IFileWriter, combine: boolean): Promise<Extent> {
-    const { job, reporter } = this.task;
-    if (combine && job.combine) {
-      await combineInto(this.task, job.combine, records, writer);
-    } else {
-      while (!appendUntilFull(records, writer)) {
-        await writer.drain();
-        reporter.progress();
-      }
-    }
+  /** Writes `records` as the next segment of `writer`. With `combine`, the job's combiner runs, if it has one. */
+  async writeSegment(
+    records: RecordCursor,
+    writer: IFileWriter,
+    { combine }: { combine: boolean },
+  ): Promise<Extent> {
+    const { combiner } = this.task;
+    if (combine && combiner) await combiner(records, writer);
+    else await this.copyRecords(records, writer);
     const extent = writer.endSegment();
     if (writer.isFull) await writer.drain();
     return extent;
   }
 
-  /** Makes a scratch file, has `fill` write its segments, and counts them as spilled. */
+  /** Creates a scratch file, lets `fill` write its segments, and counts their records as spilled. */
   async writeFile<T>(name: string, fill: (writer: IFileWriter) => Promise<T>): Promise<T> {
     const { scratch, reporter } = this.task;
     const writer = this.writerTo(await scratch.create(name));
@@ -68,7 +62,7 @@ export class Merger {
   async mergeToDisk(segments: readonly Segment[], kind: MergeKind): Promise<Segment> {
     const file = `merge${this.fileCount++}.out`;
     const extent = await this.writeFile(file, (writer) =>
-      this.write(this.open(segments), writer, kind === 'memory-to-disk'),
+      this.writeSegment(this.open(segments), writer, { combine: kind === 'memory-to-disk' }),
     );
     await this.discard(segments);
     this.reportMerge(kind, segments.length, extent.sizeBytes);
@@ -77,18 +71,18 @@ export class Merger {
 
   /** Merges `segments` into one new array. */
   async mergeToMemory(segments: readonly Segment[]): Promise<Segment> {
-    const room = new ByteWriter(totalSize(segments));
+    const memory = new ByteWriter(totalSize(segments));
     const writer = this.writerTo({
-      write: async (data) => room.writeBytes(data),
+      write: async (data) => memory.writeBytes(data),
       close: async () => undefined,
     });
-    await this.write(this.open(segments), writer, false);
+    await this.writeSegment(this.open(segments), writer, { combine: false });
     await writer.close();
-    this.reportMerge('memory-to-memory', segments.length, room.length);
-    return { bytes: room.written(), sizeBytes: room.length };
+    this.reportMerge('memory-to-memory', segments.length, memory.length);
+    return { bytes: memory.written(), sizeBytes: memory.length };
   }
 
-  /** Merges the smallest files until no more are left than may be open at once. */
+  /** Merges the smallest files until at most `io.sort.factor` are left, for one last merge. */
   async mergeDown(segments: readonly Segment[], kind: MergeKind): Promise<Segment[]> {
     const { mergeFactor } = this.task.settings;
     const left = [...segments];
@@ -99,7 +93,7 @@ export class Merger {
     return left;
   }
 
-  /** Removes the files that `segments` have to themselves. */
+  /** Removes the files that hold nothing but one of `segments`. */
   async discard(segments: readonly Segment[]): Promise<void> {
     for (const segment of segments) {
       if ('file' in segment && segment.ownsFile) await this.task.scratch.delete(segment.file);
@@ -111,20 +105,21 @@ export class Merger {
     this.task.reporter.report({ type: 'segments.merged', kind, segments, sizeBytes });
   }
 
+  private async copyRecords(records: RecordCursor, writer: IFileWriter): Promise<void> {
+    while (records.next()) {
+      for (let copy = 0; copy < records.copies; copy++) {
+        writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
+        if (!writer.isFull) continue;
+        await writer.drain();
+        this.task.reporter.progress();
+      }
+    }
+  }
+
   private writerTo(file: ScratchWriter): IFileWriter {
     const { compression } = this.task;
     return compression ? new CompressedWriter(file, compression) : new IFileWriter(file);
   }
-}
-
-/** Tells whether it came to the end of `records`. If not, it goes on from there the next time. */
-function appendUntilFull(records: RecordCursor, writer: IFileWriter): boolean {
-  while (!writer.isFull) {
-    if (records.copies === 0 && !records.next()) return true;
-    writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
-    records.copies--;
-  }
-  return false;
 }
 
 /** Removes the `count` smallest from `segments`, and returns them. */

@@ -1,11 +1,11 @@
-import type { Configuration } from '@howdah/contracts';
+import { required, type Configuration } from '@howdah/contracts';
 import type { RawComparator } from '@howdah/io';
-import type { Partitioner } from './sorted-partitions.js';
+import type { Partitioner } from './records.js';
 
-/** The key under which the client leaves the cut points: serialised keys, in hex, one for each cut. */
+/** The configuration key in which the client stores the cut points: serialised keys, in hex, one for each cut. */
 export const CUT_POINTS_KEY = 'howdah.total.order.cut.points';
 
-/** The keys that part a sample into `reducers` equal shares, as the value of {@link CUT_POINTS_KEY}. */
+/** The keys that divide a sample into `reducers` equal shares, as the value of {@link CUT_POINTS_KEY}. */
 export function chooseCutPoints(
   sample: readonly Uint8Array[],
   order: RawComparator,
@@ -13,9 +13,8 @@ export function chooseCutPoints(
 ): string {
   const sorted = sample.toSorted((a, b) => order.compare(a, 0, a.length, b, 0, b.length));
   const cutCount = sorted.length === 0 ? 0 : reducers - 1;
-  const cuts = Array.from(
-    { length: cutCount },
-    (_, cut) => sorted[Math.floor(((cut + 1) * sorted.length) / reducers)]!,
+  const cuts = Array.from({ length: cutCount }, (_, cut) =>
+    required(sorted[Math.floor(((cut + 1) * sorted.length) / reducers)], 'a sampled key'),
   );
   return JSON.stringify(
     cuts.map((key) => Array.from(key, (byte) => byte.toString(16).padStart(2, '0')).join('')),

@@ -1,6 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
 
-/** Where values come from. */
+/** The part of `KeyGroups` that {@link Values} reads. */
 interface Source {
   /** The number of the current key. */
   readonly keyCount: number;
@@ -11,11 +11,11 @@ interface Source {
 }
 
 /**
- * One key's values, as a job's code gets them. It refuses the two mistakes that Hadoop answers with
- * too few values, or another key's.
+ * One key's values, as a job's code gets them. A second loop over them, or a loop after the next
+ * key has come, is an error. Hadoop would give too few values, or those of another key.
  */
 export class Values implements Iterable<unknown>, Iterator<unknown> {
-  // With #, since setting an ordinary field would take the slow way through the proxy below.
+  // Private with #, because setting an ordinary field would go through the proxy below.
   readonly #source: Source;
   readonly #keyNumber: number;
   #isTaken = false;
@@ -32,24 +32,23 @@ export class Values implements Iterable<unknown>, Iterator<unknown> {
     return this;
   }
 
-  /** The next value. */
   next(): IteratorResult<unknown> {
     const source = this.#source;
     if (source.keyCount !== this.#keyNumber)
       throw misuse("A key's values are gone once the next key has come.");
     const done = !source.hasValue;
-    // Made in one place only, the result can be optimised away.
+    // With a single object literal, the compiler can avoid allocating the result.
     return { done, value: done ? undefined : source.nextValue() } as IteratorResult<unknown>;
   }
 
-  /** A loop that ends early asks for this. It has nothing to tidy up. */
+  /** A loop that ends early asks for this. There is nothing to clean up. */
   get return(): undefined {
     return undefined;
   }
 }
 
-// Taken for an array, the values would give undefined, NaN or an empty loop, and no error. So
-// whatever the class lacks is looked up here.
+// Code that uses the values as an array would get undefined, NaN or an empty loop, and no error. So
+// a property that the class lacks is looked up here, and throws.
 const notAnArray: ProxyHandler<object> = {
   get(target, name) {
     if (name === Symbol.toPrimitive || name === 'toJSON')

@@ -1,72 +1,99 @@
 import { HowdahError } from '@howdah/contracts';
-import { ByteWriter, cloneBytes } from '@howdah/io';
+import { ByteWriter, cloneBytes, type Codec } from '@howdah/io';
 import type { Collector } from '@howdah/job-api';
-import type { Job, PairCodecs } from '../job/job.js';
+import type { Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
-import type { RecordCursor } from '../sort/cursor.js';
 import type { IFileWriter } from '../sort/ifile.js';
-import { KeyGroups } from '../sort/key-groups.js';
+import type { RecordCursor } from '../sort/records.js';
+import type { KeyGroups } from '../sort/sorter.js';
 import { Emitter } from './emitter.js';
-import { reduceEachKey } from './reduce-loop.js';
+import { reduceEachKey, type Keys } from './reduce-task.js';
 import type { Task } from './task.js';
 
-/** Runs a combiner over sorted records, and writes what it emits. */
-export async function combineInto(
+/** Runs a combiner over sorted records, as if it were a reducer, and appends what it emits to `writer`. */
+export async function runCombiner(
   task: Task,
   combine: Job['reduce'],
   records: RecordCursor,
   writer: IFileWriter,
 ): Promise<void> {
-  const { job, reporter } = task;
+  const { job, reporter, sorter } = task;
   const codecs = job.mapOutputCodecs;
-  // Only keys that are the same may be combined, whatever the job's `group` says of reduce.
-  const groups = new KeyGroups(records, codecs, codecs.key.order, reporter);
+  // Only equal keys may be combined. The job's `group` applies to reduce alone.
+  const groups = sorter.group(records, { codecs, grouping: codecs.key.order, progress: reporter });
   if (!groups.hasNextKey()) return;
-  const given = new GivenKeys(groups, codecs);
+  const keys = new CombinerKeys(groups, codecs.key, typeof combine !== 'function');
   const emitter = new Emitter(
-    new CombinerOutput(writer, codecs, given),
+    new CombinerOutput(writer, keys, codecs.value),
     reporter.frameworkCounter('COMBINE_OUTPUT_RECORDS'),
   );
-  await reduceEachKey(task, 'combine', combine, groups, emitter, () => given.remember());
+  await reduceEachKey(task, 'combine', combine, keys, emitter);
   reporter.count('COMBINE_INPUT_RECORDS', groups.valueCount);
 }
 
-/** The keys that a combiner may emit: the current one, or for a runner any that it has not passed. */
-class GivenKeys {
-  private readonly earlier: Uint8Array[] = [];
-  private passed = 0;
+/**
+ * Gives a combiner its keys, and checks that it emits only those, in the same order. The records are
+ * already partitioned and sorted, so any other key would be in the wrong place.
+ */
+class CombinerKeys implements Keys {
+  /** The keys that a runner has read, serialised. It may still emit those from `firstAllowed` on. */
+  private readonly readAhead: Uint8Array[] = [];
+  private firstAllowed = 0;
+  /** What {@link key} last returned. */
+  private lastKey: unknown = undefined;
 
   constructor(
     private readonly groups: KeyGroups,
-    private readonly codecs: PairCodecs,
+    private readonly codec: Codec<unknown>,
+    /** A runner, such as a Streaming script, may read many keys before it emits the first. */
+    private readonly isRunner: boolean,
   ) {}
 
-  remember(): void {
-    if (2 * this.passed > this.earlier.length) {
-      this.earlier.splice(0, this.passed);
-      this.passed = 0;
-    }
-    const current = this.groups.keyBytes;
-    this.earlier.push(cloneBytes(current.bytes, 0, current.length));
+  get keyCount(): number {
+    return this.groups.keyCount;
   }
 
-  /** Writes an emitted key to an empty `record`, if it is one of them. */
-  write(key: unknown, record: ByteWriter): void {
-    const { keyBytes, lastKey } = this.groups;
-    // A string cannot have been changed, so the very one that was given needs no checking.
-    if (key === lastKey && typeof key === 'string' && this.earlier.length === 0)
+  nextKey(): boolean {
+    const hasKey = this.groups.nextKey();
+    if (hasKey && this.isRunner) this.rememberKey();
+    return hasKey;
+  }
+
+  key(): unknown {
+    return (this.lastKey = this.groups.key());
+  }
+
+  values(): Iterable<unknown> {
+    return this.groups.values();
+  }
+
+  /**
+   * Serialises an emitted key into `record`, which must be empty.
+   * @throws `BAD_RECORD` if the combiner may not emit that key now.
+   */
+  writeEmitted(key: unknown, record: ByteWriter): void {
+    const { keyBytes } = this.groups;
+    // A string cannot be modified, so if it is the current key, its bytes are already known.
+    if (key === this.lastKey && typeof key === 'string' && !this.isRunner)
       return record.writeWords(keyBytes.view, 0, keyBytes.length);
-    this.codecs.key.write(key, record);
-    // The records are already partitioned and sorted. Another key would be in the wrong place.
+    this.codec.write(key, record);
     if (this.allows(record.bytes, record.length)) return;
     const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given.`;
     throw new HowdahError('BAD_RECORD', `${problem} Change keys in map or in reduce.`);
   }
 
+  private rememberKey(): void {
+    if (2 * this.firstAllowed > this.readAhead.length) {
+      this.readAhead.splice(0, this.firstAllowed);
+      this.firstAllowed = 0;
+    }
+    const { bytes, length } = this.groups.keyBytes;
+    this.readAhead.push(cloneBytes(bytes, 0, length));
+  }
+
   private allows(key: Uint8Array, length: number): boolean {
-    const { order } = this.codecs.key;
-    for (; this.passed < this.earlier.length; this.passed++) {
-      const given = this.earlier[this.passed]!;
+    const { order } = this.codec;
+    for (let given; (given = this.readAhead[this.firstAllowed]); this.firstAllowed++) {
       if (order.compare(key, 0, length, given, 0, given.length) === 0) return true;
     }
     const current = this.groups.keyBytes;
@@ -79,8 +106,8 @@ class CombinerOutput implements Collector {
 
   constructor(
     private readonly writer: IFileWriter,
-    private readonly codecs: PairCodecs,
-    private readonly given: GivenKeys,
+    private readonly keys: CombinerKeys,
+    private readonly valueCodec: Codec<unknown>,
   ) {}
 
   get isFull(): boolean {
@@ -88,11 +115,11 @@ class CombinerOutput implements Collector {
   }
 
   collect(key: unknown, value: unknown): void {
-    const { record, codecs } = this;
+    const { record } = this;
     record.length = 0;
-    this.given.write(key, record);
+    this.keys.writeEmitted(key, record);
     const keyLength = record.length;
-    codecs.value.write(value, record);
+    this.valueCodec.write(value, record);
     this.writer.append(record.view, 0, keyLength, record.length);
   }
 

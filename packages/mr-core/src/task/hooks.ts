@@ -1,4 +1,4 @@
-import { blame, type JobPart } from './blame.js';
+import { asJobCodeError, type JobPart } from './job-code-errors.js';
 import type { Emitter } from './emitter.js';
 import type { Task } from './task.js';
 
@@ -12,6 +12,6 @@ export async function runHook(
     const result: unknown = await task.job[part]?.(task.context);
     if (result !== undefined) await emitter?.emit(result);
   } catch (error) {
-    throw blame(task.local.bundle, error, part, `in ${task.spec.attempt}`);
+    throw asJobCodeError(task.local.bundle, error, part, `in ${task.spec.attempt}`);
   }
 }

@@ -1,16 +1,16 @@
-/* A job's `partition`, `sort` and `group`, made to work on serialised keys. */
+/* A job's `partition`, `sort` and `group`, adapted to serialised keys. */
 import { HowdahError, type LocalJob } from '@howdah/contracts';
 import { compareBytes, type Codec, type RawComparator } from '@howdah/io';
 import type { KeyComparator, TaskContext } from '@howdah/job-api';
 import { partitionOfHash } from '@howdah/job-api/framework';
 import type { Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
-import type { Partitioner } from '../sort/sorted-partitions.js';
+import type { Partitioner } from '../sort/records.js';
 import { totalOrderPartitioner } from '../sort/total-order.js';
-import { blame } from './blame.js';
+import { asJobCodeError } from './job-code-errors.js';
 import type { Task } from './task.js';
 
-/** How a job's keys are ordered and grouped. */
+/** The comparators of a job's serialised map output: `order` sorts it, and `grouping` says which keys share a call of `reduce`. */
 export function keyOrders(job: Job, local: LocalJob): Pick<Task, 'order' | 'grouping'> {
   const { key, value } = job.mapOutputCodecs;
   const sort = job.sort && toRaw(job.sort, key, local, 'sort');
@@ -39,12 +39,12 @@ export function partitionerOf(job: Job, local: LocalJob, context: TaskContext): 
         `It returned ${show(reducer)}, not a whole number from 0 to ${reduces - 1}.`,
       );
     } catch (error) {
-      throw blame(bundle, error, 'partition', `on the key ${show(key)}`);
+      throw asJobCodeError(bundle, error, 'partition', `on the key ${show(key)}`);
     }
   };
 }
 
-/** The order of keys, in which those of one group tie, so that no cut point parts them. */
+/** The order of keys, in which those of one group tie, so that no cut point separates them. */
 function rangeOrder({ order, grouping }: Pick<Task, 'order' | 'grouping'>): RawComparator {
   if (grouping === order.key) return grouping;
   return { compare: (...keys) => grouping.compare(...keys) && order.key.compare(...keys) };
@@ -71,7 +71,7 @@ function toRaw(
           `It returned ${show(sign)}. Return a number: negative, 0 for equal keys, or positive.`,
         );
       } catch (error) {
-        throw blame(bundle, error, part, `on the keys ${show(left)} and ${show(right)}`);
+        throw asJobCodeError(bundle, error, part, `on the keys ${show(left)} and ${show(right)}`);
       }
     },
   };

@@ -1,13 +1,13 @@
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, required } from '@howdah/contracts';
 import type { Collector, RecordWriter } from '@howdah/job-api';
 import { autoCodecs } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
 import type { TaskFiles } from './task-files.js';
 import type { Task } from './task.js';
 
-/** Each is an open file with a buffer. */
+/** There is a limit because each is an open file with a buffer. */
 const MAX_NAMED_OUTPUTS = 64;
-/** Names often come from the data, so they may not climb out of the folder, or hide in it. */
+/** Names often come from the data, so they may not lead out of the output folder, or name a hidden file. */
 const NAME = /^(?:[^\p{C}/\\:._][^\p{C}/\\:]*(?:\/(?!$)|$))+$/u;
 const MAX_NAME_LENGTH = 200;
 
@@ -23,7 +23,7 @@ export class NamedOutputs {
   /** The collector of the output called `name`. */
   readonly collector = (name: string): Collector => this.writers.get(name) ?? this.add(name);
 
-  /** Ends every file. */
+  /** Closes every file. */
   async close(): Promise<void> {
     for (const writer of this.writers.values()) await writer.close();
   }
@@ -74,7 +74,7 @@ class LazyWriter implements RecordWriter {
   async drain(): Promise<void> {
     if (!this.writer) {
       this.writer = await this.open();
-      this.writer.collect(...this.first!);
+      this.writer.collect(...required(this.first, 'the first pair of a named output'));
     }
     if (this.writer.isFull) await this.writer.drain();
   }

@@ -1,29 +1,26 @@
-import { hasCode, HowdahError, isHowdahError, type FileSplit } from '@howdah/contracts';
+import { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
 import { counterGroups } from '../counters.js';
-import type { InputFormat, RecordBatch } from '@howdah/job-api';
+import type { RecordBatch } from '@howdah/job-api';
 import { readVersion } from '../input-version.js';
 import { formatPath } from '../paths.js';
-import { blame } from './blame.js';
-import type { Task } from './task.js';
+import { asJobCodeError } from './job-code-errors.js';
+import type { MapTask } from './task.js';
 
-/** Some records of any type. */
+/** A batch of input records. The framework never looks inside a key or a value. */
 export type Batch = RecordBatch<unknown, unknown>;
 
-/** A split's records, with the counters and the progress that reading them brings. */
-export async function* readSplit(
-  task: Task,
-  split: FileSplit,
-  format: InputFormat<unknown, unknown>,
-): AsyncGenerator<Batch, void> {
-  const { local, reporter, access } = task;
+/** Reads the split through its input format, and updates the task's progress and counters. */
+export async function* readSplit(task: MapTask): AsyncGenerator<Batch, void> {
+  const { local, reporter, access, split } = task;
+  const format = task.source.input;
   const { file } = split;
   let readBytes = 0;
   let hasFileSystemFailed = false;
-  // Reading runs on past the split's end, to finish its last record, but that is another's share.
+  // Reading continues past the split's end to finish its last record, but those bytes count for the next split.
   const ownBytes = (): number => Math.min(readBytes, split.sizeBytes);
-  // One read may bring a whole split, and a slow map must not seem done for that.
+  // One read may return the whole split, so progress counts the bytes that are mapped, not those read.
   let mappedBytes = 0;
-  const doneBytes = (): number => mappedBytes + (ownBytes() - mappedBytes) * reporter.shareOfBatch;
+  const doneBytes = (): number => mappedBytes + (ownBytes() - mappedBytes) * reporter.batchProgress;
   reporter.enter('MAP', () => doneBytes() / Math.max(1, split.sizeBytes));
   try {
     const batches = format.read({
@@ -50,15 +47,16 @@ export async function* readSplit(
       yield batch;
       if (format.madeUpSplits) readBytes += batch.length;
       mappedBytes = ownBytes();
-      reporter.shareOfBatch = 0;
+      reporter.batchProgress = 0;
     }
   } catch (error) {
-    if (!isHowdahError(error)) throw blame(local.bundle, error, 'input', `on ${formatPath(file)}`);
-    // A damaged replica may have a good copy on a node that is away, but bad content stays bad.
-    const isLasting = hasFileSystemFailed
+    if (!isHowdahError(error))
+      throw asJobCodeError(local.bundle, error, 'input', `on ${formatPath(file)}`);
+    // A damaged replica may have a good copy on a node that is down, but bad content stays bad.
+    const isPermanent = hasFileSystemFailed
       ? hasCode(error, 'PERMISSION_DENIED')
       : hasCode(error, 'BAD_RECORD', 'CORRUPT_DATA', 'INVALID_ARGUMENT', 'UNSUPPORTED');
-    const code = isLasting ? 'BAD_INPUT' : error.code;
+    const code = isPermanent ? 'BAD_INPUT' : error.code;
     throw new HowdahError(code, `Could not read ${formatPath(file)}. ${error.message}`);
   }
   if (format.madeUpSplits) return;

@@ -1,28 +1,31 @@
-import type { Phase, TaskEvent, TaskStatus } from '@howdah/contracts';
+import type {
+  Clock,
+  Configuration,
+  Phase,
+  TaskEvent,
+  TaskStatus,
+  Umbilical,
+} from '@howdah/contracts';
 import { readJobControl } from '../control-settings.js';
 import { counterGroups, Counters, type Counter, type FrameworkCounter } from '../counters.js';
-import type { Attempt } from './task.js';
 
 /** The least time between two updates. */
 export const UPDATE_MS = 200;
+/** `tick` reads the clock at least once in this many calls. */
 const MAX_STRIDE = 256;
 const MAX_MESSAGE_LENGTH = 512;
 
 /**
- * An attempt's progress and counters, and their way up the umbilical. It uses no timer, since a
- * job's code may hold the event loop for minutes: the data path calls it as it goes.
+ * Sends an attempt's progress and counters to its TaskTracker. It uses no timer, because a job's
+ * code may block the event loop for minutes. The data path calls it as it works.
  */
 export class TaskReporter {
-  /** The attempt's counters. */
   counters: Counters;
-  /** How much of the batch in hand a map has been through, from 0 to 1. */
-  shareOfBatch = 0;
+  /** How much of the current batch has been mapped, from 0 to 1. */
+  batchProgress = 0;
 
-  private readonly umbilical: Attempt['umbilical'];
-  private readonly clock: Attempt['clock'];
-  private readonly signal: AbortSignal;
   /** Tells how far the attempt is, from 0 to 1. Each phase sets its own. */
-  private gauge: () => number = () => 0;
+  private measureProgress: () => number = () => 0;
   private phase: Phase = 'STARTING';
   private message = '';
   private sentMs: number;
@@ -30,9 +33,13 @@ export class TaskReporter {
   private stride = 1;
   private countdown = 1;
 
-  constructor({ local, umbilical, clock, signal }: Attempt) {
-    this.counters = new Counters(readJobControl(local.conf).maxCounters);
-    [this.umbilical, this.clock, this.signal] = [umbilical, clock, signal];
+  constructor(
+    conf: Configuration,
+    private readonly umbilical: Umbilical,
+    private readonly clock: Clock,
+    private readonly signal: AbortSignal,
+  ) {
+    this.counters = new Counters(readJobControl(conf).maxCounters);
     this.sentMs = clock.now();
   }
 
@@ -46,21 +53,14 @@ export class TaskReporter {
     this.frameworkCounter(name).increment(by);
   }
 
-  /** Does `work`, and forgets what it counted. */
-  async uncounted(work: () => Promise<void>): Promise<void> {
-    const { counters } = this;
-    this.counters = new Counters(counters.limit);
-    await work().finally(() => (this.counters = counters));
-  }
-
-  /** Starts a phase, in which `gauge` tells how far the whole attempt is. */
-  enter(phase: Phase, gauge: () => number): void {
+  /** Starts a phase, in which `measureProgress` tells how far the whole attempt is. */
+  enter(phase: Phase, measureProgress: () => number): void {
     this.phase = phase;
-    this.gauge = gauge;
+    this.measureProgress = measureProgress;
     this.progress();
   }
 
-  /** Sets what the job's code says of itself. */
+  /** Sets the status message that the job's code chooses. */
   setStatus(message: string): void {
     this.message = String(message).slice(0, MAX_MESSAGE_LENGTH);
     this.progress();
@@ -80,24 +80,24 @@ export class TaskReporter {
     this.countdown = this.stride;
   }
 
-  /** A sign of life. It sends an update if one is due, and throws if the attempt is to stop. */
+  /** Shows that the attempt is working: sends an update if one is due. It throws if the attempt must stop. */
   progress(): void {
     this.signal.throwIfAborted();
     this.checkedMs = this.clock.now();
     if (this.checkedMs - this.sentMs >= UPDATE_MS) this.send();
   }
 
-  /** Sends an update now. The last one also tells what the attempt has made. */
-  send(made?: Pick<TaskStatus, 'mapOutputChecksum' | 'files'>): void {
+  /** Sends an update now. The last one also tells what the attempt has written. */
+  send(results?: Pick<TaskStatus, 'mapOutputChecksum' | 'files'>): void {
     const { phase, message } = this;
-    const progress = Math.min(1, this.gauge());
+    const progress = Math.min(1, this.measureProgress());
     this.sentMs = this.clock.now();
     this.umbilical.statusUpdate({
       phase,
       progress,
       message,
       counters: this.counters.values(),
-      ...made,
+      ...results,
     });
   }
 }

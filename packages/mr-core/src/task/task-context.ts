@@ -3,7 +3,7 @@ import type { TaskContext } from '@howdah/job-api';
 import type { TaskReporter } from './reporter.js';
 import type { Attempt } from './task.js';
 
-/** What an attempt shows of itself to the job's code. */
+/** The `context` argument that the job's functions get. */
 export function contextOf(attempt: Attempt, reporter: TaskReporter): TaskContext {
   const { local, spec, workDirectory, signal, log, cachedFiles } = attempt;
   const split = spec.type === 'map' ? spec.split : undefined;

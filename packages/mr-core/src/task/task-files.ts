@@ -14,7 +14,7 @@ export class TaskFiles {
 
   constructor(private readonly task: Task) {}
 
-  /** Starts the task's share of an output, such as `part-r-00000`. */
+  /** Opens the task's file of an output, such as `part-r-00000`. */
   open(
     format: OutputFormat,
     codecs: PairCodecs,
@@ -30,7 +30,7 @@ export class TaskFiles {
     return [...this.sizes].map(([name, sizeBytes]) => ({ name, sizeBytes }));
   }
 
-  /** If there are files, waits for the JobTracker's leave and makes them the task's output. */
+  /** If there are files, waits for permission to commit, and makes them the task's output. */
   async commit(): Promise<void> {
     const { umbilical, spec, signal, createOutput } = this.task;
     if (this.writers.length === 0 || createOutput) return;
@@ -39,7 +39,7 @@ export class TaskFiles {
     await this.committer().commitTask(spec.attempt);
   }
 
-  /** Lets go of any open file. What was written goes when the job ends. */
+  /** Abandons any open file. What was written is removed when the job ends. */
   async abort(): Promise<void> {
     await Promise.allSettled(this.writers.map(async (writer) => (await writer).abort()));
   }
@@ -58,7 +58,8 @@ export class TaskFiles {
     this.writers.push(creating);
     const file = await creating;
     const { sizes } = this;
-    sizes.set(name, 0);
+    let sizeBytes = 0;
+    sizes.set(name, sizeBytes);
     const counters = [
       reporter.counters.get(counterGroups.output, 'BYTES_WRITTEN'),
       reporter.counters.get(
@@ -69,7 +70,8 @@ export class TaskFiles {
     return {
       async write(data) {
         for (const counter of counters) counter.increment(data.length);
-        sizes.set(name, sizes.get(name)! + data.length);
+        sizeBytes += data.length;
+        sizes.set(name, sizeBytes);
         await file.write(data);
         reporter.progress();
       },

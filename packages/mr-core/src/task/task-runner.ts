@@ -1,25 +1,46 @@
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, required } from '@howdah/contracts';
+import { unlessAborted } from '@howdah/flow';
 import { compressionNamed } from '@howdah/io';
 import { STAGE_KEY } from '../job/chain.js';
 import type { JobLoader } from '../job/loader.js';
 import { readJobSettings } from '../settings.js';
-import { Arena } from '../sort/arena.js';
-import { MapOutputBuffer } from '../sort/map-output-buffer.js';
+import { FastSorter } from '../sort/fast/fast-sorter.js';
 import { checksumOfMapOutput } from '../sort/map-output-file.js';
-import { SortBuffer } from '../sort/sort-buffer.js';
-import { unlessAborted } from '@howdah/flow';
+import { plainSorter } from '../sort/plain/plain-sorter.js';
+import type { MapOutputCollector } from '../sort/sorter.js';
+import { Spills } from '../sort/spills.js';
+import { runCombiner } from './combiner.js';
 import { keyOrders, partitionerOf } from './key-rules.js';
 import { runMap } from './map-task.js';
 import { runReduce } from './reduce-task.js';
 import { TaskReporter } from './reporter.js';
+import { Skipper } from './skipping/skipper.js';
+import { skippingMap } from './skipping/skipping-map.js';
+import { skippingReduce } from './skipping/skipping-reduce.js';
 import { contextOf } from './task-context.js';
 import { TaskFiles } from './task-files.js';
 import type { Attempt, Task } from './task.js';
 
-/** Runs attempts, in whatever process a launcher has chosen. */
+const MIB = 1024 * 1024;
+
+/**
+ * Runs attempts of map and reduce tasks. A launcher makes one in the process that it has chosen.
+ *
+ * ```text
+ * load the job -> map a split, or shuffle and reduce a partition -> report -> commit
+ * ```
+ *
+ * @example
+ * ```ts
+ * const runner = new TaskRunner(new JobLoader());
+ * await runner.run({ local, spec, umbilical, scratch: memoryScratch(), access, clock, signal });
+ * ```
+ *
+ * @see [The shuffle](manual:shuffle)
+ * @see [MR-1](manual:spec/mapreduce#mr-1)
+ */
 export class TaskRunner {
-  /** The last map's sort buffer. The next takes it over, rather than wait for it to be collected. */
-  private spareBuffer?: SortBuffer;
+  private readonly sorters = { plain: plainSorter, fast: new FastSorter() };
 
   constructor(private readonly loader: Pick<JobLoader, 'load'> & Partial<JobLoader>) {}
 
@@ -32,7 +53,7 @@ export class TaskRunner {
     attempt.signal.addEventListener('abort', stop);
     let files: TaskFiles | undefined;
     try {
-      // A job's code may wait for ever. What it does after a kill fails at its next sign of life.
+      // A job's code may wait for ever. If it continues after a kill, its next report of progress throws.
       const task = await unlessAborted(signal, this.prepare({ ...attempt, signal }));
       files = new TaskFiles(task);
       const work = this.work.bind(this, task, files);
@@ -49,22 +70,23 @@ export class TaskRunner {
     }
   }
 
-  /** Lets go of the memory kept for the next attempt. */
+  /** Frees the memory that was kept for the next attempt. */
   release(): void {
-    this.spareBuffer = undefined;
+    this.sorters.fast.releaseBuffer();
   }
 
   private async prepare(attempt: Attempt): Promise<Task> {
-    const { local } = attempt;
+    const { local, umbilical, clock, signal } = attempt;
     const chain = await this.loader.load(local.bundle, local.conf);
-    const job = chain[Number(local.conf[STAGE_KEY] ?? 0)]!;
+    const job = required(chain[Number(local.conf[STAGE_KEY] ?? 0)], "the job's stage in its chain");
+    const { combine } = job;
     const settings = readJobSettings(local.conf);
-    const reporter = new TaskReporter(attempt);
+    const reporter = new TaskReporter(local.conf, umbilical, clock, signal);
     const context = contextOf(attempt, reporter);
     const compression = settings.compressMapOutput
       ? compressionNamed(settings.mapOutputCodec, 'write')
       : undefined;
-    return {
+    const task: Task = {
       ...attempt,
       job,
       settings,
@@ -73,27 +95,38 @@ export class TaskRunner {
       compression,
       ...keyOrders(job, local),
       partitioner: partitionerOf(job, local, context),
+      sorter: this.sorters[settings.sorter],
+      combiner: combine && ((records, writer) => runCombiner(task, combine, records, writer)),
     };
+    return task;
   }
 
   private async work(task: Task, files: TaskFiles): Promise<void> {
     const { job, spec, local, settings } = task;
-    if (spec.type === 'reduce') {
-      this.release();
-      return runReduce(task, files);
-    }
-    if (local.reduces === 0)
-      return runMap(task, spec.split, await files.open(job.output, job.mapOnlyCodecs), files);
+    if (spec.type === 'reduce' || settings.sorter === 'plain') this.release();
+    const skipper = spec.skipping && new Skipper(task, spec.skipping, files);
+    if (spec.type === 'reduce') return runReduce(task, files, skipper && skippingReduce(skipper));
 
-    const sizeBytes = 4 * Math.ceil((settings.sortMb * 1024 * 1024) / 4);
-    const buffer =
-      this.spareBuffer?.sizeBytes === sizeBytes
-        ? this.spareBuffer
-        : new SortBuffer(new Arena(sizeBytes));
-    this.release();
-    await runMap(task, spec.split, new MapOutputBuffer(task, buffer), files);
-    this.spareBuffer = buffer;
+    const { split } = spec;
+    const source = required(job.sources.get(split.inputName), "the input of a map's split");
+    const out =
+      local.reduces > 0 ? collectorFor(task) : await files.open(job.output, job.mapOnlyCodecs);
+    return runMap({ ...task, split, source }, out, files, skipper && skippingMap(skipper));
   }
+}
+
+function collectorFor(task: Task): MapOutputCollector {
+  const { job, local, settings, reporter, order, partitioner } = task;
+  return task.sorter.collector({
+    codecs: job.mapOutputCodecs,
+    order,
+    partitioner,
+    partitionCount: local.reduces,
+    bufferBytes: 4 * Math.ceil((settings.sortMb * MIB) / 4),
+    spillFraction: settings.spillFraction,
+    outputBytes: reporter.frameworkCounter('MAP_OUTPUT_BYTES'),
+    spills: new Spills(task),
+  });
 }
 
 function mapOutputChecksumOf({ spec, local, scratch }: Task): number | undefined {

@@ -1,5 +1,6 @@
 import type {
   Clock,
+  FileSplit,
   FileWriter,
   LocalJob,
   MapCompletion,
@@ -9,25 +10,26 @@ import type {
 } from '@howdah/contracts';
 import type { RawComparator, WritableCompressionCodec } from '@howdah/io';
 import type { TaskContext } from '@howdah/job-api';
-import type { Job } from '../job/job.js';
+import type { Job, Source } from '../job/job.js';
 import type { Scratch } from '../launcher/scratch.js';
 import type { Access } from '../paths.js';
 import type { JobSettings } from '../settings.js';
-import type { RecordOrder } from '../sort/cursor.js';
-import type { Partitioner } from '../sort/sorted-partitions.js';
+import type { IFileWriter } from '../sort/ifile.js';
+import type { Partitioner, RecordCursor, RecordOrder } from '../sort/records.js';
+import type { Sorter } from '../sort/sorter.js';
 import type { TaskReporter } from './reporter.js';
 
-/** What a launcher gives an attempt to run in. */
+/** Everything that a launcher gives to one attempt of a task. */
 export interface Attempt {
-  /** Its job's files. */
+  /** The job's code and configuration, as the TaskTracker has localized them. */
   readonly local: LocalJob;
-  /** What it is to do. */
+  /** Which task to run. */
   readonly spec: TaskSpec;
-  /** Its line to the TaskTracker. */
+  /** Its connection to the TaskTracker. */
   readonly umbilical: Umbilical;
-  /** Its private files. */
+  /** Holds its spills and merges. */
   readonly scratch: Scratch;
-  /** What the job's user can reach. */
+  /** The file systems and daemons, as the job's user. */
   readonly access: Access;
   /** The local path of each file in the distributed cache, where the launcher has local files. */
   readonly cachedFiles?: ReadonlyMap<string, string>;
@@ -35,13 +37,12 @@ export interface Attempt {
   readonly workDirectory?: string;
   /** Takes what it prints, if that is not simply its process's own stderr. */
   readonly log?: (text: string) => void;
-  /** For a task that runs alone: gets a map's output, in place of a copy from its TaskTracker. */
+  /** For a task that runs with no cluster: gets a map's output, in place of a copy from its TaskTracker. */
   readonly fetch?: (map: MapCompletion) => Promise<MapOutput>;
-  /** For a task that runs alone: makes an output file, in place of one that would be committed. */
+  /** For a task that runs with no cluster: makes an output file, in place of one that would be committed. */
   readonly createOutput?: (name: string) => Promise<FileWriter>;
-  /** Its time. */
   readonly clock: Clock;
-  /** Aborted when it is to stop. */
+  /** Aborted when the attempt must stop. */
   readonly signal: AbortSignal;
 }
 
@@ -49,18 +50,26 @@ export interface Attempt {
 export interface Task extends Attempt {
   /** The user's code. */
   readonly job: Job;
-  /** The job's settings. */
   readonly settings: JobSettings;
   /** The order of the job's map output. */
   readonly order: RecordOrder;
   /** Which keys share a call of `reduce`. */
   readonly grouping: RawComparator;
-  /** Which reducer gets a key. */
   readonly partitioner: Partitioner;
-  /** How map output is packed, if it is. */
+  /** The plain or the fast one, as `howdah.map.sorter` says. */
+  readonly sorter: Sorter;
+  /** Runs the job's combiner, if it has one, over sorted records. */
+  readonly combiner?: (records: RecordCursor, writer: IFileWriter) => Promise<void>;
+  /** Compresses spills and map output, if the job asks for that. */
   readonly compression?: WritableCompressionCodec;
-  /** Its progress and counters. */
   readonly reporter: TaskReporter;
   /** The last argument of the user's functions. */
   readonly context: TaskContext;
+}
+
+/** A running attempt of a map task. */
+export interface MapTask extends Task {
+  readonly split: FileSplit;
+  /** The input format and the `map` for the split's file. */
+  readonly source: Source;
 }

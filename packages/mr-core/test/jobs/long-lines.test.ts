@@ -11,21 +11,24 @@ const wordCount = {
   reduce: sum,
 };
 
-test('records too large to copy are sorted and counted with the rest', async () => {
-  const [b, d] = ['b', 'd'].map((letter) => letter.repeat(LARGE_BYTES));
-  await withCluster({}, async ({ run }) => {
-    const { text } = await run(wordCount, `e c\nc ${d} a\n${b}\nc\n${d}`);
-    const rows = text
-      .trimEnd()
-      .split('\n')
-      .map((line) => line.split('\t'));
-    expect(rows.map(([word, count]) => [word[0], word.length, count])).toEqual([
-      ['a', 1, '1'],
-      ['b', LARGE_BYTES, '1'],
-      ['c', 1, '3'],
-      ['d', LARGE_BYTES, '2'],
-      ['e', 1, '1'],
-    ]);
-    expect(rows[1][0] === b && rows[3][0] === d).toBe(true);
-  });
-});
+test.each(['fast', 'plain'])(
+  'the %s sorter sorts and counts very long records with the rest',
+  async (sorter) => {
+    const [b, d] = ['b', 'd'].map((letter) => letter.repeat(LARGE_BYTES));
+    await withCluster({ conf: { 'howdah.map.sorter': sorter } }, async ({ run }) => {
+      const { text } = await run(wordCount, `e c\nc ${d} a\n${b}\nc\n${d}`);
+      const rows = text
+        .trimEnd()
+        .split('\n')
+        .map((line) => line.split('\t'));
+      expect(rows.map(([word, count]) => [word[0], word.length, count])).toEqual([
+        ['a', 1, '1'],
+        ['b', LARGE_BYTES, '1'],
+        ['c', 1, '3'],
+        ['d', LARGE_BYTES, '2'],
+        ['e', 1, '1'],
+      ]);
+      expect(rows[1][0] === b && rows[3][0] === d).toBe(true);
+    });
+  },
+);

@@ -46,6 +46,7 @@ const conf = fc.record({
   'io.bytes.per.checksum': fc.constant(16),
   'mapred.max.split.size': fc.integer({ min: 40, max: 2000 }),
   'mapred.min.split.size': fc.constantFrom(0, 0, 700),
+  'howdah.map.sorter': fc.constantFrom('fast', 'plain'),
   'io.sort.mb': fc.constantFrom(0.0001, 0.0005, 0.002, 0.01, 1),
   'io.sort.spill.percent': fc.constantFrom(0.1, 0.8, 1),
   'io.sort.factor': fc.integer({ min: 2, max: 6 }),
@@ -57,7 +58,7 @@ const conf = fc.record({
   'mapred.reduce.parallel.copies': fc.integer({ min: 1, max: 5 }),
 });
 
-test('output equals the sequential model for any input, sizes, merge factor and reducer count (MR-1)', async () => {
+test('output equals the sequential model for any input, sorter, sizes, merge factor and reducer count (MR-1)', async () => {
   const merges = new Set();
   const scenario = fc.record({
     job: fc.constantFrom(...Object.values(jobs)),

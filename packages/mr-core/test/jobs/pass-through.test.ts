@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { counterTable } from '@howdah/mr-core';
 import { keyValueBytesInput, keyValueTextInput, writables } from '@howdah/job-api';
+import { counterTable } from '../../src/counters.js';
 import { withCluster } from '../../../cluster/test/support.js';
 
 const identities = {

@@ -1,4 +1,4 @@
-import { cutShort } from '../codec.js';
+import { truncated } from '../codec.js';
 
 /** Reads bits, the highest of each byte first. */
 export class BitReader {
@@ -11,7 +11,7 @@ export class BitReader {
   /** The next bit. */
   bit(): number {
     const byte = this.bytes[this.position >>> 3];
-    if (byte === undefined) throw cutShort();
+    if (byte === undefined) throw truncated();
     return (byte >> (7 - (this.position++ & 7))) & 1;
   }
 
@@ -23,7 +23,7 @@ export class BitReader {
   }
 }
 
-/** Throws unless a block makes sense. */
-export function check(isSound: boolean): void {
-  if (!isSound) throw new Error('a block is damaged');
+/** Throws if a block breaks a rule of the format. */
+export function check(isValid: boolean): void {
+  if (!isValid) throw new Error('a block is damaged');
 }

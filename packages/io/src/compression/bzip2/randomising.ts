@@ -1,6 +1,6 @@
 /**
- * Undoes, in place, what a writer does to a block that is too repetitive to sort quickly: it turns
- * over the low bit of a byte here and there.
+ * Undoes, in place, what a writer does to a block that is too repetitive to sort quickly: it
+ * inverts the low bit of some bytes.
  */
 export function derandomise(bytes: Uint8Array): void {
   // The distances between those bytes are fixed by the format.

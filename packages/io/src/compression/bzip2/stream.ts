@@ -1,10 +1,10 @@
 /*
  * A bzip2 stream is a header, blocks that each carry a CRC, and a CRC of those CRCs. The decoder is
- * Howdah's own because Hadoop often writes randomised blocks, which bzip2 itself long ago gave up
+ * Howdah's own because Hadoop often writes randomised blocks, which bzip2 itself stopped writing long ago
  * and the JavaScript libraries refuse.
  */
 import { ByteQueue } from '../../byte-queue.js';
-import { cutShort, readingCodec, type CompressionCodec, type Decompressor } from '../codec.js';
+import { truncated, readingCodec, type CompressionCodec, type Decompressor } from '../codec.js';
 import { BitReader, check } from './bits.js';
 import { readBlock } from './block.js';
 
@@ -12,8 +12,8 @@ import { readBlock } from './block.js';
 const STREAM_MAGIC = 0x425a68;
 const BLOCK_MAGIC = 0x314159265359;
 const END_MAGIC = 0x177245385090;
-/** Decoding cannot pause inside a block, so it runs only with the largest possible at hand. */
-const MAX_PACKED_BLOCK_BYTES = 2_400_000;
+/** Decoding cannot pause inside a block, so it runs only when the largest possible block has arrived. */
+const MAX_COMPRESSED_BLOCK_BYTES = 2_400_000;
 
 /** bzip2, for reading. Several files joined into one are read in turn. */
 export const bzip2: CompressionCodec = readingCodec(
@@ -31,19 +31,19 @@ class StreamReader implements Decompressor {
 
   *push(chunk: Uint8Array): Generator<Uint8Array, void> {
     this.input.push(chunk);
-    while (this.input.length >= MAX_PACKED_BLOCK_BYTES) yield* this.step();
+    while (this.input.length >= MAX_COMPRESSED_BLOCK_BYTES) yield* this.step();
   }
 
   *finish(): Generator<Uint8Array, void> {
     while (this.input.length > 0) yield* this.step();
-    if (!this.isWhole) throw cutShort();
+    if (!this.isWhole) throw truncated();
   }
 
   /** Reads a header, a block or the end of a stream. */
   private *step(): Generator<Uint8Array, void> {
     const { input, stream } = this;
     const bits = new BitReader(
-      input.peek(Math.min(input.length, MAX_PACKED_BLOCK_BYTES)),
+      input.peek(Math.min(input.length, MAX_COMPRESSED_BLOCK_BYTES)),
       this.usedBits,
     );
     const magic = bits.read(stream ? 48 : 24);

@@ -4,7 +4,7 @@
  * own. The libraries need a compiler, or read damaged blocks as zeros, or can neither follow a match
  * into the block before nor read a frame piece by piece.
  */
-import { copyBytes } from '../../bytes.js';
+import { copyBytes } from '../../fast/short-copies.js';
 
 /** How far back a match may start. */
 export const WINDOW_BYTES = 64 * 1024;
@@ -16,10 +16,10 @@ const LONG = 15;
 const MAX_RATIO = 255;
 
 /**
- * Unpacks a block. It throws if the block is damaged, or holds more than `maxBytes`.
+ * Decompresses a block. It throws if the block is damaged, or holds more than `maxBytes`.
  * @param earlier - What came before the block, if its matches may reach there.
  */
-export function unpackBlock(
+export function decompressLz4Block(
   block: Uint8Array,
   maxBytes: number,
   earlier: Uint8Array = new Uint8Array(0),

@@ -1,5 +1,5 @@
 /*
- * LZ4 blocks come in Hadoop's framing, or in the frames of the lz4 program. Each of those opens with
+ * LZ4 blocks come in Hadoop's framing, or in the frames of the lz4 program. Each of those starts with
  * a magic number, and has a descriptor, blocks after their sizes, a size of 0 and often a checksum.
  */
 import type { XXHashAPI } from 'xxhash-wasm';
@@ -7,15 +7,15 @@ import { concatBytes } from '../../bytes.js';
 import { needsDictionary, readingCodec, type CompressionCodec } from '../codec.js';
 import { readHadoopFrames } from '../hadoop-framing.js';
 import { littleEndian, parsing, type Parsing, type Source } from '../parser.js';
-import { unpackBlock, WINDOW_BYTES } from './block.js';
+import { decompressLz4Block, WINDOW_BYTES } from './block.js';
 
 const FRAME_MAGIC = 0x184d2204;
 /** What `lz4 -l` writes: blocks of 8 MiB, with no descriptor, checksum or end mark. */
 const LEGACY_MAGIC = 0x184c2102;
 const LEGACY_BLOCK_BYTES = 8 * 1024 * 1024;
-/** A frame of another program's notes. The low four bits may be anything. */
+/** A frame with another program's metadata. The low four bits may be anything. */
 const SKIPPABLE_MAGIC = 0x184d2a50;
-/** Set in a block's size if the block is not packed. */
+/** Set in a block's size if the block is not compressed. */
 const STORED = 0x80000000;
 const Flag = {
   dictionary: 0x01,
@@ -36,7 +36,7 @@ let xxHash: XXHashAPI;
 
 function* readStream(source: Source): Parsing {
   const hasMagic = (yield* source.has(4)) && isMagic(littleEndian(yield* source.peek(4)));
-  if (!hasMagic) return yield* readHadoopFrames(source, unpackBlock);
+  if (!hasMagic) return yield* readHadoopFrames(source, decompressLz4Block);
   while (yield* source.has(1)) {
     const magic = yield* readUint32(source);
     if (!isMagic(magic)) throw new Error('a header in it is wrong');
@@ -59,7 +59,7 @@ function* readFrame(source: Source): Parsing {
     if (size % STORED > maxBlockBytes) throw new Error('a length in it is wrong');
     const block = yield* source.take(size % STORED);
     if (flags & Flag.blockChecksums) checkSum(yield* readUint32(source), xxHash.h32Raw(block));
-    const content = size >= STORED ? block : unpackBlock(block, maxBlockBytes, earlier);
+    const content = size >= STORED ? block : decompressLz4Block(block, maxBlockBytes, earlier);
     if (!(flags & Flag.independentBlocks))
       earlier = concatBytes([earlier, content.subarray(-WINDOW_BYTES)]).subarray(-WINDOW_BYTES);
     hash.update(content);
@@ -89,7 +89,7 @@ function* readLegacyFrame(source: Source): Parsing {
   while ((yield* source.has(1)) && !isMagic(littleEndian(yield* source.peek(4)))) {
     const size = yield* readUint32(source);
     if (size > 2 * LEGACY_BLOCK_BYTES) throw new Error('a length in it is wrong');
-    yield unpackBlock(yield* source.take(size), LEGACY_BLOCK_BYTES);
+    yield decompressLz4Block(yield* source.take(size), LEGACY_BLOCK_BYTES);
   }
 }
 

@@ -1,0 +1,170 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { autoKey, autoValue, ByteWriter, readUtf8, viewOf, writables } from '@howdah/io';
+import { framingOf } from '../src/fast/framing.js';
+import { cloneBytes, copyBytes } from '../src/fast/short-copies.js';
+import { copyWords, findLineEnd } from '../src/fast/words.js';
+
+// Mostly letters, so that runs are long; and the bytes on either side of each that is looked for.
+const byte = fc.oneof(
+  { weight: 8, arbitrary: fc.constant(0x61) },
+  fc.constantFrom(0, 9, 0x0a, 0x0b, 0x0c, 0x0d, 0x0e, 0x7f, 0x80, 0x8a, 0x8d, 0xff),
+);
+/** Bytes that start at an odd place in their buffer, and a range of them. */
+const range = fc
+  .tuple(fc.array(byte, { maxLength: 40, size: 'max' }), fc.nat(), fc.nat())
+  .map(([items, a, b]) => {
+    const [start, end] = [a, b].map((at) => at % (items.length + 1)).sort((x, y) => x - y);
+    return { bytes: Uint8Array.from([0x0a, ...items]).subarray(1), start, end };
+  });
+const strict = (bytes) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+
+test('findLineEnd finds what a loop over bytes finds', () => {
+  fc.assert(
+    fc.property(range, ({ bytes, start, end }) => {
+      const found = bytes.subarray(start, end).findIndex((byte) => byte === 0x0a || byte === 0x0d);
+      expect(findLineEnd(viewOf(bytes), start, end)).toBe(found < 0 ? end : start + found);
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test('copyWords copies what set copies, and touches nothing else', () => {
+  // As the top of a double, these make NaNs of both kinds, infinities, -0 and subnormal numbers.
+  const byte = fc.constantFrom(0, 0, 1, 0x7f, 0x80, 0xf0, 0xf7, 0xff);
+  const source = fc.array(byte, { minLength: 1, maxLength: 40, size: 'max' });
+  const length = fc.oneof(fc.nat(20), fc.nat(600));
+  fc.assert(
+    fc.property(source, fc.nat(9), length, fc.nat(9), (pattern, start, length, at) => {
+      const from = Uint8Array.from({ length: 620 }, (_, i) => pattern[i % pattern.length]).subarray(
+        1,
+      );
+      const [copied, expected] = [Buffer.alloc(620, 9).subarray(3), Buffer.alloc(617, 9)];
+      copyWords(viewOf(from), start, start + length, viewOf(copied), at);
+      expected.set(from.subarray(start, start + length), at);
+      expect(Buffer.compare(copied, expected)).toBe(0);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('readUtf8 reads and refuses what a strict TextDecoder does', () => {
+  const orRefused = (read) => {
+    try {
+      return read();
+    } catch {
+      return 'refused';
+    }
+  };
+  fc.assert(
+    fc.property(range, ({ bytes, start, end }) => {
+      expect(orRefused(() => readUtf8(bytes, start, end))).toBe(
+        orRefused(() => strict(bytes.subarray(start, end))),
+      );
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('copyBytes and cloneBytes copy what set and slice copy, and no clone changes another', () => {
+  const source = Uint8Array.from({ length: 1300 }, (_, i) => i % 251).subarray(1);
+  const ranges = fc.array(fc.tuple(fc.nat(9), fc.oneof(fc.nat(60), fc.nat(1200))), {
+    maxLength: 30,
+  });
+  fc.assert(
+    fc.property(ranges, fc.nat(9), (ranges, at) => {
+      const clones = ranges.map(([start, length]) => cloneBytes(source, start, start + length));
+      for (const [i, [start, length]] of ranges.entries()) {
+        const wanted = source.slice(start, start + length);
+        expect(Buffer.compare(clones[i], wanted)).toBe(0);
+        const [copied, expected] = [Buffer.alloc(1300, 9), Buffer.alloc(1300, 9)];
+        copyBytes(source, start, start + length, copied, at);
+        expected.set(wanted, at);
+        expect(Buffer.compare(copied, expected)).toBe(0);
+      }
+    }),
+  );
+});
+
+function written(write, capacityBytes) {
+  const out = new ByteWriter(capacityBytes);
+  write(out);
+  return Buffer.from(out.written());
+}
+
+test('writeUtf8 writes what a TextEncoder does', () => {
+  const text = fc.string({
+    unit: fc.oneof(
+      { weight: 30, arbitrary: fc.constant('a') },
+      fc.constantFrom(...'\0\x7f\x80\u0161'),
+    ),
+    maxLength: 40,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(text, fc.nat(40), (text, capacityBytes) => {
+      const stored = written((out) => out.writeUtf8(text), capacityBytes);
+      expect(Buffer.compare(stored, new TextEncoder().encode(text))).toBe(0);
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test('every small count comes back as it was written', () => {
+  const out = new ByteWriter();
+  const changed = [];
+  for (let count = 0; count <= 2 ** 21 + 2; count++) {
+    out.length = 0;
+    autoValue.write(count, out);
+    if (autoValue.read(out.bytes, 0, out.length) !== count) changed.push(count);
+  }
+  expect(changed).toEqual([]);
+});
+
+test.each(Object.entries({ autoKey, autoValue, textBytes: writables.textBytes }))(
+  'the framing of %s writes and finds the bytes that the codec writes and prints',
+  (_name, codec) => {
+    const { writeHeader, textStart } = framingOf(codec);
+    fc.assert(
+      fc.property(fc.uint8Array({ maxLength: 300, size: 'max' }), (value) => {
+        const stored = written((out) => codec.write(value, out));
+        const header = written((out) => writeHeader(value.length, out));
+        expect(stored.equals(Buffer.concat([header, value]))).toBe(true);
+        const printed = written((out) => codec.print(value, out));
+        expect(printed.equals(stored.subarray(textStart(stored, 0)))).toBe(true);
+      }),
+      { numRuns: 30 },
+    );
+  },
+);
+
+test('no text is found in a number, or in what a codec of the job stores', () => {
+  const textStart = (codec, value) =>
+    framingOf(codec).textStart(
+      written((out) => codec.write(value, out)),
+      0,
+    );
+  expect(textStart(writables.text, 'é'.repeat(100))).toBe(2);
+  expect(textStart(autoValue, 'é')).toBe(1);
+  expect(textStart(autoValue, 7)).toBe(-1);
+  expect(textStart({ ...writables.text, print() {} }, 'é')).toBe(-1);
+});
+
+test('a whole number is stored as its double, less the zeros at the end', () => {
+  const powers = Array.from({ length: 34 }, (_, bits) => [
+    2 ** bits,
+    2 ** bits + 1,
+    2 ** (bits + 1) - 1,
+  ]);
+  for (const number of [
+    ...powers.flat(),
+    ...fc.sample(fc.integer({ min: 1, max: 2 ** 22 }), 100),
+  ]) {
+    const double = Buffer.alloc(8);
+    double.writeDoubleBE(number);
+    double[0] |= 0x80;
+    const length = double.readInt32BE(4) === 0 ? double.findLastIndex(Boolean) + 1 : 8;
+    const stored = written((out) => autoValue.write(number, out));
+    expect(stored.toString('hex', 1)).toBe(double.toString('hex', 0, length));
+  }
+});

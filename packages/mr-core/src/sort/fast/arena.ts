@@ -1,0 +1,87 @@
+import { COUNT, HEADER_BYTES, isSameRecord, KEY_LENGTH, valueEndOf } from './entry.js';
+import { prefetchEntries, prefetchTails } from './prefetch.js';
+import type { RecordQueue } from './record-queue.js';
+
+const MAX_COUNT = 2 ** 31 - 1;
+/** Allocating 100 MiB starts a full garbage collection, so a small map uses only this much. */
+const FIRST_BYTES = 64 * 1024;
+
+/** The memory of a sort buffer. It holds entries, each named by its offset in bytes. */
+export class Arena {
+  /** Its entries, as bytes. A write may move them to a larger array. */
+  bytes: Uint8Array;
+  private words: Int32Array;
+
+  constructor(
+    readonly capacityBytes: number,
+    words: Int32Array = new Int32Array(Math.ceil(Math.min(capacityBytes, FIRST_BYTES) / 4)),
+  ) {
+    this.words = words;
+    this.bytes = new Uint8Array(this.words.buffer);
+  }
+
+  /** Stores a copy of entry number `i` of the queue. */
+  write(entry: number, { words: source, bounds }: RecordQueue, i: number): void {
+    if (entry + bounds[i + 1]! - bounds[i]! > this.bytes.length) this.growToCapacity();
+    const { words } = this;
+    const end = bounds[i + 1]! >> 2;
+    for (let from = bounds[i]! >> 2, to = entry >> 2; from < end; from++, to++)
+      words[to] = source[from]!;
+  }
+
+  /** Counts one more copy of the entry, if number `i` of the queue is one, and tells whether it did. */
+  repeat(entry: number, { words: source, bounds }: RecordQueue, i: number): boolean {
+    const { words } = this;
+    const at = entry >> 2;
+    const count = words[at + COUNT]!;
+    if (
+      count === MAX_COUNT ||
+      !isSameRecord(words, at, source, bounds[i]! >> 2, bounds[i + 1]! >> 2)
+    )
+      return false;
+    words[at + COUNT] = count + 1;
+    return true;
+  }
+
+  /** Brings the start of each of `entries[start..end)` into the processor's cache. */
+  prefetchStarts(entries: Int32Array, start: number, end: number): void {
+    prefetchEntries(this.bytes, entries, start, end);
+  }
+
+  /** As {@link prefetchStarts}, and the rest of each entry too, if it is short. */
+  prefetch(entries: Int32Array, start: number, end: number): void {
+    this.prefetchStarts(entries, start, end);
+    prefetchTails(this.words, entries, start, end);
+  }
+
+  /** How many times the record was emitted. */
+  count(entry: number): number {
+    return this.words[(entry >> 2) + COUNT]!;
+  }
+
+  keyStart(entry: number): number {
+    return entry + HEADER_BYTES;
+  }
+
+  /** Where its key ends and its value starts. */
+  keyEnd(entry: number): number {
+    return entry + HEADER_BYTES + this.words[(entry >> 2) + KEY_LENGTH]!;
+  }
+
+  valueEnd(entry: number): number {
+    return valueEndOf(this.words, entry);
+  }
+
+  /** Drops its entries, and their memory. */
+  shrink(): void {
+    this.words = new Int32Array(0);
+    this.bytes = new Uint8Array(0);
+  }
+
+  private growToCapacity(): void {
+    const words = new Int32Array(Math.ceil(this.capacityBytes / 4));
+    words.set(this.words);
+    this.words = words;
+    this.bytes = new Uint8Array(words.buffer);
+  }
+}

@@ -1,0 +1,122 @@
+import { byteOrder, compareBytes, type RawComparator } from '@howdah/io';
+import { RecordCursor, type RecordOrder, type SegmentCursor } from '../records.js';
+import { mayTie } from './ties.js';
+import { compareWords } from './words.js';
+
+/** Stands in the tree for a segment that has ended. It loses every match. */
+const ENDED = -1;
+
+/**
+ * Merges segments through a loser tree: a tournament tree in which each match stores its loser.
+ * When the winner moves on to its next record, only the matches on its way to the
+ * final are played again, at one comparison each, where a heap would need two.
+ *
+ * ```text
+ *             1            Match `m` is between the winners of `2m` and `2m + 1`.
+ *          2     3         With `n` segments, place `n + s` is segment `s` itself.
+ *         4 5   6 7
+ * ```
+ *
+ * A match also stores whether it was a tie. A segment that tied with the last winner is the next one,
+ * and the matches above that one would end as they did before.
+ */
+export class LoserTree extends RecordCursor implements SegmentCursor {
+  private readonly losers: Int32Array;
+  private readonly wasTie: Uint8Array;
+  private readonly mayTie: boolean;
+  private winner = ENDED;
+  private hasStarted = false;
+
+  constructor(
+    private readonly sources: readonly SegmentCursor[],
+    private readonly order: RecordOrder,
+  ) {
+    super();
+    this.mayTie = mayTie(order);
+    this.losers = new Int32Array(sources.length);
+    this.wasTie = new Uint8Array(sources.length);
+  }
+
+  next(): boolean {
+    if (this.winner !== ENDED) this.winner = this.replay(this.winner);
+    else if (!this.hasStarted && this.sources.length > 0) this.winner = this.playAll(1);
+    this.hasStarted = true;
+    if (this.winner === ENDED) return false;
+    const least = this.sources[this.winner]!;
+    this.bytes = least.bytes;
+    this.view = least.view;
+    this.keyStart = least.keyStart;
+    this.keyEnd = least.keyEnd;
+    this.valueEnd = least.valueEnd;
+    this.copies = least.copies;
+    return true;
+  }
+
+  remainingBytes(): number {
+    return this.sources.reduce((sum, source) => sum + source.remainingBytes(), 0);
+  }
+
+  /** Plays a match, after all those below it, and returns its winner. */
+  private playAll(match: number): number {
+    const { length } = this.sources;
+    if (match >= length) return this.advance(match - length);
+    this.losers[match] = this.playAll(2 * match);
+    return this.play(match, this.playAll(2 * match + 1));
+  }
+
+  /** Moves the last winner on, and returns the new one. */
+  private replay(source: number): number {
+    let winner = this.advance(source);
+    for (let match = (this.sources.length + source) >> 1; match > 0; match >>= 1) {
+      if (this.wasTie[match]) return this.lose(match, winner);
+      winner = this.play(match, winner);
+    }
+    return winner;
+  }
+
+  private advance(source: number): number {
+    return this.sources[source]!.next() ? source : ENDED;
+  }
+
+  /** `challenger` plays the segment stored at `match`. The loser stays, and the winner is returned. */
+  private play(match: number, challenger: number): number {
+    const { losers, sources } = this;
+    const stored = losers[match]!;
+    if (stored === ENDED) return challenger;
+    const sign = challenger === ENDED ? 1 : this.compare(sources[challenger]!, sources[stored]!);
+    this.wasTie[match] = Number(sign === 0);
+    return sign <= 0 ? challenger : this.lose(match, challenger);
+  }
+
+  /** `challenger` loses to the segment stored at `match`, which is returned. */
+  private lose(match: number, challenger: number): number {
+    const stored = this.losers[match]!;
+    this.losers[match] = challenger;
+    this.wasTie[match] = 0;
+    return stored;
+  }
+
+  private compare(a: SegmentCursor, b: SegmentCursor): number {
+    const { key, exactKey, value } = this.order;
+    return (
+      compareKeys(key, a, b) ||
+      (exactKey && compareKeys(exactKey, a, b)) ||
+      value.compare(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd) ||
+      (this.mayTie ? compareRecordBytes(a, b) : 0)
+    );
+  }
+}
+
+/** Keys that are compared in a merge often share a prefix, so plain bytes are compared a word at a time. */
+function compareKeys(order: RawComparator, a: RecordCursor, b: RecordCursor): number {
+  return order === byteOrder
+    ? compareWords(a.view, a.keyStart, a.keyEnd, b.view, b.keyStart, b.keyEnd)
+    : order.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd);
+}
+
+function compareRecordBytes(a: RecordCursor, b: RecordCursor): number {
+  return (
+    compareKeys(byteOrder, a, b) ||
+    compareBytes(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd)
+  );
+}

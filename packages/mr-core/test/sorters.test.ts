@@ -1,0 +1,231 @@
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { autoKey, autoValue, byteOrder, concatBytes, writables } from '@howdah/io';
+import { Counter } from '../src/counters.js';
+import { jobId } from '../src/ids.js';
+import { resolveJob } from '../src/job/job.js';
+import { memoryScratch } from '../src/launcher/memory-scratch.js';
+import { LocalRunner } from '../src/local/local-runner.js';
+import { readJobSettings } from '../src/settings.js';
+import { FastSorter } from '../src/sort/fast/fast-sorter.js';
+import { readMapOutput } from '../src/sort/map-output-file.js';
+import { PlainCollector } from '../src/sort/plain/collector.js';
+import { plainSorter } from '../src/sort/plain/plain-sorter.js';
+
+/** Runs a job with one map for each array of pairs, and returns all that the sorter has a part in. */
+async function run(sorter, definition, inputs, reduces, conf) {
+  const output = [];
+  const input = {
+    async *read({ split }) {
+      const pairs = inputs[split.offset];
+      const [key, value] = [0, 1].map((part) => (i) => pairs[i][part]);
+      yield { length: pairs.length, key, value, offset: (i) => i, raw: (i) => pairs[i] };
+    },
+  };
+  const writer = { collect: (...pair) => output.push(pair), isFull: false, close: async () => {} };
+  const job = resolveJob({ ...definition, input, output: { open: async () => writer } });
+  const scratches = [];
+  const spills = inputs.map(() => 0);
+  const runner = new LocalRunner({
+    local: {
+      id: jobId(0, 1),
+      conf: { ...conf, 'howdah.map.sorter': sorter },
+      bundle: { code: '' },
+      maps: inputs.length,
+      reduces,
+    },
+    splits: inputs.map((_, offset) => ({
+      file: { scheme: 'test', path: '/in' },
+      offset,
+      sizeBytes: 0,
+    })),
+    loader: { load: async () => [job] },
+    access: { fileSystems: [] },
+    clock: { now: () => 0 },
+    spaceFor() {
+      const scratch = memoryScratch();
+      const task = scratches.push(scratch) - 1;
+      function create(name) {
+        if (name.startsWith('spill')) spills[task]++;
+        return scratch.create(name);
+      }
+      return { scratch: { ...scratch, create } };
+    },
+  });
+  const counters = {};
+  for (const [type, count] of Object.entries({ map: inputs.length, reduce: reduces })) {
+    for (let task = 0; task < count; task++) {
+      for (const { name, value } of await runner.runTask(type, task))
+        counters[name] = (counters[name] ?? 0n) + value;
+    }
+  }
+  const segments = inputs.map((_, map) =>
+    Array.from({ length: reduces }, (_, partition) =>
+      Buffer.from(concatBytes([...readMapOutput(scratches[map], partition).chunks])).toString(
+        'hex',
+      ),
+    ),
+  );
+  return { segments, output, counters, mostSpills: Math.max(...spills) };
+}
+
+// Few letters and a shared prefix, so that many records are equal or nearly so.
+const word = fc
+  .tuple(
+    fc.constantFrom('', 'prefix-'),
+    fc.string({ unit: fc.constantFrom('\0', 'a', 'A', 'é'), maxLength: 3 }),
+  )
+  .map((parts) => parts.join(''));
+// The long one is larger than all but the largest buffer.
+const text = fc.oneof(
+  { weight: 40, arbitrary: word },
+  word.map((end) => 'x'.repeat(3000) + end),
+);
+const integer = fc.oneof(fc.integer({ min: -2, max: 2 }), fc.integer());
+const anything = fc.oneof(
+  text,
+  integer,
+  fc.double(),
+  fc.bigInt(),
+  fc.constantFrom(null, true),
+  fc.uint8Array({ maxLength: 4 }),
+  fc.tuple(word, integer),
+);
+const lowerCase = (...range) => writables.text.read(...range).toLowerCase();
+const compare = (a, b) => (a < b ? -1 : Number(a > b));
+/** Its order calls some different strings equal. */
+const anyCase = {
+  ...writables.text,
+  hash: (...range) => lowerCase(...range).length,
+  order: {
+    compare: (...both) => compare(lowerCase(...both.slice(0, 3)), lowerCase(...both.slice(3))),
+  },
+};
+const types = [
+  { codec: writables.text, values: text },
+  { codec: writables.int, values: integer },
+  { codec: writables.vint, values: integer },
+  { codec: anyCase, values: text },
+];
+const byLength = (a, b) => String(a).length - String(b).length;
+
+/** It gives the same result however often it runs, as a combiner must. */
+function* distinct(key, values) {
+  const byText = new Map([...values].map((value) => [fc.stringify(value), value]));
+  for (const value of byText.values()) yield [key, value];
+}
+
+const scenarios = fc
+  .record({
+    key: fc.constantFrom({ codec: autoKey, values: anything }, ...types),
+    value: fc.constantFrom({ codec: autoValue, values: anything }, ...types),
+  })
+  .chain(({ key, value }) =>
+    fc.record({
+      codecs: fc.constant({ mapOutputKey: key.codec, mapOutputValue: value.codec }),
+      inputs: fc.array(
+        fc.array(fc.tuple(key.values, value.values), { maxLength: 150, size: 'max' }),
+        { minLength: 1, maxLength: 3 },
+      ),
+      order: fc.constantFrom(
+        {},
+        { sort: byLength },
+        { sort: { compare: (...keys) => -key.codec.order.compare(...keys) } },
+        { sort: byLength, group: byLength, partition: (key, count) => String(key).length % count },
+      ),
+      // Which of several equal keys a combiner would keep depends on when it runs.
+      combine:
+        key.codec === anyCase ? fc.constant(undefined) : fc.constantFrom(undefined, distinct),
+      reduces: fc.integer({ min: 1, max: 4 }),
+      conf: fc.record({
+        'io.sort.mb': fc.constantFrom('0.0001', '0.0005', '0.002', '1'),
+        'io.sort.spill.percent': fc.constantFrom('0.3', '0.8', '1'),
+        'io.sort.factor': fc.constantFrom('2', '3', '10'),
+        'mapred.compress.map.output': fc.constantFrom('false', 'true'),
+        // Not Snappy, whose bytes depend on what the process has compressed before.
+        'mapred.map.output.compression.codec': fc.constantFrom('deflate', 'gzip'),
+        'mapred.job.reduce.total.mem.bytes': fc.constantFrom('1', '100000000'),
+        // Otherwise a map with two spills would be combined less than one with three.
+        'min.num.spills.for.combine': fc.constant('1'),
+      }),
+    }),
+  );
+
+/** These count the work of spilling, and the fast buffer holds more records before it spills. */
+const SPILL_COUNTERS = ['SPILLED_RECORDS', 'COMBINE_INPUT_RECORDS', 'COMBINE_OUTPUT_RECORDS'];
+
+test('the plain and the fast sorter give the same map output, values and counters (MR-1)', async () => {
+  const spillCounts = new Set();
+  await fc.assert(
+    fc.asyncProperty(scenarios, async ({ codecs, inputs, order, combine, reduces, conf }) => {
+      const job = { codecs, ...order, combine, reduce: (key, values) => [[key, [...values]]] };
+      const plain = await run('plain', job, inputs, reduces, conf);
+      const fast = await run('fast', job, inputs, reduces, conf);
+      expect(fast.segments).toEqual(plain.segments);
+      expect(fast.output).toEqual(plain.output);
+      if (Math.max(plain.mostSpills, fast.mostSpills) > 1)
+        for (const name of SPILL_COUNTERS) plain.counters[name] = fast.counters[name] = 0n;
+      expect(fast.counters).toEqual(plain.counters);
+      expect(plain.counters.MAP_OUTPUT_RECORDS).toBe(BigInt(inputs.flat().length));
+      spillCounts.add(Math.min(plain.mostSpills, fast.mostSpills) > 10 ? 'many' : plain.mostSpills);
+    }),
+    { numRuns: 120 },
+  );
+  expect([...spillCounts]).toEqual(expect.arrayContaining([1, 'many']));
+});
+
+test.each(['plain', 'fast'])(
+  'with the %s sorter, records that tie in their codecs are in the order of their bytes',
+  async (sorter) => {
+    const codecs = { mapOutputKey: anyCase, mapOutputValue: anyCase };
+    const job = { codecs, reduce: (key, values) => [[key, [...values].join('')]] };
+    const pairs = ['ax', 'aX', 'Ax', 'AX'].map((letters) => [...letters]);
+    for (const inputs of [[pairs], [pairs.toReversed()], pairs.map((pair) => [pair])])
+      expect((await run(sorter, job, inputs, 1, {})).output).toEqual([['A', 'XxXx']]);
+  },
+);
+
+test('howdah.map.sorter chooses the sorter, which is the fast one by default', async () => {
+  const spies = [plainSorter, FastSorter.prototype].map((sorter) => vi.spyOn(sorter, 'collector'));
+  const calls = () => spies.map((spy) => spy.mock.calls.length);
+  try {
+    await run('plain', {}, [[]], 1, {});
+    expect(calls()).toEqual([1, 0]);
+    await run('fast', {}, [[]], 1, {});
+    expect(calls()).toEqual([1, 1]);
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
+  expect(readJobSettings({}).sorter).toBe('fast');
+  expect(() => readJobSettings({ 'howdah.map.sorter': 'quick' })).toThrow(/one of fast, plain/);
+});
+
+test('the plain collector spills at its threshold, and its buffer shrinks after a long record', async () => {
+  const spilled = [];
+  const collector = new PlainCollector({
+    codecs: { key: writables.null, value: writables.textBytes },
+    order: { key: byteOrder, value: byteOrder },
+    partitioner: () => 0,
+    partitionCount: 1,
+    bufferBytes: 2000,
+    spillFraction: 0.5,
+    outputBytes: new Counter(),
+    spills: {
+      async write([cursor]) {
+        let records = 0;
+        while (cursor.next()) records++;
+        spilled.push({ records, fits: cursor.bytes.length <= 2000 });
+      },
+    },
+  });
+  // With its length and its 96 bytes of index, a value of 103 bytes takes 200, and an empty one 97.
+  for (const length of [...Array(5).fill(103), 9000, ...Array(11).fill(0)]) {
+    collector.collect(null, new Uint8Array(length));
+    if (collector.isFull) await collector.drain();
+  }
+  expect(spilled).toEqual([
+    { records: 5, fits: true },
+    { records: 1, fits: false },
+    { records: 11, fits: true },
+  ]);
+});
