@@ -70,7 +70,7 @@ test('a gzip file that is cut short, damaged or followed by junk is an error', a
   }
 });
 
-test('well-packed data comes out in bounded chunks', async () => {
+test('highly compressed data comes out in bounded chunks', async () => {
   let total = 0;
   for await (const chunk of gzip.decompress([gzipSync(Buffer.alloc(20_000_000))])) {
     expect(chunk.length).toBeLessThanOrEqual(256 * 1024);
@@ -188,7 +188,7 @@ test.each([
   expect(Buffer.from(unpacked).toString()).toBe(SMALL + SMALL);
 });
 
-test('well-packed zstd comes out in bounded chunks, while another stream is read', async () => {
+test('highly compressed zstd comes out in bounded chunks, while another stream is read', async () => {
   const sizes = [];
   for await (const chunk of zstd.decompress([gunzipSync(ZSTD_ZEROS_GZIP)])) {
     sizes.push(chunk.length);
@@ -199,7 +199,7 @@ test('well-packed zstd comes out in bounded chunks, while another stream is read
   expect(sizes.reduce((sum, size) => sum + size)).toBe(20_000_000);
 });
 
-test('well-packed bzip2 comes out in bounded chunks', async () => {
+test('highly compressed bzip2 comes out in bounded chunks', async () => {
   const sizes = [];
   for await (const chunk of bzip2.decompress([BZIP2_ZEROS])) sizes.push(chunk.length);
   expect(Math.max(...sizes)).toBeLessThanOrEqual(256 * 1024);

@@ -10,7 +10,7 @@ function stored(codec, value) {
   return codec.read(out.bytes, 0, out.length);
 }
 
-test('any order of names lasts through a copy and through the codec of values', () => {
+test('any order of names survives a copy and the codec of values', () => {
   const name = fc.constantFrom('a', 'b', '', '__proto__', '0', '7', '10', '01', '-1', '4294967296');
   fc.assert(
     fc.property(fc.uniqueArray(name), (names) => {

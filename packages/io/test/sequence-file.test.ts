@@ -152,7 +152,7 @@ describe.each(LAYOUTS)('a %s SequenceFile', (_name, compression) => {
   });
 });
 
-test('a SequenceFile that holds another as a value is still split rightly', async () => {
+test('a SequenceFile that holds another as a value is still split correctly', async () => {
   const records = [
     ...numbered(1),
     [Buffer.from('inner'), await write(numbered(200))],
@@ -232,7 +232,7 @@ describe('as text', () => {
   test('what a job would refuse as not text is refused', () =>
     expect(asText('PK\x03\x04\x14\0')).rejects.toThrow(/zip archive/));
 
-  test('a SequenceFile may be packed with zstd', async () => {
+  test('a SequenceFile may be compressed with zstd', async () => {
     // A frame of one block that is not packed.
     const compressBlock = (bytes) =>
       Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0, 0, 8 * bytes.length + 1, 0, 0, ...bytes);

@@ -49,7 +49,10 @@ export interface Compressor {
   finish(): Uint8Array;
 }
 
-/** A stream being decompressed, no faster than its output is taken. On bad data it throws an `Error` that says what is wrong. */
+/**
+ * A stream being decompressed, no faster than its output is taken. On bad data it throws an `Error`
+ * that says what is wrong.
+ */
 export interface Decompressor {
   /** Takes more bytes, which the caller must not modify afterwards. */
   push(chunk: Uint8Array): Iterable<Uint8Array>;

@@ -3,13 +3,13 @@ import { RecordCursor, type RecordOrder, type SegmentCursor } from '../records.j
 import { mayTie } from './ties.js';
 import { compareWords } from './words.js';
 
-/** Stands in the tree for a segment that has ended. It loses every match. */
+/** Marks a segment that has ended. It loses every match. */
 const ENDED = -1;
 
 /**
  * Merges segments through a loser tree: a tournament tree in which each match stores its loser.
- * When the winner moves on to its next record, only the matches on its way to the
- * final are played again, at one comparison each, where a heap would need two.
+ * When the winner moves on to its next record, only the matches on its path to the root are
+ * played again, at one comparison each, where a heap would need two.
  *
  * ```text
  *             1            Match `m` is between the winners of `2m` and `2m + 1`.
