@@ -26,10 +26,7 @@ function selfContained(outDir: string, ...plugins: Plugin[]): Options {
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-    esbuildPlugins: [
-      ...plugins,
-      licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`),
-    ],
+    esbuildPlugins: [...plugins, licenceNotices(`${outDir}/THIRD-PARTY-NOTICES.txt`)],
     esbuildOptions(options) {
       options.conditions = ['howdah-source'];
       // Node is given their CommonJS builds, from which nothing unused can be dropped.
@@ -87,6 +84,7 @@ export default defineConfig([
       'sim-thread': 'packages/cli/src/sim-thread.ts',
       'check-process': 'packages/job-check/src/check-process.ts',
       'clause-process': 'packages/conformance/src/clause-process.ts',
+      'lab-job-process': 'packages/course/src/lab-job-process.ts',
       'daemon-process': 'packages/supervisor/src/daemon-process.ts',
       watchdog: 'packages/processes/src/watchdog.ts',
     },
@@ -97,6 +95,13 @@ export default defineConfig([
     entry: { index: 'node_modules/fastify/fastify.js' },
     format: 'cjs',
     banner: {},
+  },
+  {
+    // The plotting library is larger than the command, and only `howdah experiment` needs it.
+    ...selfContained('dist/plot'),
+    entry: { render: 'packages/course/src/plot/render.ts' },
+    minify: true,
+    clean: true,
   },
   script('dist/command', 'src/programs/command-script.ts', fastifyAt('../fastify/index.cjs')),
   // Apart from the command, so that a task loads none of the daemons' code.

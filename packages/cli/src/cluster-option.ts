@@ -13,17 +13,17 @@ export function clusterOption(): Option {
 }
 
 /**
- * Takes `--cluster DIR` out of the command line wherever it stands, and hands it to the sub-command
- * as `options.cluster`. One that parses Hadoop's single-dash flags by itself never sees it there.
+ * Takes `--cluster DIR` from any position in the command line, and passes it to the sub-command
+ * as `options.cluster`. So it never appears among Hadoop's single-dash flags.
  */
 export function acceptClusterAnywhere(program: Command): void {
   program.addOption(clusterOption()).hook('preAction', (_, command) => {
-    const giver = [command, program].find((one) => one.getOptionValueSource('cluster') === 'cli');
-    const { cluster } = (giver ?? program).opts<ClusterChoice>();
-    if (giver && !takesCluster(command)) {
+    const source = [command, program].find((one) => one.getOptionValueSource('cluster') === 'cli');
+    const { cluster } = (source ?? program).opts<ClusterChoice>();
+    if (source && !takesCluster(command)) {
       throw new HowdahError('INVALID_ARGUMENT', `${command.name()} takes no --cluster.`);
     }
-    if (giver && !cluster) {
+    if (source && !cluster) {
       throw new HowdahError('INVALID_ARGUMENT', "--cluster is empty. Name a cluster's folder.");
     }
     command.setOptionValue('cluster', cluster || undefined);
@@ -31,7 +31,7 @@ export function acceptClusterAnywhere(program: Command): void {
 }
 
 /**
- * The cluster's folder, for a sub-command that cannot do without one.
+ * The cluster's folder, for a sub-command that requires one.
  * @throws `INVALID_ARGUMENT`
  */
 export function requireCluster({ cluster }: ClusterChoice): string {
@@ -43,7 +43,7 @@ export function requireCluster({ cluster }: ClusterChoice): string {
   );
 }
 
-/** Whom to act as on a cluster, if not its owner. */
+/** The user to act as on a cluster: `HADOOP_USER_NAME`, or `undefined` for the cluster's owner. */
 export function chosenUser(): string | undefined {
   return process.env.HADOOP_USER_NAME || undefined;
 }

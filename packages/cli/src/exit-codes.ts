@@ -1,4 +1,6 @@
-/* Hadoop's tools keep 1 for an answer: `-test` says no, or `fsck` found damage. No failure may use it. */
+/* In Hadoop's HDFS tools, exit code 1 is an answer: `-test` is false, or `fsck` found damage.
+ * So their failures use other codes.
+ */
 
 /** Hadoop's -1, as a shell sees it. */
 export const FAILED = 255;
@@ -8,13 +10,13 @@ export const BALANCER_EXIT_CODES = {
   alreadyRunning: 255,
   noProgress: 253,
   failed: 252,
-  misused: 251,
+  usage: 251,
 };
 
-/** What a command ends with when it cannot do its work. */
+/** The exit codes of a command when it cannot do its work. */
 export interface FailureCodes {
   /** For a wrong command line. */
-  readonly misused: number;
+  readonly usage: number;
   /** For anything else. */
   readonly failed: number;
 }
@@ -29,5 +31,5 @@ export function failureCodesOf(args: readonly string[]): FailureCodes {
   });
   if (name === 'balancer') return BALANCER_EXIT_CODES;
   const code = ['fs', 'dfs', 'fsck', 'dfsadmin'].includes(name ?? '') ? FAILED : 1;
-  return { misused: code, failed: code };
+  return { usage: code, failed: code };
 }

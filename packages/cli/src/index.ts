@@ -1,12 +1,14 @@
 /**
- * The `howdah` command. It parses arguments and prints; the work is done elsewhere.
+ * The `howdah` command. It parses arguments and prints results; other packages do the work.
  *
  * @example
  * ```ts
+ * import { howdah } from '@howdah/cli';
+ *
  * process.exitCode = await howdah(['run', 'wordcount', 'books', 'counts']);
  * ```
  *
  * @packageDocumentation
  */
-export * from './process.js';
-export * from './program.js';
+export { main } from './process.js';
+export { howdah } from './program.js';

@@ -3,22 +3,21 @@ import { printable } from './printable.js';
 
 /** One test of a report. */
 export interface TestCase {
-  /** What it is a test of. */
+  /** The group that it is listed under, such as `storage`. */
   readonly classname: string;
-  /** Its name. */
   readonly name: string;
   /** Absent if it has passed. */
   readonly kind?: 'failure' | 'skipped';
-  /** Why it has not, in short. */
+  /** Why it failed or was skipped, in one line. */
   readonly message?: string;
-  /** The same at length. */
+  /** The full explanation. */
   readonly details?: string;
 }
 
 /** One suite of tests as JUnit XML. */
 export function junitXml(
   name: string,
-  facts: Readonly<Record<string, string | number | boolean>>,
+  values: Readonly<Record<string, string | number | boolean>>,
   cases: readonly TestCase[],
 ): string {
   const count = (kind: TestCase['kind']): number => cases.filter((one) => one.kind === kind).length;
@@ -33,7 +32,7 @@ export function junitXml(
     .attribute(counts)
     .element('testsuite', { name, ...counts });
   const properties = suite.element('properties');
-  for (const [name, value] of Object.entries(facts))
+  for (const [name, value] of Object.entries(values))
     properties.element('property', { name, value });
   for (const { classname, name, kind, message = '', details } of cases) {
     const test = suite.element('testcase', { classname, name });

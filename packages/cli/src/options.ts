@@ -1,13 +1,13 @@
 import type { Configuration } from '@howdah/contracts';
 import { InvalidArgumentError, Option } from 'commander';
 
-/** Parses an option that counts something. */
+/** Parses an option that is a count of 0 or more. */
 export function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);
 }
 
-/** Parses an option that counts something of which there must be some. */
+/** Parses an option that is a count of 1 or more. */
 export function positiveNumber(text: string): number {
   if (wholeNumber(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
   return Number(text);
@@ -18,7 +18,7 @@ export function commaList(text: string, earlier: readonly string[] = []): string
   return [...earlier, ...text.split(',')];
 }
 
-/** Parses an option that gives a name a value. `form` shows how, if it does not. */
+/** Parses an option of the form `name=value`. `form` is the example for the error message. */
 export function nameAndValue(text: string, form: string): [name: string, value: string] {
   const [, name, value] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
   if (name === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);

@@ -3,8 +3,8 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 const START_BYTES = 128;
 
 /**
- * Whether writing to `path` would lose a file that is no earlier output of the same kind.
- * @param mark - What such an output has at its start.
+ * Whether writing to `path` would overwrite anything but an earlier output of the same kind.
+ * @param mark - Matches the first 128 bytes of such an output.
  */
 export function holdsOtherData(path: string, mark: RegExp): boolean {
   const status = statSync(path, { throwIfNoEntry: false });

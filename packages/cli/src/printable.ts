@@ -1,4 +1,4 @@
-/** `text` with its control characters spelt out, so that a name or a record cannot steer a terminal. */
+/** `text` with its control characters escaped, so that a name or a record cannot control a terminal. */
 export function printable(text: string): string {
   return text.replace(
     /[^\P{Cc}\n\t]/gu,

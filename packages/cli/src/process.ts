@@ -2,19 +2,19 @@ import { failureCodesOf } from './exit-codes.js';
 import { howdah } from './program.js';
 
 /**
- * Makes this process the command: runs its arguments, and ends it.
+ * Runs the command with this process's arguments, and then exits with the command's exit code.
  * @param afterWork - As for {@link howdah}.
  */
 export async function main(afterWork?: (name: string) => void): Promise<void> {
   if (process.platform === 'win32') {
-    const remedy = 'Run it inside WSL2: https://learn.microsoft.com/windows/wsl/install';
-    console.error(`howdah: Howdah does not run on native Windows. ${remedy}`);
+    const advice = 'Run it inside WSL2: https://learn.microsoft.com/windows/wsl/install';
+    console.error(`howdah: Howdah does not run on native Windows. ${advice}`);
     process.exit(1);
   }
 
   const args = process.argv.slice(2);
   const { failed } = failureCodesOf(args);
-  // Node would end with 1.
+  // Node would exit with 1, which these commands use for an answer.
   if (failed !== 1) {
     process.on('uncaughtException', (error) => {
       console.error(error);
@@ -22,7 +22,7 @@ export async function main(afterWork?: (name: string) => void): Promise<void> {
     });
   }
 
-  // A reader that has seen enough, as `head` does, is no fault of ours.
+  // It is not an error when the reader closes the pipe early, as `head` does.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code === 'EPIPE' || error.code === 'EIO') return;

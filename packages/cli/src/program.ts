@@ -20,7 +20,15 @@ import { addTokenCommand } from './token/command.js';
 
 /**
  * Runs the command, and resolves to its exit code: 0 on success only.
- * @param afterWork - Told the name of the sub-command, once that has done its work.
+ * It prints to this process's stdout and stderr.
+ *
+ * @example
+ * ```ts
+ * const exitCode = await howdah(['fs', '-ls', '/', '--cluster', 'my-cluster']);
+ * ```
+ *
+ * @param afterWork - Called with the sub-command's name when it has succeeded.
+ * @see [Running jobs](manual:command)
  */
 export async function howdah(
   args: readonly string[],
@@ -28,7 +36,7 @@ export async function howdah(
 ): Promise<number> {
   const program = new Command('howdah')
     .description('Hadoop 1.x (HDFS and MapReduce) in TypeScript.')
-    // With no -V, which would be seen anywhere on the line, even in a name such as -Venice.txt.
+    // No -V: commander would find it anywhere in the arguments, even in a name such as -Venice.txt.
     .version(manifest.version, '--version')
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'howdah:')) })
     .hook('postAction', (_, command) => afterWork?.(command.name()))
@@ -46,24 +54,24 @@ export async function howdah(
   addExperimentCommand(program);
   addLabCommands(program);
   addTraceCommand(program);
-  const { misused, failed } = failureCodesOf(args);
+  const { usage, failed } = failureCodesOf(args);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) {
-      const isMisuse = error.code.startsWith('commander.') && error.exitCode === 1;
-      return isMisuse ? misused : error.exitCode;
+      const isUsageError = error.code.startsWith('commander.') && error.exitCode === 1;
+      return isUsageError ? usage : error.exitCode;
     }
     process.stderr.write(`howdah: ${describe(error)}\n`);
     if (error instanceof Interrupted) return error.exitCode;
-    return hasCode(error, 'INVALID_ARGUMENT') ? misused : failed;
+    return hasCode(error, 'INVALID_ARGUMENT') ? usage : failed;
   }
 }
 
-/** What we foresaw needs only its message. Anything else is a bug, whose stack helps to find it. */
+/** An expected error needs only its message. Anything else is a bug, whose stack helps to find it. */
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const isForeseen = isHowdahError(error) || error instanceof Interrupted || 'syscall' in error;
-  return printable(isForeseen ? error.message : (error.stack ?? error.message));
+  const isExpected = isHowdahError(error) || error instanceof Interrupted || 'syscall' in error;
+  return printable(isExpected ? error.message : (error.stack ?? error.message));
 }

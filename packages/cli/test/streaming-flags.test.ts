@@ -63,7 +63,7 @@ test('references to keys and variables are replaced, except in a command', async
   const conf = await confWith([file], ['-D', 'c=1', '-mapper', 'echo ${c}']);
   expect(conf.a).toBe('1$&/2024/x/${unset}');
   expect(conf['stream.map.streamprocessor']).toBe('echo ${c}');
-  await expect(confWith([{ a: '${b}', b: '${a}' }])).rejects.toThrow(/lead back to itself/);
+  await expect(confWith([{ a: '${b}', b: '${a}' }])).rejects.toThrow(/refer to itself/);
 });
 
 test("a site's files do not speak for the cluster that the flags name", async () => {

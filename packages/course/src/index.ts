@@ -1,10 +1,21 @@
 /**
- * Labs and experiments for a course.
+ * Labs and experiments for a course. This is the work behind `howdah lab`, `howdah grade` and
+ * `howdah experiment`. It prints nothing: every result is returned as data.
+ *
+ * @example
+ * ```ts
+ * import { gradeLab, writeLab } from '@howdah/course';
+ *
+ * await writeLab('job', 'my-lab');
+ * const { clauses } = await gradeLab('job', 'my-lab');
+ * for (const { id, status } of clauses) console.log(id, status);
+ * ```
  *
  * @packageDocumentation
  */
-export { showLocality } from './experiment/locality.js';
-export type { Shown } from './experiment/shown.js';
-export { showStragglers } from './experiment/stragglers.js';
-export { gradeJob } from './lab/job-grader.js';
-export { LABS, PACKAGE_ROOT, type LabName } from './lab/labs.js';
+export { EXPERIMENTS, LABS, type ExperimentName, type Lab, type LabName } from './catalog.js';
+export { runExperiment } from './experiment/experiments.js';
+export type { ExperimentReport } from './experiment/report.js';
+export { gradeLab, type GradeOptions, type LabGrade } from './lab/grade.js';
+export { writeLab, type LabFile, type WriteLabOptions } from './lab/write.js';
+export { PLOT_CLASS } from './plot/slide.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { showLocality } from '../src/experiment/locality.js';
-import { showStragglers } from '../src/experiment/stragglers.js';
+import { localityReport } from '../src/experiment/locality.js';
+import { stragglerReport } from '../src/experiment/stragglers.js';
 import { chanceOfLocal, checkFormula } from '../../simulator/src/experiments/formula.js';
 import { POLICIES, runUnder } from '../../simulator/src/experiments/locality.js';
 import { RIG } from '../../simulator/src/experiments/rig.js';
@@ -14,7 +14,7 @@ test("the command does not write its plot over somebody's drawing", async () => 
   expect(read('mine.svg')).toBe('<svg/>');
 });
 
-test('the formula gives the known chances', () => {
+test('the formula gives the known probabilities', () => {
   expect([1, 3, 10, 100].map((left) => chanceOfLocal(left).toFixed(3))).toEqual([
     '0.030',
     '0.087',
@@ -28,34 +28,34 @@ test.each([true, false])('maps that are always local: %s, disagree with the form
   expect(checkFormula(Array(8).fill(job)).agrees).toBe(false);
 });
 
-test('with no delay locality is what the formula predicts, and with delay nearly whole', async () => {
+test('with no delay locality is what the formula predicts, and with delay it is over 90%', async () => {
   const arrivals = Array.from({ length: 8 }, (_, i) => ({
     atMs: 700 * i,
     mapsMs: Array(15).fill(2000),
   }));
-  const eager = await runUnder(POLICIES[1], arrivals, 1);
-  const patient = await runUnder(POLICIES[2], arrivals.slice(0, 2), 1);
-  expect(eager.formula.agrees).toBe(true);
-  expect(eager.formula.rows.reduce((sum, { maps }) => sum + maps, 0)).toBeGreaterThan(60);
-  expect(eager.sizes[0].nodeLocal).toBeLessThan(0.5);
-  expect(patient.sizes[0].nodeLocal).toBeGreaterThan(0.9);
+  const immediate = await runUnder(POLICIES[1], arrivals, 1);
+  const delayed = await runUnder(POLICIES[2], arrivals.slice(0, 2), 1);
+  expect(immediate.formula.agrees).toBe(true);
+  expect(immediate.formula.rows.reduce((sum, { maps }) => sum + maps, 0)).toBeGreaterThan(60);
+  expect(immediate.sizes[0].nodeLocal).toBeLessThan(0.5);
+  expect(delayed.sizes[0].nodeLocal).toBeGreaterThan(0.9);
 
-  const { text, svg, problem } = showLocality({
+  const { text, svg, problem } = await localityReport({
     seed: 1,
     cluster: RIG,
-    policies: [eager, patient],
+    policies: [immediate, delayed],
   });
   expect(text).toMatch(/Fair agrees with the formula/);
-  expect(svg).toContain(`>${(100 * eager.sizes[0].nodeLocal).toFixed(0)}</text>`);
+  expect(svg).toContain(`>${(100 * immediate.sizes[0].nodeLocal).toFixed(0)}</text>`);
   expect(problem).toBeUndefined();
 });
 
-test('speculation spares a job its slowest nodes, for an extra attempt on each', async () => {
+test('with speculation a job does not wait for its slow nodes, at the cost of one extra attempt for each', async () => {
   const result = await stragglerExperiment(1, [4]);
   const [{ without, speculating }] = result.rows;
   expect(without).toMatchObject({ extraAttempts: 0, doneSeconds: { length: 100 } });
   expect(without.jobSeconds).toBeGreaterThan(4 * 54);
   expect(speculating).toMatchObject({ extraAttempts: 5, doneSeconds: { length: 100 } });
   expect(speculating.jobSeconds).toBeLessThan(150);
-  expect(showStragglers(result).svg).toContain(`>${without.jobSeconds.toFixed(0)}</text>`);
+  expect((await stragglerReport(result)).svg).toContain(`>${without.jobSeconds.toFixed(0)}</text>`);
 });

@@ -7,16 +7,31 @@ import { emptyJunitFile, print } from '../conform/output.js';
 import { interruptibly } from '../interrupts.js';
 import { junitXml, type TestCase } from '../junit.js';
 import { printable } from '../printable.js';
+import type { JobOptions } from '../run/job-options.js';
 import { findJob } from '../run/run.js';
 import { likelyMeant } from '../spelling.js';
 import { parseFlags } from '../streaming/flags.js';
 import { requestOf } from '../streaming/request.js';
-import type { CheckFlags } from './command.js';
 import { explain, rowOf, summaryOf } from './report.js';
 
 const STREAMING_FLAG = /^--?(mapper|reducer|input)$/;
 
-/** Carries out `howdah check`. */
+/** The options of `howdah check`. */
+export interface CheckFlags extends JobOptions {
+  readonly reducers?: number;
+  readonly expect?: string;
+  readonly ignoreOrder?: boolean;
+  readonly ignoreWhitespace?: boolean;
+  readonly tolerance?: number;
+  readonly records?: number;
+  readonly seed: number;
+  /** In seconds. */
+  readonly timeout?: number;
+  readonly json?: boolean;
+  readonly junit?: string;
+}
+
+/** Runs `howdah check`. */
 export async function runCheck(
   words: readonly string[],
   flags: CheckFlags,
@@ -48,7 +63,7 @@ export async function runCheck(
 }
 
 function jobFileOf(words: readonly string[], flags: CheckFlags, command: Command): CheckOptions {
-  // Unknown options are let through for Streaming's sake.
+  // Commander lets unknown options through, because they may be Streaming's flags.
   const unknown = words.find((word) => word.startsWith('-') && !existsSync(word));
   if (unknown) {
     const meant = likelyMeant(
@@ -63,7 +78,7 @@ function jobFileOf(words: readonly string[], flags: CheckFlags, command: Command
   return { job: findJob(words[0]!), input: words.slice(1), conf, files, archives };
 }
 
-/** A line that `howdah streaming` takes is taken as it is. Its output folder is left alone. */
+/** Accepts the command line of `howdah streaming` unchanged. Nothing is written to its output folder. */
 function scriptsOf(
   words: readonly string[],
   flags: CheckFlags,

@@ -1,30 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { positiveNumber, wholeNumber } from '../options.js';
-import { addJobOptions, type JobOptions } from '../run/job-options.js';
-
-/** The options of `howdah check`. */
-export interface CheckFlags extends JobOptions {
-  /** How many reduce tasks the job is meant for. */
-  readonly reducers?: number;
-  /** The output that the job should give. */
-  readonly expect?: string;
-  /** Whether its lines may come in any order. */
-  readonly ignoreOrder?: boolean;
-  /** Whether its white space may differ. */
-  readonly ignoreWhitespace?: boolean;
-  /** How far its fractions may be off. */
-  readonly tolerance?: number;
-  /** How many records the job is varied on, at most. */
-  readonly records?: number;
-  /** Chooses the shuffled orders. */
-  readonly seed: number;
-  /** How many seconds one run may take. */
-  readonly timeout?: number;
-  /** Whether to print JSON in place of the table. */
-  readonly json?: boolean;
-  /** Where to write JUnit XML. */
-  readonly junit?: string;
-}
+import { addJobOptions } from '../run/job-options.js';
+import type { CheckFlags } from './check.js';
 
 const STREAMING = `
 For scripts, give the flags of \`howdah streaming\` in place of the job:
@@ -34,7 +11,7 @@ For scripts, give the flags of \`howdah streaming\` in place of the job:
 export function addCheckCommand(program: Command): void {
   const command = program
     .command('check')
-    .summary('find out whether a job is sound, or grade it')
+    .summary('check that a job always gives the same output, or grade it')
     .description(
       'Runs a job under different splits, value orders, combiner counts, reducer counts and retries, and explains any difference in its output.',
     )
@@ -46,8 +23,16 @@ export function addCheckCommand(program: Command): void {
     .option('--expect <output>', 'a file or an output folder that the job must reproduce')
     .option('--ignore-order', 'with --expect: lines may come in any order')
     .option('--ignore-whitespace', 'with --expect: spaces, tabs and blank lines may differ')
-    .option('--tolerance <number>', 'with --expect: how far a fraction may be off', tolerance)
-    .option('--records <count>', 'vary the job on at most so many (default: 10000)', positiveNumber)
+    .option(
+      '--tolerance <number>',
+      'with --expect: how much a decimal number may differ',
+      tolerance,
+    )
+    .option(
+      '--records <count>',
+      'the most input records to use for the varied runs (default: 10000)',
+      positiveNumber,
+    )
     .option('--seed <number>', 'chooses the shuffled orders', wholeNumber, 1)
     .option(
       '--timeout <seconds>',

@@ -4,7 +4,7 @@ const WIDTH = 96;
 const LABEL_WIDTH = 11;
 const WORDS = { passed: 'pass', failed: 'FAIL', warning: 'warn', skipped: 'skip' };
 
-/** One line of the table. */
+/** One check as a line of the table. */
 export function rowOf(result: CheckResult): string {
   const text = result.status === 'skipped' ? result.reason : result.title;
   return `${WORDS[result.status]}  ${result.id.padEnd(13)}${text}`;
@@ -23,7 +23,7 @@ export function explain({ id, status, cause, example, remedy }: CheckResult & Di
   ].join('\n');
 }
 
-/** The last lines. */
+/** The totals, and how much of the input the varied runs used. */
 export function summaryOf({ checks, coverage }: CheckReport): string {
   const [passed, failed, warnings, skipped] = Object.keys(WORDS).map(
     (word) => checks.filter(({ status }) => status === word).length,
@@ -61,7 +61,7 @@ function labelled(label: string, lines: readonly string[], width = LABEL_WIDTH -
   return lines.map((line, i) => `  ${(i === 0 ? `${label}:` : '').padEnd(width)}${line}`);
 }
 
-/** Prose is folded. Text that has lines of its own, such as a stack, is left as it is. */
+/** Wraps long lines. Text that has lines of its own, such as a stack, is left as it is. */
 function wrapped(text: string): string[] {
   if (text.includes('\n')) return text.split('\n');
   return text.match(new RegExp(`\\S.{0,${WIDTH - LABEL_WIDTH}}(?= |$)|\\S+`, 'g')) ?? [];

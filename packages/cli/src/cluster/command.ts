@@ -1,32 +1,12 @@
-import type { Configuration } from '@howdah/contracts';
-import type { ClusterShape, Role } from '@howdah/supervisor';
+import type { Role } from '@howdah/supervisor';
 import { Option, type Command } from 'commander';
-import { clusterOption, type ClusterChoice } from '../cluster-option.js';
+import { clusterOption } from '../cluster-option.js';
 import { defineOption, wholeNumber } from '../options.js';
-
-/** The options of `howdah cluster start`, of which `stop` and `status` take some. */
-export interface ClusterOptions extends ClusterChoice, Omit<ClusterShape, 'conf'> {
-  /** Configuration keys. */
-  readonly define?: Configuration;
-  /** How many seconds to wait. */
-  readonly timeout?: number;
-  /** Whether to print the status as JSON. */
-  readonly json?: boolean;
-}
-
-/** The options of a daemon's command. */
-export interface ForegroundOptions extends ClusterChoice {
-  /** Configuration keys. */
-  readonly define?: Configuration;
-  /** Its node. */
-  readonly host?: string;
-  /** That node's rack. */
-  readonly rack?: string;
-}
+import type { ClusterOptions } from './control.js';
 
 /** Adds `howdah cluster`, and a command for each daemon. */
 export function addClusterCommands(program: Command): void {
-  const cluster = program.command('cluster').description('start, stop or look at a cluster');
+  const cluster = program.command('cluster').description('start, stop or inspect a cluster');
   const add = (name: 'start' | 'stop' | 'status', summary: string): Command =>
     cluster
       .command(name)
@@ -35,16 +15,19 @@ export function addClusterCommands(program: Command): void {
       .option('--json', 'print the status as JSON')
       .action(async (options: ClusterOptions) => (await import('./control.js'))[name](options));
 
-  add('start', 'start the daemons that are down, and wait until the cluster can take work')
-    .option('--nodes <count>', 'how many DataNodes and TaskTrackers (at first: 3)', wholeNumber)
-    .option('--racks <count>', 'how many racks (at first: 2)', wholeNumber)
+  add('start', 'start the daemons that are down, and wait until the cluster is ready')
+    .option('--nodes <count>', 'how many DataNodes and TaskTrackers (new cluster: 3)', wholeNumber)
+    .option('--racks <count>', 'how many racks (new cluster: 2)', wholeNumber)
     .addOption(defineOption())
-    .option('--transport <module>', 'tcp (at first), or your own')
-    .option('--storage <module>', 'disk (at first), memory, or your own')
-    .option('--scheduler <module>', 'fifo (at first), fair, capacity, or your own')
+    .option('--transport <module>', 'tcp (new cluster), or your own')
+    .option('--storage <module>', 'disk (new cluster), memory, or your own')
+    .option('--scheduler <module>', 'fifo (new cluster), fair, capacity, or your own')
     .option('--timeout <seconds>', 'how long to wait with no progress (default: 60)', wholeNumber)
-    .addHelpText('after', "\nThe cluster's shape and keys are remembered. -D key= forgets a key.");
-  add('stop', 'stop every daemon; the files stay').option(
+    .addHelpText(
+      'after',
+      '\nThe cluster keeps these settings for later starts. -D key= removes a key.',
+    );
+  add('stop', 'stop every daemon; the files are kept').option(
     '--timeout <seconds>',
     'how long a daemon has before it is killed (default: 10)',
     wholeNumber,

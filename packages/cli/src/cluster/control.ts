@@ -1,16 +1,26 @@
+import type { Configuration } from '@howdah/contracts';
 import {
   clusterStatus,
   pagesLink,
   startCluster,
   stopCluster,
+  type ClusterShape,
   type ClusterStatus,
 } from '@howdah/supervisor';
-import { requireCluster } from '../cluster-option.js';
+import { requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { interruptibly } from '../interrupts.js';
 import { printable } from '../printable.js';
-import type { ClusterOptions } from './command.js';
 
-/** Carries out `howdah cluster start`. */
+/** The options of `howdah cluster start`, of which `stop` and `status` take some. */
+export interface ClusterOptions extends ClusterChoice, Omit<ClusterShape, 'conf'> {
+  /** The keys given with `-D`. */
+  readonly define?: Configuration;
+  /** In seconds. */
+  readonly timeout?: number;
+  readonly json?: boolean;
+}
+
+/** Runs `howdah cluster start`. */
 export async function start(options: ClusterOptions): Promise<void> {
   const { define: conf = {}, timeout, json, ...shape } = options;
   const started = await interruptibly((signal) =>
@@ -25,7 +35,7 @@ export async function start(options: ClusterOptions): Promise<void> {
   process.stdout.write(json ? asJson(started) : await asTable(started));
 }
 
-/** Carries out `howdah cluster stop`. */
+/** Runs `howdah cluster stop`. */
 export async function stop(options: ClusterOptions): Promise<void> {
   const stopped = await stopCluster(requireCluster(options), {
     graceMs: options.timeout && options.timeout * 1000,
@@ -37,7 +47,7 @@ export async function stop(options: ClusterOptions): Promise<void> {
   process.stdout.write(options.json ? asJson(stopped) : summary(stopped));
 }
 
-/** Carries out `howdah cluster status`. */
+/** Runs `howdah cluster status`. */
 export async function status(options: ClusterOptions): Promise<void> {
   const found = await clusterStatus(requireCluster(options));
   process.stdout.write(options.json ? asJson(found) : await asTable(found));

@@ -1,9 +1,16 @@
-import { HowdahError, type HowdahEvent } from '@howdah/contracts';
+import { HowdahError, type Configuration, type HowdahEvent } from '@howdah/contracts';
 import { runDaemon, type Role } from '@howdah/supervisor';
-import { requireCluster } from '../cluster-option.js';
+import { requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { interruptibly } from '../interrupts.js';
 import { printable } from '../printable.js';
-import type { ForegroundOptions } from './command.js';
+
+/** The options of a daemon's command. */
+export interface ForegroundOptions extends ClusterChoice {
+  /** The keys given with `-D`. */
+  readonly define?: Configuration;
+  readonly host?: string;
+  readonly rack?: string;
+}
 
 /** Runs one daemon until a signal stops it, and prints its events. */
 export async function foreground(
@@ -23,8 +30,8 @@ export async function foreground(
 function unknownFlag(flag: string): HowdahError {
   const problem =
     flag === '-format'
-      ? 'There is no need for -format: a first start formats a new or empty folder, and nothing ' +
-        'formats over data. To begin again, name a new folder.'
+      ? 'There is no need for -format: the first start formats a new or empty folder. A folder ' +
+        'with data is never formatted. To begin again, name a new folder.'
       : `namenode has no option ${flag}. See \`howdah namenode --help\`.`;
   return new HowdahError('INVALID_ARGUMENT', problem);
 }

@@ -1,11 +1,17 @@
 import { conform, type ClauseResult, type PortName } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
 import { interruptibly } from '../interrupts.js';
-import type { ConformFlags } from './command.js';
 import { emptyJunitFile, print, writeJunitFile } from './output.js';
-import { explain, reportOf, rowOf, summaryOf } from './report.js';
+import { explain, reportOf, rowOf, summaryOf, type ReportOptions } from './report.js';
 
-/** Carries out `howdah conform`. */
+/** The options of `howdah conform`. */
+export interface ConformFlags extends ReportOptions {
+  readonly only?: string;
+  readonly json?: boolean;
+  readonly junit?: string;
+}
+
+/** Runs `howdah conform`. */
 export async function runConform(
   port: PortName,
   module: string,

@@ -5,14 +5,14 @@ import { holdsOtherData } from '../other-data.js';
 import { printable } from '../printable.js';
 import type { Report } from './report.js';
 
-/** Prints a line, which may quote a candidate. */
+/** Prints a line, with control characters escaped, since it may quote the user's code. */
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
 /**
- * Comes first, so that a bad path is found at once, and an earlier verdict cannot stand for this run's.
- * @throws `ALREADY_EXISTS` if the file is anything but such a verdict.
+ * Call it before the run. Then a bad path is found at once, and an old report is not taken for the new one.
+ * @throws `ALREADY_EXISTS` if the file has content that is not a JUnit report.
  */
 export async function emptyJunitFile(path: string | undefined): Promise<void> {
   if (path === undefined) return;

@@ -1,11 +1,19 @@
-import type { ClauseResult, PortName } from '@howdah/conformance';
+import type { ClauseResult, PortName, SchedulerProfile } from '@howdah/conformance';
 import { shellCommand } from '../run/replay-command.js';
-import type { ConformFlags } from './command.js';
 
-/** A clause's result. A failure also has the command that tries that clause again. */
+/** The options that a replay must repeat to get the same result. */
+export interface ReportOptions {
+  readonly seed: number;
+  readonly profile?: SchedulerProfile;
+  readonly strict?: boolean;
+  /** In seconds. */
+  readonly timeout?: number;
+}
+
+/** A clause's result. A failure also has the command that checks that clause again. */
 export type Row = ClauseResult & { readonly replay?: string };
 
-/** All that a run found: what `--json` prints. */
+/** The results of a run, as `--json` prints them. */
 export interface Report {
   /** The version of this format. */
   readonly version: 1;
@@ -15,16 +23,16 @@ export interface Report {
   readonly profile?: string;
   readonly seed: number;
   readonly strict: boolean;
-  /** Whether no clause that counts has failed. */
+  /** True if no `MUST` failed and, with `strict`, no `SHOULD` either. */
   readonly conforms: boolean;
   readonly clauses: readonly Row[];
 }
 
-/** Sums up a run. */
+/** Makes the report of a run, with a replay command for each failure. */
 export function reportOf(
   port: PortName,
   module: string,
-  { seed, profile, timeout, strict = false }: ConformFlags,
+  { seed, profile, timeout, strict = false }: ReportOptions,
   results: readonly ClauseResult[],
 ): Report {
   const replayOf = (only: string): string => {
@@ -41,12 +49,12 @@ export function reportOf(
   return { version: 1, port, module, profile, seed, strict, conforms, clauses };
 }
 
-/** Whether a result keeps its candidate from conforming. */
+/** Whether a result means that the adapter does not conform. */
 export function countsAsFailure({ status, level }: Row, strict: boolean): boolean {
   return status === 'failed' && (strict || level === 'MUST');
 }
 
-/** One line of the table. */
+/** One clause as a line of the table, shortened to the terminal's width. */
 export function rowOf(row: Row, strict = false): string {
   const word = {
     passed: 'pass',
@@ -55,8 +63,8 @@ export function rowOf(row: Row, strict = false): string {
   };
   const start = `${word[row.status].padEnd(7)}${row.id.padEnd(11)}${row.level.padEnd(8)}`;
   const text = (row.status === 'skipped' ? `It needs ${row.needs}.` : row.text).replaceAll('`', '');
-  const room = Math.max(20, (process.stdout.columns || 120) - start.length - 1);
-  return start + (text.length > room ? `${text.slice(0, room - 1)}…` : text);
+  const width = Math.max(20, (process.stdout.columns || 120) - start.length - 1);
+  return start + (text.length > width ? `${text.slice(0, width - 1)}…` : text);
 }
 
 /** A failure, for the adapter's author. */
@@ -76,9 +84,9 @@ export function explain(row: Row & { readonly status: 'failed' }, seed: number):
   return [`${row.id} ${row.level}: ${row.text}`, ...lines].join('\n');
 }
 
-/** The last line. */
+/** The totals, in one line. */
 export function summaryOf({ clauses, seed }: Report): string {
-  const count = (isMeant: (row: Row) => boolean): number => clauses.filter(isMeant).length;
+  const count = (matches: (row: Row) => boolean): number => clauses.filter(matches).length;
   const failed = count((row) => countsAsFailure(row, false));
   const unmet = count(({ status }) => status === 'failed') - failed;
   const [passed, skipped] = ['passed', 'skipped'].map((one) =>

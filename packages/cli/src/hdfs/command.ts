@@ -30,12 +30,12 @@ export function addHdfsCommands(program: Command): void {
   add('fsck', "check HDFS's blocks", async () => (await import('./admin/fsck.js')).fsckTool);
   add(
     'dfsadmin',
-    'look at and steer HDFS',
+    'inspect and manage HDFS',
     async () => (await import('./admin/dfsadmin.js')).dfsadmin,
   );
   add(
     'balancer',
-    'even out the DataNodes',
+    'balance disk use across the DataNodes',
     async () => (await import('./admin/balancer.js')).balancer,
   );
 }

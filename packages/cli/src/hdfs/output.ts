@@ -2,12 +2,12 @@ import type { Writable } from 'node:stream';
 import { HowdahError } from '@howdah/contracts';
 import { printable } from '../printable.js';
 
-/** `text` on one line and with no control characters, so that a name cannot pose as more output. */
+/** `text` on one line and with no control characters, so that a name cannot look like more output. */
 export function oneLine(text: string): string {
   return printable(text).replaceAll('\n', '\\x0a');
 }
 
-/** Standard output. It waits for a slow reader, and falls silent once the reader has left. */
+/** Standard output. It waits for a slow reader, and stops writing once the reader has closed the pipe. */
 export class Output {
   private isReaderGone = false;
 

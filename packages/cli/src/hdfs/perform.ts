@@ -10,8 +10,8 @@ import { runTool, type Tool } from './session.js';
 /** To `process.stdin`, a directory or a disk looks empty. */
 function openStdin(): AsyncIterable<Uint8Array> {
   const stats = fstatSync(0);
-  const isOdd = stats.isDirectory() || stats.isBlockDevice();
-  return isOdd ? createReadStream('', { fd: 0 }) : process.stdin;
+  const isSpecial = stats.isDirectory() || stats.isBlockDevice();
+  return isSpecial ? createReadStream('', { fd: 0 }) : process.stdin;
 }
 
 function stdoutInode(): string | undefined {
@@ -19,7 +19,7 @@ function stdoutInode(): string | undefined {
   return stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
-/** Runs a tool in this process's surroundings, and resolves to its exit code. */
+/** Runs a tool with this process's streams and folder, and resolves to its exit code. */
 export async function perform(
   tool: Tool,
   words: readonly string[],
@@ -47,7 +47,7 @@ export async function perform(
     });
   } finally {
     await (await opening?.catch(() => undefined))?.close();
-    // The command's bytecode is kept next, and is good only under the flags that it starts with.
+    // The command's bytecode is cached next, and is valid only with the V8 flags it started with.
     restoreCollector?.();
   }
 }

@@ -13,33 +13,31 @@ import { FAILED } from '../exit-codes.js';
 import { printable } from '../printable.js';
 import { Output } from './output.js';
 
-/** All that a tool can reach. */
-export interface Surroundings {
-  /** Opens standard input. */
+/** Everything outside itself that a tool uses. Tests give it streams and a cluster of their own. */
+export interface ToolContext {
   readonly stdin: () => AsyncIterable<Uint8Array>;
-  /** Takes results. */
+  /** For results. */
   readonly stdout: Writable;
   /** The `inode` of the file that `stdout` writes to, if it does. */
   readonly stdoutInode?: string;
-  /** Takes failures and progress. */
+  /** For failures, warnings and progress. */
   readonly stderr: Writable & { readonly isTTY?: boolean };
   /** Where relative local paths start. */
   readonly workingDirectory: string;
-  /** The time. */
   readonly clock: Clock;
   /** The keys that the user gave with `-D`. */
   readonly conf?: Configuration;
   /** Whether the user named a cluster. */
   readonly hasCluster: boolean;
-  /** That cluster, which is opened when it is first wanted. */
+  /** That cluster, which is opened when it is first needed. */
   readonly cluster: () => Promise<Pick<OpenCluster, 'hdfs' | 'refreshNodes' | 'environment'>>;
 }
 
 /** One of Hadoop's commands. */
 export interface Tool {
-  /** What follows `howdah`. */
+  /** The word after `howdah`, such as `fsck`. */
   readonly name: string;
-  /** Does what `words` ask. */
+  /** `words` are the arguments after the tool's name. */
   run(session: Session, words: readonly string[]): Promise<void>;
 }
 
@@ -47,38 +45,31 @@ export interface Tool {
 export async function runTool(
   tool: Tool,
   words: readonly string[],
-  surroundings: Surroundings,
+  context: ToolContext,
 ): Promise<number> {
-  const session = new Session(tool.name, surroundings);
+  const session = new Session(tool.name, context);
   await tool.run(session, words).catch(session.fail);
   return session.exitCode;
 }
 
-/** One run of a tool. */
+/** One run of a tool: its output, its exit code, and its way to report failures and go on. */
 export class Session {
-  /** What the command will end with. */
   exitCode = 0;
-  /** Standard output. */
   readonly out: Output;
   private readonly places: fsShell.Places;
 
   constructor(
     /** What each failure begins with, such as `put`. */
     public label: string,
-    /** What it can reach. */
-    readonly surroundings: Surroundings,
+    readonly context: ToolContext,
   ) {
-    this.out = new Output(surroundings.stdout);
-    this.places = new fsShell.Places(
-      surroundings.workingDirectory,
-      () => this.hdfs(),
-      surroundings.conf,
-    );
+    this.out = new Output(context.stdout);
+    this.places = new fsShell.Places(context.workingDirectory, () => this.hdfs(), context.conf);
   }
 
   /** The cluster's HDFS. */
   async hdfs(): Promise<HdfsClient> {
-    return (await this.surroundings.cluster()).hdfs;
+    return (await this.context.cluster()).hdfs;
   }
 
   /** The place that the user means by `text`. */
@@ -87,27 +78,27 @@ export class Session {
       return await this.places.parse(text, bare);
     } catch (error) {
       const isBareHdfs = bare === 'hdfs' && !/^$|^\w+:/.test(text);
-      if (this.surroundings.hasCluster || !isBareHdfs || !isHowdahError(error)) throw error;
+      if (this.context.hasCluster || !isBareHdfs || !isHowdahError(error)) throw error;
       const problem = `"${text}" is a path in HDFS; for a local one, write file:${text}`;
       throw new HowdahError(error.code, `${problem}\n${error.message}`);
     }
   }
 
-  /** Tells of a failure, and makes the command end with one. What was not foreseen is thrown on. */
+  /** Prints a failure and sets the exit code. Anything but a `HowdahError` is thrown again. */
   readonly fail = (error: unknown): void => {
     if (!isHowdahError(error)) throw error;
     this.exitCode = FAILED;
     this.warn(error.message);
   };
 
-  /** Tells the user something on stderr. */
+  /** Prints a line on stderr, after the label. */
   warn(message: string): void {
-    const { stderr } = this.surroundings;
-    // A progress bar may stand on the line.
+    const { stderr } = this.context;
+    // A progress bar may be on this line.
     stderr.write(`${stderr.isTTY ? '\r\x1b[K' : ''}${this.label}: ${printable(message)}\n`);
   }
 
-  /** The same for one item among many. With HDFS out of reach, the rest are not worth trying. */
+  /** As `fail`, for one item of many. If HDFS cannot be reached it throws, to skip the other items. */
   readonly failItem = (error: unknown): void => {
     if (hasCode(error, 'CONNECTION_REFUSED', 'CONNECTION_LOST', 'CLOSED')) throw error;
     this.fail(error);

@@ -6,15 +6,15 @@ import { HowdahError } from '@howdah/contracts';
 import { likelyMeant } from '../spelling.js';
 import type { Session, Tool } from './session.js';
 
-/** What a verb was given. */
-export interface Given {
+/** A verb's arguments, sorted into flags and operands. */
+export interface VerbArguments {
   /** Whether any of these flags is there. */
   readonly has: (...flags: readonly string[]) => boolean;
   /** The other words, in order. */
   readonly operands: readonly string[];
 }
 
-/** What a verb takes. */
+/** The flags and operands that a verb accepts. */
 export interface Syntax {
   /** Its flags, with a space between them. */
   readonly flags?: string;
@@ -26,10 +26,9 @@ export interface Syntax {
 
 /** One of the things that `fs` or `dfsadmin` can do. */
 export interface Verb extends Syntax {
-  /** For the help. */
+  /** What it does, as the help says it. */
   readonly does: string;
-  /** Does it. */
-  run(session: Session, given: Given): Promise<void>;
+  run(session: Session, given: VerbArguments): Promise<void>;
 }
 
 /** Verbs by name, such as `-ls`. */
@@ -40,8 +39,8 @@ export function isHelp(word: string | undefined): boolean {
   return ['-help', '--help', '-h', '-usage'].includes(word ?? '');
 }
 
-/** The refusal of a command line. */
-export function misuse(problem: string): HowdahError {
+/** The error for a wrong command line. */
+export function usageError(problem: string): HowdahError {
   return new HowdahError('INVALID_ARGUMENT', problem);
 }
 
@@ -55,7 +54,7 @@ export function usageOf(name: string, { flags, takes }: Syntax): string {
  * Sorts words into flags and operands. `-rf` is `-r -f`, and all after `--` are operands.
  * @throws `INVALID_ARGUMENT`
  */
-export function parseWords(name: string, syntax: Syntax, words: readonly string[]): Given {
+export function parseWords(name: string, syntax: Syntax, words: readonly string[]): VerbArguments {
   const { takes = '', dashed } = syntax;
   const known = syntax.flags?.split(' ') ?? [];
   const usage = `Usage: howdah ${usageOf(name, syntax)}`;
@@ -67,15 +66,15 @@ export function parseWords(name: string, syntax: Syntax, words: readonly string[
     if (!/^-./s.test(word) || dashed?.test(word)) operands.push(word);
     else if (known.includes(word)) flags.push(word);
     else if (letters.every((flag) => known.includes(flag))) flags.push(...letters);
-    else throw misuse(`There is no flag ${word}. If it is a name, write ./${word}\n${usage}`);
+    else throw usageError(`There is no flag ${word}. If it is a name, write ./${word}\n${usage}`);
   }
   const all = operands.concat(words.slice(end + 1));
   const wanted = takes.split(' ').filter(Boolean);
   if (all.length < wanted.filter((operand) => !operand.startsWith('[')).length) {
-    throw misuse(`Too few arguments.\n${usage}`);
+    throw usageError(`Too few arguments.\n${usage}`);
   }
   if (all.length > wanted.length && !takes.includes('...')) {
-    throw misuse(`Too many arguments.\n${usage}`);
+    throw usageError(`Too many arguments.\n${usage}`);
   }
   return { has: (...asked) => asked.some((flag) => flags.includes(flag)), operands: all };
 }
@@ -94,13 +93,13 @@ export function toolOf(name: string, verbs: Verbs, notes: readonly string[]): To
     if (names.includes(word)) return word;
     const meant = likelyMeant(word, names);
     const hint = meant ? `Did you mean ${meant}?` : `See howdah ${name} -help.`;
-    throw misuse(`There is no verb ${word}. ${hint}`);
+    throw usageError(`There is no verb ${word}. ${hint}`);
   }
 
   return {
     name,
     async run(session, [word, ...rest]) {
-      if (word === undefined) throw misuse(`Name a verb.\n${help.join('\n')}`);
+      if (word === undefined) throw usageError(`Name a verb.\n${help.join('\n')}`);
       if (isHelp(word)) {
         const asked = rest.flatMap((verb) => helpOn(known(verb.replace(/^-?/, '-'))));
         return session.out.print(...(asked.length > 0 ? asked : help));

@@ -6,9 +6,9 @@ import type { Actions } from './perform.js';
 
 /** Adds `howdah job` and `howdah queue`. */
 export function addJobCommands(program: Command): void {
-  const job = program.command('job').description("look at and steer a cluster's jobs");
+  const job = program.command('job').description("inspect and control a cluster's jobs");
   addFlags(job, JOB_FLAGS, async () => (await import('./job.js')).jobActions);
-  const queue = program.command('queue').description("look at a cluster's queues");
+  const queue = program.command('queue').description("inspect a cluster's queues");
   addFlags(queue, QUEUE_FLAGS, async () => (await import('./queue.js')).queueActions);
 }
 

@@ -2,28 +2,31 @@
 export interface Flag {
   /** Its arguments. Those in square brackets are words that may be left out. */
   readonly takes: readonly string[];
-  /** For the help. */
+  /** What it does, as the help says it. */
   readonly does: string;
 }
 
 /** The flags of `howdah job`. */
 export const JOB_FLAGS = {
-  '-list': { takes: ['[all]'], does: 'list the running jobs, or all that are remembered' },
+  '-list': { takes: ['[all]'], does: 'list the running jobs, or all known jobs' },
   '-status': { takes: ['<job>'], does: "show a job's state, progress and counters" },
   '-counter': { takes: ['<job>', '<group>', '<name>'], does: 'print one counter' },
-  '-events': { takes: ['<job>', '<from>', '<count>'], does: 'list attempts as they ended' },
-  '-history': { takes: ['[all]', '<job | output folder>'], does: "sum up a job's attempts" },
+  '-events': {
+    takes: ['<job>', '<from>', '<count>'],
+    does: 'list attempts in the order in which they ended',
+  },
+  '-history': { takes: ['[all]', '<job | output folder>'], does: "summarize a job's attempts" },
   '-logs': { takes: ['<job | attempt>'], does: 'print what attempts have printed' },
   '-list-attempt-ids': {
     takes: ['<job>', '<map | reduce>', '<running | completed>'],
     does: "list a job's attempts",
   },
   '-list-active-trackers': { takes: [], does: 'list the TaskTrackers that get tasks' },
-  '-list-blacklisted-trackers': { takes: [], does: 'list those that do not' },
+  '-list-blacklisted-trackers': { takes: [], does: 'list the blacklisted TaskTrackers' },
   '-kill': { takes: ['<job>'], does: 'kill a job, and remove its output' },
-  '-set-priority': { takes: ['<job>', '<priority>'], does: 'change how urgent a job is' },
-  '-kill-task': { takes: ['<attempt>'], does: 'end an attempt, at no cost to its task' },
-  '-fail-task': { takes: ['<attempt>'], does: 'end an attempt, as a failure of its task' },
+  '-set-priority': { takes: ['<job>', '<priority>'], does: "change a job's priority" },
+  '-kill-task': { takes: ['<attempt>'], does: 'kill an attempt; it does not count as a failure' },
+  '-fail-task': { takes: ['<attempt>'], does: 'kill an attempt, and count it as a failure' },
 } as const satisfies Record<string, Flag>;
 
 /** The flags of `howdah queue`. */

@@ -66,7 +66,7 @@ export const jobActions: Actions<keyof typeof JOB_FLAGS> = {
       yield text.replace(/\n$/, '');
     }
     const others =
-      missing.length > 1 ? ` ${missing.length - 1} more logs are out of reach too.` : '';
+      missing.length > 1 ? ` ${missing.length - 1} more logs cannot be reached either.` : '';
     if (missing.length > 0) throw new HowdahError('CONNECTION_LOST', missing[0] + others);
   },
   async *'-list-attempt-ids'({ jobs }, [job, typeText, stateText]) {

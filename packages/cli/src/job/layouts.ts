@@ -18,7 +18,7 @@ export const STATE_NUMBERS: Readonly<Record<JobState, number>> = {
 
 const RULE = '='.repeat(37);
 
-/** A list of jobs. */
+/** The lines of `-list`: a heading, and a row for each job. */
 export function* jobTable(jobs: readonly JobListing[]): Generator<string, void> {
   yield 'JobId\tState\tStartTime\tUserName\tPriority\tSchedulingInfo';
   for (const { job, state, submittedMs, user, priority } of jobs) {

@@ -10,7 +10,7 @@ export type Action = (cluster: OpenCluster, args: Arguments) => AsyncIterable<st
 /** The action of each flag of a command. */
 export type Actions<Name extends string> = Readonly<Record<Name, Action>>;
 
-/** Carries out an action on the cluster in `directory`. */
+/** Runs an action on the cluster in `directory`. */
 export async function perform(directory: string, action: Action, args: Arguments): Promise<void> {
   const cluster = await openCluster(directory, { user: chosenUser() });
   try {

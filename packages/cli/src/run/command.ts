@@ -1,18 +1,9 @@
 import { examples } from '@howdah/jobs';
 import { Option, type Command } from 'commander';
 import { wholeNumber } from '../options.js';
-import { addJobOptions, type JobOptions } from './job-options.js';
-import { addSubmitOptions, type SubmitOptions } from './submit-options.js';
-
-/** The options of `howdah run`. */
-export interface RunOptions extends JobOptions, SubmitOptions {
-  /** How many reduce tasks. */
-  readonly reducers?: number;
-  /** What runs the tasks. */
-  readonly engine?: 'howdah' | 'spark';
-  /** Spark's master URL. */
-  readonly master?: string;
-}
+import { addJobOptions } from './job-options.js';
+import type { RunOptions } from './run-options.js';
+import { addSubmitOptions } from './submit-options.js';
 
 /** Adds `howdah run`. */
 export function addRunCommand(program: Command): void {
@@ -20,9 +11,7 @@ export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
     .summary('run a MapReduce job')
-    .description(
-      'Runs a job. Without --cluster, on local files and on a cluster that lives as long as the command.',
-    )
+    .description('Runs a job. Without --cluster, it uses local files and a temporary cluster.')
     .usage('<example | job file> <input>... <output> [options]')
     .argument('<job>', 'an example, or a .ts, .js or .mjs file')
     .argument('<paths...>', 'input files, folders and globs, then a new folder for the output')

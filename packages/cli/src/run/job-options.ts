@@ -2,9 +2,9 @@ import type { Configuration } from '@howdah/contracts';
 import { InvalidArgumentError, type Command } from 'commander';
 import { commaList, defineOption } from '../options.js';
 
-/** What `run` and `check` alike can give a job, beside its input. */
+/** The options that `run` and `check` both pass to a job. */
 export interface JobOptions {
-  /** Configuration keys. */
+  /** The keys given with `-D`. */
   readonly define?: Configuration;
   /** The encodings of text input, as `howdah.input.encoding` lists them. */
   readonly encoding?: string;

@@ -7,7 +7,7 @@ const MAX_SKIPS_SHOWN = 10;
 /** A log gets a line whenever either percentage has moved this far. */
 const LINE_STEP = 10;
 const MAX_BAR_COLUMNS = 30;
-/** The room for the percentages and the time. On a narrow terminal the bar gives way to them. */
+/** The width of the percentages and the time. On a narrow terminal the bar is shortened instead. */
 const TEXT_COLUMNS = 34;
 
 /** Shows how a job is doing: as a bar on a terminal, and as Hadoop's plain lines elsewhere. */
@@ -31,7 +31,7 @@ export class JobProgress {
     });
   }
 
-  /** Takes in a new status. */
+  /** Updates the display, and prints the attempts that have failed since the last call. */
   show({ job, name, mapProgress, reduceProgress, failures }: JobStatus): void {
     const map = Math.floor(100 * mapProgress);
     const reduce = Math.floor(100 * reduceProgress);
@@ -55,7 +55,7 @@ export class JobProgress {
     this.lastStep = step;
   }
 
-  /** Tells of the events that change a job's result. */
+  /** Prints the events that change a job's result. */
   note(event: HowdahEvent): void {
     if (event.type !== 'map.line-skipped' || ++this.skipsSeen > MAX_SKIPS_SHOWN) return;
     const more = this.skipsSeen === MAX_SKIPS_SHOWN ? ' MAP_SKIPPED_RECORDS counts any more.' : '';
@@ -68,7 +68,7 @@ export class JobProgress {
     this.stream.write(text);
   }
 
-  /** Leaves the bar as it stands. */
+  /** Stops updating the bar, and leaves it on the screen. */
   stop(): void {
     this.bar?.stop();
   }

@@ -1,17 +1,18 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { quoted } from '@howdah/processes';
+import { COMMAND_PROGRAM } from '../programs.js';
 
-/** This very command, for a shell, changed so that it runs only `task`. */
+/** This process's command line, quoted for a shell, and changed to run only `task`. */
 export function replayCommand(task: string): string {
   const args = process.argv.slice(2);
   const end = args.includes('--') ? args.indexOf('--') : args.length;
-  return shellCommand(args.toSpliced(end, 0, '--replay', task));
+  return shellCommand(args.toSpliced(end, 0, '--replay', task), process.argv[1]);
 }
 
-/** This very program with other arguments, for a shell. */
-export function shellCommand(args: readonly string[]): string {
-  const whole = realpathSync(process.argv[1] ?? '');
-  const near = relative('', whole);
-  return ['node', near.startsWith('..') ? whole : near, ...args].map(quoted).join(' ');
+/** A command line that runs `script` with `args`, quoted for a shell. */
+export function shellCommand(args: readonly string[], script = COMMAND_PROGRAM): string {
+  const absolute = realpathSync(script);
+  const fromHere = relative('', absolute);
+  return ['node', fromHere.startsWith('..') ? absolute : fromHere, ...args].map(quoted).join(' ');
 }

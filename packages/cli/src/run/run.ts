@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { HowdahError } from '@howdah/contracts';
 import { exampleFile, examples, isExample } from '@howdah/jobs';
 import { likelyMeant } from '../spelling.js';
-import type { RunOptions } from './command.js';
+import type { RunOptions } from './run-options.js';
 import { submit, type Engine } from './submit.js';
 
-/** Carries out `howdah run`. */
+/** Runs `howdah run`. */
 export async function run(
   name: string,
   paths: readonly string[],

@@ -2,15 +2,15 @@ import { HowdahError, readSettings } from '@howdah/contracts';
 import { sparkSettings } from '@howdah/engine-spark';
 import { checkKeys } from '@howdah/mr-core';
 import { openSpark } from '@howdah/supervisor';
-import type { RunOptions } from './command.js';
+import type { RunOptions } from './run-options.js';
 import type { Engine } from './submit.js';
 
 /** The options that concern Howdah's own daemons, of which Spark runs none. */
 const DAEMON_OPTIONS = ['cluster', 'transport', 'storage', 'scheduler', 'trace'] as const;
 
 /**
- * What `--engine spark` stands for.
- * @throws `INVALID_ARGUMENT` without a master; `UNSUPPORTED` for an option that Spark cannot follow.
+ * The engine that `--engine spark` selects.
+ * @throws `INVALID_ARGUMENT` without a master; `UNSUPPORTED` for an option that Spark does not support.
  */
 export function sparkEngine(options: RunOptions): Engine {
   const { master, define = {} } = options;
@@ -20,12 +20,12 @@ export function sparkEngine(options: RunOptions): Engine {
   }
   const refused = DAEMON_OPTIONS.find((name) => options[name] !== undefined);
   if (refused) {
-    const remedy =
+    const advice =
       refused === 'cluster' ? 'Leave it out, and unset HOWDAH_CLUSTER.' : 'Leave it out.';
     const problem = `The Spark engine has no --${refused}, since it runs none of Howdah's daemons.`;
-    throw new HowdahError('UNSUPPORTED', `${problem} ${remedy}`);
+    throw new HowdahError('UNSUPPORTED', `${problem} ${advice}`);
   }
-  // A slip is reported even where Spark is not installed.
+  // A wrong key is reported even where Spark is not installed.
   checkKeys(define);
   readSettings(sparkSettings, define);
 

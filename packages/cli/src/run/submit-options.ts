@@ -11,7 +11,6 @@ export interface SubmitOptions extends ClusterChoice {
   readonly scheduler?: string;
   /** A file for the event stream. */
   readonly trace?: string;
-  /** Whether to print the result as JSON. */
   readonly json?: boolean;
   /** The one task to run, in this process. */
   readonly replay?: string;
@@ -26,5 +25,8 @@ export function addSubmitOptions(command: Command): Command {
     .option('--scheduler <module>', 'fifo (default), fair, capacity, or your own')
     .option('--trace <file>', 'write every event to a file, as JSON Lines')
     .option('--json', 'print the result as JSON')
-    .option('--replay <task>', 'run only this task, such as m_000003, here and writing nothing');
+    .option(
+      '--replay <task>',
+      'run only this task, such as m_000003, in this process and without output',
+    );
 }

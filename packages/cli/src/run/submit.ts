@@ -23,13 +23,13 @@ export async function submit(
   engine: Engine = runJob,
 ): Promise<void> {
   const { cluster, transport, storage, scheduler, replay, json } = options;
-  checkPlace(request, options);
+  checkClusterOptions(request, options);
 
   // Some of the job's code runs in this process, and what it logs is not the result.
   globalThis.console = new Console(process.stderr);
   const progress = new JobProgress(process.stderr);
   const trace = options.trace === undefined ? undefined : openTrace(options.trace);
-  const whole: Request = {
+  const fullRequest: Request = {
     ...request,
     transport,
     storage,
@@ -47,12 +47,12 @@ export async function submit(
     },
   };
   function run(signal?: AbortSignal, aroundJobCode?: Unguarded): Promise<JobResult> {
-    const stoppable = { ...whole, signal, aroundJobCode };
+    const stoppable = { ...fullRequest, signal, aroundJobCode };
     return cluster ? runOn(cluster, stoppable) : engine(stoppable);
   }
   process.on('exit', refuseSuccess);
   try {
-    // A replayed task may spin in this very process, where no handler of Ctrl-C would get to run.
+    // A replayed task may loop forever in this process, and then a Ctrl-C handler would never run.
     const result = await (replay === undefined ? interruptibly(run) : run());
     progress.stop();
     const output = replay === undefined ? request.output : undefined;
@@ -68,7 +68,7 @@ export async function submit(
   }
 }
 
-/** The job's code can end this process too, and that must not pass for a job well done. */
+/** The job's code can end this process too, and that must not look like success. */
 function refuseSuccess(code: number): void {
   if (code !== 0) return;
   process.stderr.write(
@@ -86,19 +86,20 @@ async function runOn(directory: string, request: Request): Promise<JobResult> {
   }
 }
 
-function checkPlace({ output }: JobRequest<JobSource>, options: SubmitOptions): void {
+function checkClusterOptions({ output }: JobRequest<JobSource>, options: SubmitOptions): void {
   const adapter = (['transport', 'storage', 'scheduler'] as const).find(
     (port) => options[port] !== undefined,
   );
   if (options.cluster && adapter) {
-    const remedy = `Give --${adapter} to \`howdah cluster start\`, or run the job without a cluster.`;
+    const advice = `Give --${adapter} to \`howdah cluster start\`, or run the job without a cluster.`;
     throw new HowdahError(
       'INVALID_ARGUMENT',
-      `A cluster's ${adapter} is chosen when it starts. ${remedy}`,
+      `A cluster's ${adapter} is chosen when it starts. ${advice}`,
     );
   }
   if (!options.cluster && output.startsWith('hdfs:')) {
-    const problem = "This command's HDFS ends with it, and the output would be lost.";
+    const problem =
+      'Without a cluster, HDFS is deleted when the command ends, and the output would be lost.';
     throw new HowdahError('INVALID_ARGUMENT', `${problem} Name a local folder, or use --cluster.`);
   }
 }

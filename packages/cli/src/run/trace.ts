@@ -8,9 +8,8 @@ const TRACE_VERSION = 1;
 
 /** A file of events, one JSON object to a line, after a line that gives the format's version. */
 export interface TraceFile {
-  /** Adds an event. */
   write(event: HowdahEvent): void;
-  /** Gives the file its name, once the job's input has been listed. */
+  /** Renames the hidden file to its real name. Call it once the job's input has been listed. */
   reveal(): void;
   /** Ends the file, and throws if any of it could not be written. */
   close(): void;
@@ -35,7 +34,7 @@ export function openTrace(path: string): TraceFile {
   const descriptor = create(current, path);
   if (isPlain) rmSync(target, { force: true });
 
-  // Events come from deep inside the daemons, so a failure waits here until the end.
+  // Events come from deep inside the daemons, so a failure is kept, and thrown by `close`.
   let failure: unknown;
   function attempt(step: () => void): void {
     try {
@@ -69,7 +68,7 @@ function create(file: string, shownAs: string): number {
     return openSync(file, 'w');
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;
-    const remedy = 'Give --trace a file in a folder that exists, and that you may write to.';
-    throw new HowdahError('IO_ERROR', `Cannot write ${shownAs} (${code}). ${remedy}`, { cause });
+    const advice = 'Give --trace a file in a folder that exists, and that you may write to.';
+    throw new HowdahError('IO_ERROR', `Cannot write ${shownAs} (${code}). ${advice}`, { cause });
   }
 }

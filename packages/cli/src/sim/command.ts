@@ -1,25 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { positiveNumber, wholeNumber } from '../options.js';
-
-/** The options of `howdah sim`. */
-export interface SimFlags {
-  /** The first seed. */
-  readonly seed?: number;
-  /** How many seeds. */
-  readonly runs?: number;
-  /** The numbers of the only faults to keep. */
-  readonly faults?: readonly number[];
-  /** Takes the place of the scheduler that each seed picks. */
-  readonly scheduler?: string;
-  /** How many seeds run at once. */
-  readonly threads?: number;
-  /** How many seconds of real time one run may take. */
-  readonly timeout: number;
-  /** Where to write the events of one run. */
-  readonly trace?: string;
-  /** Whether to print JSON in place of the table. */
-  readonly json?: boolean;
-}
+import type { SimFlags } from './sim.js';
 
 /** Adds `howdah sim`. */
 export function addSimCommand(program: Command): void {
@@ -27,13 +8,17 @@ export function addSimCommand(program: Command): void {
     .command('sim')
     .summary('test the daemons under simulated faults')
     .description(
-      'Runs a cluster on a virtual clock. Each seed picks its shape, its work and its faults, and always gives the same run.',
+      'Runs a cluster on a virtual clock. The seed chooses its size, its work and its faults. The same seed gives the same run.',
     )
     .option('--seed <number>', 'the first seed (default: 1)', wholeNumber)
     .option('--runs <count>', 'how many seeds (default: 1 with --seed, else 100)', positiveNumber)
     .option('--faults <number,...>', "keep only these of one seed's faults, or none", numbers)
     .option('--scheduler <module>', 'fifo, fair, capacity, a file or a package (default: by seed)')
-    .option('--threads <count>', 'how many seeds run at once (default: one a core)', positiveNumber)
+    .option(
+      '--threads <count>',
+      'how many seeds run at once (default: one per core)',
+      positiveNumber,
+    )
     .option('--timeout <seconds>', 'how much real time one run may take', positiveNumber, 60)
     .option('--trace <file>', 'write the events of the first failure, or else of the first seed')
     .option('--json', 'print the report as one JSON object')

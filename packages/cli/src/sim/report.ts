@@ -11,7 +11,7 @@ const MAX_FAILURES_SHOWN = 20;
 
 /** The first failure of a campaign, with the fewest faults that cause it. */
 export interface Shrunk extends Failure {
-  /** The command that runs exactly that. */
+  /** The command that runs this plan again. */
   readonly replay: string;
 }
 
@@ -26,8 +26,8 @@ export function replayCommand({ seed, faults }: Plan, scheduler?: string): strin
 export function planLines(plan: Plan, scheduler: string = plan.scheduler): string[] {
   const { seed, nodes, racks, writers, jobs, faults, finale, hasUsers, quota, balancerAtMs } = plan;
   const work = [
-    ...(writers.length > 0 ? [some(writers.length, 'writer')] : []),
-    ...(jobs.length > 0 ? [`${some(jobs.length, 'job')} under ${scheduler}`] : []),
+    ...(writers.length > 0 ? [counted(writers.length, 'writer')] : []),
+    ...(jobs.length > 0 ? [`${counted(jobs.length, 'job')} under ${scheduler}`] : []),
   ];
   const features = [
     hasUsers && 'a user for each writer and job',
@@ -36,12 +36,12 @@ export function planLines(plan: Plan, scheduler: string = plan.scheduler): strin
     balancerAtMs !== undefined && 'the balancer',
     jobs.some(({ isRandom }) => isRandom) && 'a random map',
   ].filter(Boolean);
-  const shape = `${some(nodes, 'node')} on ${some(racks, 'rack')}`;
+  const shape = `${counted(nodes, 'node')} on ${counted(racks, 'rack')}`;
   return [
-    `Seed ${seed}: ${shape}, ${work.join(' and ')}, ${some(faults.length, 'planned fault')}.`,
+    `Seed ${seed}: ${shape}, ${work.join(' and ')}, ${counted(faults.length, 'planned fault')}.`,
     ...(features.length > 0 ? [`  With ${features.join(', ')}`] : []),
     ...faults.map((fault) => `  ${fault.id}. ${describeFault(fault)}`),
-    ...(finale ? [`  Once all has healed: ${finale}`] : []),
+    ...(finale ? [`  After all faults are repaired: ${finale}`] : []),
   ];
 }
 
@@ -59,12 +59,12 @@ export function pathLines({ paths, runs }: CampaignReport): string[] {
 export function failureLines(report: CampaignReport, shrunk: Shrunk, scheduler?: string): string[] {
   const { plan, finding, replay } = shrunk;
   const others = report.failures.slice(1);
-  const untold = others.length - MAX_FAILURES_SHOWN;
+  const notShown = others.length - MAX_FAILURES_SHOWN;
   return [
     `The ${finding.checker} checker (${CHECKERS[finding.checker].join(', ')}) failed at ${finding.atMs / 1000} s:`,
     ...finding.problem.split('\n').map((line) => `  ${line}`),
     ...planLines(plan, scheduler),
-    `${plan.faults.length > 0 ? 'No fewer faults cause it' : 'It needs no fault'}. To replay it: ${replay}`,
+    `${plan.faults.length > 0 ? 'It needs all of these faults' : 'It needs no fault'}. To replay it: ${replay}`,
     ...(scheduler === undefined
       ? []
       : [`To test the scheduler alone: howdah conform scheduler ${quoted(scheduler)}`]),
@@ -72,7 +72,7 @@ export function failureLines(report: CampaignReport, shrunk: Shrunk, scheduler?:
     ...others
       .slice(0, MAX_FAILURES_SHOWN)
       .map(({ seed, checker, problem }) => `  ${seed} (${checker}): ${problem.split('\n')[0]}`),
-    ...(untold > 0 ? [`  and ${untold} more`] : []),
+    ...(notShown > 0 ? [`  and ${notShown} more`] : []),
   ];
 }
 
@@ -80,11 +80,11 @@ export function failureLines(report: CampaignReport, shrunk: Shrunk, scheduler?:
 export function totalLine(report: CampaignReport): string {
   const { runs, faults, events, simulatedMs, paths, failures } = report;
   const reached = `${paths.filter(({ times }) => times > 0).length} of ${paths.length} recovery paths`;
-  const verdict = failures.length > 0 ? `${failures.length} failed` : 'Clean';
-  const time = some(Math.round(simulatedMs / 1000), 'simulated second');
-  return `${some(runs, 'run')}: ${some(faults, 'fault')} struck, ${events} events, ${time}, ${reached}. ${verdict}.`;
+  const result = failures.length > 0 ? `${failures.length} failed` : 'Clean';
+  const time = counted(Math.round(simulatedMs / 1000), 'simulated second');
+  return `${counted(runs, 'run')}: ${counted(faults, 'fault')} injected, ${events} events, ${time}, ${reached}. ${result}.`;
 }
 
-function some(count: number, noun: string): string {
+function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -6,18 +6,33 @@ import { planOf, shrink, Tally, type CampaignReport, type Plan } from '@howdah/s
 import { SingleBar } from 'cli-progress';
 import { printable } from '../printable.js';
 import { openTrace, type TraceFile } from '../run/trace.js';
-import type { SimFlags } from './command.js';
 import { failureLines, pathLines, planLines, replayCommand, totalLine } from './report.js';
 import { SimThread } from './thread.js';
 
 const DEFAULT_RUNS = 100;
 
-/** Carries out `howdah sim`. */
+/** The options of `howdah sim`. */
+export interface SimFlags {
+  readonly seed?: number;
+  readonly runs?: number;
+  readonly faults?: readonly number[];
+  readonly scheduler?: string;
+  readonly threads?: number;
+  /** In seconds. */
+  readonly timeout: number;
+  readonly trace?: string;
+  readonly json?: boolean;
+}
+
+/** Runs `howdah sim`. */
 export async function runSim(flags: SimFlags): Promise<void> {
   const { seed = 1, threads = availableParallelism() } = flags;
   const { runs = flags.seed === undefined && !flags.faults ? DEFAULT_RUNS : 1 } = flags;
   if (flags.faults && runs > 1) {
-    throw new HowdahError('INVALID_ARGUMENT', "--faults picks among one seed's. Leave out --runs.");
+    throw new HowdahError(
+      'INVALID_ARGUMENT',
+      '--faults selects faults of a single seed. Leave out --runs.',
+    );
   }
   const first = keepFaults(planOf(seed), flags.faults);
   const folder = flags.scheduler === undefined ? undefined : await temporaryFolder();
@@ -27,7 +42,7 @@ export async function runSim(flags: SimFlags): Promise<void> {
     const scheduler = folder && (await resolveAdapter('scheduler', flags.scheduler!, folder.path));
     trace = flags.trace === undefined ? undefined : openTrace(flags.trace);
     while (pool.length < Math.min(threads, runs)) pool.push(new SimThread(scheduler, flags));
-    await conclude(await campaign(first, runs, pool), first, pool[0]!, flags, trace);
+    await reportResults(await campaign(first, runs, pool), first, pool[0]!, flags, trace);
   } finally {
     await Promise.all(pool.map((thread) => thread.stop()));
     await folder?.remove();
@@ -44,7 +59,7 @@ async function campaign(
   const tally = new Tally();
   const bar = new SingleBar({ format: ' {bar}  {value} of {total} seeds', clearOnComplete: true });
   let begun = 0;
-  async function feed(thread: SimThread): Promise<void> {
+  async function runSeedsOn(thread: SimThread): Promise<void> {
     while (begun < runs) {
       const plan = planAt(first.seed + begun++, first);
       tally.add((await thread.play(plan)).summary);
@@ -52,12 +67,12 @@ async function campaign(
     }
   }
   if (runs > 1) bar.start(runs, 0);
-  await Promise.all(pool.map(feed)).finally(() => bar.stop());
+  await Promise.all(pool.map(runSeedsOn)).finally(() => bar.stop());
   return tally.report();
 }
 
 /** Shrinks the first failure, writes the trace, and prints the report. */
-async function conclude(
+async function reportResults(
   report: CampaignReport,
   first: Plan,
   thread: SimThread,
@@ -92,7 +107,7 @@ async function conclude(
   if (shrunk) throw new HowdahError('INTERNAL', `a checker failed. Replay it: ${shrunk.replay}`);
 }
 
-/** The first plan may have lost some of its faults. */
+/** `--faults` may have removed faults from the first plan, so that one is not made again. */
 function planAt(seed: number, first: Plan): Plan {
   return seed === first.seed ? first : planOf(seed);
 }

@@ -3,30 +3,27 @@ import { inspect } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import { HowdahError, isHowdahError, type HowdahEvent } from '@howdah/contracts';
 import type { Plan, RunSummary } from '@howdah/simulator';
-import { SIM_PROGRAM } from '../sim-program.js';
-import type { SimFlags } from './command.js';
+import { SIM_PROGRAM } from '../programs.js';
 import { replayCommand } from './report.js';
 
-/** A run makes much short-lived garbage, which a large nursery collects cheaply. */
-const NURSERY_MB = 96;
+/** A run makes much short-lived garbage, which a large young generation collects cheaply. */
+const YOUNG_GENERATION_MB = 96;
 
-/** What a thread is asked. */
-export interface Order {
-  /** What to play. */
+/** A request to a thread: run this plan. */
+export interface SimRequest {
   readonly plan: Plan;
   /** Whether to send its events back. */
   readonly isTraced: boolean;
 }
 
-/** What it answers. */
-export interface Answer {
-  /** How the run went. */
+/** A thread's reply, when the run has ended. */
+export interface SimReply {
   readonly summary: RunSummary;
   /** Its events, if they were asked for. */
   readonly events: readonly HowdahEvent[];
 }
 
-/** Plays one plan at a time, apart from the command, which so outlives code that spins or exits. */
+/** Runs one plan at a time in a worker thread, so the command survives code that loops or exits. */
 export class SimThread {
   private readonly worker: Worker;
   private readonly ended = new AbortController();
@@ -34,11 +31,11 @@ export class SimThread {
   /** @param scheduler - What `loadAdapter` takes. */
   constructor(
     scheduler: string | undefined,
-    private readonly flags: SimFlags,
+    private readonly flags: { readonly timeout: number; readonly scheduler?: string },
   ) {
     this.worker = new Worker(SIM_PROGRAM, {
       workerData: scheduler,
-      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
       stdout: true,
       stderr: true,
     });
@@ -54,20 +51,20 @@ export class SimThread {
   }
 
   /**
-   * Carries out a plan.
-   * @throws a `HowdahError` that tells how to replay it, if the run never comes to its end.
+   * Runs a plan.
+   * @throws a `HowdahError` that tells how to replay it, if the run does not finish.
    */
-  async play(plan: Plan, isTraced = false): Promise<Answer> {
+  async play(plan: Plan, isTraced = false): Promise<SimReply> {
     const { timeout, scheduler } = this.flags;
     const { signal } = this.ended;
-    const overdue = `had not ended after ${timeout} s of real time. Look for a loop that never ends, or raise --timeout.`;
+    const timedOut = `had not ended after ${timeout} s of real time. Look for a loop that never ends, or raise --timeout.`;
     // Counted in ticks, so that time spent suspended does not count.
     let seconds = 0;
-    const ticking = setInterval(() => ++seconds === timeout && this.ended.abort(overdue), 1000);
+    const ticking = setInterval(() => ++seconds === timeout && this.ended.abort(timedOut), 1000);
     try {
-      this.worker.postMessage({ plan, isTraced } satisfies Order);
-      const [answer] = await once(this.worker, 'message', { signal });
-      return answer as Answer;
+      this.worker.postMessage({ plan, isTraced } satisfies SimRequest);
+      const [reply] = await once(this.worker, 'message', { signal });
+      return reply as SimReply;
     } catch {
       if (isHowdahError(signal.reason)) throw signal.reason;
       const replay = `To replay it: ${replayCommand(plan, scheduler)}`;
@@ -77,7 +74,7 @@ export class SimThread {
     }
   }
 
-  /** Ends it, whatever it is doing. */
+  /** Terminates the thread, even in the middle of a run. */
   async stop(): Promise<void> {
     await this.worker.terminate();
   }

@@ -8,7 +8,7 @@ const STREAMING_JAR = /streaming.*\.jar$/i;
 const STREAMING_CLASS = /^org\.apache\.hadoop\.streaming\.(HadoopStreaming|StreamJob)$/;
 const USAGE = '-input <path> -output <folder> [-mapper <command>] [-reducer <command>] [flags]';
 
-/** Adds `howdah streaming`, and `howdah jar`, by which Hadoop's users know it. */
+/** Adds `howdah streaming`, and `howdah jar`, which is how Hadoop starts it. */
 export function addStreamingCommands(program: Command): void {
   const streaming = program
     .command('streaming')
@@ -27,7 +27,7 @@ export function addStreamingCommands(program: Command): void {
     .argument('<jar>');
   takeFlags(jar).action((path: string, args: string[]) => {
     if (!STREAMING_JAR.test(basename(path))) {
-      const problem = `Howdah runs no Java, so of all jars it takes only hadoop-streaming's, not "${path}".`;
+      const problem = `Howdah runs no Java, so it accepts only the hadoop-streaming jar, not "${path}".`;
       jar.error(`error: ${problem} Use scripts with that, or write the job for \`howdah run\`.`);
     }
     return run(STREAMING_CLASS.test(args[0] ?? '') ? args.slice(1) : args, jar);

@@ -5,7 +5,7 @@ import { currentUser } from '@howdah/system/machine';
 import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
 
 const REFERENCE = /\$\{([^}$ ]+)\}/g;
-/** Hadoop's limit. It ends a value that leads back to itself. */
+/** Hadoop's limit. It stops the expansion of a value that refers to itself. */
 const MAX_SUBSTITUTIONS = 20;
 
 /**
@@ -50,7 +50,7 @@ export function expandReferences(conf: Configuration): Configuration {
       value = value.replace(found[0], () => valueOf(found[1]!)!);
     }
     const problem = `${key} needs over ${MAX_SUBSTITUTIONS} substitutions of \${...}.`;
-    throw new HowdahError('INVALID_ARGUMENT', `${problem} Does it lead back to itself?`);
+    throw new HowdahError('INVALID_ARGUMENT', `${problem} Does it refer to itself?`);
   }
 
   return Object.fromEntries(Object.entries(conf).map(([key, value]) => [key, expand(key, value)]));

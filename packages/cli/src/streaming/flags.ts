@@ -8,7 +8,6 @@ export type Definition = readonly [key: string, value: string];
 export interface StreamingFlags {
   /** Each is a list of paths. */
   readonly input: readonly string[];
-  /** The output folder. */
   readonly output: string;
   /** A command or a class. */
   readonly mapper?: string;
@@ -18,19 +17,18 @@ export interface StreamingFlags {
   readonly combiner?: string;
   /** A command or a class. */
   readonly partitioner?: string;
-  /** How many reduce tasks. */
   readonly numReduceTasks?: number;
-  /** A class. */
+  /** A class, such as `KeyValueTextInputFormat`. */
   readonly inputformat?: string;
-  /** A class. */
+  /** A class, such as `SequenceFileOutputFormat`. */
   readonly outputformat?: string;
   /** Variables for the scripts. */
   readonly cmdenv?: readonly Definition[];
   /** Configuration keys. */
   readonly D?: readonly Definition[];
-  /** The same, by the older flag. */
+  /** Configuration keys too: the older name of `-D`. */
   readonly jobconf?: readonly Definition[];
-  /** XML files of them. */
+  /** XML configuration files. */
   readonly conf?: readonly string[];
   /** Local files to ship. */
   readonly file?: readonly string[];
@@ -40,13 +38,12 @@ export interface StreamingFlags {
   readonly archives?: readonly string[];
   /** Lists of files to cache, from the job's own file system. */
   readonly cacheFile?: readonly string[];
-  /** Lists of archives to cache, from there. */
+  /** Lists of archives to cache, from the job's own file system. */
   readonly cacheArchive?: readonly string[];
   /** `local`, if given. */
   readonly fs?: string;
   /** `local`, if given. */
   readonly jt?: string;
-  /** Whether to print the configuration. */
   readonly verbose?: boolean;
 }
 
@@ -58,7 +55,7 @@ function definition(text: string, earlier: readonly Definition[] = []): Definiti
   return [...earlier, nameAndValue(text, 'name=value')];
 }
 
-/** The second of two would win in silence. */
+/** Refuses a repeated flag, since the first value would be ignored. */
 function once(text: string, earlier?: string): string {
   if (earlier !== undefined) throw new InvalidArgumentError('The flag is given twice.');
   if (text.trim() === '') throw new InvalidArgumentError('It is empty.');
@@ -69,10 +66,10 @@ function countOnce(text: string, earlier?: number): number {
   return wholeNumber(once(text, earlier?.toString()));
 }
 
-function only(allowed: RegExp, remedy: string): Parser {
+function only(allowed: RegExp, advice: string): Parser {
   return (text) => {
     if (allowed.test(text)) return text;
-    throw new InvalidArgumentError(remedy);
+    throw new InvalidArgumentError(advice);
   };
 }
 
@@ -82,7 +79,7 @@ const local = only(
 );
 
 const FLAGS: readonly (readonly [usage: string, meaning: string, parser?: Parser])[] = [
-  ['input <paths...>', 'files, folders and globs; repeat it, or part them with commas', each],
+  ['input <paths...>', 'files, folders and globs; repeat it, or separate them with commas', each],
   ['output <folder>', 'a new folder for the output', once],
   ['mapper <command>', "a command, or one of Hadoop's classes (default: as cat)", once],
   ['reducer <command>', 'the same, aggregate, or NONE (default: one that changes nothing)', once],
@@ -108,7 +105,7 @@ const FLAGS: readonly (readonly [usage: string, meaning: string, parser?: Parser
 
 const NO_DEBUG_SCRIPT = 'A failed job shows its stderr, and a command that runs the task again.';
 
-/** Hadoop's flags that Howdah cannot honour, and what to do instead. */
+/** Hadoop's flags that Howdah does not support, and what to do instead. */
 const REFUSED: Readonly<Record<string, string>> = {
   libjars: 'Howdah runs no Java. Ship scripts and their modules with -files or -archives.',
   inputreader: 'Put each record on a line of its own, or in a SequenceFile.',

@@ -78,12 +78,12 @@ async function confOf(flags: StreamingFlags, hasCluster: boolean): Promise<Confi
   const defined = Object.fromEntries([...(flags.D ?? []), ...(flags.jobconf ?? [])]);
   const inFiles = await readConfFiles(flags.conf ?? []);
   // A site's files also describe its daemons, and the flags may have named another place.
-  const isOverruled = (key: string): boolean =>
+  const isOverridden = (key: string): boolean =>
     hasCluster
       ? !(key in defined) && isDaemonKey(key)
       : flags.fs !== undefined && DEFAULT_FILE_SYSTEM_KEYS.includes(key);
   const given = Object.entries(expandReferences(overlay(allSettings, inFiles, defined)));
-  const conf = Object.fromEntries(given.filter(([key]) => !isOverruled(key)));
+  const conf = Object.fromEntries(given.filter(([key]) => !isOverridden(key)));
 
   const isMapOnly = flags.reducer === 'NONE';
   const earlier = readSettings({ environment }, conf);

@@ -6,7 +6,7 @@ import { submit } from '../run/submit.js';
 import type { StreamingFlags } from './flags.js';
 import { requestOf } from './request.js';
 
-/** Hadoop Streaming's exit codes. Any other failure is one of input or output. */
+/** Hadoop Streaming's exit codes. Any other failure counts as an I/O error. */
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
   JOB_FAILED: 1,
   JOB_KILLED: 1,
@@ -19,7 +19,7 @@ const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
 };
 const IO_EXIT_CODE = 5;
 
-/** Carries out `howdah streaming`. */
+/** Runs `howdah streaming`. */
 export async function streaming(flags: StreamingFlags, command: Command): Promise<void> {
   const given = command.opts<SubmitOptions>();
   const isLocal = flags.fs !== undefined || flags.jt !== undefined;

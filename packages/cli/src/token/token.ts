@@ -2,12 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { lstat, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { HowdahError } from '@howdah/contracts';
 import { clusterToken } from '@howdah/supervisor';
-import { chosenUser, requireCluster } from '../cluster-option.js';
-import type { TokenCommandOptions } from './command.js';
+import { chosenUser, requireCluster, type ClusterChoice } from '../cluster-option.js';
 
 const MAX_CREDENTIALS_BYTES = 1024 * 1024;
 
-/** Carries out `howdah token`. */
+/** The options of `howdah token`. */
+export interface TokenCommandOptions extends ClusterChoice {
+  readonly user?: string;
+  readonly hours?: number;
+  readonly hadoopFile?: string;
+  readonly link?: boolean;
+}
+
+/** Runs `howdah token`. */
 export async function token(options: TokenCommandOptions): Promise<void> {
   const { user = chosenUser(), hours, hadoopFile: path } = options;
   const lifetimeMs = hours && hours * 3_600_000;
@@ -16,18 +23,18 @@ export async function token(options: TokenCommandOptions): Promise<void> {
   process.stdout.write(`${options.link ? made.link : made.token}\n`);
 }
 
-/** Always a new file, since an old one may be open to others, or held open by them. */
+/** Always a new file, because other users may be able to read an old one, or may have it open. */
 async function writePrivately(path: string, bytes: Uint8Array): Promise<void> {
   if (!(await isReplaceable(path))) {
     const problem = `${path} exists, and is not a credentials file. Remove it, or name another.`;
     throw new HowdahError('ALREADY_EXISTS', problem);
   }
-  const draft = `${path}.${randomUUID()}.tmp`;
+  const temporary = `${path}.${randomUUID()}.tmp`;
   try {
-    await writeFile(draft, bytes, { mode: 0o600, flag: 'wx' });
-    await rename(draft, path);
+    await writeFile(temporary, bytes, { mode: 0o600, flag: 'wx' });
+    await rename(temporary, path);
   } catch (cause) {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
     const problem = `Cannot write ${path} (${(cause as NodeJS.ErrnoException).code}).`;
     throw new HowdahError('IO_ERROR', `${problem} Name a file in a folder of yours.`, { cause });
   }

@@ -1,22 +1,9 @@
 import type { StepRange } from '@howdah/web-ui';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-
-/** The options of `howdah trace`. */
-export interface TraceFlags {
-  /** The file to write. */
-  readonly out?: string;
-  /** Whether to list the sequence diagrams. */
-  readonly list?: boolean;
-  /** The diagram to give as Mermaid. */
-  readonly mermaid?: string;
-  /** The diagram to give as SVG. */
-  readonly svg?: string;
-  /** Which of its steps. */
-  readonly steps?: StepRange;
-}
+import type { TraceFlags } from './trace.js';
 
 const DIAGRAMS = `
-A diagram is read, write, submission, checkpoint or shuffle, for the most telling
+A diagram is read, write, submission, checkpoint or shuffle, for the most informative
 of that kind; or one from --list, such as write-3.`;
 
 /** Adds `howdah trace`. */

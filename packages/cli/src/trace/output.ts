@@ -2,15 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import { HowdahError } from '@howdah/contracts';
 import { holdsOtherData } from '../other-data.js';
 
-/** The line that opens each kind of output, by which a later run knows that it may replace it. */
+/** The first line of each kind of output. A later run replaces only a file that starts with one. */
 export const SIGNATURES = {
   markup: '<!-- Made by howdah trace -->\n',
   mermaid: '%% Made by howdah trace\n',
 } as const;
 
 /**
- * Checks that writing to `path` would lose nothing but an earlier output. No trace opens as an output
- * does, so the input is safe under any name.
+ * Checks that writing to `path` would lose nothing but an earlier output. A trace never starts with
+ * a signature, so the input cannot be overwritten.
  * @throws `ALREADY_EXISTS`
  */
 export function checkReplaceable(path: string): void {
@@ -23,8 +23,8 @@ export function checkReplaceable(path: string): void {
 export async function writeOutput(path: string | undefined, content: string): Promise<void> {
   if (path === undefined) return void process.stdout.write(content);
   await writeFile(path, content).catch((cause: NodeJS.ErrnoException) => {
-    const remedy =
+    const advice =
       'Give --out a file in a folder that exists, has room, and that you may write to.';
-    throw new HowdahError('IO_ERROR', `Cannot write ${path} (${cause.code}). ${remedy}`, { cause });
+    throw new HowdahError('IO_ERROR', `Cannot write ${path} (${cause.code}). ${advice}`, { cause });
   });
 }

@@ -15,12 +15,21 @@ import {
   type Trace,
 } from '@howdah/web-ui';
 import { printable } from '../printable.js';
-import type { TraceFlags } from './command.js';
 import { checkReplaceable, SIGNATURES, writeOutput } from './output.js';
 import { readSources } from './sources.js';
 
-/** More would pass Mermaid's limit on a diagram's text, and nobody could read them. */
+/** More would exceed Mermaid's limit on a diagram's text, and nobody could read them. */
 const MAX_STEPS = 400;
+
+/** The options of `howdah trace`. */
+export interface TraceFlags {
+  readonly out?: string;
+  readonly list?: boolean;
+  /** The name of a diagram, such as `write` or `write-3`. */
+  readonly mermaid?: string;
+  readonly svg?: string;
+  readonly steps?: StepRange;
+}
 
 /** Writes the page of a trace, or one of its diagrams, or the list of them. */
 export async function runTrace(paths: readonly string[], flags: TraceFlags): Promise<void> {
@@ -31,7 +40,7 @@ export async function runTrace(paths: readonly string[], flags: TraceFlags): Pro
   const trace = parseTrace(await readSources(paths));
   for (const warning of trace.warnings) process.stderr.write(`howdah: ${printable(warning)}\n`);
   if (trace.events.length === 0) {
-    const problem = `There are no events in ${paths.join(', ')}. The run ended before it began.`;
+    const problem = `There are no events in ${paths.join(', ')}. The run ended before any daemon did anything.`;
     throw new HowdahError('INVALID_ARGUMENT', problem);
   }
   if (list) return writeOutput(undefined, listOf(trace));
@@ -67,8 +76,8 @@ function listOf({ events }: Trace): string {
 function findDiagram({ events }: Trace, name: string): Sequence {
   const kind = SEQUENCE_KINDS.find((one) => one === name.split('-')[0]);
   if (!kind) {
-    const remedy = `Give ${SEQUENCE_KINDS.join(', ')}, or one from --list.`;
-    throw new HowdahError('INVALID_ARGUMENT', `"${name}" is not a diagram. ${remedy}`);
+    const advice = `Give ${SEQUENCE_KINDS.join(', ')}, or one from --list.`;
+    throw new HowdahError('INVALID_ARGUMENT', `"${name}" is not a diagram. ${advice}`);
   }
   const all = findSequences(events, kind);
   const found = name === kind ? mostTelling(all) : all.find(({ id }) => id === name);
@@ -81,6 +90,6 @@ function checkSteps({ id, steps }: Sequence, range: StepRange | undefined): void
   const { first = 1, last = Infinity } = range ?? {};
   const shown = Math.min(last, steps.length) - first + 1;
   if (shown > 0 && shown <= MAX_STEPS) return;
-  const remedy = `Choose up to ${MAX_STEPS} of them, such as --steps 1-20.`;
-  throw new HowdahError('INVALID_ARGUMENT', `${id} has ${steps.length} steps. ${remedy}`);
+  const advice = `Choose up to ${MAX_STEPS} of them, such as --steps 1-20.`;
+  throw new HowdahError('INVALID_ARGUMENT', `${id} has ${steps.length} steps. ${advice}`);
 }

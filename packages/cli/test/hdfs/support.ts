@@ -28,7 +28,7 @@ export function sink() {
 }
 
 /** Runs a tool in this process. `line` is split at spaces unless it is an array. */
-export async function invoke(tool, line, { hdfs, input = '', ...surroundings }) {
+export async function invoke(tool, line, { hdfs, input = '', ...context }) {
   const [stdout, stderr] = [sink(), sink()];
   const words = Array.isArray(line) ? line : line.split(' ').filter(Boolean);
   const code = await runTool(tool, words, {
@@ -39,7 +39,7 @@ export async function invoke(tool, line, { hdfs, input = '', ...surroundings }) 
     clock: systemClock,
     hasCluster: true,
     cluster: async () => ({ hdfs }),
-    ...surroundings,
+    ...context,
   });
   return { code, stdout: String(stdout.bytes()), stderr: String(stderr.bytes()) };
 }

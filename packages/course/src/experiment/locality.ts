@@ -1,9 +1,11 @@
 import type { FormulaCheck, LocalityResult, SizeResult } from '@howdah/simulator';
-import { barPanel, slide } from './plot.js';
-import { percent, table, type Shown } from './shown.js';
+import { barChart, type Chart } from '../plot/charts.js';
+import { drawSlide } from '../plot/slide.js';
+import type { ExperimentReport } from './report.js';
+import { percent, table } from './tables.js';
 
 /** The tables and the plot of the locality experiment. */
-export function showLocality(result: LocalityResult): Shown {
+export async function localityReport(result: LocalityResult): Promise<ExperimentReport> {
   const { policies, cluster, seed } = result;
   const { sizes } = policies[0]!;
   const jobs = sizes.reduce((sum, size) => sum + size.jobs, 0);
@@ -23,37 +25,32 @@ export function showLocality(result: LocalityResult): Shown {
     `${setting}.`,
     bySize,
     `Until the last job had ended: ${totals.join(', ')}.`,
-    `With no delay, a job with K blocks left should get a local map with a chance of 1 - (1 - ${cluster.replicas}/${cluster.nodes})^K.`,
+    `With no delay, a job with K blocks left should get a local map with a probability of 1 - (1 - ${cluster.replicas}/${cluster.nodes})^K.`,
     formulaLines(checked),
   ].join('\n\n');
 
-  const bars = (
-    title: string,
-    value: (size: SizeResult) => number,
-    max?: number,
-  ): ReturnType<typeof barPanel> =>
-    barPanel({
+  const bars = (title: string, value: (size: SizeResult) => number, max?: number): Chart =>
+    barChart({
       title,
-      axis: 'Maps in the job',
+      xTitle: 'Maps in the job',
       groups: sizes.map(({ maps }) => String(maps)),
-      series: policies.map((policy) => policy.sizes.map(value)),
+      series: policies.map(({ name, sizes }) => ({ name, values: sizes.map(value) })),
       max,
     });
-  const svg = slide({
+  const svg = await drawSlide({
     title: 'Locality and response time under three schedulers',
     subtitle: setting,
-    legend: policies.map(({ name }) => name),
-    panels: [
-      bars('Maps that ran beside their data (%)', ({ nodeLocal }) => 100 * nodeLocal, 100),
+    charts: [
+      bars('Node-local maps (%)', ({ nodeLocal }) => 100 * nodeLocal, 100),
       bars('Mean response time (s)', ({ responseSeconds }) => responseSeconds),
     ],
   });
-  const odd = checked.find(({ agrees }) => !agrees);
+  const disagreeing = checked.find(({ agrees }) => !agrees);
   return {
     result,
     text,
     svg,
-    problem: odd && `Locality under ${odd.name} is not what the formula predicts.`,
+    problem: disagreeing && `Locality under ${disagreeing.name} is not what the formula predicts.`,
   };
 }
 
@@ -64,13 +61,13 @@ function formulaLines(checked: readonly (FormulaCheck & { name: string })[]): st
       ...[local, predicted].map((count) => percent(count / maps)),
     ]),
   );
-  const verdicts = checked.map(
+  const conclusions = checked.map(
     ({ name, agrees, deviations }) =>
       `${name} ${agrees ? 'agrees' : 'DISAGREES'} with the formula: it is ${Math.abs(deviations).toFixed(1)} standard deviations off, and 4 are allowed.`,
   );
   return [
     table([['Scheduler', 'K', 'Maps', 'Node-local', 'Predicted'], ...rows]),
     '',
-    ...verdicts,
+    ...conclusions,
   ].join('\n');
 }

@@ -1,9 +1,17 @@
 import type { StragglerResult } from '@howdah/simulator';
-import { barPanel, countPanel, slide } from './plot.js';
-import { table, type Shown } from './shown.js';
+import { barChart, countChart } from '../plot/charts.js';
+import { drawSlide } from '../plot/slide.js';
+import type { ExperimentReport } from './report.js';
+import { table } from './tables.js';
+
+/** The two runs at each slowdown. */
+const RUNS = [
+  { name: 'No speculation', field: 'without' },
+  { name: 'Speculation', field: 'speculating' },
+] as const;
 
 /** The table and the plot of the straggler experiment. */
-export function showStragglers(result: StragglerResult): Shown {
+export async function stragglerReport(result: StragglerResult): Promise<ExperimentReport> {
   const { rows, maps, slowNodes, cluster, seed } = result;
   const setting = `${maps} maps of about a minute on ${cluster.nodes} simulated nodes, of which ${slowNodes} are slow; seed ${seed}`;
   const times = table([
@@ -16,23 +24,24 @@ export function showStragglers(result: StragglerResult): Shown {
       speculating.extraAttempts,
     ]),
   ]);
-  const sides = ['without', 'speculating'] as const;
   const worst = rows.at(-1)!;
-  const svg = slide({
+  const svg = await drawSlide({
     title: 'Stragglers, with and without speculative execution',
     subtitle: setting,
-    legend: ['No speculation', 'Speculation'],
-    panels: [
-      barPanel({
+    charts: [
+      barChart({
         title: 'Job time (s)',
-        axis: 'How many times as long the slow nodes take',
+        xTitle: 'How many times as long the slow nodes take',
         groups: rows.map(({ slowdown }) => `${slowdown}×`),
-        series: sides.map((side) => rows.map((row) => row[side].jobSeconds)),
+        series: RUNS.map(({ name, field }) => ({
+          name,
+          values: rows.map((row) => row[field].jobSeconds),
+        })),
       }),
-      countPanel({
+      countChart({
         title: `Maps done, with the slow nodes at ${worst.slowdown}×`,
-        axis: 'Seconds since submission',
-        series: sides.map((side) => worst[side].doneSeconds),
+        xTitle: 'Seconds since submission',
+        series: RUNS.map(({ name, field }) => ({ name, values: worst[field].doneSeconds })),
       }),
     ],
   });

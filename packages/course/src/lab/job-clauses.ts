@@ -5,17 +5,16 @@ export type Click = readonly [visitor: string, seconds: number, page: string];
 
 /** One run of the job lab's job. */
 export interface JobCase {
-  /** The input files. A string is a line that is no click. */
+  /** The input files. A string is a line that is not a valid click. */
   readonly files: readonly (readonly (Click | string)[])[];
   /** The value of `visits.gap.seconds`, if it is set. */
   readonly gapSeconds?: number;
-  /** How many reduce tasks. */
   readonly reducers?: number;
   /** The most records that may reach the reducers. */
   readonly maxShuffled?: number;
 }
 
-/** A promise of the job lab, and the run that tries it. */
+/** A requirement of the job lab, and the run that checks it. */
 export interface JobClause extends Requirement {
   /** Makes the case. `random(n)` is a whole number below `n`, which the seed decides. */
   given(random: (below: number) => number): JobCase;
@@ -37,8 +36,9 @@ export const jobClauses: readonly JobClause[] = [
   {
     id: 'JOB-1',
     level: 'MUST',
-    text: 'A lone click is a visit: its visitor, its time as both start and end, and 1.',
-    reason: 'The map turns a line into a pair, and the key decides what meets in a reduce.',
+    text: 'A single click is a visit. Its time is both the start and the end, and its count is 1.',
+    reason:
+      'The map turns a line into a pair, and pairs with the same key go to the same reduce call.',
     given: (random) => ({
       files: [
         [
@@ -51,7 +51,7 @@ export const jobClauses: readonly JobClause[] = [
   {
     id: 'JOB-2',
     level: 'MUST',
-    text: 'A pause of up to 1800 s keeps a visit going, and a longer one starts the next.',
+    text: 'A pause of up to 1800 s does not end a visit. A longer pause starts a new one.',
     reason: 'A reduce sees all the values of a key, and may emit any number of pairs.',
     given: () => ({ files: [clicksAt('ada', 1000, 1010, 1010, 2810, 4611, 4620)] }),
   },
@@ -59,14 +59,15 @@ export const jobClauses: readonly JobClause[] = [
     id: 'JOB-3',
     level: 'MUST',
     text: "Clicks may come in any order, from any file. A visitor's visits come out earliest first.",
-    reason: 'The shuffle sorts keys. Values come in whatever order the maps met them.',
+    reason: 'The shuffle sorts keys. Values come in whatever order the maps emitted them.',
     given: () => ({ files: [clicksAt('ada', 10_000, 900, 3000), clicksAt('ada', 2000, 80, 9000)] }),
   },
   {
     id: 'JOB-4',
     level: 'MUST',
-    text: 'A line that is no click is left out, and counted as `BAD_LINES` in the group `Visits`.',
-    reason: 'One torn line must neither fail a long job nor vanish without a trace.',
+    text: 'A line that is not a valid click is left out, and counted as `BAD_LINES` in the group `Visits`.',
+    reason:
+      'One damaged line must not fail a long job, but the user must learn that it was left out.',
     given: () => ({
       files: [
         ['ada\t5', '', ...clicksAt('ada', 7), 'ada\tnoon\t/', 'ada\t\t/'],
@@ -88,14 +89,14 @@ export const jobClauses: readonly JobClause[] = [
     id: 'JOB-6',
     level: 'MUST',
     text: 'A combiner shrinks the shuffle: 3000 clicks in a few visits reach the reducers as 100 records at most.',
-    reason: 'The network between the maps and the reduces is what a large job waits for.',
+    reason: 'A large job spends much of its time sending data from the maps to the reduces.',
     given: (random) => ({ files: traffic(random, 1000, 1500), maxShuffled: 100 }),
   },
   {
     id: 'JOB-7',
     level: 'MUST',
-    text: 'Visits that different maps see in part, overlapping or one inside another, are joined.',
-    reason: 'A combiner sees any part of the values, so the reduce gets pieces of visits.',
+    text: 'Parts of a visit from different maps are joined, even if they overlap or one lies inside another.',
+    reason: 'A combiner may see any subset of the values, so the reduce gets pieces of visits.',
     given: () => ({
       files: [clicksAt('ada', 0, 1500, 3000, 4500), clicksAt('ada', 100), clicksAt('ada', 6000)],
     }),
@@ -104,12 +105,12 @@ export const jobClauses: readonly JobClause[] = [
     id: 'JOB-8',
     level: 'MUST',
     text: "With three reducers, a day's traffic gives the same visits.",
-    reason: 'The answer must not depend on how the work is cut up.',
+    reason: 'The answer must not depend on how the work is divided.',
     given: (random) => ({ files: traffic(random, 150, 86_400), reducers: 3 }),
   },
 ];
 
-/** The right lines for a case, worked out click by click with no MapReduce. */
+/** The correct output for a case, computed click by click with no MapReduce. */
 export function expectedVisits({ files, gapSeconds = DEFAULT_GAP_SECONDS }: JobCase): string[] {
   const clicks = files.flat().filter((line) => typeof line !== 'string');
   clicks.sort(([a, aSeconds], [b, bSeconds]) => a.localeCompare(b) || aSeconds - bSeconds);

@@ -21,7 +21,7 @@ test.each([
   ['scheduler', 'SCHED-6', 'never finishes'],
   ['storage', 'STORE-1', 'create is not written yet'],
   ['transport', 'NET-1', 'listen is not written yet'],
-])('the %s starter fails %s, and is told why', async (lab, id, problem) => {
+])('the %s starter fails %s, with a message that says why', async (lab, id, problem) => {
   const { status, stdout, stderr } = await graded(lab, undefined, '--only', id);
   expect(stdout).toContain(problem);
   expect([status, stderr]).toEqual([1, `howdah: The lab is not done. Next is ${id}.\n`]);
@@ -37,6 +37,7 @@ describe('the job lab', () => {
     ['JOB-3', '.sort(([a], [b]) => a - b)', '.sort()', 'Line 1 should be'],
     ['JOB-4', '.increment(1)', '.increment(2)', 'BAD_LINES should be 8, but is 16'],
     ['JOB-4', ' ?? [];', ';', 'is not iterable'],
+    ['JOB-1', 'if (visitor)', 'if (process.exit(0))', 'ended its own process'],
     ['JOB-6', 'combine: join,', '', '3000 records reached the reducers'],
     ['JOB-7', 'Math.max(open[1], end)', 'end', 'should be "ada\\t[0,6000,6]"'],
   ])('%s catches a solution without %s', async (id, right, wrong, problem) => {
@@ -52,8 +53,8 @@ describe.each([
   { lab: 'storage', last: 'CLUSTER-2', skipped: ['STORE-28', 'STORE-29', 'STORE-30'] },
   { lab: 'transport', last: 'CLUSTER-1', skipped: [] },
 ])("the $lab lab's solution", ({ lab, profile, last, skipped }) => {
-  test('keeps every clause', async () => {
-    const { default: factory } = await import(`../../labs/${lab}/solution/${lab}.ts`);
+  test('passes every clause', async () => {
+    const { default: factory } = await import(`../../../../labs/${lab}/solution/${lab}.ts`);
     const others = {};
     for (const { spec, clause } of clausesOf(lab, profile)) {
       const outcome = await runClause(spec, clause, { factory });
@@ -79,7 +80,7 @@ test.each([
   expect(read(file)).toContain(text);
 });
 
-test('leaving out a capability is no way round its clauses', async () => {
+test('leaving out a capability fails its clauses', async () => {
   const work = solutionOf('storage').replace('async crash()', 'async unused()');
   const { status, stdout } = await graded('storage', work, '--only', 'STORE-31');
   expect([status, stdout]).toEqual([1, expect.stringContaining('This lab asks for a')]);

@@ -1,10 +1,10 @@
 import { hasCode, HowdahError } from '@howdah/contracts';
 import { runBalancer, type BalancerRound } from '@howdah/hdfs-core';
 import { BALANCER_EXIT_CODES as EXIT_CODES } from '../../exit-codes.js';
-import { localTime, longSize } from '../figures.js';
+import { localTime, longSize } from '../formats.js';
 import type { Session, Tool } from '../session.js';
 import { stoppable } from '../stoppable.js';
-import { isHelp, misuse } from '../verbs.js';
+import { isHelp, usageError } from '../verbs.js';
 
 const USAGE = 'Usage: howdah balancer [-threshold <percent>] [--cluster <dir>]';
 const ABOUT = "Moves replicas until each DataNode's use is within 10 points of the cluster's.";
@@ -20,7 +20,7 @@ export const balancer: Tool = {
     } catch (error) {
       session.fail(error);
       if (hasCode(error, 'ALREADY_BEING_CREATED')) session.exitCode = EXIT_CODES.alreadyRunning;
-      else session.exitCode = EXIT_CODES[hasCode(error, 'INVALID_ARGUMENT') ? 'misused' : 'failed'];
+      else session.exitCode = EXIT_CODES[hasCode(error, 'INVALID_ARGUMENT') ? 'usage' : 'failed'];
     }
   },
 };
@@ -28,12 +28,12 @@ export const balancer: Tool = {
 function thresholdOf(words: readonly string[]): number | undefined {
   if (words.length === 0) return undefined;
   const [, percent] = /^-threshold (\d*\.?\d+)$/.exec(words.join(' ')) ?? [];
-  if (percent === undefined) throw misuse(`Cannot read "${words.join(' ')}".\n${USAGE}`);
+  if (percent === undefined) throw usageError(`Cannot read "${words.join(' ')}".\n${USAGE}`);
   return Number(percent);
 }
 
 async function balance(session: Session, threshold: number | undefined): Promise<void> {
-  const { clock } = session.surroundings;
+  const { clock } = session.context;
   const hdfs = await session.hdfs();
   const startMs = clock.now();
   function onRound({ round, movedBytes, leftBytes }: BalancerRound): void {

@@ -6,21 +6,21 @@ import { eachMatch } from '../fs/matches.js';
 import { printable } from '../../printable.js';
 import type { Session } from '../session.js';
 import { stoppable } from '../stoppable.js';
-import { misuse, toolOf, type Verbs } from '../verbs.js';
+import { usageError, toolOf, type Verbs } from '../verbs.js';
 import { reportLines } from './report.js';
 
 const { integer, oneOf, size } = settingTypes;
 
 const verbs: Verbs = {
   '-report': {
-    does: 'show the room, the health and the DataNodes of the cluster',
+    does: 'show the capacity, the health and the DataNodes of the cluster',
     async run(session) {
       await session.out.print(...reportLines(await (await adminOf(session)).report()));
     },
   },
   '-safemode': {
     takes: '<enter|leave|get|wait>',
-    does: 'turn safe mode on or off, look at it, or wait for it to end',
+    does: 'turn safe mode on or off, show it, or wait for it to end',
     async run(session, { operands }) {
       const action = parse(oneOf(['enter', 'leave', 'get', 'wait']), 'action', operands[0]!);
       const { isOn } = await (await adminOf(session)).safeMode(action);
@@ -34,20 +34,20 @@ const verbs: Verbs = {
   '-refreshNodes': {
     does: 'decommission exactly the hosts in the file that dfs.hosts.exclude names',
     async run(session) {
-      const { hdfs, refreshNodes, environment } = await session.surroundings.cluster();
+      const { hdfs, refreshNodes, environment } = await session.context.cluster();
       const hosts = await refreshNodes();
       await session.out.print(`Excluded hosts: ${hosts.join(', ') || 'none'}`);
       const { dataNodes } = await hdfs.admin.report();
       const { replication } = readSettings(hdfsSettings, environment.conf);
-      for (const doubt of doubtsAbout(hosts, dataNodes, replication)) {
-        session.surroundings.stderr.write(`${session.label}: ${doubt}\n`);
+      for (const warning of warningsAbout(hosts, dataNodes, replication)) {
+        session.context.stderr.write(`${session.label}: ${warning}\n`);
       }
     },
   },
   '-metasave': {
     flags: '-f',
     takes: '<local>',
-    does: 'write the blocks that await work, and the DataNodes, to a file or to -',
+    does: 'write the blocks that need work, and the DataNodes, to a file or to -',
     async run(session, { has, operands: [text] }) {
       const state = printable(await (await adminOf(session)).metaSave());
       if (text === '-') return session.out.write(state);
@@ -67,7 +67,7 @@ const verbs: Verbs = {
   },
   '-clrQuota': {
     takes: '<directory>...',
-    does: 'lift that limit',
+    does: 'remove the limit on files and directories',
     run: (session, { operands }) => setQuota(session, operands, { nameQuota: null }),
   },
   '-setSpaceQuota': {
@@ -78,7 +78,7 @@ const verbs: Verbs = {
   },
   '-clrSpaceQuota': {
     takes: '<directory>...',
-    does: 'lift that limit',
+    does: 'remove the limit on bytes',
     run: (session, { operands }) => setQuota(session, operands, { spaceQuotaBytes: null }),
   },
   '-setBalancerBandwidth': {
@@ -93,15 +93,15 @@ const verbs: Verbs = {
 
 /** `howdah dfsadmin`. */
 export const dfsadmin = toolOf('dfsadmin', verbs, [
-  "Anyone may look. Only the cluster's owner and the supergroup may change things.",
+  "Anyone may read. Only the cluster's owner and the supergroup may change things.",
 ]);
 
 async function adminOf(session: Session): Promise<HdfsAdmin> {
   return (await session.hdfs()).admin;
 }
 
-/** Why excluding `hosts` may not do what was meant. Neither is a failure, since nodes may yet join. */
-function* doubtsAbout(
+/** Why excluding `hosts` may not do what was meant. Neither is a failure, since more nodes may join later. */
+function* warningsAbout(
   hosts: readonly string[],
   nodes: readonly DataNodeReport[],
   replication: number,
@@ -112,15 +112,15 @@ function* doubtsAbout(
   }
   const staying = nodes.filter(({ host, isAlive }) => isAlive && !hosts.includes(host)).length;
   if (staying < replication && hosts.some((host) => known.includes(host))) {
-    const remedy =
+    const advice =
       'Add nodes with `howdah cluster start --nodes N`, or use `howdah fs -setrep -R`.';
-    yield `Too few DataNodes stay (${staying}) for files with ${replication} replicas, so decommissioning will wait. ${remedy}`;
+    yield `Too few DataNodes stay (${staying}) for files with ${replication} replicas, so decommissioning will wait. ${advice}`;
   }
 }
 
 function parse<T>(type: SettingType<T>, what: string, text: string): T {
   const value = type.parse(text);
-  if (value === undefined) throw misuse(`The ${what} must be ${type.expected}, not "${text}".`);
+  if (value === undefined) throw usageError(`The ${what} must be ${type.expected}, not "${text}".`);
   return value;
 }
 

@@ -1,5 +1,5 @@
 import { blockName, type DataNodeRef, type FsckEntry, type FsckSummary } from '@howdah/hdfs-core';
-import { percentOf } from '../figures.js';
+import { percentOf } from '../formats.js';
 
 const STARS = `  ${'*'.repeat(32)}`;
 
@@ -13,15 +13,15 @@ export function problemLines({ blocks, replication }: FsckEntry): string[] {
   const lines = blocks.flatMap((block) => {
     const name = blockName(block);
     const found = `Target Replicas is ${replication} but found ${block.liveReplicas} replica(s).`;
-    const remedy = 'Block should be additionally replicated on 1 more rack(s).';
-    const told = {
+    const advice = 'Block should be additionally replicated on 1 more rack(s).';
+    const messages = {
       corrupt: `CORRUPT block ${name}`,
       'under-replicated': ` Under replicated ${name}. ${found}`,
-      'mis-replicated': ` Replica placement policy is violated for ${name}. ${remedy}`,
+      'mis-replicated': ` Replica placement policy is violated for ${name}. ${advice}`,
       missing: undefined,
       'over-replicated': undefined,
     };
-    return block.problems.flatMap((problem) => told[problem] ?? []);
+    return block.problems.flatMap((problem) => messages[problem] ?? []);
   });
   const missing = blocks.filter(({ problems }) => problems.includes('missing'));
   const missingBytes = missing.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);

@@ -1,8 +1,8 @@
 import { fsck, type FsckEntry } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
-import { localTime } from '../figures.js';
+import { localTime } from '../formats.js';
 import type { Session, Tool } from '../session.js';
-import { isHelp, misuse, parseWords, usageOf, type Given } from '../verbs.js';
+import { isHelp, usageError, parseWords, usageOf, type VerbArguments } from '../verbs.js';
 import { blockLines, fileLine, problemLines, summaryLines } from './fsck-layout.js';
 
 const DOTS_PER_LINE = 100;
@@ -21,7 +21,7 @@ const HELP = [
   '  -move           save the good blocks of each corrupt file in /lost+found, and delete it',
   '  -delete         delete each corrupt file',
   '',
-  'It exits with 0 if the path is healthy, and with 1 if a block is missing or wholly corrupt.',
+  'It exits with 0 if the path is healthy, and with 1 if a block is missing or all its replicas are corrupt.',
 ];
 
 /** `howdah fsck`. */
@@ -33,14 +33,15 @@ export const fsckTool: Tool = {
       : check(session, parseWords('fsck', SYNTAX, words)),
 };
 
-async function check(session: Session, { has, operands }: Given): Promise<void> {
-  const { out, surroundings } = session;
+async function check(session: Session, { has, operands }: VerbArguments): Promise<void> {
+  const { out, context } = session;
   const repair = has('-move') ? 'move' : has('-delete') ? 'delete' : undefined;
-  if (repair && operands.length === 0) throw misuse(`With -${repair}, name the path: / for all.`);
+  if (repair && operands.length === 0)
+    throw usageError(`With -${repair}, name the path: / for all.`);
   const place = await session.place(operands[0] ?? '/');
   const { path } = place;
   const hdfs = fsShell.asHdfs(place);
-  const startMs = surroundings.clock.now();
+  const startMs = context.clock.now();
   await hdfs.status(path);
   await out.print(`FSCK started by ${hdfs.user} for path ${path} at ${localTime(startMs)}`);
 
@@ -60,15 +61,16 @@ async function check(session: Session, { has, operands }: Given): Promise<void> 
   }
   async function printFile(entry: FsckEntry): Promise<void> {
     if (entry.type === 'directory') return out.print(`${entry.path} <dir>`);
-    const [verdict = ' OK', ...more] = problemLines(entry);
+    const [firstProblem = ' OK', ...more] = problemLines(entry);
     const blocks = showsBlocks ? [...blockLines(entry, detail), ''] : [];
-    for (const line of [`${fileLine(entry)}${verdict}`, ...more, ...blocks]) await out.print(line);
+    for (const line of [`${fileLine(entry)}${firstProblem}`, ...more, ...blocks])
+      await out.print(line);
   }
 
   const onEntry = showsBlocks || has('-files') ? printFile : printDot;
   const summary = await fsck(hdfs, path, { openForWrite: has('-openforwrite'), repair, onEntry });
   await endDots();
-  const endMs = surroundings.clock.now();
+  const endMs = context.clock.now();
   await out.print(
     ...summaryLines(summary),
     `FSCK ended at ${localTime(endMs)} in ${Math.round(endMs - startMs)} milliseconds`,

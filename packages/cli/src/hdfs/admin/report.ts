@@ -1,5 +1,5 @@
 import type { ClusterReport, DataNodeReport, ServiceState } from '@howdah/hdfs-core';
-import { localTime, longSize, percentOf } from '../figures.js';
+import { localTime, longSize, percentOf } from '../formats.js';
 
 const SERVICE: Readonly<Record<ServiceState, string>> = {
   'in-service': 'Normal',

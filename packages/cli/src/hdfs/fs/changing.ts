@@ -2,10 +2,10 @@ import { baseName, hasCode, HowdahError } from '@howdah/contracts';
 import { expungeTrash } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
-import { misuse, type Given, type Verbs } from '../verbs.js';
+import { usageError, type VerbArguments, type Verbs } from '../verbs.js';
 import { eachMatch, removeEachMatch } from './matches.js';
 
-/** The verbs that make, remove and alter. */
+/** The verbs that create, remove and change files. */
 export const changingVerbs: Verbs = {
   '-mkdir': {
     flags: '-p',
@@ -26,7 +26,7 @@ export const changingVerbs: Verbs = {
     does: 'make empty files',
     run: (session, { operands }) =>
       session.each(operands, async (text) =>
-        fsShell.touchEmpty(await session.place(text), session.surroundings.clock.now()),
+        fsShell.touchEmpty(await session.place(text), session.context.clock.now()),
       ),
   },
   '-rm': {
@@ -56,7 +56,7 @@ export const changingVerbs: Verbs = {
   '-expunge': {
     does: "delete the trash's old checkpoints, and make a new one",
     async run(session) {
-      const nowMs = session.surroundings.clock.now();
+      const nowMs = session.context.clock.now();
       for (const path of await expungeTrash(await session.hdfs(), nowMs)) {
         await session.out.print(`Deleted trash checkpoint: ${path}`);
       }
@@ -86,7 +86,7 @@ export const changingVerbs: Verbs = {
     does: 'set the owner, the group or both',
     run(session, given) {
       const [, owner, group] = /^([^:/\s]+)?(?::([^:/\s]*))?$/.exec(given.operands[0]!) ?? [];
-      if (!owner && !group) throw misuse('Write the owner as ann, ann:staff or :staff.');
+      if (!owner && !group) throw usageError('Write the owner as ann, ann:staff or :staff.');
       return setOwner(session, given, { owner, group: group || undefined });
     },
   },
@@ -96,19 +96,23 @@ export const changingVerbs: Verbs = {
     does: 'set the group',
     run(session, given) {
       const group = given.operands[0]!;
-      if (!/^[^:/\s]+$/.test(group)) throw misuse(`"${group}" is not the name of a group.`);
+      if (!/^[^:/\s]+$/.test(group)) throw usageError(`"${group}" is not the name of a group.`);
       return setOwner(session, given, { group });
     },
   },
 };
 
-function remove(session: Session, { has, operands }: Given, recursive: boolean): Promise<void> {
+function remove(
+  session: Session,
+  { has, operands }: VerbArguments,
+  recursive: boolean,
+): Promise<void> {
   async function removeOne(entry: fsShell.Entry): Promise<void> {
-    const fate = await fsShell.removeEntry(entry, { recursive, skipsTrash: has('-skipTrash') });
-    const done = fate === 'trashed' ? 'Moved to trash:' : 'Deleted';
+    const result = await fsShell.removeEntry(entry, { recursive, skipsTrash: has('-skipTrash') });
+    const done = result === 'trashed' ? 'Moved to trash:' : 'Deleted';
     await session.out.print(`${done} ${fsShell.uriOf(entry)}`);
   }
-  // Else `-rm -r '*'` at home would delete for good all that was trashed, even by this command.
+  // Otherwise `-rm -r '*'` in the home directory would also delete the trash, permanently.
   function accepts(hidden: fsShell.Entry): boolean {
     const isTrash = hidden.volume.scheme !== 'file' && baseName(hidden.path) === '.Trash';
     if (!isTrash || has('-skipTrash')) return true;
@@ -118,10 +122,10 @@ function remove(session: Session, { has, operands }: Given, recursive: boolean):
   return removeEachMatch(session, operands, removeOne, { mayBeMissing: has('-f'), accepts });
 }
 
-/** Does `work` on the paths after the first operand, and with `-R` on all below them but links. */
+/** Does `work` on the paths after the first operand, and with `-R` on everything below them except links. */
 function alter(
   session: Session,
-  { has, operands }: Given,
+  { has, operands }: VerbArguments,
   work: (entry: fsShell.Entry) => Promise<void>,
 ): Promise<void> {
   return eachMatch(session, operands.slice(1), (top) =>
@@ -136,16 +140,16 @@ function alter(
 
 function setOwner(
   session: Session,
-  given: Given,
+  given: VerbArguments,
   wanted: { owner?: string; group?: string },
 ): Promise<void> {
   return alter(session, given, (entry) => fsShell.asAnyHdfs(entry).setOwner(entry.path, wanted));
 }
 
-async function setReplication(session: Session, { has, operands }: Given): Promise<void> {
+async function setReplication(session: Session, { has, operands }: VerbArguments): Promise<void> {
   const [count = '', ...paths] = operands;
   if (!/^[1-9]\d{0,8}$/.test(count)) {
-    throw misuse(`The replication must be a whole number from 1 up, not "${count}".`);
+    throw usageError(`The replication must be a whole number from 1 up, not "${count}".`);
   }
   const eachFile = (work: (file: fsShell.Entry) => Promise<void>): Promise<void> =>
     eachMatch(session, paths, (top) =>
@@ -161,7 +165,7 @@ async function setReplication(session: Session, { has, operands }: Given): Promi
   });
   if (!has('-w') || session.exitCode !== 0) return;
   await eachFile(async (file) => {
-    await fsShell.awaitReplication(file, session.surroundings.clock);
+    await fsShell.awaitReplication(file, session.context.clock);
     await session.out.print(`Waiting for ${fsShell.uriOf(file)} ... done`);
   });
 }

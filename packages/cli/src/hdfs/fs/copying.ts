@@ -1,7 +1,7 @@
 import { baseName, HowdahError } from '@howdah/contracts';
 import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
-import { misuse, type Given, type Verb, type Verbs } from '../verbs.js';
+import { usageError, type VerbArguments, type Verb, type Verbs } from '../verbs.js';
 import { append, merge } from './joining.js';
 import { matchesOf, type Matches } from './matches.js';
 import { cat } from './reading.js';
@@ -11,7 +11,7 @@ import { fileTarget, STREAM, writing } from './writing.js';
 interface Route {
   readonly from: fsShell.BareScheme;
   readonly to: fsShell.BareScheme;
-  readonly carry: typeof fsShell.copyEntry;
+  readonly transferOne: typeof fsShell.copyEntry;
 }
 
 const put: Verb = {
@@ -20,12 +20,12 @@ const put: Verb = {
   does: 'copy into HDFS; -f replaces files, -p keeps modes and times',
   async run(session, given) {
     if (given.operands[0] !== STREAM) {
-      return transfer(session, given, { from: 'file', to: 'hdfs', carry: fsShell.copyEntry });
+      return transfer(session, given, { from: 'file', to: 'hdfs', transferOne: fsShell.copyEntry });
     }
-    if (given.operands.length !== 2) throw misuse('Write it as: -put - <dst>');
+    if (given.operands.length !== 2) throw usageError('Write it as: -put - <dst>');
     const target = await fileTarget(session, given.operands[1]!, 'hdfs');
     await writing(session, given, target, (options) =>
-      fsShell.storeFile(session.surroundings.stdin(), target, options),
+      fsShell.storeFile(session.context.stdin(), target, options),
     );
   },
 };
@@ -37,7 +37,7 @@ const get: Verb = {
   run: (session, given) =>
     given.operands.length > 1 && given.operands.at(-1) === STREAM
       ? cat(session, { ...given, operands: given.operands.slice(0, -1) })
-      : transfer(session, given, { from: 'hdfs', to: 'file', carry: fsShell.copyEntry }),
+      : transfer(session, given, { from: 'hdfs', to: 'file', transferOne: fsShell.copyEntry }),
 };
 
 /** The verbs that copy and move. */
@@ -49,7 +49,7 @@ export const copyingVerbs: Verbs = {
     takes: '<local>... <dst>',
     does: 'copy into HDFS, and then delete the source',
     run: (session, given) =>
-      transfer(session, given, { from: 'file', to: 'hdfs', carry: fsShell.moveEntry }),
+      transfer(session, given, { from: 'file', to: 'hdfs', transferOne: fsShell.moveEntry }),
   },
   '-appendToFile': {
     takes: '<local>... <dst>',
@@ -63,7 +63,7 @@ export const copyingVerbs: Verbs = {
     takes: '<src>... <local>',
     does: 'copy out of HDFS, and then delete the source',
     run: (session, given) =>
-      transfer(session, given, { from: 'hdfs', to: 'file', carry: fsShell.moveEntry }),
+      transfer(session, given, { from: 'hdfs', to: 'file', transferOne: fsShell.moveEntry }),
   },
   '-getmerge': {
     flags: '-f -R -nl -skip-empty-file',
@@ -76,21 +76,27 @@ export const copyingVerbs: Verbs = {
     takes: '<src>... <dst>',
     does: 'copy files and trees',
     run: (session, given) =>
-      transfer(session, given, { from: 'hdfs', to: 'hdfs', carry: fsShell.copyEntry }),
+      transfer(session, given, { from: 'hdfs', to: 'hdfs', transferOne: fsShell.copyEntry }),
   },
   '-mv': {
     takes: '<src>... <dst>',
     does: 'rename, or move into a directory',
     run: (session, given) =>
-      transfer(session, given, { from: 'hdfs', to: 'hdfs', carry: fsShell.moveEntry }),
+      transfer(session, given, { from: 'hdfs', to: 'hdfs', transferOne: fsShell.moveEntry }),
   },
 };
 
-async function transfer(session: Session, given: Given, { from, to, carry }: Route): Promise<void> {
+async function transfer(
+  session: Session,
+  given: VerbArguments,
+  { from, to, transferOne }: Route,
+): Promise<void> {
   const sources = [...given.operands];
   const text = sources.length > 1 ? sources.pop()! : '.';
   if ((from === 'file' && sources.includes(STREAM)) || (to === 'file' && text === STREAM)) {
-    throw misuse('Standard input or output cannot be used here. For a file called -, write ./-');
+    throw usageError(
+      'Standard input or output cannot be used here. For a file called -, write ./-',
+    );
   }
   const destination = await session.place(text, to);
   const isDirectory = (await fsShell.entryAt(destination))?.type === 'directory';
@@ -106,7 +112,7 @@ async function transfer(session: Session, given: Given, { from, to, carry }: Rou
   const guard = new fsShell.TransferGuard();
   const found: Matches[] = [];
   await session.each(sources, async (pattern) => {
-    const removes = carry === fsShell.moveEntry;
+    const removes = transferOne === fsShell.moveEntry;
     const matches = await matchesOf(session, pattern, { bare: from, removes });
     if (matches.count > 1) needDirectory(`${pattern} has several matches`);
     found.push(matches);
@@ -120,9 +126,10 @@ async function transfer(session: Session, given: Given, { from, to, carry }: Rou
     session.each(distinct(found), async (source) => {
       options.signal.throwIfAborted();
       const name = baseName(source.path);
-      if (name === '' && isDirectory) throw misuse('The root has no name. Name a new directory.');
+      if (name === '' && isDirectory)
+        throw usageError('The root has no name. Name a new directory.');
       const target = isDirectory ? fsShell.placeIn(destination, name) : destination;
-      await carry(source, target, { ...options, guard });
+      await transferOne(source, target, { ...options, guard });
     }),
   );
 }

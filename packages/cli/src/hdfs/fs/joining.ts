@@ -1,7 +1,7 @@
 /* The verbs that make one file of several: `-getmerge` and `-appendToFile`. */
 import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
-import { misuse, type Given } from '../verbs.js';
+import { usageError, type VerbArguments } from '../verbs.js';
 import { matchesOf, type MatchOptions } from './matches.js';
 import { checkNotStdout } from './reading.js';
 import { fileTarget, STREAM, writing } from './writing.js';
@@ -16,7 +16,7 @@ async function* allMatches(
   for (const text of texts) yield* (await matchesOf(session, text, options)).entries;
 }
 
-/** Goes through all `files` before any is read, so that a slip costs nothing. None may be `target`. */
+/** Checks all `files` before any is read, so that a mistake changes nothing. None may be `target`. */
 async function checkSources(
   session: Session,
   files: Entries,
@@ -26,16 +26,16 @@ async function checkSources(
   const identity = old && (await fsShell.identityOf(old));
   for await (const file of files) {
     if (file.problem) throw file.problem;
-    if (file.type === 'directory') throw misuse(`${fsShell.uriOf(file)} is a directory.`);
+    if (file.type === 'directory') throw usageError(`${fsShell.uriOf(file)} is a directory.`);
     if (!target) checkNotStdout(session, file);
     if (!old || (await fsShell.identityOf(file)) !== identity) continue;
     const problem = `The target ${fsShell.uriOf(old)} already exists, and is also a source`;
-    throw misuse(`${problem}, ${fsShell.uriOf(file)}. Choose another target.`);
+    throw usageError(`${problem}, ${fsShell.uriOf(file)}. Choose another target.`);
   }
 }
 
-/** Carries out `-getmerge`. */
-export async function merge(session: Session, given: Given): Promise<void> {
+/** Runs `-getmerge`. */
+export async function merge(session: Session, given: VerbArguments): Promise<void> {
   const texts = [...given.operands];
   // Hadoop 1.x asks for newlines with a last word.
   const addnl = texts.length === 3 && /^(addnl|true|false)$/.test(texts[2]!) && texts.pop();
@@ -51,9 +51,9 @@ export async function merge(session: Session, given: Given): Promise<void> {
       yield* fsShell.filesToMerge(source, { recursive: given.has('-R'), onHiddenFolder });
     }
   }
-  const tell = (folder: fsShell.Entry): void =>
+  const warn = (folder: fsShell.Entry): void =>
     session.warn(`Left out the folder ${fsShell.uriOf(folder)}, as a job would.`);
-  await checkSources(session, files(tell), target);
+  await checkSources(session, files(warn), target);
 
   const content = fsShell.joinedContent(files(), {
     addsNewlines: given.has('-nl') || addnl === 'addnl' || addnl === 'true',
@@ -63,15 +63,15 @@ export async function merge(session: Session, given: Given): Promise<void> {
   await writing(session, given, target, (options) => fsShell.storeFile(content, target, options));
 }
 
-/** Carries out `-appendToFile`. */
-export async function append(session: Session, given: Given): Promise<void> {
+/** Runs `-appendToFile`. */
+export async function append(session: Session, given: VerbArguments): Promise<void> {
   const texts = given.operands.slice(0, -1);
   const target = await fileTarget(session, given.operands.at(-1)!, 'hdfs');
   const files = (): Entries => allMatches(session, texts, { bare: 'file' });
   const isStdin = texts.includes(STREAM);
-  if (isStdin && texts.length > 1) throw misuse('Standard input must be the only source.');
+  if (isStdin && texts.length > 1) throw usageError('Standard input must be the only source.');
   if (!isStdin) await checkSources(session, files(), target);
-  const content = isStdin ? session.surroundings.stdin() : fsShell.joinedContent(files());
+  const content = isStdin ? session.context.stdin() : fsShell.joinedContent(files());
   await writing(session, given, target, (options) =>
     fsShell.appendToFile(content, target, options),
   );

@@ -1,9 +1,9 @@
 import { baseName } from '@howdah/contracts';
 import { formatMode, type ContentSummary } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
-import { localTime, utcTime } from '../figures.js';
+import { localTime, utcTime } from '../formats.js';
 
-/** Columns are fitted to this many lines at a time, so a listing of any length needs no more. */
+/** Columns are fitted to this many lines at a time, so a long listing needs little memory. */
 const LINES_PER_FIT = 1000;
 
 /** Writes a number of bytes. */

@@ -1,7 +1,7 @@
 import * as fsShell from '@howdah/fs-shell';
-import { percentOf, shortSize } from '../figures.js';
+import { percentOf, shortSize } from '../formats.js';
 import type { Session } from '../session.js';
-import { misuse, type Given, type Verbs } from '../verbs.js';
+import { usageError, type VerbArguments, type Verbs } from '../verbs.js';
 import {
   countColumns,
   isStatFormat,
@@ -62,7 +62,12 @@ export const listingVerbs: Verbs = {
         await session.out.print([...quotas, ...counts, fsShell.uriOf(entry)].join(' '));
       }),
   },
-  '-df': { flags: '-h', takes: '[path]...', does: 'show the room in a file system', run: diskFree },
+  '-df': {
+    flags: '-h',
+    takes: '[path]...',
+    does: 'show the free space in a file system',
+    run: diskFree,
+  },
   '-stat': {
     takes: '[format] <path>...',
     does: 'show %n name, %b bytes, %F type, %r replicas, %o block size, %y %Y time, %u %g owners, %a %A mode',
@@ -80,11 +85,11 @@ export const listingVerbs: Verbs = {
   },
 };
 
-function pathsOf({ operands }: Given, fallback = '.'): readonly string[] {
+function pathsOf({ operands }: VerbArguments, fallback = '.'): readonly string[] {
   return operands.length > 0 ? operands : [fallback];
 }
 
-function sizeFormat({ has }: Given): SizeFormat {
+function sizeFormat({ has }: VerbArguments): SizeFormat {
   return has('-h') ? shortSize : String;
 }
 
@@ -92,7 +97,7 @@ async function sizeOf({ volume, path, type, sizeBytes }: fsShell.Entry): Promise
   return type === 'file' ? sizeBytes : (await volume.contentSummary(path)).sizeBytes;
 }
 
-function list(session: Session, given: Given, isRecursive: boolean): Promise<void> {
+function list(session: Session, given: VerbArguments, isRecursive: boolean): Promise<void> {
   const { has } = given;
 
   async function* listed(matches: AsyncIterable<fsShell.Entry>): AsyncGenerator<fsShell.Entry> {
@@ -128,7 +133,7 @@ function list(session: Session, given: Given, isRecursive: boolean): Promise<voi
   return session.each(pathsOf(given), (text) => session.out.printAll(lines(text)));
 }
 
-function diskUsage(session: Session, given: Given): Promise<void> {
+function diskUsage(session: Session, given: VerbArguments): Promise<void> {
   const show = async (entry: fsShell.Entry): Promise<void> => {
     const size = sizeFormat(given)(await sizeOf(entry));
     await session.out.print(`${size.padEnd(10)}  ${fsShell.uriOf(entry)}`);
@@ -141,7 +146,7 @@ function diskUsage(session: Session, given: Given): Promise<void> {
   });
 }
 
-async function diskFree(session: Session, given: Given): Promise<void> {
+async function diskFree(session: Session, given: VerbArguments): Promise<void> {
   const row = (name: string, sizes: readonly string[], use: string): string =>
     [name.padEnd(10), ...sizes.map((size) => size.padStart(15)), use.padStart(5)].join(' ');
   let heading = [row('Filesystem', ['Size', 'Used', 'Available'], 'Use%')];
@@ -154,13 +159,13 @@ async function diskFree(session: Session, given: Given): Promise<void> {
   });
 }
 
-async function test(session: Session, { has, operands }: Given): Promise<void> {
+async function test(session: Session, { has, operands }: VerbArguments): Promise<void> {
   const [flag, ...others] = Object.keys(TESTS).filter((name) => has(name));
-  if (!flag || others.length > 0) throw misuse(`Give one of ${Object.keys(TESTS).join(', ')}.`);
+  if (!flag || others.length > 0) throw usageError(`Give one of ${Object.keys(TESTS).join(', ')}.`);
   const { count, entries } = await matchesOf(session, operands[0]!, { mayBeMissing: true });
   let isTrue = count > 0;
   for await (const entry of entries) {
-    // As to test(1), a pipe or a device exists, and a broken link does not.
+    // As in test(1), a pipe or a device exists, and a broken link does not.
     const isBroken = entry.problem !== undefined && entry.problem.code !== 'UNSUPPORTED';
     isTrue &&= !isBroken && TESTS[flag]!(entry);
   }

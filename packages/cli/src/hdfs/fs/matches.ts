@@ -2,20 +2,19 @@ import { HowdahError } from '@howdah/contracts';
 import * as fsShell from '@howdah/fs-shell';
 import { NoSuchDirectory } from '@howdah/fs-local';
 import type { Session } from '../session.js';
-import { misuse } from '../verbs.js';
+import { usageError } from '../verbs.js';
 
 /** A glob is read this far ahead, so that it does not match what the command itself then makes. */
 const LOOK_AHEAD = 10_000;
 
 /** What one argument names. */
 export interface Matches {
-  /** How many there are, up to the limit of the look ahead. */
+  /** How many there are, up to `LOOK_AHEAD`. */
   readonly count: number;
-  /** The first, if there is one. */
   readonly first?: fsShell.Entry;
-  /** Those that were counted. */
+  /** The first `count` matches. */
   readonly counted: readonly fsShell.Entry[];
-  /** All of them, once. */
+  /** All the matches. It can be iterated only once. */
   readonly entries: AsyncIterable<fsShell.Entry>;
 }
 
@@ -27,7 +26,7 @@ export interface MatchOptions {
   readonly mayBeMissing?: boolean;
   /** Whether the matches are to be removed or moved. */
   readonly removes?: boolean;
-  /** Decides on each match whose leading `.` or `_` only a wildcard has matched. */
+  /** Whether to keep a match whose leading `.` or `_` only a wildcard has matched. */
   readonly accepts?: (hidden: fsShell.Entry) => boolean;
 }
 
@@ -41,7 +40,7 @@ export async function matchesOf(
   options: MatchOptions = {},
 ): Promise<Matches> {
   if (options.removes && /(^|\/|^file:|^hdfs:)\.\.?\/*$/.test(text)) {
-    throw misuse(
+    throw usageError(
       `Refusing to remove or move ${text}: it ends in . or .. Write the folder's own name.`,
     );
   }
@@ -74,8 +73,8 @@ async function* find(
     isFound = true;
     if (!needsDirectory || !removes || !entry.isLink) yield entry;
     else {
-      const remedy = "Leave out the final / for the link, or write the folder's own name.";
-      session.fail(misuse(`${fsShell.uriOf(entry)} is a link to a folder. ${remedy}`));
+      const advice = "Leave out the final / for the link, or write the folder's own name.";
+      session.fail(usageError(`${fsShell.uriOf(entry)} is a link to a folder. ${advice}`));
     }
   }
   if (!isFound && !mayBeMissing) throw notFound(pattern);

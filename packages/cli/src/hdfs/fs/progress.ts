@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
-import { longSize } from '../figures.js';
+import { longSize } from '../formats.js';
 import { oneLine } from '../output.js';
-import type { Surroundings } from '../session.js';
+import type { ToolContext } from '../session.js';
 
 /** A transfer that is over sooner than this shows nothing. */
 const QUIET_MS = 500;
@@ -14,11 +14,11 @@ export class TransferProgress {
   private doneBytes = 0;
   private totalBytes?: number;
 
-  constructor(private readonly surroundings: Pick<Surroundings, 'stderr' | 'clock'>) {
-    this.startMs = surroundings.clock.now();
-    if (!surroundings.stderr.isTTY) return;
+  constructor(private readonly context: Pick<ToolContext, 'stderr' | 'clock'>) {
+    this.startMs = context.clock.now();
+    if (!context.stderr.isTTY) return;
     this.bar = new SingleBar({
-      stream: surroundings.stderr,
+      stream: context.stderr,
       format: ({ barsize = 0 }, { progress }) => this.line(Math.round(progress * barsize), barsize),
       barsize: 30,
       linewrap: true,
@@ -26,22 +26,22 @@ export class TransferProgress {
     });
   }
 
-  /** Begins on the next file or tree. The length of a stream is not known. */
+  /** Starts the bar for the next file or tree. The length of a stream is not known. */
   begin(name: string, totalBytes?: number): void {
     Object.assign(this, { name, totalBytes, doneBytes: 0 });
   }
 
   /** Counts bytes that have been written. */
   add(count: number): void {
-    const { bar, surroundings, totalBytes = 0 } = this;
+    const { bar, context, totalBytes = 0 } = this;
     this.doneBytes += count;
-    if (!bar || surroundings.clock.now() - this.startMs < QUIET_MS) return;
+    if (!bar || context.clock.now() - this.startMs < QUIET_MS) return;
     if (!bar.isActive) bar.start(totalBytes, this.doneBytes);
     bar.setTotal(totalBytes);
     bar.update(this.doneBytes);
   }
 
-  /** Takes the bar away. */
+  /** Removes the bar from the screen. */
   stop(): void {
     this.bar?.stop();
   }

@@ -1,7 +1,7 @@
 import { readAsText } from '@howdah/io';
 import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
-import { misuse, type Given, type Verbs } from '../verbs.js';
+import { usageError, type VerbArguments, type Verbs } from '../verbs.js';
 import { eachMatch, matchesOf } from './matches.js';
 
 /** The verbs that print what is in files. */
@@ -27,16 +27,16 @@ export const readingVerbs: Verbs = {
     does: "print a file's last kilobyte; -f and then whatever is added",
     async run(session, { has, operands: [text] }) {
       const { count, first } = await matchesOf(session, text!);
-      if (count > 1) throw misuse(`${text} matches more than one file.`);
+      if (count > 1) throw usageError(`${text} matches more than one file.`);
       checkNotStdout(session, first!);
-      const clock = has('-f') ? session.surroundings.clock : undefined;
+      const clock = has('-f') ? session.context.clock : undefined;
       await session.out.copy(fsShell.tailOf(first!, clock));
     },
   },
 };
 
 /** Prints the files that the operands name. */
-export function cat(session: Session, { has, operands }: Given): Promise<void> {
+export function cat(session: Session, { has, operands }: VerbArguments): Promise<void> {
   const verifies = !has('-ignoreCrc');
   return eachMatch(session, operands, async (file) => {
     checkNotStdout(session, file);
@@ -45,7 +45,7 @@ export function cat(session: Session, { has, operands }: Given): Promise<void> {
 }
 
 /** Refuses to print the very file that the output goes to, as in `-cat 'file:*' > all`. */
-export function checkNotStdout({ surroundings }: Session, file: fsShell.Entry): void {
-  if (file.inode === undefined || file.inode !== surroundings.stdoutInode) return;
-  throw misuse(`${fsShell.uriOf(file)} is where the output goes. Send that to another folder.`);
+export function checkNotStdout({ context }: Session, file: fsShell.Entry): void {
+  if (file.inode === undefined || file.inode !== context.stdoutInode) return;
+  throw usageError(`${fsShell.uriOf(file)} is where the output goes. Send that to another folder.`);
 }

@@ -3,7 +3,7 @@ import { baseName } from '@howdah/contracts';
 import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { stoppable } from '../stoppable.js';
-import { misuse, type Given } from '../verbs.js';
+import { usageError, type VerbArguments } from '../verbs.js';
 import { TransferProgress } from './progress.js';
 
 /** Standard input or output, in place of a local path. */
@@ -12,11 +12,11 @@ export const STREAM = '-';
 /** Runs `work` with the options that the flags ask for, a progress bar and a way to stop it. */
 export function writing(
   session: Session,
-  { has }: Given,
+  { has }: VerbArguments,
   target: fsShell.Place,
   work: (options: fsShell.CopyOptions) => Promise<void>,
 ): Promise<void> {
-  const progress = new TransferProgress(session.surroundings);
+  const progress = new TransferProgress(session.context);
   progress.begin(baseName(target.path));
   return stoppable(session, (signal) =>
     work({
@@ -39,6 +39,6 @@ export async function fileTarget(
   text: string,
   bare: fsShell.BareScheme,
 ): Promise<fsShell.Place> {
-  if (/\/\.?$/.test(text)) throw misuse(`${text} names a directory. Name a file.`);
+  if (/\/\.?$/.test(text)) throw usageError(`${text} names a directory. Name a file.`);
   return session.place(text, bare);
 }

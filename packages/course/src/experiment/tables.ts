@@ -1,16 +1,4 @@
-/** An experiment's result, ready to print. */
-export interface Shown {
-  /** As data. */
-  readonly result: object;
-  /** As tables. */
-  readonly text: string;
-  /** As a plot. */
-  readonly svg: string;
-  /** Why it should not be believed, if so. */
-  readonly problem?: string;
-}
-
-/** Rows in columns: the first to the left, and the figures to the right. */
+/** A table as text. The first column is aligned to the left, and the others to the right. */
 export function table(rows: readonly (readonly (string | number)[])[]): string {
   const widths = rows[0]!.map((_, i) => Math.max(...rows.map((row) => String(row[i]).length)));
   const padded = (cell: string | number, i: number): string =>
@@ -18,7 +6,7 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
   return rows.map((row) => row.map(padded).join('   ')).join('\n');
 }
 
-/** A share from 0 to 1, as people say it. */
+/** A fraction from 0 to 1 as a whole percentage, such as `26%`. */
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }

@@ -21,7 +21,7 @@ export function longSize(bytes: number): string {
   return `${Number(value.toFixed(2))} ${prefix}B`;
 }
 
-/** `part` as a percentage of `whole`; 0 of nothing. */
+/** `part` as a percentage of `whole`, or 0 if `whole` is 0. */
 export function percentOf(part: number, whole: number): number {
   return whole === 0 ? 0 : (100 * part) / whole;
 }

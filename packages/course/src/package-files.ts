@@ -1,0 +1,13 @@
+/*
+ * The files that this package reads or runs. They have the same paths in `@howdah/course` and in
+ * `howdah`, which bundles it. Each path is correct from both `src` and `dist`.
+ */
+
+/** The folder of whichever of those two packages is running. It holds `labs` and `docs`. */
+export const PACKAGE_ROOT = new URL('../', import.meta.url);
+
+/** The built program that runs the job lab's job once. */
+export const LAB_JOB_PROGRAM = new URL('dist/lab-job-process.js', PACKAGE_ROOT);
+
+/** The built module that contains the plotting library. */
+export const PLOT_RENDERER = new URL('dist/plot/render.js', PACKAGE_ROOT);
