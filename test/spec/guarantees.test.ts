@@ -22,7 +22,7 @@ test.each([
 );
 
 test(
-  "a deleted file's replicas go from every disk, even from a node that was away (HDFS-21)",
+  "a deleted file's replicas are removed from every disk, even from a node that was down (HDFS-21)",
   onHdfs({ conf: smallBlocks }, async (cluster, pause) => {
     await cluster.put('/gone', payload(10_000, 1));
     await cluster.put('/kept', payload(10_000, 2));

@@ -2,7 +2,7 @@ import { CHECKERS, RECOVERY_PATHS } from '@howdah/simulator';
 import { expect, test } from 'vitest';
 import { clausesOn, pages, systemPages } from './clauses.js';
 
-/** The clauses that promise a rule, an order or a refusal, and no step that mends a failure. */
+/** The clauses that promise a rule, an order or a refusal, and no step that recovers from a failure. */
 const WITHOUT_RECOVERY = {
   HDFS: [2, 5, 7, 8, 9, 12, 16, 17, 22, 25, 28, 31, 32],
   MR: [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 13, 16, 26, 28, 31],

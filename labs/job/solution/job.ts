@@ -5,7 +5,7 @@ type Visit = readonly [start: number, end: number, clicks: number];
 
 const CLICK = /^([^\t]+)\t(\d+)\t[^\t]*$/;
 
-/** More clicks can join two visits but never part one, so it is safe to join any of them early. */
+/** More clicks can join two visits but never split one, so it is safe to join any of them early. */
 function* join(
   visitor: string,
   pieces: Iterable<Visit>,

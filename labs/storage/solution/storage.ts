@@ -4,8 +4,8 @@ import type { Storage, StorageWriter } from 'howdah';
 const CAPACITY_BYTES = 64 * 1024 * 1024;
 
 interface File {
-  /** Its bytes, and room for more. */
-  room: Uint8Array;
+  /** The file's bytes, followed by unused space. */
+  buffer: Uint8Array;
   length: number;
   /** The length that would survive a crash. Before the first sync, not even the name would. */
   synced?: number;
@@ -36,24 +36,24 @@ function diskOf(files: Map<string, File>): Storage {
   function writerOf(name: string): StorageWriter {
     fileOf(name);
     let isDone = false;
-    function held(): File {
+    function openFile(): File {
       if (isDone) throw new HowdahError('CLOSED', `The writer of ${name} is closed.`);
       return fileOf(name);
     }
     return {
       async append(data) {
-        const file = held();
+        const file = openFile();
         if (data.length > freeBytes()) throw new HowdahError('STORAGE_FULL', 'The disk is full.');
-        if (file.length + data.length > file.room.length) {
-          const old = file.room;
-          file.room = new Uint8Array(2 * file.length + data.length);
-          file.room.set(old.subarray(0, file.length));
+        if (file.length + data.length > file.buffer.length) {
+          const old = file.buffer;
+          file.buffer = new Uint8Array(2 * file.length + data.length);
+          file.buffer.set(old.subarray(0, file.length));
         }
-        file.room.set(data, file.length);
+        file.buffer.set(data, file.length);
         file.length += data.length;
       },
       async sync() {
-        held().synced = held().length;
+        openFile().synced = openFile().length;
       },
       async close() {
         if (!isDone) await this.sync();
@@ -64,15 +64,15 @@ function diskOf(files: Map<string, File>): Storage {
 
   return {
     async create(name) {
-      if (table(name).has(name)) throw new HowdahError('ALREADY_EXISTS', `${name} is taken.`);
-      files.set(name, { room: new Uint8Array(0), length: 0 });
+      if (table(name).has(name)) throw new HowdahError('ALREADY_EXISTS', `${name} already exists.`);
+      files.set(name, { buffer: new Uint8Array(0), length: 0 });
       return writerOf(name);
     },
     append: async (name) => writerOf(name),
     async read(name, offset, length) {
       checkByteCounts({ offset, length });
       const file = fileOf(name);
-      return file.room.subarray(0, file.length).slice(offset, offset + length);
+      return file.buffer.subarray(0, file.length).slice(offset, offset + length);
     },
     size: async (name) => fileOf(name).length,
     async truncate(name, sizeBytes) {
@@ -102,8 +102,8 @@ function diskOf(files: Map<string, File>): Storage {
     },
     async crash() {
       const left = new Map<string, File>();
-      for (const [name, { room, synced }] of table()) {
-        if (synced !== undefined) left.set(name, { room, length: synced, synced });
+      for (const [name, { buffer, synced }] of table()) {
+        if (synced !== undefined) left.set(name, { buffer, length: synced, synced });
       }
       isClosed = true;
       return diskOf(left);

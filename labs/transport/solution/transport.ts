@@ -38,7 +38,7 @@ export default function framedTcp(): Transport {
     async connect(address) {
       const socket = connect({ ...endpointOf(address), noDelay: true });
       await once(socket, 'connect').catch(() => {
-        throw new HowdahError('CONNECTION_REFUSED', `Nobody answers at ${address}.`);
+        throw new HowdahError('CONNECTION_REFUSED', `Nothing listens at ${address}.`);
       });
       return connectionOf(socket);
     },
@@ -48,14 +48,14 @@ export default function framedTcp(): Transport {
 /** One end of a connection, over a connected socket. */
 export function connectionOf(socket: Socket): Connection {
   let isClosed = false;
-  // Whoever waits is woken by any change, and looks again at what it is waiting for.
+  // Any event wakes every waiting call, which then checks its own condition again.
   const waiting: (() => void)[] = [];
   const change = (): Promise<void> => new Promise((wake) => waiting.push(wake));
   const wakeAll = (): void => waiting.splice(0).forEach((wake) => wake());
   for (const event of ['readable', 'drain', 'end', 'error', 'close']) socket.on(event, wakeAll);
   const hasEnded = (): boolean => isClosed || socket.readableEnded || socket.destroyed;
 
-  /** Bytes that nobody asks for stay in the socket, and so TCP holds the sender back. */
+  /** Unread bytes stay in the socket, so TCP's flow control makes the sender wait. */
   async function take(length: number): Promise<Buffer | undefined> {
     if (length === 0) return Buffer.alloc(0);
     for (; !hasEnded(); await change()) {

@@ -29,12 +29,12 @@ test.each([
   expect(parse(line.split(' '), 'another')).toEqual(['c', '-ls', '-R', '/']);
 });
 
-test('HOWDAH_CLUSTER stands in for the option, and troubles no other command', () => {
+test('HOWDAH_CLUSTER replaces the option, and does not affect other commands', () => {
   expect(parse(['fs'], 'c')).toEqual(['c']);
   expect(parse(['other'], 'c')).toBe('ran');
 });
 
-test('a cluster that is missing, empty or of no use is an error', () => {
+test('a cluster that is missing, empty or not supported is an error', () => {
   expect(() => parse(['fs'])).toThrow('--cluster DIR, or in HOWDAH_CLUSTER');
   expect(() => parse(['fs'], '')).toThrow('--cluster DIR, or in HOWDAH_CLUSTER');
   expect(() => parse(['fs', '--cluster', ''], 'c')).toThrow('--cluster is empty');

@@ -62,7 +62,7 @@ test("Streaming takes its parts and its files from Hadoop's keys, beside harmles
   expect(read('out/part-00000')).toBe('a\t5\nb\t5\nc\t10\n');
 });
 
-test('inputs with odd names are read once', async () => {
+test('inputs with unusual names are read once', async () => {
   const { howdah, read } = workspace({ ' a{': 'a\n', 'b,c ': 'b\n' });
   const flags = ['-input', ' a{', '-input', 'b,c ', '-output', 'out'];
   expect((await howdah('streaming', ...flags)).code).toBe(0);
@@ -89,7 +89,7 @@ test.each([
   expect(list()).toEqual(['in']);
 });
 
-test('-fs local does not overrule --cluster in silence', async () => {
+test('-fs local with --cluster is refused', async () => {
   const { howdah } = workspace({ in: 'a\n' });
   const { code, stderr } = await howdah(...STREAMING, '-fs', 'local', '--cluster', 'lab');
   expect([code, stderr]).toEqual([1, expect.stringContaining('Keep one')]);

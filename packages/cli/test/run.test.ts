@@ -225,7 +225,7 @@ describe('a mistake', () => {
   });
 });
 
-describe('while a task spins', () => {
+describe('while a task loops forever', () => {
   const spinning = (prelude = '') => `import { spawn } from 'node:child_process';
     import { connect } from 'node:net';
     import { once } from 'node:events';
@@ -268,7 +268,7 @@ describe('while a task spins', () => {
     expect(child.signalCode).toBe('SIGINT');
   });
 
-  test('the death of its tracker ends it', async () => {
+  test('it ends when its tracker dies', async () => {
     // The task holds a socket open, whose end tells that it has died.
     const server = createServer().listen(0, '127.0.0.1');
     await once(server, 'listening');

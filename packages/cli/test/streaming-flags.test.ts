@@ -66,7 +66,7 @@ test('references to keys and variables are replaced, except in a command', async
   await expect(confWith([{ a: '${b}', b: '${a}' }])).rejects.toThrow(/refer to itself/);
 });
 
-test("a site's files do not speak for the cluster that the flags name", async () => {
+test("a site's files do not override the cluster that the flags name", async () => {
   const site = {
     'fs.defaultFS': 'hdfs://localhost:9000',
     'dfs.permissions': 'false',

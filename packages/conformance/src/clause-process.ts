@@ -1,34 +1,37 @@
-/* The program that tries one clause on one candidate, so that whatever happens ends with it. */
+/* Checks one clause on one adapter. It is a process of its own, so a crash affects nothing else. */
 import { messageOf } from '@howdah/contracts';
 import { answerToParent, tell, type Verdict } from '@howdah/isolation';
-import type { ClauseOrder } from './isolation/clause-order.js';
-import { clausesOf, loadCandidate } from './ports.js';
+import type { ClauseRequest } from './isolation/clause-request.js';
+import { clausesOf, loadFactory } from './ports.js';
 import { runClause } from './run.js';
-import { inWords } from './words.js';
+import { describeInput } from './describe-input.js';
 
-function wordsFor(input: unknown): string | undefined {
-  return input === undefined ? undefined : inWords(input);
+function describeIfGiven(input: unknown): string | undefined {
+  return input === undefined ? undefined : describeInput(input);
 }
 
-async function judge({ port, profile, id, seed }: ClauseOrder, factory: unknown): Promise<Verdict> {
+async function check(
+  { port, profile, id, seed }: ClauseRequest,
+  factory: unknown,
+): Promise<Verdict> {
   const { spec, clause } = clausesOf(port, profile).find((one) => one.clause.id === id)!;
   const outcome = await runClause(spec, clause, {
     factory,
     seed,
-    // The parent keeps the time, since only it can stop a loop.
+    // The parent enforces the deadline, since only it can stop an endless loop.
     deadlineMs: Infinity,
-    onTrial: (input) => tell({ kind: 'trial', input: wordsFor(input) }),
+    onTrial: (input) => tell({ kind: 'trial', input: describeIfGiven(input) }),
   });
   if (outcome.status !== 'failed') return outcome;
   const { status, problem, counterexample } = outcome;
-  return { status, problem, counterexample: wordsFor(counterexample) };
+  return { status, problem, counterexample: describeIfGiven(counterexample) };
 }
 
-async function main(order: ClauseOrder): Promise<void> {
+async function main(request: ClauseRequest): Promise<void> {
   answerToParent();
-  const [loaded] = await Promise.allSettled([loadCandidate(order.port, order.specifier)]);
+  const [loaded] = await Promise.allSettled([loadFactory(request.port, request.specifier)]);
   if (loaded.status === 'rejected') tell({ kind: 'unusable', problem: messageOf(loaded.reason) });
-  else tell({ kind: 'verdict', verdict: await judge(order, loaded.value) });
+  else tell({ kind: 'result', result: await check(request, loaded.value) });
 }
 
-void main(JSON.parse(process.argv[2]!) as ClauseOrder);
+void main(JSON.parse(process.argv[2]!) as ClauseRequest);

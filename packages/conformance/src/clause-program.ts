@@ -1,2 +1,2 @@
-/** The built program that tries one clause. The way there is the same from `src` and from `dist`. */
+/** The built program that checks one clause. The path is correct from both `src` and `dist`. */
 export const CLAUSE_PROGRAM: URL = new URL('../dist/clause-process.js', import.meta.url);

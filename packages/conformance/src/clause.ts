@@ -1,19 +1,19 @@
 import type { Clock } from '@howdah/contracts';
 import type fc from 'fast-check';
 
-/** One numbered promise, in words. */
+/** One numbered statement of the spec, without the code that checks it. */
 export interface Requirement {
   /** Such as `NET-4`. */
   readonly id: string;
-  /** An adapter that breaks a `SHOULD` still conforms. */
+  /** An adapter that fails a `SHOULD` still conforms. */
   readonly level: 'MUST' | 'SHOULD';
-  /** The promise, in Markdown. */
+  /** The statement, in Markdown. */
   readonly text: string;
   /** What goes wrong without it. */
   readonly reason: string;
 }
 
-/** One promise of a port: its words, and the check that holds an adapter to them. */
+/** One requirement of a port, with the code that checks an adapter against it. */
 export interface Clause<Subject, Input = unknown> extends Requirement {
   /** An adapter without this capability skips the clause. */
   readonly needs?: Capability<Subject>;
@@ -23,19 +23,19 @@ export interface Clause<Subject, Input = unknown> extends Requirement {
   readonly examples?: readonly Input[];
   /** How many random inputs it gets by default, if its trials are too costly for the usual 10. */
   readonly runs?: number;
-  /** Throws if a fresh subject breaks the promise for this input. */
+  /** Throws if the subject does not meet the requirement for this input. Each call gets a new subject. */
   check(subject: Subject, input: Input): Promise<void>;
 }
 
-/** Something that an adapter may offer, and need not. */
+/** An optional feature of an adapter, such as a storage's `crash` method. */
 export interface Capability<Subject> {
   /** Completes the sentence "It needs ...". */
   readonly description: string;
-  /** Whether the adapter says that it has it. */
+  /** Whether the adapter declares the feature. It does not check that the feature works. */
   isDeclaredBy(subject: Subject): boolean | Promise<boolean>;
 }
 
-/** All that a port promises. */
+/** All the clauses of a port. A subject is the adapter, with the helpers that its clauses use. */
 export interface Spec<Factory, Subject> {
   /** The port's name, such as `Transport`. */
   readonly port: string;
@@ -47,11 +47,11 @@ export interface Spec<Factory, Subject> {
 
 /** One check of one clause with one input. */
 export interface Trial {
-  /** The adapter's time, for a cluster to run on. */
+  /** The clock that the adapter uses, real or virtual. */
   readonly clock: Clock;
-  /** Has `cleanUp` called when the trial is over, however it went. The last given goes first. */
+  /** Calls `cleanUp` when the trial ends, even if it fails. The last one added is called first. */
   defer(cleanUp: () => unknown): void;
-  /** Gives the adapter's background work a turn, without waiting for any time to pass. */
+  /** Lets the adapter's background work run, without waiting for any time to pass. */
   pause(): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { hasCode, messageOf, type ErrorCode } from '@howdah/contracts';
 
-/** A broken promise, in words that need nothing added. */
+/** An adapter has failed a clause. The message is complete, and is shown without a stack. */
 export class Violation extends Error {}
 
 /** Throws `problem` unless `condition` holds. */
@@ -9,13 +9,13 @@ export function expectThat(condition: unknown, problem: string): asserts conditi
   if (!condition) throw new Violation(problem);
 }
 
-/** Compares plain values. `what` opens the sentence "... should be 3, but is 4." */
+/** Compares plain values. `what` starts the sentence "... should be 3, but is 4." */
 export function expectEqual(what: string, actual: unknown, expected: unknown): void {
   if (isDeepStrictEqual(actual, expected)) return;
   throw new Violation(`${what} should be ${show(expected)}, but is ${show(actual)}.`);
 }
 
-/** Compares bytes, and tells where they first differ. */
+/** Compares bytes, and reports where they first differ. */
 export function expectBytes(what: string, actual: unknown, expected: Uint8Array): void {
   if (!(actual instanceof Uint8Array)) {
     throw new Violation(`${what} should be ${expected.length} bytes, but is ${show(actual)}.`);
@@ -60,19 +60,20 @@ export async function expectCodes(calls: Calls, code: ErrorCode): Promise<void> 
   for (const [what, call] of Object.entries(calls)) await expectCode(what, call, code);
 }
 
-/** Expects one of `racers` to succeed and the rest to reject with `code`. Resolves to the winner's. */
-export async function expectOneWinner<T>(
+/** Expects one of `calls` to succeed and the rest to reject with `code`. Resolves to the one result. */
+export async function expectOneSuccess<T>(
   what: string,
-  racers: readonly Promise<T>[],
+  calls: readonly Promise<T>[],
   code: ErrorCode,
 ): Promise<T> {
-  const results = await Promise.allSettled(racers);
-  const winners = results.filter((result) => result.status === 'fulfilled');
-  expectEqual(`Of ${racers.length} ${what} at once, the number that succeed`, winners.length, 1);
-  for (const [index, racer] of racers.entries()) {
-    if (results[index] !== winners[0]) await expectCode('Each that loses', () => racer, code);
+  const results = await Promise.allSettled(calls);
+  const successes = results.filter((result) => result.status === 'fulfilled');
+  expectEqual(`Of ${calls.length} ${what} at once, the number that succeed`, successes.length, 1);
+  for (const [index, caller] of calls.entries()) {
+    if (results[index] !== successes[0])
+      await expectCode('Each of the other calls', () => caller, code);
   }
-  return winners[0]!.value;
+  return successes[0]!.value;
 }
 
 /** A value, short enough for a message. */

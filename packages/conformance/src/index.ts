@@ -1,6 +1,6 @@
 /**
- * Suites that tell, clause by clause, whether an adapter keeps the promises of its port, and
- * `checkJob`, which tells whether a job gives one output however it is run.
+ * Test suites that check an adapter against the spec of its port, clause by clause. This entry has
+ * all five. Each also has an entry of its own, such as `@howdah/conformance/transport`.
  *
  * @example
  * ```ts
@@ -24,10 +24,10 @@
  */
 export type { Capability, Clause, Requirement, Spec, Trial } from './clause.js';
 export { hdfsFixture, localFixture } from './file-system/fixtures.js';
-export { fileSystemSpec, fileSystemSuite } from './file-system/index.js';
+export { fileSystemSpec, fileSystemSuite } from './file-system/suite.js';
 export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
 export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';
-export { launcherSpec, launcherSuite } from './launcher/index.js';
+export { launcherSpec, launcherSuite } from './launcher/suite.js';
 export { linkTo } from './links.js';
 export { clausesOf, type PortClause, type PortName } from './ports.js';
 export { runClause, type Failure, type Outcome, type RunOptions } from './run.js';
@@ -37,9 +37,9 @@ export {
   schedulerSuite,
   type SchedulerProfile,
   type SchedulerSuiteOptions,
-} from './scheduler/index.js';
-export { storageSpec, storageSuite } from './storage/index.js';
-export { describeFailure, type SuiteOptions, type TestFunction } from './suite.js';
+} from './scheduler/suite.js';
+export { storageSpec, storageSuite } from './storage/suite.js';
+export type { SuiteOptions, TestFunction } from './suite.js';
 export { hdfsRequirements } from './system/hdfs.js';
 export { mapReduceRequirements } from './system/mapreduce.js';
-export { transportSpec, transportSuite } from './transport/index.js';
+export { transportSpec, transportSuite } from './transport/suite.js';

@@ -1,4 +1,4 @@
-/** The spec's pages travel with the package. The way there is the same from `src` and from `dist`. */
+/** The spec's pages are copied into the package. The path is correct from both `src` and `dist`. */
 const PAGES = new URL('../docs/spec/', import.meta.url);
 
 const PAGE_OF: Readonly<Record<string, string>> = {

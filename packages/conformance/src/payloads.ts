@@ -39,7 +39,7 @@ export function payloads(sizesBytes: readonly number[], salt = 0): Uint8Array[] 
 }
 
 /** Changes every byte. */
-export function scribble(bytes: Uint8Array): void {
+export function invertBytes(bytes: Uint8Array): void {
   for (let i = 0; i < bytes.length; i++) bytes[i]! ^= 0xff;
 }
 

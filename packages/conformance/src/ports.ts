@@ -2,35 +2,38 @@ import { HowdahError } from '@howdah/contracts';
 import { childProcessLauncher, inProcessDiskLauncher } from '@howdah/launcher-process';
 import { compileAdapter, importAdapter, loadAdapter, resolveAdapter } from '@howdah/loader';
 import type { Clause, Spec } from './clause.js';
-import * as stages from './cluster/stages.js';
 import { hdfsFixture, localFixture } from './file-system/fixtures.js';
-import { fileSystemSpec } from './file-system/index.js';
-import { launcherSpec } from './launcher/index.js';
-import { schedulerProfiles, schedulerSpec, type SchedulerProfile } from './scheduler/index.js';
-import { storageSpec } from './storage/index.js';
-import { transportSpec } from './transport/index.js';
+import { fileSystemStage } from './file-system/stage.js';
+import { fileSystemSpec } from './file-system/suite.js';
+import { launcherStage } from './launcher/stage.js';
+import { launcherSpec } from './launcher/suite.js';
+import { schedulerStage } from './scheduler/stage.js';
+import { schedulerProfiles, schedulerSpec, type SchedulerProfile } from './scheduler/suite.js';
+import { storageStage } from './storage/stage.js';
+import { storageSpec } from './storage/suite.js';
+import { transportStage } from './transport/stage.js';
+import { transportSpec } from './transport/suite.js';
 
 /** A port, as `howdah conform` names it. */
 export type PortName = 'transport' | 'storage' | 'scheduler' | 'filesystem' | 'launcher';
 
 /** A clause of any port, with the spec that runs it. */
 export interface PortClause {
-  /** Makes its subject. */
+  /** Its `open` makes the clause's subject. */
   readonly spec: Spec<unknown, unknown>;
-  /** The clause. */
   readonly clause: Clause<unknown>;
 }
 
 const specs = {
-  transport: [transportSpec, stages.transportStage],
-  storage: [storageSpec, stages.storageStage],
-  scheduler: [schedulerSpec, stages.schedulerStage],
-  filesystem: [fileSystemSpec, stages.fileSystemStage],
-  launcher: [launcherSpec, stages.launcherStage],
+  transport: [transportSpec, transportStage],
+  storage: [storageSpec, storageStage],
+  scheduler: [schedulerSpec, schedulerStage],
+  filesystem: [fileSystemSpec, fileSystemStage],
+  launcher: [launcherSpec, launcherStage],
 } as const;
 
-/** Our own adapters, for the two ports that a cluster does not choose by name. */
-const ours = {
+/** The built-in adapters, for the two ports that a cluster does not choose by name. */
+const builtIn = {
   filesystem: new Map<string, unknown>([
     ['local', localFixture],
     ['hdfs', hdfsFixture],
@@ -58,20 +61,20 @@ export function clausesOf(port: PortName, profile?: SchedulerProfile): PortClaus
   return all.flatMap((spec) => spec.clauses.map((clause) => ({ spec, clause })));
 }
 
-/** Turns what a user typed into a specifier that {@link loadCandidate} takes in any process. */
-export async function resolveCandidate(
+/** Turns what a user typed into a specifier that {@link loadFactory} takes in any process. */
+export async function resolveAdapterModule(
   port: PortName,
   name: string,
   directory: string,
 ): Promise<string> {
   if (port !== 'filesystem' && port !== 'launcher') return resolveAdapter(port, name, directory);
-  if (ours[port].has(name)) return name;
-  return compileAdapter({ kind: port, name, ours: [...ours[port].keys()] }, directory);
+  if (builtIn[port].has(name)) return name;
+  return compileAdapter({ kind: port, name, ours: [...builtIn[port].keys()] }, directory);
 }
 
-/** A candidate's factory. */
-export async function loadCandidate(port: PortName, specifier: string): Promise<unknown> {
+/** Imports an adapter's module, and resolves to its factory. */
+export async function loadFactory(port: PortName, specifier: string): Promise<unknown> {
   if (specifier.startsWith('file:')) return importAdapter(port, specifier);
   if (port !== 'filesystem' && port !== 'launcher') return loadAdapter(port, specifier);
-  return ours[port].get(specifier);
+  return builtIn[port].get(specifier);
 }

@@ -6,9 +6,9 @@ import type { Clause, Spec, Trial } from './clause.js';
 import { defaultDeadlineMs } from '@howdah/isolation';
 import { Violation } from './expect.js';
 
-/** The candidate, and how to try it. */
+/** The adapter to check, and how to check it. */
 export interface RunOptions<Factory> {
-  /** Makes the adapter. It is called afresh for each trial. */
+  /** Makes the adapter. It is called again for each trial. */
   readonly factory: Factory;
   /** Chooses the random inputs. By default fast-check's global seed, or else 1. */
   readonly seed?: number;
@@ -29,21 +29,20 @@ export interface RunOptions<Factory> {
   readonly onTrial?: (input: unknown) => void;
 }
 
-/** How a clause was broken. */
+/** How an adapter failed a clause. */
 export interface Failure {
-  /** Tells it from the other outcomes. */
   readonly status: 'failed';
   /** What was expected and what happened, in plain words. */
   readonly problem: string;
   /** The smallest input found that shows it. Absent for a clause that takes none. */
   readonly counterexample?: unknown;
-  /** What replays it. */
+  /** Give this as `seed` to get the same failure again. */
   readonly seed: number;
-  /** What was thrown. */
+  /** The error that the check threw, with its stack. */
   readonly cause: unknown;
 }
 
-/** The verdict on one clause. A skipped one tells which capability it `needs`. */
+/** The result of one clause. If it was skipped, `needs` names the missing capability. */
 export type Outcome =
   { readonly status: 'passed' } | { readonly status: 'skipped'; readonly needs: string } | Failure;
 
@@ -52,7 +51,17 @@ const MAX_SHRINK_TRIALS = 100;
 
 class Hang extends Violation {}
 
-/** Tries a candidate against one clause. Whether it throws or hangs, this resolves to a verdict. */
+/**
+ * Checks an adapter against one clause, in this process. It resolves even if the adapter throws or hangs.
+ *
+ * @example
+ * ```ts
+ * const [clause] = storageSpec.clauses;
+ * const { status } = await runClause(storageSpec, clause, { factory: memory });
+ * ```
+ *
+ * @see [Checking an adapter](manual:conformance)
+ */
 export async function runClause<Factory, Subject>(
   spec: Spec<Factory, Subject>,
   clause: Clause<Subject>,
@@ -99,7 +108,7 @@ export async function runClause<Factory, Subject>(
 function problemOf(error: unknown): string {
   if (error instanceof Violation) return error.message;
   const { code, name } = Object(error) as NodeJS.ErrnoException;
-  return `What should succeed fails with ${code || name || typeof error}: ${messageOf(error)}`;
+  return `A call should succeed, but fails with ${code || name || typeof error}: ${messageOf(error)}`;
 }
 
 /** Runs `body` and then its clean-ups, within the deadline. */
@@ -114,7 +123,7 @@ async function runTrial(
     get clock() {
       return clock();
     },
-    defer: (cleanUp) => void (isOver ? quietly(cleanUp) : cleanUps.push(cleanUp)),
+    defer: (cleanUp) => void (isOver ? ignoringErrors(cleanUp) : cleanUps.push(cleanUp)),
     // A virtual clock would take a wait for the real event loop to be a deadlock.
     pause: drive ? () => Promise.resolve() : () => nextTurn(),
   };
@@ -122,7 +131,7 @@ async function runTrial(
     try {
       await body(trial);
     } finally {
-      while (cleanUps.length > 0) await quietly(cleanUps.pop()!);
+      while (cleanUps.length > 0) await ignoringErrors(cleanUps.pop()!);
     }
   };
 
@@ -137,11 +146,11 @@ async function runTrial(
     clearTimeout(timer);
     isOver = true;
     // What a hanging trial still holds is released without waiting, since that may hang too.
-    for (const cleanUp of cleanUps.splice(0).reverse()) void quietly(cleanUp);
+    for (const cleanUp of cleanUps.splice(0).reverse()) void ignoringErrors(cleanUp);
   }
 }
 
-/** Closing has clauses of its own, so a failure to close is not held against any other. */
-async function quietly(cleanUp: () => unknown): Promise<void> {
+/** Closing has clauses of its own, so a failure to close does not fail any other clause. */
+async function ignoringErrors(cleanUp: () => unknown): Promise<void> {
   await Promise.allSettled([Promise.resolve().then(cleanUp)]);
 }

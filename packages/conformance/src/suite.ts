@@ -1,7 +1,7 @@
 import type { Spec } from './clause.js';
 import { linkTo } from './links.js';
 import { runClause, type Failure, type RunOptions } from './run.js';
-import { inWords } from './words.js';
+import { describeInput } from './describe-input.js';
 
 /** The `test` of vitest or of `node:test`. */
 export type TestFunction = (
@@ -10,11 +10,11 @@ export type TestFunction = (
   body: (context: { skip(note: string): void }) => Promise<void>,
 ) => unknown;
 
-/** What each suite takes. */
+/** The options of every suite: the adapter's factory, and the test runner to declare tests with. */
 export interface SuiteOptions<Factory> extends RunOptions<Factory> {
   /** The runner's function that declares a test. */
   readonly test: TestFunction;
-  /** Fail a broken `SHOULD` too. By default it shows as skipped, with what was wrong. */
+  /** Also fail the test of a `SHOULD` that is not met. By default it shows as skipped, with what was wrong. */
   readonly strict?: boolean;
 }
 
@@ -25,7 +25,7 @@ export function declareSuite<Factory, Subject>(
 ): void {
   const { test, strict = false } = options;
   for (const clause of spec.clauses) {
-    // Each trial has a deadline of its own, which tells more than the runner's would.
+    // Each trial has a deadline of its own, which gives a better message than the runner's timeout.
     test(`${clause.id} ${clause.level}: ${clause.text}`, { timeout: Infinity }, async (context) => {
       const outcome = await runClause(spec, clause, options);
       if (outcome.status === 'passed') return;
@@ -37,13 +37,13 @@ export function declareSuite<Factory, Subject>(
 }
 
 /** A failure in a few lines, for the adapter's author. */
-export function describeFailure(
+function describeFailure(
   clause: { readonly id: string; readonly reason: string },
   { problem, counterexample, seed }: Failure,
 ): string {
   return [
-    `${clause.id} is broken. ${problem}`,
-    ...(counterexample === undefined ? [] : [`Input: ${inWords(counterexample)}`]),
+    `${clause.id} failed. ${problem}`,
+    ...(counterexample === undefined ? [] : [`Input: ${describeInput(counterexample)}`]),
     `Seed: ${seed}`,
     `Why it matters: ${clause.reason}`,
     `Spec: ${linkTo(clause.id)}`,

@@ -2,7 +2,7 @@ import { runClause, storageSpec, storageSuite, transportSpec } from '@howdah/con
 import { memory } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { expect, test, vi } from 'vitest';
-import { inWords } from '../src/words.js';
+import { describeInput } from '../src/describe-input.js';
 import { brokenStorages } from './broken/storages.js';
 import { wrap } from './support/wrap.js';
 
@@ -19,12 +19,12 @@ async function runDeclared(id, options) {
   return note;
 }
 
-test('a failure tells the clause, the problem, the shrunk input, the seed and the reason', async () => {
+test('a failure shows the clause, the problem, the shrunk input, the seed and the reason', async () => {
   await expect(
     runDeclared('STORE-6', { factory: firstBroken('STORE-6'), seed: 7 }),
   ).rejects.toThrow(
     [
-      "STORE-6 is broken. size('a') should be 1, but is 0.",
+      "STORE-6 failed. size('a') should be 1, but is 0.",
       'Input: first bytes: 1; second bytes: 0',
       'Seed: 7',
       `Why it matters: ${clauseOf(storageSpec, 'STORE-6').reason}`,
@@ -38,7 +38,7 @@ test('a missing capability shows as a skip', async () => {
   expect(await runDeclared('STORE-31', { factory })).toBe('It needs a `crash` method.');
 });
 
-test('a broken SHOULD shows as a skip, or fails a strict suite', async () => {
+test('an unmet SHOULD shows as a skip, or fails a strict suite', async () => {
   const factory = firstBroken('STORE-24');
   expect(await runDeclared('STORE-24', { factory })).toMatch(/^Not met\. After two appends/);
   await expect(runDeclared('STORE-24', { factory, strict: true })).rejects.toThrow('is broken');
@@ -48,11 +48,11 @@ test('a factory that throws fails the clause', async () => {
   const factory = () => Promise.reject(new RangeError('No disk.'));
   expect(await runStorage('STORE-1', { factory })).toMatchObject({
     status: 'failed',
-    problem: 'What should succeed fails with RangeError: No disk.',
+    problem: 'A call should succeed, but fails with RangeError: No disk.',
   });
 });
 
-test('a candidate that hangs fails at the deadline, is closed, and is not tried again', async () => {
+test('an adapter that hangs fails at the deadline, is closed, and is not tried again', async () => {
   const close = vi.fn(() => new Promise(() => undefined));
   const factory = vi.fn(() =>
     wrap(memory(), { create: () => new Promise(() => undefined), close }),
@@ -95,6 +95,6 @@ test.each([
     { steps: [{ rename: 'a', to: 'b' }, { delete: 'a' }] },
     'steps: (rename: "a"; to: "b"), (delete: "a")',
   ],
-])('the input %j reads in words', (input, words) => {
-  expect(inWords(input)).toBe(words);
+])('the input %j is described in words', (input, words) => {
+  expect(describeInput(input)).toBe(words);
 });

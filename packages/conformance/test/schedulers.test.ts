@@ -21,7 +21,7 @@ describe.each(schedulerCases)('$prefix', ({ prefix, spec, correct, broken }) => 
     test.each(Object.keys(broken[clause.id]))(`${clause.id} fails one that %s`, async (mistake) => {
       const outcome = await runClause(spec, clause, { factory: broken[clause.id][mistake] });
       expect(outcome.status).toBe('failed');
-      // That would be a slip in the broken scheduler, and not the mistake that it stands for.
+      // That would be a bug in the broken scheduler, and not the mistake that it is meant to show.
       if (clause.id !== 'SCHED-13') expect(outcome.problem).not.toMatch(/throws|should succeed/);
     });
   }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { localityReport } from '../src/experiment/locality.js';
 import { stragglerReport } from '../src/experiment/stragglers.js';
-import { chanceOfLocal, checkFormula } from '../../simulator/src/experiments/formula.js';
+import { probabilityOfLocal, checkFormula } from '../../simulator/src/experiments/formula.js';
 import { POLICIES, runUnder } from '../../simulator/src/experiments/locality.js';
-import { RIG } from '../../simulator/src/experiments/rig.js';
+import { CLUSTER } from '../../simulator/src/experiments/setup.js';
 import { stragglerExperiment } from '../../simulator/src/experiments/stragglers.js';
 import { workspace } from '../../../test/support/command.js';
 
@@ -15,7 +15,7 @@ test("the command does not write its plot over somebody's drawing", async () => 
 });
 
 test('the formula gives the known probabilities', () => {
-  expect([1, 3, 10, 100].map((left) => chanceOfLocal(left).toFixed(3))).toEqual([
+  expect([1, 3, 10, 100].map((left) => probabilityOfLocal(left).toFixed(3))).toEqual([
     '0.030',
     '0.087',
     '0.263',
@@ -42,7 +42,7 @@ test('with no delay locality is what the formula predicts, and with delay it is 
 
   const { text, svg, problem } = await localityReport({
     seed: 1,
-    cluster: RIG,
+    cluster: CLUSTER,
     policies: [immediate, delayed],
   });
   expect(text).toMatch(/Fair agrees with the formula/);

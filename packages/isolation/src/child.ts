@@ -1,17 +1,25 @@
-/* The side of an `IsolatedRun` that lives in its process. */
+/* The functions that the program of an `IsolatedRun` calls, inside its own process. */
 import { inspect } from 'node:util';
-import type { News } from './messages.js';
+import type { HealthMessage, ProgramMessage } from './messages.js';
 
-const PULSE_MS = 200;
+const HEARTBEAT_MS = 200;
 
-/** Node writes to the channel at once, so this arrives even if the candidate then spins. */
-export function tell(news: News): void {
-  process.send!(news);
+/** Sends a message to the parent. Node writes it at once, so it arrives even if a busy loop follows. */
+export function tell(message: ProgramMessage): void {
+  send(message);
 }
 
-/** Lets the parent see how this process fares. */
+/**
+ * Starts to report heartbeats, uncaught errors and an empty event loop to the parent. Call it once,
+ * before the code under test is loaded.
+ */
 export function answerToParent(): void {
-  setInterval(() => tell({ kind: 'pulse' }), PULSE_MS).unref();
-  process.on('uncaughtException', (error) => tell({ kind: 'uncaught', stack: inspect(error) }));
-  process.once('beforeExit', () => tell({ kind: 'drained' }));
+  setInterval(() => send({ kind: 'heartbeat' }), HEARTBEAT_MS).unref();
+  process.on('uncaughtException', (error) => send({ kind: 'uncaught', stack: inspect(error) }));
+  process.once('beforeExit', () => send({ kind: 'idle' }));
+}
+
+function send(message: ProgramMessage | HealthMessage): void {
+  if (!process.send) throw new Error('This program must be started by an IsolatedRun.');
+  process.send(message);
 }

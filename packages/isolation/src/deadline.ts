@@ -4,10 +4,10 @@ import { availableParallelism, loadavg } from 'node:os';
 export const IDLE_DEADLINE_MS = 20_000;
 
 /** A container sees the load of its whole host, which may have nothing to do with its own. */
-const MAX_STRETCH = 10;
+const MAX_FACTOR = 10;
 
-/** How long a trial may take now: the more processes wait for each core, the longer. */
+/** How long a trial may take now: 20 s, multiplied by the load average per core, up to 200 s. */
 export function defaultDeadlineMs(): number {
   const perCore = Math.ceil(loadavg()[0]! / availableParallelism());
-  return IDLE_DEADLINE_MS * Math.min(MAX_STRETCH, Math.max(1, perCore));
+  return IDLE_DEADLINE_MS * Math.min(MAX_FACTOR, Math.max(1, perCore));
 }

@@ -1,9 +1,17 @@
 /**
- * Tries somebody else's code in a process of its own.
+ * Runs code under test in a child process, with limits on time and memory. A crash, an endless loop
+ * or a hang becomes a failed result. This protects against mistakes, and is not a sandbox.
+ *
+ * @example
+ * ```ts
+ * const program = new URL('./check.mjs', import.meta.url);
+ * const run = new IsolatedRun(program, { seed: 1 }, tmpdir(), defaultDeadlineMs);
+ * const { status } = await run.finish();
+ * ```
  *
  * @packageDocumentation
  */
 export { answerToParent, tell } from './child.js';
 export { defaultDeadlineMs, IDLE_DEADLINE_MS } from './deadline.js';
 export { IsolatedRun } from './isolated-run.js';
-export type { Verdict } from './messages.js';
+export type { ProgramMessage, Verdict } from './messages.js';

@@ -2,18 +2,38 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { HowdahError } from '@howdah/contracts';
 import { killTree, membersOf, newMark, signalProcess, watchTree } from '@howdah/processes';
-import type { News, Verdict } from './messages.js';
+import type { HealthMessage, ProgramMessage, Verdict } from './messages.js';
 
 const HEAP_MIB = 512;
-/** Buffers lie outside the heap, so its limit does not see them. */
+/** Buffers are outside the heap, so the heap's limit does not count them. */
 const RESIDENT_MIB = 1024;
-const LOOK_MS = 250;
-/** How long a timer that outlives the clause has in which to throw. */
+const CHECK_INTERVAL_MS = 250;
+/** How long the process may run after its result, so that an error from a late timer is still seen. */
 const GRACE_MS = 500;
 const TAIL_LENGTH = 2048;
 const OUT_OF_MEMORY = `It runs out of memory: the limit is ${HEAP_MIB} MiB of heap, and ${RESIDENT_MIB} MiB in all.`;
 
-/** A clause or a job being tried in a process of its own, as its parent sees it. */
+/**
+ * Runs a program in a child process, and turns whatever happens there into one result. The process
+ * may use 512 MiB of heap and 1 GiB in all, and must print nothing on stdout.
+ *
+ * ```text
+ * parent                          child
+ *   new IsolatedRun() --request-->  answerToParent()
+ *   restarts the deadline <-------  tell({ kind: 'trial' })
+ *   onFinding() <-----------------  tell({ kind: 'finding' })
+ *   finish() resolves <-----------  tell({ kind: 'result' }), or a crash, or the deadline
+ * ```
+ *
+ * @example
+ * ```ts
+ * const run = new IsolatedRun(program, { seed: 1 }, folder, () => 5000);
+ * const result = await run.finish();
+ * if (result.status === 'failed') console.error(result.problem);
+ * ```
+ *
+ * @see [An adapter that misbehaves](manual:conformance#an-adapter-that-misbehaves)
+ */
 export class IsolatedRun {
   /** Whether it was stopped at the deadline. */
   isOverdue = false;
@@ -22,36 +42,39 @@ export class IsolatedRun {
   private readonly revokeWatchdog = watchTree(this.mark);
   private readonly child: ChildProcess;
   private readonly printed = { stdout: '', stderr: '' };
-  private verdict?: Verdict;
-  /** What ended the process before its time. */
-  private mishap?: string;
-  private refusal?: string;
+  private result?: Verdict;
+  /** Why the process was stopped early. */
+  private stopReason?: string;
+  private loadProblem?: string;
   private input?: string;
-  /** When the trial began, or when the verdict came. */
+  /** When the trial began, or when the result came. */
   private sinceMs = performance.now();
-  private pulseMs = performance.now();
+  private lastMessageMs = performance.now();
   private isStopped = false;
 
   /**
-   * @param order - What `program` is to do. It goes on the command line, as JSON.
-   * @param folder - Its temporary folder.
-   * @param onFinding - Takes what it finds before its verdict.
+   * Starts the process. Call {@link finish} next, which enforces the limits.
+   * @param program - The URL of a JavaScript file.
+   * @param request - The program finds it in `process.argv[2]`, as JSON.
+   * @param folder - The program's `TMPDIR`. The caller creates and removes it.
+   * @param deadlineMs - How long one trial may take. It is called repeatedly, so it may change.
+   * @param onFinding - Called with each partial result.
    */
   constructor(
     program: URL,
-    order: unknown,
+    request: unknown,
     folder: string,
     private readonly deadlineMs: () => number,
     private readonly onFinding?: (finding: unknown) => void,
   ) {
-    this.child = fork(program, [JSON.stringify(order)], {
+    this.child = fork(program, [JSON.stringify(request)], {
       execArgv: [`--max-old-space-size=${HEAP_MIB}`],
       env: { ...process.env, TMPDIR: folder, [this.mark]: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
       detached: true,
     });
-    this.child.on('message', (news: News) => this.hear(news));
+    this.child.on('message', (message: ProgramMessage | HealthMessage) => this.onMessage(message));
     this.child.on('exit', () => this.killAll());
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => {
       if (this.printed.stdout.length < TAIL_LENGTH) this.printed.stdout += text;
@@ -66,76 +89,76 @@ export class IsolatedRun {
    * @throws `INVALID_ARGUMENT` if the module cannot be loaded.
    */
   async finish(): Promise<Verdict> {
-    const looking = setInterval(() => this.look(), LOOK_MS);
-    const closed = once(this.child, 'close').finally(() => clearInterval(looking));
+    const checking = setInterval(() => this.checkLimits(), CHECK_INTERVAL_MS);
+    const closed = once(this.child, 'close').finally(() => clearInterval(checking));
     const [code, signal] = (await closed) as [number | null, string | null];
     await this.revokeWatchdog();
-    if (this.refusal !== undefined) {
-      throw new HowdahError('INVALID_ARGUMENT', `The module cannot be loaded. ${this.refusal}`);
+    if (this.loadProblem !== undefined) {
+      throw new HowdahError('INVALID_ARGUMENT', `The module cannot be loaded. ${this.loadProblem}`);
     }
     const { stdout, stderr } = this.printed;
     if (stderr.includes('heap out of memory')) return this.failure(OUT_OF_MEMORY, '');
-    if (this.verdict?.status === 'failed') return { ...this.verdict, stderr: tailOf(stderr) };
-    if (this.mishap) return this.failure(this.mishap, stderr);
+    if (this.result?.status === 'failed') return { ...this.result, stderr: tailOf(stderr) };
+    if (this.stopReason) return this.failure(this.stopReason, stderr);
     if (!this.isStopped) {
       const how = signal ? `is ended by ${signal}` : `exits with the code ${code}`;
       return this.failure(`It ends the process, which ${how}.`, stderr);
     }
-    if (stdout === '') return this.verdict!;
+    if (stdout === '') return this.result!;
     const line = JSON.stringify(stdout.split('\n')[0]!.slice(0, 80));
-    const problem = `It prints ${line} on stdout, which carries a command's results. Use console.error.`;
+    const problem = `It prints ${line} on stdout, which is reserved for a command's results. Use console.error.`;
     return { status: 'failed', problem };
   }
 
-  /** Ends the process. Unless it has given its verdict, `mishap` says why. */
-  stop(mishap?: string): void {
-    this.mishap ??= mishap;
+  /** Kills the process and its descendants. With a `stopReason`, the run fails with that problem. */
+  stop(stopReason?: string): void {
+    this.stopReason ??= stopReason;
     this.isStopped = true;
     this.killAll();
   }
 
-  private hear(news: News): void {
-    this.pulseMs = performance.now();
+  private onMessage(message: ProgramMessage | HealthMessage): void {
+    this.lastMessageMs = performance.now();
     if (this.isStopped) return;
-    switch (news.kind) {
+    switch (message.kind) {
       case 'trial':
-        [this.input, this.sinceMs] = [news.input, this.pulseMs];
+        [this.input, this.sinceMs] = [message.input, this.lastMessageMs];
         return;
       case 'finding':
-        return this.onFinding?.(news.finding);
-      case 'verdict':
-        [this.verdict, this.input, this.sinceMs] = [news.verdict, undefined, this.pulseMs];
-        if (news.verdict.status === 'failed') this.stop();
+        return this.onFinding?.(message.finding);
+      case 'result':
+        [this.result, this.input, this.sinceMs] = [message.result, undefined, this.lastMessageMs];
+        if (message.result.status === 'failed') this.stop();
         return;
       case 'uncaught':
         return this.stop(
-          `It throws from a callback, a timer or a promise that nothing awaits:\n${news.stack}`,
+          `It throws from a callback, a timer or a promise that nothing awaits:\n${message.stack}`,
         );
-      case 'drained':
+      case 'idle':
         return this.stop(
-          this.verdict
+          this.result
             ? undefined
             : 'It hangs: a call waits, and nothing is left that could settle it.',
         );
       case 'unusable':
-        this.refusal = news.problem;
+        this.loadProblem = message.problem;
         return this.stop();
     }
   }
 
-  private look(): void {
+  private checkLimits(): void {
     if (this.isStopped || this.hasExited) return;
     const { pid } = this.child;
     const root = membersOf({ mark: this.mark, root: pid }).find((member) => member.pid === pid);
     if (root && root.residentBytes() > RESIDENT_MIB * 2 ** 20) return this.stop(OUT_OF_MEMORY);
-    if (this.verdict && this.pulseMs - this.sinceMs > GRACE_MS) return this.stop();
+    if (this.result && this.lastMessageMs - this.sinceMs > GRACE_MS) return this.stop();
 
     const [nowMs, deadlineMs] = [performance.now(), this.deadlineMs()];
     if (nowMs - this.sinceMs < deadlineMs) return;
     this.isOverdue = true;
     this.stop(
-      nowMs - this.pulseMs > deadlineMs / 2
-        ? `It spins: it had not returned to the event loop after ${deadlineMs / 1000} s.`
+      nowMs - this.lastMessageMs > deadlineMs / 2
+        ? `It loops forever: it had not returned to the event loop after ${deadlineMs / 1000} s.`
         : `It hangs: a call had not settled after ${deadlineMs / 1000} s.`,
     );
   }

@@ -1,29 +1,37 @@
-/** An outcome as plain data, with the counterexample already in words. */
+/** The result of an isolated run. It is plain data, so that it can be sent between processes. */
 export type Verdict =
   | { readonly status: 'passed' }
-  | { readonly status: 'skipped'; readonly needs: string }
+  | {
+      readonly status: 'skipped';
+      /** The missing capability. It completes the sentence "It needs ...". */
+      readonly needs: string;
+    }
   | {
       readonly status: 'failed';
       /** What was expected and what happened. */
       readonly problem: string;
-      /** The smallest input found that shows it. Absent for a clause that takes none. */
+      /** The input that causes the failure, as text. Absent if there was no input. */
       readonly counterexample?: string;
-      /** The last of what the candidate printed on stderr. */
+      /** The last 2,048 characters that the process printed on stderr. */
       readonly stderr?: string;
     };
 
-/** What an isolated process tells. */
-export type News =
-  /** A trial begins. If the process dies now, this input is to blame. */
+/** A message that the isolated program sends to its parent. */
+export type ProgramMessage =
+  /** A trial begins, with a new deadline. If the process fails now, `input` is the counterexample. */
   | { readonly kind: 'trial'; readonly input?: string }
-  /** Its event loop still turns. */
-  | { readonly kind: 'pulse' }
-  /** A part of the answer, which stands even if the process dies next. */
+  /** A partial result. The parent gets it even if the process crashes next. */
   | { readonly kind: 'finding'; readonly finding: unknown }
-  | { readonly kind: 'verdict'; readonly verdict: Verdict }
-  /** The candidate threw where no clause could catch it. */
-  | { readonly kind: 'uncaught'; readonly stack: string }
-  /** Nothing is left that could ever wake the process. */
-  | { readonly kind: 'drained' }
-  /** No clause can be tried on this module. */
+  /** The final result. */
+  | { readonly kind: 'result'; readonly result: Verdict }
+  /** The code under test cannot be loaded, so no trial can run. */
   | { readonly kind: 'unusable'; readonly problem: string };
+
+/** A message about the health of the process, which is sent automatically. */
+export type HealthMessage =
+  /** The event loop is still running. */
+  | { readonly kind: 'heartbeat' }
+  /** An exception or a rejection was not handled. */
+  | { readonly kind: 'uncaught'; readonly stack: string }
+  /** The event loop is empty, so no pending promise can ever settle. */
+  | { readonly kind: 'idle' };

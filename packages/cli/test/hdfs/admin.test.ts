@@ -204,7 +204,7 @@ describe('balancer', () => {
   );
 });
 
-test('-refreshNodes tells of an unknown host, and of a decommissioning that cannot end', async () => {
+test('-refreshNodes warns about an unknown host, and about a decommissioning that cannot end', async () => {
   const { hdfs } = await startShell();
   async function exclude(host, conf = {}) {
     const cluster = async () => ({ hdfs, environment: { conf }, refreshNodes: async () => [host] });

@@ -18,7 +18,7 @@ describe('making and removing', () => {
     expect(await tree()).toEqual({ full: 'x', new: '' });
   });
 
-  test('only -r removes a tree, and only -f forgives what is missing', async () => {
+  test('only -r removes a tree, and only -f ignores missing paths', async () => {
     const { fs, tree } = await startShell({ stored: { 'd/a': 'a', 'e/b': 'b', f: '' } });
     for (const line of ['-rm d', '-rmdir d', '-rmdir f', '-rm nope', '-rmr /']) {
       expect((await fs(line)).code, line).toBe(255);
@@ -30,7 +30,7 @@ describe('making and removing', () => {
     expect(await tree()).toEqual({ f: '' });
   });
 
-  test('with the trash on, what is removed can be had back', async () => {
+  test('with the trash on, what is removed can be restored', async () => {
     const conf = { 'fs.trash.interval': '60' };
     const { fs, tree, hdfs } = await startShell({ stored: { a: 'a', b: 'b' }, conf });
     expect((await fs('-rm a')).stdout).toBe('Moved to trash: hdfs:/user/ann/a\n');
@@ -106,7 +106,7 @@ describe('-setrep', () => {
   });
 });
 
-describe('odd names', () => {
+describe('unusual names', () => {
   const names = [
     '50% off.txt',
     '50%25 off.txt',

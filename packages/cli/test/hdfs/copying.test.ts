@@ -113,7 +113,7 @@ describe('nothing is lost', () => {
     expect((await fs('-stat %a a')).stdout).toBe('600\n');
   });
 
-  test('the old file stands until the new one is whole, and after a failure', async () => {
+  test('the old file remains until the new one is complete, and after a failure', async () => {
     const { fs, tree } = await startShell({ stored: { a: 'old' } });
     async function* stdin() {
       yield Buffer.from(big);
@@ -181,7 +181,7 @@ describe('nothing is lost', () => {
     expect(localTree()).toEqual({});
   });
 
-  test('litter that cannot be removed is named', async () => {
+  test('a temporary file that cannot be removed is reported', async () => {
     const { fs, hdfs } = await startShell();
     async function* stdin() {
       yield Buffer.from('x');

@@ -128,5 +128,5 @@ export async function startShell({ local = {}, stored = {}, conf = {} } = {}) {
   };
 }
 
-/** What a command that succeeds in silence gives. */
+/** What a command that succeeds with no output gives. */
 export const QUIET = { code: 0, stdout: '', stderr: '' };

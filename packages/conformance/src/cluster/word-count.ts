@@ -8,8 +8,8 @@ import { inproc } from '@howdah/transport-inproc';
 import { Subscription } from 'rxjs';
 import type { Trial } from '../clause.js';
 import { expectEqual, expectThat, show } from '../expect.js';
-import { readWhole } from '../file-system/subject.js';
 import { KIB, upTo } from '../payloads.js';
+import { readWhole } from '../read-whole.js';
 
 const BLOCK_BYTES = 64 * KIB;
 const REDUCERS = 3;
@@ -20,10 +20,10 @@ const conf = {
   'dfs.write.packet.size': '16k',
   'mapred.max.split.size': String(BLOCK_BYTES),
   'io.sort.mb': '0.03',
-  // A retry would hide the candidate's fault.
+  // A retry would hide the adapter's bug.
   'mapred.map.max.attempts': '1',
   'mapred.reduce.max.attempts': '1',
-  // A slow machine must not pass for a dead node or a straggler.
+  // A slow machine must not look like a dead node or a straggler.
   'dfs.socket.timeout': HOUR_MS,
   'heartbeat.recheck.interval': HOUR_MS,
   'dfs.heartbeat.interval': '60',
@@ -43,7 +43,7 @@ const WORD_COUNT = `
     reduce: sum,
   };`;
 
-/** The candidate's place in a cluster. Whatever is left out is one of ours, in memory. */
+/** The parts of a cluster, including the adapter under test. The rest are built-in and in memory. */
 export interface Parts extends Partial<ClusterOptions> {
   readonly clock: Clock;
   /** Where the job's input and output go, if not to HDFS. */
@@ -88,7 +88,7 @@ function expectCounts(output: string, words: readonly string[]): void {
   for (const word of words) expected.set(word, (expected.get(word) ?? 0) + 1);
   for (const line of output.match(/.*\n|.+/g) ?? []) {
     const word = line.split('\t')[0]!;
-    expectThat(expected.has(word), `The output has a line too many: ${show(line)}.`);
+    expectThat(expected.has(word), `The output has an unexpected line: ${show(line)}.`);
     expectEqual('A line of the output', line, `${word}\t${expected.get(word)}\n`);
     expected.delete(word);
   }

@@ -1,6 +1,6 @@
 import { hasCode } from '@howdah/contracts';
 import fc from 'fast-check';
-import { expectCode, expectCodes, expectEqual, expectOneWinner, expectThat } from '../expect.js';
+import { expectCode, expectCodes, expectEqual, expectOneSuccess, expectThat } from '../expect.js';
 import { payload, upTo } from '../payloads.js';
 import { clause } from './subject.js';
 
@@ -9,7 +9,7 @@ export const movingClauses = [
   clause({
     id: 'FS-30',
     level: 'MUST',
-    text: '`rename` moves a file, or a directory with all that is in it, to exactly the new path.',
+    text: '`rename` moves a file, or a directory with everything in it, to exactly the new path.',
     reason: 'That is how an attempt, and then a job, commits its output.',
     async check({ fs, at, put, expectFile, expectTree }) {
       await put('a/b/c', payload(5, 1));
@@ -44,8 +44,8 @@ export const movingClauses = [
   clause({
     id: 'FS-32',
     level: 'MUST',
-    text: '`rename` throws `NOT_FOUND` for a missing source or new parent, `NOT_A_DIRECTORY` if that parent is a file, and `INVALID_ARGUMENT` for a move into itself. Nothing then changes.',
-    reason: 'A late commit must not bring back the output folder of a job that was killed.',
+    text: '`rename` throws `NOT_FOUND` if the source or the new parent is missing, `NOT_A_DIRECTORY` if that parent is a file, and `INVALID_ARGUMENT` for a move of a directory into itself. In each case nothing changes.',
+    reason: 'A late commit must not recreate the output folder of a job that was killed.',
     async check({ fs, at, put, expectTree }) {
       await put('a/b/file', payload(1));
       await put('other', payload(1));
@@ -65,31 +65,31 @@ export const movingClauses = [
   clause({
     id: 'FS-33',
     level: 'MUST',
-    text: 'Of several renames at once to one path, or from one path, one succeeds. The others change nothing.',
-    reason: 'An attempt and its speculative twin may commit at the same moment.',
+    text: 'Of several renames at the same time to one path, or from one path, one succeeds. The others change nothing.',
+    reason: 'An attempt and a speculative attempt of the same task may commit at the same moment.',
     examples: [{ moving: 'files' }, { moving: 'directories' }],
     async check({ fs, at, put, expectFile }, { moving }) {
       const fileIn = (name: string): string => (moving === 'files' ? name : `${name}/file`);
-      const racers = upTo(4);
-      for (const racer of racers) await put(fileIn(`from${racer}`), payload(5, racer));
-      const toOne = racers.map((racer) =>
-        fs.rename(at(`from${racer}`), at('to')).then(() => racer),
+      const calls = upTo(4);
+      for (const caller of calls) await put(fileIn(`from${caller}`), payload(5, caller));
+      const toOne = calls.map((caller) =>
+        fs.rename(at(`from${caller}`), at('to')).then(() => caller),
       );
-      const winner = await expectOneWinner('renames to one path', toOne, 'ALREADY_EXISTS');
-      for (const racer of racers) {
-        await expectFile(fileIn(racer === winner ? 'to' : `from${racer}`), payload(5, racer));
+      const winner = await expectOneSuccess('renames to one path', toOne, 'ALREADY_EXISTS');
+      for (const caller of calls) {
+        await expectFile(fileIn(caller === winner ? 'to' : `from${caller}`), payload(5, caller));
       }
       await fs.mkdirs(at('next'));
-      const fromOne = racers.map((racer) => fs.rename(at('to'), at(`next/${racer}`)));
-      await expectOneWinner('renames from one path', fromOne, 'NOT_FOUND');
+      const fromOne = calls.map((caller) => fs.rename(at('to'), at(`next/${caller}`)));
+      await expectOneSuccess('renames from one path', fromOne, 'NOT_FOUND');
       expectEqual('The number of copies', (await fs.list(at('next'))).length, 1);
     },
   }),
   clause({
     id: 'FS-34',
     level: 'MUST',
-    text: '`rename` is one step: whoever sees the new path finds it whole, and the old one gone.',
-    reason: 'A reader must never take half of an output for all of it.',
+    text: '`rename` is atomic: a caller that sees the new path finds it complete, and finds the old path gone.',
+    reason: 'A reader must never mistake half of an output for all of it.',
     given: fc.record({ moving: fc.constantFrom('file', 'directory'), watchers: fc.nat(3) }),
     examples: [
       { moving: 'file', watchers: 1 },
@@ -117,8 +117,8 @@ export const movingClauses = [
   clause({
     id: 'FS-35',
     level: 'MUST',
-    text: '`delete` removes a file or an empty directory, and tells whether there was one.',
-    reason: 'Clean-up runs whether or not the work got as far as making anything.',
+    text: '`delete` removes a file or an empty directory, and resolves to whether it existed.',
+    reason: 'Clean-up runs even if the work failed before it created anything.',
     async check({ fs, at, put, expectTree }) {
       await put('a/file', payload(1));
       await fs.mkdirs(at('a/empty'));
@@ -134,8 +134,8 @@ export const movingClauses = [
   clause({
     id: 'FS-36',
     level: 'MUST',
-    text: '`delete` of a directory that holds anything throws `DIRECTORY_NOT_EMPTY`. With `recursive` it removes all that is below, and nothing beside.',
-    reason: 'A whole tree goes only when that is asked for.',
+    text: '`delete` of a directory that is not empty throws `DIRECTORY_NOT_EMPTY`. With `recursive` it removes everything below the directory too, and nothing else.',
+    reason: 'A whole tree is deleted only when the caller asks for that.',
     async check({ fs, at, put, expectTree }) {
       for (const name of ['a/b/c', 'ab', 'file']) await put(name, payload(1));
       await expectCode('delete of a', () => fs.delete(at('a')), 'DIRECTORY_NOT_EMPTY');
@@ -151,7 +151,7 @@ export const movingClauses = [
     id: 'FS-37',
     level: 'MUST',
     text: 'Deleting or renaming the root throws `INVALID_ARGUMENT`.',
-    reason: 'An empty variable in a script must not cost every file.',
+    reason: 'An empty variable in a script must not delete every file.',
     // On a file system that holds real files, failing this clause would destroy them.
     needs: {
       description: 'a file system of its own, with `/` as the root of the fixture',
@@ -171,9 +171,9 @@ export const movingClauses = [
   clause({
     id: 'FS-38',
     level: 'MUST',
-    text: 'With `makeParents: false`, `mkdirs` and `create` throw `NOT_FOUND` if the parent is missing, and make nothing.',
+    text: 'With `makeParents: false`, `mkdirs` and `create` throw `NOT_FOUND` if the parent is missing, and create nothing.',
     reason:
-      'An attempt that runs on after its job has ended must not bring back the deleted folder.',
+      'An attempt that is still running after its job has ended must not recreate the deleted folder.',
     async check({ fs, at, create, expectTree }) {
       const options = { makeParents: false };
       const calls = {

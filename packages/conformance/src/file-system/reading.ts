@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expectBytes, expectCode, expectCodes, expectEqual, expectThat, show } from '../expect.js';
 import { KIB, MIB, payload, sizes } from '../payloads.js';
-import { clause, readWhole } from './subject.js';
+import { readWhole } from '../read-whole.js';
+import { clause } from './subject.js';
 
 const optionalSize = fc.option(sizes(12 * KIB), { nil: undefined });
 
@@ -10,7 +11,7 @@ export const readingClauses = [
   clause({
     id: 'FS-23',
     level: 'MUST',
-    text: '`read` gives the range asked for, and stops where the file does. A range starts at 0 and runs to the end unless it says otherwise.',
+    text: '`read` gives the requested range, and stops at the end of the file. By default a range starts at 0 and runs to the end.',
     reason: 'Each map reads its own split, and a little past it.',
     given: fc.record({ sizeBytes: sizes(16 * KIB), offset: optionalSize, length: optionalSize }),
     examples: [
@@ -33,8 +34,9 @@ export const readingClauses = [
   clause({
     id: 'FS-24',
     level: 'SHOULD',
-    text: 'An offset or a length that is negative or not whole gives `INVALID_ARGUMENT`.',
-    reason: 'Arrays and files each give such numbers a meaning, and so the wrong bytes.',
+    text: 'An offset or a length that is negative or not an integer gives `INVALID_ARGUMENT`.',
+    reason:
+      'Arrays and files accept such numbers, each in its own way, and then give the wrong bytes.',
     async check({ fs, at, put }) {
       await put('a', payload(5));
       for (const range of [{ offset: -1 }, { offset: 1.5 }, { length: -1 }, { length: NaN }]) {
@@ -46,8 +48,8 @@ export const readingClauses = [
   clause({
     id: 'FS-25',
     level: 'MUST',
-    text: '`read` and `blockLocations` throw `IS_A_DIRECTORY` for a directory. `read` throws from the loop, never from the call, and even for an empty range.',
-    reason: 'A folder among the input must not pass for an empty file.',
+    text: '`read` and `blockLocations` throw `IS_A_DIRECTORY` for a directory. `read` throws when its result is iterated, never from the call itself, and even for an empty range.',
+    reason: 'A folder in the input must not be read as an empty file.',
     async check({ fs, at }) {
       await fs.mkdirs(at('a'));
       const firstChunk = (name: string, length?: number): Promise<unknown> => {
@@ -66,7 +68,7 @@ export const readingClauses = [
   clause({
     id: 'FS-26',
     level: 'MUST',
-    text: 'A chunk never changes once it has been given.',
+    text: 'A chunk never changes after `read` has yielded it.',
     reason: 'A record reader keeps the end of one chunk while it waits for the next.',
     async check({ fs, at, put }) {
       const bytes = payload(3 * MIB + 5);
@@ -80,8 +82,8 @@ export const readingClauses = [
   clause({
     id: 'FS-27',
     level: 'MUST',
-    text: 'Leaving the loop ends that read, and no other. A read that is not taken from holds up no other.',
-    reason: 'A map stops at the end of its split, while others read on in the same file.',
+    text: 'Leaving the `for await` loop ends that read, and no other. A read whose chunks are not being consumed does not block other reads.',
+    reason: 'A map stops at the end of its split, while other maps continue to read the same file.',
     async check({ fs, at, put, expectFile }) {
       const bytes = payload(2 * MIB + 5);
       await put('a', bytes);
@@ -93,7 +95,7 @@ export const readingClauses = [
         await left.return?.();
         expectEqual('Once the loop is left, `done`', (await left.next()).done, true);
       }
-      expectBytes('The read that went on', Buffer.concat(kept), bytes);
+      expectBytes('The read that continued', Buffer.concat(kept), bytes);
       await expectFile('a', bytes);
     },
   }),
@@ -101,7 +103,7 @@ export const readingClauses = [
     id: 'FS-28',
     level: 'SHOULD',
     text: 'A large file comes in chunks of at most 4 MiB.',
-    reason: 'A file may be larger than memory, so it must be read no faster than it is taken.',
+    reason: 'A file may be larger than memory, so it must be read no faster than it is consumed.',
     async check({ fs, at, put }) {
       await put('a', payload(4 * MIB + 1));
       for await (const { length } of fs.read(at('a'))) {
@@ -112,8 +114,8 @@ export const readingClauses = [
   clause({
     id: 'FS-29',
     level: 'MUST',
-    text: "`blockLocations` covers a file in order, with no gap and no empty block. Each but the last has the file's block size, and each node has a host and a rack.",
-    reason: 'Maps are sent to where their blocks are.',
+    text: "`blockLocations` covers a file in order, with no gap and no empty block. Every block except the last has the file's block size, and each node has a host and a rack.",
+    reason: 'Maps are scheduled on the nodes that hold their blocks.',
     given: fc.record({ sizeBytes: sizes(16 * KIB) }),
     examples: [0, 1, 8 * KIB, 8 * KIB + 1].map((sizeBytes) => ({ sizeBytes })),
     async check({ fs, at, create }, { sizeBytes }) {

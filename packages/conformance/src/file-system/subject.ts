@@ -1,26 +1,21 @@
-import {
-  childPath,
-  type ByteRange,
-  type CreateOptions,
-  type FileSystem,
-  type FileWriter,
-} from '@howdah/contracts';
+import { childPath, type CreateOptions, type FileSystem, type FileWriter } from '@howdah/contracts';
 import { clausesOn, type Trial } from '../clause.js';
 import { expectBytes, expectEqual, expectThat, show, type Calls } from '../expect.js';
 import { KIB, MIB } from '../payloads.js';
+import { readWhole } from '../read-whole.js';
 
 /** Declares a clause of the file system's spec. */
 export const clause = clausesOn<FileSystemSubject>();
 
-/** A file system, and a place in it for one trial. */
+/** A file system, and a directory in it for one trial. */
 export interface FileSystemFixture {
-  /** The candidate. */
+  /** The file system under test. */
   readonly fileSystem: FileSystem;
-  /** An empty directory to work in. Only when it is `/` is the root itself put to the test. */
+  /** An empty directory to work in. The clause on deleting the root runs only if this is `/`. */
   readonly root: string;
   /** Called when the trial is over. */
   close?(): unknown;
-  /** An optional capability: cuts the power, and resolves to the file system once it is back. */
+  /** An optional capability: simulates a power cut, and resolves to the file system after its restart. */
   crash?(): Promise<FileSystem>;
 }
 
@@ -31,7 +26,7 @@ export type FileSystemFixtureFactory = () => FileSystemFixture | Promise<FileSys
 export interface FileSystemSubject {
   readonly fs: FileSystem;
   readonly fixture: FileSystemFixture;
-  /** The whole path of `name`, which is not tidied. */
+  /** The absolute path of `name`. It is not normalized. */
   at(name: string): string;
   /** Makes a file, whose writer is aborted after the trial. */
   create(name: string, options?: CreateOptions): Promise<FileWriter>;
@@ -53,7 +48,7 @@ export async function openFileSystem(
   expectThat(fixture?.fileSystem && typeof fixture.root === 'string', form);
   trial.defer(() => fixture.close?.());
   const { fileSystem: fs, root } = fixture;
-  // The clauses delete and overwrite, so they must never meet somebody's files.
+  // The clauses delete and overwrite, so they must never run on real files.
   expectThat((await fs.list(root)).length === 0, `${root} should be an empty directory.`);
   const at = (name: string): string => childPath(root, name);
 
@@ -88,23 +83,16 @@ export async function openFileSystem(
       expectBytes(`The file ${show(name)}`, await readWhole(fs, at(name)), Buffer.concat(chunks));
     },
     async expectTree(...names) {
-      expectEqual('All that is there', (await treeOf(root)).sort(), names.sort());
+      expectEqual(
+        'The list of everything below the root',
+        (await treeOf(root)).sort(),
+        names.sort(),
+      );
     },
   };
 }
 
-/** A file or a range of it, in one array. Each chunk is copied as it comes. */
-export async function readWhole(
-  fs: FileSystem,
-  path: string,
-  range?: ByteRange,
-): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of fs.read(path, range)) chunks.push(new Uint8Array(chunk));
-  return Buffer.concat(chunks);
-}
-
-/** Every call that only looks at `path`. */
+/** Every call that only reads `path`. */
 export function lookUps(fs: FileSystem, path: string): Calls {
   const shown = show(path);
   return {

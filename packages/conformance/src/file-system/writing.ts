@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { expectBytes, expectCode, expectEqual, expectOneWinner, expectThat } from '../expect.js';
-import { KIB, MIB, payload, payloads, scribble, sizeLists, upTo } from '../payloads.js';
-import { clause, readWhole } from './subject.js';
+import { expectBytes, expectCode, expectEqual, expectOneSuccess, expectThat } from '../expect.js';
+import { KIB, MIB, payload, payloads, invertBytes, sizeLists, upTo } from '../payloads.js';
+import { readWhole } from '../read-whole.js';
+import { clause } from './subject.js';
 
 const writeSizes = fc.record({ writeSizes: sizeLists(4 * KIB) });
 
@@ -25,14 +26,14 @@ export const writingClauses = [
     id: 'FS-13',
     level: 'MUST',
     text: 'The caller may reuse its buffer once `write` has resolved.',
-    reason: 'A record writer fills one buffer over and over.',
+    reason: 'A record writer uses the same buffer for every write.',
     given: writeSizes,
     examples: [{ writeSizes: [1, 64 * KIB, 200 * KIB] }],
     async check({ create, expectFile }, { writeSizes }) {
       const writer = await create('a', { blockSizeBytes: MIB });
       for (const buffer of payloads(writeSizes)) {
         await writer.write(buffer);
-        scribble(buffer);
+        invertBytes(buffer);
       }
       await writer.close();
       await expectFile('a', ...payloads(writeSizes));
@@ -41,8 +42,8 @@ export const writingClauses = [
   clause({
     id: 'FS-14',
     level: 'MUST',
-    text: '`create` makes the missing parents.',
-    reason: "A task writes straight into its attempt's folder, which nobody has made.",
+    text: '`create` creates the missing parent directories.',
+    reason: "A task writes into its attempt's folder, which does not exist yet.",
     async check({ put, expectTree }) {
       await put('a/b/c', payload(1));
       await expectTree('a/', 'a/b/', 'a/b/c');
@@ -51,15 +52,16 @@ export const writingClauses = [
   clause({
     id: 'FS-15',
     level: 'MUST',
-    text: '`create` throws `ALREADY_EXISTS` for a file that exists, and leaves it alone. Of several callers at once, one succeeds.',
-    reason: 'Nothing is overwritten unasked, and creating a file can serve as a lock.',
+    text: '`create` throws `ALREADY_EXISTS` for a file that exists, and does not change the file. Of several calls at the same time, one succeeds.',
+    reason:
+      'Nothing is overwritten unless the caller asks for it, and creating a file can be used as a lock.',
     async check({ put, create, expectFile }) {
       await put('a', payload(5));
       await expectCode('A second create', () => create('a'), 'ALREADY_EXISTS');
       await expectFile('a', payload(5));
 
-      const racers = upTo(4).map(() => create('b/c'));
-      const winner = await expectOneWinner('creates', racers, 'ALREADY_EXISTS');
+      const calls = upTo(4).map(() => create('b/c'));
+      const winner = await expectOneSuccess('creates', calls, 'ALREADY_EXISTS');
       await winner.write(payload(3));
       await winner.close();
       await expectFile('b/c', payload(3));
@@ -68,8 +70,8 @@ export const writingClauses = [
   clause({
     id: 'FS-16',
     level: 'MUST',
-    text: 'With `overwrite`, `create` replaces the whole of any file that is there.',
-    reason: "Nothing of a failed attempt's output may show through.",
+    text: 'With `overwrite`, `create` completely replaces an existing file.',
+    reason: "No part of a failed attempt's output may remain in the file.",
     async check({ create, expectFile }) {
       for (const sizeBytes of [9, 4, 0]) {
         const writer = await create('a', { overwrite: true });
@@ -82,8 +84,8 @@ export const writingClauses = [
   clause({
     id: 'FS-17',
     level: 'MUST',
-    text: '`create` never replaces a directory: it throws `IS_A_DIRECTORY` or, without `overwrite`, perhaps `ALREADY_EXISTS`. Below a file it throws `NOT_A_DIRECTORY`.',
-    reason: 'A slip in one path must not cost a whole folder.',
+    text: '`create` never replaces a directory: it throws `IS_A_DIRECTORY`. Without `overwrite` it may throw `ALREADY_EXISTS` instead. For a path below a file it throws `NOT_A_DIRECTORY`.',
+    reason: 'A mistake in one path must not delete a whole folder.',
     async check({ fs, at, put, create, expectTree }) {
       await fs.mkdirs(at('empty'));
       await put('full/file', payload(1));
@@ -101,8 +103,8 @@ export const writingClauses = [
   clause({
     id: 'FS-18',
     level: 'MUST',
-    text: '`replication` and `blockSizeBytes` are each either used or ignored, and `status` tells which.',
-    reason: "A job's files are staged with extra replicas, on whatever file system there is.",
+    text: '`replication` and `blockSizeBytes` are each either used or ignored, and `status` shows which.',
+    reason: "A job's files are staged with extra replicas, on any file system.",
     async check({ fs, at, put, create }) {
       const asked = { replication: 2, blockSizeBytes: 8 * KIB };
       await put('plain');
@@ -118,7 +120,7 @@ export const writingClauses = [
     id: 'FS-19',
     level: 'MUST',
     text: 'After `close`, `write` throws `CLOSED`.',
-    reason: 'Records that come too late must fail the task, and not vanish.',
+    reason: 'Records that are written too late must fail the task, and not be lost silently.',
     async check({ create, expectFile }) {
       const writer = await create('a');
       await writer.write(payload(5));
@@ -130,8 +132,8 @@ export const writingClauses = [
   clause({
     id: 'FS-20',
     level: 'MUST',
-    text: '`abort` resolves at any time, even during a `write`, and frees the path to be deleted and made again. After `close` it changes nothing.',
-    reason: 'A task can be killed at any moment, and its clean-up runs whatever has happened.',
+    text: '`abort` resolves at any time, even during a `write`. The path can then be deleted and created again. After `close`, `abort` changes nothing.',
+    reason: 'A task can be killed at any moment, and its clean-up always runs.',
     examples: ['at once', 'during a write', 'after a write', 'after close'].map((when) => ({
       when,
     })),

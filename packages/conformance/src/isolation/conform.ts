@@ -5,50 +5,58 @@ import type { Requirement } from '../clause.js';
 import { CLAUSE_PROGRAM } from '../clause-program.js';
 import { defaultDeadlineMs, IDLE_DEADLINE_MS, IsolatedRun, type Verdict } from '@howdah/isolation';
 import { linkTo } from '../links.js';
-import { clausesOf, resolveCandidate, type PortName } from '../ports.js';
-import type { SchedulerProfile } from '../scheduler/index.js';
-import type { ClauseOrder } from './clause-order.js';
+import { clausesOf, resolveAdapterModule, type PortName } from '../ports.js';
+import type { SchedulerProfile } from '../scheduler/suite.js';
+import type { ClauseRequest } from './clause-request.js';
 
-/** A clause that takes longer than this is not waited for, so that hanging ones hang together. */
-const HEAD_START_MS = 500;
+/** The next clause starts after this long, so that clauses that hang wait for their deadlines in parallel. */
+const START_NEXT_AFTER_MS = 500;
 const MAX_PROCESSES = 8;
-/** After this many clauses have met the deadline, the rest get a quarter of it. */
-const MAX_PATIENT_HANGS = 4;
+/** After this many clauses have timed out, the rest get a quarter of it. */
+const MAX_FULL_DEADLINES = 4;
 
-/** Which module to try, and how. */
+/** Which module to check, and how. */
 export interface ConformOptions {
-  /** What it claims to be. */
+  /** The port that the module implements. */
   readonly port: PortName;
-  /** One of ours by name, a file, or an installed package. */
+  /** The name of a built-in adapter, the path of a file, or an installed package. */
   readonly module: string;
   /** Chooses the random inputs; 1 by default. */
   readonly seed?: number;
-  /** A policy to hold a scheduler to as well. */
+  /** For a scheduler: a policy whose clauses are checked too. */
   readonly profile?: SchedulerProfile;
-  /** The id of the only clause to try. */
+  /** The id of the only clause to check. */
   readonly only?: string;
   /** How long one trial may take. By default 20 s, and longer on a busy machine. */
   readonly deadlineMs?: number;
-  /** Takes each result in the order of the clauses, as soon as it is known. */
+  /** Called with each result in the order of the clauses, as soon as it is known. */
   readonly onResult?: (result: ClauseResult) => void;
-  /** Stops it. */
+  /** Aborting it kills every process, and `conform` then rejects with its reason. */
   readonly signal?: AbortSignal;
 }
 
-/** A clause, where to read it, and the verdict on it. */
+/** A clause, the URL of its place in the spec, and its result. */
 export type ClauseResult = Requirement & { readonly link: string } & Verdict;
 
 /**
- * Tries a module against its port's whole suite, as `howdah conform` does. Each clause gets a process
- * of its own, so nothing that the candidate does can stop the others, and nothing is left behind.
+ * Checks a module against its port's whole suite, as `howdah conform` does. Each clause runs in a
+ * process of its own, so a crash or an endless loop fails only that clause, and nothing is left behind.
+ *
+ * @example
+ * ```ts
+ * const results = await conform({ port: 'storage', module: './my-storage.ts' });
+ * for (const { id, status } of results) console.log(id, status);
+ * ```
+ *
  * @throws `INVALID_ARGUMENT` if the module does not compile or load.
+ * @see [Checking an adapter](manual:conformance)
  */
 export async function conform(options: ConformOptions): Promise<ClauseResult[]> {
   const clauses = chosenClauses(options);
   const folder = await temporaryFolder();
   try {
-    const specifier = await resolveCandidate(options.port, options.module, folder.path);
-    return await tryEach(clauses, specifier, folder.path, options);
+    const specifier = await resolveAdapterModule(options.port, options.module, folder.path);
+    return await checkEach(clauses, specifier, folder.path, options);
   } finally {
     await folder.remove();
   }
@@ -68,7 +76,7 @@ function chosenClauses({ port, profile, only }: ConformOptions): Requirement[] {
   throw new HowdahError('INVALID_ARGUMENT', problem);
 }
 
-async function tryEach(
+async function checkEach(
   clauses: readonly Requirement[],
   specifier: string,
   folder: string,
@@ -76,31 +84,31 @@ async function tryEach(
 ): Promise<ClauseResult[]> {
   const running = new Map<IsolatedRun, Promise<void>>();
   const results: ClauseResult[] = [];
-  let [told, hangs] = [0, 0];
+  let [reported, hangs] = [0, 0];
   // Whatever ends the run early, a signal or a module that cannot be loaded, goes through here.
-  const failer = new AbortController();
-  const signal = AbortSignal.any([failer.signal, options.signal ?? failer.signal]);
+  const stopper = new AbortController();
+  const signal = AbortSignal.any([stopper.signal, options.signal ?? stopper.signal]);
   signal.addEventListener('abort', () => running.forEach((_, run) => run.stop('It was stopped.')));
   const deadlineMs = (): number =>
-    options.deadlineMs ?? (hangs < MAX_PATIENT_HANGS ? defaultDeadlineMs() : IDLE_DEADLINE_MS / 4);
+    options.deadlineMs ?? (hangs < MAX_FULL_DEADLINES ? defaultDeadlineMs() : IDLE_DEADLINE_MS / 4);
 
   async function finish(run: IsolatedRun, index: number): Promise<void> {
     const { id, level, text, reason } = clauses[index]!;
     results[index] = { id, level, text, reason, link: linkTo(id), ...(await run.finish()) };
     if (run.isOverdue) hangs++;
-    for (; results[told] && !signal.aborted; told++) options.onResult?.(results[told]!);
+    for (; results[reported] && !signal.aborted; reported++) options.onResult?.(results[reported]!);
   }
 
   for (const [index, { id }] of clauses.entries()) {
     if (running.size === MAX_PROCESSES) await Promise.race(running.values());
     if (signal.aborted) break;
-    const order: ClauseOrder = { port, profile, specifier, id, seed };
-    const run = new IsolatedRun(CLAUSE_PROGRAM, order, folder, deadlineMs);
+    const request: ClauseRequest = { port, profile, specifier, id, seed };
+    const run = new IsolatedRun(CLAUSE_PROGRAM, request, folder, deadlineMs);
     const finished = finish(run, index)
-      .catch((error: unknown) => failer.abort(error))
+      .catch((error: unknown) => stopper.abort(error))
       .finally(() => running.delete(run));
     running.set(run, finished);
-    await Promise.race([finished, sleep(HEAD_START_MS, undefined, { ref: false })]);
+    await Promise.race([finished, sleep(START_NEXT_AFTER_MS, undefined, { ref: false })]);
   }
   await Promise.all(running.values());
   signal.throwIfAborted();

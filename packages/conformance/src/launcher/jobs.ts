@@ -1,7 +1,7 @@
 /**
- * What the jobs of the launcher's clauses may use. They run wherever the candidate puts them, so
- * they and their clause talk through files: a job leaves a mark, or waits at a gate until there is
- * one. Every gate opens when the folder of marks is removed.
+ * Adds helpers to the code of a test job. The job may run in any process, so it communicates with
+ * its clause through empty files: `mark(name)` creates one, and `gate(name)` waits until one exists.
+ * Every wait ends when the folder `marks` is removed.
  */
 export function jobCode(marks: string, body: string): string {
   return `
@@ -27,7 +27,7 @@ export const COPY_AT_GATE = `return {
 /** Copies, and then throws. */
 export const COPY_THEN_THROW = `return {
   *map(_offset, line) { yield [line, 'seen']; },
-  cleanupMap() { throw new Error('The pudding is burnt.'); },
+  cleanupMap() { throw new Error('An error in the job.'); },
 };`;
 
 /** Different lines of about 50 bytes. */

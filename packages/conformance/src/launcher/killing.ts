@@ -2,30 +2,32 @@ import { expectEqual, expectThat } from '../expect.js';
 import { COPY_AT_GATE } from './jobs.js';
 import { clause, expectFailure, isIsolated, startAtGate } from './subject.js';
 
-/** Attempts that end before their time. */
+/** Attempts that are killed, or that exit. */
 export const killingClauses = [
   clause({
     id: 'LAUNCH-14',
     level: 'MUST',
-    text: "When `signal` is aborted, `run` rejects, even if the job's code waits for ever. Other attempts go on.",
-    reason: 'A kill frees a slot, for a job that was preempted, timed out or beaten by its twin.',
+    text: "When `signal` is aborted, `run` rejects, even if the job's code waits forever. Other attempts continue.",
+    reason:
+      'A kill frees the slot of an attempt that was preempted, timed out, or was slower than another attempt of its task.',
     async check(subject) {
       const job = subject.job(COPY_AT_GATE);
-      const [doomed, spared] = await Promise.all([
+      const [killed, other] = await Promise.all([
         startAtGate(subject, job, { partition: 0 }),
         startAtGate(subject, job, { partition: 1 }),
       ]);
-      doomed.kill();
-      await expectFailure('after a kill', doomed);
+      killed.kill();
+      await expectFailure('after a kill', killed);
       subject.mark('go');
-      await spared.ended;
+      await other.ended;
     },
   }),
   clause({
     id: 'LAUNCH-15',
     level: 'MUST',
     text: "If `signal` is aborted before the attempt has begun, `run` rejects and the job's code does not run.",
-    reason: 'A kill may come while scratch space is being made, and its event is not sent twice.',
+    reason:
+      'A kill may come while the scratch space is being created, and the abort event is sent only once.',
     examples: [{ killed: 'before the call' }, { killed: 'just after the call' }],
     async check({ job, start, isMarked }, { killed }) {
       const signal = killed === 'before the call' ? AbortSignal.abort() : undefined;
@@ -39,7 +41,7 @@ export const killingClauses = [
     id: 'LAUNCH-16',
     level: 'MUST',
     text: 'Once `run` has settled, the attempt makes no call on its umbilical and commits nothing.',
-    reason: 'Its slot and its task have by then gone to others.',
+    reason: 'By then its slot and its task may belong to other attempts.',
     async check(subject) {
       const calls: string[] = [];
       const note = (call: string) => async (): Promise<void> => void calls.push(call);
@@ -61,8 +63,8 @@ export const killingClauses = [
   clause({
     id: 'LAUNCH-17',
     level: 'MUST',
-    text: "When the job's code exits, even with the code 0, `run` rejects and the launcher goes on.",
-    reason: 'Success needs evidence: the rest of the split was never read.',
+    text: "When the job's code exits, even with the code 0, `run` rejects and the launcher keeps working.",
+    reason: 'The rest of the split was never read, so the attempt has not succeeded.',
     needs: isIsolated,
     async check({ job, start, runAnother }) {
       await expectFailure(
@@ -75,9 +77,9 @@ export const killingClauses = [
   clause({
     id: 'LAUNCH-18',
     level: 'MUST',
-    text: "While the job's code spins, its progress still arrives, and a kill stops it for good.",
+    text: "While the job's code is in a busy loop, its progress still arrives, and a kill really stops it.",
     reason:
-      'A long loop that shows progress must not time out, and an endless one must not keep a core.',
+      'A long loop that reports progress must not time out, and an endless loop must not keep using a core.',
     needs: isIsolated,
     async check({ job, start, mark, isMarked, runAnother }) {
       const spinning = `return { map(_offset, _line, context) {

@@ -3,12 +3,12 @@ import { expectCode, expectEqual, expectThat, show } from '../expect.js';
 import { COPY, COPY_AT_GATE, COPY_THEN_THROW } from './jobs.js';
 import { clause, expectFailure, startAtGate } from './subject.js';
 
-/** Running an attempt, and telling how it went. */
+/** Running an attempt, and reporting its result. */
 export const runningClauses = [
   clause({
     id: 'LAUNCH-1',
     level: 'MUST',
-    text: '`run` runs the attempt, and resolves only once it has succeeded, its commit included.',
+    text: '`run` runs the attempt, and resolves only after the attempt has succeeded and committed.',
     reason: "The TaskTracker reports success at once, and the job then takes the attempt's files.",
     async check({ job, start }) {
       const { ended, committed } = start(job(COPY), { input: 'b\na\n' });
@@ -19,8 +19,9 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-2',
     level: 'MUST',
-    text: 'The attempt gets its job and its task unchanged, whatever text and however much of it the configuration holds.',
-    reason: 'A command line or an environment variable would cut it short, and show it to others.',
+    text: 'The attempt gets its job and its task unchanged, whatever characters the configuration holds and however large it is.',
+    reason:
+      'A command line or an environment variable would truncate it, and show it to other users.',
     async check({ job, start }) {
       const odd = ' a=b, "c" $d\\e\n\0 日本 ';
       const echo = `return { *map(_offset, _line, { conf, attempt, partition }) {
@@ -38,14 +39,14 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-3',
     level: 'MUST',
-    text: "When the job's code throws, `run` rejects with an error whose message holds what was thrown.",
-    reason: 'That message is all that the user learns of the failure.',
+    text: "When the job's code throws, `run` rejects with an error whose message contains what was thrown.",
+    reason: "That message is the user's only information about the failure.",
     async check({ job, start }) {
       const message = messageOf(
         await expectFailure('when the job throws', start(job(COPY_THEN_THROW))),
       );
-      const problem = `The job threw "The pudding is burnt.", but the message is ${show(message)}.`;
-      expectThat(message.includes('The pudding is burnt.'), problem);
+      const problem = `The job threw "An error in the job.", but the message is ${show(message)}.`;
+      expectThat(message.includes('An error in the job.'), problem);
     },
   }),
   clause({
@@ -63,16 +64,16 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-5',
     level: 'MUST',
-    text: 'After an attempt has failed, later attempts run as usual, of the same job too.',
+    text: 'After an attempt has failed, later attempts run normally, including those of the same job.',
     reason:
       'A task is tried four times, and one bad job must not take a TaskTracker out of service.',
     async check({ job, start }) {
-      const picky = job(`return { *map(_offset, line) {
+      const failsOnBadLine = job(`return { *map(_offset, line) {
         if (line === 'bad') throw new Error('A bad line.');
         yield [line, 'seen'];
       } };`);
-      await expectFailure('when the job throws', start(picky, { input: 'bad\n' }));
-      const { ended, committed } = start(picky, { input: 'good\n' });
+      await expectFailure('when the job throws', start(failsOnBadLine, { input: 'bad\n' }));
+      const { ended, committed } = start(failsOnBadLine, { input: 'good\n' });
       await ended;
       expectEqual("The second attempt's part", committed(), 'good\tseen\n');
     },
@@ -80,7 +81,7 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-6',
     level: 'MUST',
-    text: "The job's code is evaluated afresh for each attempt.",
+    text: "The job's code is evaluated again for each attempt.",
     reason: 'Otherwise the output would depend on which attempts happened to share a TaskTracker.',
     async check({ job, start }) {
       const counting = job("let lines = 0; return { *map() { yield ['line', ++lines]; } };");
@@ -94,8 +95,9 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-7',
     level: 'MUST',
-    text: 'Attempts run side by side, as many as are asked for, and do not disturb each other.',
-    reason: 'The TaskTracker counts the slots. A reduce may wait for a map that has yet to start.',
+    text: 'Any number of attempts can run at the same time, and they do not affect each other.',
+    reason:
+      'The TaskTracker counts the slots. A reduce may wait for a map that has not started yet.',
     async check(subject) {
       const job = subject.job(COPY_AT_GATE);
       const both = await Promise.all(
@@ -112,7 +114,7 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-8',
     level: 'SHOULD',
-    text: "The files of the job's `cache` are copied to local paths, which `cachedFile` tells.",
+    text: "The files in the job's `cache` are copied to local paths, which `cachedFile` returns.",
     reason: 'Jobs that use `--files`, and most Streaming jobs, fail without them.',
     async check({ job, start, file }) {
       const reading = `return { *map(_offset, _line, context) {

@@ -18,7 +18,7 @@ import type { LauncherFactory } from '@howdah/launcher-process';
 import { clausesOn, type Capability, type Trial } from '../clause.js';
 import { expectThat } from '../expect.js';
 import { COPY, jobCode } from './jobs.js';
-import { surroundings } from './surroundings.js';
+import { launcherOptions } from './options.js';
 
 /** Declares a clause of the launcher's spec. */
 export const clause = clausesOn<LauncherSubject>();
@@ -48,12 +48,12 @@ export interface Started {
   committed(): string | undefined;
 }
 
-/** A fresh launcher, with a TaskTracker's part played by the clause. */
+/** A fresh launcher, whose TaskTracker is simulated by the clause. */
 export interface LauncherSubject {
   readonly launcher: TaskLauncher;
   readonly reference: TaskLauncher;
   /** Where a copy of map output is sure to fail. */
-  readonly deafAddress: Address;
+  readonly closingAddress: Address;
   /** A new job with this code, which is map-only unless `changes` say otherwise. */
   job(body: string, changes?: Partial<LocalJob>): LocalJob;
   /** A new local file. */
@@ -68,7 +68,7 @@ export interface LauncherSubject {
   leftovers(): Map<string, number>;
 }
 
-/** Its attempts cannot harm the TaskTracker. */
+/** The launcher's attempts cannot crash or block the TaskTracker. */
 export const isIsolated: Capability<LauncherSubject> = {
   description: '`isIsolated: true`',
   isDeclaredBy: ({ launcher }) => launcher.isIsolated === true,
@@ -83,7 +83,7 @@ export async function openLauncher(
   trial.defer(remove);
   const marks = join(folder, 'marks');
   mkdirSync(marks);
-  const { options, deafAddress } = await surroundings(folder, trial);
+  const { options, closingAddress } = await launcherOptions(folder, trial);
   const [launcher, reference] = [factory(options), inProcessLauncher(options)];
   expectThat(
     typeof launcher?.run === 'function',
@@ -127,16 +127,16 @@ export async function openLauncher(
     };
     const common = { job: local.id, attempt, partition, skipping };
     const spec: TaskSpec = type === 'map' ? { ...common, type, split } : { ...common, type };
-    const killer = new AbortController();
+    const controller = new AbortController();
     const ended = (launch.isReference ? reference : launcher).run(
       local,
       spec,
-      { ...obliging, ...launch.umbilical },
-      launch.signal ?? killer.signal,
+      { ...permissiveUmbilical, ...launch.umbilical },
+      launch.signal ?? controller.signal,
     );
     let hasEnded = false;
     const settled = Promise.allSettled([ended]).then(() => (hasEnded = true));
-    const kill = (): void => killer.abort(new Error('The attempt was killed.'));
+    const kill = (): void => controller.abort(new Error('The attempt was killed.'));
     trial.defer(() => (kill(), settled));
     const part = join(local.output.path, '_temporary', attempt, `part-${type[0]}-${task.slice(3)}`);
     return {
@@ -155,7 +155,7 @@ export async function openLauncher(
   return {
     launcher,
     reference,
-    deafAddress,
+    closingAddress,
     job,
     file,
     start,
@@ -166,12 +166,12 @@ export async function openLauncher(
   };
 }
 
-/** A promise that stays open, as a question to a TaskTracker with no news does. */
+/** A promise that never settles, like a request to a TaskTracker that has nothing new. */
 export function never<T>(): Promise<T> {
   return new Promise(() => undefined);
 }
 
-const obliging: Umbilical = {
+const permissiveUmbilical: Umbilical = {
   statusUpdate: () => undefined,
   report: () => undefined,
   mapCompletions: never,

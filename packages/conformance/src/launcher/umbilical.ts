@@ -4,22 +4,22 @@ import { upTo } from '../payloads.js';
 import { COPY, linesOf } from './jobs.js';
 import { clause, never } from './subject.js';
 
-/** A question that the attempt asks, and that the clause answers when it chooses. */
-function heldQuestion(): { ask(): Promise<void>; isAsked(): boolean; answer(): void } {
+/** A request that the attempt makes, and that the clause answers when it chooses. */
+function pendingRequest(): { ask(): Promise<void>; isAsked(): boolean; answer(): void } {
   let isAsked = false;
   let answer!: () => void;
   const answered = new Promise<void>((resolve) => (answer = resolve));
   return { ask: () => ((isAsked = true), answered), isAsked: () => isAsked, answer };
 }
 
-/** The line between an attempt and its TaskTracker. */
+/** The umbilical: the calls from an attempt to its TaskTracker. */
 export const umbilicalClauses = [
   clause({
     id: 'LAUNCH-9',
     level: 'MUST',
-    text: "The attempt's last `statusUpdate` arrives whole before `run` resolves, with every counter an exact `bigint`.",
+    text: "The attempt's last `statusUpdate` arrives complete before `run` resolves, with every counter an exact `bigint`.",
     reason:
-      "A job's counters are the sum of these, and JSON has no `bigint`. The update also names the attempt's files, without which the job cannot commit.",
+      "A job's counters are the sum of these, and JSON has no `bigint`. The update also lists the attempt's files, which the job needs in order to commit.",
     async check({ job, start }) {
       const counting = `return { map(_offset, _line, context) {
         context.counter('Own', 'LARGE').increment(2n ** 60n + 1n);
@@ -56,62 +56,70 @@ export const umbilicalClauses = [
     id: 'LAUNCH-11',
     level: 'MUST',
     text: "A reduce's calls of `mapCompletions` and `fetchFailed` reach the umbilical, and the answers reach the reduce.",
-    reason: 'That is how it finds map output, and how lost output comes to be made again.',
-    async check({ job, start, deafAddress }) {
+    reason:
+      'That is how a reduce finds map output, and how a map whose output is lost gets run again.',
+    async check({ job, start, closingAddress }) {
       const [first, second] = [0, 1].map((map) => `attempt_202601010000_0001_m_00000${map}_0`);
-      const complaint = heldQuestion();
-      const [asked, blamed] = [new Set<number>(), new Set<AttemptId>()];
+      const failureReport = pendingRequest();
+      const [asked, reportedMaps] = [new Set<number>(), new Set<AttemptId>()];
       async function mapCompletions(from: number): Promise<MapCompletion[]> {
         expectThat(!asked.has(from), `mapCompletions was asked twice from number ${from}.`);
         asked.add(from);
         // A reduce that is told of `isObsolete` does not try to copy that output.
-        const obsolete = { attempt: second!, map: 1, address: deafAddress, isObsolete: true };
-        if (from === 0) return [obsolete, { attempt: first!, map: 0, address: deafAddress }];
+        const obsolete = { attempt: second!, map: 1, address: closingAddress, isObsolete: true };
+        if (from === 0) return [obsolete, { attempt: first!, map: 0, address: closingAddress }];
         if (from !== 2) return never();
         // Both maps are then given up, so that the reduce can end with nothing to copy.
-        await complaint.ask();
+        await failureReport.ask();
         return [first!, second!].map((attempt, map) => ({ attempt, map }));
       }
-      const fetchFailed = (map: AttemptId): void => (blamed.add(map), complaint.answer());
+      const fetchFailed = (map: AttemptId): void => (reportedMaps.add(map), failureReport.answer());
       const umbilical = { mapCompletions, fetchFailed };
       await start(job(COPY, { reduces: 1 }), { type: 'reduce', umbilical }).ended;
-      expectEqual('The maps whose output could not be copied', [...blamed], [first]);
+      expectEqual('The maps whose output could not be copied', [...reportedMaps], [first]);
     },
   }),
   clause({
     id: 'LAUNCH-12',
     level: 'MUST',
     text: 'The attempt commits only once `commitPending` has resolved.',
-    reason: 'Of an attempt and its speculative twin, the JobTracker lets only one commit.',
+    reason:
+      'If a task has a speculative attempt, the JobTracker gives only one of the two permission to commit.',
     async check({ job, start, runAnother }) {
-      const leave = heldQuestion();
+      const permission = pendingRequest();
       const { until, ended, committed } = start(job(COPY), {
-        umbilical: { commitPending: leave.ask },
+        umbilical: { commitPending: permission.ask },
       });
-      await until('commitPending was called', leave.isAsked);
+      await until('commitPending was called', permission.isAsked);
       await runAnother();
-      expectThat(!committed(), `It committed ${show(committed())} while it had no leave to.`);
-      leave.answer();
+      expectThat(
+        !committed(),
+        `It committed ${show(committed())} before it had permission to commit.`,
+      );
+      permission.answer();
       await ended;
-      expectEqual('Once it has leave, the committed part', committed(), 'a\tseen\n');
+      expectEqual('Once it has permission, the committed part', committed(), 'a\tseen\n');
     },
   }),
   clause({
     id: 'LAUNCH-13',
     level: 'MUST',
-    text: 'In skipping mode the attempt touches no record until `reportNextRecordRange` has resolved.',
+    text: 'In skipping mode the attempt processes no record until `reportNextRecordRange` has resolved.',
     reason:
-      'The record may crash the process, and the TaskTracker must by then know what to blame.',
+      'The record may crash the process, so the TaskTracker must already know which record it is.',
     async check({ job, start, runAnother, isMarked }) {
-      const notice = heldQuestion();
+      const rangeReport = pendingRequest();
       const { until, ended } = start(job("return { map() { mark('mapped'); return []; } };"), {
         skipping: { bad: [], suspect: [] },
-        umbilical: { reportNextRecordRange: notice.ask },
+        umbilical: { reportNextRecordRange: rangeReport.ask },
       });
-      await until('reportNextRecordRange was called', notice.isAsked);
+      await until('reportNextRecordRange was called', rangeReport.isAsked);
       await runAnother();
-      expectThat(!isMarked('mapped'), 'A record was mapped before its notice had been taken.');
-      notice.answer();
+      expectThat(
+        !isMarked('mapped'),
+        'A record was mapped before reportNextRecordRange had resolved.',
+      );
+      rangeReport.answer();
       await ended;
     },
   }),

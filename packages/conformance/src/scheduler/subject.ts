@@ -1,6 +1,6 @@
 import type { Scheduler, SchedulerFactory } from '@howdah/contracts';
 import { clausesOn } from '../clause.js';
-import { ModelJobTracker, type ClusterSketch } from './model/job-tracker.js';
+import { ModelJobTracker, type ClusterSize } from './model/job-tracker.js';
 
 /** Declares a clause of a scheduler's spec. */
 export const clause = clausesOn<SchedulerSubject>();
@@ -10,7 +10,7 @@ export interface SchedulerSubject {
   /** A scheduler on its own. */
   create(options?: object): Promise<Scheduler>;
   /** An idle model cluster under a new scheduler. */
-  start(cluster: ClusterSketch, options?: object): Promise<ModelJobTracker>;
+  start(cluster: ClusterSize, options?: object): Promise<ModelJobTracker>;
 }
 
 /** Makes a {@link SchedulerSubject}. */

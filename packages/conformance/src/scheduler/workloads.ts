@@ -1,15 +1,15 @@
 import { PRIORITIES } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectThat } from '../expect.js';
-import type { ClusterSketch, ModelJobTracker } from './model/job-tracker.js';
-import type { JobSketch, ModelJob } from './model/job.js';
+import type { ClusterSize, ModelJobTracker } from './model/job-tracker.js';
+import type { JobDescription, ModelJob } from './model/job.js';
 
 /** How long a scheduler may go on without any task's success, while there is work. */
-export const PATIENCE_MS = 60_000;
+export const STALL_LIMIT_MS = 60_000;
 
-/** A cluster, and the jobs that come to it, 0.6 s apart. */
-export interface Workload extends ClusterSketch {
-  readonly jobs: readonly JobSketch[];
+/** A cluster, and the jobs that are submitted to it, 0.6 s apart. */
+export interface Workload extends ClusterSize {
+  readonly jobs: readonly JobDescription[];
 }
 
 /** A whole number in a range. */
@@ -30,7 +30,7 @@ export const workloads: fc.Arbitrary<Workload> = fc
           priority: fc.constantFrom(...PRIORITIES),
           slotsEach: between(1, 3),
           inputOn: between(1, 5),
-          barredFrom: between(2, 4),
+          excludedNode: between(2, 4),
           isSlow: fc.boolean(),
         },
         { requiredKeys: ['maps', 'taskMs'] },
@@ -40,7 +40,7 @@ export const workloads: fc.Arbitrary<Workload> = fc
   })
   .filter(({ slots, jobs }) => jobs.every(({ slotsEach = 1 }) => slotsEach <= slots));
 
-/** Workloads that have something of everything, whatever the seed. */
+/** Workloads that use every feature, whatever the seed. */
 export const mixedWorkloads: readonly Workload[] = [
   { nodes: 1, slots: 2, jobs: [{ maps: 5, reduces: 3, taskMs: 900 }] },
   {
@@ -48,16 +48,16 @@ export const mixedWorkloads: readonly Workload[] = [
     slots: 3,
     jobs: [
       { maps: 10, reduces: 3, taskMs: 2100, inputOn: 1, priority: 'VERY_LOW' },
-      { maps: 4, reduces: 2, taskMs: 900, user: 'bob', slotsEach: 2, barredFrom: 2 },
+      { maps: 4, reduces: 2, taskMs: 900, user: 'bob', slotsEach: 2, excludedNode: 2 },
       { maps: 2, taskMs: 2100, user: 'cat', inputOn: 4, priority: 'HIGH', isSlow: true },
     ],
   },
 ];
 
 /** Submits jobs 0.6 s apart. */
-export function arrive(model: ModelJobTracker, jobs: readonly JobSketch[]): ModelJob[] {
-  return jobs.map((sketch) => {
-    const job = model.submit(sketch);
+export function submitAll(model: ModelJobTracker, jobs: readonly JobDescription[]): ModelJob[] {
+  return jobs.map((description) => {
+    const job = model.submit(description);
     model.run(600);
     return job;
   });
@@ -69,7 +69,7 @@ export function drain(model: ModelJobTracker, jobs: readonly ModelJob[]): void {
     jobs.reduce((sum, job) => sum + job.finished('map') + job.finished('reduce'), 0);
   for (let before = -1; successes() > before;) {
     before = successes();
-    model.run(PATIENCE_MS, () => successes() > before || jobs.every((job) => job.isDone));
+    model.run(STALL_LIMIT_MS, () => successes() > before || jobs.every((job) => job.isDone));
   }
 }
 
@@ -82,5 +82,5 @@ export function expectFinish(model: ModelJobTracker, jobs: readonly ModelJob[]):
     (type) => `${stuck.tasks[type].length - stuck.finished(type)} of its ${type}s`,
   );
   const problem = `${stuck.id} never finishes: ${left.join(' and ')} are left`;
-  expectThat(false, `${problem}, and no task has succeeded for ${PATIENCE_MS / 1000} s.`);
+  expectThat(false, `${problem}, and no task has succeeded for ${STALL_LIMIT_MS / 1000} s.`);
 }

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
-import { expectBytes, expectCode, expectCodes, expectOneWinner } from '../expect.js';
-import { KIB, MIB, payload, payloads, scribble, sizeLists, sizes, upTo } from '../payloads.js';
+import { expectBytes, expectCode, expectCodes, expectOneSuccess } from '../expect.js';
+import { KIB, MIB, payload, payloads, invertBytes, sizeLists, sizes, upTo } from '../payloads.js';
 import { clause, expectFile, expectNames, put } from './subject.js';
 
 const appendSizes = fc.record({ appendSizes: sizeLists(128 * KIB) });
 
-/** Writing, reading and cutting files. */
+/** Writing, reading and truncating files. */
 export const contentClauses = [
   clause({
     id: 'STORE-1',
@@ -23,21 +23,21 @@ export const contentClauses = [
   clause({
     id: 'STORE-2',
     level: 'MUST',
-    text: '`create` throws `ALREADY_EXISTS` for a file that exists, and leaves it alone. Of several at once, one succeeds.',
-    reason: 'A write that is tried twice must not wipe out a finished block.',
+    text: '`create` throws `ALREADY_EXISTS` for a file that exists, and does not change the file. Of several calls at the same time, one succeeds.',
+    reason: 'A write that is retried must not erase a finished block.',
     async check({ storage }) {
       await put(storage, 'a', payload(5));
       await expectCode('A second create', () => storage.create('a'), 'ALREADY_EXISTS');
       await expectFile(storage, 'a', payload(5));
-      const racers = upTo(4).map(() => storage.create('b'));
-      await expectOneWinner('creates', racers, 'ALREADY_EXISTS');
+      const calls = upTo(4).map(() => storage.create('b'));
+      await expectOneSuccess('creates', calls, 'ALREADY_EXISTS');
     },
   }),
   clause({
     id: 'STORE-3',
     level: 'MUST',
     text: 'A file holds exactly the bytes that were appended, in order, and `size` counts them.',
-    reason: 'Blocks hold any bytes at all, in appends from none to several megabytes.',
+    reason: 'A block may hold any bytes, and an append may be empty or several megabytes long.',
     given: appendSizes,
     examples: [{ appendSizes: [0, 1, 0, 300] }, { appendSizes: [1, 5 * MIB + 1, 64 * KIB] }],
     async check({ storage }, { appendSizes }) {
@@ -49,14 +49,14 @@ export const contentClauses = [
     id: 'STORE-4',
     level: 'MUST',
     text: 'The caller may reuse its buffer once `append` has settled.',
-    reason: 'Writers fill one buffer over and over.',
+    reason: 'Writers use the same buffer for every append.',
     given: appendSizes,
     examples: [{ appendSizes: [1, MIB] }],
     async check({ storage }, { appendSizes }) {
       const writer = await storage.create('a');
       for (const buffer of payloads(appendSizes)) {
         await writer.append(buffer);
-        scribble(buffer);
+        invertBytes(buffer);
       }
       await writer.close();
       await expectFile(storage, 'a', ...payloads(appendSizes));
@@ -83,7 +83,7 @@ export const contentClauses = [
     id: 'STORE-6',
     level: 'MUST',
     text: '`append(name)` opens a file at its end.',
-    reason: 'A NameNode that restarts goes on with the same edit log.',
+    reason: 'A NameNode that restarts continues the same edit log.',
     given: fc.record({ firstBytes: sizes(64 * KIB), secondBytes: sizes(64 * KIB) }),
     examples: [{ firstBytes: 5, secondBytes: 3 }],
     async check({ storage }, { firstBytes, secondBytes }) {
@@ -98,8 +98,9 @@ export const contentClauses = [
   clause({
     id: 'STORE-7',
     level: 'MUST',
-    text: '`read` gives the range asked for, and fewer bytes only where the file ends: none at or past the end.',
-    reason: 'A short read is how a caller finds the end, so it must never come sooner.',
+    text: '`read` gives the requested range. It gives fewer bytes only where the file ends, and no bytes at or past the end.',
+    reason:
+      'A caller takes a short read as the end of the file, so it must not happen anywhere else.',
     given: fc.record({ appendSizes: sizeLists(KIB), offset: sizes(2 * KIB), length: sizes(KIB) }),
     examples: [
       { appendSizes: [4, 4, 4], offset: 3, length: 6 },
@@ -119,11 +120,12 @@ export const contentClauses = [
   clause({
     id: 'STORE-8',
     level: 'MUST',
-    text: "What `read` gives is the caller's, to keep or to change.",
-    reason: 'It is sent on as a frame, which must not change, or patched in place.',
+    text: 'The caller owns the bytes that `read` gives, and may keep or change them.',
+    reason:
+      'The caller either sends them as a frame, which must not change, or changes them in place.',
     async check({ storage }) {
       await put(storage, 'a', payload(100, 1));
-      scribble(await storage.read('a', 0, 100));
+      invertBytes(await storage.read('a', 0, 100));
       const kept = await storage.read('a', 0, 100);
       expectBytes('The file, after an earlier result was changed', kept, payload(100, 1));
       await storage.truncate('a', 0);
@@ -136,8 +138,9 @@ export const contentClauses = [
   clause({
     id: 'STORE-9',
     level: 'MUST',
-    text: '`truncate` cuts a file down, and later appends go on from the cut.',
-    reason: 'Recovery drops the torn tail of a log or a block, and then writes on.',
+    text: '`truncate` shortens a file, and later appends continue from its new end.',
+    reason:
+      'Recovery removes the partly written end of a log or a block, and then continues to write.',
     given: fc.record({ keptBytes: sizes(64 * KIB), cutBytes: sizes(64 * KIB) }),
     examples: [
       { keptBytes: 3, cutBytes: 4 },
@@ -158,7 +161,7 @@ export const contentClauses = [
     id: 'STORE-10',
     level: 'MUST',
     text: '`truncate` to more than the size throws `INVALID_ARGUMENT`, and changes nothing.',
-    reason: 'A replica that is too short must not be padded with zeros that pass for data.',
+    reason: 'A replica that is too short must not be padded with zeros that look like data.',
     async check({ storage }) {
       await put(storage, 'a', payload(5));
       await expectCode('truncate from 5 to 6', () => storage.truncate('a', 6), 'INVALID_ARGUMENT');
@@ -168,8 +171,9 @@ export const contentClauses = [
   clause({
     id: 'STORE-11',
     level: 'MUST',
-    text: 'An offset, a length or a size that is negative or not whole throws `INVALID_ARGUMENT`.',
-    reason: 'Arrays and files each give such numbers a meaning, and so the wrong bytes.',
+    text: 'An offset, a length or a size that is negative or not an integer throws `INVALID_ARGUMENT`.',
+    reason:
+      'Arrays and files accept such numbers, each in its own way, and then give the wrong bytes.',
     async check({ storage }) {
       await put(storage, 'a', payload(5));
       for (const count of [-1, 1.5, NaN]) {
@@ -187,7 +191,7 @@ export const contentClauses = [
     id: 'STORE-12',
     level: 'MUST',
     text: 'Many files can be written and read at the same time.',
-    reason: 'A DataNode is in many pipelines at once, and serves readers meanwhile.',
+    reason: 'A DataNode is in many pipelines at once, and serves readers at the same time.',
     given: fc.record({ files: fc.integer({ min: 2, max: 4 }), appendSizes: sizeLists(16 * KIB) }),
     examples: [{ files: 12, appendSizes: [10, 64 * KIB, 10] }],
     async check({ storage }, { files, appendSizes }) {
@@ -203,7 +207,7 @@ export const contentClauses = [
     id: 'STORE-13',
     level: 'MUST',
     text: 'After a writer is closed, its `append` throws `CLOSED`. Closing it again does nothing.',
-    reason: 'A late packet must not grow a block that has been declared finished.',
+    reason: 'A late packet must not add bytes to a block that is already finalized.',
     async check({ storage }) {
       const writer = await storage.create('a');
       await writer.append(payload(5));

@@ -8,7 +8,7 @@ export const crashClauses = [
   clause({
     id: 'STORE-31',
     level: 'MUST',
-    text: "A file's name, and all that was appended before `sync` resolved, survive a crash.",
+    text: "A file's name, and all the bytes appended before `sync` resolved, survive a crash.",
     reason: 'An edit is acknowledged as soon as its sync resolves.',
     needs: canCrash,
     given: fc.record({ syncedBytes: sizes(64 * KIB), laterBytes: sizes(64 * KIB) }),
@@ -35,7 +35,7 @@ export const crashClauses = [
   clause({
     id: 'STORE-32',
     level: 'MUST',
-    text: 'A file survives a crash whole once its writer has closed. So does what survived an earlier crash.',
+    text: 'A whole file survives a crash once its writer has closed. What survived an earlier crash also survives the next.',
     reason: 'A block is reported as stored as soon as it is closed.',
     needs: canCrash,
     given: fc.record({ sizeBytes: sizes(64 * KIB) }),
@@ -52,7 +52,7 @@ export const crashClauses = [
     id: 'STORE-33',
     level: 'MUST',
     text: '`truncate`, `rename` and `delete` survive a crash once they resolve.',
-    reason: 'A checkpoint drops the old edits only because the new image is in place for good.',
+    reason: 'A checkpoint deletes the old edits only because the new image is stored durably.',
     needs: canCrash,
     examples: [{ last: 'truncate' }, { last: 'rename' }, { last: 'delete' }],
     async check({ storage, crash }, { last }) {
@@ -70,7 +70,7 @@ export const crashClauses = [
     id: 'STORE-34',
     level: 'MUST',
     text: 'A crash during a `rename` leaves the files as they were before it, or as they are after it.',
-    reason: 'At no moment may a NameNode be left without an image.',
+    reason: 'A NameNode must have an image at every moment.',
     needs: canCrash,
     examples: upTo(6).map((callsBeforeCrash) => ({ callsBeforeCrash })),
     async check({ storage, crash }, { callsBeforeCrash }) {
@@ -90,8 +90,9 @@ export const crashClauses = [
   clause({
     id: 'STORE-35',
     level: 'MUST',
-    text: 'A crash frees the lock. The storage that crashed, and its writers, throw `CLOSED`.',
-    reason: 'A daemon must be able to start again, with nothing left of its last life.',
+    text: 'A crash releases the lock. The storage that crashed, and its writers, throw `CLOSED`.',
+    reason:
+      'A daemon must be able to start again, and its previous incarnation must not be able to write.',
     needs: canCrash,
     async check({ storage, crash }) {
       await storage.lock();

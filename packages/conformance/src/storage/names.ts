@@ -26,8 +26,8 @@ export const nameClauses = [
   clause({
     id: 'STORE-14',
     level: 'MUST',
-    text: 'Every name that matches `STORAGE_NAME` can be used, and names a file of its own.',
-    reason: 'Daemons choose names freely, so none is left for the storage itself.',
+    text: 'Every name that matches `STORAGE_NAME` can be used, and different names are different files.',
+    reason: 'Daemons may choose any such name, so the storage cannot reserve one for itself.',
     given: fc.record({ names: fc.uniqueArray(fc.stringMatching(STORAGE_NAME), { maxLength: 3 }) }),
     examples: [
       { names: ['constructor', '__proto__', 'lock', 'in_use.lock', 'a', 'a.tmp', 'a.', 'a..b'] },
@@ -45,7 +45,7 @@ export const nameClauses = [
     id: 'STORE-15',
     level: 'MUST',
     text: 'Every method throws `INVALID_ARGUMENT` for any other name.',
-    reason: 'A name must never lead out of the storage, or work on one storage only.',
+    reason: 'A name must never refer to a file outside the storage, or work on only some storages.',
     async check({ storage }) {
       await put(storage, 'a', payload(5));
       for (const name of ['A', '.a', 'a/b', 'b/../a', 'a b', 'a\n', 'é', 'x'.repeat(201), '']) {
@@ -71,7 +71,7 @@ export const nameClauses = [
     id: 'STORE-17',
     level: 'MUST',
     text: '`rename` moves a file to its new name, and replaces any file there.',
-    reason: 'A new image is written under another name, and then takes the place of the old.',
+    reason: 'A new image is written under another name, and then replaces the old image.',
     async check({ storage }) {
       await put(storage, 'a', payload(5, 1));
       await put(storage, 'c', payload(9, 2));
@@ -86,7 +86,7 @@ export const nameClauses = [
     id: 'STORE-18',
     level: 'MUST',
     text: 'Renaming a file to its own name changes nothing.',
-    reason: 'A step that is repeated after a crash may find its work done already.',
+    reason: 'A step that is repeated after a crash may already have been done.',
     async check({ storage }) {
       await put(storage, 'a', payload(5));
       await storage.rename('a', 'a');
@@ -97,7 +97,7 @@ export const nameClauses = [
     id: 'STORE-19',
     level: 'MUST',
     text: 'During a `rename`, a reader of the new name gets the whole old file or the whole new one.',
-    reason: 'The image is served to the SecondaryNameNode while it may be being replaced.',
+    reason: 'The SecondaryNameNode may read the image while it is being replaced.',
     given: fc.record({ readers: fc.integer({ min: 1, max: 4 }) }),
     async check({ storage }, { readers }) {
       const versions = [payload(70 * KIB, 1), payload(90 * KIB, 2)];
@@ -120,8 +120,8 @@ export const nameClauses = [
   clause({
     id: 'STORE-20',
     level: 'MUST',
-    text: '`delete` removes a file and frees its name. A missing file is no error.',
-    reason: 'The NameNode may ask twice for a replica to go.',
+    text: '`delete` removes a file, and its name can then be used again. Deleting a missing file is not an error.',
+    reason: 'The NameNode may ask twice for the same replica to be deleted.',
     async check({ storage }) {
       await put(storage, 'a', payload(5));
       await put(storage, 'a.meta', payload(3));
@@ -135,7 +135,7 @@ export const nameClauses = [
   clause<{ steps: Step[] }>({
     id: 'STORE-21',
     level: 'MUST',
-    text: 'After any series of calls, `list` names each file once, and each holds what those calls left in it.',
+    text: 'After any series of calls, `list` names each file once, and each file holds the bytes that those calls put in it.',
     reason: "A DataNode's block report is made from this list.",
     given: fc.record({ steps }),
     examples: [

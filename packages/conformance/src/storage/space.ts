@@ -2,27 +2,32 @@ import { expectBytes, expectCode, expectThat, show } from '../expect.js';
 import { MIB, payload } from '../payloads.js';
 import { clause, expectFile, isSmall, put } from './subject.js';
 
-/** Room, and the lack of it. */
+/** Capacity, and a full storage. */
 export const spaceClauses = [
   clause({
     id: 'STORE-22',
     level: 'MUST',
-    text: '`space` tells a capacity above zero, and free bytes from zero up to it. Both are whole numbers.',
-    reason: 'They travel in heartbeats, and the NameNode adds them up and places blocks by them.',
+    text: '`space` gives a capacity above zero, and a number of free bytes from zero up to the capacity. Both are integers.',
+    reason:
+      'They are sent in heartbeats. The NameNode adds them up, and uses them to place blocks.',
     async check({ storage }) {
       await put(storage, 'a', payload(1000));
       const space = await storage.space();
       const { capacityBytes, freeBytes } = space;
       const areWhole = [capacityBytes, freeBytes].every(Number.isSafeInteger);
       const areInOrder = capacityBytes > 0 && freeBytes >= 0 && freeBytes <= capacityBytes;
-      expectThat(areWhole && areInOrder, `space() gave ${show(space)}.`);
+      expectThat(
+        areWhole && areInOrder,
+        `space() should give integers with 0 <= freeBytes <= capacityBytes and a capacity above 0, but gives ${show(space)}.`,
+      );
     },
   }),
   clause({
     id: 'STORE-23',
     level: 'MUST',
-    text: 'An `append` that does not fit throws `STORAGE_FULL`, and leaves at most a prefix of its data. Deleting makes room again.',
-    reason: 'An edit that was not written must not be acknowledged, nor damage those before it.',
+    text: 'An `append` that does not fit throws `STORAGE_FULL`, and writes at most a prefix of its data. Deleting a file frees space again.',
+    reason:
+      'An edit that was not written must not be acknowledged, and must not damage earlier edits.',
     needs: isSmall,
     async check({ storage }) {
       const { capacityBytes, freeBytes } = await storage.space();
@@ -45,8 +50,8 @@ export const spaceClauses = [
     id: 'STORE-24',
     level: 'SHOULD',
     text: 'The free bytes go down by what is stored, and up by what is truncated, replaced or deleted.',
-    reason: 'Otherwise blocks are sent to a full node, or kept from an empty one.',
-    // Others write to a large disk too, so only on a small one does the count mean anything.
+    reason: 'Otherwise blocks are sent to a full node, or are not sent to an empty one.',
+    // Other programs write to a large disk too, so the count is exact only for a small storage.
     needs: isSmall,
     async check({ storage }) {
       const { freeBytes } = await storage.space();

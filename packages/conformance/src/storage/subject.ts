@@ -28,19 +28,19 @@ export async function openStorage(factory: StorageFactory, trial: Trial): Promis
   };
 }
 
-/** It can show what a power cut leaves. */
+/** The storage can simulate a power cut. */
 export const canCrash: Capability<StorageSubject> = {
   description: 'a `crash` method',
   isDeclaredBy: ({ storage }) => storage.crash !== undefined,
 };
 
-/** It can be opened again. */
+/** The storage can be opened again after it is closed. */
 export const hasLocation: Capability<StorageSubject> = {
   description: 'a `location`',
   isDeclaredBy: ({ storage }) => storage.location !== undefined,
 };
 
-/** It can be filled without harm. */
+/** The storage is small enough for a test to fill it. */
 export const isSmall: Capability<StorageSubject> = {
   description: 'a capacity of at most 64 MiB',
   isDeclaredBy: async ({ storage }) => (await storage.space()).capacityBytes <= 64 * MIB,
@@ -91,7 +91,7 @@ export function callsOnName(storage: Storage, name: string): Calls {
   };
 }
 
-/** Opens a writer, and resolves to every call that the storage's end must stop. */
+/** Opens a writer, and resolves to every call that must fail once the storage is closed. */
 export async function callsWhileOpen(storage: Storage): Promise<Calls> {
   await put(storage, 'a', payload(3));
   const writer = await storage.create('unfinished');

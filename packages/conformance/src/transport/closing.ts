@@ -10,8 +10,9 @@ export const closingClauses = [
   clause({
     id: 'NET-23',
     level: 'MUST',
-    text: 'Frames whose `send` has resolved still reach the reader after the sender closes, even if the sender left frames unread.',
-    reason: 'A server sends its refusal and hangs up, and the caller must learn why.',
+    text: 'Frames whose `send` has resolved still reach the reader after the sender closes, even if the sender has not read the frames sent to it.',
+    reason:
+      'A server sends an error and closes the connection, and the client must get that error.',
     given: fc.record({ frameSizes: sizeLists(128 * KIB), unreadBytes: fc.nat(KIB) }),
     examples: [
       { frameSizes: [1, 2, 3], unreadBytes: 0 },
@@ -31,7 +32,7 @@ export const closingClauses = [
   clause({
     id: 'NET-24',
     level: 'MUST',
-    text: 'When one end closes, `receive` at the other resolves to `undefined`, then and ever after. It never rejects.',
+    text: 'When one end closes, `receive` at the other end resolves to `undefined`, and so does every later `receive`. It never rejects.',
     reason: 'That is the only sign of the end, so every read loop depends on it.',
     examples: eitherEnd,
     async check({ pair }, { closer }) {
@@ -46,8 +47,9 @@ export const closingClauses = [
   clause({
     id: 'NET-25',
     level: 'MUST',
-    text: "`close` ends its own end's `receive` too, without waiting for the other end.",
-    reason: 'Closing is how a daemon stops its read loop when the other end has gone silent.',
+    text: '`close` also ends a `receive` at the same end, without waiting for the other end.',
+    reason:
+      'A daemon closes the connection to stop its read loop when the other end does not respond.',
     examples: eitherEnd,
     async check({ pair }, { closer }) {
       const closing = (await pair())[closer === 'caller' ? 0 : 1];
@@ -60,7 +62,7 @@ export const closingClauses = [
   clause({
     id: 'NET-26',
     level: 'MUST',
-    text: '`send` throws `CONNECTION_LOST` once its end is closed, or has received the end.',
+    text: '`send` throws `CONNECTION_LOST` after its own end has closed, or after its `receive` has reported the end of the connection.',
     reason: 'A frame that can never arrive must not look as if it had been sent.',
     async check({ pair }) {
       const [near, far] = await pair();
@@ -73,8 +75,8 @@ export const closingClauses = [
   clause({
     id: 'NET-27',
     level: 'MUST',
-    text: 'When a connection is closed with frames under way, those received are whole, and a prefix of those sent.',
-    reason: 'Half a packet, or a gap, would be stored as if it were data.',
+    text: 'If a connection is closed while frames are in transit, the frames received are complete, and are a prefix of the frames sent.',
+    reason: 'Otherwise half a packet, or data with a gap, would be stored as if it were correct.',
     given: fc.record({ frameSizes: sizeLists(512 * KIB) }),
     examples: [{ frameSizes: [1, 5 * MIB, 2, MIB, 3] }],
     async check({ pair }, { frameSizes }) {
@@ -91,14 +93,15 @@ export const closingClauses = [
   clause({
     id: 'NET-28',
     level: 'MUST',
-    text: 'Closing a connection again does nothing, and its listener goes on.',
-    reason: 'The reader, the writer and a deadline may each close it, unaware of the others.',
+    text: 'Closing a connection again does nothing, and its listener keeps working.',
+    reason:
+      'The reader, the writer and a timeout may each close it, without knowing about the others.',
     async check({ listen }) {
-      const { dial } = await listen();
-      const [[near, far], others] = [await dial(), await dial()];
+      const { connectPair } = await listen();
+      const [[near, far], others] = [await connectPair(), await connectPair()];
       for (const end of [near, near, far, far]) end.close();
       await expectRoundTrip(others);
-      await expectRoundTrip(await dial());
+      await expectRoundTrip(await connectPair());
     },
   }),
 ];

@@ -2,11 +2,11 @@ import { MAX_FRAME_BYTES } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectBytes, expectCode } from '../expect.js';
 import { KIB, MIB, payload, payloads, sizeLists, upTo } from '../payloads.js';
-import { clause, expectCarried, expectFrames, expectRoundTrip, sendAll } from './subject.js';
+import { clause, expectDelivered, expectFrames, expectRoundTrip, sendAll } from './subject.js';
 
 const frameSizes = fc.record({ frameSizes: sizeLists(128 * KIB) });
 
-/** What a connection carries. */
+/** Sending and receiving frames. */
 export const frameClauses = [
   clause({
     id: 'NET-10',
@@ -18,10 +18,10 @@ export const frameClauses = [
     async check({ pair }, { frameSizes }) {
       const [near, far] = await pair();
       await Promise.all([
-        expectCarried([near, far], payloads(frameSizes, 1)),
-        expectCarried([far, near], payloads(frameSizes, 2)),
+        expectDelivered([near, far], payloads(frameSizes, 1)),
+        expectDelivered([far, near], payloads(frameSizes, 2)),
       ]);
-      // A frame that was doubled would show up here.
+      // A frame that was delivered twice would show up here.
       await expectRoundTrip([near, far]);
     },
   }),
@@ -29,17 +29,18 @@ export const frameClauses = [
     id: 'NET-11',
     level: 'MUST',
     text: 'An empty frame arrives like any other.',
-    reason: 'Dropped, it shifts every later frame; taken for the end, it cuts the connection.',
+    reason:
+      'If it is dropped, every later frame is misread. If it is taken as the end, the connection is lost.',
     async check({ pair }) {
       const ends = await pair();
-      await expectCarried(ends, payloads([0, 1, 0, 0, 2]));
-      await expectCarried(ends, payloads([0]));
+      await expectDelivered(ends, payloads([0, 1, 0, 0, 2]));
+      await expectDelivered(ends, payloads([0]));
     },
   }),
   clause({
     id: 'NET-12',
     level: 'MUST',
-    text: 'Frames leave in the order of the calls to `send`, awaited or not.',
+    text: 'Frames are sent in the order of the calls to `send`, whether or not the calls are awaited.',
     reason: 'RPC sends a header and its bulk bytes as two frames, without waiting in between.',
     given: frameSizes,
     examples: [{ frameSizes: [2 * MIB, 1, MIB, 2] }, { frameSizes: upTo(500) }],
@@ -52,10 +53,10 @@ export const frameClauses = [
   clause({
     id: 'NET-13',
     level: 'MUST',
-    text: 'A frame of `MAX_FRAME_BYTES` is carried.',
-    reason: 'Callers cut their data to this one limit, whatever the transport.',
+    text: 'A frame of `MAX_FRAME_BYTES` is delivered.',
+    reason: 'Callers split their data to fit this one limit, on every transport.',
     async check({ pair }) {
-      await expectCarried(await pair(), payloads([MAX_FRAME_BYTES, 1]));
+      await expectDelivered(await pair(), payloads([MAX_FRAME_BYTES, 1]));
     },
   }),
   clause({
@@ -75,7 +76,7 @@ export const frameClauses = [
   clause({
     id: 'NET-15',
     level: 'MUST',
-    text: 'The transport never changes a frame that is sent, so one frame may go on many connections.',
+    text: 'The transport never changes a frame that is sent, so one frame may be sent on many connections.',
     reason: 'A DataNode stores and forwards the same packet, and a client keeps it to send again.',
     given: frameSizes,
     examples: [{ frameSizes: [5, MIB] }],
@@ -110,8 +111,8 @@ export const frameClauses = [
   clause({
     id: 'NET-17',
     level: 'MUST',
-    text: 'A frame that comes while no `receive` is waiting is kept for the next.',
-    reason: 'A reader is often busy with the frame before.',
+    text: 'A frame that arrives while no `receive` is waiting is kept for the next `receive`.',
+    reason: 'A reader is often still busy with the previous frame.',
     async check({ pair }) {
       const [[near, far], others] = [await pair(), await pair()];
       const frames = payloads([3, 4]);
@@ -125,7 +126,7 @@ export const frameClauses = [
   clause({
     id: 'NET-18',
     level: 'MUST',
-    text: 'Connections that are opened and used at the same time keep their frames apart.',
+    text: 'Connections that are opened and used at the same time do not mix their frames.',
     reason: 'Every reduce fetches from every TaskTracker at once.',
     given: fc.record({ callers: fc.integer({ min: 2, max: 8 }), frameSizes: sizeLists(16 * KIB) }),
     examples: [{ callers: 20, frameSizes: [4, 70 * KIB, 4] }],
@@ -140,7 +141,7 @@ export const frameClauses = [
       trial.defer(() => listener.close());
       const call = async (caller: number): Promise<void> => {
         const near = await connect(listener.address);
-        await expectCarried([near, near], payloads(frameSizes, caller));
+        await expectDelivered([near, near], payloads(frameSizes, caller));
       };
       await Promise.all(upTo(callers).map(call));
     },
@@ -148,14 +149,15 @@ export const frameClauses = [
   clause({
     id: 'NET-19',
     level: 'MUST',
-    text: '`receive(maxBytes)` gives a frame of up to that size. For a larger one it gives the whole frame, or ends the connection. The limit holds for that call alone.',
-    reason: 'The limit guards a handshake, and the bulk data that follows it must still arrive.',
+    text: '`receive(maxBytes)` gives a frame of up to that size. For a larger frame it either gives the whole frame or ends the connection. The limit applies to that call only.',
+    reason:
+      'The limit protects the handshake, and the larger frames that follow it must still arrive.',
     given: fc.record({ maxBytes: fc.nat(4 * KIB) }),
     examples: [{ maxBytes: 0 }, { maxBytes: KIB }],
     async check({ pair }, { maxBytes }) {
       const [near, far] = await pair();
       const frames = payloads([maxBytes, maxBytes + 1, maxBytes + 1, 1]);
-      // These may fail, if the other end hangs up at the third.
+      // These may fail, if the other end closes at the third.
       void Promise.allSettled(frames.map((frame) => near.send(frame)));
       expectBytes('A frame of exactly maxBytes', await far.receive(maxBytes), frames[0]!);
       expectBytes('A larger frame, with no limit given', await far.receive(), frames[1]!);

@@ -8,42 +8,43 @@ export const listeningClauses = [
   clause({
     id: 'NET-1',
     level: 'MUST',
-    text: "Each `connect` to a listener's address hands one connection to its `accept`, even before a frame is sent.",
-    reason: 'A server starts one session for each connection, and may be the first to speak.',
+    text: "Each `connect` to a listener's address passes one connection to its `accept`, even before a frame is sent.",
+    reason: 'A server starts one session for each connection, and may send the first frame.',
     async check({ listen }) {
-      const { dial, accepted } = await listen();
-      for (const ends of [await dial(), await dial()]) await expectRoundTrip(ends);
+      const { connectPair, accepted } = await listen();
+      for (const ends of [await connectPair(), await connectPair()]) await expectRoundTrip(ends);
       expectEqual('After two connects, the number of calls to accept', accepted.length, 2);
     },
   }),
   clause({
     id: 'NET-2',
     level: 'MUST',
-    text: 'Without an address, `listen` picks a free one, and tells it as a string.',
-    reason: 'Many daemons share a machine, and they pass their addresses around in messages.',
+    text: 'Without an address, `listen` picks a free one, and gives it as a string.',
+    reason:
+      'Many daemons share a machine, and they send their addresses to each other in messages.',
     async check({ listen }) {
       const servers = await Promise.all(upTo(3).map(() => listen()));
       const addresses = servers.map(({ listener }) => listener.address);
       for (const address of addresses) expectEqual("An address's type", typeof address, 'string');
       expectThat(new Set(addresses).size === 3, `Listeners share an address: ${show(addresses)}.`);
-      for (const server of servers) await expectRoundTrip(await server.dial());
+      for (const server of servers) await expectRoundTrip(await server.connectPair());
     },
   }),
   clause({
     id: 'NET-3',
     level: 'MUST',
-    text: '`listen` at an address in use throws `ADDRESS_IN_USE`, and the first listener goes on.',
-    reason: 'A daemon that is started twice must not take the callers of the first.',
+    text: '`listen` at an address in use throws `ADDRESS_IN_USE`, and the first listener keeps working.',
+    reason: 'If a daemon is started twice, the second must not get the clients of the first.',
     async check({ listen }) {
-      const { listener, dial } = await listen();
+      const { listener, connectPair } = await listen();
       await expectCode('A second listen', () => listen(listener.address), 'ADDRESS_IN_USE');
-      await expectRoundTrip(await dial());
+      await expectRoundTrip(await connectPair());
     },
   }),
   clause({
     id: 'NET-4',
     level: 'MUST',
-    text: '`connect` throws `CONNECTION_REFUSED` where nobody listens, as after a listener has closed.',
+    text: '`connect` throws `CONNECTION_REFUSED` if nothing listens at the address, for example after a listener has closed.',
     reason: 'This code is how a client knows to try the next replica.',
     async check({ listen, connect }) {
       const { listener } = await listen();
@@ -54,25 +55,25 @@ export const listeningClauses = [
   clause({
     id: 'NET-5',
     level: 'MUST',
-    text: 'Once a listener has closed, `listen` takes its address again.',
-    reason: 'A NameNode that restarts must come back where its DataNodes look for it.',
+    text: 'After a listener has closed, `listen` can use its address again.',
+    reason: 'A NameNode that restarts must listen at the address that its DataNodes know.',
     async check({ listen }) {
       const first = await listen();
-      await expectRoundTrip(await first.dial());
+      await expectRoundTrip(await first.connectPair());
       await first.listener.close();
       const second = await listen(first.listener.address);
       expectEqual("The new listener's address", second.listener.address, first.listener.address);
-      await expectRoundTrip(await second.dial());
+      await expectRoundTrip(await second.connectPair());
     },
   }),
   clause({
     id: 'NET-6',
     level: 'MUST',
     text: 'Closing a listener ends the connections that it accepted, and no others.',
-    reason: 'The callers of a daemon that has stopped must find out, and not wait for an answer.',
+    reason: 'The clients of a stopped daemon must notice that, and not wait for an answer.',
     async check({ listen, pair }) {
-      const { listener, dial } = await listen();
-      const ends = [...(await dial()), ...(await dial())];
+      const { listener, connectPair } = await listen();
+      const ends = [...(await connectPair()), ...(await connectPair())];
       const others = await pair();
       await listener.close();
       for (const end of ends) await expectEnd('receive, after the listener closed,', end.receive());
@@ -83,13 +84,13 @@ export const listeningClauses = [
     id: 'NET-7',
     level: 'MUST',
     text: 'Closing a listener again does nothing, even to a new listener at the same address.',
-    reason: 'Both a failure and an orderly stop may close it, in either order.',
+    reason: 'Both a failure and a normal shutdown may close it, in either order.',
     async check({ listen }) {
       const { listener } = await listen();
       await Promise.all([listener.close(), listener.close()]);
       const successor = await listen(listener.address);
       await listener.close();
-      await expectRoundTrip(await successor.dial());
+      await expectRoundTrip(await successor.connectPair());
     },
   }),
   clause({
@@ -103,14 +104,14 @@ export const listeningClauses = [
     },
     async check({ transport, listen, factory }) {
       expectEqual("reach, unless it is 'process',", transport.reach, 'network');
-      await expectRoundTrip(await (await listen()).dial(await factory()));
+      await expectRoundTrip(await (await listen()).connectPair(await factory()));
     },
   }),
   clause({
     id: 'NET-9',
     level: 'SHOULD',
-    text: 'The messages of `ADDRESS_IN_USE` and `CONNECTION_REFUSED` name the address.',
-    reason: 'A cluster has many addresses, and the user needs to know which one is at fault.',
+    text: 'The messages of `ADDRESS_IN_USE` and `CONNECTION_REFUSED` contain the address.',
+    reason: 'A cluster has many addresses, and the user needs to know which one has the problem.',
     async check({ listen, connect }) {
       const { listener } = await listen();
       const { address } = listener;

@@ -6,15 +6,15 @@ import { payload } from '../payloads.js';
 /** Declares a clause of the transport's spec. */
 export const clause = clausesOn<TransportSubject>();
 
-/** The end that dialled, and the end that was accepted. */
+/** The end that connected, and the end that was accepted. */
 export type Ends = readonly [near: Connection, far: Connection];
 
-/** A listener, with the connections that it has been handed. */
+/** A listener, with the connections that it has accepted. */
 export interface Server {
   readonly listener: Listener;
   readonly accepted: readonly Connection[];
-  /** Dials it, by default from its own transport, and waits for it to accept. One at a time. */
-  dial(from?: Transport): Promise<Ends>;
+  /** Connects to it, by default from its own transport, and waits for it to accept. One at a time. */
+  connectPair(from?: Transport): Promise<Ends>;
 }
 
 /** A fresh transport. What is opened through this is closed after the trial. */
@@ -50,17 +50,24 @@ export async function openTransport(
       onAccept?.(connection);
     }, address);
     trial.defer(() => listener.close());
-    const dial = async (from?: Transport): Promise<Ends> => {
+    const connectPair = async (from?: Transport): Promise<Ends> => {
       const far = new Promise<Connection>((resolve) => (onAccept = resolve));
       return [await connect(listener.address, from), await far];
     };
-    return { listener, accepted, dial };
+    return { listener, accepted, connectPair };
   }
 
-  return { transport, factory, trial, listen, connect, pair: async () => (await listen()).dial() };
+  return {
+    transport,
+    factory,
+    trial,
+    listen,
+    connect,
+    pair: async () => (await listen()).connectPair(),
+  };
 }
 
-/** Sends each frame, waiting for room before the next. */
+/** Sends each frame, and waits for it before the next. */
 export async function sendAll(to: Connection, frames: readonly Uint8Array[]): Promise<void> {
   for (const frame of frames) await to.send(frame);
 }
@@ -73,7 +80,7 @@ export async function expectFrames(at: Connection, frames: readonly Uint8Array[]
 }
 
 /** Expects frames sent from the first end to arrive at the second. */
-export async function expectCarried(
+export async function expectDelivered(
   [from, to]: Ends,
   frames: readonly Uint8Array[],
 ): Promise<void> {
@@ -82,11 +89,11 @@ export async function expectCarried(
 
 /** Expects a frame to go one way, and another to come back. */
 export async function expectRoundTrip([near, far]: Ends): Promise<void> {
-  await expectCarried([near, far], [payload(8, 1)]);
-  await expectCarried([far, near], [payload(8, 2)]);
+  await expectDelivered([near, far], [payload(8, 1)]);
+  await expectDelivered([far, near], [payload(8, 2)]);
 }
 
-/** Expects a `receive` to tell that the connection has ended. */
+/** Expects a `receive` to report that the connection has ended. */
 export async function expectEnd(what: string, receiving: Promise<unknown>): Promise<void> {
   const result = await receiving.catch((cause: unknown) => {
     throw new Violation(`${what} should resolve to undefined, but rejects.`, { cause });

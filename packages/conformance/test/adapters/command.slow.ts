@@ -27,7 +27,7 @@ async function conform(files, ...args) {
   };
 }
 
-test('a candidate that misbehaves in a different way in each of some clauses fails those alone', async () => {
+test('an adapter that misbehaves in a different way in each of some clauses fails those alone', async () => {
   const deeds = {
     'STORE-1': ['await new Promise(() => {})', 'It hangs: a call waits'],
     'STORE-2': ['process.exit(0)', 'exits with the code 0'],
@@ -62,14 +62,15 @@ test('a candidate that misbehaves in a different way in each of some clauses fai
   expect(clauses.at(-1)).toMatchObject({ id: 'CLUSTER-2', status: 'passed' });
 });
 
-test('a candidate that hangs everywhere, with a timer running, gets a verdict on every clause', async () => {
+test('an adapter that hangs everywhere, with a timer running, gets a result forevery clause', async () => {
   const files = { 'mine.js': 'export default () => new Promise(() => setInterval(() => {}, 50));' };
   const { clauses } = await conform(files, 'scheduler', './mine.js', '--timeout', '1');
   expect(clauses.at(-1).id).toBe('CLUSTER-3');
-  for (const { problem } of clauses) expect(problem).toMatch(/^It (hangs|spins): .* after 1 s\.$/);
+  for (const { problem } of clauses)
+    expect(problem).toMatch(/^It (hangs|loops forever): .* after 1 s\.$/);
 });
 
-test('a candidate that spins is stopped at the deadline', async () => {
+test('an adapter that loops forever is stopped at the deadline', async () => {
   const files = { 'mine.js': 'export default () => { for (;;); };' };
   const { problems } = await conform(
     files,
@@ -80,10 +81,10 @@ test('a candidate that spins is stopped at the deadline', async () => {
     '--timeout',
     '2',
   );
-  expect(problems['NET-1']).toMatch(/^It (spins|hangs): .* after 2 s\.$/);
+  expect(problems['NET-1']).toMatch(/^It (loops forever|hangs): .* after 2 s\.$/);
 });
 
-test('the child-process launcher keeps every clause, and skips none', async () => {
+test('the child-process launcher passes every clause, and skips none', async () => {
   const { code, clauses } = await conform({}, 'launcher', 'child-process');
   expect(clauses.filter(({ status }) => status !== 'passed')).toEqual([]);
   expect(code).toBe(0);
@@ -95,7 +96,7 @@ test('the public exports are enough to run attempts in other threads', async () 
   expect({ code, problems }).toEqual({ code: 0, problems: {} });
 });
 
-test("the spec's own launcher keeps every clause", async () => {
+test("the spec's own launcher passes every clause", async () => {
   const files = { 'my-launcher.ts': sample('docs/spec/launcher.md', 'my-launcher.ts') };
   const { code, problems } = await conform(files, 'launcher', './my-launcher.ts', '--strict');
   expect({ code, problems }).toEqual({ code: 0, problems: {} });

@@ -76,7 +76,7 @@ describe('a mistake on the command line is explained', () => {
 });
 
 test.each(['SIGINT', 'SIGKILL'])(
-  '%s leaves no process, though the candidate spins',
+  '%s leaves no process, even if the adapter loops forever',
   async (signal) => {
     const { start, cwd, read, leftovers } = workspace({
       'mine.mjs': `

@@ -41,7 +41,7 @@ async function readAll(chunks) {
 export const brokenFileSystems = {
   'FS-1': { 'has a colon in its scheme': fileSystem(() => ({ scheme: 'memory:' })) },
   'FS-2': {
-    'tidies the target of a rename': fileSystem((inner) => ({
+    'normalizes the target of a rename': fileSystem((inner) => ({
       rename: (from, to) => inner.rename(from, resolvePath('/', to)),
     })),
   },
@@ -127,7 +127,7 @@ export const brokenFileSystems = {
     })),
   },
   'FS-19': {
-    'drops a late write in silence': writers((writer) => ({
+    'drops a late write silently': writers((writer) => ({
       write: (data) => writer.write(data).catch(onCode('CLOSED', nothing)),
     })),
   },

@@ -138,14 +138,16 @@ export const brokenLaunchers = {
     })),
   },
   'LAUNCH-12': {
-    'asks for leave, and does not wait for it': umbilicals(({ commitPending }) => ({
+    'asks for permission to commit, and does not wait for it': umbilicals(({ commitPending }) => ({
       commitPending: async () => void commitPending(),
     })),
   },
   'LAUNCH-13': {
-    'sends a notice, and does not wait for it': umbilicals(({ reportNextRecordRange }) => ({
-      reportNextRecordRange: async (range) => void reportNextRecordRange(range),
-    })),
+    'reports the next record range, and does not wait for it': umbilicals(
+      ({ reportNextRecordRange }) => ({
+        reportNextRecordRange: async (range) => void reportNextRecordRange(range),
+      }),
+    ),
   },
   'LAUNCH-14': {
     'has one switch for all attempts': launcher((inner) => {
@@ -201,7 +203,7 @@ export const brokenLaunchers = {
     })),
   },
   'LAUNCH-21': {
-    'reads a share whole': launcher((inner) => ({
+    'reads a whole partition at once': launcher((inner) => ({
       async mapOutput(...call) {
         const { sizeBytes, chunks } = await inner.mapOutput(...call);
         return { sizeBytes, chunks: [Buffer.concat([...chunks])] };
@@ -209,7 +211,7 @@ export const brokenLaunchers = {
     })),
   },
   'LAUNCH-22': {
-    'tidies up only after a success': (options) =>
+    'cleans up only after a success': (options) =>
       inProcessLauncher({
         ...options,
         async scratch(attempt) {
@@ -250,7 +252,7 @@ export const brokenLaunchers = {
     }),
   },
   'CLUSTER-5': {
-    'gives every reducer the first share': launcher((inner) => ({
+    'gives every reducer the first partition': launcher((inner) => ({
       mapOutput: (attempt) => inner.mapOutput(attempt, 0),
     })),
   },

@@ -3,14 +3,14 @@ import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import { shortestJobFirst } from '../support/shortest-job-first.js';
 
-/** A correct scheduler with its `assign` wrapped. `make` is called afresh for each one. */
+/** A correct scheduler with its `assign` wrapped. `make` is called again for each one. */
 const around = (correct, make) => (options) => {
   const inner = correct(options);
   return { assign: make((view) => inner.assign(view), options) };
 };
 const plain = (make) => around(shortestJobFirst, make);
 
-/** A correct scheduler that is shown each job amiss. */
+/** A correct scheduler that is shown each job wrongly. */
 const seeing = (correct, change) =>
   around(correct, (assign) => (view) => {
     return assign({ ...view, jobs: view.jobs.map((job) => ({ ...job, ...change(job, view) })) });
@@ -24,7 +24,7 @@ const offered = (correct, change) =>
     },
   }));
 
-/** A correct scheduler that reads its options amiss. */
+/** A correct scheduler that reads its options wrongly. */
 const reading =
   (correct, change) =>
   (options = {}) =>
@@ -78,7 +78,7 @@ export const brokenSchedulers = {
     ),
   },
   'SCHED-2': {
-    'takes the first candidate for every slot': seeing(shortestJobFirst, (job) => ({
+    'takes the first candidate forevery slot': seeing(shortestJobFirst, (job) => ({
       candidates: (type) => [...job.candidates(type)].map((_, __, [first]) => first),
     })),
     'makes up the ids of reduces': seeing(shortestJobFirst, (job) => ({
@@ -95,7 +95,7 @@ export const brokenSchedulers = {
     'forgets slotsEach': seeing(shortestJobFirst, (job) =>
       withCounts(job, () => ({ slotsEach: 1 })),
     ),
-    'counts the free slots afresh for each job': plain(
+    'counts the free slots again for each job': plain(
       (assign) => (view) => view.jobs.flatMap((job) => assign({ ...view, jobs: [job] })),
     ),
   },
@@ -124,7 +124,7 @@ export const brokenSchedulers = {
     }),
   },
   'SCHED-6': {
-    'waits for ever for a node-local slot': offered(shortestJobFirst, (candidate) =>
+    'waits forever for a node-local slot': offered(shortestJobFirst, (candidate) =>
       ['node-local', 'anywhere'].includes(candidate.locality) ? [candidate] : [],
     ),
     'forgets the reduces': plain((assign) => (view) => only('map', assign(view))),
@@ -155,7 +155,7 @@ export const brokenSchedulers = {
     'waits half a minute for locality': () => fair({ nodeDelayMs: 15_000, rackDelayMs: 15_000 }),
   },
   'SCHED-10': {
-    'draws lots with Math.random': plain((assign) => (view) => {
+    'chooses with Math.random': plain((assign) => (view) => {
       const reason = `it drew the ticket ${Math.random()}`;
       return assign(view).map((decision) => ({ ...decision, reason }));
     }),
@@ -229,11 +229,13 @@ export const brokenFifos = {
   },
   'FIFO-3': {
     'fills a tracker with far maps': offered(fifo, allNear),
-    'fills a tracker with races': offered(fifo, (one) => [{ ...one, isSpeculative: false }]),
+    'fills a tracker with speculative maps': offered(fifo, (one) => [
+      { ...one, isSpeculative: false },
+    ]),
   },
   'FIFO-4': { 'fills every reduce slot at once': around(fifo, fillingReduces) },
   'FIFO-5': {
-    'crowds whoever asks first': around(
+    'fills the first tracker that asks': around(
       fifo,
       (assign) => (view) => assign({ ...view, clusterSlots: view.tracker.slots, trackerCount: 1 }),
     ),
@@ -270,7 +272,7 @@ export const brokenFairs = {
   'FAIR-8': { 'ignores the mode': eachPool(() => ({ schedulingMode: 'fair' })) },
   'FAIR-9': {
     "forgets the users' limits": reading(fair, () => ({ users: {} })),
-    'admits afresh at each heartbeat': around(
+    'chooses the running jobs again at each heartbeat': around(
       fair,
       (_, options) => (view) => fair(options).assign(view),
     ),
@@ -283,14 +285,14 @@ export const brokenFairs = {
     'waits for the node, but not for the rack': reading(fair, () => ({ rackDelayMs: 0 })),
   },
   'FAIR-11': {
-    'starts the wait anew at each heartbeat': around(
+    'starts the wait again at each heartbeat': around(
       fair,
       (_, options) => (view) => fair(options).assign(view),
     ),
     'treats its own rack as far': offered(fair, (one) => [{ ...one, locality: 'off-switch' }]),
   },
   'FAIR-12': {
-    'preempts unasked': reading(fair, () => ({ preemption: true })),
+    'preempts without the option': reading(fair, () => ({ preemption: true })),
     'does not wait for the timeout': eachPool(() => ({ minSharePreemptionTimeoutMs: 0 })),
   },
   'FAIR-13': {
@@ -312,7 +314,7 @@ export const brokenFairs = {
       runningAttempts: (type) =>
         [...job.runningAttempts(type)].map((one) => ({ ...one, startedMs: -one.startedMs })),
     })),
-    'kills more while its victims die': seeing(fair, (job) => ({
+    'kills more while the preempted attempts stop': seeing(fair, (job) => ({
       tasks: {
         ...job.tasks,
         map: { ...job.tasks.map, running: [...job.runningAttempts('map')].length },
@@ -360,7 +362,7 @@ export const brokenCapacities = {
   },
   'CAP-10': {
     'does not wait': reading(capacity, () => ({ localityWaitMs: 0 })),
-    'starts the wait anew at each heartbeat': around(
+    'starts the wait again at each heartbeat': around(
       capacity,
       (_, options) => (view) => capacity(options).assign(view),
     ),

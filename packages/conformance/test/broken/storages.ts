@@ -81,7 +81,7 @@ export const brokenStorages = {
   'STORE-4': { "keeps the caller's buffer": writers(buffering((data) => data)) },
   'STORE-5': { 'hides what is not synced': writers(buffering((data) => data.slice())) },
   'STORE-6': {
-    'starts a file afresh': storage((inner) => ({
+    'empties a file that it opens for append': storage((inner) => ({
       append: (name) => inner.truncate(name, 0).then(() => inner.append(name)),
     })),
   },
@@ -181,12 +181,12 @@ export const brokenStorages = {
     }),
   },
   'STORE-22': {
-    'claims endless room': storage(() => ({
+    'reports infinite space': storage(() => ({
       space: async () => ({ capacityBytes: Infinity, freeBytes: Infinity }),
     })),
   },
   'STORE-23': {
-    'drops what does not fit, in silence': writers((writer) => ({
+    'drops what does not fit, silently': writers((writer) => ({
       append: (data) => writer.append(data).catch(onCode('STORAGE_FULL', nothing)),
     })),
   },

@@ -109,7 +109,7 @@ export const brokenTransports = {
     })),
   },
   'NET-14': {
-    'hangs up over a frame that is too large': connections((end) => ({
+    'closes the connection for a frame that is too large': connections((end) => ({
       send: (frame) => end.send(frame).catch((error) => (end.close(), Promise.reject(error))),
     })),
   },
@@ -191,7 +191,7 @@ export const brokenTransports = {
     'rejects at the end': connections((end) => ({
       receive: async () => (await end.receive()) ?? refuse('CONNECTION_LOST'),
     })),
-    'tells of the end only once': connections((end) => {
+    'reports the end only once': connections((end) => {
       let isTold = false;
       const tell = (frame) => ((isTold = !frame), frame);
       return { receive: () => (isTold ? never() : end.receive().then(tell)) };
@@ -207,7 +207,7 @@ export const brokenTransports = {
     }),
   },
   'NET-26': {
-    'drops frames in silence after the end': connections((end) => ({
+    'drops frames silently after the end': connections((end) => ({
       send: (frame) => end.send(frame).catch(onCode('CONNECTION_LOST', () => undefined)),
     })),
     'throws instead of rejecting': connections((end) => {

@@ -19,7 +19,7 @@ export async function dawdle(turns) {
 
 /**
  * Drives an adapter that uses nothing but promises. Once the event loop has had a turn, whatever is
- * still waiting waits for ever, so a hang is found at once and for certain.
+ * still waiting waits forever, so a hang is found at once and for certain.
  */
 export function untilIdle(trial) {
   return new Promise<void>((resolve, reject) => {

@@ -8,18 +8,18 @@ import {
   type TrackerView,
 } from '@howdah/contracts';
 import { Violation } from '../../expect.js';
-import { hostOf, ModelJob, rackOf, type JobSketch, type ModelAttempt } from './job.js';
-import { judge, type Launch, type Rule } from './rules.js';
+import { hostOf, ModelJob, rackOf, type JobDescription, type ModelAttempt } from './job.js';
+import { checkDecisions, type Launch, type Rule } from './rules.js';
 
 /** The time between an idle tracker's heartbeats. */
 export const HEARTBEAT_MS = 300;
-/** How long a preempted attempt goes on holding its slots. */
-const DYING_MS = 900;
+/** How long a preempted attempt keeps its slots. */
+const STOP_DELAY_MS = 900;
 /** A real JobTracker's clock is far from 0. */
 const START_MS = Date.UTC(2026, 0, 1);
 
 /** The size of a cluster. */
-export interface ClusterSketch {
+export interface ClusterSize {
   readonly nodes: number;
   /** Each tracker's slots of each type. */
   readonly slots: number;
@@ -27,9 +27,9 @@ export interface ClusterSketch {
   readonly reduceSlots?: number;
 }
 
-/** What came of one heartbeat. */
-export interface Beat {
-  /** Opens a sentence: "At 0.3 s, on the heartbeat of node2,". */
+/** One heartbeat: what the scheduler decided, and which decisions were valid. */
+export interface HeartbeatRecord {
+  /** Starts a sentence: "At 0.3 s, on the heartbeat of node2,". */
   readonly when: string;
   /** Since the cluster started. */
   readonly elapsedMs: number;
@@ -44,9 +44,9 @@ export class ModelJobTracker {
   /** The running jobs. */
   readonly jobs = new Set<ModelJob>();
   /** Every heartbeat so far. */
-  readonly beats: Beat[] = [];
-  /** The first breach of each rule. A decision that breaks one is not carried out. */
-  readonly breaches = new Map<Rule, string>();
+  readonly beats: HeartbeatRecord[] = [];
+  /** The first violation of each rule. A decision that breaks one is not carried out. */
+  readonly violations = new Map<Rule, string>();
   /** The numbers of the live nodes. */
   nodes: number[];
   /** Since the cluster started. */
@@ -55,25 +55,25 @@ export class ModelJobTracker {
 
   constructor(
     private readonly scheduler: Scheduler,
-    private readonly cluster: ClusterSketch,
+    private readonly cluster: ClusterSize,
   ) {
     this.nodes = Array.from({ length: cluster.nodes }, (_, index) => index + 1);
   }
 
   /** Starts a job, even if the scheduler would refuse it. */
-  submit(sketch: JobSketch): ModelJob {
-    const refusal = this.refusalOf(sketch);
+  submit(description: JobDescription): ModelJob {
+    const refusal = this.refusalOf(description);
     if (refusal !== undefined) {
-      this.note('acceptance', `The job ${JSON.stringify(sketch)} is refused: ${refusal}`);
+      this.note('acceptance', `The job ${JSON.stringify(description)} is refused: ${refusal}`);
     }
-    const job = new ModelJob(sketch, ++this.jobCount, START_MS + this.elapsedMs);
+    const job = new ModelJob(description, ++this.jobCount, START_MS + this.elapsedMs);
     this.jobs.add(job);
     return job;
   }
 
   /** Why the scheduler would refuse a job, if it would. */
-  refusalOf(sketch: JobSketch): string | undefined {
-    const job = new ModelJob(sketch, this.jobCount + 1, START_MS + this.elapsedMs);
+  refusalOf(description: JobDescription): string | undefined {
+    const job = new ModelJob(description, this.jobCount + 1, START_MS + this.elapsedMs);
     const others = [...this.jobs].map((other) => other.profile());
     try {
       this.scheduler.checkJobSubmission?.(job.profile(), others);
@@ -92,7 +92,7 @@ export class ModelJobTracker {
   }
 
   /** One tracker reports what has ended, and the scheduler's decisions are carried out. */
-  heartbeat(node: number): Beat {
+  heartbeat(node: number): HeartbeatRecord {
     for (const attempt of this.attemptsOn(node)) this.settle(attempt);
     for (const job of this.jobs) if (job.attempts.size === 0 && job.isDone) this.jobs.delete(job);
 
@@ -100,21 +100,21 @@ export class ModelJobTracker {
     const when = `At ${elapsedMs / 1000} s, on the heartbeat of ${hostOf(node)},`;
     const tracker = this.trackerView(node);
     const decisions = this.ask(tracker, when);
-    const verdict = judge(decisions, tracker, [...this.jobs], (rule, problem) =>
+    const valid = checkDecisions(decisions, tracker, [...this.jobs], (rule, problem) =>
       this.note(rule, `${when} the scheduler ${problem}.`),
     );
-    for (const { task } of verdict.launched) {
+    for (const { task } of valid.launched) {
       const attempt = `${task.id.replace('task', 'attempt')}_${task.attemptCount++}`;
       task.job.pending[task.type].delete(task);
       task.job.attempts.add({ attempt, task, host: tracker.host, startedMs: START_MS + elapsedMs });
     }
-    for (const victim of verdict.preempted) victim.deadMs = elapsedMs + DYING_MS;
-    const beat = { when, elapsedMs, tracker, decisions, ...verdict };
+    for (const victim of valid.preempted) victim.stoppedMs = elapsedMs + STOP_DELAY_MS;
+    const beat = { when, elapsedMs, tracker, decisions, ...valid };
     this.beats.push(beat);
     return beat;
   }
 
-  /** Has the maps that succeeded on a node run again. */
+  /** Makes the maps that succeeded on a node pending again. */
   loseOutputs(node: number): void {
     for (const job of this.jobs) {
       for (const task of job.tasks.map.filter(({ doneOn }) => doneOn === hostOf(node))) {
@@ -124,7 +124,7 @@ export class ModelJobTracker {
     }
   }
 
-  /** Takes a node away, with all that it holds. */
+  /** Removes a node, with its attempts and its map output. */
   loseNode(node: number): void {
     for (const attempt of this.attemptsOn(node)) this.release(attempt);
     this.loseOutputs(node);
@@ -151,7 +151,7 @@ export class ModelJobTracker {
     };
     const view: SchedulerView = {
       nowMs: START_MS + this.elapsedMs,
-      // A copy, lest a scheduler that changes it mislead the judge.
+      // A copy, so that a scheduler cannot affect `checkDecisions` by changing it.
       tracker: { ...tracker, slots: { map: { ...map }, reduce: { ...reduce } } },
       trackerCount: this.nodes.length,
       clusterSlots: { map: sum('map'), reduce: sum('reduce') },
@@ -176,27 +176,27 @@ export class ModelJobTracker {
     return { host: hostOf(node), rack: rackOf(node), slots: both };
   }
 
-  /** Ends an attempt whose time has come. A reduce holds its slots until every map is done. */
+  /** Ends an attempt that has finished or stopped. A reduce holds its slots until every map is done. */
   private settle(attempt: ModelAttempt): void {
-    const { task, deadMs, startedMs, host } = attempt;
-    const { taskMs = Infinity, maps } = task.job.sketch;
-    if (deadMs === undefined) {
+    const { task, stoppedMs, startedMs, host } = attempt;
+    const { taskMs = Infinity, maps } = task.job.description;
+    if (stoppedMs === undefined) {
       if (START_MS + this.elapsedMs < startedMs + taskMs) return;
       if (task.type === 'reduce' && task.job.finished('map') < maps) return;
       task.doneOn ??= host;
       task.job.pending[task.type].delete(task);
-    } else if (this.elapsedMs < deadMs) return;
+    } else if (this.elapsedMs < stoppedMs) return;
     this.release(attempt);
   }
 
   private release(attempt: ModelAttempt): void {
     const { task } = attempt;
     task.job.attempts.delete(attempt);
-    const hasTwin = task.job.running(task.type).some((other) => other.task === task);
-    if (!task.doneOn && !hasTwin) task.job.pending[task.type].add(task);
+    const hasOtherAttempt = task.job.running(task.type).some((other) => other.task === task);
+    if (!task.doneOn && !hasOtherAttempt) task.job.pending[task.type].add(task);
   }
 
   private note(rule: Rule, problem: string): void {
-    if (!this.breaches.has(rule)) this.breaches.set(rule, problem);
+    if (!this.violations.has(rule)) this.violations.set(rule, problem);
   }
 }

@@ -10,8 +10,8 @@ import type {
   TrackerView,
 } from '@howdah/contracts';
 
-/** A job in a few words. Only `maps` must be said. */
-export interface JobSketch {
+/** The description of a model job. Only `maps` is required. */
+export interface JobDescription {
   readonly maps: number;
   readonly reduces?: number;
   readonly user?: string;
@@ -20,13 +20,13 @@ export interface JobSketch {
   readonly pool?: string;
   readonly priority?: Priority;
   readonly slotsEach?: number;
-  /** The node that holds all its input. Without it the input has no place. */
+  /** The node that holds all its input. Without it every node is equally near. */
   readonly inputOn?: number;
   /** A node on which it may not run. */
-  readonly barredFrom?: number;
+  readonly excludedNode?: number;
   /** How long each task works. Without it they never end. */
   readonly taskMs?: number;
-  /** Whether each of its running maps is due a second attempt. */
+  /** Whether each of its running maps may get a speculative attempt. */
   readonly isSlow?: boolean;
 }
 
@@ -43,8 +43,8 @@ export interface ModelTask {
 /** An attempt that holds slots. */
 export interface ModelAttempt extends AttemptView {
   readonly task: ModelTask;
-  /** Once preempted: when it will have died. It holds its slots until then. */
-  deadMs?: number;
+  /** Once preempted: when it will have stopped. It holds its slots until then. */
+  stoppedMs?: number;
 }
 
 /** The host of node `number`, from 1. */
@@ -65,7 +65,7 @@ export class ModelJob {
   readonly attempts = new Set<ModelAttempt>();
 
   constructor(
-    readonly sketch: JobSketch,
+    readonly description: JobDescription,
     number: number,
     readonly submittedMs: number,
   ) {
@@ -76,11 +76,11 @@ export class ModelJob {
         return { id, job: this, type, attemptCount: 0 };
       });
     this.id = `job_${name}`;
-    this.user = sketch.user ?? 'ann';
-    this.slotsEach = sketch.slotsEach ?? 1;
+    this.user = description.user ?? 'ann';
+    this.slotsEach = description.slotsEach ?? 1;
     this.tasks = {
-      map: tasksOf('map', sketch.maps),
-      reduce: tasksOf('reduce', sketch.reduces ?? 0),
+      map: tasksOf('map', description.maps),
+      reduce: tasksOf('reduce', description.reduces ?? 0),
     };
     this.pending = { map: new Set(this.tasks.map), reduce: new Set(this.tasks.reduce) };
   }
@@ -95,7 +95,7 @@ export class ModelJob {
     return this.tasks[type].reduce((count, task) => count + (task.doneOn ? 1 : 0), 0);
   }
 
-  /** Whether all have. */
+  /** Whether all its tasks have succeeded. */
   get isDone(): boolean {
     return (
       this.finished('map') + this.finished('reduce') ===
@@ -103,10 +103,10 @@ export class ModelJob {
     );
   }
 
-  /** What `checkJobSubmission` is told. */
+  /** The job as `checkJobSubmission` sees it. */
   profile(): JobProfile {
     const { id, user, submittedMs, slotsEach } = this;
-    const { queue = 'default', priority = 'NORMAL', pool } = this.sketch;
+    const { queue = 'default', priority = 'NORMAL', pool } = this.description;
     const counts = (type: TaskType): TaskCounts => ({
       total: this.tasks[type].length,
       finished: this.finished(type),
@@ -119,21 +119,21 @@ export class ModelJob {
     return { id, user, queue, priority, submittedMs, conf, tasks };
   }
 
-  /** What `assign` is told. */
+  /** The job as `assign` sees it. */
   view(tracker: TrackerView): JobView {
     return Object.assign(this.profile(), {
       candidates: (type: TaskType) => this.candidates(type, tracker),
       runningAttempts: (type: TaskType) =>
         this.running(type)
-          .filter(({ deadMs }) => deadMs === undefined)
+          .filter(({ stoppedMs }) => stoppedMs === undefined)
           .map(({ attempt, host, startedMs }) => ({ attempt, host, startedMs })),
     });
   }
 
   /** The tasks that may start on `tracker`, the best first. */
   *candidates(type: TaskType, tracker: TrackerView): Generator<Candidate> {
-    const { barredFrom = 0 } = this.sketch;
-    if (!this.isOpen(type) || tracker.host === hostOf(barredFrom)) return;
+    const { excludedNode = 0 } = this.description;
+    if (!this.isOpen(type) || tracker.host === hostOf(excludedNode)) return;
     if (this.slotsEach > tracker.slots[type].total) return;
     const locality = type === 'map' ? this.localityTo(tracker) : 'anywhere';
     for (const isRetry of [true, false]) {
@@ -152,14 +152,14 @@ export class ModelJob {
   }
 
   private stragglers(type: TaskType): ModelAttempt[] {
-    if (!this.sketch.isSlow || type === 'reduce') return [];
+    if (!this.description.isSlow || type === 'reduce') return [];
     return this.running().filter(
-      ({ task, deadMs }) => task.attemptCount === 1 && !task.doneOn && deadMs === undefined,
+      ({ task, stoppedMs }) => task.attemptCount === 1 && !task.doneOn && stoppedMs === undefined,
     );
   }
 
   private localityTo({ host, rack }: TrackerView): Locality {
-    const { inputOn } = this.sketch;
+    const { inputOn } = this.description;
     if (inputOn === undefined) return 'anywhere';
     if (host === hostOf(inputOn)) return 'node-local';
     return rack === rackOf(inputOn) ? 'rack-local' : 'off-switch';

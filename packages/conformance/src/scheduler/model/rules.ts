@@ -2,7 +2,7 @@ import type { Candidate, Decision, TaskType, TrackerView } from '@howdah/contrac
 import { show } from '../../expect.js';
 import type { ModelAttempt, ModelJob, ModelTask } from './job.js';
 
-/** What a JobTracker holds every scheduler to. Each has a clause. */
+/** The rules that a JobTracker enforces on every scheduler. Each has a clause. */
 export type Rule = 'form' | 'candidates' | 'slots' | 'victims' | 'acceptance';
 
 /** A launch that broke no rule. */
@@ -12,22 +12,22 @@ export interface Launch extends Omit<Candidate, 'task'> {
 
 /**
  * Picks out the decisions that can be carried out.
- * @param breach - Told of each other one, in words that complete "The scheduler ...".
+ * @param onViolation - Called for each invalid decision, with words that complete "The scheduler ...".
  */
-export function judge(
+export function checkDecisions(
   decisions: unknown,
   tracker: TrackerView,
   jobs: readonly ModelJob[],
-  breach: (rule: Rule, problem: string) => void,
+  onViolation: (rule: Rule, problem: string) => void,
 ): { launched: Launch[]; preempted: ModelAttempt[] } {
   const launched: Launch[] = [];
   const preempted: ModelAttempt[] = [];
 
   function launch(id: string): void {
     const found = findCandidate(id, tracker, jobs);
-    if (!found) return breach('candidates', `launches ${id}, which is not a candidate there`);
+    if (!found) return onViolation('candidates', `launches ${id}, which is not a candidate there`);
     if (launched.some(({ task }) => task === found.task)) {
-      return breach('candidates', `launches ${id} twice`);
+      return onViolation('candidates', `launches ${id} twice`);
     }
     const { type } = found.task;
     const taken = [...launched, found]
@@ -36,7 +36,7 @@ export function judge(
     const { free } = tracker.slots[type];
     if (taken <= free) launched.push(found);
     else
-      breach(
+      onViolation(
         'slots',
         `launches ${type}s that take ${taken} slot${taken === 1 ? '' : 's'}, with only ${free} free`,
       );
@@ -44,19 +44,20 @@ export function judge(
 
   function preempt(id: string): void {
     const victim = jobs.flatMap((job) => [...job.attempts]).find(({ attempt }) => attempt === id);
-    if (!victim) return breach('victims', `preempts ${id}, which is not a running attempt`);
-    if (victim.deadMs === undefined && !preempted.includes(victim)) preempted.push(victim);
-    else breach('victims', `preempts ${id} a second time`);
+    if (!victim) return onViolation('victims', `preempts ${id}, which is not a running attempt`);
+    if (victim.stoppedMs === undefined && !preempted.includes(victim)) preempted.push(victim);
+    else onViolation('victims', `preempts ${id} a second time`);
   }
 
-  if (!Array.isArray(decisions)) breach('form', `returns ${show(decisions)}, not an array`);
+  if (!Array.isArray(decisions)) onViolation('form', `returns ${show(decisions)}, not an array`);
   for (const decision of Array.isArray(decisions) ? (decisions as (Decision | undefined)[]) : []) {
     if (typeof decision?.reason !== 'string' || decision.reason.trim() === '') {
-      breach('form', `gives no reason in ${show(decision)}`);
+      onViolation('form', `gives no reason in ${show(decision)}`);
     }
     if (decision?.action === 'launch') launch(decision.task);
     else if (decision?.action === 'preempt') preempt(decision.attempt);
-    else breach('form', `returns ${show(decision)}, whose action is neither launch nor preempt`);
+    else
+      onViolation('form', `returns ${show(decision)}, whose action is neither launch nor preempt`);
   }
   return { launched, preempted };
 }

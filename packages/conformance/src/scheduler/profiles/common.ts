@@ -1,13 +1,13 @@
 import { expectThat } from '../../expect.js';
 import type { ModelJobTracker } from '../model/job-tracker.js';
-import type { JobSketch } from '../model/job.js';
+import type { JobDescription } from '../model/job.js';
 
 /** Long enough for an idle cluster to fill, even one task at a time. */
 export const FILL_MS = 6000;
 
-/** Submits jobs whose tasks never end, all at once, and gives the map slots that each comes to hold. */
-export function fill(model: ModelJobTracker, sketches: readonly JobSketch[]): number[] {
-  const jobs = sketches.map((sketch) => model.submit(sketch));
+/** Submits jobs whose tasks never end, all at once, and gives the map slots that each then holds. */
+export function fill(model: ModelJobTracker, descriptions: readonly JobDescription[]): number[] {
+  const jobs = descriptions.map((description) => model.submit(description));
   model.run(FILL_MS);
   return jobs.map((job) => job.running().length * job.slotsEach);
 }
@@ -22,7 +22,7 @@ export function expectSlots(
   const isNear = held.every((slots, index) => Math.abs(slots - expected[index]!) <= slack);
   const list = (counts: readonly number[]): string =>
     counts.map((count) => Number(count.toFixed(1))).join(', ');
-  const wanted = `${list(expected)} slots${slack > 0 ? `, give or take ${slack}` : ''}`;
+  const wanted = `${list(expected)} slots${slack > 0 ? ` (plus or minus ${slack})` : ''}`;
   expectThat(isNear, `${who} should hold ${wanted}, not ${list(held)}.`);
 }
 
@@ -32,7 +32,7 @@ export function expectNoPreemption({ beats }: ModelJobTracker): void {
   expectThat(!beat, `${beat?.when} the scheduler preempts ${beat?.preempted[0]!.attempt}.`);
 }
 
-/** Expects that no heartbeat so far has brought more than one reduce. */
+/** Expects that no heartbeat so far has launched more than one reduce. */
 export function expectSingleReduces({ beats }: ModelJobTracker): void {
   for (const { when, launched } of beats) {
     const { length } = launched.filter(({ task }) => task.type === 'reduce');
@@ -40,7 +40,7 @@ export function expectSingleReduces({ beats }: ModelJobTracker): void {
   }
 }
 
-/** Expects that no heartbeat so far has brought a map after an off-switch or speculative one. */
+/** Expects that no heartbeat so far has launched a map after an off-switch or speculative one. */
 export function expectFarMapsLast({ beats }: ModelJobTracker): void {
   for (const { when, launched } of beats) {
     const maps = launched.filter(({ task }) => task.type === 'map');

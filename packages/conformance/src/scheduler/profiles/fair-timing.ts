@@ -19,7 +19,7 @@ const delays = fc.record({
 const delayExamples = [2, 3].map((inputOn) => ({ nodeDelayMs: 900, rackDelayMs: 3000, inputOn }));
 type Delays = (typeof delayExamples)[number];
 
-/** When a job's far map starts on a tracker that asks ten times an instant, and when it is due to. */
+/** When a job's far map starts on a tracker that sends bursts of ten heartbeats, and when it should start. */
 async function timeFarMap(
   { start }: SchedulerSubject,
   { inputOn, ...options }: Delays,
@@ -36,7 +36,7 @@ async function timeFarMap(
 }
 
 /** Ann's job holds all 12 slots, half of them for longer than the rest, when Bob's arrives. */
-async function crowdOut(
+async function startStarvedPool(
   { start }: SchedulerSubject,
   options: object,
 ): Promise<{ model: ModelJobTracker; jobs: ModelJob[] }> {
@@ -61,9 +61,9 @@ export const fairTimingClauses = [
   clause({
     id: 'FAIR-10',
     level: 'MUST',
-    text: 'Given `{ nodeDelayMs, rackDelayMs }`, a new job passes up a rack-local map until `nodeDelayMs` after it was first passed over, and an off-switch map for `rackDelayMs` more. The wait goes by `nowMs`, however many heartbeats come.',
+    text: 'Given `{ nodeDelayMs, rackDelayMs }`, a new job does not launch a rack-local map until `nodeDelayMs` after it was first skipped. For an off-switch map it waits `rackDelayMs` more. The wait is measured with `nowMs`, and not in heartbeats.',
     reason:
-      'A small job seldom has input on the first tracker to ask. Heartbeats come in bursts, so their number says nothing of time.',
+      'A small job rarely has input on the first tracker that asks. Heartbeats come in bursts, so their number does not measure time.',
     given: delays,
     examples: delayExamples,
     async check(subject, input) {
@@ -77,7 +77,7 @@ export const fairTimingClauses = [
   clause({
     id: 'FAIR-11',
     level: 'MUST',
-    text: 'A job that has waited that long is no longer passed over.',
+    text: 'A job that has waited that long is no longer skipped.',
     reason: 'Its input may be on a node that is busy, or that has no tracker.',
     given: delays,
     examples: delayExamples,
@@ -93,13 +93,13 @@ export const fairTimingClauses = [
   clause({
     id: 'FAIR-12',
     level: 'MUST',
-    text: 'Nothing is preempted unless `{ preemption: true }` is given, nor before a pool has been starved for a whole timeout. The time runs from when the pool began to want slots.',
+    text: 'Nothing is preempted unless `{ preemption: true }` is given and a pool has been starved for a whole timeout. The time is counted from when the pool began to want slots.',
     reason: 'Preemption throws work away, and most tasks end soon by themselves.',
     given: fc.record({ preemption: fc.boolean() }),
     examples: [{ preemption: true }, { preemption: false }],
     async check(subject, { preemption }) {
       const options = { ...withMinimum(4), fairSharePreemptionTimeoutMs: TIMEOUT_MS, preemption };
-      const { model } = await crowdOut(subject, options);
+      const { model } = await startStarvedPool(subject, options);
       model.run(preemption ? TIMEOUT_MS - HEARTBEAT_MS : 3 * TIMEOUT_MS);
       expectNoPreemption(model);
     },
@@ -107,21 +107,21 @@ export const fairTimingClauses = [
   clause({
     id: 'FAIR-13',
     level: 'MUST',
-    text: 'Given `{ preemption: true, preemptionIntervalMs, pools: { [name]: { minMaps, minSharePreemptionTimeoutMs } } }`, a pool that stays below its minimum for that timeout is brought up to it by preemption. The scheduler looks at least once in each interval.',
-    reason: 'Long tasks would otherwise void the guarantee.',
+    text: 'Given `{ preemption: true, preemptionIntervalMs, pools: { [name]: { minMaps, minSharePreemptionTimeoutMs } } }`, a pool that stays below its minimum for that timeout gets its minimum by preemption. The scheduler checks at least once in each interval.',
+    reason: 'Otherwise long tasks would break the guarantee.',
     given: fc.record({ minMaps: between(1, 10) }),
     async check(subject, { minMaps }) {
-      const { model, jobs } = await crowdOut(subject, withMinimum(minMaps));
+      const { model, jobs } = await startStarvedPool(subject, withMinimum(minMaps));
       model.run(TIMEOUT_MS + FILL_MS);
       const held = Math.min(minMaps, heldBy(jobs)[1]!);
-      expectSlots('Well after its timeout, the starved pool', [held], [minMaps]);
+      expectSlots('Long after its timeout, the starved pool', [held], [minMaps]);
     },
   }),
   clause({
     id: 'FAIR-14',
     level: 'MUST',
-    text: 'Given `fairSharePreemptionTimeoutMs` too, a pool that stays below half its fair share for that long is brought up to the whole of it, rounded down. The half is not rounded: a pool that holds none of a share of one slot is starved.',
-    reason: 'A pool with no minimum must not wait for ever behind long tasks either.',
+    text: 'Given `fairSharePreemptionTimeoutMs` too, a pool that stays below half its fair share for that long gets its whole fair share, rounded down. The half is not rounded: a pool whose share is one slot is starved if it holds none.',
+    reason: 'A pool with no minimum must not wait forever for long tasks either.',
     given: fc.record({ slots: between(1, 12) }),
     examples: [1, 2, 3, 12].map((slots) => ({ slots })),
     async check({ start }, { slots }) {
@@ -131,32 +131,35 @@ export const fairTimingClauses = [
       const bob = model.submit({ maps: 30, user: 'bob' });
       model.run(TIMEOUT_MS + FILL_MS);
       const share = Math.floor(slots / 2);
-      const who = 'Well after the timeout, two equal pools';
+      const who = 'Long after the timeout, two equal pools';
       expectSlots(who, heldBy([ann, bob]), [slots - share, share]);
     },
   }),
   clause({
     id: 'FAIR-15',
     level: 'MUST',
-    text: 'It preempts the newest attempts of pools above their fair share, and no more than are owed. Slots whose attempts are still dying count as paid.',
+    text: 'The scheduler preempts the newest attempts of pools that are above their fair share, and no more attempts than it needs. The slots of preempted attempts that have not stopped yet count as already freed.',
     reason:
-      'The newest have the least work to lose. A victim takes a few heartbeats to die, and the debt must not be collected at each.',
+      'The newest attempts have the least work to lose. A preempted attempt takes a few heartbeats to stop, and each of those heartbeats must not preempt another.',
     given: fc.record({ minMaps: between(1, 6) }),
     examples: [{ minMaps: 2 }],
     async check(subject, { minMaps }) {
-      const { model, jobs } = await crowdOut(subject, withMinimum(minMaps));
+      const { model, jobs } = await startStarvedPool(subject, withMinimum(minMaps));
       const newestMs = Math.max(...jobs[0]!.running().map(({ startedMs }) => startedMs));
       model.run(TIMEOUT_MS + FILL_MS);
       const victims = model.beats.flatMap(({ preempted }) => preempted);
       expectEqual('The number of attempts preempted', victims.length, minMaps);
       const old = victims.find(({ startedMs }) => startedMs <= newestMs - FILL_MS / 2);
-      expectThat(!old, `It preempts ${old?.attempt}, and spares attempts that are seconds newer.`);
+      expectThat(
+        !old,
+        `It preempts ${old?.attempt}, but should first preempt attempts that are several seconds newer.`,
+      );
     },
   }),
   clause({
     id: 'FAIR-16',
     level: 'MUST',
-    text: 'While no job comes or goes, preemption comes to an end, even if there are more pools than slots.',
+    text: 'If no job arrives or ends, preemption eventually stops, even if there are more pools than slots.',
     reason:
       'Some pools must then hold nothing. If each took a slot from the next, no long task would ever finish.',
     given: fc.record({ slots: between(1, 3), pools: between(2, 5) }),
@@ -170,8 +173,8 @@ export const fairTimingClauses = [
       const settled = model.beats.length;
       model.run(2 * (TIMEOUT_MS + FILL_MS));
       const late = model.beats.slice(settled).find(({ preempted }) => preempted.length > 0);
-      const crowd = `${pools} pools on ${slots} slots`;
-      expectThat(!late, `${late?.when} the scheduler still preempts, among ${crowd}.`);
+      const setting = `${pools} pools on ${slots} slots`;
+      expectThat(!late, `${late?.when} the scheduler still preempts, among ${setting}.`);
     },
   }),
 ];

@@ -13,14 +13,14 @@ export const fairClauses = [
   clause({
     id: 'FAIR-1',
     level: 'MUST',
-    text: 'Each user has a pool, and pools that want more slots get equal numbers, however many jobs they hold.',
-    reason: 'Otherwise a user gains by cutting work into many jobs.',
+    text: 'Each user has a pool. Pools that want more slots get equal numbers of slots, however many jobs they hold.',
+    reason: 'Otherwise a user could get more slots by splitting work into many jobs.',
     given: fc.record({ jobsOfEachUser: fc.array(between(1, 3), { minLength: 2, maxLength: 4 }) }),
     examples: [{ jobsOfEachUser: [3, 1] }],
     async check({ start }, { jobsOfEachUser }) {
       const users = jobsOfEachUser.flatMap((count, user) => Array<number>(count).fill(user));
-      const sketches = users.map((user) => ({ maps: MANY, user: `user${user}` }));
-      const held = fill(await start(TWELVE_SLOTS), sketches);
+      const descriptions = users.map((user) => ({ maps: MANY, user: `user${user}` }));
+      const held = fill(await start(TWELVE_SLOTS), descriptions);
       const byUser = jobsOfEachUser.map((_, user) =>
         held.reduce((sum, slots, job) => (users[job] === user ? sum + slots : sum), 0),
       );
@@ -34,8 +34,8 @@ export const fairClauses = [
   clause({
     id: 'FAIR-2',
     level: 'MUST',
-    text: "A job whose `conf` has `mapred.fairscheduler.pool` is in that pool, and not in its user's.",
-    reason: 'Teams and kinds of work share a pool.',
+    text: "A job whose `conf` has `mapred.fairscheduler.pool` is in that pool, and not in its user's pool.",
+    reason: 'A team, or the jobs of one kind, can share a pool.',
     async check({ start }) {
       const held = fill(await start(TWELVE_SLOTS), [
         { maps: MANY, user: 'ann', pool: 'labs' },
@@ -49,7 +49,7 @@ export const fairClauses = [
     id: 'FAIR-3',
     level: 'MUST',
     text: 'Given `{ pools: { [name]: { weight } } }`, pools that want more hold slots in proportion to their weights, to within one slot. A weight is 1 by default.',
-    reason: 'Weights are how an owner says that one pool matters more.',
+    reason: "With weights, the cluster's owner can say that one pool is more important.",
     given: fc.record({ weight: fc.constantFrom(2, 3, 5, 0.5, 0.2) }),
     async check({ start }, { weight }) {
       const model = await start(TWELVE_SLOTS, { pools: { ann: { weight } } });
@@ -61,8 +61,8 @@ export const fairClauses = [
   clause({
     id: 'FAIR-4',
     level: 'MUST',
-    text: 'What a pool does not need, even of its minimum share, is divided among the others.',
-    reason: 'A share is not a reservation: no slot idles while there is work for it.',
+    text: 'Slots that a pool does not need, even from its minimum share, are divided among the other pools.',
+    reason: 'A share is not a reservation: no slot is idle while there is work for it.',
     given: fc.record({ maps: fc.constantFrom(2, 4), minMaps: between(0, 12) }),
     examples: [{ maps: 2, minMaps: 8 }],
     async check({ start }, { maps, minMaps }) {
@@ -79,7 +79,7 @@ export const fairClauses = [
   clause({
     id: 'FAIR-5',
     level: 'MUST',
-    text: 'Given `{ pools: { [name]: { minMaps } } }`, a pool below that minimum is served before any that is not. The minimum is a floor under its fair share, and not a bonus on top.',
+    text: 'Given `{ pools: { [name]: { minMaps } } }`, a pool below that minimum is served before any pool that is not below its own. The minimum is a lower bound on its fair share, and is not added to it.',
     reason: 'A minimum share is a guarantee that production work relies on.',
     given: fc.record({ minMaps: between(0, 12) }),
     examples: [{ minMaps: 4 }, { minMaps: 10 }],
@@ -141,17 +141,17 @@ export const fairClauses = [
   clause({
     id: 'FAIR-9',
     level: 'MUST',
-    text: 'Given `maxRunningJobs` under `pools: { [name] }` or `users: { [name] }`, only so many of their jobs get tasks, the earliest first. A job keeps its place until it ends, even if a more urgent one comes, and then the next takes it.',
+    text: 'Given `maxRunningJobs` under `pools: { [name] }` or `users: { [name] }`, only that many of their jobs get tasks, the earliest first. A job keeps its place until it ends, even if a more urgent job arrives. Then the next job takes the place.',
     reason:
-      'Running jobs keep map output on disk. And a job that lost its place could hold reduce slots for ever.',
+      'Running jobs keep map output on disk. Also, a job that lost its place could hold reduce slots forever.',
     given: fc.record({ under: fc.constantFrom('pools', 'users'), maxRunningJobs: between(1, 2) }),
     examples: ['pools', 'users'].map((under) => ({ under, maxRunningJobs: 1 })),
     async check({ start }, { under, maxRunningJobs }) {
       const model = await start(TWELVE_SLOTS, { [under]: { ann: { maxRunningJobs } } });
-      const sketch = { maps: 2, taskMs: 2 * FILL_MS };
-      const jobs = [sketch, sketch, sketch].map((one) => model.submit(one));
+      const description = { maps: 2, taskMs: 2 * FILL_MS };
+      const jobs = [description, description, description].map((one) => model.submit(one));
       model.run(FILL_MS / 2);
-      jobs.push(model.submit({ ...sketch, priority: 'VERY_HIGH' }));
+      jobs.push(model.submit({ ...description, priority: 'VERY_HIGH' }));
       model.run(FILL_MS / 2);
       const running = jobs.flatMap((job, index) => (job.attempts.size > 0 ? [index + 1] : []));
       const what = 'Of three jobs and a late, urgent fourth, the list of those that run';

@@ -2,7 +2,7 @@ import { PRIORITIES } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectEqual, expectThat } from '../../expect.js';
 import { clause } from '../subject.js';
-import { arrive, between, drain, mixedWorkloads, workloads } from '../workloads.js';
+import { submitAll, between, drain, mixedWorkloads, workloads } from '../workloads.js';
 import { expectFarMapsLast, expectNoPreemption, expectSingleReduces, FILL_MS } from './common.js';
 
 /** Hadoop's `JobQueueTaskScheduler`. */
@@ -10,7 +10,7 @@ export const fifoClauses = [
   clause({
     id: 'FIFO-1',
     level: 'MUST',
-    text: 'Jobs are served by priority, and then in the order of submission. No job gets a map while one ahead of it has a map for that tracker.',
+    text: 'Jobs are served by priority, and then in the order of submission. No job gets a map while a job ahead of it has a map for that tracker.',
     reason: 'The order is all that FIFO promises its users.',
     given: fc.array(fc.record({ maps: between(1, 4), priority: fc.constantFrom(...PRIORITIES) }), {
       minLength: 2,
@@ -24,12 +24,15 @@ export const fifoClauses = [
         { maps: 2, priority: 'VERY_HIGH' },
       ] as const,
     ].map((jobs) => [...jobs]),
-    async check({ start }, sketches) {
+    async check({ start }, descriptions) {
       const model = await start({ nodes: 2, slots: 2 });
-      const jobs = sketches.map((sketch) => model.submit({ ...sketch, taskMs: 600 }));
+      const jobs = descriptions.map((description) => model.submit({ ...description, taskMs: 600 }));
       drain(model, jobs);
-      const rank = (number: number): number => PRIORITIES.indexOf(sketches[number - 1]!.priority);
-      const expected = sketches.flatMap(({ maps }, index) => Array<number>(maps).fill(index + 1));
+      const rank = (number: number): number =>
+        PRIORITIES.indexOf(descriptions[number - 1]!.priority);
+      const expected = descriptions.flatMap(({ maps }, index) =>
+        Array<number>(maps).fill(index + 1),
+      );
       expectEqual(
         'With the jobs numbered from 1, the order in which their maps start',
         model.beats.flatMap(({ launched }) =>
@@ -42,8 +45,9 @@ export const fifoClauses = [
   clause({
     id: 'FIFO-2',
     level: 'MUST',
-    text: 'The first job takes an off-switch map rather than wait, or yield to a later job whose input is near.',
-    reason: 'Trading the order for locality is delay scheduling, which is another policy.',
+    text: 'The first job takes an off-switch map. It does not wait for a better slot, or give the slot to a later job whose input is near.',
+    reason:
+      'Changing the order to get better locality is delay scheduling, which is another policy.',
     async check({ start }) {
       const model = await start({ nodes: 2, slots: 2 });
       const first = model.submit({ maps: 10, inputOn: 2 });
@@ -56,8 +60,9 @@ export const fifoClauses = [
   clause({
     id: 'FIFO-3',
     level: 'MUST',
-    text: 'An off-switch or speculative map is the last map of its heartbeat.',
-    reason: 'The next tracker to ask may be nearer to the rest, or have first attempts to run.',
+    text: 'An off-switch or speculative map is the last map that is launched in its heartbeat.',
+    reason:
+      'The next tracker may be nearer to the input of the other maps, or may be able to run first attempts.',
     given: workloads,
     examples: [
       { nodes: 2, slots: 4, jobs: [{ maps: 20, inputOn: 2, taskMs: 900 }] },
@@ -65,27 +70,27 @@ export const fifoClauses = [
     ],
     async check({ start }, workload) {
       const model = await start(workload);
-      drain(model, arrive(model, workload.jobs));
+      drain(model, submitAll(model, workload.jobs));
       expectFarMapsLast(model);
     },
   }),
   clause({
     id: 'FIFO-4',
     level: 'MUST',
-    text: 'A heartbeat brings at most one reduce.',
+    text: 'At most one reduce is launched in each heartbeat.',
     reason: "Reduces on one machine share that machine's network link for the whole shuffle.",
     given: workloads,
     examples: mixedWorkloads,
     async check({ start }, workload) {
       const model = await start(workload);
-      drain(model, arrive(model, workload.jobs));
+      drain(model, submitAll(model, workload.jobs));
       expectSingleReduces(model);
     },
   }),
   clause({
     id: 'FIFO-5',
     level: 'MUST',
-    text: "At one heartbeat, an idle tracker of an idle cluster is given `ceil(slots × unfinished maps / the cluster's map slots)` local maps, or as many as it has slots.",
+    text: "In one heartbeat, an idle tracker of an idle cluster gets `ceil(slots × unfinished maps / the cluster's map slots)` local maps, but no more than it has slots.",
     reason: 'A small job spreads over the cluster, and a large one fills it without delay.',
     given: fc.record({ nodes: between(1, 10), slots: between(1, 4), maps: between(1, 50) }),
     examples: [10, 11, 31].map((maps) => ({ nodes: 10, slots: 4, maps })),
@@ -103,11 +108,11 @@ export const fifoClauses = [
   clause({
     id: 'FIFO-6',
     level: 'MUST',
-    text: 'It never preempts, not even for a job of higher priority.',
+    text: 'The scheduler never preempts, not even for a job of higher priority.',
     reason: 'Under FIFO, work that has started is never thrown away.',
     async check({ start }) {
       const model = await start({ nodes: 2, slots: 2 });
-      arrive(model, [
+      submitAll(model, [
         { maps: 8, priority: 'VERY_LOW' },
         { maps: 8, priority: 'VERY_HIGH', user: 'bob' },
       ]);

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { expectCode, expectCodes, expectOneWinner, expectThat } from '../expect.js';
+import { expectCode, expectCodes, expectOneSuccess, expectThat } from '../expect.js';
 import { payload, upTo } from '../payloads.js';
 import { callsWhileOpen, clause, expectFile, expectNames, hasLocation, put } from './subject.js';
 
 /** Opening, locking and closing a storage. */
-export const lifeClauses = [
+export const lifecycleClauses = [
   clause({
     id: 'STORE-25',
     level: 'MUST',
@@ -24,11 +24,11 @@ export const lifeClauses = [
   clause({
     id: 'STORE-26',
     level: 'MUST',
-    text: '`lock` throws `STORAGE_LOCKED` while the lock is held, even by the same object. The lock is not a file in `list`.',
-    reason: 'Two daemons that are handed one storage would ruin its edit log.',
+    text: '`lock` throws `STORAGE_LOCKED` while the lock is held, even by the same object. The lock does not appear as a file in `list`.',
+    reason: 'Two daemons that use the same storage would corrupt its edit log.',
     async check({ storage }) {
-      const racers = upTo(3).map(() => storage.lock());
-      await expectOneWinner('locks', racers, 'STORAGE_LOCKED');
+      const calls = upTo(3).map(() => storage.lock());
+      await expectOneSuccess('locks', calls, 'STORAGE_LOCKED');
       await expectCode('A later lock', () => storage.lock(), 'STORAGE_LOCKED');
       await expectNames(storage, []);
     },
@@ -37,7 +37,7 @@ export const lifeClauses = [
     id: 'STORE-27',
     level: 'MUST',
     text: 'After `close`, every call on the storage or its open writers throws `CLOSED`. Closing it again does nothing.',
-    reason: 'A daemon that has stopped must not write behind the back of its successor.',
+    reason: 'A daemon that has stopped must not write to files that a new daemon is using.',
     async check({ storage }) {
       const calls = await callsWhileOpen(storage);
       await storage.close();
@@ -48,7 +48,7 @@ export const lifeClauses = [
   clause({
     id: 'STORE-28',
     level: 'MUST',
-    text: 'What was stored under a given location stays after `close`, for the next storage opened there.',
+    text: 'Files stored at a given location remain after `close`, for the next storage that is opened there.',
     reason: 'A cluster that is stopped and started again must still have its files.',
     needs: hasLocation,
     async check({ storage: { location }, open }) {
@@ -69,17 +69,22 @@ export const lifeClauses = [
   clause({
     id: 'STORE-29',
     level: 'MUST',
-    text: "Of the storages at one location, one holds the lock at a time. Only the holder's `close` frees it.",
-    reason: 'A daemon that is started twice must be refused, and one that restarts must not be.',
+    text: "Of the storages at one location, only one holds the lock at a time. Only the holder's `close` releases it.",
+    reason:
+      'A daemon that is started twice must be refused, but a daemon that restarts must be accepted.',
     needs: hasLocation,
     async check({ storage: { location }, open }) {
-      const rivals = await Promise.all(upTo(4).map(() => open({ location })));
-      const racers = rivals.map((rival) => rival.lock().then(() => rival));
-      const holder = await expectOneWinner('locks', racers, 'STORAGE_LOCKED');
-      for (const rival of rivals) if (rival !== holder) await rival.close();
+      const storages = await Promise.all(upTo(4).map(() => open({ location })));
+      const calls = storages.map((one) => one.lock().then(() => one));
+      const holder = await expectOneSuccess('locks', calls, 'STORAGE_LOCKED');
+      for (const one of storages) if (one !== holder) await one.close();
 
       const next = await open({ location });
-      await expectCode('lock, after the losers closed,', () => next.lock(), 'STORAGE_LOCKED');
+      await expectCode(
+        'lock, after the storages without the lock closed,',
+        () => next.lock(),
+        'STORAGE_LOCKED',
+      );
       await holder.close();
       await next.lock();
       await holder.close();
@@ -102,7 +107,10 @@ export const lifeClauses = [
       await storage.lock();
       await put(storage, 'a', payload(5));
       await storage.close();
-      expectThat(!existsSync(location), `${location} is still there.`);
+      expectThat(
+        !existsSync(location),
+        `${location} should be removed by close, but still exists.`,
+      );
     },
   }),
 ];

@@ -4,7 +4,7 @@ import { payload, upTo } from '../payloads.js';
 import { clause, lookUps } from './subject.js';
 
 /** No two differ only in case or in how an accent is composed, which some disks ignore. */
-const ODD_NAMES = [
+const UNUSUAL_NAMES = [
   ...['50% off', '50%25 off', 'a b', 'a+b', 'a,b', 'a:b', '*', '?', '[a]', '{a,b}', 'a\\b', '#a'],
   ...['a', ' a', 'a ', '.a', '...', '_a', '-a', '~', 'a&b=c', '"a\'', '<a>', '__proto__', '日本'],
 ];
@@ -16,7 +16,7 @@ const sortableName = fc
   .map((characters) => `n${characters.join('')}`);
 
 /** Paths, statuses, listings and directories. */
-export const lookingClauses = [
+export const metadataClauses = [
   clause({
     id: 'FS-1',
     level: 'MUST',
@@ -30,11 +30,11 @@ export const lookingClauses = [
   clause({
     id: 'FS-2',
     level: 'MUST',
-    text: 'A path that is not canonical gives `INVALID_ARGUMENT`, from every method.',
+    text: 'Every method throws `INVALID_ARGUMENT` for a path that is not canonical.',
     reason: 'With one spelling for each path, paths can be compared as strings.',
     async check({ fs, at, put, expectTree }) {
       await put('a/b', payload(1));
-      // These could lead anywhere, so they are only looked up.
+      // These could be outside the root, so they are only read.
       for (const path of ['', 'a', `${fs.scheme}://${at('a')}`]) {
         await expectCodes(lookUps(fs, path), 'INVALID_ARGUMENT');
       }
@@ -54,22 +54,27 @@ export const lookingClauses = [
   clause({
     id: 'FS-3',
     level: 'MUST',
-    text: 'Spaces, `%`, `*`, `:` and the like are ordinary characters in a name.',
-    reason: 'A path is parsed once, at the edge. Parsed again, it names another file.',
+    text: 'Spaces, `%`, `*`, `:` and similar characters have no special meaning in a name.',
+    reason:
+      'A path is parsed once, where the user gives it. Parsing it again would name another file.',
     async check({ fs, at, put, expectFile, expectTree }) {
-      await Promise.all(ODD_NAMES.map((name, index) => put(name, payload(4, index))));
-      await expectTree(...ODD_NAMES);
-      for (const [index, name] of ODD_NAMES.entries()) await expectFile(name, payload(4, index));
+      await Promise.all(UNUSUAL_NAMES.map((name, index) => put(name, payload(4, index))));
+      await expectTree(...UNUSUAL_NAMES);
+      for (const [index, name] of UNUSUAL_NAMES.entries())
+        await expectFile(name, payload(4, index));
       await fs.rename(at('50%25 off'), at('%2F?'));
       await fs.delete(at('*'));
-      await expectTree('%2F?', ...ODD_NAMES.filter((name) => !['50%25 off', '*'].includes(name)));
+      await expectTree(
+        '%2F?',
+        ...UNUSUAL_NAMES.filter((name) => !['50%25 off', '*'].includes(name)),
+      );
     },
   }),
   clause({
     id: 'FS-4',
     level: 'MUST',
-    text: "`status` tells a file's path, type and size, with a block size and a replication above zero. For a directory those three numbers are 0.",
-    reason: 'Splits are cut from these numbers.',
+    text: "`status` gives a file's path, type and size, with a block size and a replication above zero. For a directory those three numbers are 0.",
+    reason: 'Splits are computed from these numbers.',
     async check({ fs, at, put }) {
       await put('a/b', payload(1234));
       const file = await fs.status(at('a/b'));
@@ -89,14 +94,14 @@ export const lookingClauses = [
   clause({
     id: 'FS-5',
     level: 'SHOULD',
-    text: '`modifiedMs` counts milliseconds since 1970, and does not go back when a file is replaced.',
+    text: '`modifiedMs` counts milliseconds since 1970, and does not decrease when a file is replaced.',
     reason: 'Listings show it as a date.',
     async check({ fs, at, put, create }) {
       await put('a', payload(1));
       const before = (await fs.status(at('a'))).modifiedMs;
       await (await create('a', { overwrite: true })).close();
       const after = (await fs.status(at('a'))).modifiedMs;
-      // The clock may be virtual, so all that can be told is whether the unit is plausible.
+      // The clock may be virtual, so this can only check that the unit is plausible.
       const isPlausible = before > Date.UTC(1980) && after < Date.UTC(3000);
       expectThat(isPlausible && after >= before, `modifiedMs was ${before}, and then ${after}.`);
     },
@@ -105,7 +110,7 @@ export const lookingClauses = [
     id: 'FS-6',
     level: 'MUST',
     text: '`status`, `list`, `read` and `blockLocations` throw `NOT_FOUND` for a missing path, and for a path below a file.',
-    reason: 'A misspelt input must fail the job, and not give it nothing to do.',
+    reason: 'A misspelt input path must fail the job, and not give it an empty input.',
     async check({ fs, at, put }) {
       await put('file', payload(1));
       for (const name of ['missing', 'missing/a', 'file/a', 'file/a/b', 'fil']) {
@@ -116,7 +121,7 @@ export const lookingClauses = [
   clause({
     id: 'FS-7',
     level: 'MUST',
-    text: "`list` gives the status of each of a directory's children, and of nothing deeper or beside it.",
+    text: '`list` gives the status of each direct child of a directory, and of nothing else.',
     reason: "A job's input is every file that its folder lists.",
     examples: [{ subdirectories: 1 }, { subdirectories: 120 }],
     async check({ fs, at, put }, { subdirectories }) {
@@ -139,7 +144,8 @@ export const lookingClauses = [
     id: 'FS-8',
     level: 'MUST',
     text: '`list` orders children by the UTF-8 bytes of their names.',
-    reason: "It numbers a job's maps. JavaScript's own order differs, for emoji among others.",
+    reason:
+      "The order decides the numbers of a job's maps. JavaScript's default order is different, for example for emoji.",
     given: fc.record({ names: fc.uniqueArray(sortableName, { maxLength: 6 }) }),
     examples: [{ names: ['\u{1F680}', '\uFF21', 'z', 'a.b', 'a', 'B', '9', '10'] }],
     async check({ fs, at, fixture }, { names }) {
@@ -152,7 +158,7 @@ export const lookingClauses = [
   clause({
     id: 'FS-9',
     level: 'MUST',
-    text: 'A file lists as itself.',
+    text: '`list` of a file gives the status of that file.',
     reason: "A job's input may be a file or a folder, and is expanded the same way.",
     async check({ fs, at, put }) {
       await put('a', payload(3));
@@ -163,7 +169,7 @@ export const lookingClauses = [
   clause({
     id: 'FS-10',
     level: 'MUST',
-    text: '`mkdirs` makes a directory and its missing parents. It is fine if they exist, or if others make them at the same time.',
+    text: '`mkdirs` creates a directory and its missing parents. It succeeds if they exist, or if other callers create them at the same time.',
     reason: 'Every task of a job makes the same temporary folder.',
     async check({ fs, at, put, fixture, expectTree }) {
       await Promise.all(['a/b/c', 'a/b/c', 'a/b/d'].map((name) => fs.mkdirs(at(name))));
@@ -176,7 +182,7 @@ export const lookingClauses = [
     id: 'FS-11',
     level: 'MUST',
     text: '`mkdirs` throws `ALREADY_EXISTS` if the path is a file, and `NOT_A_DIRECTORY` if an ancestor is.',
-    reason: 'The caller is about to write there, and the file in the way must not be lost.',
+    reason: 'The caller is about to write there, and the existing file must not be lost.',
     async check({ fs, at, put, expectFile }) {
       await put('file', payload(3));
       await expectCode('mkdirs of a file', () => fs.mkdirs(at('file')), 'ALREADY_EXISTS');

@@ -113,7 +113,7 @@ describe('reading', () => {
     );
   }
 
-  test('a reader that leaves ends a read quietly, but not a removal', async () => {
+  test('a closed pipe ends a read without an error, but does not end a removal', async () => {
     const { fs, tree } = await startShell({ stored: { a: 'x'.repeat(9000), b: '', c: '' } });
     const stdout = failing('EPIPE', 1);
     expect(await fs('-cat a a', { stdout })).toEqual(QUIET);
@@ -160,7 +160,7 @@ describe('the command line', () => {
     });
   });
 
-  test('-help tells of every verb, or of one', async () => {
+  test('-help describes every verb, or of one', async () => {
     const { fs } = await startShell();
     expect((await fs('-help')).stdout).toMatch(/-ls [^]*-getmerge [^]*-chgrp /);
     expect((await fs('-help rmr')).stdout).toMatch(

@@ -1,9 +1,9 @@
 import type { Spec } from '../clause.js';
-import { fileSystemStage } from '../cluster/stages.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
-import { lookingClauses } from './looking.js';
+import { metadataClauses } from './metadata.js';
 import { movingClauses } from './moving.js';
 import { readingClauses } from './reading.js';
+import { fileSystemStage } from './stage.js';
 import {
   openFileSystem,
   type FileSystemFixtureFactory,
@@ -11,10 +11,10 @@ import {
 } from './subject.js';
 import { writingClauses } from './writing.js';
 
-/** What a `FileSystem` promises: the clauses `FS-1` onwards. */
+/** The spec of a `FileSystem`: the clauses `FS-1` onwards. */
 export const fileSystemSpec: Spec<FileSystemFixtureFactory, FileSystemSubject> = {
   port: 'FileSystem',
-  clauses: [...lookingClauses, ...writingClauses, ...readingClauses, ...movingClauses],
+  clauses: [...metadataClauses, ...writingClauses, ...readingClauses, ...movingClauses],
   open: openFileSystem,
 };
 
@@ -22,6 +22,18 @@ export const fileSystemSpec: Spec<FileSystemFixtureFactory, FileSystemSubject> =
  * Declares one test for each clause of {@link fileSystemSpec}, and one that runs a whole cluster.
  * Nothing outside the fixture's `root` is changed. Large files are made with blocks of 1 MiB, so the
  * default block may be tiny.
+ *
+ * @example
+ * ```ts
+ * import { test } from 'node:test'; // Or from vitest.
+ * import { fileSystemSuite } from '@howdah/conformance/file-system';
+ * import factory from './my-file-system.js';
+ *
+ * fileSystemSuite({ test, factory });
+ * ```
+ *
+ * @see [The FS clauses](manual:spec/filesystem#clauses)
+ * @see [Checking an adapter](manual:conformance)
  */
 export function fileSystemSuite(options: SuiteOptions<FileSystemFixtureFactory>): void {
   declareSuite(fileSystemSpec, options);

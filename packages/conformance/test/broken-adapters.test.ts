@@ -20,7 +20,7 @@ describe.each(ports)('$prefix', ({ prefix, clauses, optionsFor, broken }) => {
       test(`${clause.id} fails one that ${mistake}`, async () => {
         const outcome = await runClause(spec, clause, { ...optionsFor(clause), factory });
         expect(outcome.status).toBe('failed');
-        // That would be a slip in the broken adapter, and not the mistake that it stands for.
+        // That would be a bug in the broken adapter, and not the mistake that it is meant to show.
         expect(outcome.cause).not.toBeInstanceOf(TypeError);
       });
     }

@@ -1,17 +1,17 @@
-/** A clause's input in plain words: `{ frameSizes: [1, 2] }` reads "frame sizes: 1, 2". */
-export function inWords(input: unknown): string {
+/** A clause's input in plain words: `{ frameSizes: [1, 2] }` becomes "frame sizes: 1, 2". */
+export function describeInput(input: unknown): string {
   if (Array.isArray(input)) return input.length === 0 ? 'none' : input.map(nested).join(', ');
   if (!isGroup(input)) return typeof input === 'string' ? JSON.stringify(input) : String(input);
   const given = Object.entries(input).filter(([, value]) => value !== undefined);
   const parts = given.map(([name, value]) => {
     const words = name.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-    return `${words}: ${Array.isArray(value) ? inWords(value) : nested(value)}`;
+    return `${words}: ${Array.isArray(value) ? describeInput(value) : nested(value)}`;
   });
   return parts.join('; ') || 'the defaults';
 }
 
 function nested(value: unknown): string {
-  return isGroup(value) ? `(${inWords(value)})` : inWords(value);
+  return isGroup(value) ? `(${describeInput(value)})` : describeInput(value);
 }
 
 function isGroup(value: unknown): value is object {

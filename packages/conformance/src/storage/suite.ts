@@ -1,25 +1,43 @@
 import type { StorageFactory } from '@howdah/contracts';
 import type { Spec } from '../clause.js';
-import { storageStage } from '../cluster/stages.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
 import { contentClauses } from './contents.js';
 import { crashClauses } from './crashes.js';
-import { lifeClauses } from './life.js';
+import { lifecycleClauses } from './lifecycle.js';
 import { nameClauses } from './names.js';
 import { spaceClauses } from './space.js';
+import { storageStage } from './stage.js';
 import { openStorage, type StorageSubject } from './subject.js';
 
-/** What a `Storage` promises: the clauses `STORE-1` onwards. */
+/** The spec of a `Storage`: the clauses `STORE-1` onwards. */
 export const storageSpec: Spec<StorageFactory, StorageSubject> = {
   port: 'Storage',
-  clauses: [...contentClauses, ...nameClauses, ...spaceClauses, ...lifeClauses, ...crashClauses],
+  clauses: [
+    ...contentClauses,
+    ...nameClauses,
+    ...spaceClauses,
+    ...lifecycleClauses,
+    ...crashClauses,
+  ],
   open: openStorage,
 };
 
 /**
  * Declares one test for each clause of {@link storageSpec}, and one that runs a whole cluster.
  * The factory is called with no location, or with the `location` of a storage that it made and that
- * is still open. To try the clauses on filling up, have it make storages of 16 to 64 MiB.
+ * is still open. To run the clauses about a full disk, it must make storages of 16 to 64 MiB.
+ *
+ * @example
+ * ```ts
+ * import { test } from 'node:test'; // Or from vitest.
+ * import { storageSuite } from '@howdah/conformance/storage';
+ * import factory from './my-storage.js';
+ *
+ * storageSuite({ test, factory });
+ * ```
+ *
+ * @see [The STORE clauses](manual:spec/storage#clauses)
+ * @see [Checking an adapter](manual:conformance)
  */
 export function storageSuite(options: SuiteOptions<StorageFactory>): void {
   declareSuite(storageSpec, options);

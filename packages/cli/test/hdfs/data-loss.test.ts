@@ -66,7 +66,7 @@ describe('a command does not overwrite what it has just written', () => {
     );
   });
 
-  test('-crc writes anew the checksum files that a tree has', async () => {
+  test('-crc rewrites the checksum files that a tree has', async () => {
     const { fs, localTree } = await startShell({ stored: { 'd/a': '', 'd/.a.crc': 'crc\0stale' } });
     expect(await fs('-get -crc d')).toEqual(QUIET);
     expect(localTree()).toEqual({ d: null, 'd/a': '', 'd/.a.crc': 'crc\0\0\0\x02\0' });
@@ -189,7 +189,7 @@ describe('paths', () => {
     }
   });
 
-  test('a wildcard does not take the trash along', async () => {
+  test('a wildcard does not remove the trash', async () => {
     const { fs, tree } = await withFiles({ a: 'a', b: 'b' }, {}, { 'fs.trash.interval': '10' });
     expect(await fs('-rm -r a *')).toMatchObject({ code: 0 });
     expect(await fs('-rm -r -f *')).toMatchObject({
@@ -301,7 +301,7 @@ describe.each(['', 'file:'])(
       expect(await left(shell)).toEqual(kept);
     });
 
-    test('-f forgives it, and globs may overlap', async () => {
+    test('-f ignores it, and globs may overlap', async () => {
       const shell = await withFiles({ ...files, xy: '', zy: '' });
       expect(await shell.fs(`-rm -r -f ${at}a[1] ${at}a[1]/b`)).toMatchObject({ code: 0 });
       expect(await shell.fs(`-rm ${at}x* ${at}*y`)).toMatchObject({ code: 0, stderr: '' });

@@ -10,20 +10,20 @@ import { tcp } from '@howdah/transport-tcp';
 import type { Trial } from '../clause.js';
 
 /** What a launcher is given when there is no cluster, and its jobs use local files only. */
-export async function surroundings(
+export async function launcherOptions(
   folder: string,
   trial: Trial,
-): Promise<{ options: LauncherOptions; deafAddress: Address }> {
+): Promise<{ options: LauncherOptions; closingAddress: Address }> {
   const transport = tcp();
-  // It stands in for every daemon, and hangs up on whoever calls.
-  const deaf = await transport.listen((connection) => connection.close());
-  trial.defer(() => deaf.close());
+  // It takes the place of every daemon, and closes each connection at once.
+  const server = await transport.listen((connection) => connection.close());
+  trial.defer(() => server.close());
   const secret = createSecret('owner', systemRandom);
   const credentialsOf = (user: string): Credentials => credentialsFor(secret, user);
   const [clock, events] = [systemClock, (): void => undefined];
   const connect = connector(
     { transport, clock, events, random: systemRandom, conf: {} },
-    { nameNode: deaf.address, credentialsOf, fileSystems: [localFileSystem()] },
+    { nameNode: server.address, credentialsOf, fileSystems: [localFileSystem()] },
   );
   const options: LauncherOptions = {
     directory: join(folder, 'tracker'),
@@ -33,8 +33,8 @@ export async function surroundings(
     connect,
     loader: nodeJobLoader(),
     transport: 'tcp',
-    nameNode: () => deaf.address,
+    nameNode: () => server.address,
     credentialsOf,
   };
-  return { options, deafAddress: deaf.address };
+  return { options, closingAddress: server.address };
 }

@@ -1,14 +1,14 @@
 import { HowdahError, type SchedulerFactory } from '@howdah/contracts';
 import type { Clause, Spec } from '../clause.js';
-import { schedulerStage } from '../cluster/stages.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
-import { mannerClauses } from './manners.js';
+import { viewClauses } from './view.js';
 import { capacityClauses } from './profiles/capacity.js';
 import { fairClauses } from './profiles/fair.js';
 import { fairTimingClauses } from './profiles/fair-timing.js';
 import { fifoClauses } from './profiles/fifo.js';
 import { progressClauses } from './progress.js';
 import { safetyClauses } from './safety.js';
+import { schedulerStage } from './stage.js';
 import { openScheduler, type SchedulerSubject } from './subject.js';
 
 type SchedulerSpec = Spec<SchedulerFactory, SchedulerSubject>;
@@ -20,11 +20,11 @@ function specOf(port: string, ...clauses: Clause<SchedulerSubject>[][]): Schedul
   return { port, clauses: clauses.flat(), open: openScheduler };
 }
 
-/** What any `Scheduler` promises, whatever its policy: the clauses `SCHED-1` onwards. */
-export const schedulerSpec = specOf('Scheduler', safetyClauses, progressClauses, mannerClauses);
+/** The spec of every `Scheduler`, whatever its policy: the clauses `SCHED-1` onwards. */
+export const schedulerSpec = specOf('Scheduler', safetyClauses, progressClauses, viewClauses);
 
 /**
- * What each of Hadoop's policies promises besides: `FIFO-1`, `FAIR-1` and `CAP-1` onwards. The last
+ * The extra clauses of each of Hadoop's policies: `FIFO-1`, `FAIR-1` and `CAP-1` onwards. The last
  * two call the factory with an object of options, and each clause names those that it uses.
  */
 export const schedulerProfiles: Readonly<Record<SchedulerProfile, SchedulerSpec>> = {
@@ -33,13 +33,27 @@ export const schedulerProfiles: Readonly<Record<SchedulerProfile, SchedulerSpec>
   capacity: specOf('Capacity scheduler', capacityClauses),
 };
 
-/** What {@link schedulerSuite} takes. */
+/** The options of {@link schedulerSuite}: those of every suite, and a profile. */
 export interface SchedulerSuiteOptions extends SuiteOptions<SchedulerFactory> {
-  /** Also hold it to one of {@link schedulerProfiles}. */
+  /** Also check it against one of {@link schedulerProfiles}. */
   readonly profile?: SchedulerProfile;
 }
 
-/** Declares one test for each clause of {@link schedulerSpec}, and of the profile if there is one. */
+/**
+ * Declares one test for each clause of {@link schedulerSpec}, and of the profile if there is one.
+ *
+ * @example
+ * ```ts
+ * import { test } from 'node:test'; // Or from vitest.
+ * import { schedulerSuite } from '@howdah/conformance/scheduler';
+ * import factory from './my-scheduler.js';
+ *
+ * schedulerSuite({ test, factory });
+ * ```
+ *
+ * @see [The SCHED clauses](manual:spec/scheduler#clauses)
+ * @see [Checking an adapter](manual:conformance)
+ */
 export function schedulerSuite({ profile, ...options }: SchedulerSuiteOptions): void {
   if (profile !== undefined && !Object.hasOwn(schedulerProfiles, profile)) {
     const known = Object.keys(schedulerProfiles).join(', ');

@@ -2,9 +2,9 @@ import type { Scheduler, SchedulerView } from '@howdah/contracts';
 import { expectEqual, expectThat } from '../expect.js';
 import { ModelJobTracker } from './model/job-tracker.js';
 import { clause } from './subject.js';
-import { arrive, drain, mixedWorkloads, workloads, type Workload } from './workloads.js';
+import { submitAll, drain, mixedWorkloads, workloads, type Workload } from './workloads.js';
 
-const oddWorkloads: readonly Workload[] = [
+const unusualWorkloads: readonly Workload[] = [
   { nodes: 1, slots: 1, jobs: [] },
   { nodes: 2, slots: 0, jobs: [{ maps: 1 }] },
   { nodes: 1, slots: 2, reduceSlots: 0, jobs: [{ maps: 2, reduces: 1, taskMs: 0 }] },
@@ -12,7 +12,7 @@ const oddWorkloads: readonly Workload[] = [
     nodes: 1,
     slots: 2,
     jobs: [
-      { maps: 1, barredFrom: 1 },
+      { maps: 1, excludedNode: 1 },
       { maps: 1, slotsEach: 3 },
     ],
   },
@@ -23,18 +23,18 @@ const oddWorkloads: readonly Workload[] = [
   },
 ];
 
-/** How a scheduler treats its view. */
-export const mannerClauses = [
+/** How a scheduler may use its view. */
+export const viewClauses = [
   clause({
     id: 'SCHED-10',
     level: 'MUST',
-    text: 'Two schedulers from one factory, given the same heartbeats, make the same decisions. So it reads no clock but `nowMs`, draws no unseeded random number, and shares no state with another.',
+    text: 'Two schedulers from one factory make the same decisions for the same heartbeats. So a scheduler reads no clock except `nowMs`, uses no unseeded random numbers, and shares no state with another scheduler.',
     reason: 'A simulation replays a failure from its seed, and one process may hold many clusters.',
     given: workloads,
     examples: mixedWorkloads,
     async check({ start }, workload) {
       const models = [await start(workload), await start(workload)] as const;
-      for (const model of models) drain(model, arrive(model, workload.jobs));
+      for (const model of models) drain(model, submitAll(model, workload.jobs));
       for (const [index, { when, decisions }] of models[0].beats.entries()) {
         const again = models[1].beats[index]?.decisions;
         expectEqual(`${when} what a second scheduler decides`, again, decisions);
@@ -44,9 +44,9 @@ export const mannerClauses = [
   clause({
     id: 'SCHED-11',
     level: 'MUST',
-    text: 'It changes nothing in the view. To order the jobs it sorts a copy, and it counts free slots in a variable of its own.',
+    text: 'The scheduler changes nothing in the view. To order the jobs it sorts a copy, and it counts free slots in a variable of its own.',
     reason:
-      "Parts of the view are the JobTracker's own, and a scheduler that wraps this one reads the view after it.",
+      'Parts of the view belong to the JobTracker, and a scheduler that wraps this one reads the same view afterwards.',
     given: workloads,
     examples: mixedWorkloads,
     async check({ create }, workload) {
@@ -62,9 +62,9 @@ export const mannerClauses = [
   clause({
     id: 'SCHED-12',
     level: 'MUST',
-    text: 'It uses a view, and the objects and lists in it, only until `assign` returns. What it wants to remember, such as ids and times, it copies.',
+    text: 'The scheduler uses a view, and the objects and lists in it, only until `assign` returns. It copies anything that it needs later, such as ids and times.',
     reason:
-      'The lists are lazy and belong to one tracker at one moment. Later they tell of tasks that have long since started.',
+      'The lists are lazy, and are correct for one tracker at one moment. Later they may list tasks that have already started.',
     given: workloads,
     examples: mixedWorkloads,
     async check({ create }, workload) {
@@ -82,14 +82,14 @@ export const mannerClauses = [
   clause({
     id: 'SCHED-13',
     level: 'MUST',
-    text: '`assign` does not throw, whatever the view: no jobs, no slots, a job that is `runnable` but has no candidate here, a user called `constructor`, heartbeats at the same instant, or a job that vanishes while its tasks run.',
+    text: '`assign` does not throw for any view, including: no jobs, no slots, a job that is `runnable` but has no candidate here, a user called `constructor`, heartbeats at the same instant, or a job that disappears while its tasks run.',
     reason: 'A scheduler that throws fails every running job.',
     given: workloads,
-    examples: oddWorkloads,
+    examples: unusualWorkloads,
     async check({ start }, workload) {
       const model = await start(workload);
       model.run(600);
-      for (const job of arrive(model, workload.jobs)) {
+      for (const job of submitAll(model, workload.jobs)) {
         model.heartbeat(1);
         model.jobs.delete(job);
         model.run(600);
@@ -99,9 +99,9 @@ export const mannerClauses = [
   clause({
     id: 'SCHED-14',
     level: 'SHOULD',
-    text: 'At one heartbeat it takes at most 100 candidates from a job of thousands.',
+    text: 'In one heartbeat the scheduler reads at most 100 candidates of a job that has thousands.',
     reason:
-      'Every tracker asks several times a second. Work that grows with the tasks makes a large job quadratic.',
+      'Every tracker sends several heartbeats a second. If each one reads all the tasks, a large job takes quadratic time to schedule.',
     async check({ create }) {
       const workload = { nodes: 2, slots: 2, jobs: [{ maps: 2000, inputOn: 1 }] };
       const scheduler = await create();
@@ -118,7 +118,7 @@ export const mannerClauses = [
         },
         workload,
       );
-      arrive(model, workload.jobs);
+      submitAll(model, workload.jobs);
     },
   }),
 ];
@@ -130,16 +130,16 @@ function runThrough(
   assign: (scheduler: Scheduler, view: SchedulerView) => ReturnType<Scheduler['assign']>,
 ): void {
   const model = new ModelJobTracker({ assign: (view) => assign(scheduler, view) }, workload);
-  drain(model, arrive(model, workload.jobs));
+  drain(model, submitAll(model, workload.jobs));
 }
 
-/** Told the paths, such as `view.jobs.0.user`, at which something is used. */
+/** Called with the path of each property that is read or written, such as `view.jobs.0.user`. */
 interface Spy {
   onRead?(path: string): void;
   onWrite?(path: string): void;
 }
 
-/** `target`, and all that can be reached from it, with every use told to `spy`. */
+/** A proxy that reports to `spy` every use of `target`, and of the objects inside it. */
 function spyOn<T extends object>(target: T, path: string, spy: Spy): T {
   // The same member must be the same object each time, since a scheduler may use it as a key.
   const members = new Map<unknown, unknown>();

@@ -15,12 +15,12 @@ function expectNoOutput(of: string, launcher: TaskLauncher, attempt: AttemptId):
   return expectCode(`mapOutput of ${of}`, () => launcher.mapOutput(attempt, 0), 'NOT_FOUND');
 }
 
-/** What an attempt leaves behind, and when it goes. */
-export const keepingClauses = [
+/** An attempt's map output, log and scratch files, and when they are removed. */
+export const outputClauses = [
   clause({
     id: 'LAUNCH-19',
     level: 'MUST',
-    text: "`mapOutput` gives the size and the exact bytes of one reducer's share of one attempt's output, as often as it is asked and to several readers at once. A chunk never changes.",
+    text: "`mapOutput` gives the size and the exact bytes of one partition of one attempt's output. It can be called many times, and by several readers at once. A chunk never changes.",
     reason: 'Each attempt of each reduce asks twice: for the size, and then for the bytes.',
     given: fc.record({ lines: fc.nat(1500), reducers: fc.integer({ min: 1, max: 5 }) }),
     examples: [
@@ -30,18 +30,20 @@ export const keepingClauses = [
     runs: 2,
     async check({ launcher, reference, job, start }, { lines, reducers }) {
       const local = job(COPY, { reduces: reducers });
-      const twins: AttemptId[][] = [];
+      const attemptPairs: AttemptId[][] = [];
       for (const partition of [0, 1]) {
         const launch = { partition, input: linesOf(lines, partition) };
         const both = [start(local, launch), start(local, { ...launch, isReference: true })];
         await Promise.all(both.map(({ ended }) => ended));
-        twins.push(both.map(({ attempt }) => attempt));
+        attemptPairs.push(both.map(({ attempt }) => attempt));
       }
       const read = async (map: number, reducer: number): Promise<void> => {
-        const [attempt, twin] = twins[map]!;
-        const expected = Buffer.concat(await chunksOf(await reference.mapOutput(twin!, reducer)));
+        const [attempt, referenceAttempt] = attemptPairs[map]!;
+        const expected = Buffer.concat(
+          await chunksOf(await reference.mapOutput(referenceAttempt!, reducer)),
+        );
         const output = await launcher.mapOutput(attempt!, reducer);
-        const what = `Reducer ${reducer}'s share of map ${map}`;
+        const what = `Reducer ${reducer}'s partition of map ${map}`;
         expectEqual(`${what}: sizeBytes`, output.sizeBytes, expected.length);
         expectBytes(what, Buffer.concat(await chunksOf(output)), expected);
       };
@@ -52,7 +54,7 @@ export const keepingClauses = [
     id: 'LAUNCH-20',
     level: 'MUST',
     text: '`mapOutput` throws `NOT_FOUND` for an attempt that is unknown, is still running or has failed.',
-    reason: 'Missing output must be made again, and not be taken for empty output.',
+    reason: 'If output is missing, the map must run again. It must not be treated as empty output.',
     async check(subject) {
       const { launcher, job } = subject;
       await expectNoOutput('an unknown attempt', launcher, 'attempt_202601010000_0999_m_000000_0');
@@ -67,7 +69,7 @@ export const keepingClauses = [
     id: 'LAUNCH-21',
     level: 'SHOULD',
     text: 'Large map output comes in chunks of at most 4 MiB.',
-    reason: 'Each chunk travels as one frame, and the whole may be larger than memory.',
+    reason: 'Each chunk is sent as one frame, and the whole output may be larger than memory.',
     async check({ launcher, job, start }) {
       const large =
         "return { *map() { for (let i = 0; i < 5; i++) yield [i, 'x'.repeat(1e6)]; } };";
@@ -81,7 +83,7 @@ export const keepingClauses = [
   clause({
     id: 'LAUNCH-22',
     level: 'MUST',
-    text: "An attempt that fails leaves nothing of its scratch space in the launcher's folder.",
+    text: "A failed attempt leaves none of its scratch files in the launcher's folder.",
     reason: 'Each retry spills its whole split again, and would fill the disk.',
     async check({ job, start, leftovers }) {
       const started = start(job(COPY_THEN_THROW, { reduces: 1 }), { input: linesOf(4000) });
@@ -98,13 +100,13 @@ export const keepingClauses = [
   clause({
     id: 'LAUNCH-23',
     level: 'MUST',
-    text: "`releaseJob` removes that job's map output, and no other's. It is fine if the job never ran here, or was released before.",
+    text: '`releaseJob` removes the map output of that job only. It also succeeds if the job never ran here, or was released before.',
     reason: 'A TaskTracker runs for weeks, and for several jobs at a time.',
     async check({ launcher, job, start }) {
-      const [over, going] = [job(COPY, { reduces: 1 }), job(COPY, { reduces: 1 })];
-      const [old, kept] = [start(over), start(going)];
+      const [released, running] = [job(COPY, { reduces: 1 }), job(COPY, { reduces: 1 })];
+      const [old, kept] = [start(released), start(running)];
       await Promise.all([old.ended, kept.ended]);
-      for (const id of [over.id, over.id, job(COPY).id]) await launcher.releaseJob(id);
+      for (const id of [released.id, released.id, job(COPY).id]) await launcher.releaseJob(id);
       await expectNoOutput('a job that was released', launcher, old.attempt);
       await chunksOf(await launcher.mapOutput(kept.attempt, 0));
     },
@@ -126,8 +128,8 @@ export const keepingClauses = [
   clause({
     id: 'LAUNCH-25',
     level: 'MUST',
-    text: "`taskLog` gives what an attempt has printed, cut to about the job's `mapred.userlog.limit.kb`, even once the job is released. For an unknown attempt it gives `undefined`.",
-    reason: 'Logs are read after a job has failed, and a job may print without end.',
+    text: "`taskLog` gives what an attempt has printed, limited to about the job's `mapred.userlog.limit.kb`, even after the job is released. For an unknown attempt it gives `undefined`.",
+    reason: 'Logs are read after a job has failed, and a job may print any amount.',
     needs: {
       description: 'a `taskLog` method',
       isDeclaredBy: ({ launcher }) => launcher.taskLog !== undefined,
@@ -157,7 +159,7 @@ export const keepingClauses = [
   clause({
     id: 'LAUNCH-26',
     level: 'MUST',
-    text: '`memoryUse` counts the bytes of each running attempt, and lists no other.',
+    text: '`memoryUse` gives the bytes that each running attempt uses, and lists no other attempt.',
     reason: "The TaskTracker ends an attempt that is over its job's limit.",
     needs: {
       description: 'a `memoryUse` method',
@@ -170,7 +172,7 @@ export const keepingClauses = [
       const usedBytes = (await launcher.memoryUse!()).get(attempt) ?? 0;
       expectThat(
         usedBytes >= 16 * MIB,
-        `An attempt that holds 16 MiB is said to use ${usedBytes} bytes.`,
+        `An attempt that holds 16 MiB is reported to use ${usedBytes} bytes.`,
       );
       mark('go');
       await ended;
