@@ -69,9 +69,9 @@ export async function expectOneSuccess<T>(
   const results = await Promise.allSettled(calls);
   const successes = results.filter((result) => result.status === 'fulfilled');
   expectEqual(`Of ${calls.length} ${what} at once, the number that succeed`, successes.length, 1);
-  for (const [index, caller] of calls.entries()) {
+  for (const [index, call] of calls.entries()) {
     if (results[index] !== successes[0])
-      await expectCode('Each of the other calls', () => caller, code);
+      await expectCode('Each of the other calls', () => call, code);
   }
   return successes[0]!.value;
 }

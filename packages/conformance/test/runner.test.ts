@@ -41,7 +41,9 @@ test('a missing capability shows as a skip', async () => {
 test('an unmet SHOULD shows as a skip, or fails a strict suite', async () => {
   const factory = firstBroken('STORE-24');
   expect(await runDeclared('STORE-24', { factory })).toMatch(/^Not met\. After two appends/);
-  await expect(runDeclared('STORE-24', { factory, strict: true })).rejects.toThrow('is broken');
+  await expect(runDeclared('STORE-24', { factory, strict: true })).rejects.toThrow(
+    'STORE-24 failed.',
+  );
 });
 
 test('a factory that throws fails the clause', async () => {

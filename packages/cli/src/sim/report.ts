@@ -41,7 +41,7 @@ export function planLines(plan: Plan, scheduler: string = plan.scheduler): strin
     `Seed ${seed}: ${shape}, ${work.join(' and ')}, ${counted(faults.length, 'planned fault')}.`,
     ...(features.length > 0 ? [`  With ${features.join(', ')}`] : []),
     ...faults.map((fault) => `  ${fault.id}. ${describeFault(fault)}`),
-    ...(finale ? [`  After all faults are repaired: ${finale}`] : []),
+    ...(finale ? [`  After recovery: ${finale}`] : []),
   ];
 }
 

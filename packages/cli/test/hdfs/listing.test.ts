@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
-import { longSize, shortSize } from '../../src/hdfs/figures.js';
+import { longSize, shortSize } from '../../src/hdfs/formats.js';
 import { QUIET, sink, startShell } from './support.js';
 
 const stored = { 'd/a': 'x'.repeat(1536), 'd/b': '', 'd/sub/c': 'abc', 'd/z': 'z' };

@@ -1,14 +1,16 @@
-import { connectHdfs, startDataNode, startNameNode, type HdfsClient } from '@howdah/hdfs-core';
+import { Wiring } from '@howdah/cluster';
+import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
 import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
 import { localFileSystem } from '@howdah/fs-local';
 import { systemClock, systemRandom } from '@howdah/system';
 import { temporaryFolder } from '@howdah/processes';
+import { fifo } from '@howdah/scheduler-fifo';
 import { memory, type CrashableStorage } from '@howdah/storage-memory';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
 import type { FileSystemFixture } from './subject.js';
 
-/** This machine's files, in a temporary folder. */
+/** A fixture for `fileSystemSuite`: this machine's files, in a temporary folder. */
 export async function localFixture(): Promise<FileSystemFixture> {
   const { path, remove } = await temporaryFolder();
   return { fileSystem: localFileSystem({ blockSizeBytes: 4096 }), root: path, close: remove };
@@ -44,12 +46,13 @@ async function startHdfs(
     events: () => undefined,
     conf: { 'dfs.block.size': '5000', 'dfs.ls.limit': '7' },
   };
-  const master = await startNameNode(environment, { secret, storages: [nameDisk!] });
+  const wiring = new Wiring({ secret, policy: () => fifo });
+  const master = await wiring.startNameNode(environment, { storages: [nameDisk!] });
   const nameNode = master.address;
   const dataNodes = await Promise.all(
     dataDisks.map((storage, index) => {
       const location = { host: `node${index + 1}`, rack: `/rack${index % 2}` };
-      return startDataNode(environment, { secret, nameNode, storage, location });
+      return wiring.startDataNode(environment, { storage, location });
     }),
   );
   await Promise.all(dataNodes.map(({ ready }) => ready));

@@ -70,17 +70,17 @@ export const movingClauses = [
     examples: [{ moving: 'files' }, { moving: 'directories' }],
     async check({ fs, at, put, expectFile }, { moving }) {
       const fileIn = (name: string): string => (moving === 'files' ? name : `${name}/file`);
-      const calls = upTo(4);
-      for (const caller of calls) await put(fileIn(`from${caller}`), payload(5, caller));
-      const toOne = calls.map((caller) =>
+      const callers = upTo(4);
+      for (const caller of callers) await put(fileIn(`from${caller}`), payload(5, caller));
+      const toOne = callers.map((caller) =>
         fs.rename(at(`from${caller}`), at('to')).then(() => caller),
       );
       const winner = await expectOneSuccess('renames to one path', toOne, 'ALREADY_EXISTS');
-      for (const caller of calls) {
+      for (const caller of callers) {
         await expectFile(fileIn(caller === winner ? 'to' : `from${caller}`), payload(5, caller));
       }
       await fs.mkdirs(at('next'));
-      const fromOne = calls.map((caller) => fs.rename(at('to'), at(`next/${caller}`)));
+      const fromOne = callers.map((caller) => fs.rename(at('to'), at(`next/${caller}`)));
       await expectOneSuccess('renames from one path', fromOne, 'NOT_FOUND');
       expectEqual('The number of copies', (await fs.list(at('next'))).length, 1);
     },
@@ -160,11 +160,11 @@ export const movingClauses = [
     async check({ fs, put, expectTree }) {
       await expectCode("delete('/'), while it is empty,", () => fs.delete('/'), 'INVALID_ARGUMENT');
       await put('a', payload(1));
-      const calls = {
+      const callers = {
         "A recursive delete('/')": () => fs.delete('/', { recursive: true }),
         "rename('/', '/b')": () => fs.rename('/', '/b'),
       };
-      await expectCodes(calls, 'INVALID_ARGUMENT');
+      await expectCodes(callers, 'INVALID_ARGUMENT');
       await expectTree('a');
     },
   }),
@@ -176,11 +176,11 @@ export const movingClauses = [
       'An attempt that is still running after its job has ended must not recreate the deleted folder.',
     async check({ fs, at, create, expectTree }) {
       const options = { makeParents: false };
-      const calls = {
+      const callers = {
         'mkdirs below a missing parent': () => fs.mkdirs(at('gone/a'), options),
         'create below a missing parent': () => create('gone/a', options),
       };
-      await expectCodes(calls, 'NOT_FOUND');
+      await expectCodes(callers, 'NOT_FOUND');
       await fs.mkdirs(at('a'), options);
       await fs.mkdirs(at('a'), options);
       await (await create('a/b', options)).close();
