@@ -54,9 +54,6 @@ export type Setup = (context: TaskContext) => void | Promise<void>;
 /** Runs once in each attempt, after its last record. It may emit pairs. */
 export type Cleanup<K, V> = (context: TaskContext) => Pairs<K, V> | void | Promise<void>;
 
-/** `number` for `1`, so that a map may yield `[word, 1] as const` and a combiner any total. */
-export type Widened<T> = T extends number ? number : T;
-
 /** A MapReduce job. Every part is optional. */
 export interface JobDefinition<KIn = number, VIn = string, K = KIn, V = VIn, KOut = K, VOut = V> {
   /** A name for people; by default, that of the job's file. */
@@ -78,25 +75,21 @@ export interface JobDefinition<KIn = number, VIn = string, K = KIn, V = VIn, KOu
    * part of a key's values and on its own output; the job's result must be the same regardless.
    * Sums and maxima are safe; counts and averages are not. It must not change the key.
    */
-  readonly combine?:
-    | Reducer<Widened<K>, Widened<V>, Widened<K>, Widened<V>>
-    | ReduceRunner<Widened<K>, Widened<V>, Widened<K>, Widened<V>>;
+  readonly combine?: Reducer<K, V, K, V> | ReduceRunner<K, V, K, V>;
   /**
    * Picks a key's reducer, from 0 to `reducers - 1`; by default, by the key's hash. `total-order`
    * gives each reducer a range of keys, found by sampling, so that the parts are sorted as a whole.
    */
-  readonly partition?:
-    ((key: Widened<K>, reducers: number, context: TaskContext) => number) | 'total-order';
+  readonly partition?: ((key: K, reducers: number, context: TaskContext) => number) | 'total-order';
   /** The order in which a reducer gets its keys. By default, their codec's. */
-  readonly sort?: KeyComparator<Widened<K>>;
+  readonly sort?: KeyComparator<K>;
   /**
    * Neighbouring keys that this calls equal share one call of `reduce`, which gets the first of
    * them. By default it is `sort`. Such keys must also share a partition.
    */
-  readonly group?: KeyComparator<Widened<K>>;
+  readonly group?: KeyComparator<K>;
   /** Gets the keys in order. A job with nothing but a map side is map-only. */
-  readonly reduce?:
-    Reducer<Widened<K>, Widened<V>, KOut, VOut> | ReduceRunner<Widened<K>, Widened<V>, KOut, VOut>;
+  readonly reduce?: Reducer<K, V, KOut, VOut> | ReduceRunner<K, V, KOut, VOut>;
   /** Runs before a reduce task copies any map output. */
   readonly setupReduce?: Setup;
   /** Runs after a reduce task's last key. */
@@ -108,7 +101,7 @@ export interface JobDefinition<KIn = number, VIn = string, K = KIn, V = VIn, KOu
   /** The formats of those named outputs that are not to be text. */
   readonly outputs?: Readonly<Record<string, OutputFormat>>;
   /** Needed only for Hadoop's exact Writables, or for a type of the job's own. */
-  readonly codecs?: JobCodecs<Widened<K>, Widened<V>, Widened<KOut>, Widened<VOut>>;
+  readonly codecs?: JobCodecs<K, V, KOut, VOut>;
 }
 
 /** One of a job's several inputs. */
@@ -129,34 +122,6 @@ export interface JobCodecs<K, V, KOut, VOut> {
   readonly outputKey?: Codec<KOut>;
   /** The values that `reduce` emits. */
   readonly outputValue?: Codec<VOut>;
-}
-
-/**
- * Gives a job its types, and does nothing else: a plain object works as well.
- *
- * @example
- * ```ts
- * export default defineJob({
- *   *map(_offset, line) {
- *     for (const word of line.match(/\S+/g) ?? []) yield [word.length, word];
- *   },
- *   *reduce(length, words) {
- *     yield [length, new Set(words).size];
- *   },
- * });
- * ```
- */
-export function defineJob<KIn = number, VIn = string, K = KIn, V = VIn, KOut = K, VOut = V>(
-  job: JobDefinition<KIn, VIn, K, V, KOut, VOut>,
-): JobDefinition<KIn, VIn, K, V, KOut, VOut> {
-  return job;
-}
-
-/** Gives one of a job's `inputs` its types, and does nothing else. */
-export function defineInput<KIn = number, VIn = string, K = KIn, V = VIn>(
-  input: JobInput<KIn, VIn, K, V>,
-): JobInput<KIn, VIn, K, V> {
-  return input;
 }
 
 /** A job, whatever its types. */

@@ -22,3 +22,4 @@ export type * from './context.js';
 export * from './definition.js';
 export { hashPartition } from './hash-partition.js';
 export { named } from './named.js';
+export { defineInput, defineJob } from './define.js';
