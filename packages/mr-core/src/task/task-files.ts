@@ -5,6 +5,7 @@ import type { OutputFormat, RecordWriter } from '@howdah/job-api';
 import { partName } from '../ids.js';
 import type { PairCodecs } from '../job/job.js';
 import { fileSystemOf } from '../paths.js';
+import { showRecord } from './job-code-errors.js';
 import type { Task } from './task.js';
 
 /** The files that one attempt adds to its job's output. */
@@ -69,6 +70,7 @@ export class TaskFiles {
     ];
     return {
       async write(data) {
+        if (!(data instanceof Uint8Array)) throw notBytes(data);
         for (const counter of counters) counter.increment(data.length);
         sizeBytes += data.length;
         sizes.set(name, sizeBytes);
@@ -79,4 +81,11 @@ export class TaskFiles {
       abort: () => file.abort(),
     };
   }
+}
+
+/** A job's own output format may be JavaScript, which no compiler has checked. */
+function notBytes(data: unknown): HowdahError {
+  const problem = `An output file's write takes a Uint8Array, but was given ${showRecord(data)}.`;
+  const remedy = 'Pass text as new TextEncoder().encode(text).';
+  return new HowdahError('INVALID_ARGUMENT', `${problem} ${remedy}`);
 }
