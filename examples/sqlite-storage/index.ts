@@ -31,8 +31,8 @@ export default function sqliteStorage({ location }: StorageOptions = {}): Storag
   const folder = location ?? mkdtempSync(join(tmpdir(), 'sqlite-storage-'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const db = new Database(join(folder, 'files.db'));
-  // An open transaction on a second database is a lock that the system frees if we die.
-  const latch = new Database(join(folder, 'lock.db'));
+  // An open transaction on a second database is a lock that the system frees if this process dies.
+  const lockDb = new Database(join(folder, 'lock.db'));
   db.exec(SCHEMA);
   let isClosed = false;
 
@@ -154,7 +154,7 @@ export default function sqliteStorage({ location }: StorageOptions = {}): Storag
     async lock() {
       checkOpen();
       try {
-        latch.exec('BEGIN EXCLUSIVE');
+        lockDb.exec('BEGIN EXCLUSIVE');
       } catch (cause) {
         throw new HowdahError('STORAGE_LOCKED', `${folder} is in use.`, { cause });
       }
@@ -162,7 +162,7 @@ export default function sqliteStorage({ location }: StorageOptions = {}): Storag
     async close() {
       if (isClosed) return;
       isClosed = true;
-      for (const database of [db, latch]) {
+      for (const database of [db, lockDb]) {
         if (database.inTransaction) database.exec('COMMIT');
         database.close();
       }

@@ -81,7 +81,7 @@ function toConnection(socket: WebSocket): Connection {
           reject(new HowdahError('CONNECTION_LOST', 'The WebSocket is closed.'));
         if (hasEnded) return fail();
         waitingSends.add(fail);
-        // The callback comes once the system has taken the frame, so a slow reader holds it back.
+        // The callback comes once the system has taken the frame, so a slow reader delays it.
         socket.send(frame, (error) => {
           waitingSends.delete(fail);
           if (error) fail();
@@ -101,7 +101,7 @@ function toConnection(socket: WebSocket): Connection {
     close() {
       inbox.length = 0;
       end();
-      // The other end's goodbye comes behind whatever it was still sending.
+      // The other end's close frame comes after whatever it was still sending.
       socket.resume();
       socket.close();
       setTimeout(() => socket.terminate(), LINGER_MS).unref();

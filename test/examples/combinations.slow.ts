@@ -46,7 +46,7 @@ test.each([...ours, outsiders])('%s, %s and %s give the same output', async (...
   expect(read('out/part-r-00000')).toBe(expected);
 });
 
-test("daemons run on an outsider's adapters, and keep their files through a restart", async () => {
+test('daemons run on third-party adapters, and keep their files through a restart', async () => {
   const { howdah } = workspace({ 'in.txt': input });
   const onCluster = (...args) => howdah('--cluster', 'cluster', ...args);
   onTestFinished(() => onCluster('cluster', 'stop'));

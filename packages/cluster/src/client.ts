@@ -41,11 +41,17 @@ export interface JobRequest<Job> extends WatchOptions {
   readonly output: string;
   /** How many reduce tasks; 0 for a map-only job. */
   readonly reducers?: number;
-  /** The encoding of text input; UTF-8 by default. A list, such as `gbk,old.txt=latin1`, sets it for single inputs. */
+  /**
+   * The encoding of text input; UTF-8 by default. A list, such as `gbk,old.txt=latin1`, sets it for
+   * single inputs.
+   */
   readonly encoding?: string;
   /** Configuration keys for this job, as `-D` gives them. */
   readonly conf?: Configuration;
-  /** Files or folders that each task finds beside it: `path` or `path#name`. Paths with no scheme are local. */
+  /**
+   * Files or folders that each task finds beside it: `path` or `path#name`. Paths with no scheme
+   * are local.
+   */
   readonly files?: readonly string[];
   /** The same for archives, which are unpacked. */
   readonly archives?: readonly string[];

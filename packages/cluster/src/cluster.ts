@@ -176,7 +176,10 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
   return { ...client, runJob, nodes, events$: events$.asObservable(), stop: () => teardown.run() };
 }
 
-/** Kills each running job before the daemons stop. Its client would otherwise wait for them to restart. */
+/**
+ * Kills each running job before the daemons stop. Its client would otherwise wait for them to
+ * restart.
+ */
 function killedOnTeardown(
   runJob: ClusterClient['runJob'],
   teardown: Teardown,

@@ -40,7 +40,10 @@ const DEFAULT_SLOTS = { map: 2, reduce: 2 };
 
 /** The replaceable parts that make the daemons' decisions, by the name of their port. */
 export interface Policies {
-  /** Decides which tasks run where. A factory is given the configuration, and is called at each start. */
+  /**
+   * Decides which tasks run where. A factory is given the configuration, and is called at each
+   * start.
+   */
   readonly scheduler: Scheduler | SchedulerFactory;
 }
 

@@ -88,7 +88,7 @@ describe("capacity's queues", () => {
   const inLabs = { 'mapred.job.queue.name': 'labs' };
 
   test(
-    "are the JobTracker's, without being named twice",
+    "are the JobTracker's queues, without being named twice",
     onCluster({ scheduler }, async (cluster) => {
       await expect(cluster.runJob(cluster.wordCount())).rejects.toThrow('one of: labs, staff');
       await cluster.runJob(cluster.wordCount(), { conf: inLabs });

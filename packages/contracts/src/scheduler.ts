@@ -109,8 +109,8 @@ export interface TaskCounts {
   /** How many attempts hold slots now. */
   readonly running: number;
   /**
-   * How many could start now on some tracker, including stragglers that may get a speculative attempt.
-   * Reduces count only once enough maps are done.
+   * How many could start now on some tracker, including stragglers that may get a speculative
+   * attempt. Reduces count only once enough maps are done.
    */
   readonly runnable: number;
   /** The slots that each attempt takes: more than one for a job that asks for much memory. */
@@ -192,7 +192,10 @@ export type SchedulerFactory = (
 export interface SchedulerOptions {
   /** The JobTracker's whole configuration. Read it with `readSettings`. */
   readonly conf?: Configuration;
-  /** The file of each setting that has a `file`, by the setting's name. It is absent if there is none. */
+  /**
+   * The file of each setting that has a `file`, by the setting's name. It is absent if there is
+   * none.
+   */
   readonly files?: Readonly<Partial<Record<string, SchedulerFile>>>;
   /** The time between two heartbeats of an idle TaskTracker. */
   readonly heartbeatMs?: number;
@@ -200,7 +203,9 @@ export interface SchedulerOptions {
   readonly trackerExpiryMs?: number;
 }
 
-/** A configuration key that a scheduler reads. A key that ends in `*` stands for all that start so. */
+/**
+ * A configuration key that a scheduler reads. A key that ends in `*` stands for all that start so.
+ */
 export interface SchedulerSetting extends Setting<unknown> {
   /** Whether each job may set it, in {@link JobProfile.conf}. Otherwise only the cluster may. */
   readonly isPerJob?: boolean;

@@ -8,7 +8,9 @@ interface Size {
   tasks: number;
 }
 
-/** Limits the jobs that one queue accepts, and those of them that are active: that get tasks. */
+/**
+ * Limits the jobs that one queue accepts, and the jobs that are active. Only active jobs get slots.
+ */
 export class Admission {
   private readonly queueLimit: Size;
   private readonly userLimit: Size;
@@ -26,23 +28,26 @@ export class Admission {
     };
   }
 
-  /** The queue's active jobs, in their turn. One that is active stays so: its reduces may hold slots. */
+  /**
+   * The queue's active jobs, in order. An active job stays active, since its reduces may hold
+   * slots.
+   */
   activate<Job extends JobProfile>(all: readonly Job[]): Job[] {
     const rank = ({ priority }: Job): number =>
       this.queue.supportsPriority ? PRIORITIES.indexOf(priority) : 0;
-    const jobs = this.own(all).sort((a, b) => rank(a) - rank(b));
+    const jobs = this.inQueue(all).sort((a, b) => rank(a) - rank(b));
     const before = this.active;
     const ofQueue = { jobs: 0, tasks: 0 };
     const ofUsers = new Map<string, Size>();
     this.active = new Set();
-    for (const job of jobs.toSorted(
-      (a, b) => Number(before.has(b.id)) - Number(before.has(a.id)),
-    )) {
+    const wasActive = jobs.filter(({ id }) => before.has(id));
+    const waiting = jobs.filter(({ id }) => !before.has(id));
+    for (const job of [...wasActive, ...waiting]) {
       const ofUser = ofUsers.get(job.user) ?? { jobs: 0, tasks: 0 };
       ofUsers.set(job.user, ofUser);
       const isOver = (size: Size, limit: Size): boolean =>
         size.jobs >= limit.jobs || size.tasks + tasksIn(job) > limit.tasks;
-      // Later jobs wait too, or small ones could keep a large one out for ever.
+      // Later jobs wait too, or small ones could make a large one wait for ever.
       if (isOver(ofUser, this.userLimit)) {
         ofUser.jobs = Infinity;
         continue;
@@ -63,7 +68,7 @@ export class Admission {
    */
   check(job: JobProfile, others: readonly JobProfile[]): void {
     const { name, acceptJobsFactor } = this.queue;
-    const queued = this.own(others);
+    const queued = this.inQueue(others);
     const ofUser = queued.filter(({ user }) => user === job.user);
     const later = 'Submit it again when one has ended.';
     let problem: string | undefined;
@@ -77,7 +82,7 @@ export class Admission {
     if (problem) throw new HowdahError('INVALID_JOB', problem);
   }
 
-  private own<Job extends JobProfile>(jobs: readonly Job[]): Job[] {
+  private inQueue<Job extends JobProfile>(jobs: readonly Job[]): Job[] {
     return jobs.filter(({ queue }) => queue === this.queue.name);
   }
 }

@@ -1,6 +1,7 @@
 /**
- * Hadoop's `CapacityTaskScheduler`: each queue is guaranteed a percentage of the slots, and may borrow
- * idle ones. Within a queue jobs go in order, up to a limit for each user. It never preempts.
+ * Hadoop's `CapacityTaskScheduler`: each queue is guaranteed a percentage of the slots, and may
+ * borrow idle ones. Within a queue jobs go in order, up to a limit for each user. It never
+ * preempts.
  *
  * @example
  * ```ts
@@ -79,7 +80,7 @@ function capacityScheduler(options: CapacityOptions): Scheduler {
     shares: (jobs, { map, reduce }) =>
       queues.map((queue) => ({
         name: queue.name,
-        terms: `a queue promised ${queue.capacity}%, which may borrow up to ${queue.maximumCapacity}%`,
+        terms: `a queue with a capacity of ${queue.capacity}%, which may borrow up to ${queue.maximumCapacity}%`,
         jobs: jobs.filter((job) => job.queue === queue.name),
         slots: { map: capacitySlotsOf(queue, map), reduce: capacitySlotsOf(queue, reduce) },
       })),

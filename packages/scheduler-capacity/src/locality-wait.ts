@@ -1,30 +1,34 @@
 import type { Candidate, JobId, JobView, SchedulerView } from '@howdah/contracts';
 
-/** Holds a job back from off-switch maps for about as long as nearer trackers take to ask. */
+/**
+ * Makes a job wait before it runs an off-switch map, until nearer trackers have had time to ask for
+ * work.
+ */
 export class LocalityWait {
-  private sinceMs = new Map<JobId, number>();
+  private readonly sinceMs = new Map<JobId, number>();
 
   constructor(private readonly waitMs: number) {}
 
-  /** Whether a job should pass up this task. The first time that it does, its wait begins. */
-  passesUp(job: JobView, candidate: Candidate, { nowMs, trackerCount }: SchedulerView): boolean {
+  /** Whether a job should skip this task for now. The first time that it does, its wait begins. */
+  shouldWait(job: JobView, candidate: Candidate, { nowMs, trackerCount }: SchedulerView): boolean {
     const { total, finished, slotsEach } = job.tasks.map;
-    // A retry or a race is late already, and room for a large task is too rare to pass up.
+    // A retry or a speculative attempt is late already, and there is seldom room for a large task.
     const isUrgent = candidate.isRetry || candidate.isSpeculative || slotsEach > 1;
     if (candidate.locality !== 'off-switch' || isUrgent) return false;
-    if (!this.sinceMs.has(job.id)) this.sinceMs.set(job.id, nowMs);
+    const sinceMs = this.sinceMs.get(job.id) ?? nowMs;
+    this.sinceMs.set(job.id, sinceMs);
     const dueMs = this.waitMs * Math.min(1, (total - finished) / trackerCount);
-    return nowMs - this.sinceMs.get(job.id)! < dueMs;
+    return nowMs - sinceMs < dueMs;
   }
 
-  /** A near slot shows that waiting pays, so the job will wait afresh. */
+  /** A local launch shows that waiting helps, so the job's next wait starts from zero. */
   noteLaunch(job: JobView, { locality }: Candidate): void {
     if (locality === 'node-local' || locality === 'rack-local') this.sinceMs.delete(job.id);
   }
 
   /** Forgets the jobs that have ended. */
   keepOnly(jobs: readonly JobView[]): void {
-    const waiting = jobs.filter(({ id }) => this.sinceMs.has(id));
-    this.sinceMs = new Map(waiting.map(({ id }) => [id, this.sinceMs.get(id)!]));
+    const running = new Set(jobs.map(({ id }) => id));
+    for (const id of this.sinceMs.keys()) if (!running.has(id)) this.sinceMs.delete(id);
   }
 }

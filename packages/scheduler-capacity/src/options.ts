@@ -21,7 +21,10 @@ export interface QueueOptions {
   readonly acceptJobsFactor?: number;
 }
 
-/** The options of `capacity`. An option overrides the keys in `conf` or in the file that mean the same. */
+/**
+ * The options of `capacity`. An option overrides the keys in `conf` or in the file that mean the
+ * same.
+ */
 export interface CapacityOptions extends SchedulerOptions {
   /** The queues, by name. By default one, `default`, has the whole cluster. */
   readonly queues?: Readonly<Record<string, QueueOptions>>;
@@ -31,9 +34,15 @@ export interface CapacityOptions extends SchedulerOptions {
   readonly maximumTasksPerHeartbeat?: number;
   /** How many more maps a heartbeat launches after an off-switch one; 0 by default. */
   readonly maximumTasksAfterOffSwitch?: number;
-  /** How long a large job waits for a slot on its input's rack; 450 by default, a heartbeat and a half. */
+  /**
+   * How long a large job waits for a slot on its input's rack; 450 by default, a heartbeat and a
+   * half.
+   */
   readonly localityWaitMs?: number;
-  /** How long a reservation lasts without a heartbeat. By default, until the tracker counts as lost: 10 s. */
+  /**
+   * How long a reservation lasts without a heartbeat. By default, until the tracker counts as lost:
+   * 10 s.
+   */
   readonly reservationExpiryMs?: number;
 }
 

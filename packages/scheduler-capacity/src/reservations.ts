@@ -1,6 +1,6 @@
 import type { JobId } from '@howdah/contracts';
 
-/** The trackers whose slots of one type are being saved up for a task that takes several. */
+/** The trackers whose slots of one type are kept free for a task that takes several. */
 export class Reservations {
   private readonly byHost = new Map<string, { job: JobId; madeMs: number }>();
 
@@ -11,14 +11,14 @@ export class Reservations {
     this.byHost.set(host, { job, madeMs: nowMs });
   }
 
-  /** Ends a tracker's reservation, and tells whose it was. */
+  /** Ends a tracker's reservation, and returns the job that had it. */
   release(host: string): JobId | undefined {
     const job = this.byHost.get(host)?.job;
     this.byHost.delete(host);
     return job;
   }
 
-  /** How many each job has. Nobody tells a scheduler that a tracker is lost, so old ones lapse. */
+  /** How many each job has. A scheduler is not told that a tracker is lost, so old ones expire. */
   count(nowMs: number): Map<JobId, number> {
     const counts = new Map<JobId, number>();
     for (const [host, { job, madeMs }] of this.byHost) {

@@ -10,7 +10,7 @@ export function wholeSlots(slots: number): number {
   return Math.floor(slots + SLOT_TOLERANCE + FLOAT_TOLERANCE);
 }
 
-/** Rounds up what is above 0, but not for an error of floating point. */
+/** Rounds up what is above 0, ignoring floating-point error. */
 export function roundUp(count: number): number {
   return Math.max(1, Math.ceil(count - FLOAT_TOLERANCE));
 }

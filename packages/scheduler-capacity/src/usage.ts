@@ -2,14 +2,14 @@ import type { JobView, TaskType } from '@howdah/contracts';
 import type { Queue } from './options.js';
 import { roundUp, wholeSlots } from './rounding.js';
 
-/** The slots that a queue is promised, of all those of one type. */
+/** The slots that a queue is guaranteed, of all those of one type. */
 export function capacitySlotsOf({ capacity }: Queue, clusterSlots: number): number {
   return wholeSlots((capacity * clusterSlots) / 100);
 }
 
 /** The slots of one type that a queue and its users hold, during one heartbeat. */
 export class QueueUsage {
-  /** The slots that the queue is promised. On a small cluster it may be 0. */
+  /** The slots that the queue is guaranteed. On a small cluster it may be 0. */
   readonly capacitySlots: number;
   /** The slots that it holds or has reserved. */
   occupied = 0;
@@ -18,7 +18,7 @@ export class QueueUsage {
   /** How many users have tasks waiting, and at least 1. */
   private readonly userCount: number;
 
-  /** @param jobs - Its active jobs, in their turn. */
+  /** @param jobs - Its active jobs, in order. */
   constructor(
     readonly queue: Queue,
     readonly jobs: readonly JobView[],
@@ -45,7 +45,10 @@ export class QueueUsage {
     this.byUser.set(job.user, (this.byUser.get(job.user) ?? 0) + slots);
   }
 
-  /** Whether the queue may take one more of a job's tasks. One task is always allowed, lest it wait for ever. */
+  /**
+   * Whether the queue may take one more of a job's tasks. One task is always allowed, so that no
+   * job waits for ever.
+   */
   queueHasRoomFor(job: JobView): boolean {
     const { slotsEach } = job.tasks[this.type];
     return this.occupied === 0 || this.occupied + slotsEach <= this.maximumSlots;
@@ -55,19 +58,19 @@ export class QueueUsage {
   userHasRoomFor(job: JobView): boolean {
     const { minimumUserLimitPercent, userLimitFactor } = this.queue;
     const { slotsEach } = job.tasks[this.type];
-    const promised = Math.max(this.capacitySlots, slotsEach);
+    const guaranteed = Math.max(this.capacitySlots, slotsEach);
     // A queue that borrows has more to divide among its users.
-    const current = Math.max(promised, this.occupied + slotsEach);
+    const current = Math.max(guaranteed, this.occupied + slotsEach);
     const part = Math.max(current / this.userCount, (current * minimumUserLimitPercent) / 100);
-    const limit = Math.min(roundUp(part), wholeSlots(promised * userLimitFactor));
+    const limit = Math.min(roundUp(part), wholeSlots(guaranteed * userLimitFactor));
     const held = this.byUser.get(job.user) ?? 0;
     return held === 0 || held + slotsEach <= limit;
   }
 
-  /** How it stands, to begin a reason with. */
+  /** The first part of a launch's reason. */
   describe(): string {
     const { queue, occupied, capacitySlots, type } = this;
-    const standing = `queue ${queue.name} holds ${occupied} of its ${capacitySlots} ${type} slots`;
-    return occupied < capacitySlots ? standing : `${standing}, and borrows an idle one`;
+    const usage = `queue ${queue.name} holds ${occupied} of its ${capacitySlots} ${type} slots`;
+    return occupied < capacitySlots ? usage : `${usage}, and borrows an idle one`;
   }
 }

@@ -36,7 +36,7 @@ test('limits that round down to no slot still let a job through', () => {
   expect(model.jobs.size).toBe(0);
 });
 
-test('queues too small for a slot take none that another was promised', () => {
+test('queues too small for a slot take none that another is guaranteed', () => {
   const queues = { a: { capacity: 5 }, b: { capacity: 5 }, c: { capacity: 90 } };
   const jobs = [...'abc'].map((queue) => ({ maps: 20, queue }));
   expect(fill(cluster({ queues }, 1, 10), jobs)).toEqual([1, 0, 9]);
@@ -114,7 +114,7 @@ test('jobs wait while the active ones have too many tasks, but only their own us
   expect(fill(cluster({ queues }), jobs)).toEqual([6, 0, 0, 6, 0]);
 });
 
-test('each launch tells why', () => {
+test('each launch gives its reason', () => {
   const model = cluster({ queues: two({ userLimitFactor: 2 }) }, 1, 4);
   model.submit({ maps: 2, queue: 'b', inputOn: 1 });
   expect(model.heartbeat(1).decisions.map(({ reason }) => reason)).toEqual([

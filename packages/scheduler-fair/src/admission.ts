@@ -1,7 +1,9 @@
 import { HowdahError, PRIORITIES, type JobId, type JobProfile } from '@howdah/contracts';
 import { POOL_KEY, type Allocations } from './allocations.js';
 
-/** FIFO's order. Sorts are stable and jobs come in the order of submission, which settles a tie. */
+/**
+ * FIFO's order. Sorts are stable and jobs come in the order of submission, so the older wins a tie.
+ */
 export function byPriority(a: JobProfile, b: JobProfile): number {
   return PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority);
 }
@@ -15,7 +17,9 @@ export class Admission {
     private readonly allowsUndeclaredPools: boolean,
   ) {}
 
-  /** The jobs that may have tasks. One that is let in stays in: its reduces may hold slots. */
+  /**
+   * The jobs that may have tasks. An admitted job stays admitted, since its reduces may hold slots.
+   */
   admit<Job extends JobProfile>(jobs: readonly Job[]): Job[] {
     const [ofPool, ofUser] = [new Map<string, number>(), new Map<string, number>()];
     const before = this.admitted;
@@ -33,7 +37,7 @@ export class Admission {
     return jobs.filter(({ id }) => this.admitted.has(id));
   }
 
-  /** Whether a job was let in at the last heartbeat. */
+  /** Whether a job was admitted at the last heartbeat. */
   has(job: JobId): boolean {
     return this.admitted.has(job);
   }

@@ -76,15 +76,15 @@ export class PoolClaim implements Holder {
     return waiting.length > 0 ? Math.min(...waiting.map(({ slotsEach }) => slotsEach)) : 1;
   }
 
-  /** Its jobs, the one whose turn it is first. The earlier wins a tie. */
-  jobsInTurn(): JobClaim[] {
+  /** Its jobs, in the order in which they get slots. The older wins a tie. */
+  jobsInOrder(): JobClaim[] {
     return this.jobs.toSorted(
       this.pool.mode === 'fifo' ? (a, b) => byPriority(a.job, b.job) : byNeed,
     );
   }
 }
 
-/** Groups the claims of the jobs that have any, by pool. */
+/** Groups the jobs that want slots by pool. */
 export function byPool(
   jobs: readonly JobClaim[],
   type: TaskType,
@@ -93,8 +93,9 @@ export function byPool(
   const groups = new Map<string, { pool: Pool; members: JobClaim[] }>();
   for (const claim of jobs.filter(({ demand }) => demand > 0)) {
     const pool = allocations.poolOf(claim.job);
-    if (!groups.has(pool.name)) groups.set(pool.name, { pool, members: [] });
-    groups.get(pool.name)!.members.push(claim);
+    const group = groups.get(pool.name) ?? { pool, members: [] };
+    group.members.push(claim);
+    groups.set(pool.name, group);
   }
   return [...groups.values()].map(({ pool, members }) => new PoolClaim(pool, type, members));
 }

@@ -4,14 +4,14 @@ import type { Candidate, JobId, JobProfile, Locality } from '@howdah/contracts';
 interface Wait {
   /** The locality of its last map. */
   readonly level: Locality;
-  /** When it was first passed over since that map. */
+  /** When it first skipped a slot after that map. */
   sinceMs?: number;
 }
 
 /**
- * Delay scheduling (Zaharia and others, EuroSys 2010): a job whose turn it is lets a slot go by if its
- * input is far, since a nearer one will probably come free soon. The wait is counted in time, for
- * heartbeats come in bursts.
+ * Delay scheduling (Zaharia and others, EuroSys 2010): the next job skips a slot that is far from its
+ * input, since a nearer slot will probably be free soon. The wait is measured in time, not in
+ * heartbeats, because heartbeats come in bursts.
  */
 export class LocalityDelay {
   private readonly waits = new Map<JobId, Wait>();
@@ -21,11 +21,11 @@ export class LocalityDelay {
     private readonly rackDelayMs: number,
   ) {}
 
-  /** Whether a job should pass up this task. The first time that it does, its wait begins. */
-  passesUp(job: JobId, candidate: Candidate, nowMs: number): boolean {
+  /** Whether a job should skip this task for now. The first time that it does, its wait begins. */
+  shouldWait(job: JobId, candidate: Candidate, nowMs: number): boolean {
     if (isExempt(candidate)) return false;
     const wait = this.waits.get(job) ?? { level: 'node-local' };
-    // A job that has already settled for less does not wait for the same again.
+    // A job that has already accepted a distance does not wait for that distance again.
     const dueMs = this.delayFor(candidate.locality) - this.delayFor(wait.level);
     if (nowMs - (wait.sinceMs ?? nowMs) >= dueMs) return false;
     wait.sinceMs ??= nowMs;
@@ -33,13 +33,16 @@ export class LocalityDelay {
     return true;
   }
 
-  /** Notes a launch, and says how near its input is, to end a reason with. */
+  /** Records a launch. Returns the last part of its reason, which says how near its input is. */
   noteLaunch(job: JobId, candidate: Candidate, nowMs: number): string {
     const { locality } = candidate;
-    if (isExempt(candidate)) return PLACES[locality];
+    if (isExempt(candidate)) return LOCALITY_REASONS[locality];
     const waitedMs = nowMs - (this.waits.get(job)?.sinceMs ?? nowMs);
     this.waits.set(job, { level: locality });
-    return PLACES[locality] + (waitedMs > 0 ? `, after a wait of ${Math.round(waitedMs)} ms` : '');
+    return (
+      LOCALITY_REASONS[locality] +
+      (waitedMs > 0 ? `, after a wait of ${Math.round(waitedMs)} ms` : '')
+    );
   }
 
   /** Forgets the jobs that have ended. */
@@ -54,14 +57,17 @@ export class LocalityDelay {
   }
 }
 
-const PLACES: Readonly<Record<Locality, string>> = {
+const LOCALITY_REASONS: Readonly<Record<Locality, string>> = {
   'node-local': '; its input is on this node',
   'rack-local': '; its input is on this rack',
   'off-switch': '; its input is on another rack',
   anywhere: '',
 };
 
-/** A retry and a race are late already, and may be barred from the nodes that have their input. */
+/**
+ * A retry or a speculative attempt is late already, and may not be allowed on the nodes with its
+ * input.
+ */
 function isExempt({ locality, isRetry = false, isSpeculative = false }: Candidate): boolean {
   return locality === 'anywhere' || isRetry || isSpeculative;
 }

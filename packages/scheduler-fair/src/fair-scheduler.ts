@@ -14,16 +14,19 @@ import { LocalityDelay } from './delay.js';
 import type { FairOptions } from './options.js';
 import { poolShares } from './pool-shares.js';
 import { Preemption } from './preemption.js';
-import { byNeed, guaranteeOf, isNeedy, sum } from './shares.js';
+import { byNeed, guaranteeOf, isBelowMinimum, sum } from './shares.js';
 
-/** The task that is next in line for a slot. */
-interface Turn {
+/** The task that should get the next slot. */
+interface Choice {
   readonly pool: PoolClaim;
   readonly claim: JobClaim;
   readonly candidate: Candidate;
 }
 
-/** Gives each slot to the pool that is furthest below its share, and within it to such a job. */
+/**
+ * Gives each slot to the pool that is furthest below its share, and there to the job that is
+ * furthest below its own.
+ */
 export class FairScheduler implements Scheduler {
   private readonly allocations: Allocations;
   private readonly admission: Admission;
@@ -63,7 +66,7 @@ export class FairScheduler implements Scheduler {
     return poolShares(admitted, clusterSlots, this.allocations);
   }
 
-  /** Hands out the tracker's slots of one type, a task at a time. */
+  /** Assigns the tracker's slots of one type, one task at a time. */
   private fill(
     view: SchedulerView,
     type: TaskType,
@@ -79,15 +82,15 @@ export class FairScheduler implements Scheduler {
     let slotsTaken = 0;
 
     while (total - free + slotsTaken < cap && launches.length < maxTasks) {
-      const turn = this.nextTurn(pools, type, view.nowMs);
+      const choice = this.chooseNext(pools, type, view.nowMs);
       // If others took each slot as it came free, a task that needs several would never start.
-      if (!turn || slotsTaken + turn.claim.slotsEach > free) break;
-      const { pool, claim, candidate } = turn;
+      if (!choice || slotsTaken + choice.claim.slotsEach > free) break;
+      const { pool, claim, candidate } = choice;
       const place = this.delay.noteLaunch(claim.job.id, candidate, view.nowMs);
       launches.push({
         action: 'launch',
         task: candidate.task,
-        reason: standingOf(pool, type) + place,
+        reason: describePool(pool, type) + place,
       });
       claim.take();
       pool.held += claim.slotsEach;
@@ -96,20 +99,27 @@ export class FairScheduler implements Scheduler {
     return { launches, slotsTaken };
   }
 
-  private nextTurn(pools: readonly PoolClaim[], type: TaskType, nowMs: number): Turn | undefined {
-    const debts = new Map(pools.map((pool) => [pool, this.preemption[type].debtTo(pool, nowMs)]));
-    // A slot that was freed for a pool must not go back to the victim, only to be freed again.
+  private chooseNext(
+    pools: readonly PoolClaim[],
+    type: TaskType,
+    nowMs: number,
+  ): Choice | undefined {
+    const deficits = new Map(
+      pools.map((pool) => [pool, this.preemption[type].deficitOf(pool, nowMs)]),
+    );
+    // A slot that was freed for a pool must not go back to the preempted pool, or it would be
+    // preempted again.
     const rank = (pool: PoolClaim): number => {
-      if (isNeedy(pool)) return 0;
-      const debt = debts.get(pool);
-      return debt ? (debt.isPartOfSlot ? 2 : 1) : 3;
+      if (isBelowMinimum(pool)) return 0;
+      const deficit = deficits.get(pool);
+      return deficit ? (deficit.isPartOfSlot ? 2 : 1) : 3;
     };
     for (const pool of pools.toSorted((a, b) => rank(a) - rank(b) || byNeed(a, b))) {
-      for (const claim of pool.jobsInTurn()) {
+      for (const claim of pool.jobsInOrder()) {
         const candidate = claim.peek();
         if (!candidate) continue;
         if (pool.held + claim.slotsEach > pool.maxSlots) break;
-        if (debts.get(pool) || !this.delay.passesUp(claim.job.id, candidate, nowMs)) {
+        if (deficits.get(pool) || !this.delay.shouldWait(claim.job.id, candidate, nowMs)) {
           return { pool, claim, candidate };
         }
       }
@@ -118,10 +128,10 @@ export class FairScheduler implements Scheduler {
   }
 }
 
-function standingOf(claim: PoolClaim, type: TaskType): string {
+function describePool(claim: PoolClaim, type: TaskType): string {
   const { pool, held, weight } = claim;
   const slots = `${held} ${type} slot${held === 1 ? '' : 's'}`;
-  return isNeedy(claim)
+  return isBelowMinimum(claim)
     ? `pool ${pool.name} holds ${slots}, below its minimum of ${guaranteeOf(claim)}`
     : `pool ${pool.name} holds ${slots} at weight ${weight}, the least of those that want this one`;
 }

@@ -33,9 +33,15 @@ export interface FairOptions extends SchedulerOptions {
   readonly pools?: Readonly<Record<string, PoolOptions>>;
   /** The users whose limit on running jobs differs from the default, by name. */
   readonly users?: Readonly<Record<string, { readonly maxRunningJobs?: number }>>;
-  /** The job's key that names its pool, unless `mapred.fairscheduler.pool` does; `user.name` by default. */
+  /**
+   * The job's key that names its pool, unless `mapred.fairscheduler.pool` does; `user.name` by
+   * default.
+   */
   readonly poolNameProperty?: string;
-  /** Whether a job may be in a pool that `pools` does not list, other than `default`; true by default. */
+  /**
+   * Whether a job may be in a pool that `pools` does not list, other than `default`; true by
+   * default.
+   */
   readonly allowUndeclaredPools?: boolean;
   /** How many jobs each user may run at once. */
   readonly userMaxJobsDefault?: number;

@@ -1,6 +1,6 @@
 import type { JobProfile, Share, TaskType } from '@howdah/contracts';
 import type { Allocations, Pool } from './allocations.js';
-import { fairShares, sum } from './shares.js';
+import { fairShares, shareAt, sum } from './shares.js';
 
 /** The fair share of each pool that has any of `jobs`, in order of name. */
 export function poolShares(
@@ -15,7 +15,7 @@ export function poolShares(
     group.members.push(job);
     byName.set(pool.name, group);
   }
-  const groups = [...byName.keys()].sort().map((name) => byName.get(name)!);
+  const groups = [...byName.values()].sort((a, b) => (a.pool.name < b.pool.name ? -1 : 1));
 
   function divide(type: TaskType): number[] {
     const demandOf = ({ tasks: { [type]: counts } }: JobProfile): number =>
@@ -32,7 +32,7 @@ export function poolShares(
     name: pool.name,
     terms: termsOf(pool),
     jobs: members,
-    slots: { map: map[at]!, reduce: reduce[at]! },
+    slots: { map: shareAt(map, at), reduce: shareAt(reduce, at) },
   }));
 }
 

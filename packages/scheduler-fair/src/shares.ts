@@ -1,3 +1,5 @@
+import { required } from '@howdah/contracts';
+
 /** A pool's or a job's claim on the slots of one type. Hadoop's `Schedulable`. */
 export interface Claim {
   /** The slots that it could use, those that it holds included. */
@@ -18,8 +20,8 @@ const BISECTIONS = 45;
 const PRECISION = 1e6;
 
 /**
- * Divides `slots` by weighted max-min fairness. Picture water that rises to the same level in every
- * claim, each as wide as its weight, but with a floor at its minimum and a lid at its demand.
+ * Divides `slots` by weighted max-min fairness. Each claim gets `weight * level` slots, but at least
+ * its minimum and at most its demand. A bisection finds the level at which the slots are used up.
  * Minimums that exceed the slots are not scaled down.
  *
  * @example
@@ -46,24 +48,32 @@ export function fairShares(claims: readonly Claim[], slots: number): number[] {
   return sharesAt(high).map((share) => Math.round(share * PRECISION) / PRECISION);
 }
 
+/** The share of one claim, in a result of {@link fairShares}. */
+export function shareAt(shares: readonly number[], index: number): number {
+  return required(shares[index], 'the share of a claim');
+}
+
 /** The part of its minimum share that a claim can use. */
 export function guaranteeOf({ minShare, demand }: Claim): number {
   return Math.min(minShare, demand);
 }
 
-/** Whether it holds less than that. */
-export function isNeedy(holder: Holder): boolean {
+/** Whether it holds less than its {@link guaranteeOf | guarantee}. */
+export function isBelowMinimum(holder: Holder): boolean {
   return holder.held < guaranteeOf(holder);
 }
 
-/** Who gets the next slot: the needy, the furthest from its guarantee first; then the least for its weight. */
+/**
+ * Sorts by who gets the next slot: first those below their minimum, then the fewest slots for the
+ * weight.
+ */
 export function byNeed(a: Holder, b: Holder): number {
-  if (isNeedy(a) !== isNeedy(b)) return isNeedy(a) ? -1 : 1;
-  if (isNeedy(a)) return a.held / guaranteeOf(a) - b.held / guaranteeOf(b);
+  if (isBelowMinimum(a) !== isBelowMinimum(b)) return isBelowMinimum(a) ? -1 : 1;
+  if (isBelowMinimum(a)) return a.held / guaranteeOf(a) - b.held / guaranteeOf(b);
   return a.held / a.weight - b.held / b.weight;
 }
 
-/** The total. */
+/** Adds up numbers; 0 for none. */
 export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }

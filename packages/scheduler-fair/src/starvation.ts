@@ -1,15 +1,18 @@
 import type { PoolClaim } from './claims.js';
-import { guaranteeOf, isNeedy } from './shares.js';
+import { guaranteeOf, isBelowMinimum } from './shares.js';
 
-/** What a pool is owed, having starved beyond a timeout. */
-export interface Debt {
+/** The slots that a pool lacks, after it has been starved past a timeout. */
+export interface Deficit {
   /** The slots that would bring it up to its minimum, or to its fair share rounded down. */
   readonly slots: number;
   /** Whether it has a share of less than one slot, and holds none. */
   readonly isPartOfSlot: boolean;
 }
 
-/** Since when one pool has been starved of one type of slot, in each of the two ways. */
+/**
+ * Since when one pool has been starved of one type of slot, below its minimum and below its fair
+ * share.
+ */
 export class Starvation {
   private belowMinShareSinceMs?: number;
   private belowFairShareSinceMs?: number;
@@ -17,18 +20,21 @@ export class Starvation {
 
   constructor(private readonly fairShareTimeoutMs: number) {}
 
-  /** Notes how the pool stands. */
+  /** Records the pool's state at a heartbeat. */
   update(claim: PoolClaim, share: number, nowMs: number): void {
     this.share = share;
-    // Once it is overdue it stays so up to its whole share, or the last slots freed would go to others.
+    // Once it is overdue it stays so up to its whole share, or the last slots freed would go to
+    // others.
     const isStarved =
       claim.held < share / 2 || (this.isFairShareOverdue(nowMs) && claim.held < Math.floor(share));
-    this.belowMinShareSinceMs = isNeedy(claim) ? (this.belowMinShareSinceMs ?? nowMs) : undefined;
+    this.belowMinShareSinceMs = isBelowMinimum(claim)
+      ? (this.belowMinShareSinceMs ?? nowMs)
+      : undefined;
     this.belowFairShareSinceMs = isStarved ? (this.belowFairShareSinceMs ?? nowMs) : undefined;
   }
 
-  /** What it is owed, if anything. */
-  debt(claim: PoolClaim, nowMs: number): Debt | undefined {
+  /** The slots that preemption should free for it, if any. */
+  deficit(claim: PoolClaim, nowMs: number): Deficit | undefined {
     const { held, pool, smallestTaskSlots } = claim;
     const isMinShareOverdue = nowMs - (this.belowMinShareSinceMs ?? nowMs) > pool.minShareTimeoutMs;
     const forMinShare = isMinShareOverdue ? guaranteeOf(claim) - held : 0;

@@ -89,7 +89,7 @@ describe('preemption', () => {
 
   test('kills only 30 for a minimum of 30', () => expect(crowdedOut(30).kills).toEqual([30, 0]));
 
-  test('collects the whole debt on a heartbeat that also brings a launch', () => {
+  test('frees the whole deficit on a heartbeat that also launches a task', () => {
     const pools = { bob: { minMaps: 5, minSharePreemptionTimeoutMs: 600 } };
     const model = cluster({ preemption: true, pools }, 1, 10);
     model.submit({ maps: 9 });
@@ -101,7 +101,7 @@ describe('preemption', () => {
     expect([launched.length, preempted.length]).toEqual([1, 4]);
   });
 
-  test('comes to rest, though the victims are left with less than a slot each', () => {
+  test('ends, though the preempted pools are left with less than a slot each', () => {
     const timing = { preemptionIntervalMs: 0, fairSharePreemptionTimeoutMs: 600 };
     const model = cluster({ preemption: true, pools: { big: { weight: 6 } }, ...timing }, 1, 4);
     fill(
@@ -125,7 +125,7 @@ describe('delay scheduling', () => {
     beats.flatMap(({ launched, elapsedMs }) => launched.map(() => elapsedMs));
   const delays = { nodeDelayMs: 900, rackDelayMs: 1500 };
 
-  test('holds up a small job for under a second by default', () => {
+  test('delays a small job for under a second by default', () => {
     const model = cluster(undefined, 1, 1);
     fill(model, [{ maps: 1, inputOn: 2 }]);
     expect(startsOf(model)).toEqual([900]);
@@ -156,7 +156,7 @@ describe('delay scheduling', () => {
     ).toEqual([0, 2]);
   });
 
-  test('does not hold back a retry', () => {
+  test('does not delay a retry', () => {
     const model = cluster(delays, 2, 1);
     model.submit({ maps: 1, inputOn: 1 });
     model.heartbeat(1);

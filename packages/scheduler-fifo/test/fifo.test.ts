@@ -87,7 +87,7 @@ describe('locality', () => {
     expect(tasksOf([job('a', maps)])).toEqual(['a_m0', 'a_m1', 'a_m2']);
   });
 
-  test('the head job goes off-switch rather than yield', () => {
+  test('the head job goes off-switch rather than wait', () => {
     const jobs = [job('a', times(50, 'off-switch')), job('b', times(50, 'node-local'))];
     expect(tasksOf(jobs)).toEqual(['a_m0']);
   });
@@ -175,12 +175,12 @@ describe('tasks of several slots', () => {
     expect(tasksOf([big(1, 3), small()], { free: 2 })).toEqual([]);
   });
 
-  test('hold up nobody on a tracker that is too small for them', () => {
+  test('delay no other job on a tracker that is too small for them', () => {
     expect(tasksOf([big(1, 5), small()])).toEqual(['b_m0', 'b_m1', 'b_m2', 'b_m3']);
   });
 });
 
-test('each launch tells why', () => {
+test('each launch gives its reason', () => {
   const jobs = [job('a', ['node-local'], { priority: 'HIGH' }), job('b', ['anywhere'])];
   const decisions = fifo().assign(view(jobs, { trackers: 1 }));
   expect(decisions.map(({ reason }) => reason)).toEqual([

@@ -52,24 +52,32 @@ export interface EmbeddedOptions
   extends
     Pick<ClusterOptions, 'nodes' | 'racks' | 'conf' | 'onEvent'>,
     Pick<ProcessListeners, 'onOutput'> {
-  /** `tcp` by default. Tasks run in child processes only if it is given by name, and can reach them. */
+  /**
+   * `tcp` by default. Tasks run in child processes only if it is given by name, and can reach them.
+   */
   readonly transport?: string | Transport | TransportFactory;
   /** `disk` by default. */
   readonly storage?: string | StorageFactory;
   /** `fifo` by default. Given by name or as a factory, it reads its keys from `conf`. */
   readonly scheduler?: string | Scheduler | SchedulerFactory;
-  /** Makes each TaskTracker's launcher, in place of ours. It needs a transport such as `tcp`, by name. */
+  /**
+   * Makes each TaskTracker's launcher, in place of ours. It needs a transport such as `tcp`, by
+   * name.
+   */
   readonly launcher?: LauncherFactory;
 }
 
-/** How many TaskTrackers one job gets. Two can share a machine's cores evenly, as three seldom can. */
+/**
+ * How many TaskTrackers one job gets. A machine's cores divide evenly by two, but seldom by three.
+ */
 const TRACKERS_FOR_ONE_JOB = 2;
 
 /** A cluster in this process. What it stores is gone once it stops. */
 export type EmbeddedCluster = Cluster<JobSource>;
 
 /**
- * Starts a cluster in this process. A job's bare paths mean its HDFS, and `file:` paths local files.
+ * Starts a cluster in this process. In a job, a path with no scheme is in its HDFS, and a `file:`
+ * path is local.
  *
  * @example
  * ```ts
@@ -78,6 +86,8 @@ export type EmbeddedCluster = Cluster<JobSource>;
  * const parts = await cluster.hdfs.list('/counts');
  * await cluster.stop();
  * ```
+ *
+ * @see [Writing adapters](manual:adapters), to replace one of its parts.
  */
 export async function createCluster(options: EmbeddedOptions = {}): Promise<EmbeddedCluster> {
   const workingDirectories = [homeOf(currentUser()), localWorkingDirectory()];
@@ -90,9 +100,16 @@ export async function createCluster(options: EmbeddedOptions = {}): Promise<Embe
 }
 
 /**
- * Runs one job on a cluster that lives as long as the call, as `howdah run` does. Bare paths are
- * local files, used in place.
+ * Runs one job on a cluster that lives as long as the call, as `howdah run` does. Paths with no
+ * scheme are local files, used in place.
+ *
+ * @example
+ * ```ts
+ * await runJob({ job: './wordcount.ts', input: 'books', output: 'counts', reducers: 2 });
+ * ```
+ *
  * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why the job could not be submitted.
+ * @see [Writing adapters](manual:adapters), to replace one of the cluster's parts.
  */
 export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobResult> {
   const hasSpares = expectsTaskProcesses(request);
@@ -108,11 +125,14 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
   }
 }
 
-/** A guess, made before any adapter has loaded. A spare that is not needed costs only its start. */
+/**
+ * A guess, made before any adapter has loaded. A spare process that is not needed costs only its
+ * start-up.
+ */
 function expectsTaskProcesses(request: JobRequest<JobSource> & EmbeddedOptions): boolean {
   const { job, replay, launcher, transport = 'tcp' } = request;
-  const mayLeave = typeof transport === 'string' && transport !== 'inproc';
-  return mayLeave && !launcher && !isJobObject(job) && replay === undefined;
+  const mayReachProcesses = typeof transport === 'string' && transport !== 'inproc';
+  return mayReachProcesses && !launcher && !isJobObject(job) && replay === undefined;
 }
 
 /** What differs between a cluster for one job and a cluster for many. */
@@ -174,7 +194,7 @@ async function startEmbedded(
       workingDirectories,
       loader,
     });
-    // Only now, since two that boot at once would leave the daemons no core on a small machine.
+    // Only now, since two that start at once would leave the daemons no core on a small machine.
     startSpare();
     return { ...cluster, stop: () => cluster.stop().finally(cleanUp) };
   } catch (error) {

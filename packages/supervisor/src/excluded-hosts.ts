@@ -7,7 +7,7 @@ import { isHostName } from './roles.js';
 import { daemonSettings } from './settings.js';
 
 /**
- * The hosts in the `dfs.hosts.exclude` file. White space parts them, and `#` begins a comment.
+ * The hosts in the `dfs.hosts.exclude` file. White space separates them, and `#` begins a comment.
  * @throws `NOT_FOUND`; `INVALID_ARGUMENT` for a word that cannot be a host.
  */
 export async function readExcludedHosts(
@@ -23,8 +23,8 @@ export async function readExcludedHosts(
   }
   const text = new TextDecoder().decode(bytes).replace(/#.*/g, '');
   const hosts = text.match(/\S+/g) ?? [];
-  const odd = hosts.find((host) => !isHostName(host));
-  if (odd === undefined) return hosts;
+  const invalid = hosts.find((host) => !isHostName(host));
+  if (invalid === undefined) return hosts;
   const remedy = 'Save it as UTF-8, with one name such as node2 on each line.';
-  throw new HowdahError('INVALID_ARGUMENT', `${path} lists ${JSON.stringify(odd)}. ${remedy}`);
+  throw new HowdahError('INVALID_ARGUMENT', `${path} lists ${JSON.stringify(invalid)}. ${remedy}`);
 }

@@ -10,7 +10,7 @@ import type { HdfsClient } from '@howdah/hdfs-core';
 export function checkUserName(user: string): void {
   if (/^[^\s/:,\p{Cc}]+$/u.test(user) && !/^\.\.?$/.test(user)) return;
   const rule =
-    'It names a home folder and stands in ACLs, so it has no space, comma, colon or slash.';
+    'It names a home folder and is used in ACLs, so it has no space, comma, colon or slash.';
   throw new HowdahError(
     'INVALID_ARGUMENT',
     `${JSON.stringify(user)} is not a user's name. ${rule}`,
@@ -18,7 +18,7 @@ export function checkUserName(user: string): void {
 }
 
 /**
- * Gives `user` a home folder, unless there is one.
+ * Makes a home folder for `user`, unless there is one.
  * @param hdfs - A client of the cluster's owner, who alone may write in `/user`.
  */
 export async function makeHome(hdfs: HdfsClient, user: string): Promise<void> {
@@ -29,20 +29,20 @@ export async function makeHome(hdfs: HdfsClient, user: string): Promise<void> {
   } catch (error) {
     if (!hasCode(error, 'NOT_FOUND')) throw error;
   }
-  // It gets its owner before its name, so that nobody ever finds a home that is closed to its user.
-  const draft = childPath(parentPath(path), `.${randomUUID()}`);
+  // Set the owner first and rename after, so that a home folder never exists with the wrong owner.
+  const temporary = childPath(parentPath(path), `.${randomUUID()}`);
   try {
-    await hdfs.mkdirs(draft, { mode: 0o755 });
+    await hdfs.mkdirs(temporary, { mode: 0o755 });
   } catch (error) {
-    // The user can still read, and gets a home once HDFS takes one.
+    // The user can still read, and gets a home once HDFS accepts the change.
     if (hasCode(error, 'SAFE_MODE', 'NAME_QUOTA_EXCEEDED')) return;
     throw error;
   }
   try {
-    await hdfs.setOwner(draft, { owner: user });
-    await hdfs.rename(draft, path);
+    await hdfs.setOwner(temporary, { owner: user });
+    await hdfs.rename(temporary, path);
   } catch (error) {
-    await hdfs.delete(draft);
+    await hdfs.delete(temporary);
     if (!hasCode(error, 'ALREADY_EXISTS')) throw error;
   }
 }

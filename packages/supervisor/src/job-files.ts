@@ -16,7 +16,7 @@ import {
  */
 export type JobSource = string | URL | JobModule | BundledJob;
 
-/** One user's way into a cluster, from Node. */
+/** A client of a cluster, on Node. Its `runJob` also takes the path of a job file. */
 export type NodeClusterClient = ClusterClient<JobSource>;
 
 /** Whether a job is given as an object, rather than as a file. */
@@ -31,17 +31,19 @@ export async function prepareJob(job: JobSource): Promise<JobModule | BundledJob
   return new BundledJob(name, await bundleJob(job));
 }
 
-/** Lets a client run job files, and gives a working folder to any task that it runs in this process. */
+/**
+ * Lets a client run job files, and gives a working folder to any task that it runs in this process.
+ */
 export function acceptingFiles(client: Pick<ClusterClient, 'runJob'>): NodeClusterClient['runJob'] {
   return async (request) => {
     const folders: LoneAttemptFolder[] = [];
     const job = await prepareJob(request.job);
-    const home = process.cwd();
+    const previousDirectory = process.cwd();
     try {
       return await client.runJob({ ...request, job }, async ({ cache, conf }, access, type) => {
         const folder = await prepareLoneAttempt(cache, access);
         folders.push(folder);
-        // Only a replay has this process to itself.
+        // Only a replay is alone in this process, and so may change its folder and variables.
         if (request.replay !== undefined) {
           process.chdir(folder.workDirectory);
           setTaskVariables(conf, type);
@@ -50,7 +52,7 @@ export function acceptingFiles(client: Pick<ClusterClient, 'runJob'>): NodeClust
       });
     } finally {
       if (request.replay !== undefined) {
-        process.chdir(home);
+        process.chdir(previousDirectory);
         unsetTaskVariables();
       }
       await Promise.all(folders.map((folder) => folder.remove()));

@@ -24,7 +24,10 @@ export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
   readonly own?: LauncherFactory;
 }
 
-/** Child processes for whatever can leave this process, and this process for the rest. */
+/**
+ * Runs tasks in child processes if the job and the transport allow that, and otherwise in this
+ * process.
+ */
 export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext): TaskLauncher {
   const { transport, loader, onOutput, processes, own } = choice;
   const { location, environment, connect, nameNode, credentialsOf } = node;
@@ -57,11 +60,11 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
     onOutput,
     nameNode: () => nameNode,
   });
-  const heldJobs = new Set<JobId>();
-  const launcherOf = (job: JobId): TaskLauncher => (heldJobs.has(job) ? inside : outside);
+  const objectJobs = new Set<JobId>();
+  const launcherOf = (job: JobId): TaskLauncher => (objectJobs.has(job) ? inside : outside);
   return {
     run(job, ...rest) {
-      if (loader.holds(job.bundle)) heldJobs.add(job.id);
+      if (loader.holds(job.bundle)) objectJobs.add(job.id);
       return launcherOf(job.id).run(job, ...rest);
     },
     mapOutput: (attempt, partition) => launcherOf(jobOf(attempt)).mapOutput(attempt, partition),
@@ -70,7 +73,7 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
     releaseJob: (job) =>
       launcherOf(job)
         .releaseJob(job)
-        .finally(() => heldJobs.delete(job)),
+        .finally(() => objectJobs.delete(job)),
     async close() {
       await Promise.all([inside.close(), outside.close()]);
     },

@@ -3,6 +3,7 @@ import { checkAgainstCluster, connectCluster, DeclaredKeys, homeOf } from '@howd
 import {
   parentPath,
   readSettings,
+  required,
   type Configuration,
   type Environment,
   type EventSink,
@@ -26,11 +27,14 @@ import { acceptingFiles, type NodeClusterClient } from './job-files.js';
 import { configure, daemonSettings, isBuiltInKey } from './settings.js';
 import { removeAbandonedStaging, StagingNotes } from './staged-jobs.js';
 
-/** How to use a cluster. */
+/** The options of {@link openCluster}. */
 export interface OpenOptions {
-  /** Configuration keys for this client, laid over the cluster's own. */
+  /** Configuration keys for this client, which override the cluster's. */
   readonly conf?: Configuration;
-  /** Takes this client's events, as `clients.jsonl` does. The daemons' events are in their logs. */
+  /**
+   * Gets this client's events, which also go to `clients.jsonl`. The daemons' events are in their
+   * logs.
+   */
   readonly onEvent?: EventSink;
   /**
    * Whom to act as; the cluster's owner by default. Whoever holds the secret may be anyone. A user
@@ -41,7 +45,7 @@ export interface OpenOptions {
 
 /** A client of a cluster whose daemons are processes of their own. */
 export interface OpenCluster extends NodeClusterClient {
-  /** Who is calling. */
+  /** The user that this client acts as. */
   readonly user: string;
   /** Where relative paths start: the user's home on HDFS, and the current folder for `file:`. */
   readonly workingDirectories: readonly QualifiedPath[];
@@ -52,12 +56,13 @@ export interface OpenCluster extends NodeClusterClient {
    * @throws `NOT_FOUND` if there is no such file.
    */
   refreshNodes(): Promise<string[]>;
-  /** Hangs up. The cluster runs on. */
+  /** Closes this client's connections. The cluster keeps running. */
   close(): Promise<void>;
 }
 
 /**
- * Connects to the cluster in a folder. Bare paths mean its HDFS, and `file:` paths local files.
+ * Connects to the cluster in a folder. A path with no scheme is in its HDFS, and a `file:` path is
+ * local.
  *
  * @example
  * ```ts
@@ -67,6 +72,7 @@ export interface OpenCluster extends NodeClusterClient {
  * ```
  *
  * @throws `NOT_FOUND` if the folder holds no cluster; `CONNECTION_REFUSED` if it is stopped.
+ * @see [A cluster that stays](manual:cluster)
  */
 export async function openCluster(
   directory: string,
@@ -91,7 +97,7 @@ export async function openCluster(
   checkAgainstCluster(given, configure(plan.conf, {}, declared), declared);
   const settings = readSettings(daemonSettings, conf);
   await awaitNameNodeFolder(folder);
-  const nameNode = await folder.daemon({ role: 'namenode' }).look();
+  const nameNode = await folder.daemon({ role: 'namenode' }).inspect();
   if (!nameNode.pid && !(await addressElsewhere(folder, 'namenode', settings))) {
     throw notRunning(folder, 'namenode');
   }
@@ -119,11 +125,14 @@ export async function openCluster(
   });
   const clients = join(folder.path, 'clients');
 
-  /** If this fails, the notes stay for the next job. So it need not wait for a NameNode that is away. */
+  /**
+   * If this fails, the notes stay for the next job. So it need not wait for a NameNode that is
+   * down.
+   */
   async function cleanUpStaging(): Promise<void> {
-    const impatient = configure(conf, { [hdfsSettings.patienceMs.keys[0]]: '0' });
+    const withoutRetries = configure(conf, { [hdfsSettings.patienceMs.keys[0]]: '0' });
     const owner = connectCluster(
-      { ...environment, conf: impatient },
+      { ...environment, conf: withoutRetries },
       { ...masters, loader, credentials: credentialsFor(secret) },
     );
     await removeAbandonedStaging(clients, owner).catch(() => undefined);
@@ -136,7 +145,10 @@ export async function openCluster(
       const notes = new StagingNotes(clients);
       async function beforeStaging(staged: StagedJob): Promise<void> {
         await notes.add(staged);
-        await makePrivate(client.hdfs, parentPath(staged.paths[0]!.path));
+        await makePrivate(
+          client.hdfs,
+          parentPath(required(staged.paths[0], "a job's staging folder").path),
+        );
         await request.beforeStaging?.(staged);
       }
       const running = acceptingFiles(client)({ ...request, beforeStaging });

@@ -5,12 +5,12 @@ import { issueToken, verifyToken, type TokenClaims } from '@howdah/webhdfs';
 import type { Master } from './folder/masters.js';
 
 const SESSION_MS = 24 * 3_600_000;
-/** Long enough for the clocks of two machines to differ. */
+/** Long enough to allow for a difference between two machines' clocks. */
 const RELAY_MS = 5 * 60_000;
 
 /**
- * The tokens of a cluster's pages. A link may be remembered by a browser, so each kind is signed apart
- * from WebHDFS's tokens: none can change a file or run a job.
+ * The tokens of a cluster's pages. A link may be remembered by a browser, so each kind is signed with
+ * another key than WebHDFS's tokens. None of them can change a file or run a job.
  */
 export class PageKeys {
   constructor(private readonly secret: ClusterSecret) {}
@@ -21,8 +21,8 @@ export class PageKeys {
   }
 
   /**
-   * The session that a link's token is good for, which lasts a day. A WebHDFS token will do too, while
-   * it lasts.
+   * The session that a link's token starts, which lasts a day. A WebHDFS token is accepted too, and
+   * its session ends when it expires.
    * @throws `UNAUTHENTICATED`
    */
   sessionFor(token: string): TokenClaims {
@@ -38,13 +38,16 @@ export class PageKeys {
     return Buffer.from(this.secretFor(`session:${id}`).key).toString('base64url');
   }
 
-  /** What one master shows to the other, `master`, to hear its news for `user`. It opens nothing else. */
+  /**
+   * The token with which one master gets the page updates of the other, `master`, for `user`. It
+   * allows nothing else.
+   */
   relayToken(master: Master, user: string): string {
     return issueToken(this.secretFor(`news:${master}`), { user, expiresMs: Date.now() + RELAY_MS });
   }
 
   /**
-   * Whose news a {@link relayToken} asks `master` for.
+   * The user whose updates a {@link relayToken} asks `master` for.
    * @throws `UNAUTHENTICATED`
    */
   verifyRelayToken(master: Master, token: string): string {

@@ -6,16 +6,19 @@ import * as z from 'zod/mini';
 import { JsonFile } from './folder/json-file.js';
 import { refusal, type PageKeys } from './page-keys.js';
 
-/** One more ends the user's oldest. A whole class may share one link. */
+/** Past this limit, the user's oldest session ends. A whole class may share one link. */
 const MAX_SESSIONS_PER_USER = 1000;
 
 const schema = z.object({
-  /** The `host:port` at which they were begun. */
+  /** The `host:port` at which they were started. */
   address: z.string(),
   sessions: z.array(z.object({ id: z.string(), user: z.string(), expiresMs: z.number() })),
 });
 
-/** The sessions of one master's pages. They are kept in a file, so that open pages outlast a restart. */
+/**
+ * The sessions of one master's pages. They are kept in a file, so that open pages keep working
+ * after a restart.
+ */
 export class PageSessions implements Sessions {
   readonly incarnation: string = randomName();
   /** By id, oldest first. */
@@ -43,7 +46,8 @@ export class PageSessions implements Sessions {
     for (const [id, { expiresMs }] of this.sessions)
       if (expiresMs <= Date.now()) this.sessions.delete(id);
     const own = [...this.sessions].filter(([, { user }]) => user === claims.user);
-    if (own.length >= MAX_SESSIONS_PER_USER) this.sessions.delete(own[0]![0]);
+    const [oldest] = own.map(([id]) => id);
+    if (oldest && own.length >= MAX_SESSIONS_PER_USER) this.sessions.delete(oldest);
     const id = randomName();
     this.sessions.set(id, claims);
     await this.save();
@@ -69,7 +73,10 @@ export class PageSessions implements Sessions {
     return { user, secret, key: sessionKey(id, secret, this.incarnation) };
   }
 
-  /** On a full disk the pages still open. The file goes, lest it bring back a session that has ended. */
+  /**
+   * On a full disk the pages still open. The file is removed, so that it cannot restore a session
+   * that has ended.
+   */
   private save(): Promise<void> {
     const write = (): Promise<void> => {
       const sessions = [...this.sessions].map(([id, claims]) => ({ id, ...claims }));

@@ -12,13 +12,12 @@ export type Role = (typeof ROLES)[number];
 
 /** One daemon of a cluster. */
 export interface DaemonId {
-  /** What it is. */
   readonly role: Role;
   /** Its node, for a DataNode or a TaskTracker. */
   readonly host?: string;
 }
 
-/** Whether a node may be called so. */
+/** Whether `text` is a valid name for a node. */
 export function isHostName(text: string): boolean {
   return /^\w[\w.-]{0,99}$/.test(text);
 }
@@ -29,7 +28,7 @@ export function isWorker(role: Role): boolean {
 }
 
 /**
- * Such as `namenode` or `datanode-node2`. Its folder is called so too.
+ * Such as `namenode` or `datanode-node2`. Its folder has the same name.
  * @throws `INVALID_ARGUMENT` for a host that cannot be part of a folder's name.
  */
 export function nameOf({ role, host }: DaemonId): string {
@@ -39,7 +38,7 @@ export function nameOf({ role, host }: DaemonId): string {
   throw new HowdahError('INVALID_ARGUMENT', `"${host}" cannot name a node. ${rule}`);
 }
 
-/** The reverse of {@link nameOf}; nothing for a name that is no daemon's. */
+/** The reverse of {@link nameOf}; nothing for a name that is not a daemon's. */
 export function parseName(name: string): DaemonId | undefined {
   const master = MASTER_ROLES.find((role) => role === name);
   if (master) return { role: master };

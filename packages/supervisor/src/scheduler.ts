@@ -56,7 +56,9 @@ export function schedulerFileReader(folder?: string): SchedulerFileReader {
   };
 }
 
-/** `conf` with the scheduler's files as absolute paths, for a process that starts in another folder. */
+/**
+ * `conf` with the scheduler's files as absolute paths, for a process that starts in another folder.
+ */
 export function withAbsoluteFiles(declared: DeclaredKeys, conf: Configuration): Configuration {
   const entries = Object.entries(conf).map(([key, value]) => {
     const isPath = declared.find(key)?.file && value.trim() !== '';

@@ -102,7 +102,7 @@ export const daemonSettings = {
     type: host,
     default: undefined,
     description:
-      "The host that others dial to reach a DataNode or a TaskTracker. By default the one that it listens on, or the machine's name for `0.0.0.0`.",
+      "The host name that others use to reach a DataNode or a TaskTracker. By default the one that it listens on, or the machine's name for `0.0.0.0`.",
   },
   nameNodeHttp: {
     keys: ['dfs.http.address', 'dfs.namenode.http-address'],
@@ -135,13 +135,13 @@ export const daemonSettings = {
     type: settingTypes.boolean,
     default: false,
     description:
-      'Whether WebHDFS believes `user.name` in a request with no token, as Hadoop does. Whoever can reach it may then act as anyone.',
+      'Whether WebHDFS trusts `user.name` in a request with no token, as Hadoop does. Whoever can reach it may then act as anyone.',
   },
   nameDirectories: {
     keys: ['dfs.name.dir', 'dfs.namenode.name.dir'],
     type: paths,
     default: ['namenode/data'],
-    description: "The NameNode's directories, with commas between them. Each gets everything.",
+    description: "The NameNode's directories, with commas between them. Each holds a full copy.",
   },
   checkpointDirectory: {
     keys: ['fs.checkpoint.dir', 'dfs.namenode.checkpoint.dir'],

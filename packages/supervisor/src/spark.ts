@@ -14,7 +14,7 @@ export type { SparkOptions };
 /** One Spark application, which starts with its first job and then serves any number. */
 export interface SparkSession {
   /**
-   * Runs a job file, and resolves once its output is complete. Bare paths are local files.
+   * Runs a job file, and resolves once its output is complete. Paths with no scheme are local files.
    * @throws `JOB_FAILED`, `JOB_KILLED`, or the reason why it could not be submitted.
    */
   runJob(request: JobRequest<JobSource>): Promise<JobResult>;
@@ -23,7 +23,7 @@ export interface SparkSession {
 }
 
 /**
- * Gets ready to run jobs on Apache Spark, through the user's `spark-submit`.
+ * Opens a session that runs jobs on Apache Spark, through the user's `spark-submit`.
  *
  * @example
  * ```ts
@@ -33,6 +33,7 @@ export interface SparkSession {
  * ```
  *
  * @throws `NOT_FOUND` if there is no `spark-submit`.
+ * @see [Spark](manual:spark)
  */
 export async function openSpark(options: SparkOptions): Promise<SparkSession> {
   checkGivenKeys(options.conf ?? {});

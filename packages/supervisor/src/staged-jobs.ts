@@ -1,8 +1,9 @@
 /*
  * A client removes what it has staged on HDFS: a job's files until the JobTracker takes them over,
- * and what one job of a chain hands to the next. A client that is killed cannot. The JobTracker cannot
- * tell such a client from one that is only suspended or cut off, but a lock on its own machine can.
- * So each client notes its jobs in a folder that it locks, and a later one cleans up after the dead:
+ * and what one job of a chain hands to the next. A client that is killed cannot. The JobTracker
+ * cannot tell such a client from one that is only suspended or cut off, but a lock on its own
+ * machine can. So each client notes its jobs in a folder that it locks, and a later one cleans up
+ * after killed ones:
  *
  *   <cluster>/clients/<machine>@<random name>/<job id>.json
  */
@@ -60,7 +61,7 @@ export async function removeAbandonedStaging(
     // A folder with no notes may be about to be locked.
     if ((await jobsIn(directory)).length === 0 || (await lockHolder(directory))) continue;
     const jobs = await jobsIn(directory);
-    // A job outlives its client, and may still be reading what the one before it wrote.
+    // A job keeps running without its client, and may still be reading what the one before it wrote.
     if ((await owner.jobs.list()).some(({ job }) => jobs.includes(job))) continue;
     for (const job of jobs) {
       for (const path of await pathsOf(directory, job))

@@ -10,7 +10,7 @@ import { daemonSettings } from './settings.js';
 const HOUR_MS = 3_600_000;
 const WEEK_MS = 7 * 24 * HOUR_MS;
 
-/** Which token to make. */
+/** The options of {@link clusterToken}. */
 export interface TokenOptions {
   /** Whom it acts as; the cluster's owner by default. A user who has no home folder is given one. */
   readonly user?: string;
@@ -18,7 +18,7 @@ export interface TokenOptions {
   readonly lifetimeMs?: number;
 }
 
-/** Leave to use a cluster over HTTP. */
+/** Permission to use a cluster over HTTP, in three forms. */
 export interface ClusterToken {
   /** The value of `delegation=`. */
   readonly token: string;
@@ -39,6 +39,7 @@ export interface ClusterToken {
  * ```
  *
  * @throws `NOT_FOUND` if the folder holds no cluster; `CONNECTION_REFUSED` if it is stopped.
+ * @see [WebHDFS](manual:webhdfs)
  */
 export async function clusterToken(
   directory: string,

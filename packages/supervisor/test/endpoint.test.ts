@@ -59,7 +59,7 @@ test.each([
   expect(webEndpointOf(role, conf)).toEqual(expected);
 });
 
-test('a web server wants its last port, but gives way if that is taken and not fixed', async () => {
+test('a web server tries its last port, and takes another if that is in use and not fixed', async () => {
   const options = { bindHost: '127.0.0.1', report() {}, mount() {} };
   const first = await startWebServer(options);
   onTestFinished(first.close);

@@ -1,9 +1,10 @@
-import { chmodSync, chownSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../../../test/support/command.js';
 import { readExcludedHosts } from '../src/excluded-hosts.js';
 import { ClusterFolder } from '../src/folder/cluster-folder.js';
+import { JsonFile } from '../src/folder/json-file.js';
 import { openCluster } from '../src/index.js';
 
 const modeOf = (path) => statSync(path).mode & 0o777;
@@ -44,6 +45,13 @@ test.skipIf(process.getuid() !== 0)("another user's folder is refused", async ()
   await ClusterFolder.openOrCreate(cwd);
   chownSync(cwd, 12345, 12345);
   await expect(openCluster(cwd)).rejects.toThrow('belongs to another user');
+});
+
+test('a write that fails leaves no temporary file', async () => {
+  const { cwd } = workspace({ 'taken/file': '' });
+  const file = new JsonFile(join(cwd, 'taken'), 'test', undefined);
+  await expect(file.write({})).rejects.toThrow('Cannot write');
+  expect(readdirSync(cwd)).toEqual(['taken']);
 });
 
 test('a damaged secret is not quoted', async () => {

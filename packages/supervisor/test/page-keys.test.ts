@@ -81,7 +81,7 @@ test('a file that is damaged, or cannot be written, keeps nobody from signing in
   expect(sessions.verify((await sessions.signIn(linked)).key).user).toBe('ann');
 });
 
-test("a token for one master's news opens nothing else", () => {
+test("a token for one master's page updates allows nothing else", () => {
   const token = keys.relayToken('namenode', 'ann');
   expect(keys.verifyRelayToken('namenode', token)).toBe('ann');
   expect(() => keys.verifyRelayToken('jobtracker', token)).toThrow('Only the other master');

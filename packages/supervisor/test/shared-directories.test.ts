@@ -73,7 +73,7 @@ test('a copy takes over once the original has gone, as after a move to another d
   await start('y/b');
 });
 
-test('a copy that is given a copy of the directory lives apart', async () => {
+test('a copy that is given a copy of the directory is independent', async () => {
   const { at, start, copy } = await original(() => ({ 'dfs.name.dir': '../disk' }));
   copy('x/a', 'y/b');
   copy('x/disk', 'y/disk');

@@ -30,7 +30,7 @@ import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
 import type { Disk } from '../disk/disk.js';
 import type { Simulation, SimulationOptions } from '../simulation.js';
-import { NodeLauncher, type Placed } from './node-launcher.js';
+import { NodeLauncher, type AttemptPlace } from './node-launcher.js';
 
 const NAMENODE = 'namenode:8020';
 const JOBTRACKER = 'jobtracker:8021';
@@ -79,7 +79,7 @@ export class Daemons {
   /** Every host that runs daemons. */
   readonly hosts: readonly string[];
   /** Where each attempt that has started runs. */
-  readonly places = new Map<AttemptId, Placed>();
+  readonly places = new Map<AttemptId, AttemptPlace>();
   /** The launcher of each node's latest TaskTracker. */
   readonly launchers = new Map<string, NodeLauncher>();
   /** The SecondaryNameNode that was started last. */

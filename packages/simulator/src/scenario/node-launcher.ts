@@ -13,22 +13,21 @@ import { jobOf } from '@howdah/mr-core';
 import { sleep } from '@howdah/flow';
 
 /** Where an attempt runs. */
-export interface Placed {
-  /** Its node. */
+export interface AttemptPlace {
   readonly host: string;
   /** The clock of its TaskTracker, which stops when the node goes down. */
   readonly clock: Clock;
 }
 
-/** One TaskTracker's launcher, which tells where each attempt runs and can damage map output. */
+/** One TaskTracker's launcher, which records where each attempt runs and can corrupt map output. */
 export class NodeLauncher implements TaskLauncher {
-  /** The maps whose output is here, and whether it is damaged. */
+  /** The maps whose output is here, and whether it is corrupt. */
   private readonly outputs = new Map<AttemptId, boolean>();
 
   constructor(
     private readonly inner: TaskLauncher,
-    private readonly place: Placed,
-    private readonly places: Map<AttemptId, Placed>,
+    private readonly place: AttemptPlace,
+    private readonly places: Map<AttemptId, AttemptPlace>,
     private readonly launchMs = 0,
   ) {}
 
@@ -38,10 +37,15 @@ export class NodeLauncher implements TaskLauncher {
     return [...this.outputs.keys()];
   }
 
-  async run(job: LocalJob, task: TaskSpec, line: Umbilical, signal: AbortSignal): Promise<void> {
+  async run(
+    job: LocalJob,
+    task: TaskSpec,
+    umbilical: Umbilical,
+    signal: AbortSignal,
+  ): Promise<void> {
     this.places.set(task.attempt, this.place);
     if (this.launchMs > 0) await sleep(this.place.clock, this.launchMs, signal);
-    await this.inner.run(job, task, line, signal);
+    await this.inner.run(job, task, umbilical, signal);
     if (task.type === 'map' && job.reduces > 0) this.outputs.set(task.attempt, false);
   }
 

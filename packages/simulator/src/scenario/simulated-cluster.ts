@@ -3,6 +3,7 @@ import {
   hasCode,
   HowdahError,
   messageOf,
+  required,
   type HowdahEvent,
   type NodeLocation,
 } from '@howdah/contracts';
@@ -22,7 +23,17 @@ import { Processor } from './processor.js';
 /** The events of one type. */
 export type EventOf<Type extends HowdahEvent['type']> = HowdahEvent & { readonly type: Type };
 
-/** Starts a {@link SimulatedCluster}, and drives its clock until it can take work. */
+/**
+ * Starts a {@link SimulatedCluster}, and runs its clock until it is ready.
+ *
+ * @example
+ * ```ts
+ * const cluster = await simulateCluster({ seed: 7, nodes: 6, racks: 2 });
+ * await cluster.run(cluster.put('/notes', 'some text'));
+ * ```
+ *
+ * @see [The simulator](manual:simulator)
+ */
 export async function simulateCluster(options: ScenarioOptions = {}): Promise<SimulatedCluster> {
   const cluster = new SimulatedCluster(options);
   await cluster.run(cluster.start());
@@ -31,15 +42,30 @@ export async function simulateCluster(options: ScenarioOptions = {}): Promise<Si
 
 /**
  * The production daemons on the hosts `namenode`, `secondary`, `jobtracker` and `node1`, `node2` and
- * so on, with a client on `client`. Time stands still unless {@link step}, {@link runFor},
- * {@link runUntil} or {@link run} drives it, so give {@link run} any other promise from here.
+ * so on, with a client on `client`. Time passes only during {@link step}, {@link runFor},
+ * {@link runUntil} and {@link run}, so pass the promise of any other method to {@link run}.
  *
- * Each verb throws `NOT_FOUND` for a host that is not there. It needs no stopping: just drop it.
+ * ```text
+ * client --+-- namenode ---- secondary
+ *          +-- jobtracker
+ *          +-- node1, node2, ...   (each a DataNode, a TaskTracker and a disk)
+ * ```
+ *
+ * Each method throws `NOT_FOUND` for a host that does not exist. The cluster need not be stopped.
+ *
+ * @example
+ * ```ts
+ * const cluster = await simulateCluster({ nodes: 4 });
+ * await cluster.run(cluster.put('/notes', 'some text'));
+ * cluster.crash('node1');
+ * await cluster.run(cluster.cat('/notes')); // 'some text', from another replica
+ * ```
+ *
+ * @see [The simulator](manual:simulator)
  */
 export class SimulatedCluster {
-  /** Its clock, network and disks, for finer faults than the verbs here. */
+  /** Its clock, network and disks, for faults that the methods here do not offer. */
   readonly sim: Simulation;
-  /** Its nodes. */
   readonly nodes: readonly NodeLocation[];
   /** Every host that runs daemons: the masters, then the nodes. */
   readonly hosts: readonly string[];
@@ -47,16 +73,16 @@ export class SimulatedCluster {
   readonly hdfs: HdfsClient;
   /** The owner's view of jobs, TaskTrackers and queues. */
   readonly jobs: JobAdmin;
-  /** All that was reported so far, faults included, in order. */
+  /** All events so far, including faults, in order. */
   readonly events: readonly HowdahEvent[];
-  /** Each event as it is reported. A subscriber may cause any fault on the spot. */
+  /** Each event as it is reported. A subscriber may cause a fault at that moment. */
   readonly events$: Observable<HowdahEvent>;
 
   private readonly daemons: Daemons;
   private readonly owner: ClusterClient;
   private readonly faults = new Faults();
   private readonly processors: ReadonlyMap<string, Processor>;
-  private readonly known = new Set<string>();
+  private readonly knownHosts = new Set<string>();
 
   /** Makes the hosts, and starts nothing. {@link simulateCluster} does both. */
   constructor(options: ScenarioOptions = {}) {
@@ -67,13 +93,13 @@ export class SimulatedCluster {
     this.processors = new Map(this.nodes.map(({ host }) => [host, new Processor()]));
     this.events = this.sim.events;
     this.events$ = this.sim.events$;
-    for (const host of this.hosts) this.known.add(host);
+    for (const host of this.hosts) this.knownHosts.add(host);
     this.owner = this.client();
     this.hdfs = this.owner.hdfs;
     this.jobs = this.owner.jobs;
   }
 
-  /** Starts every daemon, the masters first, and resolves once all can take work. */
+  /** Starts every daemon, the masters first, and resolves once all are ready. */
   async start(): Promise<void> {
     await this.daemons.start('namenode');
     await Promise.all(this.hosts.slice(1).map((host) => this.daemons.start(host)));
@@ -84,7 +110,7 @@ export class SimulatedCluster {
     return this.sim.clock.elapsedMs;
   }
 
-  /** Lets one thing happen: a timer, a frame or a disk call. */
+  /** Runs one step: a timer, the delivery of a frame, or a disk call. */
   step(): Promise<boolean> {
     return this.sim.step();
   }
@@ -104,7 +130,7 @@ export class SimulatedCluster {
   async runUntil(goal: HowdahEvent['type'] | (() => boolean), limitMs?: number): Promise<void> {
     if (typeof goal === 'function') return this.sim.runUntil(goal, limitMs);
     if (typeof goal !== 'string') {
-      const problem = "A goal is an event's type or a function. Give a promise to `run`.";
+      const problem = "runUntil takes an event's type or a function. Give a promise to `run`.";
       throw new HowdahError('INVALID_ARGUMENT', problem);
     }
     await this.sim.run(this.next(goal), limitMs).catch((error: unknown) => {
@@ -140,20 +166,20 @@ export class SimulatedCluster {
     return this.events.filter((event): event is EventOf<Type> => event.type === type);
   }
 
-  /** A new client, which lives until its host goes down. */
+  /** A new client, which works until its host goes down. */
   client(options: ClientOptions = {}): ClusterClient {
-    this.known.add(options.host ?? 'client');
+    this.knownHosts.add(options.host ?? 'client');
     return this.daemons.client(options);
   }
 
-  /** Writes a file. */
+  /** Writes a whole file to HDFS, as the owner. Text is stored as UTF-8. */
   async put(path: string, data: string | Uint8Array, options?: HdfsCreateOptions): Promise<void> {
     const file = await this.hdfs.create(path, options);
     await file.write(typeof data === 'string' ? new TextEncoder().encode(data) : data);
     await file.close();
   }
 
-  /** Reads a file as text. */
+  /** Reads a whole file from HDFS, as UTF-8 text. */
   async cat(path: string): Promise<string> {
     return new TextDecoder('utf-8', { fatal: true }).decode(await readAll(this.hdfs.read(path)));
   }
@@ -163,13 +189,19 @@ export class SimulatedCluster {
     return this.owner.runJob(request);
   }
 
-  /** For a job's functions, which otherwise take no time: works for `durationMs` on a sound node. */
+  /**
+   * Makes a job's function take `durationMs`, or longer on a slow node. Otherwise it takes no time.
+   */
   work(context: TaskContext, durationMs: number): Promise<void> {
     const { host, clock } = this.daemons.places.get(context.attempt) ?? {};
     if (!host || !clock) {
       throw new HowdahError('NOT_FOUND', `${context.attempt} does not run on this cluster.`);
     }
-    return this.processors.get(host)!.work(clock, context, durationMs);
+    return required(this.processors.get(host), 'the processor of a node').work(
+      clock,
+      context,
+      durationMs,
+    );
   }
 
   /** The node on which an attempt was started. */
@@ -179,20 +211,25 @@ export class SimulatedCluster {
 
   /** Whether a host is running. */
   isUp(host: string): boolean {
-    return this.sim.host(this.check(host)).isUp;
+    return this.sim.host(this.checkHost(host)).isUp;
   }
 
   /** The disks of a host. */
   disksOf(host: string): Disk[] {
-    return this.daemons.disksOf(this.check(host));
+    return this.daemons.disksOf(this.checkHost(host));
   }
 
-  /** Brings hosts down. They lose some of what they had not synced, and the others notice at once. */
+  /**
+   * Crashes hosts. They lose some of what they had not synced, and their connections close at once.
+   */
   crash(hosts: Hosts): void {
-    for (const host of this.listed(hosts)) this.sim.host(host).crash();
+    for (const host of this.checkHosts(hosts)) this.sim.host(host).crash();
   }
 
-  /** Cuts the power to every node of a rack, so that nobody is told. Returns their names. */
+  /**
+   * Cuts the power to every node of a rack. The other hosts notice only by timeouts. Returns their
+   * names.
+   */
   loseRack(rack: string): string[] {
     const hosts = this.nodes.filter((node) => node.rack === rack).map(({ host }) => host);
     if (hosts.length === 0) {
@@ -207,7 +244,7 @@ export class SimulatedCluster {
    * down. One that cannot start reports `daemon.failed`, and its host is down again.
    */
   restart(hosts: Hosts = this.hosts.filter((host) => !this.isUp(host))): void {
-    for (const host of this.listed(hosts)) {
+    for (const host of this.checkHosts(hosts)) {
       if (!this.hosts.includes(host)) {
         throw new HowdahError('INVALID_ARGUMENT', `${host} runs no daemon. Make a new client.`);
       }
@@ -216,7 +253,10 @@ export class SimulatedCluster {
     }
   }
 
-  /** Pulls the cable between `side` and `others`, by default everyone else. Nobody is told. */
+  /**
+   * Drops all traffic between `side` and `others`, by default all other hosts. No connection
+   * closes.
+   */
   partition(side: Hosts, others?: Hosts): Undo {
     const end = this.sim.network.partition(side, others);
     return this.faults.add('partition', [side, others ?? []].flat(), end);
@@ -234,12 +274,12 @@ export class SimulatedCluster {
       const type = by === 1 ? 'fault.ended' : 'fault.injected';
       this.sim.report({ type, fault: 'slow-cpu', target: host });
     };
-    this.faults.end(this.check(host), 'slow');
+    this.faults.end(this.checkHost(host), 'slow');
     apply(factor);
     return this.faults.add('slow', [host], () => apply(1));
   }
 
-  /** Fills a host's disks with somebody else's data, until at most `leaveBytes` are free. */
+  /** Fills a host's disks with data from outside HDFS, until at most `leaveBytes` are free. */
   fillDisk(host: string, leaveBytes = 0): Undo {
     const disks = this.disksOf(host);
     if (disks.length === 0) throw new HowdahError('NOT_FOUND', `${host} has no disk.`);
@@ -247,9 +287,11 @@ export class SimulatedCluster {
     return this.faults.add('full', [host], () => disks.forEach((disk) => disk.makeRoom()));
   }
 
-  /** Ends the partitions, slowness and full disks of `host`, by default of all. It restarts nothing. */
+  /**
+   * Ends the partitions, slowness and full disks of `host`, by default of all. It restarts nothing.
+   */
   heal(host?: string): void {
-    this.faults.end(host === undefined ? host : this.check(host));
+    this.faults.end(host === undefined ? host : this.checkHost(host));
   }
 
   /**
@@ -264,33 +306,40 @@ export class SimulatedCluster {
       const place = where.host ?? 'any node';
       throw new HowdahError('NOT_FOUND', `Block ${index} of ${path} is not on ${place}.`);
     }
-    this.disksOf(node.host)[0]!.flipBit(replicaFiles(located.block.id).data);
+    this.daemons.diskOf(node.host).flipBit(replicaFiles(located.block.id).data);
     return node.host;
   }
 
-  /** Has the SecondaryNameNode, which must be up, make a checkpoint now. */
+  /** Makes a checkpoint now. The SecondaryNameNode must be up. */
   async checkpoint(): Promise<void> {
-    await this.daemons.secondary!.checkpoint();
+    const { secondary } = this.daemons;
+    if (!secondary) {
+      throw new HowdahError(
+        'NOT_READY',
+        'The SecondaryNameNode has not started. Start the cluster first.',
+      );
+    }
+    await secondary.checkpoint();
   }
 
-  /** Loses every name directory for good, and starts the NameNode from the latest checkpoint. */
+  /** Discards every name directory, and starts the NameNode from the latest checkpoint. */
   importCheckpoint(): Promise<void> {
     return this.daemons.importCheckpoint();
   }
 
-  /** Damages all the map output that a node holds now. */
+  /** Corrupts all the map output that a node holds now. */
   corruptMapOutput(host: string): void {
-    for (const attempt of this.daemons.launchers.get(this.check(host))?.corrupt() ?? []) {
+    for (const attempt of this.daemons.launchers.get(this.checkHost(host))?.corrupt() ?? []) {
       this.sim.report({ type: 'fault.injected', fault: 'bit-flip', target: `${host}:${attempt}` });
     }
   }
 
-  private listed(hosts: Hosts): string[] {
-    return [hosts].flat().map((host) => this.check(host));
+  private checkHosts(hosts: Hosts): string[] {
+    return [hosts].flat().map((host) => this.checkHost(host));
   }
 
-  private check(host: string): string {
-    if (this.known.has(host)) return host;
+  private checkHost(host: string): string {
+    if (this.knownHosts.has(host)) return host;
     const names = `${this.hosts.slice(0, -this.nodes.length).join(', ')} and node1 to node${this.nodes.length}`;
     throw new HowdahError(
       'NOT_FOUND',

@@ -9,7 +9,10 @@ import { configure, startKeys, without } from '../settings.js';
 const PORTS = ['transport', 'storage', 'scheduler'] as const;
 const DEFAULT_NODES = 3;
 
-/** What a cluster is made of. Whatever is left out stays as it was at the last start. */
+/**
+ * The size, the keys and the adapters of a cluster. Whatever is left out stays as it was at the
+ * last start.
+ */
 export interface ClusterShape {
   /** How many nodes, each a DataNode and a TaskTracker; 3 at first. */
   readonly nodes?: number;
@@ -26,7 +29,7 @@ export interface ClusterShape {
 }
 
 /**
- * `base` with the keys of a shape laid over it.
+ * Applies the keys of a shape to `base`. A key with an empty value is removed.
  * @throws `INVALID_ARGUMENT`
  */
 export function reconfigure(
@@ -40,7 +43,7 @@ export function reconfigure(
 }
 
 /**
- * The plan that `shape` asks for, if the cluster can take it as it stands.
+ * The plan that `shape` asks for, if the cluster can change to it now.
  * @throws `INVALID_ARGUMENT`
  */
 export async function replan(
@@ -55,7 +58,7 @@ export async function replan(
   for (const port of PORTS) {
     if (shape[port] !== undefined) plan[port] = await keepAdapter(folder, port, shape[port]);
   }
-  keepData(folder, old, plan);
+  checkNoDataIsLost(folder, old, plan);
   const changes = differences(old, plan);
   if (changes.length > 0 && (await isAnyRunning(folder))) {
     throw new HowdahError(
@@ -67,9 +70,9 @@ export async function replan(
   return plan;
 }
 
-/** Refuses a plan that would leave stored files behind. */
-function keepData(folder: ClusterFolder, old: Plan, plan: Plan): void {
-  // One module may be a later draft of another.
+/** Refuses a plan under which stored files could no longer be reached. */
+function checkNoDataIsLost(folder: ClusterFolder, old: Plan, plan: Plan): void {
+  // The new module may be a later version of the old one.
   const isSameKind = [old, plan].every(({ storage }) => storage.endsWith('.mjs'));
   if (old.hasNamespace && plan.storage !== old.storage && !isSameKind) {
     const problem = `This cluster's files are in the storage "${old.storage}".`;
@@ -83,13 +86,13 @@ function keepData(folder: ClusterFolder, old: Plan, plan: Plan): void {
   if (left.length === 0) return;
   throw new HowdahError(
     'INVALID_ARGUMENT',
-    `This cluster has ${old.nodes} nodes, and the last may hold replicas that no other has. To do ` +
-      `with ${plan.nodes}, decommission ${dropped.map(({ host }) => host).join(', ')}, stop the ` +
+    `This cluster has ${old.nodes} nodes, and the last may hold replicas that no other has. To go ` +
+      `down to ${plan.nodes}, decommission ${dropped.map(({ host }) => host).join(', ')}, stop the ` +
       `cluster, and remove ${left.join(', ')}.`,
   );
 }
 
-/** What daemons read only when they start, and `plan` changes. */
+/** The changes in `plan` that need a restart of the daemons. */
 function differences(old: Plan, plan: Plan): string[] {
   const keys = Object.keys({ ...old.conf, ...plan.conf });
   const racks = nodesOf(plan).map(({ rack }) => rack);
@@ -102,6 +105,6 @@ function differences(old: Plan, plan: Plan): string[] {
 }
 
 async function isAnyRunning(folder: ClusterFolder): Promise<boolean> {
-  const sightings = await Promise.all((await folder.found()).map((daemon) => daemon.look()));
-  return sightings.some(({ pid }) => pid !== undefined);
+  const states = await Promise.all((await folder.found()).map((daemon) => daemon.inspect()));
+  return states.some(({ pid }) => pid !== undefined);
 }

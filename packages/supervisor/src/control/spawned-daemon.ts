@@ -8,13 +8,13 @@ import { isWorker } from '../roles.js';
 import type { DaemonSettings } from '../settings.js';
 
 const TAIL_LENGTH = 4000;
-/** Packets die young and outside the heap, and a small nursery frees them sooner. */
+/** Packets are short-lived buffers outside the heap. A small young generation frees them sooner. */
 const WORKER_SEMI_SPACE_MB = 4;
 
-/** A daemon that this process has started, and that outlives it. */
+/** A daemon that this process has started, and that keeps running after this process ends. */
 export class SpawnedDaemon {
-  /** Why it ended, in its own words, once it has. */
-  ending?: string;
+  /** Once it has ended: the end of its output, or else its exit code. */
+  exitReason?: string;
 
   private readonly child: ChildProcess;
 
@@ -37,10 +37,10 @@ export class SpawnedDaemon {
       stdio: ['ignore', output, output],
     });
     closeSync(output);
-    this.child.on('error', ({ message }) => (this.ending = message));
+    this.child.on('error', ({ message }) => (this.exitReason = message));
     this.child.on('exit', (code, signal) => {
       const how = signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`;
-      this.ending = lastWords(own) ?? how;
+      this.exitReason = outputTail(own) ?? how;
     });
     this.child.unref();
   }
@@ -52,7 +52,7 @@ export class SpawnedDaemon {
 }
 
 /** The end of what a daemon's latest process printed. */
-export function lastWords({ role, outputPath }: DaemonFolder): string | undefined {
+export function outputTail({ role, outputPath }: DaemonFolder): string | undefined {
   const text = existsSync(outputPath) ? readFileSync(outputPath, 'utf8') : '';
   if (!text.includes('heap out of memory')) return text.trim().slice(-TAIL_LENGTH) || undefined;
   const key = `howdah.${isWorker(role) ? 'worker' : 'master'}.heap.mb`;

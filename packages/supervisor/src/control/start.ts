@@ -17,7 +17,13 @@ import {
   withAbsoluteFiles,
 } from '../scheduler.js';
 import { daemonSettings, without } from '../settings.js';
-import { ANSWER_MS, unjoined, unstarted, type Obstacle, type Seen } from './readiness.js';
+import {
+  REPLY_TIMEOUT_MS,
+  findNotJoined,
+  findNotStarted,
+  type NotReady,
+  type CheckedDaemon,
+} from './readiness.js';
 import { reconfigure, replan, type ClusterShape } from './replan.js';
 import { SpawnedDaemon } from './spawned-daemon.js';
 import { statusOf, type ClusterStatus } from './status.js';
@@ -25,24 +31,31 @@ import { statusOf, type ClusterStatus } from './status.js';
 const POLL_MS = 40;
 /** Time for DataNodes on other machines to report, once all those here have. */
 const SAFE_MODE_GRACE_MS = 3000;
-const IMPATIENT = {
-  'dfs.socket.timeout': String(ANSWER_MS),
+const NO_RETRIES = {
+  'dfs.socket.timeout': String(REPLY_TIMEOUT_MS),
   'dfs.client.namenode.patience.ms': '0',
 };
 
-/** How to start a cluster. */
+/** The options of {@link startCluster}. */
 export interface StartOptions extends ClusterShape {
   /** How long to wait while the cluster makes no progress; a minute by default. */
   readonly timeoutMs?: number;
-  /** Told the name of each daemon that has to be started. */
+  /** Called with the name of each daemon that has to be started. */
   readonly onStart?: (name: string) => void;
-  /** Gives up, and stops the daemons that this call has started. */
+  /** Cancels the start, and stops the daemons that this call has started. */
   readonly signal?: AbortSignal;
 }
 
 /**
- * Starts whichever daemons of the cluster in `directory` are down, each as a process that outlives
- * this one, and resolves once the cluster can take work. A missing or empty folder is formatted.
+ * Starts whichever daemons of the cluster in `directory` are down, each as a process that keeps
+ * running after this one ends. It resolves once the cluster is ready. A missing or empty folder is
+ * formatted.
+ *
+ * ```text
+ * my-cluster/  cluster.json  secret
+ *              namenode/  secondarynamenode/  jobtracker/     one process each
+ *              datanode-node1/  tasktracker-node1/  ...       two processes for each node
+ * ```
  *
  * @example
  * ```ts
@@ -51,6 +64,7 @@ export interface StartOptions extends ClusterShape {
  * ```
  *
  * @throws `NOT_READY`, with the reason. The daemons that did start go on running.
+ * @see [A cluster that stays](manual:cluster)
  */
 export async function startCluster(
   directory: string,
@@ -70,7 +84,7 @@ export async function startCluster(
   await awaitNameNodeFolder(folder);
   return folder.exclusively(async () => {
     for (const daemon of await folder.found())
-      checkRpcVersion(folder, daemon.name, await daemon.look());
+      checkRpcVersion(folder, daemon.name, await daemon.inspect());
     const plan = await replan(folder, shape, declared);
     for (const daemon of folder.planned(plan)) await checkNotShared(folder, daemon, plan.conf);
     await openTransport(folder, plan.transport);
@@ -87,7 +101,7 @@ async function checkScheduler(folder: ClusterFolder, plan: Plan): Promise<void> 
   await makeScheduler(factory, plan.conf, schedulerFileReader(folder.path));
 }
 
-/** One `cluster start`: it looks, starts what is down, and looks again. */
+/** One `cluster start`: it checks the daemons, starts those that are down, and checks again. */
 class Start {
   private readonly spawned = new Map<string, SpawnedDaemon>();
 
@@ -101,55 +115,56 @@ class Start {
     const { folder, plan, options } = this;
     try {
       // Any order works, but this way a NameNode that cannot start leaves nothing else running.
-      await this.bringUp([folder.daemon({ role: 'namenode' })], async () => undefined);
-      const client = await openCluster(folder.path, { conf: IMPATIENT });
-      await this.bringUp(folder.planned(plan), (seen) => unjoined(seen, client)).finally(
-        client.close,
-      );
+      await this.startAndWait([folder.daemon({ role: 'namenode' })], async () => undefined);
+      const client = await openCluster(folder.path, { conf: NO_RETRIES });
+      await this.startAndWait(folder.planned(plan), (checked) =>
+        findNotJoined(checked, client),
+      ).finally(client.close);
     } catch (error) {
       if (options.signal?.aborted) for (const daemon of this.spawned.values()) daemon.stop();
       throw error;
     }
   }
 
-  private async bringUp(
+  private async startAndWait(
     daemons: readonly DaemonFolder[],
-    check: (seen: readonly Seen[]) => Promise<Obstacle | undefined>,
+    check: (checked: readonly CheckedDaemon[]) => Promise<NotReady | undefined>,
   ): Promise<void> {
     const sinceMs = new Map<string, number>();
     for (;;) {
-      const seen = await Promise.all(daemons.map((daemon) => this.keepUp(daemon)));
-      const obstacle = unstarted(seen) ?? (await check(seen));
-      if (!obstacle) return;
-      const { reason } = obstacle;
-      if (!sinceMs.has(reason)) sinceMs.set(reason, performance.now());
-      if (performance.now() - sinceMs.get(reason)! > this.patienceMs(obstacle)) {
-        throw new HowdahError('NOT_READY', `The cluster cannot take work. ${reason}`);
+      const checked = await Promise.all(daemons.map((daemon) => this.startIfDown(daemon)));
+      const notReady = findNotStarted(checked) ?? (await check(checked));
+      if (!notReady) return;
+      const { reason } = notReady;
+      const firstSeenMs = sinceMs.get(reason) ?? performance.now();
+      sinceMs.set(reason, firstSeenMs);
+      if (performance.now() - firstSeenMs > this.timeoutMs(notReady)) {
+        throw new HowdahError('NOT_READY', `The cluster is not ready. ${reason}`);
       }
       await sleep(POLL_MS, undefined, { signal: this.options.signal });
     }
   }
 
   /** Starts a daemon that is down, but only once. */
-  private async keepUp(daemon: DaemonFolder): Promise<Seen> {
+  private async startIfDown(daemon: DaemonFolder): Promise<CheckedDaemon> {
     const { name } = daemon;
-    const ending = this.spawned.get(name)?.ending;
-    const sighting = await daemon.look();
-    if (sighting.live?.state === 'running' && sighting.live.failure) {
-      throw new HowdahError('NOT_READY', `${name} has failed. ${sighting.live.failure}`);
+    const exitReason = this.spawned.get(name)?.exitReason;
+    const daemonState = await daemon.inspect();
+    if (daemonState.live?.state === 'running' && daemonState.live.failure) {
+      throw new HowdahError('NOT_READY', `${name} has failed. ${daemonState.live.failure}`);
     }
-    if (sighting.pid === undefined && ending !== undefined) {
-      throw new HowdahError('NOT_READY', `${name} could not start. ${ending}`);
+    if (daemonState.pid === undefined && exitReason !== undefined) {
+      throw new HowdahError('NOT_READY', `${name} could not start. ${exitReason}`);
     }
-    if (sighting.pid === undefined && !this.spawned.has(name)) {
+    if (daemonState.pid === undefined && !this.spawned.has(name)) {
       const settings = readSettings(daemonSettings, this.plan.conf);
       this.spawned.set(name, new SpawnedDaemon(this.folder, daemon, settings));
       this.options.onStart?.(name);
     }
-    return { ...sighting, daemon };
+    return { ...daemonState, daemon };
   }
 
-  private patienceMs({ isSafeMode }: Obstacle): number {
+  private timeoutMs({ isSafeMode }: NotReady): number {
     if (!isSafeMode) return this.options.timeoutMs ?? 60_000;
     const { safeModeExtensionMs, recheckMs } = readSettings(hdfsSettings, this.plan.conf);
     return safeModeExtensionMs + Math.min(safeModeExtensionMs, 2 * recheckMs) + SAFE_MODE_GRACE_MS;

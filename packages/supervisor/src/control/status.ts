@@ -4,9 +4,9 @@ import type { DaemonFolder } from '../folder/daemon-folder.js';
 import { addressElsewhere, awaitNameNodeFolder, webAddressOf } from '../folder/masters.js';
 import { ROLES, type Role } from '../roles.js';
 import { daemonSettings } from '../settings.js';
-import { lastWords } from './spawned-daemon.js';
+import { outputTail } from './spawned-daemon.js';
 
-/** One daemon, as it is now. */
+/** The current state of one daemon, as `howdah cluster status --json` prints it. */
 export interface DaemonStatus {
   /** The name of its command. */
   readonly role: Role;
@@ -21,7 +21,7 @@ export interface DaemonStatus {
    * name directory left; `dead` if it ended without being stopped.
    */
   readonly state: 'starting' | 'joining' | 'running' | 'failed' | 'stopped' | 'dead';
-  /** Its process; `null` while it has none. */
+  /** Its process id; `null` while it has none. */
   readonly pid: number | null;
   /** Where it listens, if it does. */
   readonly address: string | null;
@@ -29,15 +29,15 @@ export interface DaemonStatus {
   readonly http: string | null;
   /** Where its stored files are: for a NameNode, the first of its directories. */
   readonly dir: string;
-  /** Its events, as JSON Lines. */
+  /** The file of its events, as JSON Lines. */
   readonly log: string;
-  /** Why it has failed or is dead, if it could say. */
+  /** Why it has failed or is dead, if that is known. */
   readonly failure: string | null;
 }
 
 /** The daemons that run from one folder. */
 export interface ClusterStatus {
-  /** The folder. */
+  /** The folder's absolute path. */
   readonly directory: string;
   /** The URL of the NameNode's pages and of `/webhdfs/v1`; `null` while it is down. */
   readonly http: string | null;
@@ -46,7 +46,8 @@ export interface ClusterStatus {
 }
 
 /**
- * Looks at each daemon of the cluster in `directory`. It asks none of them, so it never waits.
+ * Reports on each daemon of the cluster in `directory`. It calls none of them, so a daemon that hangs
+ * does not delay it.
  * @throws `NOT_FOUND` if the folder holds no cluster.
  */
 export async function clusterStatus(directory: string): Promise<ClusterStatus> {
@@ -76,7 +77,7 @@ export async function statusOf(folder: ClusterFolder): Promise<ClusterStatus> {
 
 async function describe(daemon: DaemonFolder, plan: Plan): Promise<DaemonStatus> {
   const { role, name, host = null } = daemon;
-  const { pid = null, live, last } = await daemon.look();
+  const { pid = null, live, last } = await daemon.inspect();
   const isDead = !pid && last && (last.state !== 'stopped' || last.failure !== undefined);
   const liveState = live?.failure ? 'failed' : (live?.state ?? 'starting');
   const state = pid ? liveState : isDead ? 'dead' : 'stopped';
@@ -91,6 +92,6 @@ async function describe(daemon: DaemonFolder, plan: Plan): Promise<DaemonStatus>
     http: state !== 'starting' && live?.httpAddress ? `http://${live.httpAddress}` : null,
     dir: daemon.directory(readSettings(daemonSettings, last?.conf ?? plan.conf)),
     log: daemon.logPath,
-    failure: live?.failure || (isDead && (last.failure ?? lastWords(daemon))) || null,
+    failure: live?.failure || (isDead && (last.failure ?? outputTail(daemon))) || null,
   };
 }

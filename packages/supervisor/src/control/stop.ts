@@ -14,19 +14,22 @@ import { statusOf, type ClusterStatus } from './status.js';
 const POLL_MS = 20;
 const KILL_WAIT_MS = 30_000;
 
-/** Each goes before those that it needs. The NameNode never sees a DataNode leave, so orders no copies. */
-const ORDER: readonly (readonly Role[])[] = [
+/**
+ * Each daemon stops before those that it needs. DataNodes stop last, so that no block is
+ * re-replicated.
+ */
+const STOP_ORDER: readonly (readonly Role[])[] = [
   ['jobtracker', 'secondarynamenode'],
   ['tasktracker'],
   ['namenode'],
   ['datanode'],
 ];
 
-/** How to stop a cluster. */
+/** The options of {@link stopCluster}. */
 export interface StopOptions {
   /** How long a daemon has to stop before it is killed; 10 s by default. */
   readonly graceMs?: number;
-  /** Told of each daemon that has been stopped, and whether it had to be killed. */
+  /** Called for each daemon that has been stopped, and whether it had to be killed. */
   readonly onStop?: (name: string, wasKilled: boolean) => void;
 }
 
@@ -43,11 +46,11 @@ export async function stopCluster(
   await awaitNameNodeFolder(folder);
   return folder.exclusively(async () => {
     const daemons = await folder.found();
-    for (const roles of ORDER) {
+    for (const roles of STOP_ORDER) {
       const stage = daemons.filter(({ role }) => roles.includes(role));
       await Promise.all(stage.map((daemon) => stopDaemon(daemon, options)));
     }
-    await Promise.all(daemons.map((daemon) => tidy(daemon, folder)));
+    await Promise.all(daemons.map((daemon) => removeDeadLocks(daemon, folder)));
     return statusOf(folder);
   });
 }
@@ -56,21 +59,21 @@ async function stopDaemon(daemon: DaemonFolder, options: StopOptions): Promise<v
   const { graceMs = 10_000, onStop } = options;
   if (!(await send(daemon, 'SIGTERM'))) return;
   const isLate = !(await endsWithin(daemon, graceMs));
-  const { live } = await daemon.look();
+  const { live } = await daemon.inspect();
   if (live?.state === 'running' && live.failure) {
     throw new HowdahError('IO_ERROR', `${daemon.name} is left running. ${live.failure}`);
   }
   const wasKilled = isLate && (await send(daemon, 'SIGKILL'));
   if (wasKilled && !(await endsWithin(daemon, KILL_WAIT_MS))) {
-    const problem = `${daemon.name} has outlived SIGKILL. It may be waiting for a disk that hangs.`;
+    const problem = `${daemon.name} is still running after SIGKILL. It may be waiting for a disk that hangs.`;
     throw new HowdahError('IO_ERROR', problem);
   }
   onStop?.(daemon.name, wasKilled);
 }
 
-/** Signals whoever holds the daemon's lock at this moment, and tells whether anyone did. */
+/** Signals the process that holds the daemon's lock now. Returns false if there is none. */
 async function send(daemon: DaemonFolder, signal: NodeJS.Signals): Promise<boolean> {
-  const { pid, live } = await daemon.look();
+  const { pid, live } = await daemon.inspect();
   if (live && live.pidNamespace !== (await pidNamespace())) {
     const problem = `${daemon.name} runs in another container than this command. Stop it from there.`;
     throw new HowdahError('UNSUPPORTED', problem);
@@ -85,15 +88,15 @@ async function send(daemon: DaemonFolder, signal: NodeJS.Signals): Promise<boole
 
 async function endsWithin(daemon: DaemonFolder, limitMs: number): Promise<boolean> {
   const endMs = performance.now() + limitMs;
-  while ((await daemon.look()).pid !== undefined) {
+  while ((await daemon.inspect()).pid !== undefined) {
     if (performance.now() > endMs) return false;
     await sleep(POLL_MS);
   }
   return true;
 }
 
-/** Removes the sockets of dead locks, at which tools that copy or pack a folder would balk. */
-async function tidy(daemon: DaemonFolder, folder: ClusterFolder): Promise<void> {
+/** Removes the sockets of dead locks, which tools that copy or pack a folder cannot handle. */
+async function removeDeadLocks(daemon: DaemonFolder, folder: ClusterFolder): Promise<void> {
   const record = await daemon.readRecord();
   const directories = daemon.directories(readSettings(daemonSettings, record?.conf ?? {}));
   for (const path of [...directories, daemon.path]) {

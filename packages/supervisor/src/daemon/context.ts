@@ -8,13 +8,12 @@ import type { DaemonSettings } from '../settings.js';
 
 /** What a daemon of any role is started with. */
 export interface DaemonContext {
-  /** The cluster's folder. */
   readonly folder: ClusterFolder;
-  /** Its own part of that. */
+  /** The daemon's own subfolder. */
   readonly own: DaemonFolder;
-  /** What the cluster is made of. */
+  /** The content of `cluster.json`. */
   readonly plan: Plan;
-  /** What it proves, and what every caller must. */
+  /** The daemon and all its callers prove that they know this. */
   readonly secret: ClusterSecret;
   /** Starts the daemon, and connects it to the others. */
   readonly wiring: Wiring;
@@ -25,7 +24,7 @@ export interface DaemonContext {
   readonly httpAddress?: string;
   /** Where its files and its masters are. */
   readonly settings: DaemonSettings;
-  /** Where it stands, if it is a DataNode or a TaskTracker. */
+  /** Its host and rack, if it is a DataNode or a TaskTracker. */
   readonly location: NodeLocation;
   /** Whether a NameNode is to start from the SecondaryNameNode's checkpoint. */
   readonly importCheckpoint: boolean;
@@ -45,10 +44,9 @@ export interface StartedDaemon {
   readonly ready?: Promise<void>;
   /** Resolves if it stops by itself. */
   readonly failure?: Promise<Error>;
-  /** Why it is up but cannot do its work, each time that changes; nothing when it can again. */
-  readonly trouble$?: Observable<string | undefined>;
+  /** Emits the reason when it is up but cannot work, and `undefined` when it can again. */
+  readonly problem$?: Observable<string | undefined>;
   /** Saves what only its memory holds. If this throws, it is not stopped. */
   beforeStop?(): Promise<void>;
-  /** Stops it. */
   stop(): Promise<void>;
 }

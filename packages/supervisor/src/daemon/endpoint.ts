@@ -6,7 +6,7 @@ import type { DaemonRecord } from '../folder/daemon-folder.js';
 import type { Role } from '../roles.js';
 import { daemonSettings } from '../settings.js';
 
-/** Where the configuration tells a daemon to listen. Empty, it leaves that to the transport. */
+/** Where the configuration tells a daemon to listen. If it is empty, the transport chooses. */
 export interface Endpoint {
   /** For the transport's factory. */
   readonly interfaces?: Interfaces;
@@ -31,23 +31,23 @@ export function endpointOf(role: Role, conf: Configuration): Endpoint {
   }
 }
 
-/** `address` gives the port, and whichever of the two hosts is not set apart. */
-function endpoint(address: Address, apart: Interfaces): Endpoint {
-  const isSetApart = Object.values(apart).some(Boolean);
-  if (address === daemonSettings.nameNode.default && !isSetApart) return {};
+/** `address` gives the port, and whichever of the two hosts has no key of its own. */
+function endpoint(address: Address, hosts: Interfaces): Endpoint {
+  const hasOwnKeys = Object.values(hosts).some(Boolean);
+  if (address === daemonSettings.nameNode.default && !hasOwnKeys) return {};
   const host = hostOf(address);
-  const isMaster = 'bindHost' in apart;
+  const isMaster = 'bindHost' in hosts;
   return {
     interfaces: isMaster
-      ? { bindHost: apart.bindHost ?? host, advertisedHost: host }
-      : { bindHost: host, advertisedHost: apart.advertisedHost },
+      ? { bindHost: hosts.bindHost ?? host, advertisedHost: host }
+      : { bindHost: host, advertisedHost: hosts.advertisedHost },
     address: address.endsWith(':0') ? undefined : address,
   };
 }
 
 /**
- * A daemon's last record, unless its settings then made another `endpoint` than they do now. Its old
- * address may open too much.
+ * A daemon's last record, unless its settings now give a different `endpoint`. The old address may be
+ * on an interface that the user has closed since.
  */
 export function lastWithSame(
   endpoint: (role: Role, conf: Configuration) => unknown,
@@ -62,7 +62,7 @@ export function lastWithSame(
 
 /**
  * `transport`, listening at the `fixed` address. With none it tries the `previous` one, since
- * running tasks know no other, and takes a free one if that is gone.
+ * running tasks know only that one, and takes a free one if that is in use.
  */
 export function listeningAt(transport: Transport, fixed?: Address, previous?: Address): Transport {
   return {

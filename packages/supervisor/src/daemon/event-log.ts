@@ -1,5 +1,5 @@
 import { appendFileSync, closeSync, fstatSync, openSync, renameSync } from 'node:fs';
-import type { HowdahEvent } from '@howdah/contracts';
+import { required, type HowdahEvent } from '@howdah/contracts';
 
 const HEADER = `${JSON.stringify({ format: 'howdah-log', version: 1 })}\n`;
 const MAX_LOG_BYTES = 8 * 1024 * 1024;
@@ -17,7 +17,7 @@ export class EventLog {
     private readonly maxBytes: number = MAX_LOG_BYTES,
   ) {}
 
-  /** Adds an event. One that the disk refuses is dropped: a log is no reason to stop serving. */
+  /** Adds an event. If the write fails, the event is dropped, so that the daemon keeps working. */
   write(event: HowdahEvent): void {
     const line = `${JSON.stringify(event)}\n`;
     try {
@@ -29,7 +29,7 @@ export class EventLog {
     }
   }
 
-  /** Lets go of the file, until the next event. */
+  /** Closes the file. The next event opens it again. */
   close(): void {
     if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
@@ -48,7 +48,7 @@ export class EventLog {
   }
 
   private append(line: string): void {
-    appendFileSync(this.descriptor!, line);
+    appendFileSync(required(this.descriptor, 'the descriptor of an open log'), line);
     this.sizeBytes += Buffer.byteLength(line);
   }
 }

@@ -7,7 +7,7 @@ import type { DaemonContext, StartedDaemon } from './context.js';
 
 const CHECK_MS = 1000;
 
-/** Starts a NameNode. It formats once in a cluster's life. */
+/** Starts a NameNode. It formats its directories only at the cluster's first start. */
 export async function nameNode(context: DaemonContext): Promise<StartedDaemon> {
   const { folder, own, plan, wiring, environment, settings, openStorage } = context;
   const storages = await Promise.all(own.directories(settings).map(openStorage));
@@ -25,21 +25,21 @@ export async function nameNode(context: DaemonContext): Promise<StartedDaemon> {
   if (!plan.hasNamespace && storages[0]?.location !== undefined) {
     await folder.writePlan({ ...(await folder.readPlan()), hasNamespace: true });
   }
-  const trouble$ = context.events$.pipe(
+  const problem$ = context.events$.pipe(
     filter(({ type }) => type === 'namenode.failed' || type === 'namenode.started'),
     map((event) => (event.type === 'namenode.failed' ? event.reason : undefined)),
   );
   const { address, saveIfOnlyCopy, stop } = started;
-  return { address, trouble$, beforeStop: saveIfOnlyCopy, stop };
+  return { address, problem$, beforeStop: saveIfOnlyCopy, stop };
 }
 
-/** A name directory that has failed, made again if it has gone. */
+/** Opens a name directory that has failed, and makes it again if it has been removed. */
 async function reopen(failed: Storage, context: DaemonContext): Promise<Storage> {
   const { folder, own, plan, environment } = context;
   const { location } = failed;
   if (location === undefined) return failed;
   await context.checkPlace();
-  // It is the same directory. On a full disk it could not be locked afresh.
+  // It is the same directory. On a full disk it could not be locked again.
   if ((await lockHolder(location).catch(() => undefined)) === process.pid) return failed;
   await checkNotShared(folder, own, environment.conf);
   await failed.close().catch(() => undefined);
@@ -59,7 +59,10 @@ function namespaceLost({ folder, own, settings }: DaemonContext, checkpoint: str
   );
 }
 
-/** Starts a SecondaryNameNode. Without its directory it could make no checkpoint, so it then ends. */
+/**
+ * Starts a SecondaryNameNode. It exits if its directory is removed, since it could make no
+ * checkpoint.
+ */
 export async function secondaryNameNode(context: DaemonContext): Promise<StartedDaemon> {
   const { own, wiring, environment, settings, openStorage } = context;
   const storage = await openStorage(own.directory(settings));

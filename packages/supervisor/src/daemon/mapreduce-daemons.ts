@@ -41,7 +41,10 @@ export async function taskTracker(context: DaemonContext): Promise<StartedDaemon
   });
 }
 
-/** A new task soon gives up on a NameNode that it has never reached. During a restart it should wait. */
+/**
+ * Waits for a NameNode that is restarting. A new task would soon give up on one that it has never
+ * reached.
+ */
 async function awaitNameNode(context: DaemonContext): Promise<Address> {
   const { folder, settings, environment, signal } = context;
   const endMs = performance.now() + readSettings(hdfsSettings, environment.conf).patienceMs;

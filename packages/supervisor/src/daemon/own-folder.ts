@@ -1,4 +1,4 @@
-/* A daemon's hold on its part of the cluster's folder. */
+/* Locks a daemon's own subfolder, and notices when it is moved or removed. */
 import { mkdir, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -26,7 +26,7 @@ export async function claim(own: DaemonFolder): Promise<void> {
 
 /** A folder on a network disk may be in use from another machine, whose lock looks dead from here. */
 async function checkOtherMachine(own: DaemonFolder): Promise<void> {
-  const { pid, last } = await own.look();
+  const { pid, last } = await own.inspect();
   if (pid || !last?.machine || last.machine === hostname() || last.state === 'stopped') return;
   const beforeMs = await own.touchedMs();
   await sleep(3 * TOUCH_MS);
@@ -36,11 +36,11 @@ async function checkOtherMachine(own: DaemonFolder): Promise<void> {
 }
 
 /**
- * Claims a daemon's folder again after it has gone, and tells whether that has worked yet.
+ * Claims a daemon's folder again after it has been removed. Returns false if that fails for now.
  * @throws `NOT_FOUND` if another daemon runs from it by now.
  */
 export async function reclaim(own: DaemonFolder): Promise<boolean> {
-  const { pid, live } = await own.look();
+  const { pid, live } = await own.inspect();
   if (pid === process.pid) return true;
   if (live?.state === 'running') throw movedOrRemoved(own.path);
   return claim(own).then(
@@ -49,9 +49,9 @@ export async function reclaim(own: DaemonFolder): Promise<boolean> {
   );
 }
 
-/** Gives a check that throws `NOT_FOUND` once the cluster is no longer in `folder`. */
+/** Returns a check that throws `NOT_FOUND` once the cluster is no longer in `folder`. */
 export async function watchPlace(folder: ClusterFolder): Promise<() => Promise<void>> {
-  // The inode alone would not do: a new folder often gets that of one that was just removed.
+  // The inode alone is not enough: a new folder often gets that of one that was just removed.
   async function identify(): Promise<string> {
     const { ino } = await stat(folder.path, { bigint: true });
     return `${ino} ${(await folder.readSecret()).key.join()}`;

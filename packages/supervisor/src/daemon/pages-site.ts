@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { connector, homeOf } from '@howdah/cluster';
-import { overlay } from '@howdah/contracts';
+import { overlay, required } from '@howdah/contracts';
 import { connectHdfs, hdfsSettings } from '@howdah/hdfs-core';
 import { JobAdmin } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
@@ -10,8 +10,8 @@ import { PageKeys } from '../page-keys.js';
 import { PageSessions } from '../page-sessions.js';
 import type { DaemonContext } from './context.js';
 
-/** A page that hears at once that the NameNode is away can say so, and will ask again anyway. */
-const IMPATIENT = { [hdfsSettings.patienceMs.keys[0]!]: '0' };
+/** A call fails at once if the NameNode is down. The page shows that, and asks again later. */
+const NO_RETRIES = { [hdfsSettings.patienceMs.keys[0]]: '0' };
 
 /** What a master gives the pages that it serves. */
 export function pagesSite(master: Master, context: DaemonContext): Site {
@@ -19,8 +19,8 @@ export function pagesSite(master: Master, context: DaemonContext): Site {
   const keys = new PageKeys(secret);
   const environment = {
     ...context.environment,
-    conf: overlay([hdfsSettings.patienceMs], context.environment.conf, IMPATIENT),
-    // Looking at the cluster is not something that the cluster did.
+    conf: overlay([hdfsSettings.patienceMs], context.environment.conf, NO_RETRIES),
+    // The pages' own reads should not appear among the cluster's events.
     events: () => undefined,
   };
   const nameNode = lookUp(folder, 'namenode', settings);
@@ -33,7 +33,12 @@ export function pagesSite(master: Master, context: DaemonContext): Site {
     master,
     owner: secret.owner,
     events$,
-    openSessions: () => PageSessions.open(keys, join(own.path, 'sessions.json'), httpAddress!),
+    openSessions: () =>
+      PageSessions.open(
+        keys,
+        join(own.path, 'sessions.json'),
+        required(httpAddress, "a master's web address"),
+      ),
     relayToken: (other, user) => keys.relayToken(other, user),
     verifyRelayToken: (token) => keys.verifyRelayToken(master, token),
     connect: (user) => ({

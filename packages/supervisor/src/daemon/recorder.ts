@@ -5,9 +5,12 @@ const CHECK_MS = 500;
 /** The longest time between two touches of a running daemon's record. */
 export const TOUCH_MS = 2000;
 
-/** Keeps a daemon's record up to date, and notices if its folder is taken from under it. */
+/** Keeps a daemon's record up to date, and notices if its folder is moved or removed. */
 export class Recorder {
-  /** Rejects if the record cannot be written or has gone. Nothing could then stop the daemon. */
+  /**
+   * Rejects if the record cannot be written or is gone. `cluster stop` could then not find the
+   * daemon.
+   */
   readonly lost: Promise<never>;
 
   private readonly checking = setInterval(() => this.enqueue(() => this.check()), CHECK_MS).unref();
@@ -18,8 +21,8 @@ export class Recorder {
   private checks = 0;
 
   /**
-   * @param reclaim - For a daemon that must not exit for want of its folder. It makes that again,
-   *   and tells whether it has yet; it throws if it never will.
+   * @param reclaim - For a daemon that must not exit when its folder is gone. It makes the folder
+   *   again, returns false if that fails for now, and throws if it can never work.
    */
   constructor(
     private readonly own: DaemonFolder,
@@ -31,7 +34,7 @@ export class Recorder {
     this.update({});
   }
 
-  /** Changes some of the record. */
+  /** Changes some fields of the record, and writes it. */
   update(change: Partial<DaemonRecord>): void {
     this.record = { ...this.record, ...change };
     this.enqueue(() => this.write());
@@ -55,14 +58,15 @@ export class Recorder {
       await this.own.writeRecord(this.record);
       this.isBehind = false;
     } catch (error) {
-      // The disk that has failed a daemon may be this one too.
+      // The daemon may have failed because of this same disk.
       if (this.record.failure === undefined) throw error;
       this.isBehind = true;
     }
   }
 
   private async check(): Promise<void> {
-    // A look that fails, say for want of file descriptors, proves nothing.
+    // A read that fails, for example for lack of file descriptors, does not show that the record is
+    // gone.
     const stored = await this.own.readRecord().catch(() => this.record);
     this.misses = stored?.pid === this.record.pid ? 0 : this.misses + 1;
     if (this.misses === 0) {
@@ -76,7 +80,7 @@ export class Recorder {
   }
 }
 
-/** Says that a folder is no longer where its daemon knows it to be. */
+/** The error for a folder that is no longer where its daemon started. */
 export function movedOrRemoved(path: string): HowdahError {
   return new HowdahError('NOT_FOUND', `${path} has been moved or removed.`);
 }

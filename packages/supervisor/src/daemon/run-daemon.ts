@@ -44,30 +44,29 @@ const STARTERS: Readonly<Record<Role, (context: DaemonContext) => Promise<Starte
   tasktracker: taskTracker,
 };
 
-/** So that a page that is opened later can tell what has just happened. */
+/** How many recent events a newly opened web page gets. */
 const REPLAYED_EVENTS = 1000;
 
 /** Which daemon to run. */
 export interface DaemonOptions {
-  /** What it is. */
   readonly role: Role;
   /** The node of a DataNode or a TaskTracker; `node1` by default. */
   readonly host?: string;
   /** That node's rack. By default the one that it had before, or `/default-rack`. */
   readonly rack?: string;
-  /** Configuration keys for this process alone, laid over the cluster's own. */
+  /** Configuration keys for this process alone, which override the cluster's. */
   readonly conf?: Configuration;
   /** Whether a NameNode with empty directories starts from the SecondaryNameNode's checkpoint. */
   readonly importCheckpoint?: boolean;
-  /** Takes its events, as its log does. */
+  /** Gets the same events as its log. */
   readonly onEvent?: EventSink;
-  /** Stops it. */
+  /** Abort this to stop the daemon. */
   readonly signal: AbortSignal;
 }
 
 /**
  * Makes this process one daemon of the cluster in `directory`, until `signal` is aborted. The
- * process should then exit: it holds the daemon's lock to its end, which is how others see that end.
+ * process should then exit: it holds the daemon's lock until it does, and others watch that lock.
  * @throws Whatever keeps it from starting or from going on, after logging that.
  */
 export async function runDaemon(directory: string, options: DaemonOptions): Promise<void> {
@@ -85,7 +84,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
   const last = await own.readRecord();
   const planned = nodesOf(plan).find((node) => node.host === host);
   const rack = options.rack ?? planned?.rack ?? last?.rack ?? '/default-rack';
-  // A copy that took the original's ports would be dialled by the original's daemons.
+  // A copy that took the original's ports would get calls from the original's daemons.
   const before = last && (await own.isOfAnotherCluster(last)) ? undefined : last;
   const previous = lastWithSame(endpointOf, role, conf, before)?.address;
   const previousWeb = lastWithSame(webEndpointOf, role, conf, before)?.httpAddress;
@@ -107,7 +106,8 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
     address: previous,
     httpAddress: previousWeb,
   } as const;
-  // By default the NameNode's folder holds its name directory, so its memory is all that is left.
+  // By default the NameNode's folder holds its name directory, so if that folder is removed, only
+  // its memory has the namespace.
   const recorder = new Recorder(own, record, role === 'namenode' ? reclaimFolder : undefined);
   const events$ = new ReplaySubject<HowdahEvent>(REPLAYED_EVENTS);
   const events: EventSink = (event) => {
@@ -169,7 +169,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
       () => recorder.update({ state: 'running' }),
       () => undefined,
     );
-    daemon.trouble$?.subscribe((trouble) => recorder.update({ failure: trouble }));
+    daemon.problem$?.subscribe((failure) => recorder.update({ failure }));
     await Promise.race([
       untilStopped(daemon, signal, (reason) => report({ type: 'namenode.failed', reason })),
       recorder.lost,
@@ -192,7 +192,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
   }
 }
 
-/** What we foresaw needs only its message. Anything else is a bug, whose stack helps to find it. */
+/** The message of an expected error, or the stack of any other, which is a bug. */
 export function explain(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return isHowdahError(error) || 'syscall' in error

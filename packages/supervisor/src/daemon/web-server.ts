@@ -27,7 +27,7 @@ export function webEndpointOf(role: Role, conf: Configuration): WebEndpoint | un
 
 /**
  * Starts a web server. With no fixed port it tries that of the `previous` address, since bookmarks
- * and tokens name it, and takes a free one if that is gone.
+ * and tokens name it, and takes a free one if that is in use.
  */
 export async function startWebServer(options: HttpOptions, previous?: string): Promise<HttpServer> {
   if (options.port !== undefined || previous === undefined) return listenHttp(options);

@@ -10,7 +10,7 @@ const ADAPTERS = 'adapters';
 
 /**
  * Turns what a user typed into what a cluster remembers. A third party's module is compiled into
- * the folder under a hash of its code, so that it moves with the folder and a change shows.
+ * the folder under a hash of its code, so that it moves with the folder and a change is noticed.
  * @throws `INVALID_ARGUMENT`
  */
 export async function keepAdapter(
@@ -48,9 +48,9 @@ export function loadKeptAdapter<P extends Port>(
   return loadAdapter(port, specifierOf(folder, kept));
 }
 
-/** Which interface a daemon listens on, and what others call it. */
+/** Which interface a daemon listens on, and the host name that others use for it. */
 export interface Interfaces {
-  /** The interface. */
+  /** The IP address or the host name to listen on. */
   readonly bindHost?: string;
   /** The host in its address. */
   readonly advertisedHost?: string;
@@ -58,7 +58,7 @@ export interface Interfaces {
 
 /**
  * Makes a cluster's transport. Its factory is told of `interfaces` only if some are configured.
- * @throws `INVALID_ARGUMENT` for one that cannot join processes.
+ * @throws `INVALID_ARGUMENT` for one that cannot connect processes.
  */
 export async function openTransport(
   folder: ClusterFolder,

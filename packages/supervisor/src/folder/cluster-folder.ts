@@ -1,6 +1,6 @@
 /*
  * cluster.json      the format's version, and the options that `cluster start` remembers
- * secret            what every caller must prove
+ * secret            the key that every caller must prove that it knows
  * clients.jsonl     the events of the commands and programs that have used it
  * adapters/         third parties' adapters, compiled
  * namenode/  secondarynamenode/  jobtracker/  datanode-<host>/  tasktracker-<host>/
@@ -30,9 +30,8 @@ import { JsonFile, orMissing } from './json-file.js';
 /** The file that makes a folder a cluster. */
 export const PLAN = 'cluster.json';
 const SECRET = 'secret';
-/** What a first start leaves if it is cut short, and what a new disk or a file browser adds. */
-const AS_GOOD_AS_EMPTY =
-  /^(\.lock.*|secret|(secret|cluster\.json)\.\d+\.tmp|lost\+found|\.DS_Store)$/;
+/** What a first start leaves if it is interrupted, and what a new disk or a file browser adds. */
+const IGNORED_NAMES = /^(\.lock.*|secret|(secret|cluster\.json)\.\d+\.tmp|lost\+found|\.DS_Store)$/;
 const LOCK_POLL_MS = 50;
 
 const planSchema = z.object({
@@ -50,7 +49,7 @@ const secretSchema = z.object({
   key: z.string().check(z.regex(/^[\da-f]{64}$/)),
 });
 
-/** What a cluster is made of. It has no `nodes` until `cluster start` has been used on it. */
+/** The content of `cluster.json`. It has no `nodes` until `cluster start` has been used on it. */
 export type Plan = z.infer<typeof planSchema>;
 
 const FIRST_PLAN: Plan = {
@@ -70,7 +69,7 @@ export function nodesOf({ nodes, racks }: Plan): NodeLocation[] {
 export class ClusterFolder {
   /** Its absolute path. */
   readonly path: string;
-  /** Its clients' events. They all append to it. */
+  /** The log that all its clients append their events to. */
   readonly clientLogPath: string;
 
   private readonly planFile: JsonFile<Plan>;
@@ -105,18 +104,18 @@ export class ClusterFolder {
     if (await folder.isNew()) await folder.create();
     await folder.readPlan();
     await folder.readSecret();
-    // A copy may have lost its modes on the way.
+    // A copy may have lost its file modes.
     setMode(folder.path, 0o700);
     setMode(folder.path, 0o600, SECRET);
     return folder;
   }
 
-  /** A `howdah` command on this cluster, for a message to point to. */
+  /** A `howdah` command on this cluster, for use in a message. */
   command(words: string): string {
     return `\`howdah ${words} --cluster ${quoted(this.path)}\``;
   }
 
-  /** What the cluster is made of. */
+  /** Reads `cluster.json`. */
   async readPlan(): Promise<Plan> {
     const plan = await this.planFile.read();
     if (plan) return plan;
@@ -124,12 +123,12 @@ export class ClusterFolder {
     throw new HowdahError('NOT_FOUND', `There is no cluster in ${this.path}. ${remedy}`);
   }
 
-  /** Changes that. */
+  /** Replaces `cluster.json`. */
   writePlan(plan: Plan): Promise<void> {
     return this.planFile.write(plan);
   }
 
-  /** What every caller must prove. */
+  /** The key that every caller must prove that it knows. */
   async readSecret(): Promise<ClusterSecret> {
     const secret = await this.secretFile.read();
     if (secret) return { owner: secret.owner, key: Buffer.from(secret.key, 'hex') };
@@ -157,7 +156,10 @@ export class ClusterFolder {
     return ids.flatMap((id) => (id ? [this.daemon(id)] : []));
   }
 
-  /** Does `work` while nobody else starts or stops this cluster, after waiting for its turn. */
+  /**
+   * Waits until no other process is starting or stopping this cluster, and does `work` under the
+   * lock.
+   */
   async exclusively<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     for (;;) {
       const unlock = await lockFolder(this.path).catch((error: unknown) =>
@@ -168,7 +170,7 @@ export class ClusterFolder {
     }
   }
 
-  /** The folder names code to run, so one that somebody else has prepared is not to be trusted. */
+  /** The folder names code to run, so one that somebody else has prepared cannot be trusted. */
   private async checkOwner(): Promise<void> {
     const status = await orMissing(stat(this.path));
     if (status && !status.isDirectory()) {
@@ -183,7 +185,7 @@ export class ClusterFolder {
   private async isNew(): Promise<boolean> {
     const names = await readdir(this.path);
     if (names.includes(PLAN)) return false;
-    const foreign = names.find((name) => !AS_GOOD_AS_EMPTY.test(name));
+    const foreign = names.find((name) => !IGNORED_NAMES.test(name));
     if (foreign === undefined) return true;
     throw new HowdahError(
       'DIRECTORY_NOT_EMPTY',

@@ -31,17 +31,19 @@ const recordSchema = z.object({
   failure: z.optional(z.string()),
 });
 
-/** What a daemon says of itself. Only the holder of its folder's lock writes it. */
+/** The content of `daemon.json`. Only the holder of its folder's lock writes it. */
 export type DaemonRecord = z.infer<typeof recordSchema>;
 
-/** Where this process's pid is valid, on a system that has containers. Elsewhere it is another's. */
+/**
+ * This process's pid namespace, on Linux. In another container the same pid means another process.
+ */
 export function pidNamespace(): Promise<string | undefined> {
   return readlink('/proc/self/ns/pid').catch(() => undefined);
 }
 
-/** A daemon as it is now. */
-export interface Sighting {
-  /** Its process, if it has one. */
+/** Whether a daemon is running, and what it has recorded. */
+export interface DaemonState {
+  /** Its process id, if it is running. */
   readonly pid?: number;
   /** What that process has recorded. */
   readonly live?: DaemonRecord;
@@ -55,11 +57,10 @@ export class DaemonFolder implements DaemonId {
   readonly host?: string;
   /** Such as `datanode-node2`. */
   readonly name: string;
-  /** Where it is. */
   readonly path: string;
-  /** The daemon's events. */
+  /** The file of the daemon's events. */
   readonly logPath: string;
-  /** What its process printed, such as Node's last words when the heap is full. */
+  /** The file of what its process printed, such as Node's error when the heap is full. */
   readonly outputPath: string;
 
   private readonly record: JsonFile<DaemonRecord>;
@@ -77,8 +78,8 @@ export class DaemonFolder implements DaemonId {
     this.record = new JsonFile(join(this.path, 'daemon.json'), 'howdah-daemon', recordSchema);
   }
 
-  /** The lock says whether the daemon lives. A pid in a file cannot, since pids are reused. */
-  async look(): Promise<Sighting> {
+  /** The lock says whether the daemon is running. A pid in a file cannot, since pids are reused. */
+  async inspect(): Promise<DaemonState> {
     const pid = await lockHolder(this.path);
     const last = await this.readRecord();
     const live = last?.pid === pid ? last : undefined;
@@ -95,7 +96,7 @@ export class DaemonFolder implements DaemonId {
     return Boolean(theirs && (theirs.ino !== ours?.ino || theirs.dev !== ours.dev));
   }
 
-  /** The latest record. It holds only hints, so a damaged one is as good as none. */
+  /** The latest record. It holds only hints, so a damaged one counts as missing. */
   readRecord(): Promise<DaemonRecord | undefined> {
     return this.record
       .read()
@@ -111,7 +112,10 @@ export class DaemonFolder implements DaemonId {
       .catch((error: unknown) => this.record.overwrite(record).catch(() => Promise.reject(error)));
   }
 
-  /** Gives a sign of life that another machine can see, as it cannot see the lock. */
+  /**
+   * Updates the record's time, so that another machine, which cannot see the lock, knows that it
+   * runs.
+   */
   touchRecord(): Promise<void> {
     return utimes(this.record.path, new Date(), new Date());
   }

@@ -7,10 +7,9 @@ import * as z from 'zod/mini';
 const VERSION = 1;
 const header = z.object({ format: z.string(), version: z.int() });
 
-/** A small, versioned file that only its owner can read, and that changes whole or not at all. */
+/** A small, versioned file that only its owner can read, and that is replaced atomically. */
 export class JsonFile<T extends object> {
   constructor(
-    /** Where it is. */
     readonly path: string,
     private readonly format: string,
     private readonly schema: z.ZodMiniType<T>,
@@ -39,8 +38,8 @@ export class JsonFile<T extends object> {
   }
 
   /**
-   * Replaces it, durably. `write-file-atomic` and `atomically` cannot do this job: on a full disk
-   * they ignore a short write, and replace the file with half of its content.
+   * Replaces it, durably. It does not use `write-file-atomic`, which ignores a short write: on a full
+   * disk that would replace the file with a part of its content.
    */
   async write(content: T): Promise<void> {
     const unfinished = `${this.path}.${process.pid}.tmp`;

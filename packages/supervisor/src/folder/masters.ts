@@ -4,7 +4,7 @@ import { daemonSettings, type DaemonSettings } from '../settings.js';
 import type { ClusterFolder } from './cluster-folder.js';
 import { checkRpcVersion } from './upgrades.js';
 
-/** A master that others dial. */
+/** A master that other daemons connect to. */
 export type Master = 'namenode' | 'jobtracker';
 
 const TITLES = { namenode: 'NameNode', jobtracker: 'JobTracker' };
@@ -13,9 +13,9 @@ const RECLAIM_MS = 2500;
 const POLL_MS = 50;
 
 /**
- * Looks up a master's address afresh at each call, since it may come back at another.
+ * Looks up a master's address at each call, since it may restart at another one.
  *
- * An address in the folder counts only while its daemon lives. Otherwise a copy of a folder would
+ * An address in the folder counts only while its daemon runs. Otherwise a copy of a folder would
  * reach the original's masters, which hold the same secret.
  */
 export function lookUp(
@@ -26,9 +26,9 @@ export function lookUp(
   return async () => {
     const elsewhere = await addressElsewhere(folder, role, settings);
     if (elsewhere) return elsewhere;
-    const sighting = await folder.daemon({ role }).look();
-    checkRpcVersion(folder, role, sighting);
-    const { live } = sighting;
+    const daemonState = await folder.daemon({ role }).inspect();
+    checkRpcVersion(folder, role, daemonState);
+    const { live } = daemonState;
     if (live?.address && live.state === 'running') return live.address;
     throw notRunning(folder, role);
   };
@@ -48,7 +48,7 @@ export async function awaitNameNodeFolder(folder: ClusterFolder): Promise<void> 
   while (performance.now() < endMs && !(await nameNode.readRecord())) await sleep(POLL_MS);
 }
 
-/** The master's address, if the configuration names one at which it has not run from this folder. */
+/** The master's configured address, if the master does not run from this folder. */
 export async function addressElsewhere(
   folder: ClusterFolder,
   role: Master,
@@ -76,11 +76,11 @@ export async function webAddressOf(
     if (configured === undefined || configured.endsWith(':0')) return undefined;
     return configured.replace(/^(0\.0\.0\.0|\[::\])(?=:)/, elsewhere.replace(/:\d+$/, ''));
   }
-  const { live } = await folder.daemon({ role }).look();
+  const { live } = await folder.daemon({ role }).inspect();
   return live?.state === 'running' ? live.httpAddress : undefined;
 }
 
-/** Says that a master is down, and how to start it. */
+/** The error for a master that is down. It says how to start it. */
 export function notRunning(folder: ClusterFolder, role: Master): HowdahError {
   const remedy = `Start it with ${folder.command('cluster start')}.`;
   return new HowdahError('CONNECTION_REFUSED', `The ${TITLES[role]} is not running. ${remedy}`);

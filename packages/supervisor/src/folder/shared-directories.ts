@@ -4,7 +4,7 @@
  * names them too, and must keep them.
  *
  * So such a directory says which folder last used it, by path and by inode. The path finds an
- * original that was copied, and the inode knows one that was renamed.
+ * original that was copied, and the inode finds one that was renamed.
  */
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -70,15 +70,19 @@ export async function otherOwnerOf(
   // Release 0.1.3 left no note, and a renamed folder is most likely beside its old place.
   const places = noted ? [noted.path, self.path] : [self.path];
   const users: Owner[] = [];
-  for (const place of new Set([...places, ...ancestorsOf(directory), ...places.flatMap(beside)])) {
+  for (const place of new Set([
+    ...places,
+    ...ancestorsOf(directory),
+    ...places.flatMap(siblingsOf),
+  ])) {
     if (place === self.path || (await uses(place, directory))) users.push(identify(place));
   }
   const owner =
     users.find((user) => isInside(directory, user.path)) ??
     users.find((user) => user.inode === noted?.inode) ??
     users.find((user) => user.path === noted?.path) ??
-    users.toSorted((a, b) => statSync(a.path).birthtimeMs - statSync(b.path).birthtimeMs)[0]!;
-  return owner.path === self.path ? undefined : owner.path;
+    users.toSorted((a, b) => statSync(a.path).birthtimeMs - statSync(b.path).birthtimeMs)[0];
+  return owner?.path === self.path ? undefined : owner?.path;
 }
 
 /** Whether `place` holds a cluster that is set to use `directory`. */
@@ -93,7 +97,7 @@ async function uses(place: string, directory: string): Promise<boolean> {
     }
     return false;
   } catch (error) {
-    // Another user's cluster is not read. It may well use a directory that is that user's too.
+    // Another user's cluster is not read. It probably uses a directory that is that user's too.
     return hasCode(error, 'PERMISSION_DENIED') && statSync(place).uid === statSync(directory).uid;
   }
 }
@@ -140,11 +144,11 @@ function ancestorsOf(path: string): string[] {
   return path === '/' ? [] : [dirname(path), ...ancestorsOf(dirname(path))];
 }
 
-function beside(place: string): string[] {
+function siblingsOf(place: string): string[] {
   try {
     return readdirSync(dirname(place)).map((name) => join(dirname(place), name));
   } catch {
-    // It has gone, or is closed to listing.
+    // The parent folder is gone, or cannot be listed.
     return [];
   }
 }

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { cat, eventually, put, takePortOf, useCluster } from '../../../../test/support/cluster.js';
 import { isAlive } from '../../../../test/support/command.js';
 
-// One cluster's life, in order.
+// These tests share one cluster, and run in order.
 const cluster = useCluster('-D', 'dfs.replication=2');
 const pidsOf = ({ daemons }) => Object.fromEntries(daemons.map(({ name, pid }) => [name, pid]));
 
@@ -24,7 +24,7 @@ test('by default there are three nodes on two racks, on loopback', async () => {
   }
 });
 
-test("bare paths are the user's on HDFS, and file: paths local", async () => {
+test("paths with no scheme are the user's on HDFS, and file: paths local", async () => {
   const { hdfs, user, runJob } = await cluster.open();
   await put(hdfs, `/user/${user}/in.txt`, 'a b');
   writeFileSync(join(cluster.cwd, 'local.txt'), 'b');
@@ -74,7 +74,7 @@ test.each([
   ['cluster start --storage memory', 'files are in the storage "disk"'],
   ['cluster start -D dfs.name.dirs=x', 'Did you mean dfs.name.dir?'],
   ['namenode', 'namenode is running already'],
-  ['namenode -format', 'nothing formats over data'],
+  ['namenode -format', 'A folder with data is never formatted'],
   ['datanode --host node2', 'datanode-node2 is running already'],
   ['datanode --host ../x', 'cannot name a node'],
 ])('%s is refused, and harms nothing', async (line, message) => {
@@ -127,7 +127,7 @@ test('masters whose old ports have been taken are found at new ones', async () =
   expect(await cat(hdfs, '/counted/part-r-00000')).toBe('kept\t1\n');
 });
 
-test('a daemon that has run on through an upgrade is named, and not waited for', async () => {
+test('a daemon that was started before an upgrade is named, and not waited for', async () => {
   const [{ dir }] = await cluster.daemons('namenode');
   const path = join(dir, '../daemon.json');
   const record = readFileSync(path, 'utf8');
@@ -154,7 +154,7 @@ test('stop signals no pid that is from another container', async () => {
   writeFileSync(path, record);
 });
 
-test('stop ends every daemon, even a frozen one, and spares a process with a recorded pid', async () => {
+test('stop ends every daemon, even a frozen one, and does not signal another process with a recorded pid', async () => {
   const [{ dir }] = await cluster.kill('datanode', 'node1');
   const bystander = spawn('cat');
   onTestFinished(() => void bystander.kill());

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { cat, eventually, newCluster, put } from '../../../../test/support/cluster.js';
 
-test('two first starts at once make one cluster, and a copy of it lives apart', async () => {
+test('two first starts at once make one cluster, and a copy of it is independent', async () => {
   const original = newCluster(`it's a ${'long '.repeat(40)}name, é 100%`);
   const options = ['--nodes', '1', '-D', 'dfs.name.dir=one,two'];
   const [first, second] = await Promise.all([1, 2].map(() => original.start(...options)));
@@ -82,10 +82,16 @@ test('a start that cannot succeed says why', async () => {
 
 test("a cluster keeps a third party's adapter, and sees it change", async () => {
   const cluster = newCluster();
-  const source = (name) =>
-    `export default () => { throw new Error('${name} is not written yet' as string); };`;
-  writeFileSync(join(cluster.cwd, 'mine.ts'), source('this'));
+  const source = (name, inProcessOf = 'jobtracker') => `export default () => {
+    if (process.argv.includes('${inProcessOf}')) throw new Error('${name} is not written yet' as string);
+    return { assign: () => [] };
+  };`;
   const options = ['--nodes', '1', '--storage', 'memory', '--scheduler', './mine.ts'];
+  writeFileSync(join(cluster.cwd, 'mine.ts'), source('the first', 'start'));
+  await expect(cluster.start(...options)).rejects.toThrow('the first is not written yet');
+  expect(await cluster.daemons()).toEqual([]);
+
+  writeFileSync(join(cluster.cwd, 'mine.ts'), source('this'));
   await expect(cluster.start(...options)).rejects.toThrow(
     'jobtracker could not start. Error: this is not written yet',
   );

@@ -79,7 +79,7 @@ test("a caller with the owner's name but another secret is refused by every daem
   expect(await cat(hdfs, '/kept')).toBe('kept');
 });
 
-test('a caller who guesses the proof is refused and hung up on', async () => {
+test('a caller who guesses the proof is refused and disconnected', async () => {
   const { user } = await cluster.open();
   for (const daemon of listeners) {
     for (const value of [new Uint8Array(0), new Uint8Array(32)]) {
@@ -121,7 +121,7 @@ test('garbage on every port harms no daemon', async () => {
   await expectUnharmed();
 });
 
-test('stalled connections on every port hold nobody up, and are dropped in the end', async () => {
+test('stalled connections on every port delay no other caller, and are dropped in the end', async () => {
   const stalled = [];
   for (const daemon of listeners) {
     const openings = ['', '\0\0', framed(Buffer.alloc(10), 1000), hello(daemon, 'ann')];
@@ -136,7 +136,7 @@ test('stalled connections on every port hold nobody up, and are dropped in the e
   await expectUnharmed();
 }, 240_000);
 
-test('a stalled connection does not hold up a stop', async () => {
+test('a stalled connection does not delay a stop', async () => {
   for (const daemon of listeners) await dial(daemon);
   const { code, stderr } = await cluster.howdah('cluster', 'stop');
   expect([code, stderr]).toEqual([0, expect.not.stringContaining('killed')]);
