@@ -29,7 +29,7 @@ import type { JobModule } from '@howdah/job-api';
 import type { Credentials, Target } from '@howdah/rpc';
 import { connector } from './connector.js';
 import { DeclaredKeys } from './declared-keys.js';
-import { checkJobOnCluster } from './job-keys.js';
+import { checkAgainstCluster, checkJobOnCluster } from './job-keys.js';
 import { allSettings } from './settings.js';
 
 /** A job, and what to run it on. */
@@ -123,8 +123,8 @@ export function connectCluster(
     location,
     credentialsOf: () => credentials,
   });
-  const jobClient = (declared: DeclaredKeys): JobClient =>
-    new JobClient({
+  const jobClient = (declared: DeclaredKeys): JobClient => {
+    const parts = {
       user,
       conf: environment.conf,
       settings: [...allSettings, ...declared.settings],
@@ -135,7 +135,13 @@ export function connectCluster(
       remote,
       jobTracker,
       loader,
-    });
+      checkJobFileKeys(conf: Configuration): void {
+        declared.check(conf);
+        checkAgainstCluster(declared.pick(conf), environment.conf, declared);
+      },
+    };
+    return new JobClient(parts);
+  };
   return {
     hdfs: connectHdfs(environment, { nameNode, credentials, location }),
     jobs: new JobAdmin({ connect: () => connect(user, {}), jobTracker, workingDirectories }),

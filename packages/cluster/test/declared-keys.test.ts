@@ -26,6 +26,13 @@ test("a job may repeat a scheduler's key or its default, but not change it", () 
     );
   }));
 
+test("a job's file cannot change a scheduler's key either", () =>
+  withCluster({ scheduler: declaring({ limit }) }, ({ run }) =>
+    expect(run({ conf: { 'mine.limit': '2' } }, 'a\n')).rejects.toThrow(
+      'reads it when the JobTracker starts',
+    ),
+  ));
+
 test('settings that are not declared properly are refused, with an example', () =>
   expect(withCluster({ scheduler: declaring({ limit: 'mine.limit' }) }, () => 0)).rejects.toThrow(
     "The scheduler's settings.limit must have a list of keys and a type",
