@@ -16,7 +16,7 @@ async function refuses(...args) {
   return stderr;
 }
 
-test('howdah job and howdah queue show and steer a running job', async () => {
+test('howdah job and howdah queue show and control a running job', async () => {
   const { hdfs, user } = await cluster.open();
   await put(hdfs, `${hdfs.home}/in`, TEXT);
   const run = startJob(cluster, 'held', 'r_000000', '-D', 'mapred.job.queue.name=labs');

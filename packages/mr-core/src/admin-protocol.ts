@@ -37,7 +37,7 @@ export type JobListing = Pick<
 
 /** A job in the history whose record cannot be read. */
 export interface UnreadableJob {
-  /** Its id, which is the name of the record. */
+  /** Taken from the name of the record's file. */
   readonly job: JobId;
   /** Why it cannot be read, and what to do. */
   readonly problem: string;
@@ -45,31 +45,26 @@ export interface UnreadableJob {
 
 /** The jobs that a JobTracker knows of, oldest first. */
 export interface JobList {
-  /** Those that it can describe. */
   readonly jobs: JobListing[];
-  /** The rest. */
+  /** The jobs whose record in the history is damaged. */
   readonly unreadable: UnreadableJob[];
 }
 
-/** What is remembered of an attempt. */
+/** An attempt, as the job history records it. */
 export interface AttemptRecord {
-  /** Its id. */
   readonly attempt: AttemptId;
-  /** Map or reduce. */
   readonly type: TaskType;
-  /** Where it ran. */
   readonly host: string;
-  /** How near its input was. */
   readonly locality: Locality;
   /** The start of the scheduler's reason for running it there. */
   readonly reason?: string;
-  /** How it stands. A map whose output was lost no longer counts as a success. */
+  /** A map whose output was lost no longer counts as a success. */
   readonly state: AttemptState;
-  /** When it was handed out. */
+  /** When the JobTracker launched it, in milliseconds since 1970. */
   readonly startedMs: number;
-  /** When it ended. */
+  /** Missing while it runs. */
   readonly finishedMs?: number;
-  /** The start of why it failed or was killed. */
+  /** Why it failed or was killed: the first 1,000 characters. */
   readonly diagnostics?: string;
   /** While it runs: what it is doing, how far it is from 0 to 1, and its own message. */
   readonly now?: { readonly phase: Phase; readonly progress: number; readonly message: string };
@@ -79,7 +74,7 @@ export interface AttemptRecord {
 export interface TrackerInfo extends TrackerView {
   /** Where it serves map output and logs. */
   readonly address: Address;
-  /** Whether it gets no tasks. */
+  /** Whether it is on the cluster's blacklist, and so gets no tasks. */
   readonly isBlacklisted: boolean;
 }
 
@@ -88,23 +83,21 @@ export type QueueOperation = 'submit-job' | 'administer-jobs';
 
 /** A queue, as one user sees it. */
 export interface QueueInfo {
-  /** Its name. */
   readonly name: string;
-  /** Whether it takes jobs. */
+  /** A stopped queue refuses new jobs. */
   readonly state: 'running' | 'stopped';
   /** What that user may do in it. */
   readonly operations: readonly QueueOperation[];
 }
 
-/** How a pool or a queue stands. */
+/** The share of the cluster that a pool or a queue has now. */
 export interface ShareReport {
-  /** Its name. */
   readonly name: string;
   /** What its scheduler promises it, in words; empty if nothing. */
   readonly terms: string;
-  /** How many running jobs draw on it. */
+  /** How many running jobs belong to it. */
   readonly jobs: number;
-  /** The slots that it is due if its scheduler says, that it holds, and that it could use besides. */
+  /** The slots that it should have (if its scheduler says), that it holds, and that it could use besides. */
   readonly slots: Readonly<Record<TaskType, { due?: number; held: number; wanted: number }>>;
 }
 
@@ -122,7 +115,7 @@ export const JobAdminProtocol = defineProtocol('JobAdminProtocol', {
   endAttempt: call(z.object({ attempt, as: z.enum(['KILLED', 'FAILED']) }), returns()),
 });
 
-/** What they ask of a TaskTracker. */
+/** What `howdah job -logs` asks of a TaskTracker. */
 export const TaskLogProtocol = defineProtocol('TaskLogProtocol', {
   /** The log in pieces. There are none if it is not kept. */
   getTaskLog: stream(z.object({ attempt }), returns<string>()),

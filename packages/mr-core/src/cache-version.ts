@@ -13,7 +13,10 @@ export async function cacheVersionOf(fileSystem: FileSystem, path: string): Prom
   async function visit(folder: string, depth: number): Promise<void> {
     if (depth > MAX_DEPTH) {
       const problem = `${folder} is over ${MAX_DEPTH} folders deep.`;
-      throw new HowdahError('INVALID_ARGUMENT', `${problem} Is a link looping?`);
+      throw new HowdahError(
+        'INVALID_ARGUMENT',
+        `${problem} Check for a symbolic link that leads to one of its own parents.`,
+      );
     }
     // A file lists as itself.
     for (const { path, type, version, modifiedMs } of await fileSystem.list(folder)) {

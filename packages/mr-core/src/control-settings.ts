@@ -41,7 +41,7 @@ const priority: SettingType<Priority> = {
   },
 };
 
-/** The keys by which a job tells the trackers how to run it. */
+/** A job's keys that the JobTracker and the TaskTrackers read, such as its queue and its retry limits. */
 export const jobControlSettings = {
   queue: {
     keys: ['mapred.job.queue.name', 'mapreduce.job.queuename'],
@@ -104,13 +104,13 @@ export const jobControlSettings = {
     keys: ['mapred.map.tasks.speculative.execution', 'mapreduce.map.speculative'],
     type: boolean,
     default: true,
-    description: 'Whether a map that lags gets a second attempt beside the first.',
+    description: 'Whether a map that is much slower than the others gets a speculative attempt.',
   },
   reduceSpeculates: {
     keys: ['mapred.reduce.tasks.speculative.execution', 'mapreduce.reduce.speculative'],
     type: boolean,
     default: true,
-    description: 'Whether a reduce that lags gets a second attempt beside the first.',
+    description: 'Whether a reduce that is much slower than the others gets a speculative attempt.',
   },
   speculativeLagMs: {
     keys: ['howdah.speculative.lag.ms'],
@@ -186,13 +186,14 @@ export const trackerSettings = {
     keys: ['mapreduce.jobtracker.heartbeat.interval.min'],
     type: integer(1),
     default: 300,
-    description: 'The time between heartbeats when nothing happens. News is sent at once.',
+    description: 'The time between heartbeats when nothing happens. A change is sent at once.',
   },
   expiryMs: {
     keys: ['mapred.tasktracker.expiry.interval', 'mapreduce.jobtracker.expire.trackers.interval'],
     type: integer(1),
     default: 10_000,
-    description: 'A TaskTracker is lost after this many silent milliseconds, or three heartbeats.',
+    description:
+      'A TaskTracker is lost after this many milliseconds without a heartbeat, and three intervals at least.',
   },
   maxFaults: {
     keys: ['mapred.max.tracker.blacklists', 'mapreduce.jobtracker.tasktracker.maxblacklists'],
@@ -237,7 +238,7 @@ export const trackerSettings = {
     ],
     type: integer(1),
     default: 1000,
-    description: 'Milliseconds between looks at the memory of the attempts that have a limit.',
+    description: 'Milliseconds between checks of the memory of the attempts that have a limit.',
   },
   queues: {
     keys: ['mapred.queue.names'],
@@ -279,7 +280,7 @@ export function readJobControl(conf: Configuration): JobControl {
   return readSettings(jobControlSettings, conf);
 }
 
-/** How long a silent TaskTracker has before it counts as lost. */
+/** How long a TaskTracker may send no heartbeat before it counts as lost. */
 export function trackerExpiryMs({ expiryMs, heartbeatMs }: TrackerSettings): number {
   return Math.max(expiryMs, 3 * heartbeatMs);
 }

@@ -1,6 +1,6 @@
 import type { AttemptId, JobId, Random, TaskId, TaskType } from '@howdah/contracts';
 
-/** The id of job number `sequence` of the JobTracker that started at `startedMs`. */
+/** The id of job number `sequence` of the JobTracker that started at `startedMs`: `job_202601311200_0001`. */
 export function jobId(startedMs: number, sequence: number): JobId {
   const minute = new Date(startedMs).toISOString().replace(/\D/g, '').slice(0, 12);
   return `job_${minute}_${pad(sequence, 4)}`;
@@ -28,7 +28,7 @@ export function randomName(random: Random): string {
   return Array.from(random.bytes(16), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** The id of one of a job's tasks. */
+/** The id of one of a job's tasks, such as `task_202601311200_0001_m_000003`. */
 export function taskId(job: JobId, type: TaskType, partition: number): TaskId {
   return `${job.replace('job', 'task')}_${type[0]}_${pad(partition, 6)}`;
 }
@@ -38,12 +38,12 @@ export function attemptId(task: TaskId, sequence: number): AttemptId {
   return `${task.replace('task', 'attempt')}_${sequence}`;
 }
 
-/** The job of a task or an attempt. */
+/** The job of a task or an attempt. It is part of their ids, so nothing is looked up. */
 export function jobOf(id: TaskId | AttemptId): JobId {
   return ['job', ...id.split('_').slice(1, 3)].join('_');
 }
 
-/** The task of an attempt. */
+/** The task of an attempt: `attempt_..._m_000003_1` belongs to `task_..._m_000003`. */
 export function taskOf(attempt: AttemptId): TaskId {
   return ['task', ...attempt.split('_').slice(1, 5)].join('_');
 }

@@ -66,7 +66,6 @@ export type LocatedSplit = z.infer<typeof split>;
 export interface JobFiles {
   /** The job's configuration and shape. */
   readonly 'job.json': JobDescription;
-  /** Its code. */
   readonly 'job.bundle': JobBundle;
   /** Its input, largest split first. */
   readonly 'job.split': readonly LocatedSplit[];

@@ -2,6 +2,7 @@ import {
   childPath,
   hasCode,
   HowdahError,
+  required,
   resolvePath,
   type Configuration,
   type FileStatus,
@@ -20,7 +21,7 @@ export interface Access {
   readonly fileSystems: readonly FileSystem[];
   /** Calls daemons as that user. */
   readonly rpc: RpcClient;
-  /** Hangs up. */
+  /** Closes its connections. */
   close(): void;
 }
 
@@ -64,7 +65,8 @@ export function parsePath(
     /^([a-z][a-z0-9+]*):(?:\/\/([^/]*))?(.*)$/s.exec(text) ?? [];
   if (scheme === REMOTE.scheme) return remotePath(authority, rest);
   const base = workingDirectories.find((directory) => directory.scheme === scheme);
-  if (!base && authority === undefined) return resolveIn(workingDirectories[0]!, text);
+  if (!base && authority === undefined)
+    return resolveIn(required(workingDirectories[0], 'the default working directory'), text);
   if (base && !authority) return resolveIn(base, authority === undefined ? rest : rest || '/');
   const known = workingDirectories.map((directory) => `${directory.scheme}:/path`).join(' or ');
   const remedy = `Write ${known}, with no host, or webhdfs://host:port/path for another cluster.`;
@@ -75,12 +77,12 @@ function remotePath(authority = '', path: string): QualifiedPath {
   const [, host, port = REMOTE.port] =
     /^([\w.-]+|\[[\da-f:.]+\])(?::(\d+))?$/i.exec(authority) ?? [];
   if (host && Number(port) <= 65_535) {
-    const tidied = `${host.toLowerCase()}:${Number(port)}`;
-    return { scheme: REMOTE.scheme, authority: tidied, path: resolvePath('/', path) };
+    const normalized = `${host.toLowerCase()}:${Number(port)}`;
+    return { scheme: REMOTE.scheme, authority: normalized, path: resolvePath('/', path) };
   }
   const problem =
     "Write a WebHDFS path as webhdfs://host:port/path, with the NameNode's HTTP port.";
-  throw new HowdahError('INVALID_ARGUMENT', `${problem} A user or a token has no place in it.`);
+  throw new HowdahError('INVALID_ARGUMENT', `${problem} Do not put a user or a token in it.`);
 }
 
 function resolveIn({ scheme, path, resolve }: WorkingDirectory, text: string): QualifiedPath {

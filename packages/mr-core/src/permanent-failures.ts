@@ -3,7 +3,7 @@ import type { AttemptFailure } from './protocols.js';
 
 /**
  * Whether `error` comes from a fault in a job's input or in its file, so that another attempt would
- * fail in the same way. An error that the job's code throws is not one: it may have a passing cause.
+ * fail in the same way. An error that the job's code throws is not one: its cause may be temporary.
  */
 export function isPermanent(error: unknown): boolean {
   return hasCode(error, 'BAD_INPUT', 'BAD_RECORD', 'INVALID_JOB');

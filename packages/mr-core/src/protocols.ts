@@ -14,40 +14,35 @@ import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
 import { isJobId } from './ids.js';
 
-/** The longest that a server holds a call that waits for news. The caller then asks again. */
+/** The longest that a server holds a call that waits for a change. The caller then asks again. */
 export const LONG_POLL_MS = 20_000;
+
+/** The `responseId` that stands for Hadoop's `REINIT_TRACKER` action. */
+export const REINIT_RESPONSE_ID = 0;
 
 /** A job as its client sees it. */
 export interface JobStatus {
-  /** Its id. */
   readonly job: JobId;
-  /** Its name. */
   readonly name: string;
-  /** Who submitted it. */
   readonly user: string;
-  /** To which queue. */
   readonly queue: string;
-  /** How urgent it is. */
   readonly priority: Priority;
-  /** When it was submitted. */
+  /** In milliseconds since 1970, by the JobTracker's clock. */
   readonly submittedMs: number;
-  /** When it ended. */
+  /** Set once the job has ended, and its output is committed or removed. */
   readonly finishedMs?: number;
-  /** The folder that it writes. */
+  /** The output folder. */
   readonly output: QualifiedPath;
-  /** How many map tasks it has. */
   readonly maps: number;
-  /** How many reduce tasks it has. */
   readonly reduces: number;
-  /** Where it is in its life. */
   readonly state: JobState;
   /** How far its maps are, from 0 to 1. */
   readonly mapProgress: number;
   /** How far its reduces are, from 0 to 1. */
   readonly reduceProgress: number;
-  /** The counters of one attempt of each task: the one that succeeded, or the one furthest on. */
+  /** The counters of one attempt of each task: the one that succeeded, or the one with the most progress. */
   readonly counters: readonly CounterValue[];
-  /** The first attempts that failed, in order. */
+  /** The first 20 attempts that failed, in order. */
   readonly failures: readonly AttemptFailure[];
   /** Why it failed or was killed. */
   readonly diagnostics?: string;
@@ -59,11 +54,9 @@ export interface JobStatus {
 
 /** An attempt that failed. */
 export interface AttemptFailure {
-  /** Its id. */
   readonly attempt: AttemptId;
-  /** Where it ran. */
   readonly host: string;
-  /** What went wrong. */
+  /** The error, with the lines of the job's own code that led to it. */
   readonly diagnostics: string;
 }
 
@@ -95,16 +88,16 @@ const attemptReport = z.object({
   diagnostics: z.optional(z.string()),
   /** In skipping mode, the records that it last announced. */
   nextRecords: z.optional(z.object({ start: count, end: count })),
-  /** Whether it failed because part of the cluster was out of reach. */
+  /** Whether it failed because part of the cluster was unavailable. */
   isOutage: z.optional(z.boolean()),
   /** Whether it failed for a fault in the input or the job's file, which every attempt would meet. */
   isPermanent: z.optional(z.boolean()),
 });
 
-/** What a TaskTracker says of one attempt. */
+/** The state of one attempt, as a heartbeat reports it. */
 export type AttemptReport = z.infer<typeof attemptReport>;
 
-/** How an attempt stands before it has said anything. */
+/** The report on an attempt that has only just been launched. */
 export function firstReport(attempt: AttemptId): AttemptReport {
   return { attempt, state: 'RUNNING', phase: 'STARTING', progress: 0, message: '', counters: [] };
 }
@@ -118,13 +111,13 @@ const trackerProfile = z.object({
   host: z.string(),
   rack: z.string(),
   address: z.string(),
-  /** Tells it from earlier and later TaskTrackers on its host. */
+  /** Its incarnation: a random name that is new at each start, so that the JobTracker notices a restart. */
   life: z.string(),
   slots: z.object({ map: count, reduce: count }),
   memoryMb: z.optional(count),
 });
 
-/** What a TaskTracker says of itself. */
+/** A TaskTracker's identity and capacity, which every heartbeat repeats. */
 export type TrackerProfile = z.infer<typeof trackerProfile>;
 
 const fetchFailure = z.object({ reduce: z.string(), map: z.string(), reason: z.string() });
@@ -134,7 +127,7 @@ export type FetchFailureReport = z.infer<typeof fetchFailure>;
 
 const heartbeat = z.object({
   tracker: trackerProfile,
-  /** That of the last response received, or 0 on first contact. */
+  /** The id of the last response received, or 0 on first contact. */
   responseId: count,
   attempts: z.array(attemptReport),
   fetchFailures: z.array(fetchFailure),
@@ -153,23 +146,20 @@ export interface AttemptLimits {
   readonly memoryMb?: number;
 }
 
-/** An order to start an attempt. */
+/** Tells a TaskTracker to start an attempt. */
 export interface LaunchAction {
-  /** Tells it from other actions. */
   readonly kind: 'LAUNCH_TASK';
-  /** The attempt. */
   readonly task: TaskSpec;
-  /** Whose job it is. */
+  /** The job's user, with whose rights the attempt reads and writes. */
   readonly user: string;
   /** Its logins to other clusters. */
   readonly logins?: RemoteLogins;
   /** Where the job's files are. */
   readonly jobDir: QualifiedPath;
-  /** What the attempt may use. */
   readonly limits: AttemptLimits;
 }
 
-/** An order that rides back on a heartbeat. The JobTracker never calls a TaskTracker. */
+/** An instruction in the response to a heartbeat. The JobTracker never calls a TaskTracker. */
 export type TrackerAction =
   | LaunchAction
   | { readonly kind: 'COMMIT_TASK' | 'KILL_TASK'; readonly attempt: AttemptId }
@@ -178,22 +168,21 @@ export type TrackerAction =
 /** The JobTracker's answer to a heartbeat. */
 export interface HeartbeatResponse {
   /**
-   * To be sent back with the next heartbeat, as a receipt. 0 is Hadoop's `REINIT_TRACKER`: the
+   * To be sent back with the next heartbeat, to acknowledge this response. 0 means that the
    * tracker is unknown, and must drop all that it has before it makes first contact again.
    */
   readonly responseId: number;
-  /** What the tracker is to do. */
   readonly actions: readonly TrackerAction[];
 }
 
 /** What a TaskTracker asks of the JobTracker. */
 export const InterTrackerProtocol = defineProtocol('InterTrackerProtocol', {
   heartbeat: call(heartbeat, returns<HeartbeatResponse>()),
-  /** Waits until a heartbeat would bring orders, so that none of them waits for a timer. */
+  /** Waits until the JobTracker has actions for the tracker, which then sends a heartbeat at once. */
   awaitOrders: call(z.object({ host: z.string() }), returns()),
   /** Waits until the job has finished maps from number `from` on. */
   getMapCompletions: call(z.object({ job, from: count }), returns<readonly MapCompletion[]>()),
-  /** Throws unless `user` may look into the job. */
+  /** Throws unless `user` may read the job's logs. */
   checkAccess: call(z.object({ job, user: z.string() }), returns()),
 });
 

@@ -165,7 +165,7 @@ export const streamingSettings = {
     keys: ['stream.stderr.reporter.prefix'],
     type: separator,
     default: 'reporter:',
-    description: 'What opens a counter or status line on stderr.',
+    description: 'The prefix of a counter or status line on stderr.',
   },
   findsBadLine: {
     keys: ['howdah.stream.find.bad.line'],

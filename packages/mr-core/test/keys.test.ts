@@ -1,18 +1,38 @@
 import { describe, expect, test } from 'vitest';
 import { allSettings } from '@howdah/cluster';
 import { sparkSettings } from '@howdah/engine-spark';
-import * as api from '@howdah/job-api';
-import * as mr from '@howdah/mr-core';
+import { textInput, writables } from '@howdah/job-api';
+import { testJob } from '@howdah/mr-core';
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
 import { streamingBundle } from '@howdah/streaming';
 import { daemonSettings } from '@howdah/supervisor';
+import { jobControlSettings } from '../src/control-settings.js';
+import { checkClusterKeys, checkKeys } from '../src/keys/check.js';
+import { HARMLESS_KEYS } from '../src/keys/harmless.js';
+import { CLIENT_KEYS, DAEMON_KEYS, perJobSettings, RULE_KEYS } from '../src/keys/honoured.js';
+import { keysOf } from '../src/keys/key-group.js';
+import { lookUpKey } from '../src/keys/lookup.js';
+import { REFUSED_DAEMON_KEYS, REFUSED_KEYS } from '../src/keys/refused.js';
+import { readJobSettings } from '../src/settings.js';
+import { isStreaming } from '../src/streaming-settings.js';
 
-const { checkClusterKeys, checkKeys, keysOf, lookUpKey, testJob, writables } = { ...mr, ...api };
 const HADOOP = 'org.apache.hadoop';
 
 describe('the tables', () => {
-  const declared = [...allSettings, ...Object.values({ ...daemonSettings, ...sparkSettings })];
-  const honoured = [mr.CLIENT_KEYS, mr.RULE_KEYS, mr.DAEMON_KEYS];
-  const groups = [...honoured, ...mr.HARMLESS_KEYS, ...mr.REFUSED_KEYS, ...mr.REFUSED_DAEMON_KEYS];
+  const declared = [
+    ...allSettings,
+    ...Object.values({
+      ...daemonSettings,
+      ...sparkSettings,
+      ...fifo.settings,
+      ...fair.settings,
+      ...capacity.settings,
+    }),
+  ];
+  const honoured = [CLIENT_KEYS, RULE_KEYS, DAEMON_KEYS];
+  const groups = [...honoured, ...HARMLESS_KEYS, ...REFUSED_KEYS, ...REFUSED_DAEMON_KEYS];
   const namesIn = (some) => some.flatMap(keysOf).map(({ key }) => key);
 
   test('call each declared setting honoured, alike in all of its spellings', () => {
@@ -29,15 +49,15 @@ describe('the tables', () => {
   });
 
   test('name no key twice, and have at most one star in each', () => {
-    const names = [...namesIn(groups), ...mr.perJobSettings.flatMap(({ keys }) => keys)];
+    const names = [...namesIn(groups), ...perJobSettings.flatMap(({ keys }) => keys)];
     expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
     expect(names.filter((name) => !/^[\w.-]*\*?[\w.-]*$/.test(name))).toEqual([]);
   });
 
   test('refuse each refused key, except with a value that they accept', () => {
     for (const [some, check] of [
-      [mr.REFUSED_KEYS, checkKeys],
-      [mr.REFUSED_DAEMON_KEYS, checkClusterKeys],
+      [REFUSED_KEYS, checkKeys],
+      [REFUSED_DAEMON_KEYS, checkClusterKeys],
     ]) {
       for (const { key, accepted } of some.flatMap(keysOf)) {
         expect(() => check({ [key]: 'other' })).toThrow(`Cannot honour ${key}=other.`);
@@ -47,7 +67,7 @@ describe('the tables', () => {
   });
 
   test("know Streaming's bundle", () => {
-    expect(mr.isStreaming(streamingBundle)).toBe(true);
+    expect(isStreaming(streamingBundle)).toBe(true);
   });
 });
 
@@ -61,7 +81,7 @@ test.each([
   ['dfs.client.socket-timout', 'dfs.client.socket-timeout'],
   ['mapred.queue.name', 'mapred.queue.names'],
   ['mapreduce.input.pathfilter.class', 'mapreduce.input.pathFilter.class'],
-])('%s is a slip for %s', (key, meant) => {
+])('%s is a typo for %s', (key, meant) => {
   expect(() => checkKeys({ [key]: '1' })).toThrow(`Did you mean ${meant}?`);
 });
 
@@ -83,7 +103,7 @@ test.each([
   ['mapred.child.java.opts', '-Xmx64m -server -Xmx1G', 'childHeapMb', 1024],
   ['mapreduce.map.java.opts', '"-Xmx512m"', 'mapHeapMb', 512],
 ])("%s takes Hadoop's value %s", (key, value, name, read) => {
-  expect(mr.readJobSettings({ [key]: value })[name]).toBe(read);
+  expect(readJobSettings({ [key]: value })[name]).toBe(read);
 });
 
 test.each([
@@ -92,7 +112,7 @@ test.each([
   ['4', 'HIGH'],
   ['99', 'VERY_HIGH'],
 ])('the priority %s is %s', (given, read) => {
-  expect(mr.jobControlSettings.priority.type.parse(given)).toBe(read);
+  expect(jobControlSettings.priority.type.parse(given)).toBe(read);
 });
 
 describe('a class', () => {
@@ -134,7 +154,7 @@ describe('a class', () => {
     [byText, 'mapreduce.map.output.key.class', `${HADOOP}.io.IntWritable`],
     [count, 'mapred.text.key.comparator.options', '-nr'],
     [count, 'stream.map.streamprocessor', 'cat'],
-    [() => ({ ...count, input: api.textInput }), 'mapred.input.format.class', 'NLineInputFormat'],
+    [() => ({ ...count, input: textInput }), 'mapred.input.format.class', 'NLineInputFormat'],
   ])('that the job does not have is refused: %#', async (job, key, value) => {
     await expect(run(job, key, value)).rejects.toThrow(`Cannot honour ${key}=${value}.`);
   });

@@ -90,10 +90,10 @@ export function stageCacheFiles(
     const { name, kind, source } = entry;
     if (source.scheme === jobDir.scheme) return entry;
     // The file keeps its own name, whose end tells an archive's format.
-    const place = `cache/${index}/${baseName(source.path) || name}`;
+    const relativePath = `cache/${index}/${baseName(source.path) || name}`;
     const from = fileSystemOf(access, source);
-    await copy(from, await from.status(source.path), childOf(jobDir, place).path);
+    await copy(from, await from.status(source.path), childOf(jobDir, relativePath).path);
     await checkCacheVersion(from, entry);
-    return { name, kind, source: place };
+    return { name, kind, source: relativePath };
   });
 }

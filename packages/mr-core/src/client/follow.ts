@@ -9,15 +9,14 @@ import {
 } from '@howdah/contracts';
 import { sleep } from '@howdah/flow';
 import type { Stub } from '@howdah/rpc';
-import { isAway } from '../outages.js';
+import { isDaemonUnavailable } from '../transient-errors.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
-import { stoppedEarly } from './stopping.js';
+import { killedBeforeSubmission } from './cancellation.js';
 
 const RETRY_MS = 250;
 
 /** Where a client is about to put a job's data. It removes that itself, unless it dies first. */
 export interface StagedJob {
-  /** The job's id. */
   readonly job: JobId;
   /** The folder for its files, and the one for what it may hand to the next job of a chain. */
   readonly paths: readonly QualifiedPath[];
@@ -27,13 +26,13 @@ export interface StagedJob {
 export interface WatchOptions {
   /** Called whenever the job's status changes. */
   readonly onStatus?: (status: JobStatus) => void;
-  /** Called when the JobTracker has gone, and the client starts to wait for it. */
+  /** Called with a warning, such as that the client has lost the JobTracker and is waiting for it. */
   readonly onTrouble?: (message: string) => void;
   /** Awaited before anything is staged for a job. */
   readonly beforeStaging?: (staged: StagedJob) => Promise<void>;
   /** Kills the job. It then leaves no output. */
   readonly signal?: AbortSignal;
-  /** Wraps each run of the job's own code in the client, where it may spin and never see `signal`. */
+  /** Wraps each run of the job's own code in the client, where it may loop for ever and never see `signal`. */
   readonly aroundJobCode?: <T>(work: () => Promise<T>) => Promise<T>;
 }
 
@@ -42,13 +41,12 @@ export function runJobCode<T>(watch: WatchOptions, work: () => Promise<T>): Prom
   return watch.aroundJobCode?.(work) ?? work();
 }
 
-/** A job that failed or was killed. */
+/** What `runJob` throws for a job that failed or was killed. Its code is `JOB_FAILED` or `JOB_KILLED`. */
 export class JobFailure extends HowdahError {
-  /** What to give as `replay` to run alone the task that failed the job, if one did. */
+  /** If one task failed the job: the value of `replay` that runs that task alone, such as `m_000003`. */
   readonly replay?: string;
 
   constructor(
-    /** Its last status. */
     readonly status: JobStatus,
     stage: number,
   ) {
@@ -62,12 +60,12 @@ export class JobFailure extends HowdahError {
   }
 }
 
-/** A client's line to the JobTracker, which it keeps through a restart of the JobTracker. */
+/** A client's calls to the JobTracker. They are retried, so that they outlast a restart of the JobTracker. */
 export class JobFollower {
   constructor(
     private readonly jobTracker: Stub<typeof JobSubmissionProtocol>,
     private readonly clock: Clock,
-    private readonly patienceMs: number,
+    private readonly maxWaitMs: number,
     private readonly watch: WatchOptions,
   ) {}
 
@@ -76,15 +74,16 @@ export class JobFollower {
     const ask = (): Promise<{ job: JobId; stagingDir: QualifiedPath }> =>
       this.jobTracker.getNewJobId({}, { signal: this.watch.signal });
     return ask().catch((error: unknown) => {
-      if (hasCode(error, 'CANCELLED')) throw stoppedEarly();
-      if (!isAway(error) || (!hasAnswered && hasCode(error, 'CONNECTION_REFUSED'))) throw error;
-      return this.persist(undefined, ask);
+      if (hasCode(error, 'CANCELLED')) throw killedBeforeSubmission();
+      if (!isDaemonUnavailable(error) || (!hasAnswered && hasCode(error, 'CONNECTION_REFUSED')))
+        throw error;
+      return this.retry(undefined, ask);
     });
   }
 
   /** Submits a job whose files are staged. Doing so twice does no harm. */
   submit(job: JobId, logins: RemoteLogins): Promise<void> {
-    return this.persist(job, () => this.jobTracker.submitJob({ job, logins }));
+    return this.retry(job, () => this.jobTracker.submitJob({ job, logins }));
   }
 
   /** Resolves to the job's last status. */
@@ -96,8 +95,8 @@ export class JobFollower {
     signal?.addEventListener('abort', kill);
     try {
       for (let version = -1; ;) {
-        // A JobTracker that has restarted counts versions afresh.
-        const status = await this.persist(job, (isRetry) =>
+        // A JobTracker that has restarted may have a lower version number.
+        const status = await this.retry(job, (isRetry) =>
           this.jobTracker.getJobStatus({ job, afterVersion: isRetry ? -1 : version }),
         );
         if (status.version !== version) onStatus?.(status);
@@ -109,26 +108,26 @@ export class JobFollower {
     }
   }
 
-  private async persist<T>(
+  private async retry<T>(
     job: JobId | undefined,
     call: (isRetry: boolean) => Promise<T>,
   ): Promise<T> {
-    const { clock, patienceMs, watch } = this;
+    const { clock, maxWaitMs, watch } = this;
     for (let lostMs: number | undefined; ; await sleep(clock, RETRY_MS, watch.signal)) {
       try {
         return await call(lostMs !== undefined);
       } catch (error) {
-        if (!isAway(error)) throw error;
+        if (!isDaemonUnavailable(error)) throw error;
         if (lostMs === undefined)
           watch.onTrouble?.('Lost the JobTracker. Waiting for it to come back.');
         lostMs ??= clock.now();
-        if (clock.now() - lostMs < patienceMs && !watch.signal?.aborted) continue;
-        const outlook = job
+        if (clock.now() - lostMs < maxWaitMs && !watch.signal?.aborted) continue;
+        const advice = job
           ? `${job} may go on when it is back: see \`howdah job -status ${job}\`.`
           : 'The job was not submitted.';
         throw new HowdahError(
           'CONNECTION_LOST',
-          `The JobTracker is out of reach. ${messageOf(error)} ${outlook}`,
+          `The JobTracker is out of reach. ${messageOf(error)} ${advice}`,
         );
       }
     }

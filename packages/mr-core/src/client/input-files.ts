@@ -91,7 +91,7 @@ export async function listInputFiles(
     if (depth > MAX_DEPTH) {
       throw new HowdahError(
         'INVALID_ARGUMENT',
-        `${folder} is over ${MAX_DEPTH} folders deep. Is a link looping?`,
+        `${folder} is over ${MAX_DEPTH} folders deep. Check for a symbolic link that leads to one of its own parents.`,
       );
     }
     for (const child of children) {
@@ -124,5 +124,7 @@ function isHidden(path: string): boolean {
 /** Whether a wildcard, rather than the user, supplied what makes some name in `path` hidden. */
 function hasUnaskedHiddenName(path: string, pattern: string): boolean {
   const asked = pattern.split('/');
-  return path.split('/').some((name, i) => isHidden(name) && !/^[_.]|_COPYING_/.test(asked[i]!));
+  return path
+    .split('/')
+    .some((name, i) => isHidden(name) && !/^[_.]|_COPYING_/.test(asked[i] ?? ''));
 }

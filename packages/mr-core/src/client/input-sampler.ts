@@ -38,11 +38,11 @@ export async function sampleKeys(run: LocalRun): Promise<Uint8Array[]> {
 
 function sampling(job: Job, sample: Uint8Array[]): Job {
   const bytes = new ByteWriter();
-  let room = KEYS_PER_SPLIT;
+  let keysLeft = KEYS_PER_SPLIT;
   const output: OutputFormat = {
     open: async () => ({
       collect(key) {
-        if (room-- <= 0) return;
+        if (keysLeft-- <= 0) return;
         bytes.length = 0;
         job.mapOutputCodecs.key.write(key, bytes);
         sample.push(cloneBytes(bytes.bytes, 0, bytes.length));

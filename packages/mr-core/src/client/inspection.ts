@@ -1,4 +1,4 @@
-/* A look at the top of a job's files before it is submitted. */
+/* Checks the first bytes of a job's input files before the job is submitted. */
 import {
   hasCode,
   HowdahError,
@@ -14,16 +14,17 @@ export const UNKNOWN_SIZE = Number.MAX_SAFE_INTEGER;
 
 /** Opening every one of many small files would be slow. A map checks its file in any case. */
 const SAMPLED_FILES_PER_EXTENSION = 256;
-/** What Linux says of a file that it makes up as it is read: 0 under /proc, and a page under /sys. */
-const MADE_UP_SIZES = [0, 4096, 16_384, 65_536];
+/** The size that Linux gives for a file that it generates as it is read: 0 under /proc, and a page under /sys. */
+const GENERATED_FILE_SIZES = [0, 4096, 16_384, 65_536];
 
 /** Chooses which small files to look at: the first of each extension. */
 export function fileSampler(): (path: string) => boolean {
   const counts = new Map<string, number>();
   return (path) => {
     const extension = /\.\d?[a-z][a-z\d]{0,7}$/i.exec(path)?.[0] ?? '';
-    counts.set(extension, (counts.get(extension) ?? 0) + 1);
-    return counts.get(extension)! <= SAMPLED_FILES_PER_EXTENSION;
+    const count = (counts.get(extension) ?? 0) + 1;
+    counts.set(extension, count);
+    return count <= SAMPLED_FILES_PER_EXTENSION;
   };
 }
 
@@ -48,7 +49,7 @@ export async function inspect(
   try {
     return (await format.inspect?.({ ...file, bytesFrom }))?.isSplittable ?? true;
   } catch (error) {
-    // A DataNode that is away may be back for the map, which is tried several times.
+    // A DataNode that is unavailable may be back for the map, which is tried several times.
     if (hasReadFailed) return true;
     if (!hasCode(error, 'BAD_RECORD', 'CORRUPT_DATA', 'UNSUPPORTED')) throw error;
     throw new HowdahError(
@@ -63,7 +64,7 @@ export async function hasWrongSize(
   fileSystem: FileSystem,
   { path, sizeBytes }: FileStatus,
 ): Promise<boolean> {
-  if (fileSystem.scheme !== 'file' || !MADE_UP_SIZES.includes(sizeBytes)) return false;
+  if (fileSystem.scheme !== 'file' || !GENERATED_FILE_SIZES.includes(sizeBytes)) return false;
   const offset = Math.max(0, sizeBytes - 1);
   return (
     offset + (await readAll(fileSystem.read(path, { offset, length: 2 }))).length !== sizeBytes

@@ -20,39 +20,48 @@ import {
   type TrackerInfo,
 } from '../admin-protocol.js';
 import { isAttemptId, isJobId, jobOf } from '../ids.js';
-import { isAway } from '../outages.js';
+import { isDaemonUnavailable } from '../transient-errors.js';
 import { formatPath, parsePath, type Access } from '../paths.js';
 import { JobSubmissionProtocol, type JobStatus } from '../protocols.js';
 
 const LOG_TIMEOUT_MS = 10_000;
 
-/** What an attempt has printed, as far as that can be had. */
+/** What an attempt has printed, if its TaskTracker still has it. */
 export interface TaskLog {
-  /** The attempt. */
   readonly attempt: AttemptId;
-  /** Where it ran. */
   readonly host: string;
-  /** What it printed. */
+  /** Its standard output and standard error, within `mapred.userlog.limit.kb`. */
   readonly text?: string;
   /** Why there is no text, if that is not simply because it printed none. */
   readonly problem?: string;
 }
 
-/** What a {@link JobAdmin} works with. */
+/** The options of a {@link JobAdmin}. */
 export interface JobAdminOptions {
-  /** Opens the user's way into the cluster. Each call closes its own. */
+  /** Connects to the cluster as the user. Each method opens and closes its own connection. */
   readonly connect: () => Access;
-  /** Where the JobTracker is. */
+  /** The JobTracker's address, or a function that looks it up. */
   readonly jobTracker: Target;
-  /** Where relative paths start. */
   readonly workingDirectories: readonly QualifiedPath[];
 }
 
 type JobTracker = Stub<typeof JobAdminProtocol> & Stub<typeof JobSubmissionProtocol>;
 
 /**
- * Looks at a cluster's jobs, trackers and queues, and steers its jobs. Anyone may list them and see
- * a status. The rest is for a job's user, its queue's administrators and the cluster's owner.
+ * Lists a cluster's jobs, trackers and queues, and controls its jobs, as `howdah job` and
+ * `howdah queue` do. Anyone may list them and see a status. The other methods are for a job's user,
+ * its queue's administrators and the cluster's owner. A cluster's client has one as `jobs`.
+ *
+ * @example
+ * ```ts
+ * for (const { job, priority } of await cluster.jobs.list()) {
+ *   if (priority === 'VERY_LOW') await cluster.jobs.kill(job);
+ * }
+ * ```
+ *
+ * @see [Controlling jobs](manual:job-control)
+ * @see [MR-15](manual:spec/mapreduce#mr-15)
+ * @see [MR-28](manual:spec/mapreduce#mr-28)
  */
 export class JobAdmin {
   constructor(private readonly options: JobAdminOptions) {}
@@ -62,14 +71,14 @@ export class JobAdmin {
     return (await this.listWithUnreadable(options)).jobs;
   }
 
-  /** The same, and beside them the jobs whose record in the history is damaged. */
+  /** Like {@link list}, and also the jobs whose record in the history is damaged. */
   listWithUnreadable({ all = false }: { readonly all?: boolean } = {}): Promise<JobList> {
-    return this.ask((jobTracker) => jobTracker.listJobs({ withEnded: all }));
+    return this.call((jobTracker) => jobTracker.listJobs({ withEnded: all }));
   }
 
-  /** How a job stands now. */
+  /** The state, progress and counters of a job that is running or is in the history. */
   status(job: JobId): Promise<JobStatus> {
-    return this.ask((jobTracker) =>
+    return this.call((jobTracker) =>
       jobTracker.getJobStatus({ job: checkJobId(job), afterVersion: -1 }),
     );
   }
@@ -89,7 +98,7 @@ export class JobAdmin {
 
   /** Kills a job, and resolves to its last status. It may have ended otherwise just before. */
   kill(job: JobId): Promise<JobStatus> {
-    return this.ask(async (jobTracker) => {
+    return this.call(async (jobTracker) => {
       await jobTracker.killJob({ job: checkJobId(job) });
       // Only the job's end is durable: a JobTracker that restarts before it would resume the job.
       for (let afterVersion = -1; ;) {
@@ -100,26 +109,26 @@ export class JobAdmin {
     });
   }
 
-  /** Changes how urgent a running job is. */
+  /** Changes the priority of a running job. The change survives a restart of the JobTracker. */
   setPriority(job: JobId, priority: Priority): Promise<void> {
-    return this.ask((jobTracker) => jobTracker.setPriority({ job: checkJobId(job), priority }));
+    return this.call((jobTracker) => jobTracker.setPriority({ job: checkJobId(job), priority }));
   }
 
-  /** A job's attempts, in the order in which they were handed out. */
+  /** A job's attempts, in the order in which they were launched. */
   attempts(job: JobId): Promise<AttemptRecord[]> {
-    return this.ask((jobTracker) => attemptsOf(jobTracker, checkJobId(job)));
+    return this.call((jobTracker) => attemptsOf(jobTracker, checkJobId(job)));
   }
 
-  /** Ends a running attempt. Its task runs again, at no cost. */
+  /** Ends a running attempt. Its task runs again, and no failure is counted. */
   killAttempt(attempt: AttemptId): Promise<void> {
-    return this.ask((jobTracker) =>
+    return this.call((jobTracker) =>
       jobTracker.endAttempt({ attempt: checkAttemptId(attempt), as: 'KILLED' }),
     );
   }
 
   /** Ends a running attempt, and counts that as a failure of its task. */
   failAttempt(attempt: AttemptId): Promise<void> {
-    return this.ask((jobTracker) =>
+    return this.call((jobTracker) =>
       jobTracker.endAttempt({ attempt: checkAttemptId(attempt), as: 'FAILED' }),
     );
   }
@@ -140,7 +149,7 @@ export class JobAdmin {
     try {
       for (const { attempt, host } of attempts) {
         const log = await fetchLog(access.rpc, addresses.get(host), attempt);
-        // One wait for a silent tracker is enough.
+        // Do not wait again for a tracker that did not answer.
         if (log.problem) addresses.delete(host);
         yield { attempt, host, ...log };
       }
@@ -149,27 +158,27 @@ export class JobAdmin {
     }
   }
 
-  /** The live TaskTrackers. */
+  /** The live TaskTrackers, with their free slots. */
   trackers(): Promise<TrackerInfo[]> {
-    return this.ask((jobTracker) => jobTracker.listTrackers({}));
+    return this.call((jobTracker) => jobTracker.listTrackers({}));
   }
 
   /** The queues, and what this user may do in each. */
   queues(): Promise<QueueInfo[]> {
-    return this.ask((jobTracker) => jobTracker.listQueues({}));
+    return this.call((jobTracker) => jobTracker.listQueues({}));
   }
 
-  /** The slots that each pool or queue is due, holds and wants. */
+  /** The slots that each pool or queue should have, holds and could use. */
   shares(): Promise<ShareReport[]> {
-    return this.ask((jobTracker) => jobTracker.listShares({}));
+    return this.call((jobTracker) => jobTracker.listShares({}));
   }
 
-  private async ask<T>(question: (jobTracker: JobTracker) => Promise<T>): Promise<T> {
+  private async call<T>(request: (jobTracker: JobTracker) => Promise<T>): Promise<T> {
     const { connect, jobTracker } = this.options;
     const access = connect();
     try {
       const { rpc } = access;
-      return await question({
+      return await request({
         ...rpc.stub(JobAdminProtocol, jobTracker),
         ...rpc.stub(JobSubmissionProtocol, jobTracker),
       });
@@ -186,7 +195,7 @@ export class JobAdmin {
 async function attemptsOf(jobTracker: JobTracker, job: JobId): Promise<AttemptRecord[]> {
   const pages: AttemptRecord[][] = [];
   do pages.push(await jobTracker.listAttempts({ job, from: pages.length * ATTEMPTS_PER_PAGE }));
-  while (pages.at(-1)!.length === ATTEMPTS_PER_PAGE);
+  while (pages.at(-1)?.length === ATTEMPTS_PER_PAGE);
   return pages.flat();
 }
 
@@ -204,7 +213,7 @@ async function fetchLog(
     for await (const piece of channel.items(LOG_TIMEOUT_MS)) pieces.push(piece);
     return pieces.length > 0 ? { text: pieces.join('') } : {};
   } catch (error) {
-    if (!isAway(error)) throw error;
+    if (!isDaemonUnavailable(error)) throw error;
     return { problem: `${problem} ${messageOf(error)}` };
   }
 }

@@ -1,5 +1,6 @@
 import {
   overlay,
+  required,
   type Clock,
   type Configuration,
   type JobBundle,
@@ -21,15 +22,14 @@ import { runJobCode, type WatchOptions } from './follow.js';
 import { bindInputs, type JobInputPaths } from './named-inputs.js';
 import { parseTaskChoice } from './replay.js';
 import { Stage } from './stage.js';
-import { unlessStopped } from './stopping.js';
+import { cancellable } from './cancellation.js';
 
 /** A job to run, or a chain of them. */
 export interface JobSpec extends CacheRequest {
-  /** Its code. */
   readonly bundle: JobBundle;
   /** Its name, unless its definition or its configuration gives one. */
   readonly name: string;
-  /** What it reads. */
+  /** Files, folders or globs. */
   readonly input: JobInputPaths;
   /** A folder that does not exist yet. */
   readonly output: string;
@@ -47,31 +47,48 @@ export interface JobResult extends JobStatus {
   readonly earlier: readonly JobStatus[];
 }
 
-/** What a {@link JobClient} works with. */
+/** The options of a {@link JobClient}. */
 export interface JobClientOptions {
-  /** Who submits. */
   readonly user: string;
-  /** The cluster's configuration. */
   readonly conf: Configuration;
   /** Every setting that the cluster knows, so that one spelling of a key can override another. */
   readonly settings: readonly Setting<unknown>[];
   /** Where relative paths start, for each file system. Bare paths belong to the first. */
   readonly workingDirectories: readonly QualifiedPath[];
-  /** Reaches the cluster. */
+  /** Opens the file systems and the RPC client as `user`. */
   readonly connect: Connect;
   /** Finds the logins for `webhdfs:` paths. Without it they are refused. */
   readonly remote?: Pick<RemoteFileSystems, 'logIn'>;
-  /** Where the JobTracker is. */
+  /** The JobTracker's address, or a function that looks it up. */
   readonly jobTracker: Target;
   /** Loads the job here too, since its input format computes the splits. */
   readonly loader: Pick<JobLoader, 'load'>;
-  /** The time. */
+  /** Checks the `conf` in each job's file, before any job of a chain runs. It throws to refuse. */
+  readonly checkJobFileKeys?: (conf: Configuration) => void;
   readonly clock: Clock;
-  /** Takes its events. */
   readonly report: Reporter;
 }
 
-/** Submits jobs, and follows them to their end. */
+/**
+ * Submits jobs, and follows them to their end. A cluster's client has one behind its `runJob`.
+ *
+ * ```text
+ * get a job id -> compute the splits -> stage job.json, job.bundle and job.split on HDFS
+ *   -> submit -> wait for each new status, until the job has ended
+ * ```
+ *
+ * @example
+ * ```ts
+ * const { counters } = await client.runJob(
+ *   { bundle, name: 'wordcount', input: 'books', output: 'counts', conf: {}, spaceFor },
+ *   { onStatus: ({ mapProgress }) => console.log(mapProgress) },
+ * );
+ * ```
+ *
+ * @see [How a job runs](manual:mapreduce)
+ * @see [MR-8](manual:spec/mapreduce#mr-8)
+ * @see [MR-29](manual:spec/mapreduce#mr-29)
+ */
 export class JobClient {
   constructor(private readonly options: JobClientOptions) {}
 
@@ -85,6 +102,7 @@ export class JobClient {
     const confOver = (defaults: Configuration): Configuration =>
       overlay(settings, overlay(settings, this.options.conf, defaults), spec.conf);
     const chain = await runJobCode(watch, () => loader.load(bundle, confOver({})));
+    for (const job of chain) this.options.checkJobFileKeys?.(job.conf);
     const replay =
       spec.replay === undefined ? undefined : parseTaskChoice(spec.replay, chain.length);
     const parse = (text: string): QualifiedPath => parsePath(text, workingDirectories);
@@ -93,14 +111,14 @@ export class JobClient {
       (a, b) => Number(b.scheme === 'file') - Number(a.scheme === 'file'),
     );
     const output = parse(spec.output);
-    let inputs = bindInputs(chain[0]!, spec.input, parse);
+    let inputs = bindInputs(required(chain[0], 'the first job of a chain'), spec.input, parse);
 
     const cached = [...(spec.files ?? []), ...(spec.archives ?? [])].map(parse);
     const logins = await this.logInTo([output, ...inputs.map(({ path }) => path), ...cached]);
     const access = connect(user, confOver({}), logins);
-    const handedOn: QualifiedPath[] = [];
+    const intermediateOutputs: QualifiedPath[] = [];
     async function discard(count: number): Promise<void> {
-      for (const path of handedOn.splice(0, count)) {
+      for (const path of intermediateOutputs.splice(0, count)) {
         // A folder left in the staging area harms no result.
         await fileSystemOf(access, path)
           .delete(path.path, { recursive: true })
@@ -109,7 +127,7 @@ export class JobClient {
     }
     try {
       const jobTracker = access.rpc.stub(JobSubmissionProtocol, this.options.jobTracker);
-      const cache = await unlessStopped(
+      const cache = await cancellable(
         watch.signal,
         findCacheFiles(access, spec, (text) => parsePath(text, localFirst)),
       );
@@ -131,17 +149,18 @@ export class JobClient {
       const stages = chain.map((job, index) => new Stage(shared, job, index, confOver(job.conf)));
       if (!replay) {
         const committer = new OutputCommitter(fileSystemOf(access, output), output.path);
-        await unlessStopped(watch.signal, committer.checkOutput());
+        await cancellable(watch.signal, committer.checkOutput());
       }
 
       const earlier: JobStatus[] = [];
       for (const stage of stages.slice(0, replay?.stage ?? -1)) {
         const { status, output: path } = await stage.run(inputs);
         earlier.push(status);
-        await discard(handedOn.push(path) - 1);
-        inputs = [{ path, format: chain[earlier.length]!.sources.get(undefined)!.input }];
+        await discard(intermediateOutputs.push(path) - 1);
+        const next = chain[earlier.length]?.sources.get(undefined);
+        inputs = [{ path, format: required(next, 'the input of the next job').input }];
       }
-      const last = stages[earlier.length]!;
+      const last = required(stages[earlier.length], 'the last job to run');
       const status = replay
         ? await last.replay(inputs, output, replay)
         : (await last.run(inputs, output)).status;
@@ -152,7 +171,7 @@ export class JobClient {
     }
   }
 
-  /** A job takes along the logins for the clusters that it names, and no others. */
+  /** A job gets the logins for the clusters that it names, and no others. */
   private async logInTo(paths: readonly QualifiedPath[]): Promise<RemoteLogins> {
     const { remote, user } = this.options;
     if (!remote) return {};

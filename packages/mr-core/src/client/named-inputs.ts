@@ -1,4 +1,4 @@
-import type { QualifiedPath } from '@howdah/contracts';
+import { required, type QualifiedPath } from '@howdah/contracts';
 import type { Job } from '../job/job.js';
 import { invalidJob } from '../job/validation.js';
 import type { InputPath } from './splits.js';
@@ -11,8 +11,8 @@ export type JobInputPaths =
   string | readonly string[] | Readonly<Record<string, string | readonly string[]>>;
 
 /**
- * Pairs each path with the format that reads it. A refusal speaks of an output only if the command
- * takes one, which `hasOutput` tells.
+ * Pairs each path with the format that reads it. An error mentions the output only if the command
+ * takes one (`hasOutput`).
  * @throws `INVALID_JOB`
  */
 export function bindInputs(
@@ -47,7 +47,7 @@ export function bindInputs(
   return bound.map(([inputName, text]) => ({
     inputName,
     path: parse(text),
-    format: sources.get(inputName)!.input,
+    format: required(sources.get(inputName), 'an input whose name was checked').input,
   }));
 }
 

@@ -6,9 +6,7 @@ import { LocalRunner, type LocalRun } from '../local/local-runner.js';
 export interface TaskChoice {
   /** The job's place in its chain, from 0. */
   readonly stage: number;
-  /** Map or reduce. */
   readonly type: TaskType;
-  /** The task's number. */
   readonly partition: number;
 }
 

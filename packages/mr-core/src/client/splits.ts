@@ -15,14 +15,13 @@ import { readJobSettings } from '../settings.js';
 import { listInputFiles } from './input-files.js';
 import { fileSampler, hasWrongSize, inspect, UNKNOWN_SIZE } from './inspection.js';
 
-/** A last split may be this much larger than the rest, so that no map gets a crumb. */
+/** A last split may be this much larger than the rest, so that no map gets only a few bytes. */
 const SLOP = 1.1;
 
 /** One path of a job's input, and how to read it. */
 export interface InputPath {
   /** A file, a folder or a glob. */
   readonly path: QualifiedPath;
-  /** Its format. */
   readonly format: InputFormat<unknown, unknown>;
   /** Which of the job's named inputs it is, if it has several. */
   readonly inputName?: string;
@@ -56,8 +55,9 @@ export async function computeSplits(
     minSplitBytes,
     maxSplitBytes = Infinity,
   } = readJobSettings(conf);
-  const madeUp = inputs[0]?.format.madeUpSplits?.();
-  if (madeUp) return madeUp.map((cut) => ({ file: inputs[0]!.path, ...cut, nodes: [] }));
+  const [first] = inputs;
+  const generated = first?.format.madeUpSplits?.();
+  if (first && generated) return generated.map((cut) => ({ file: first.path, ...cut, nodes: [] }));
   const listings = await concurrently(inputs, async ({ path: input, format, inputName }) => {
     const statuses = await listInputFiles(
       fileSystemOf(access, input),
@@ -99,16 +99,16 @@ export async function computeSplits(
       minSplitBytes,
       Math.min(goalBytes, maxSplitBytes, blockSizeBytes),
     );
-    const isLookedAt = isSampled(path) || sizeBytes > splitBytes;
+    const isInspected = isSampled(path) || sizeBytes > splitBytes;
     const fileSystem = fileSystemOf(access, file);
-    // What the system makes up at each read has no version to hold a job to.
-    const isMadeUp = await hasWrongSize(fileSystem, status);
-    const fileVersion = isMadeUp ? undefined : status.version;
+    // A file that the system generates at each read, as under /proc, has no version to compare.
+    const isGenerated = await hasWrongSize(fileSystem, status);
+    const fileVersion = isGenerated ? undefined : status.version;
     const bytesFrom = (offset: number): AsyncIterable<Uint8Array> =>
       readVersion(access, { file, fileVersion }, offset);
     const whole = { path, inputName, sizeBytes, splitBytes, conf, bytesFrom };
-    const mayBeCut = !isLookedAt || (await inspect(format, whole, formatPath(file)));
-    if (isMadeUp) return [{ file, inputName, offset: 0, sizeBytes: UNKNOWN_SIZE, nodes: [] }];
+    const mayBeCut = !isInspected || (await inspect(format, whole, formatPath(file)));
+    if (isGenerated) return [{ file, inputName, offset: 0, sizeBytes: UNKNOWN_SIZE, nodes: [] }];
 
     const cuts = format.splitOffsets
       ? await cutsAt(format.splitOffsets(whole), sizeBytes, file)
@@ -116,7 +116,7 @@ export async function computeSplits(
     const blocks = await fileSystem.blockLocations(path);
     let block = 0;
     return cuts.map((cut) => {
-      while (blocks[block + 1] && blocks[block + 1]!.offset <= cut.offset) block++;
+      while ((blocks[block + 1]?.offset ?? Infinity) <= cut.offset) block++;
       return { file, fileVersion, inputName, ...cut, nodes: blocks[block]?.nodes ?? [] };
     });
   }

@@ -28,39 +28,29 @@ import { JobFailure, JobFollower, runJobCode, type WatchOptions } from './follow
 import { SAMPLED_SPLITS, sampleKeys } from './input-sampler.js';
 import { replayTask, type TaskChoice } from './replay.js';
 import { computeSplits, type InputPath } from './splits.js';
-import { stoppedEarly, unlessStopped } from './stopping.js';
+import { killedBeforeSubmission, cancellable } from './cancellation.js';
 
 /** What the jobs of one chain have in common. */
 export interface ChainContext {
-  /** Who submits. */
   readonly user: string;
-  /** What that user can reach. */
   readonly access: Access;
-  /** That user's logins to other clusters. */
+  /** The user's logins to other clusters. */
   readonly logins: RemoteLogins;
-  /** The JobTracker. */
   readonly jobTracker: Stub<typeof JobSubmissionProtocol>;
-  /** The time. */
   readonly clock: Clock;
-  /** Takes the client's events. */
   readonly report: Reporter;
-  /** Loads the code. */
   readonly loader: Pick<JobLoader, 'load'>;
-  /** The code. */
   readonly bundle: JobBundle;
-  /** The name of its file. */
+  /** The name of the job's file. */
   readonly name: string;
-  /** How many jobs it holds. */
   readonly chainLength: number;
-  /** The distributed cache. */
   readonly cache: readonly CacheEntry[];
   /** Gives local files to a task that runs in this process. */
   readonly spaceFor: LocalRun['spaceFor'];
-  /** Who follows the jobs. */
   readonly watch: WatchOptions;
 }
 
-/** One job on its way to the JobTracker: the only one, or a link of a chain. */
+/** Prepares, submits and follows one job: a single job, or one stage of a chain. */
 export class Stage {
   private readonly conf: Configuration;
   private readonly settings: JobSettings;
@@ -78,8 +68,8 @@ export class Stage {
     checkJobKeys(job, conf, { bundle, index, chainLength, notify: watch.onTrouble });
     // The encoding that was asked for is that of the chain's input. Its own jobs write UTF-8.
     const [encoding] = formatSettings.encoding.keys;
-    const handedOn = index > 0 && { [encoding]: job.conf[encoding] ?? 'utf-8' };
-    this.conf = { ...conf, ...handedOn, [STAGE_KEY]: String(index) };
+    const laterEncoding = index > 0 && { [encoding]: job.conf[encoding] ?? 'utf-8' };
+    this.conf = { ...conf, ...laterEncoding, [STAGE_KEY]: String(index) };
     this.settings = readJobSettings(conf);
     const name = this.settings.name ?? job.name ?? chain.name;
     this.name = chainLength === 1 ? name : `${name}, ${index + 1} of ${chainLength}`;
@@ -101,10 +91,10 @@ export class Stage {
     const follower = new JobFollower(jobTracker, clock, settings.jobTrackerWaitMs, watch);
     const { job, stagingDir } = await follower.newJobId(this.index > 0);
     report({ type: 'job.id-received', job });
-    const handedOn = { ...stagingDir, path: `${stagingDir.path}_output` };
-    const preparing = watch.beforeStaging?.({ job, paths: [stagingDir, handedOn] });
-    if (preparing) await unlessStopped(watch.signal, preparing);
-    output ??= handedOn;
+    const intermediateOutput = { ...stagingDir, path: `${stagingDir.path}_output` };
+    const preparing = watch.beforeStaging?.({ job, paths: [stagingDir, intermediateOutput] });
+    if (preparing) await cancellable(watch.signal, preparing);
+    output ??= intermediateOutput;
     const {
       splits,
       local: { conf },
@@ -122,10 +112,10 @@ export class Stage {
       const files = { 'job.json': description, 'job.bundle': bundle, 'job.split': splits };
       await writeJobFiles(staging, stagingDir.path, files, settings.submitReplication);
       report({ type: 'job.staged', job, path: stagingDir.path });
-      if (watch.signal?.aborted) throw stoppedEarly();
+      if (watch.signal?.aborted) throw killedBeforeSubmission();
       await follower.submit(job, this.chain.logins);
     } catch (error) {
-      // The first error is the one worth telling.
+      // If the cleanup fails too, the first error is still the one to throw.
       await staging.delete(stagingDir.path, { recursive: true }).catch(() => undefined);
       throw error;
     }
@@ -169,7 +159,7 @@ export class Stage {
     const { job, conf, reduces } = this;
     const { user, access, clock, loader, bundle, cache, spaceFor, watch } = this.chain;
     const splitsUnder = (settings: Configuration): Promise<LocatedSplit[]> =>
-      unlessStopped(watch.signal, computeSplits(access, inputs, settings));
+      cancellable(watch.signal, computeSplits(access, inputs, settings));
     const splits = await splitsUnder(conf);
     const local = {
       id: jobId(clock.now(), 0),
@@ -185,8 +175,8 @@ export class Stage {
     if (job.partition !== 'total-order' || reduces < 2) return run;
 
     const hint = { [jobSettings.mapsHint.keys[0]]: String(SAMPLED_SPLITS) };
-    const places = await splitsUnder(overlay([jobSettings.mapsHint], conf, hint));
-    const sample = await runJobCode(watch, () => sampleKeys({ ...run, splits: places }));
+    const sampledSplits = await splitsUnder(overlay([jobSettings.mapsHint], conf, hint));
+    const sample = await runJobCode(watch, () => sampleKeys({ ...run, splits: sampledSplits }));
     const cutPoints = chooseCutPoints(sample, keyOrders(job, local).order.key, reduces);
     return { ...run, local: { ...local, conf: { ...conf, [CUT_POINTS_KEY]: cutPoints } } };
   }

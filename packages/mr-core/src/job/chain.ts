@@ -1,4 +1,4 @@
-import { HowdahError, overlay, type Configuration } from '@howdah/contracts';
+import { HowdahError, overlay, required, type Configuration } from '@howdah/contracts';
 import {
   configuredInput,
   configuredOutput,
@@ -22,9 +22,9 @@ import { invalidJob, validateJob } from './validation.js';
 export const STAGE_KEY = 'howdah.chain.stage';
 
 /**
- * The jobs that a module stands for, each wired to the next. A lone job is a chain of one.
+ * The jobs that a module stands for, each wired to the next. A single job is a chain of one.
  * @param hasSeenConf - Whether the module made them from the configuration. Formats that it chose
- *   then stand; otherwise a format class in the configuration overrides them.
+ *   are then kept; otherwise a format class in the configuration overrides them.
  * @throws `INVALID_JOB`
  */
 export function resolveChain(exported: unknown, conf: Configuration, hasSeenConf: boolean): Job[] {
@@ -34,25 +34,22 @@ export function resolveChain(exported: unknown, conf: Configuration, hasSeenConf
   if (stages.slice(1).some(({ inputs }) => inputs))
     throw invalidJob('Only the first job of a chain may have "inputs".');
 
+  const stageAt = (index: number): AnyJob => required(stages[index], 'a job of the chain');
   const change = (index: number, parts: AnyJob): AnyJob =>
-    (stages[index] = { ...stages[index], ...parts });
+    (stages[index] = { ...stageAt(index), ...parts });
   const last = stages.length - 1;
   const confAt = (index: number): Configuration =>
-    overlay(perJobSettings, stages[index]!.conf ?? {}, conf);
-  change(last, { codecs: { ...configuredCodecs(confAt(last)), ...stages[last]!.codecs } });
-  if (!stages[0]!.inputs && !(hasSeenConf && stages[0]!.input)) {
-    change(0, { input: configuredInput(confAt(0)) ?? stages[0]!.input });
-  }
-  if (!(hasSeenConf && stages[last]!.output)) {
-    change(last, {
-      output: configuredOutput(confAt(last)) ?? stages[last]!.output,
-    });
-  }
+    overlay(perJobSettings, stageAt(index).conf ?? {}, conf);
+  change(last, { codecs: { ...configuredCodecs(confAt(last)), ...stageAt(last).codecs } });
+  const { input, inputs } = stageAt(0);
+  if (!inputs && !(hasSeenConf && input)) change(0, { input: configuredInput(confAt(0)) ?? input });
+  const { output } = stageAt(last);
+  if (!(hasSeenConf && output)) change(last, { output: configuredOutput(confAt(last)) ?? output });
   for (let index = 0; index < last; index++) {
-    const stage = stages[index]!;
-    // Unless either side has a format of its own, pairs pass exactly, as the values that they were.
-    if (stage.output || stages[index + 1]!.input) {
-      change(index + 1, { input: laterInput(stages[index + 1]!) });
+    const [stage, next] = [stageAt(index), stageAt(index + 1)];
+    // Unless either side has a format of its own, the next job gets exactly the emitted values.
+    if (stage.output || next.input) {
+      change(index + 1, { input: laterInput(next) });
       continue;
     }
     change(index, { output: exactSequenceFileOutput });

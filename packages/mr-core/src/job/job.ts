@@ -18,23 +18,19 @@ export type Source = Required<JobInput<unknown, unknown, unknown, unknown>>;
 
 /** The codecs of a stream of pairs. */
 export interface PairCodecs {
-  /** Of its keys. */
   readonly key: Codec<unknown>;
-  /** Of its values. */
   readonly value: Codec<unknown>;
 }
 
 /** A job's definition with every default filled in. */
 export interface Job extends Omit<Parts, 'input' | 'map' | 'inputs' | 'outputs' | 'codecs'> {
-  /** Defaults for its configuration. */
   readonly conf: Configuration;
   /** Its inputs by name. A job with only one has it under `undefined`. */
   readonly sources: ReadonlyMap<string | undefined, Source>;
-  /** Its reduce. */
+  /** The identity, if the definition has none. */
   readonly reduce: NonNullable<Parts['reduce']>;
   /** Whether it has nothing for reducers to do. */
   readonly isMapOnly: boolean;
-  /** How pairs become files. */
   readonly output: OutputFormat;
   /** The format of a named output. */
   readonly namedOutput: (name: string) => OutputFormat;
@@ -82,7 +78,8 @@ export function resolveJob({
     reduce: reduce ?? identityReduce,
     isMapOnly: !hasReduceSide && named.some(([, source]) => source.map),
     output: parts.output ?? textOutput,
-    namedOutput: (name) => formats.get(name) ?? formats.get(name.split('/')[0]!) ?? textOutput,
+    namedOutput: (name) =>
+      formats.get(name) ?? formats.get(name.replace(/\/.*/s, '')) ?? textOutput,
     mapOutputCodecs,
     outputCodecs,
     mapOnlyCodecs: reduce ? mapOutputCodecs : outputCodecs,

@@ -37,7 +37,19 @@ const UNWATCHED: JobWatcher = { loading: (work) => work(), attempt: (work) => wo
 
 const AsyncFunction = (async () => undefined).constructor as Compile;
 
-/** Turns bundles into jobs. */
+/**
+ * Turns bundles into jobs. A bundle is a job's code as one text, like Hadoop's `job.jar`. The client
+ * loads it to compute the splits, and each attempt loads it again.
+ *
+ * @example
+ * ```ts
+ * const loader = new JobLoader();
+ * const bundle = loader.hold({ map: (_offset, line) => [[line, 1]] });
+ * const [job] = await loader.load(bundle);
+ * ```
+ *
+ * @see [How a job runs](manual:mapreduce)
+ */
 export class JobLoader {
   private readonly compiled = new WeakMap<JobBundle, Evaluate>();
   private readonly held = new Map<string, JobModule>();
@@ -48,26 +60,26 @@ export class JobLoader {
    * @param watcher - By default a job's code is waited for, however long it takes.
    */
   constructor(
-    private readonly require: Require = refuse,
+    private readonly require: Require = refuseImport,
     private readonly compileAsync: Compile = AsyncFunction,
     readonly watcher: JobWatcher = UNWATCHED,
   ) {}
 
-  /** A bundle that stands for `job`. It means something to this loader only, so it cannot travel. */
+  /** A bundle that stands for `job`. Only this loader can load it, so it cannot go to another process. */
   hold(job: JobModule): JobBundle {
     const name = [...this.held].find(([, held]) => held === job)?.[0] ?? `held:${this.held.size}`;
     this.held.set(name, job);
-    return { code: standIn(name) };
+    return { code: codeThatRequires(name) };
   }
 
   /** Whether `bundle` came from {@link hold}. */
   holds(bundle: JobBundle): boolean {
-    return [...this.held.keys()].some((name) => bundle.code === standIn(name));
+    return [...this.held.keys()].some((name) => bundle.code === codeThatRequires(name));
   }
 
   /**
    * The jobs of a bundle, of which there are several if it is a chain. Its top-level code runs
-   * afresh, so that no attempt sees what another left behind.
+   * again at each call, so that no attempt sees what another left behind.
    * @throws `INVALID_JOB`
    */
   async load(bundle: JobBundle, conf: Configuration = {}): Promise<Job[]> {
@@ -77,7 +89,9 @@ export class JobLoader {
         : new HowdahError('INVALID_JOB', explainFailure(what, error, bundle));
     };
     const require: Require = (specifier) =>
-      STORED_API_MODULES.includes(specifier) ? api : (this.held.get(specifier) ?? this.require(specifier));
+      STORED_API_MODULES.includes(specifier)
+        ? api
+        : (this.held.get(specifier) ?? this.require(specifier));
     const exported = await this.watcher
       .loading(() => this.compile(bundle)(require), "A top-level await in the job's file", conf)
       .catch(failure("The job's file failed as it loaded"));
@@ -99,10 +113,10 @@ export class JobLoader {
   }
 }
 
-function standIn(name: string): string {
+function codeThatRequires(name: string): string {
   return `return require('${name}');`;
 }
 
-function refuse(specifier: string): never {
+function refuseImport(specifier: string): never {
   throw new Error(`Jobs cannot import "${specifier}" on this cluster.`);
 }

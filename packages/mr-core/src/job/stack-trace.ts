@@ -11,7 +11,7 @@ const MAX_TEXT_LENGTH = 2000;
 const BUNDLE_FRAME = new RegExp(`at (?:async )?(?:(\\S+) .*?)?${BUNDLE_NAME}:(\\d+):(\\d+)`, 'g');
 
 /**
- * What a job's code threw, told in terms of the user's own files: the message, the line of source,
+ * What a job's code threw, described in terms of the user's own files: the message, the line of source,
  * and the user's stack frames without the framework's.
  */
 export function explainThrown(thrown: unknown, bundle: JobBundle): string {
@@ -53,7 +53,7 @@ function userFrames(stack: string, sourceMap: string): string[] {
     if (Number(bundleLine) <= HEADER_LINES) continue;
     const position = { line: Number(bundleLine) - HEADER_LINES, column: Number(bundleColumn) - 1 };
     const { source, line, column } = originalPositionFor(map, position);
-    // The bundler's own glue has no path.
+    // The code that the bundler adds has no path.
     if (!source?.startsWith('/')) continue;
     const isFirst = lines.length === 0;
     const name = caller?.replace(/^\w+\./, '').replace(/^eval$/, '');

@@ -101,14 +101,15 @@ export function invalidJob(message: string): HowdahError {
   return new HowdahError('INVALID_JOB', message);
 }
 
-/** A misspelt part is an error: `reducer` would otherwise make a map-only job, in silence. */
+/** A misspelt part is an error: `reducer` would otherwise make a map-only job, with no warning. */
 function checkParts(parts: object, rules: Record<string, Rule>, prefix: string): void {
   for (const [name, value] of Object.entries(parts)) {
-    if (!Object.hasOwn(rules, name)) {
+    const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
+    if (!rule) {
       const known = Object.keys(rules).join(', ');
       throw invalidJob(`A job has no part called "${prefix}${name}". The choices are: ${known}.`);
     }
-    const [expected, holds] = rules[name]!;
+    const [expected, holds] = rule;
     if (value !== undefined && !holds(value))
       throw invalidJob(`The job's "${prefix}${name}" must be ${expected}.`);
   }

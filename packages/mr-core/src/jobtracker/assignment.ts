@@ -2,7 +2,7 @@ import { messageOf, type Decision, type JobId, type Scheduler } from '@howdah/co
 import { jobOf } from '../ids.js';
 import type { LaunchAction } from '../protocols.js';
 import type { JobInProgress } from './job/job-in-progress.js';
-import { Placement } from './placement.js';
+import { TaskCandidates } from './task-candidates.js';
 import { viewOf } from './scheduler-view.js';
 import type { Tracker, Trackers } from './trackers.js';
 
@@ -16,7 +16,7 @@ export class Assignment {
     private readonly trackers: Trackers,
   ) {}
 
-  /** What `tracker` is to start now. */
+  /** The attempts that `tracker` must start now. */
   assign(tracker: Tracker, nowMs: number): LaunchAction[] {
     const jobs = [...this.jobs.values()];
     const launches: LaunchAction[] = [];
@@ -40,7 +40,11 @@ export class Assignment {
   ): LaunchAction {
     const job = this.jobs.get(jobOf(id));
     const task = job?.task(id);
-    if (!job || !task || !new Placement(job, task.type, tracker, this.trackers).allows(task)) {
+    if (
+      !job ||
+      !task ||
+      !new TaskCandidates(job, task.type, tracker, this.trackers).includes(task)
+    ) {
       throw new Error(`It launched ${id}, which is not a candidate on ${tracker.host}.`);
     }
     const { user, logins, jobDir, needs, settings } = job.submission;
@@ -50,7 +54,7 @@ export class Assignment {
         `It launched ${id} on ${tracker.host}, which has no free ${task.type} slot for it.`,
       );
     }
-    const why = task.live.size > 0 ? `${reason}; it races a slow attempt` : String(reason);
+    const why = task.running.size > 0 ? `${reason}; it is a speculative attempt` : String(reason);
     const { attempt } = job.launch(task, tracker, nowMs, why);
     const limits = { timeoutMs: settings.taskTimeoutMs, memoryMb };
     return { kind: 'LAUNCH_TASK', task: task.specOf(attempt), user, logins, jobDir, limits };
@@ -58,8 +62,8 @@ export class Assignment {
 
   private preempt({ attempt: id, reason }: Decided<'preempt'>): void {
     const job = this.jobs.get(jobOf(id));
-    const victim = job?.runningAttempt(id);
-    if (!job || !victim) throw new Error(`It preempted ${id}, which is not running.`);
-    job.doom(victim, { state: 'KILLED', reason: `It was preempted: ${reason}` });
+    const attempt = job?.runningAttempt(id);
+    if (!job || !attempt) throw new Error(`It preempted ${id}, which is not running.`);
+    job.markForKill(attempt, { state: 'KILLED', reason: `It was preempted: ${reason}` });
   }
 }

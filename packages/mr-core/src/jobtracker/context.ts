@@ -4,32 +4,26 @@ import type { Connect } from '../paths.js';
 import type { Queues } from './admission/queues.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { JobHistory } from './store/history.js';
-import type { Patience } from './store/patience.js';
+import type { Retrier } from './store/retrier.js';
 import type { SystemFolder } from './store/system-folder.js';
 
-/** The parts of one JobTracker, as its shell shares them. */
+/** The parts of one JobTracker. Everything but the `dispatcher` belongs to the shell that does I/O. */
 export interface JobTrackerContext {
-  /** Runs the tasks. */
+  /** The state machine. */
   readonly dispatcher: Dispatcher;
-  /** May refuse a job. */
   readonly scheduler: Scheduler;
-  /** Says who may do what. */
   readonly queues: Queues;
-  /** Keeps the jobs that have not ended. */
+  /** Stores the jobs that have not ended. */
   readonly system: SystemFolder;
-  /** Keeps those that have. */
+  /** Stores the jobs that have ended. */
   readonly history: JobHistory;
-  /** Takes every step on a file system. */
-  readonly patience: Patience;
-  /** The cluster's settings. */
+  /** Every step on a file system goes through it. */
+  readonly retrier: Retrier;
   readonly settings: TrackerSettings;
-  /** Reaches the files, as each job's user. */
+  /** Opens the file systems with the rights of a job's user. */
   readonly connect: Connect;
-  /** The time. */
   readonly clock: Clock;
-  /** Chance. */
   readonly random: Random;
-  /** The event stream. */
   readonly report: Reporter;
   /** Where a user stages a job's files. */
   stagingDir(user: string, job: JobId): QualifiedPath;

@@ -19,26 +19,28 @@ const SUCCESS = '_SUCCESS';
 
 /** One file of a job's output. */
 export interface OutputFile {
-  /** Who wrote it. */
+  /** The attempt that wrote it. */
   readonly attempt: AttemptId;
-  /** Its place within the output folder. */
+  /** Its path within the output folder, such as `2024/part-r-00000`. */
   readonly name: string;
-  /** Its length. The outcomes that version 0.1.3 and earlier recorded have none. */
+  /** Missing from the outcomes that version 0.1.3 and earlier recorded. */
   readonly sizeBytes?: number;
 }
 
 /** A winning attempt that has committed, and what it says that it wrote. */
 export interface CommittedAttempt {
-  /** Its id. */
   readonly attempt: AttemptId;
   /** The files of its last status update. */
   readonly files?: readonly WrittenFile[];
 }
 
 /**
- * The JobTracker's side of the commit. Every step can be taken again after a crash. The folder
- * `_temporary/<job>` is the job's title to the output: it comes first, it goes last, and without it
- * the job moves and removes no file.
+ * The JobTracker's side of the commit. Every step can be repeated after a crash. The folder
+ * `_temporary/<job>` is the job's lock on the output. It is made first and removed last, and without
+ * it the job moves and removes no file.
+ *
+ * @see [The commit](manual:commit)
+ * @see [MR-8](manual:spec/mapreduce#mr-8)
  */
 export class JobCommitter extends OutputCommitter {
   constructor(
@@ -51,7 +53,7 @@ export class JobCommitter extends OutputCommitter {
 
   /**
    * The highest folder that {@link setupJob} would have to make.
-   * @throws `ALREADY_EXISTS` if that is none.
+   * @throws `ALREADY_EXISTS` if the output folder exists.
    */
   async findNewFolder(): Promise<string> {
     await this.checkOutput();
@@ -66,17 +68,17 @@ export class JobCommitter extends OutputCommitter {
    * @throws `ALREADY_EXISTS`
    */
   async setupJob(): Promise<void> {
-    if (await this.hasTitle()) return this.clearAttempts();
-    const bid = childPath(this.output, `_${this.job}`);
+    if (await this.holdsLock()) return this.clearAttempts();
+    const newLock = childPath(this.output, `_${this.job}`);
     try {
       const entries = await listIfExists(this.fileSystem, this.output);
       if (!entries.every(({ path }) => isJobId(baseName(path).slice(1)))) throw this.taken();
-      // One rename both excludes every other job and says which one has won.
-      await this.fileSystem.mkdirs(childPath(bid, this.job));
-      await this.fileSystem.rename(bid, this.temporary);
+      // A rename is atomic, so only one job gets the lock, and the lock already names that job.
+      await this.fileSystem.mkdirs(childPath(newLock, this.job));
+      await this.fileSystem.rename(newLock, this.temporary);
     } catch (error) {
       if (!hasCode(error, 'ALREADY_EXISTS')) throw error;
-      await this.fileSystem.delete(bid, { recursive: true });
+      await this.fileSystem.delete(newLock, { recursive: true });
       throw this.taken();
     }
   }
@@ -87,14 +89,14 @@ export class JobCommitter extends OutputCommitter {
    *   `CORRUPT_DATA` if a file is not as its attempt wrote it.
    */
   async listFiles(attempts: readonly CommittedAttempt[]): Promise<OutputFile[]> {
-    if (!(await this.hasTitle())) throw this.removed();
+    if (!(await this.holdsLock())) throw this.removed();
     const listings = await concurrently(attempts, async ({ attempt, files: written }) => {
       if (!written) {
         const remedy = 'Its launcher must pass each statusUpdate on whole (LAUNCH-9).';
         throw new HowdahError('INTERNAL', `${attempt} has not reported its files. ${remedy}`);
       }
       const found = await this.filesOf(attempt, '');
-      checkWhole(written, found);
+      checkSizes(written, found);
       return found;
     });
     const files = listings.flat();
@@ -107,39 +109,42 @@ export class JobCommitter extends OutputCommitter {
    * @throws `CORRUPT_DATA` if one has changed since it was listed.
    */
   async commitJob(files: readonly OutputFile[], marksSuccess = true): Promise<void> {
-    if (!(await this.hasTitle())) {
+    if (!(await this.holdsLock())) {
       // With no marker, only the files can show that an earlier try got to its end.
-      if (!marksSuccess) return checkWhole(files, await this.publishedIn(foldersOf(files)));
-      if (await statusIfExists(this.fileSystem, this.placeOf(SUCCESS))) return;
+      if (!marksSuccess) return checkSizes(files, await this.publishedIn(foldersOf(files)));
+      if (await statusIfExists(this.fileSystem, this.outputPathOf(SUCCESS))) return;
       throw this.removed();
     }
-    await concurrently(foldersOf(files), (folder) => this.fileSystem.mkdirs(this.placeOf(folder)));
-    await concurrently(files, (file) =>
-      moveOnce(this.fileSystem, this.sourceOf(file), this.placeOf(file.name)),
+    await concurrently(foldersOf(files), (folder) =>
+      this.fileSystem.mkdirs(this.outputPathOf(folder)),
     );
-    checkWhole(files, await this.publishedIn(foldersOf(files)));
-    if (marksSuccess) await replaceFile(this.fileSystem, this.placeOf(SUCCESS), []);
+    await concurrently(files, (file) =>
+      moveOnce(this.fileSystem, this.sourceOf(file), this.outputPathOf(file.name)),
+    );
+    checkSizes(files, await this.publishedIn(foldersOf(files)));
+    if (marksSuccess) await replaceFile(this.fileSystem, this.outputPathOf(SUCCESS), []);
     await this.fileSystem.delete(this.temporary, { recursive: true });
   }
 
   /** Removes all that the job wrote, and the folders from `newFolder` down that nobody else has used. */
   async abortJob(files: readonly OutputFile[], newFolder: string): Promise<void> {
-    if (await this.hasTitle()) {
-      await this.fileSystem.delete(this.placeOf(SUCCESS));
+    if (await this.holdsLock()) {
+      await this.fileSystem.delete(this.outputPathOf(SUCCESS));
       await concurrently(files, async (file) => {
         const wasPublished = !(await statusIfExists(this.fileSystem, this.sourceOf(file)));
-        if (wasPublished) await this.fileSystem.delete(this.placeOf(file.name));
+        if (wasPublished) await this.fileSystem.delete(this.outputPathOf(file.name));
       });
-      for (const folder of foldersOf(files).reverse()) await this.prune(this.placeOf(folder));
+      for (const folder of foldersOf(files).reverse())
+        await this.removeIfEmpty(this.outputPathOf(folder));
       await this.fileSystem.delete(this.temporary, { recursive: true });
     }
-    await this.fileSystem.delete(this.placeOf(`_${this.job}`), { recursive: true });
+    await this.fileSystem.delete(this.outputPathOf(`_${this.job}`), { recursive: true });
     for (let folder = this.output; folder.length >= newFolder.length; folder = parentPath(folder)) {
-      await this.prune(folder);
+      await this.removeIfEmpty(folder);
     }
   }
 
-  private async hasTitle(): Promise<boolean> {
+  private async holdsLock(): Promise<boolean> {
     return !!(await statusIfExists(this.fileSystem, childPath(this.temporary, this.job)));
   }
 
@@ -156,11 +161,11 @@ export class JobCommitter extends OutputCommitter {
     const top = this.committedPath(attempt);
     const files: OutputFile[][] = [];
     for (const { type, path, sizeBytes } of await listIfExists(this.fileSystem, top + folder)) {
-      const place = path.slice(top.length);
+      const relative = path.slice(top.length);
       files.push(
         type === 'file'
-          ? [{ attempt, name: place.slice(1), sizeBytes }]
-          : await this.filesOf(attempt, place),
+          ? [{ attempt, name: relative.slice(1), sizeBytes }]
+          : await this.filesOf(attempt, relative),
       );
     }
     return files.flat();
@@ -168,16 +173,18 @@ export class JobCommitter extends OutputCommitter {
 
   /** The files in the output folder itself, and in `folders` within it. */
   private async publishedIn(folders: readonly string[]): Promise<WrittenFile[]> {
-    const paths = [this.output, ...folders.map((folder) => this.placeOf(folder))];
+    const paths = [this.output, ...folders.map((folder) => this.outputPathOf(folder))];
     const listings = await concurrently(paths, (path) => this.fileSystem.list(path));
     return listings
       .flat()
       .filter(({ type }) => type === 'file')
-      .map(({ path, sizeBytes }) => ({ name: path.slice(this.placeOf('').length), sizeBytes }));
+      .map(({ path, sizeBytes }) => ({
+        name: path.slice(this.outputPathOf('').length),
+        sizeBytes,
+      }));
   }
 
-  /** Removes a folder if it is empty. */
-  private async prune(folder: string): Promise<void> {
+  private async removeIfEmpty(folder: string): Promise<void> {
     if ((await statusIfExists(this.fileSystem, folder))?.type !== 'directory') return;
     await this.fileSystem.delete(folder).catch((error: unknown) => {
       if (!hasCode(error, 'DIRECTORY_NOT_EMPTY')) throw error;
@@ -188,7 +195,7 @@ export class JobCommitter extends OutputCommitter {
     return childPath(this.committedPath(attempt), name);
   }
 
-  private placeOf(name: string): string {
+  private outputPathOf(name: string): string {
     return childPath(this.output, name);
   }
 
@@ -207,13 +214,13 @@ function foldersOf(files: readonly OutputFile[]): string[] {
 
 type SizedFile = Pick<OutputFile, 'name' | 'sizeBytes'>;
 
-function checkWhole(expected: readonly SizedFile[], found: readonly SizedFile[]): void {
+function checkSizes(expected: readonly SizedFile[], found: readonly SizedFile[]): void {
   const sizes = new Map(found.map(({ name, sizeBytes }) => [name, sizeBytes]));
   for (const { name, sizeBytes } of expected) {
     const size = sizes.get(name);
     if (size !== undefined && size === (sizeBytes ?? size)) continue;
     const problem = size === undefined ? 'is missing' : `has ${size} bytes, not ${sizeBytes}`;
-    const remedy = 'Leave the output folder alone while the job runs, and run it again.';
+    const remedy = 'Do not change the output folder while a job runs. Run the job again.';
     throw new HowdahError('CORRUPT_DATA', `${name}, which a task wrote, ${problem}. ${remedy}`);
   }
 }
@@ -225,8 +232,8 @@ function checkNames(files: readonly OutputFile[]): void {
     const refuse = (problem: string): never => {
       throw new HowdahError('ALREADY_EXISTS', `${taskOf(attempt)} wrote ${name}, ${problem}`);
     };
-    const rival = writers.get(name);
-    if (rival) refuse(`and so did ${taskOf(rival)}. Put each task's number in its files' names.`);
+    const other = writers.get(name);
+    if (other) refuse(`and so did ${taskOf(other)}. Put each task's number in its files' names.`);
     if (folders.has(name)) refuse('which another task uses as a folder.');
     if (/^(_SUCCESS|_temporary)(\/|$)/.test(name)) refuse("which is the committer's own name.");
     writers.set(name, attempt);

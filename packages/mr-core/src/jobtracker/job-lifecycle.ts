@@ -5,23 +5,24 @@ import { admit } from './admission/admit.js';
 import type { JobTrackerContext } from './context.js';
 import { JobRun } from './job-run.js';
 import type { JobInProgress } from './job/job-in-progress.js';
-import { examine, type Leftover } from './recovery.js';
-import type { Life } from './store/lives.js';
+import { recoverJob, type RecoveredJob } from './recovery.js';
+import type { Incarnation } from './store/incarnation.js';
 
-/** Sees jobs from their submission, or from a restart, to the history. */
+/** Does the I/O around the state machine: it accepts or resumes each job, and finishes it at its end. */
 export class JobLifecycle {
-  /** Resolves once it knows what became of every job of earlier lives. */
-  readonly recovered: Promise<Life>;
-  /** Starts to recover. HDFS need not be up yet. */
-  start!: () => void;
+  /** Resolves once it knows the state of every job that earlier incarnations left. */
+  readonly recovered: Promise<Incarnation>;
+  /** Starts recovery. HDFS need not be up yet. */
+  start = (): void => undefined;
 
   private readonly submissions = new Map<JobId, Promise<void>>();
   private readonly accesses = new Set<Access>();
-  private readonly chores = new Set<Promise<unknown>>();
-  /** Chores that only keep HDFS in order. They are not worth finishing if it ends with the cluster. */
-  private readonly tidying = new Set<Promise<unknown>>();
+  /** Work in progress that {@link stop} waits for. */
+  private readonly pending = new Set<Promise<unknown>>();
+  /** Work that only removes old files or writes the history. A stop does not let it finish. */
+  private readonly cleanups = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
-  private claiming?: Promise<void>;
+  private recording?: Promise<void>;
 
   constructor(private readonly context: JobTrackerContext) {
     this.recovered = new Promise<void>((start) => (this.start = start)).then(() => this.recover());
@@ -30,19 +31,19 @@ export class JobLifecycle {
 
   /** An id that no job has had. */
   async newJobId(): Promise<JobId> {
-    const life = await this.recovered;
-    await this.claim(life);
-    return life.newJobId();
+    const incarnation = await this.recovered;
+    await this.record(incarnation);
+    return incarnation.newJobId();
   }
 
-  /** Takes on a job that `user` has staged. It runs on after this resolves. Safe to repeat. */
+  /** Accepts a job that `user` has staged. It runs on after this resolves. Safe to repeat. */
   async submit(id: JobId, user: string, logins?: RemoteLogins): Promise<void> {
-    const life = await this.recovered;
-    if (!life.mayHaveIssued(id))
+    const incarnation = await this.recovered;
+    if (!incarnation.mayHaveIssued(id))
       throw new HowdahError('INVALID_JOB', `The JobTracker never gave out the id ${id}.`);
     const { dispatcher, history } = this.context;
     if (!this.submissions.has(id) && !dispatcher.jobs.has(id) && !history.has(id)) {
-      const submission = this.accept(id, user, life, logins).finally(() =>
+      const submission = this.accept(id, user, incarnation, logins).finally(() =>
         this.submissions.delete(id),
       );
       this.submissions.set(id, submission);
@@ -59,92 +60,97 @@ export class JobLifecycle {
    * @throws `NOT_FOUND`
    */
   async status(id: JobId): Promise<JobStatus> {
-    const { dispatcher, history, patience } = this.context;
+    const { dispatcher, history, retrier } = this.context;
     const status =
       dispatcher.jobs.get(id)?.status() ??
-      (await patience.insist('read the history', () => history.status(id)));
+      (await retrier.retry('read the history', () => history.status(id)));
     if (status) return status;
     throw new HowdahError('NOT_FOUND', `There is no job ${id}. See \`howdah job -list all\`.`);
   }
 
-  /** Stops. Its jobs are killed, with their output removed, or else left for the next life. */
+  /** Stops. Its jobs are killed, with their output removed, or else left for the next incarnation. */
   async stop(killJobs: boolean): Promise<void> {
-    const { patience, system } = this.context;
+    const { retrier, system } = this.context;
     this.stopping.abort(new HowdahError('NOT_READY', 'The JobTracker is stopping.'));
     if (killJobs) {
-      patience.hurry();
-      await this.finishChores();
+      retrier.stopRetrying();
+      await this.waitForPending();
     }
-    patience.halt();
+    retrier.stop();
     system.close();
     for (const access of this.accesses) access.close();
-    await this.finishChores();
-    await Promise.all(this.tidying);
+    await this.waitForPending();
+    await Promise.all(this.cleanups);
   }
 
-  private async recover(): Promise<Life> {
-    const { system, history, patience, clock } = this.context;
-    const [{ life, jobs }] = await patience.insist('read the system folder', () =>
-      Promise.all([system.survey(clock.now()), history.load()]),
+  private async recover(): Promise<Incarnation> {
+    const { system, history, retrier, clock } = this.context;
+    const [{ incarnation, jobs }] = await retrier.retry('read the system folder', () =>
+      Promise.all([system.scan(clock.now()), history.load()]),
     );
-    if (jobs.length > 0) await this.claim(life);
+    if (jobs.length > 0) await this.record(incarnation);
     for (const id of jobs) {
-      await examine(this.context, id, life.number)
-        .then((leftover) => leftover && this.resume(leftover))
-        .catch((error: unknown) => patience.regret(`recover ${id}`, error));
+      await recoverJob(this.context, id, incarnation.number)
+        .then((recovered) => recovered && this.resume(recovered))
+        .catch((error: unknown) => retrier.reportFailure(`recover ${id}`, error));
     }
-    patience.checkRunning();
-    return life;
+    retrier.checkRunning();
+    return incarnation;
   }
 
-  /** A life is recorded only once it has jobs, so an idle JobTracker writes nothing. */
-  private claim(life: Life): Promise<void> {
-    const { system, patience } = this.context;
-    return (this.claiming ??= patience
-      .insist('write to the system folder', () => life.claim(system.fileSystem))
+  /** An incarnation is recorded only once it has jobs, so an idle JobTracker writes nothing. */
+  private record(incarnation: Incarnation): Promise<void> {
+    const { system, retrier } = this.context;
+    return (this.recording ??= retrier
+      .retry('write to the system folder', () => incarnation.record(system.fileSystem))
       .catch((error: unknown) => {
-        this.claiming = undefined;
+        this.recording = undefined;
         throw error;
       }));
   }
 
-  private async accept(id: JobId, user: string, life: Life, logins?: RemoteLogins): Promise<void> {
-    const { dispatcher, patience, report } = this.context;
+  private async accept(
+    id: JobId,
+    user: string,
+    incarnation: Incarnation,
+    logins?: RemoteLogins,
+  ): Promise<void> {
+    const { dispatcher, retrier, report } = this.context;
     this.stopping.signal.throwIfAborted();
     const access = this.connect(user, logins);
     try {
-      await this.claim(life);
-      const { info, job } = await admit(this.context, access, {
-        id,
-        user,
-        logins,
-        life: life.number,
-      });
+      await this.record(incarnation);
+      const { info, job } = await admit(
+        this.context,
+        access,
+        { id, user, logins },
+        incarnation.number,
+      );
       const run = new JobRun(this.context, info, access);
       await run.accept();
       const { name, maps, reduces } = job.submission;
       report({ type: 'job.submitted', job: id, name, user, maps, reduces });
-      dispatcher.jobs.set(id, job);
-      this.track(this.seeThrough(job, run, access));
+      dispatcher.add(job);
+      this.track(this.runToEnd(job, run, access));
     } catch (error) {
-      this.hangUp(access);
-      patience.checkRunning();
+      this.disconnect(access);
+      retrier.checkRunning();
       report({ type: 'job.refused', job: id, user, reason: messageOf(error) });
       throw error;
     }
   }
 
-  private async resume(leftover: Leftover): Promise<void> {
+  private async resume(recovered: RecoveredJob): Promise<void> {
     const { dispatcher, report } = this.context;
-    const { id, user, logins } = leftover.info;
+    const { id, user, logins } = recovered.info;
     const access = this.connect(user, logins);
-    const run = new JobRun(this.context, leftover.info, access);
-    if ('conclusion' in leftover) {
+    const run = new JobRun(this.context, recovered.info, access);
+    if ('outcomeRecord' in recovered) {
       report({ type: 'job.resumed', job: id, reason: 'its end was decided before the restart' });
-      return this.retire(await run.carryOut(leftover.conclusion), run, access);
+      return this.retire(await run.completeOutcome(recovered.outcomeRecord), run, access);
     }
-    const { job } = leftover;
-    dispatcher.jobs.set(id, job);
+    const { job } = recovered;
+    dispatcher.add(job);
     if (!job.outcome) {
       report({
         type: 'job.resumed',
@@ -157,31 +163,31 @@ export class JobLifecycle {
           job.decide({ state: 'FAILED', reason: `it could not be resumed. ${messageOf(error)}` }),
         );
     }
-    this.track(this.seeThrough(job, run, access));
+    this.track(this.runToEnd(job, run, access));
   }
 
-  private async seeThrough(job: JobInProgress, run: JobRun, access: Access): Promise<void> {
-    const { dispatcher, patience } = this.context;
-    if (!job.outcome) job.run('its output folder is ready');
-    dispatcher.trackers.ringAll();
+  private async runToEnd(job: JobInProgress, run: JobRun, access: Access): Promise<void> {
+    const { dispatcher, retrier } = this.context;
+    dispatcher.start(job);
     // A signal for each job, since Node warns of a leak when one signal has over ten listeners.
     const stopping = AbortSignal.any([this.stopping.signal]);
-    await job.changed.until(() => job.isQuiet, stopping).catch(() => undefined);
-    patience.checkRunning();
-    if (!job.isQuiet) job.decide({ state: 'KILLED', reason: 'the JobTracker was stopped.' });
-    this.retire(await run.conclude(job), run, access, job);
+    await job.changed.until(() => job.isReadyToFinish, stopping).catch(() => undefined);
+    retrier.checkRunning();
+    if (!job.isReadyToFinish)
+      job.decide({ state: 'KILLED', reason: 'the JobTracker was stopped.' });
+    this.retire(await run.finish(job), run, access, job);
   }
 
   private retire(status: JobStatus, run: JobRun, access: Access, job?: JobInProgress): void {
     const { dispatcher, history, clock, report } = this.context;
     const attempts = job?.log.records() ?? [];
-    this.hangUp(access);
+    this.disconnect(access);
     history.remember(status, attempts);
     const reason = status.diagnostics ?? 'its tasks have finished, and its output is committed';
     report({ type: 'job.state', job: status.job, state: status.state, reason });
     if (job) dispatcher.retire(job, clock.now());
     job?.end(status);
-    this.track(run.tidyUp(attempts), this.tidying);
+    this.track(run.cleanUp(attempts), this.cleanups);
   }
 
   private connect(user: string, logins?: RemoteLogins): Access {
@@ -190,18 +196,18 @@ export class JobLifecycle {
     return access;
   }
 
-  private hangUp(access: Access): void {
+  private disconnect(access: Access): void {
     this.accesses.delete(access);
     access.close();
   }
 
   /** Has {@link stop} wait for `work`. Its failure is for whoever else awaits it. */
-  private track(work: Promise<unknown>, chores: Set<Promise<unknown>> = this.chores): void {
-    const chore = work.catch(() => undefined).finally(() => chores.delete(chore));
-    chores.add(chore);
+  private track(work: Promise<unknown>, set: Set<Promise<unknown>> = this.pending): void {
+    const tracked = work.catch(() => undefined).finally(() => set.delete(tracked));
+    set.add(tracked);
   }
 
-  private async finishChores(): Promise<void> {
-    while (this.chores.size > 0) await Promise.all(this.chores);
+  private async waitForPending(): Promise<void> {
+    while (this.pending.size > 0) await Promise.all(this.pending);
   }
 }

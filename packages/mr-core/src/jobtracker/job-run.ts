@@ -1,19 +1,19 @@
-import { messageOf } from '@howdah/contracts';
+import { messageOf, required } from '@howdah/contracts';
 import type { AttemptRecord } from '../admin-protocol.js';
 import { fileSystemOf, type Access } from '../paths.js';
 import type { JobStatus } from '../protocols.js';
 import type { JobTrackerContext } from './context.js';
 import { JobCommitter, type OutputFile } from './job-committer.js';
 import type { JobInProgress } from './job/job-in-progress.js';
-import type { Conclusion, JobInfo } from './store/system-folder.js';
+import type { JobOutcomeRecord, JobInfo } from './store/system-folder.js';
 
 /**
- * The I/O at each end of one job, in an order that a crash may cut anywhere:
+ * The I/O at each end of one job, in an order that is safe wherever a crash interrupts it:
  *
  * ```text
- * write job-info -> adopt the files -> make the output folder -> (tasks run)
+ * write job-info -> move the files in -> make the output folder -> (tasks run)
  *   success: write job-outcome -> publish the files -+-> move job-outcome to the history
- *   failure: remove the output -> write job-outcome -+     -> tell the client -> tidy up
+ *   failure: remove the output -> write job-outcome -+     -> tell the client -> clean up
  * ```
  */
 export class JobRun {
@@ -27,12 +27,12 @@ export class JobRun {
   /** Makes the job durable, and then its output folder. After a failure nothing is left of either. */
   async accept(): Promise<void> {
     const { context, info, access } = this;
-    const { system, patience } = context;
+    const { system, retrier } = context;
     const stagingDir = context.stagingDir(info.user, info.id);
     try {
-      await patience.insist(`record ${info.id}`, () => system.write(info.id, 'job-info', info));
-      await patience.insist(`take over the files of ${info.id}`, () =>
-        system.adopt(info, fileSystemOf(access, stagingDir), stagingDir.path),
+      await retrier.retry(`record ${info.id}`, () => system.write(info.id, 'job-info', info));
+      await retrier.retry(`take over the files of ${info.id}`, () =>
+        system.takeOver(info, fileSystemOf(access, stagingDir), stagingDir.path),
       );
       await this.setUp();
     } catch (error) {
@@ -41,22 +41,22 @@ export class JobRun {
     }
   }
 
-  /** Makes the output folder, or clears it of an earlier life's attempts. */
+  /** Makes the output folder, or clears it of the attempts from before a restart. */
   async setUp(): Promise<void> {
     const { context, info, access } = this;
     const stagingDir = context.stagingDir(info.user, info.id);
-    await context.patience.attempt(`remove the staged files of ${info.id}`, () =>
+    await context.retrier.retryOrReport(`remove the staged files of ${info.id}`, () =>
       fileSystemOf(access, stagingDir).delete(stagingDir.path, { recursive: true }),
     );
-    await context.patience.insist(`make the output folder of ${info.id}`, () =>
+    await context.retrier.retry(`make the output folder of ${info.id}`, () =>
       this.committer().setupJob(),
     );
   }
 
-  /** Publishes or removes the output of a job that is quiet, and returns its last status. */
-  async conclude(job: JobInProgress): Promise<JobStatus> {
-    const { patience, clock } = this.context;
-    const { state, reason, failedTask } = job.outcome!;
+  /** Publishes or removes the output of a job whose outcome is known, and returns its last status. */
+  async finish(job: JobInProgress): Promise<JobStatus> {
+    const { retrier, clock } = this.context;
+    const { state, reason, failedTask } = required(job.outcome, 'the outcome of a job that ends');
     const status = {
       ...job.status(),
       state,
@@ -65,24 +65,24 @@ export class JobRun {
       version: job.version + 1,
     };
     if (state !== 'SUCCEEDED') return this.abort({ ...status, diagnostics: reason }, []);
-    let conclusion: Conclusion;
+    let outcome: JobOutcomeRecord;
     try {
-      const files = await patience.insist(`list the output of ${job.id}`, () =>
+      const files = await retrier.retry(`list the output of ${job.id}`, () =>
         this.committer().listFiles(job.committedAttempts()),
       );
-      conclusion = { status, files, marksSuccess: job.settings.marksSuccess };
-      await patience.insist(`record the end of ${job.id}`, () => this.record(conclusion));
+      outcome = { status, files, marksSuccess: job.settings.marksSuccess };
+      await retrier.retry(`record the end of ${job.id}`, () => this.record(outcome));
     } catch (error) {
       return this.abort(uncommitted(status, error), []);
     }
-    return this.carryOut(conclusion);
+    return this.completeOutcome(outcome);
   }
 
-  /** Does what is left to do once a conclusion is recorded, and returns the job's last status. */
-  async carryOut({ status, files, marksSuccess }: Conclusion): Promise<JobStatus> {
+  /** Does the steps that follow the writing of `job-outcome`, and returns the job's last status. */
+  async completeOutcome({ status, files, marksSuccess }: JobOutcomeRecord): Promise<JobStatus> {
     try {
       if (status.state === 'SUCCEEDED') {
-        await this.context.patience.insist(`commit ${status.job}`, () =>
+        await this.context.retrier.retry(`commit ${status.job}`, () =>
           this.committer().commitJob(files, marksSuccess),
         );
       }
@@ -93,22 +93,24 @@ export class JobRun {
     return status;
   }
 
-  /** Does what no client has to wait for. */
-  async tidyUp(attempts: readonly AttemptRecord[]): Promise<void> {
-    const { history, patience } = this.context;
+  /** Removes the job's files and completes its history. No client waits for this. */
+  async cleanUp(attempts: readonly AttemptRecord[]): Promise<void> {
+    const { history, retrier } = this.context;
     const { id } = this.info;
     await Promise.all([
       this.discard(),
-      patience.attempt(`write the history of ${id}`, () => history.writeAttempts(id, attempts)),
+      retrier.retryOrReport(`write the history of ${id}`, () =>
+        history.writeAttempts(id, attempts),
+      ),
     ]);
-    await patience.attempt('trim the history', () => history.trim());
+    await retrier.retryOrReport('trim the history', () => history.trim());
   }
 
   private async abort(status: JobStatus, files: readonly OutputFile[]): Promise<JobStatus> {
     const { id, newFolder } = this.info;
     let last = status;
     try {
-      await this.context.patience.insist(`remove the output of ${id}`, () =>
+      await this.context.retrier.retry(`remove the output of ${id}`, () =>
         this.committer().abortJob(files, newFolder),
       );
     } catch (error) {
@@ -121,30 +123,29 @@ export class JobRun {
     return last;
   }
 
-  /** Ends the job for good. If the history cannot take it, it must at least not be resumed. */
-  private async archive(unrecorded?: Conclusion): Promise<void> {
-    const { system, history, patience } = this.context;
+  /** Moves the job to the history. If that fails, its files are removed, so that it is not resumed. */
+  private async archive(unrecorded?: JobOutcomeRecord): Promise<void> {
+    const { system, history, retrier } = this.context;
     const { id } = this.info;
     try {
-      if (unrecorded)
-        await patience.insist(`record the end of ${id}`, () => this.record(unrecorded));
-      await patience.insist(`archive ${id}`, () =>
+      if (unrecorded) await retrier.retry(`record the end of ${id}`, () => this.record(unrecorded));
+      await retrier.retry(`archive ${id}`, () =>
         history.archive(id, system.pathOf(id, 'job-outcome')),
       );
     } catch (error) {
-      patience.checkRunning();
-      patience.regret(`add ${id} to the history`, error);
+      retrier.checkRunning();
+      retrier.reportFailure(`add ${id} to the history`, error);
       await this.discard();
     }
   }
 
-  private record(conclusion: Conclusion): Promise<void> {
-    return this.context.system.write(this.info.id, 'job-outcome', conclusion);
+  private record(outcome: JobOutcomeRecord): Promise<void> {
+    return this.context.system.write(this.info.id, 'job-outcome', outcome);
   }
 
   private discard(): Promise<void> {
-    const { system, patience } = this.context;
-    return patience.attempt(`remove the files of ${this.info.id}`, () =>
+    const { system, retrier } = this.context;
+    return retrier.retryOrReport(`remove the files of ${this.info.id}`, () =>
       system.discard(this.info.id),
     );
   }

@@ -16,23 +16,23 @@ import type { JobTrackerContext } from './context.js';
 import { Dispatcher } from './dispatcher.js';
 import { JobLifecycle } from './job-lifecycle.js';
 import { adminService } from './services/admin-service.js';
-import { Reception } from './services/reception.js';
+import { RequestGuard } from './services/request-guard.js';
 import { submissionService } from './services/submission-service.js';
 import { trackerService } from './services/tracker-service.js';
 import { JobHistory } from './store/history.js';
-import { Patience } from './store/patience.js';
+import { Retrier } from './store/retrier.js';
 import { SystemFolder } from './store/system-folder.js';
 
 /** The JobTracker's own folder, on the file system on which jobs are staged. */
 const HOME = '/mapred';
 
-/** What a JobTracker is made of. */
+/** The options of {@link startJobTracker}. */
 export interface JobTrackerOptions {
-  /** What callers must prove. */
+  /** The cluster's secret. Every caller must have credentials that were made from it. */
   readonly secret: ClusterSecret;
   /** Decides which tasks run where. */
   readonly scheduler: Scheduler;
-  /** Reaches the file systems, as each job's user. */
+  /** Opens the file systems with the rights of a job's user. */
   readonly connect: Connect;
   /** A job's files are staged in `<stagingRoot>/<user>/.staging/<job id>`. */
   readonly stagingRoot: QualifiedPath;
@@ -52,8 +52,34 @@ export interface JobTracker {
 }
 
 /**
- * Starts the master of MapReduce: a thin shell that joins RPC and a timer to the `Dispatcher`.
- * It keeps trying HDFS, which need not be up yet.
+ * Starts the master of MapReduce. It accepts jobs, gives their tasks to TaskTrackers in its responses
+ * to their heartbeats, runs failed tasks again and commits each job's output. HDFS need not be up yet.
+ *
+ * ```text
+ * JobClient ----submitJob---> +---------------------------+
+ *                             | JobTracker                | ---> HDFS: job files, output, history
+ * TaskTracker --heartbeat---> |   a state machine, inside |
+ *             <--actions----- |   a shell that does I/O   | ---> Scheduler: which task runs next?
+ *                             +---------------------------+
+ * ```
+ *
+ * @example
+ * ```ts
+ * const jobTracker = await startJobTracker(environment, {
+ *   secret,
+ *   scheduler: fifo(),
+ *   connect,
+ *   stagingRoot: { scheme: 'hdfs', path: '/user' },
+ * });
+ * console.log(jobTracker.address);
+ * await jobTracker.stop();
+ * ```
+ *
+ * @see [How a job runs](manual:mapreduce)
+ * @see [When tasks fail](manual:failures)
+ * @see [MR-17](manual:spec/mapreduce#mr-17)
+ * @see [MR-21](manual:spec/mapreduce#mr-21)
+ * @see [MR-25](manual:spec/mapreduce#mr-25)
  */
 export async function startJobTracker(
   environment: Environment,
@@ -61,15 +87,15 @@ export async function startJobTracker(
 ): Promise<JobTracker> {
   const { clock } = environment;
   const { secret, address } = options;
-  const context = assemble(environment, options);
+  const context = createContext(environment, options);
   const { dispatcher } = context;
   const lifecycle = new JobLifecycle(context);
-  const reception = new Reception(context, lifecycle);
+  const guard = new RequestGuard(context, lifecycle);
   const services = [submissionService, adminService, trackerService].map((service) =>
-    service(reception),
+    service(guard),
   );
   const server = await serve(environment, { secret, name: 'jobtracker', address }, services);
-  // Only now that it holds the address can it be sure that the jobs are not another's.
+  // Recovery starts only now: holding the address shows that no other JobTracker runs these jobs.
   lifecycle.start();
   const ticking = interval(dispatcher.tickMs, clock).subscribe(() => dispatcher.tick(clock.now()));
   return {
@@ -82,7 +108,7 @@ export async function startJobTracker(
   };
 }
 
-function assemble(
+function createContext(
   environment: Environment,
   { secret, scheduler, connect, stagingRoot }: JobTrackerOptions,
 ): JobTrackerContext {
@@ -99,7 +125,7 @@ function assemble(
       childOf(home, 'history').path,
       settings.maxHistoryJobs,
     ),
-    patience: new Patience(clock, report),
+    retrier: new Retrier(clock, report),
     stagingDir: (user, job) => ({
       ...stagingRoot,
       path: resolvePath(stagingRoot.path, `${user}/.staging/${job}`),

@@ -4,48 +4,48 @@ import { newJob, readPlan } from './admission/admit.js';
 import type { JobTrackerContext } from './context.js';
 import type { JobInProgress } from './job/job-in-progress.js';
 import { profileOf } from './scheduler-view.js';
-import type { Conclusion, JobInfo } from './store/system-folder.js';
+import type { JobOutcomeRecord, JobInfo } from './store/system-folder.js';
 
-/** A job that an earlier life left: one that starts over, or one whose end was already decided. */
-export type Leftover = { readonly info: JobInfo } & (
-  { readonly job: JobInProgress } | { readonly conclusion: Conclusion }
+/** A job that an earlier incarnation left: one that starts over, or one whose end was already decided. */
+export type RecoveredJob = { readonly info: JobInfo } & (
+  { readonly job: JobInProgress } | { readonly outcomeRecord: JobOutcomeRecord }
 );
 
-/** Finds out how far an earlier life got with a job, and clears it away if nothing is left to do. */
-export async function examine(
+/** Finds out how far an earlier incarnation got with a job, and removes its files if nothing is left to do. */
+export async function recoverJob(
   context: JobTrackerContext,
   id: JobId,
-  life: number,
-): Promise<Leftover | undefined> {
-  const { system, history, patience } = context;
-  const insist = <T>(step: () => Promise<T>): Promise<T> => patience.insist(`recover ${id}`, step);
-  const orDamaged = (error: unknown): undefined => {
+  incarnation: number,
+): Promise<RecoveredJob | undefined> {
+  const { system, history, retrier } = context;
+  const retry = <T>(step: () => Promise<T>): Promise<T> => retrier.retry(`recover ${id}`, step);
+  const reportIfDamaged = (error: unknown): undefined => {
     if (!hasCode(error, 'CORRUPT_DATA')) throw error;
-    patience.regret(`read a record of ${id}`, error);
+    retrier.reportFailure(`read a record of ${id}`, error);
   };
   const info = history.has(id)
     ? undefined
-    : await insist(() => system.read(id, 'job-info')).catch(orDamaged);
-  // It has ended, or its client will submit it again, or nobody can tell any more what it was.
-  if (!info || !(await insist(() => system.hasFiles(info)))) {
-    await insist(() => system.discard(id));
+    : await retry(() => system.read(id, 'job-info')).catch(reportIfDamaged);
+  // The job has ended, or was never accepted (its client submits it again), or its record is damaged.
+  if (!info || !(await retry(() => system.hasFiles(info)))) {
+    await retry(() => system.discard(id));
     return undefined;
   }
 
   let job: JobInProgress;
   try {
-    const conclusion = await insist(() => system.read(id, 'job-outcome'));
-    if (conclusion) return { info, conclusion };
-    const plan = await insist(() => readPlan(system.fileSystem, system.filesOf(info).path));
-    job = newJob(context, info, plan, life);
-    job.priority = (await insist(() => system.read(id, 'job-priority'))) ?? job.priority;
+    const outcomeRecord = await retry(() => system.read(id, 'job-outcome'));
+    if (outcomeRecord) return { info, outcomeRecord };
+    const plan = await retry(() => readPlan(system.fileSystem, system.filesOf(info).path));
+    job = newJob(context, info, plan, incarnation);
+    job.priority = (await retry(() => system.read(id, 'job-priority'))) ?? job.priority;
   } catch (error) {
     const { name, output } = info;
     job = newJob(
       context,
       info,
       { name, output, conf: {}, cache: [], maps: 0, reduces: 0, splits: [] },
-      life,
+      incarnation,
     );
     job.decide({
       state: 'FAILED',

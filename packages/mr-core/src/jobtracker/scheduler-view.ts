@@ -8,7 +8,7 @@ import type {
 } from '@howdah/contracts';
 import type { JobInProgress } from './job/job-in-progress.js';
 import { byType } from './job/submission.js';
-import { Placement } from './placement.js';
+import { TaskCandidates } from './task-candidates.js';
 import type { Tracker, Trackers } from './trackers.js';
 
 /** What a scheduler may know of a job at submission. */
@@ -50,16 +50,16 @@ function jobViewOf(job: JobInProgress, trackers: Trackers, asking: Tracker): Job
   return {
     ...profileOf(job),
     *candidates(type) {
-      for (const task of new Placement(job, type, asking, trackers).candidates()) {
+      for (const task of new TaskCandidates(job, type, asking, trackers).bestFirst()) {
         const locality = task.localityTo(asking.profile);
-        const isSpeculative = task.live.size > 0;
+        const isSpeculative = task.running.size > 0;
         const isRetry = !isSpeculative && task.attemptCount > 0;
         yield { task: task.id, locality, isSpeculative, isRetry };
       }
     },
     *runningAttempts(type) {
-      for (const { attempt, tracker, startedMs, verdict } of job.sets[type].running) {
-        if (!verdict) yield { attempt, host: tracker.host, startedMs };
+      for (const { attempt, tracker, startedMs, markedOutcome } of job.sets[type].running) {
+        if (!markedOutcome) yield { attempt, host: tracker.host, startedMs };
       }
     },
   };

@@ -4,7 +4,7 @@ import type { JobTrackerContext } from './context.js';
 import { byType } from './job/submission.js';
 import { profileOf } from './scheduler-view.js';
 
-/** Who is due which slots, and who holds them. A scheduler that does not say is reported by queue. */
+/** The slots that each pool or queue should have and has. If the scheduler has no `shares`, it is by queue. */
 export function reportShares({
   dispatcher,
   scheduler,

@@ -1,64 +1,80 @@
-import type { AttemptId, Slots, TaskType } from '@howdah/contracts';
+import { invariant, type AttemptId, type Slots, type TaskType } from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
+import { ExpiryTimer } from '../expiry-timer.js';
 import type { HeartbeatResponse, TrackerProfile } from '../protocols.js';
-import { Silence } from '../silence.js';
-import type { AttemptInProgress } from './job/attempt-in-progress.js';
 
 /** One TaskTracker, as the JobTracker knows it. */
 export class Tracker {
-  /** Its host. */
   readonly host: string;
-  /** The attempts that hold its slots. */
-  readonly attempts = new Map<AttemptId, AttemptInProgress>();
-  /** The time since its last heartbeat. */
-  readonly silence: Silence;
-  /** Rung when it should not wait for its next heartbeat. */
-  readonly bell = new Signal();
-  /** Whether the bell has rung since it last heard. */
-  hasOrders = false;
-  /** When its last heartbeat came. */
-  lastHeardMs = 0;
-  /** Kept in case it is lost on the way. */
+  /** Reset by each heartbeat. When it expires, the tracker is lost. */
+  readonly expiry: ExpiryTimer;
+  /** Notified by {@link requestHeartbeat}. The tracker's open `awaitOrders` call waits for it. */
+  readonly heartbeatRequested = new Signal();
+  /** Stays set until that call has returned, so that a request between two calls is not missed. */
+  isHeartbeatRequested = false;
+  lastHeartbeatMs = 0;
+  /** Kept to be sent again, in case the network has lost it. */
   lastResponse: HeartbeatResponse = { responseId: 0, actions: [] };
-  /** Whether it is to get no tasks. */
+  /** Whether the cluster's blacklist has it, so that no job gives it tasks. */
   isBlacklisted = false;
 
+  private readonly slotsByAttempt = new Map<AttemptId, { type: TaskType; slots: number }>();
+
   constructor(
-    /** What it says of itself. */
     readonly profile: TrackerProfile,
     expiryMs: number,
   ) {
     this.host = profile.host;
-    this.silence = new Silence(expiryMs);
+    this.expiry = new ExpiryTimer(expiryMs);
   }
 
-  /** Its slots of one type. */
+  /** The attempts that hold its slots, oldest first. */
+  attempts(): AttemptId[] {
+    return [...this.slotsByAttempt.keys()];
+  }
+
+  /** Whether `attempt` holds any of its slots. */
+  runs(attempt: AttemptId): boolean {
+    return this.slotsByAttempt.has(attempt);
+  }
+
   slots(type: TaskType): Slots {
     const total = this.profile.slots[type];
-    const attempts = [...this.attempts.values()].filter(({ task }) => task.type === type);
-    return { total, free: attempts.reduce((free, { slots }) => free - slots, total) };
+    const taken = [...this.slotsByAttempt.values()].filter((held) => held.type === type);
+    return { total, free: taken.reduce((free, { slots }) => free - slots, total) };
   }
 
-  /** Asks it for a heartbeat now. */
-  ring(): void {
-    this.hasOrders = true;
-    this.bell.notify();
+  takeSlots(attempt: AttemptId, type: TaskType, slots: number): void {
+    invariant(!this.runs(attempt), 'an attempt is launched only once');
+    invariant(this.slots(type).free >= slots, 'an attempt is launched only into free slots');
+    this.slotsByAttempt.set(attempt, { type, slots });
+  }
+
+  /** Call it when the attempt has ended. One that is only marked for kill still holds its slots. */
+  releaseSlots(attempt: AttemptId): void {
+    invariant(this.runs(attempt), 'an attempt ends only once');
+    this.slotsByAttempt.delete(attempt);
+  }
+
+  /** Asks it for a heartbeat now, because the response would have actions for it. */
+  requestHeartbeat(): void {
+    this.isHeartbeatRequested = true;
+    this.heartbeatRequested.notify();
   }
 }
 
 /** The live TaskTrackers, one to a host. */
 export class Trackers {
-  /** The last word of every host that has ever joined: what the cluster has when all is well. */
+  /** The latest profile of every host that has ever joined: the cluster as it is when none is down. */
   readonly everSeen = new Map<string, TrackerProfile>();
-  /** The blacklisted ones, as of the last {@link recount}. */
+  /** The blacklisted trackers, as of the last {@link recount}. */
   blacklisted: readonly Tracker[] = [];
-  /** The others. */
+  /** The trackers that may be given tasks, as of the last {@link recount}. */
   usable: readonly Tracker[] = [];
 
   private readonly byHost = new Map<string, Tracker>();
   private readonly usableSlots = { map: 0, reduce: 0 };
 
-  /** The one on `host`. */
   get(host: string): Tracker | undefined {
     return this.byHost.get(host);
   }
@@ -68,18 +84,17 @@ export class Trackers {
     return [...this.byHost.values()];
   }
 
-  /** How many slots of a type the usable ones have together. */
+  /** How many slots of a type the usable trackers have together. */
   slots(type: TaskType): number {
     return this.usableSlots[type];
   }
 
-  /** Adds a tracker on a host that has none. */
   add(tracker: Tracker): void {
+    invariant(!this.byHost.has(tracker.host), 'a host has at most one live tracker');
     this.byHost.set(tracker.host, tracker);
     this.everSeen.set(tracker.host, tracker.profile);
   }
 
-  /** Forgets a tracker. */
   remove({ host }: Tracker): void {
     this.byHost.delete(host);
   }
@@ -96,8 +111,8 @@ export class Trackers {
     }
   }
 
-  /** Asks each for a heartbeat now. */
-  ringAll(): void {
-    for (const tracker of this.byHost.values()) tracker.ring();
+  /** Asks every tracker for a heartbeat now. */
+  requestHeartbeats(): void {
+    for (const tracker of this.byHost.values()) tracker.requestHeartbeat();
   }
 }

@@ -9,13 +9,12 @@ import { perJobSettings } from './honoured.js';
 import { DEFAULT_FILE_SYSTEM_KEYS, pathSettings } from './paths.js';
 import { refusal } from './refusal.js';
 
-/** Where a job stands. */
+/** A job's code and its position in its chain. */
 export interface JobPlace {
   /** Its code, if it has been bundled. */
   readonly bundle?: JobBundle;
   /** Its place in its chain, from 0. */
   readonly index: number;
-  /** How many jobs the chain has. */
   readonly chainLength: number;
   /** Told of keys in the job's file that have no effect there. */
   readonly notify?: (message: string) => void;
@@ -49,10 +48,9 @@ export function checkGivenKeys(conf: Configuration, bundle?: JobBundle): void {
 export function checkJobKeys(job: Job, conf: Configuration, place: JobPlace): void {
   checkGivenKeys(job.conf, place.bundle);
   const pathKeys = Object.values(pathSettings).flatMap(({ keys }) => keys);
-  const pathKey = [...pathKeys, ...DEFAULT_FILE_SYSTEM_KEYS].find((key) => job.conf[key]);
-  if (pathKey) {
+  for (const key of [...pathKeys, ...DEFAULT_FILE_SYSTEM_KEYS]) {
     const reason = 'A job file names no paths. Give them to the command, or to `runJob`.';
-    throw refusal(pathKey, job.conf[pathKey]!, reason);
+    if (job.conf[key]) throw refusal(key, job.conf[key], reason);
   }
   checkAfterStart(job.conf, () => false, place.notify);
   checkValues(conf);
@@ -89,9 +87,11 @@ function refuseChanged(
   reason: string,
 ): void {
   for (const setting of settings) {
-    const key = setting.keys.find((spelling) => conf[spelling] !== undefined);
-    if (key && readSettings({ setting }, conf).setting !== setting.default) {
-      throw refusal(key, conf[key]!, reason);
+    for (const key of setting.keys) {
+      const value = conf[key];
+      if (value === undefined) continue;
+      if (readSettings({ setting }, conf).setting === setting.default) break;
+      throw refusal(key, value, reason);
     }
   }
 }

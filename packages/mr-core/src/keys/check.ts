@@ -71,11 +71,11 @@ export function checkAfterStart(
   isInForce: (key: string) => boolean,
   notify?: (message: string) => void,
 ): void {
-  const late = Object.keys(conf).filter((key) => isDaemonKey(key) && !isInForce(key));
-  const rule = late.find((key) => lookUpKey(key)?.kind === 'rule');
+  const late = Object.entries(conf).filter(([key]) => isDaemonKey(key) && !isInForce(key));
+  const rule = late.find(([key]) => lookUpKey(key)?.kind === 'rule');
   const remedy = 'Give it to the cluster when that starts.';
-  if (rule) throw refusal(rule, conf[rule]!, `${RULE_KEYS.reason} ${remedy}`);
-  for (const key of late)
+  if (rule) throw refusal(...rule, `${RULE_KEYS.reason} ${remedy}`);
+  for (const [key] of late)
     notify?.(`Only daemons read ${key}, so it has no effect from a job. ${remedy}`);
 }
 
@@ -85,10 +85,10 @@ function whyRefused(key: string, value: string): string | undefined {
 
 /** The table's reason, if `key` is of that kind and `value` is not one that it accepts. */
 function listedAs(kind: KeyKind, key: string, value: string): string | undefined {
-  const sorted = lookUpKey(key);
-  if (sorted?.kind !== kind) return undefined;
+  const info = lookUpKey(key);
+  if (info?.kind !== kind) return undefined;
   const given = withoutPackage(value).toLowerCase();
-  return sorted.accepted.some((one) => one.toLowerCase() === given) ? undefined : sorted.reason;
+  return info.accepted.some((one) => one.toLowerCase() === given) ? undefined : info.reason;
 }
 
 function refuseIf(key: string, value: string, reason: string | undefined): void {

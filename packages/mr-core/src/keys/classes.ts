@@ -133,8 +133,8 @@ function allowOnly(
   classes: readonly string[],
   reason: string,
 ): void {
-  const key = keys.find((spelling) => conf[spelling]?.trim());
-  if (key && !classes.map(withoutPackage).includes(withoutPackage(conf[key]!))) {
-    throw refusal(key, conf[key]!, reason);
+  const [key, value] = keys.map((key) => [key, conf[key]]).find(([, value]) => value?.trim()) ?? [];
+  if (key && value && !classes.map(withoutPackage).includes(withoutPackage(value))) {
+    throw refusal(key, value, reason);
   }
 }

@@ -13,9 +13,13 @@ export type Variable = readonly [name: string, value: string];
 const variables: SettingType<readonly Variable[]> = {
   expected: 'a list such as LANG=C,PATH=$PATH:/opt/bin',
   parse(list) {
-    const items = list.split(',').filter((item) => item.trim() !== '');
-    const found = items.map((item) => /^\s*(\w+)=(.*)$/s.exec(item));
-    return found.every(Boolean) ? found.map((match) => [match![1]!, match![2]!]) : undefined;
+    const found: Variable[] = [];
+    for (const item of list.split(',').filter((item) => item.trim() !== '')) {
+      const [, name, value = ''] = /^\s*(\w+)=(.*)$/s.exec(item) ?? [];
+      if (name === undefined) return undefined;
+      found.push([name, value]);
+    }
+    return found;
   },
 };
 

@@ -3,7 +3,7 @@ import type { KeyGroup } from './key-group.js';
 /** Hadoop's keys that cannot change a result. Howdah accepts any value, and does not read it. */
 export const HARMLESS_KEYS: readonly KeyGroup[] = [
   {
-    reason: 'Labels, and who besides its owner may see or steer a job.',
+    reason: 'Labels, and who besides its owner may see or control a job.',
     keys: `
       mapreduce.job.tags mapreduce.workflow.* mapreduce.job.redacted-properties
       mapreduce.job.acl-view-job mapreduce.job.acl-modify-job session.id dfs.metrics.session-id
@@ -168,7 +168,8 @@ export const HARMLESS_KEYS: readonly KeyGroup[] = [
       dfs.web.*`,
   },
   {
-    reason: "The threads, timers and ports of Hadoop's daemons, and daemons that Howdah has not.",
+    reason:
+      "The threads, timers and ports of Hadoop's daemons, and daemons that Howdah does not have.",
     keys: `
       mapred.job.tracker.* mapred.jobtracker.* mapreduce.jobtracker.* mapred.task.tracker.*
       mapred.tasktracker.* mapreduce.tasktracker.* tasktracker.http.threads

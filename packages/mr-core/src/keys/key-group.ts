@@ -20,7 +20,7 @@ export interface ListedKey {
 /** The keys of a group. They are kept as one text, which costs nothing until it is needed. */
 export function keysOf({ keys }: KeyGroup): ListedKey[] {
   return (keys.match(/\S+/g) ?? []).map((word) => {
-    const [key, values] = word.split('=');
-    return { key: key!, accepted: values?.split('|') ?? [] };
+    const [key = word, values] = word.split('=');
+    return { key, accepted: values?.split('|') ?? [] };
   });
 }

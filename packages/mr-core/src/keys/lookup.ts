@@ -11,12 +11,11 @@ import { REFUSED_DAEMON_KEYS, REFUSED_KEYS } from './refused.js';
 export type KeyKind = 'job' | 'rule' | 'daemon' | 'harmless' | 'refused' | 'refused-daemon';
 
 /** What the tables say of a key. */
-export interface SortedKey extends ListedKey, Pick<KeyGroup, 'reason'> {
-  /** How it is treated. */
+export interface KeyInfo extends ListedKey, Pick<KeyGroup, 'reason'> {
   readonly kind: KeyKind;
 }
 
-/** How far a slip may be from a key. Real keys lie near some refused ones, as `fs.abfs.impl` does. */
+/** How far a typo may be from a key. Real keys lie near some refused ones, as `fs.abfs.impl` does. */
 const MAX_TYPOS: Readonly<Record<KeyKind, number>> = {
   job: 2,
   rule: 2,
@@ -27,8 +26,8 @@ const MAX_TYPOS: Readonly<Record<KeyKind, number>> = {
 };
 
 interface Index {
-  readonly exact: ReadonlyMap<string, SortedKey>;
-  readonly patterns: readonly SortedKey[];
+  readonly exact: ReadonlyMap<string, KeyInfo>;
+  readonly patterns: readonly KeyInfo[];
 }
 
 let built: Index | undefined;
@@ -36,32 +35,32 @@ let built: Index | undefined;
 /** Made at its first use, so that a job with no keys does not pay for it. */
 function index(): Index {
   if (built) return built;
-  const sort = (kind: KeyKind, groups: readonly KeyGroup[]): SortedKey[] =>
+  const describe = (kind: KeyKind, groups: readonly KeyGroup[]): KeyInfo[] =>
     groups.flatMap((group) => keysOf(group).map((key) => ({ ...key, kind, reason: group.reason })));
   const declared = { reason: '', keys: perJobSettings.flatMap(({ keys }) => keys).join(' ') };
   const all = [
-    ...sort('job', [declared, CLIENT_KEYS]),
-    ...sort('rule', [RULE_KEYS]),
-    ...sort('daemon', [DAEMON_KEYS]),
-    ...sort('refused', REFUSED_KEYS),
-    ...sort('refused-daemon', REFUSED_DAEMON_KEYS),
-    ...sort('harmless', HARMLESS_KEYS),
+    ...describe('job', [declared, CLIENT_KEYS]),
+    ...describe('rule', [RULE_KEYS]),
+    ...describe('daemon', [DAEMON_KEYS]),
+    ...describe('refused', REFUSED_KEYS),
+    ...describe('refused-daemon', REFUSED_DAEMON_KEYS),
+    ...describe('harmless', HARMLESS_KEYS),
   ];
   const exact = new Map(all.filter(({ key }) => !key.includes('*')).map((one) => [one.key, one]));
   return (built = { exact, patterns: all.filter(({ key }) => key.includes('*')) });
 }
 
 /** What the tables say of `key`. One that they do not have is the user's own, or mistyped. */
-export function lookUpKey(key: string): SortedKey | undefined {
+export function lookUpKey(key: string): KeyInfo | undefined {
   const { exact, patterns } = index();
-  return exact.get(key) ?? patterns.find((sorted) => matches(sorted.key, key));
+  return exact.get(key) ?? patterns.find((info) => matches(info.key, key));
 }
 
-/** The key that `key` is probably a slip for. A slip in a harmless key is itself harmless. */
+/** The key that `key` is probably a typo for. A typo in a harmless key is itself harmless. */
 export function keyLikelyMeant(key: string): string | undefined {
-  const sorted = lookUpKey(key);
-  // A harmless family such as `dfs.client.*` also covers the slips for its honoured members.
-  if (sorted && (sorted.key === key || sorted.kind !== 'harmless')) return undefined;
+  const info = lookUpKey(key);
+  // A harmless family such as `dfs.client.*` also covers the typos for its honoured members.
+  if (info && (info.key === key || info.kind !== 'harmless')) return undefined;
   return [...index().exact.values()]
     .filter(
       (known) => isWithin(MAX_TYPOS[known.kind], key, known.key) && startsAlike(key, known.key),
@@ -80,11 +79,11 @@ function isWithin(typos: number, a: string, b: string): boolean {
   return Math.abs(a.length - b.length) <= typos && distance(a, b) <= typos;
 }
 
-/** A user's keys start with a word of the user's own: `my.sort.mb` is no slip for `io.sort.mb`. */
+/** A user's keys start with a word of the user's own: `my.sort.mb` is not a typo for `io.sort.mb`. */
 function startsAlike(key: string, known: string): boolean {
   if (!known.includes('.')) return false;
   const start = known.slice(0, known.indexOf('.'));
-  const typed = key.split(/[._-]/)[0]!.toLowerCase();
+  const typed = key.replace(/[._-].*/s, '').toLowerCase();
   const isLong = start.length >= 'mapred'.length;
   return isLong || distance(typed, start) <= 1 || lettersOf(typed) === lettersOf(start);
 }

@@ -1,5 +1,11 @@
 /* The keys that name a job's files. */
-import { readSettings, settingTypes, type Configuration, type Setting } from '@howdah/contracts';
+import {
+  readSettings,
+  required,
+  settingTypes,
+  type Configuration,
+  type Setting,
+} from '@howdah/contracts';
 import type { CacheRequest } from '../client/cache-files.js';
 import type { JobInputPaths } from '../client/named-inputs.js';
 import { refusal } from './refusal.js';
@@ -39,7 +45,6 @@ export const DEFAULT_FILE_SYSTEM_KEYS: readonly string[] = ['fs.default.name', '
 
 /** A job's paths, and its keys. */
 export interface JobPaths extends CacheRequest {
-  /** What it reads. */
   readonly input?: JobInputPaths;
   /** Its output folder, if it writes one. */
   readonly output?: string;
@@ -61,8 +66,11 @@ export function withConfiguredPaths<Job extends JobPaths>(job: Job, bareScheme: 
   const { conf = {}, input = [], output, files = [], archives = [] } = job;
   const listed = readSettings(pathSettings, conf);
   function refuse({ keys }: Pick<Setting<unknown>, 'keys'>, reason: string): never {
-    const key = keys.find((spelling) => conf[spelling])!;
-    throw refusal(key, conf[key]!, reason);
+    const key = required(
+      keys.find((spelling) => conf[spelling]),
+      'a key that is set',
+    );
+    throw refusal(key, String(conf[key]), reason);
   }
 
   for (const key of DEFAULT_FILE_SYSTEM_KEYS) {
@@ -73,8 +81,8 @@ export function withConfiguredPaths<Job extends JobPaths>(job: Job, bareScheme: 
         : "This job's bare paths are on its cluster's HDFS. Leave the key out, and write file: before a local path.";
     refuse({ keys: [key] }, reason);
   }
-  const tidy = (path: string): string => path.replace(/^(\.\/)+|\/+$/g, '');
-  if (listed.output && output !== undefined && tidy(listed.output) !== tidy(output)) {
+  const normalize = (path: string): string => path.replace(/^(\.\/)+|\/+$/g, '');
+  if (listed.output && output !== undefined && normalize(listed.output) !== normalize(output)) {
     refuse(pathSettings.output, `The job's output is ${output}. Keep one of the two.`);
   }
   const isByName = typeof input !== 'string' && !Array.isArray(input);

@@ -67,7 +67,7 @@ export const REFUSED_KEYS: readonly KeyGroup[] = [
       mapreduce.reduce.debug.script`,
   },
   {
-    reason: 'Howdah calls nobody when a job ends. Make the call after the command, which waits.',
+    reason: 'Howdah calls no URL when a job ends. Make the call after the command, which waits.',
     keys: `job.end.notification.url mapreduce.job.end-notification.url`,
   },
   {

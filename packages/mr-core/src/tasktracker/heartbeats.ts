@@ -1,13 +1,15 @@
 import { messageOf, type Clock, type Reporter } from '@howdah/contracts';
-import type { Stub } from '@howdah/rpc';
 import {
   catchError,
+  concatMap,
   defer,
   EMPTY,
+  endWith,
   exhaustMap,
   filter,
   ignoreElements,
   merge,
+  of,
   race,
   repeat,
   retry,
@@ -16,90 +18,91 @@ import {
   timer,
   type BehaviorSubject,
   type Observable,
+  type ObservableInput,
 } from 'rxjs';
-import type {
-  Heartbeat,
-  HeartbeatResponse,
-  InterTrackerProtocol,
-  TrackerProfile,
-} from '../protocols.js';
-import type { LocalWork } from './local-work.js';
+import { REINIT_RESPONSE_ID, type Heartbeat, type HeartbeatResponse } from '../protocols.js';
 
-/** What {@link heartbeats} works with. */
-export interface HeartbeatParts {
-  /** Who listens. */
-  readonly jobTracker: Stub<typeof InterTrackerProtocol>;
-  /** What the tracker says of itself. */
-  readonly tracker: TrackerProfile;
-  /** What it is running. */
-  readonly work: LocalWork;
-  /** Set when there is something to say or to hear, and cleared by the next heartbeat. */
+/** What {@link heartbeats} needs. Calls may return promises or, as in the marble tests, Observables. */
+export interface HeartbeatOptions {
+  /** The tracker's state now. It is called once for each heartbeat, however often that is sent. */
+  status(): Omit<Heartbeat, 'responseId'>;
+  /** Sends a heartbeat to the JobTracker. It must fail if no response comes in time. */
+  send(heartbeat: Heartbeat): ObservableInput<HeartbeatResponse>;
+  /** Called once the JobTracker has answered `heartbeat`. */
+  onAnswered(heartbeat: Heartbeat): void;
+  /** A long poll, which returns when the JobTracker wants a heartbeat. */
+  awaitRequest(): ObservableInput<unknown>;
+  /** Kills every attempt and removes every job's files. */
+  reinitialize(): ObservableInput<unknown>;
+  /** Set it to `true` to have a heartbeat sent at once. Each new heartbeat sets it to `false`. */
   readonly isDue$: BehaviorSubject<boolean>;
-  /** The time between heartbeats when there is not. */
+  /** The time from a response to the next heartbeat, unless one is due sooner. */
   readonly intervalMs: number;
-  /** How long to wait for an answer before asking again. */
-  readonly timeoutMs: number;
-  /** The time. */
   readonly clock: Clock;
-  /** The event stream. */
   readonly report: Reporter;
 }
 
 /**
- * A TaskTracker's conversation with the JobTracker, one heartbeat at a time.
+ * Sends a TaskTracker's heartbeats, one at a time, and emits the JobTracker's responses.
  *
  * ```text
- * news or orders  -----------x------------------------
- * heartbeats      H-------H--H-------H-------H-------H
+ * isDue$      -------------x------------------      an attempt ends, or the JobTracker asks
+ * heartbeats  H--------H---H--------H--------H
+ * responses   -R--------R---R--------R--------R
  * ```
  */
-export function heartbeats(parts: HeartbeatParts): Observable<HeartbeatResponse> {
-  const { jobTracker, tracker, work, isDue$, intervalMs, timeoutMs, clock, report } = parts;
+export function heartbeats(options: HeartbeatOptions): Observable<HeartbeatResponse> {
+  const { isDue$, intervalMs, clock, report } = options;
   let responseId = 0;
-  /** Sent again, unchanged, until it is answered: the JobTracker may have acted on it already. */
-  let unanswered: Heartbeat | undefined;
 
-  async function beat(): Promise<HeartbeatResponse> {
-    if (!unanswered) isDue$.next(false);
-    unanswered ??= { tracker, responseId, ...work.summary() };
-    const response = await jobTracker.heartbeat(unanswered, { timeoutMs });
-    work.acknowledge(unanswered.attempts);
-    unanswered = undefined;
-    responseId = response.responseId;
-    if (responseId === 0) await startAfresh();
-    return response;
+  /** A retry sends the same heartbeat, unchanged: the JobTracker may have acted on it already. */
+  function sendUntilAnswered(heartbeat: Heartbeat): Observable<HeartbeatResponse> {
+    return defer(() => options.send(heartbeat)).pipe(
+      retry({
+        delay: (error: unknown, failures) => {
+          const reason = `Cannot reach the JobTracker. ${messageOf(error)}`;
+          if (failures === 1) report({ type: 'tasktracker.trouble', reason });
+          return timer(intervalMs, clock);
+        },
+      }),
+      tap((response) => {
+        options.onAnswered(heartbeat);
+        responseId = response.responseId;
+      }),
+    );
   }
 
-  /** The same jobs may be given to it again, so nothing of them may be left when it rejoins. */
-  async function startAfresh(): Promise<void> {
-    const reason = 'The JobTracker has restarted or given this tracker up, so it starts afresh.';
+  /** The tracker may be given the same jobs again, so nothing of them may be left when it rejoins. */
+  function reinitializeIfTold(response: HeartbeatResponse): Observable<HeartbeatResponse> {
+    if (response.responseId !== REINIT_RESPONSE_ID) return of(response);
+    const reason =
+      'The JobTracker has restarted or lost this tracker, so the tracker reinitializes.';
     report({ type: 'tasktracker.trouble', reason });
-    await work.clear();
-    isDue$.next(true);
+    return defer(() => options.reinitialize()).pipe(
+      ignoreElements(),
+      endWith(response),
+      tap(() => isDue$.next(true)),
+    );
   }
 
-  const beats$ = defer(beat).pipe(
-    retry({
-      delay: (error: unknown, failures) => {
-        const reason = `Cannot reach the JobTracker. ${messageOf(error)}`;
-        if (failures === 1) report({ type: 'tasktracker.trouble', reason });
-        return timer(intervalMs, clock);
-      },
-    }),
+  const responses$ = defer(() => {
+    isDue$.next(false);
+    return sendUntilAnswered({ ...options.status(), responseId });
+  }).pipe(
+    concatMap(reinitializeIfTold),
     repeat({ delay: () => race(isDue$.pipe(filter(Boolean)), timer(intervalMs, clock)) }),
     share(),
   );
-  const bell$ = defer(() => jobTracker.awaitOrders({ host: tracker.host })).pipe(
+
+  // One long poll is open at a time. After a failure, the next response opens it again.
+  const requests$ = defer(() => options.awaitRequest()).pipe(
     tap(() => isDue$.next(true)),
     repeat(),
     catchError(() => EMPTY),
   );
-  // The bell is listened for from each answered heartbeat on, unless it already is.
-  return merge(
-    beats$,
-    beats$.pipe(
-      exhaustMap(() => bell$),
-      ignoreElements(),
-    ),
+  const polling$ = responses$.pipe(
+    exhaustMap(() => requests$),
+    ignoreElements(),
   );
+  return merge(responses$, polling$);
 }

@@ -11,7 +11,7 @@ import {
   type Umbilical,
 } from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
-import { isOutage } from '../outages.js';
+import { isClusterUnavailable } from '../transient-errors.js';
 import { isPermanent } from '../permanent-failures.js';
 import {
   firstReport,
@@ -27,37 +27,32 @@ const MAX_REASON_LENGTH = 500;
 
 /** What an attempt needs of its TaskTracker. */
 export interface AttemptHost {
-  /** Runs it. */
   readonly launcher: TaskLauncher;
-  /** The time. */
   readonly clock: Clock;
-  /** The event stream. */
   readonly report: Reporter;
   /** Waits for finished maps of a job, from number `from` on. */
   mapCompletions(job: JobId, from: number, signal: AbortSignal): Promise<readonly MapCompletion[]>;
-  /** Asks for a heartbeat now. */
-  announce(): void;
+  /** Has the TaskTracker send a heartbeat now. */
+  requestHeartbeat(): void;
 }
 
-/** One attempt on this TaskTracker: the near end of its umbilical. */
+/** One attempt on this TaskTracker: the tracker's end of the umbilical, over which the task reports. */
 export class LocalAttempt {
-  /** What it is to do. */
   readonly spec: TaskSpec;
-  /** What it may use. */
   readonly limits: AttemptLimits;
   /** Resolves once it has ended, however it ends. */
   readonly ended: Promise<void>;
   /** What the next heartbeat says of it. */
   status: AttemptReport;
 
-  private readonly killer = new AbortController();
+  private readonly killing = new AbortController();
   private readonly changed = new Signal();
   private readonly timeout: TaskTimeout;
   /** The last failed copy of each map's output, since the last heartbeat. */
   private readonly fetchFailures = new Map<string, FetchFailureReport>();
   private mayCommit = false;
-  /** Why this tracker has ended it as a failure. */
-  private offence?: string;
+  /** Set if this tracker has failed it for its timeout or its memory limit: the message for the user. */
+  private brokenLimit?: string;
 
   /** Starts the attempt, as soon as its job's files are here. */
   constructor(
@@ -72,14 +67,14 @@ export class LocalAttempt {
     this.ended = this.run(job);
   }
 
-  /** The failed copies that no heartbeat has told of yet. */
+  /** The failed copies that no heartbeat has reported yet. */
   takeFetchFailures(): FetchFailureReport[] {
     const failures = [...this.fetchFailures.values()];
     this.fetchFailures.clear();
     return failures;
   }
 
-  /** Passes on the JobTracker's leave to commit. */
+  /** Passes on the JobTracker's permission to commit. */
   allowCommit(): void {
     this.mayCommit = true;
     this.changed.notify();
@@ -88,27 +83,27 @@ export class LocalAttempt {
   /** Ends it. That does not count as a failure. */
   kill(): void {
     this.timeout.stop();
-    this.killer.abort(new HowdahError('CANCELLED', 'The attempt was killed.'));
+    this.killing.abort(new HowdahError('CANCELLED', 'The attempt was killed.'));
   }
 
   /** Ends it for breaking one of its limits. */
   fail(reason: string): void {
-    if (!this.killer.signal.aborted) this.offence = reason;
+    if (!this.killing.signal.aborted) this.brokenLimit = reason;
     this.kill();
   }
 
   private async run(job: Promise<LocalJob>): Promise<void> {
-    const { signal } = this.killer;
+    const { signal } = this.killing;
     try {
       const local = await this.localized(job);
       this.host.report({ type: 'attempt.started', attempt: this.spec.attempt });
       await this.host.launcher.run(local, this.spec, this.umbilical(local), signal);
       this.change({ state: 'SUCCEEDED', progress: 1 });
     } catch (error) {
-      const diagnostics = (this.offence ?? messageOf(error)).slice(0, MAX_DIAGNOSTICS_LENGTH);
-      if (this.offence) this.change({ state: 'FAILED', diagnostics });
+      const diagnostics = (this.brokenLimit ?? messageOf(error)).slice(0, MAX_DIAGNOSTICS_LENGTH);
+      if (this.brokenLimit) this.change({ state: 'FAILED', diagnostics });
       else if (signal.aborted) this.change({ state: 'KILLED', diagnostics });
-      else this.change({ state: 'FAILED', diagnostics, ...natureOf(error) });
+      else this.change({ state: 'FAILED', diagnostics, ...classify(error) });
     }
     // Ends any call that the attempt left open on its umbilical.
     this.kill();
@@ -122,23 +117,23 @@ export class LocalAttempt {
       this.changed.notify();
     };
     job.then(settle, settle);
-    await this.timeout.excusing(this.changed.until(() => isSettled, this.killer.signal));
-    this.killer.signal.throwIfAborted();
+    await this.timeout.excusing(this.changed.until(() => isSettled, this.killing.signal));
+    this.killing.signal.throwIfAborted();
     return job;
   }
 
   private umbilical({ maps }: LocalJob): Umbilical {
     const { job, attempt } = this.spec;
-    const { signal } = this.killer;
+    const { signal } = this.killing;
     const { timeout } = this;
     const finishedMaps = new Set<number>();
-    const note = (news: Partial<AttemptReport>): void => {
+    const update = (changes: Partial<AttemptReport>): void => {
       timeout.reset();
-      if (!signal.aborted) this.status = { ...this.status, ...news };
+      if (!signal.aborted) this.status = { ...this.status, ...changes };
     };
     return {
-      statusUpdate: note,
-      reportNextRecordRange: async (nextRecords) => note({ nextRecords }),
+      statusUpdate: update,
+      reportNextRecordRange: async (nextRecords) => update({ nextRecords }),
       report: (event) => {
         timeout.reset();
         this.host.report({ ...event, attempt });
@@ -157,7 +152,7 @@ export class LocalAttempt {
           map,
           reason: reason.slice(0, MAX_REASON_LENGTH),
         });
-        this.host.announce();
+        this.host.requestHeartbeat();
       },
       commitPending: async () => {
         signal.throwIfAborted();
@@ -167,12 +162,12 @@ export class LocalAttempt {
     };
   }
 
-  private change(news: Partial<AttemptReport>): void {
-    this.status = { ...this.status, ...news };
-    this.host.announce();
+  private change(changes: Partial<AttemptReport>): void {
+    this.status = { ...this.status, ...changes };
+    this.host.requestHeartbeat();
   }
 }
 
-function natureOf(error: unknown): Pick<AttemptReport, 'isOutage' | 'isPermanent'> {
-  return { isOutage: isOutage(error), isPermanent: isPermanent(error) };
+function classify(error: unknown): Pick<AttemptReport, 'isOutage' | 'isPermanent'> {
+  return { isOutage: isClusterUnavailable(error), isPermanent: isPermanent(error) };
 }

@@ -10,7 +10,7 @@ import {
 } from '../protocols.js';
 import { LocalAttempt, type AttemptHost } from './local-attempt.js';
 
-/** The jobs and attempts on one TaskTracker, and what the JobTracker's orders do to them. */
+/** The jobs and attempts on one TaskTracker, and what the JobTracker's actions do to them. */
 export class LocalWork {
   private readonly attempts = new Map<AttemptId, LocalAttempt>();
   private readonly jobs = new Map<JobId, { readonly user: string; files?: Promise<LocalJob> }>();
@@ -36,18 +36,18 @@ export class LocalWork {
     return [...this.attempts.values()].filter(({ status }) => !hasEnded(status));
   }
 
-  /** Forgets the attempts whose end the JobTracker has now heard of. */
+  /** Forgets the attempts whose end the JobTracker has now acknowledged. */
   acknowledge(reports: readonly AttemptReport[]): void {
     for (const report of reports) if (hasEnded(report)) this.attempts.delete(report.attempt);
   }
 
-  /** Whose job that is, if it has run here. */
+  /** The user who submitted `job`, if the job has run here. */
   userOf(job: JobId): string | undefined {
     return this.jobs.get(job)?.user;
   }
 
-  /** Carries out an order. It does not wait, so that heartbeats never do. */
-  obey(action: TrackerAction): void {
+  /** Starts an action of the JobTracker's. It does not wait, so that no heartbeat is delayed. */
+  perform(action: TrackerAction): void {
     switch (action.kind) {
       case 'LAUNCH_TASK':
         this.attempts.set(

@@ -8,23 +8,31 @@ import type { LocalWork } from './local-work.js';
 /** A whole log may not fit in one message. */
 const LOG_PIECE_LENGTH = 64 * 1024;
 
-/** What {@link trackerServices} works with. */
-export interface ServiceParts {
-  /** The cluster's owner. */
+/** The options of {@link trackerServices}. */
+export interface TrackerServiceOptions {
+  /** The user who runs the cluster, and may read any job's data. */
   readonly owner: string;
   /** Holds the map output and the logs. */
   readonly launcher: TaskLauncher;
-  /** Knows whose each running job is. */
+  /** Gives the user of each job that has run here. */
   readonly work: LocalWork;
-  /** Knows who may look into any job. */
+  /** Decides who may read a job's logs. */
   readonly jobTracker: Stub<typeof InterTrackerProtocol>;
 }
 
 /** What a TaskTracker serves: map output to reduces, and logs to people. */
-export function trackerServices({ owner, launcher, work, jobTracker }: ServiceParts): Service[] {
+export function trackerServices({
+  owner,
+  launcher,
+  work,
+  jobTracker,
+}: TrackerServiceOptions): Service[] {
   function mapOutputFor(user: string, attempt: AttemptId, partition: number): Promise<MapOutput> {
     if (user !== owner && user !== work.userOf(jobOf(attempt))) {
-      throw new HowdahError('PERMISSION_DENIED', `${attempt} is not of a job of ${user}'s here.`);
+      throw new HowdahError(
+        'PERMISSION_DENIED',
+        `${attempt} does not belong to a job that ${user} is running on this TaskTracker.`,
+      );
     }
     return launcher.mapOutput(attempt, partition);
   }

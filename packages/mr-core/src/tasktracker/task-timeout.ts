@@ -1,32 +1,32 @@
 import type { Clock } from '@howdah/contracts';
 import { interval, type Subscription } from 'rxjs';
-import { Silence, tickFor } from '../silence.js';
+import { ExpiryTimer, tickFor } from '../expiry-timer.js';
 
-/** Watches one attempt for signs of life. Time in which it waits for the cluster does not count. */
+/** Fails an attempt that shows no progress for too long. Time in which it waits for the cluster does not count. */
 export class TaskTimeout {
-  private readonly silence: Silence;
+  private readonly timer: ExpiryTimer;
   private readonly ticking?: Subscription;
   private waits = 0;
 
-  /** @param timeoutMs - How long it may be silent; 0 for ever. */
+  /** @param timeoutMs - How long it may show no progress; 0 for no limit. */
   constructor(clock: Clock, timeoutMs: number, onTimeout: (reason: string) => void) {
-    this.silence = new Silence(timeoutMs);
+    this.timer = new ExpiryTimer(timeoutMs);
     if (timeoutMs === 0) return;
     const tickMs = tickFor(timeoutMs);
     this.ticking = interval(tickMs, clock).subscribe(() => {
-      if (this.waits > 0 || !this.silence.outlasts(tickMs)) return;
+      if (this.waits > 0 || !this.timer.tick(tickMs)) return;
       const remedy =
         'If it is only slow, raise mapred.task.timeout or report progress: a job calls context.progress(), and a script prints to stderr.';
       onTimeout(`It showed no progress for ${timeoutMs / 1000} s. ${remedy}`);
     });
   }
 
-  /** Notes a sign of life. */
+  /** Call it whenever the attempt shows progress. */
   reset(): void {
-    this.silence.break();
+    this.timer.reset();
   }
 
-  /** Stops the count until `wait` settles. */
+  /** Pauses the timeout until `wait` settles. */
   excusing<T>(wait: Promise<T>): Promise<T> {
     this.waits++;
     return wait.finally(() => {
@@ -35,7 +35,6 @@ export class TaskTimeout {
     });
   }
 
-  /** Stops watching. */
   stop(): void {
     this.ticking?.unsubscribe();
   }

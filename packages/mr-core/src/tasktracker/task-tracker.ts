@@ -20,17 +20,17 @@ import { LocalWork } from './local-work.js';
 import { watchMemory } from './memory-watch.js';
 import { trackerServices } from './services.js';
 
-/** What a TaskTracker is made of. */
+/** The options of {@link startTaskTracker}. */
 export interface TaskTrackerOptions {
-  /** What callers must prove. */
+  /** The cluster's secret. Every caller must have credentials that were made from it. */
   readonly secret: ClusterSecret;
-  /** Where it stands. Give it the host of the DataNode beside it. */
+  /** Its host and rack. Use those of the DataNode on the same machine, so that maps can be node-local. */
   readonly location: NodeLocation;
-  /** Where the JobTracker is. */
+  /** The JobTracker's address, or a function that looks it up. */
   readonly jobTracker: Target;
   /** Runs its attempts. The TaskTracker closes it. */
   readonly launcher: TaskLauncher;
-  /** Reaches the cluster from this node. */
+  /** Opens the file systems from this node. */
   readonly connect: Connect;
   /** Its slots, unless the configuration says otherwise. */
   readonly slots: Readonly<Record<TaskType, number>>;
@@ -50,7 +50,33 @@ export interface TaskTracker {
   stop(): Promise<void>;
 }
 
-/** Starts a worker of MapReduce. It keeps trying the JobTracker, which need not be up yet. */
+/**
+ * Starts a worker of MapReduce. It sends heartbeats to the JobTracker, runs the attempts that the
+ * responses give it, and serves its maps' output to reduces. The JobTracker need not be up yet.
+ *
+ * ```text
+ * JobTracker <--heartbeat--- +-------------+ --run--------> TaskLauncher --> attempts
+ *            ---actions----> | TaskTracker | <--umbilical----------------------+
+ * reduces <----map output--- +-------------+
+ * ```
+ *
+ * @example
+ * ```ts
+ * const taskTracker = await startTaskTracker(environment, {
+ *   secret,
+ *   connect,
+ *   jobTracker: jobTracker.address,
+ *   location: { host: 'node1', rack: '/rack1' },
+ *   slots: { map: 2, reduce: 1 },
+ *   launcher: inProcessLauncher({ clock: environment.clock, connect, loader }),
+ * });
+ * await taskTracker.ready;
+ * ```
+ *
+ * @see [How a job runs](manual:mapreduce)
+ * @see [MR-18](manual:spec/mapreduce#mr-18)
+ * @see [MR-23](manual:spec/mapreduce#mr-23)
+ */
 export async function startTaskTracker(
   environment: Environment,
   { secret, location, launcher, address, ...options }: TaskTrackerOptions,
@@ -67,9 +93,9 @@ export async function startTaskTracker(
     launcher,
     clock,
     report,
-    announce: () => isDue$.next(true),
+    requestHeartbeat: () => isDue$.next(true),
     async mapCompletions(job, from, signal) {
-      // If the JobTracker stays away or has forgotten the job, a heartbeat ends the attempt.
+      // If the JobTracker stays unavailable or has forgotten the job, a heartbeat ends the attempt.
       for (;;) {
         signal.throwIfAborted();
         const completions = await jobTracker
@@ -92,18 +118,20 @@ export async function startTaskTracker(
   };
   let markReady = (): void => undefined;
   const ready = new Promise<void>((resolve) => (markReady = resolve));
-  const pace = { intervalMs: heartbeatMs, timeoutMs: trackerExpiryMs(settings) / 2 };
+  const timeoutMs = trackerExpiryMs(settings) / 2;
   const running = heartbeats({
-    jobTracker,
-    tracker,
-    work,
+    status: () => ({ tracker, ...work.summary() }),
+    send: (heartbeat) => jobTracker.heartbeat(heartbeat, { timeoutMs }),
+    onAnswered: ({ attempts }) => work.acknowledge(attempts),
+    awaitRequest: () => jobTracker.awaitOrders({ host: tracker.host }),
+    reinitialize: () => work.clear(),
     isDue$,
+    intervalMs: heartbeatMs,
     clock,
     report,
-    ...pace,
   }).subscribe(({ actions }) => {
     markReady();
-    for (const action of actions) work.obey(action);
+    for (const action of actions) work.perform(action);
   });
   running.add(watchMemory(work, host, settings.memoryCheckMs).subscribe());
 

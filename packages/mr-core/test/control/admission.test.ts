@@ -30,7 +30,7 @@ describe('queues', () => {
     ['eve', 'labs', 'eve may not submit to the queue labs'],
     ['ann', 'lab', 'no queue "lab". Set mapred.job.queue.name to one of: default, labs, closed'],
     ['ann', 'closed', 'The queue closed is stopped'],
-  ])('judge a job of %s in %s', (user, queue, refusal) =>
+  ])('accept or refuse a job of %s in %s', (user, queue, refusal) =>
     simulate({ conf }, async (cluster) => {
       const client = await cluster.addUser(user);
       const running = cluster.runJob(cluster.wordCount(), {
@@ -48,7 +48,7 @@ describe('queues', () => {
     }),
   );
 
-  test("let only a job's user and its queue's administrators steer it or look into it (MR-28)", () => {
+  test("let only a job's user and its queue's administrators control or inspect it (MR-28)", () => {
     const launcher = (own) => ({ ...own, taskLog: async (attempt) => `said ${short(attempt)}` });
     return simulate({ conf, launcher }, async (cluster) => {
       const client = await cluster.addUser('ann');
@@ -89,7 +89,7 @@ describe('queues', () => {
     });
   });
 
-  test('that a key speaks of must exist', async () => {
+  test('that a key names must exist', async () => {
     const cluster = new SimulatedCluster({ conf: { 'mapred.queue.lab.acl-submit-job': 'ann' } });
     await expect(cluster.run(cluster.startJobTracker())).rejects.toThrow(
       '"lab" is not in mapred.queue.names',
@@ -238,7 +238,7 @@ describe('memory', () => {
   });
 });
 
-describe('steering', () => {
+describe('job control', () => {
   test(
     'a raised priority takes a job past an earlier one',
     onCluster({ nodes: 1, racks: 1, slots: { map: 1, reduce: 1 } }, async (cluster) => {
@@ -256,7 +256,7 @@ describe('steering', () => {
   );
 
   test(
-    'a killed attempt is free, and a failed one counts (MR-15)',
+    'a killed attempt does not count, and a failed one counts (MR-15)',
     onCluster({}, async (cluster) => {
       const running = cluster.runJob(cluster.wordCount(never), {
         maps: 1,
@@ -265,7 +265,7 @@ describe('steering', () => {
       await cluster.owner.jobs.killAttempt((await cluster.next('attempt.started')).attempt);
       await cluster.owner.jobs.failAttempt((await cluster.next('attempt.started')).attempt);
       await expect(running).rejects.toThrow(/owner failed it.\n.*failed once, as .*_1 on/);
-      expect(cluster.endings()).toEqual({ m_000000_0: 'KILLED', m_000000_1: 'FAILED' });
+      expect(cluster.attemptStates()).toEqual({ m_000000_0: 'KILLED', m_000000_1: 'FAILED' });
     }),
   );
 });

@@ -9,7 +9,7 @@ describe('the task timeout', () => {
   const conf = { 'mapred.task.timeout': '2000' };
 
   test(
-    'fails a silent map, and a silent reduce, which then run again (MR-18)',
+    'fails a map and a reduce that show no progress, which then run again (MR-18)',
     onCluster({}, async (cluster) => {
       const hangOnce = (context) => context.partition === 0 && isFirst(context) && never();
       const { failures } = await cluster.runJob(cluster.wordCount(hangOnce, hangOnce), { conf });
@@ -26,7 +26,7 @@ describe('the task timeout', () => {
   );
 
   test(
-    'spares a map that shows progress, and the reduce that waits for it (MR-18)',
+    'does not fail a map that shows progress, or the reduce that waits for it (MR-18)',
     onCluster({}, async (cluster) => {
       async function plod({ partition, progress }) {
         for (let step = 0; partition === 0 && step < 8; step++)
@@ -37,14 +37,14 @@ describe('the task timeout', () => {
   );
 
   test(
-    'spares an attempt that waits for leave to commit (MR-18)',
+    'does not fail an attempt that waits for permission to commit (MR-18)',
     onCluster({}, async (cluster) => {
       function cutOff({ attempt }) {
         cluster.sim.network.partition(`${cluster.hostOf.get(attempt)}-tt`, 'jobtracker');
         void cluster.pause(6000).then(() => cluster.sim.network.heal());
       }
       await cluster.runJob(cluster.wordCount(undefined, cutOff), { maps: 1, conf });
-      expect(cluster.endings()).toEqual({ m_000000_0: 'SUCCEEDED', r_000000_0: 'SUCCEEDED' });
+      expect(cluster.attemptStates()).toEqual({ m_000000_0: 'SUCCEEDED', r_000000_0: 'SUCCEEDED' });
     }),
   );
 });
@@ -100,7 +100,7 @@ describe('tasks that are given up', () => {
   );
 });
 
-describe('an outage', () => {
+describe('unavailability', () => {
   const conf = { 'mapred.map.max.attempts': '1', 'mapred.reduce.max.attempts': '1' };
 
   test(
@@ -137,7 +137,7 @@ describe('speculation', () => {
   const conf = { 'howdah.speculative.lag.ms': '3000' };
 
   test(
-    'by default races a map that lags for a minute, on another host (MR-14)',
+    'by default gives a speculative attempt to a map that is slow for a minute, on another host (MR-14)',
     onCluster({}, async (cluster) => {
       const job = cluster.wordCount(
         (context) => context.partition === 0 && isFirst(context) && never(),
@@ -148,7 +148,10 @@ describe('speculation', () => {
         .filter(({ attempt }) => attempt.includes('m_000000'));
       expect(twin.host).not.toBe(first.host);
       expect(Math.round((twin.timeMs - first.timeMs) / 10_000)).toBe(6);
-      expect(cluster.endings()).toMatchObject({ m_000000_0: 'KILLED', m_000000_1: 'SUCCEEDED' });
+      expect(cluster.attemptStates()).toMatchObject({
+        m_000000_0: 'KILLED',
+        m_000000_1: 'SUCCEEDED',
+      });
       expect([status.failures, countersOf(status).TOTAL_LAUNCHED_REDUCES]).toEqual([[], 1n]);
       expect(await cluster.tree()).toEqual(counted(3));
     }),
@@ -170,7 +173,7 @@ describe('speculation', () => {
     ['map', 1],
     ['reduce', 2],
   ])(
-    'when a %s and its twin finish together, with %i reducers, only one shows in the output and the counters (MR-6)',
+    'when a %s and its speculative attempt finish together, with %i reducers, only one shows in the output and the counters (MR-6)',
     (type, reducers) =>
       simulate({}, async (cluster) => {
         const finishLine = cluster.pause(10_000);
@@ -183,7 +186,9 @@ describe('speculation', () => {
         const status = await cluster.runJob(job, { reducers, conf });
 
         const task = `${type[0]}_000000`;
-        const ends = Object.entries(cluster.endings()).filter(([name]) => name.startsWith(task));
+        const ends = Object.entries(cluster.attemptStates()).filter(([name]) =>
+          name.startsWith(task),
+        );
         expect(ends.map(([, state]) => state).sort()).toEqual(['KILLED', 'SUCCEEDED']);
         const [winner] = ends.find(([, state]) => state === 'SUCCEEDED');
         const signatures = (text) => [...new Set(text.match(new RegExp(`${task}_\\d`, 'g')))];

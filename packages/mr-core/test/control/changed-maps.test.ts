@@ -59,12 +59,12 @@ describe('a map that runs again', () => {
   );
 
   test(
-    'and gives the same output leaves it standing (MR-30)',
+    'and gives the same output keeps the finished reduce (MR-30)',
     onCluster({}, async (cluster) => {
       await loseMapBetweenReduces(cluster, fixed);
       expect(await linesIn(cluster)).toEqual(LINES);
-      expect(cluster.endings()).toHaveProperty('m_000000_1');
-      expect(cluster.endings()).not.toHaveProperty('r_000000_1');
+      expect(cluster.attemptStates()).toHaveProperty('m_000000_1');
+      expect(cluster.attemptStates()).not.toHaveProperty('r_000000_1');
     }),
   );
 
@@ -94,7 +94,7 @@ describe('a map that runs again', () => {
       cluster.host(`${cluster.hostOf.get(attempt)}-tt`).kill();
       await running;
       expect(await linesIn(cluster)).toEqual(LINES);
-      expect(cluster.endings()).toMatchObject({ r_000000_0: 'KILLED', r_000001_0: 'KILLED' });
+      expect(cluster.attemptStates()).toMatchObject({ r_000000_0: 'KILLED', r_000001_0: 'KILLED' });
     }),
   );
 

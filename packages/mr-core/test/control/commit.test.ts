@@ -49,7 +49,7 @@ describe('the commit', () => {
   );
 
   test(
-    "that meets someone else's file takes back its own, and spares that one (MR-10)",
+    "that meets someone else's file removes its own files, and keeps that one (MR-10)",
     onCluster({}, async (cluster) => {
       void cluster.next('job.submitted').then(() => cluster.put('/out/b/1', Buffer.from('mine')));
       const job = {
@@ -64,7 +64,7 @@ describe('the commit', () => {
   );
 
   test(
-    'of a job whose folder was removed and given to another spares the other',
+    'of a job whose folder was removed and given to another leaves the other job alone',
     onCluster({}, async (cluster) => {
       const killer = new AbortController();
       const first = cluster.runJob(cluster.wordCount(never), { maps: 1, signal: killer.signal });

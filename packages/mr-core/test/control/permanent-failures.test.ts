@@ -10,7 +10,7 @@ async function failureOf(cluster, job, content, { name = '/in', conf = {} } = {}
   await cluster.put(name, Buffer.from(content));
   const running = cluster.owner.runJob({ job, input: name, output: '/out', conf });
   const { message } = await running.catch((error) => error);
-  return { firstLine: message?.split('\n')[0], attempts: Object.values(cluster.endings()) };
+  return { firstLine: message?.split('\n')[0], attempts: Object.values(cluster.attemptStates()) };
 }
 
 describe('a fault that every attempt would meet fails the job once, with its cause first', () => {

@@ -168,7 +168,7 @@ export class SimulatedCluster extends SimulatedHdfs {
       (error) => (error.code === 'NOT_FOUND' ? false : Promise.reject(error)),
     );
   /** How each attempt has ended, by its short name. */
-  endings = () =>
+  attemptStates = () =>
     Object.fromEntries(
       this.events('attempt.ended').map(({ attempt, state }) => [short(attempt), state]),
     );

@@ -56,7 +56,7 @@ describe('a lost tracker', () => {
   );
 
   test(
-    'leaves standing the finished maps of a job with no reduces (MR-21)',
+    'keeps the finished maps of a job with no reduces (MR-21)',
     onCluster({}, async (cluster) => {
       const running = cluster.runJob(
         cluster.wordCount(() => cluster.pause(1000)),
@@ -97,7 +97,7 @@ describe('a lost tracker', () => {
   );
 
   test(
-    'cannot commit over the winner, though it had leave to (MR-11)',
+    'cannot commit over the winner, though it had permission (MR-11)',
     onCluster({}, async (cluster) => {
       async function map(_offset, line, { attempt, partition }) {
         if (partition === 1) await cluster.pause(20_000);
@@ -107,10 +107,10 @@ describe('a lost tracker', () => {
       const { attempt } = await cluster.next('attempt.commit-granted', (event) =>
         event.attempt.includes('m_000000'),
       );
-      const deposed = `${cluster.hostOf.get(attempt)}-tt`;
-      cluster.sim.network.partition(deposed, 'master');
+      const cutOff = `${cluster.hostOf.get(attempt)}-tt`;
+      cluster.sim.network.partition(cutOff, 'master');
       await cluster.pause(100);
-      cluster.sim.network.partition(deposed, 'jobtracker');
+      cluster.sim.network.partition(cutOff, 'jobtracker');
       await cluster.next('attempt.ended', (event) => event.attempt.endsWith('m_000000_1'));
       cluster.sim.network.heal('master');
       await cluster.pause(500);
@@ -149,7 +149,7 @@ describe('heartbeats', () => {
       expect(launched(first)).toEqual(['m_000000_0']);
       expect(await beat(0)).toEqual(first);
       expect(launched(await beat(first.responseId))).toEqual(['m_000000_1']);
-      expect(cluster.endings()).toEqual({ m_000000_0: 'KILLED' });
+      expect(cluster.attemptStates()).toEqual({ m_000000_0: 'KILLED' });
     });
   });
 

@@ -94,7 +94,7 @@ test('a gzip file that is cut short fails the job, and is named (MR-5)', async (
     await put('/in.gz', gzipSync('one\n').subarray(0, -3));
     await expect(
       cluster.runJob({ job: wordCount, input: '/in.gz', output: '/out' }),
-    ).rejects.toThrow(/hdfs:\/in.gz.*not whole gzip/);
+    ).rejects.toThrow(/hdfs:\/in.gz.*not valid gzip/);
   });
 });
 

@@ -73,7 +73,7 @@ describe('data', () => {
     );
   });
 
-  test('a SequenceFile that is read as text is not put down to its encoding', async () => {
+  test('a SequenceFile that is read as text is not blamed on its encoding', async () => {
     const header = Buffer.from('SEQ\x06\x19org.apache.hadoop.io.Text\xff', 'latin1');
     await expect(run(wordCount, header)).rejects.toThrow(/SequenceFile.*sequenceFileInput/);
   });

@@ -14,11 +14,9 @@ import { checkMemory, needsOf } from './memory.js';
 /** What a job's files say that it is to do. */
 export type JobPlan = JobDescription & { readonly splits: readonly LocatedSplit[] };
 
-/** A job, and the record from which another life could take it up. */
+/** A job, and the record from which a restarted JobTracker can resume it. */
 export interface Admitted {
-  /** The record. */
   readonly info: JobInfo;
-  /** The job. */
   readonly job: JobInProgress;
 }
 
@@ -30,20 +28,23 @@ export async function readPlan(fileSystem: FileSystem, folder: string): Promise<
   ]);
   const { maps } = description;
   if (maps > 0 && maps === splits.length) return { ...description, splits };
-  throw new HowdahError('INVALID_JOB', `The job has ${maps} maps and ${splits.length} splits.`);
+  const rule = 'A job needs at least one map, and one split for each';
+  const found = `${maps} maps and ${splits.length} splits`;
+  throw new HowdahError('INVALID_JOB', `${rule}, but this one has ${found}. Submit it again.`);
 }
 
-/** A job in which nothing has run yet, in life number `life` of the JobTracker. */
+/** A job in which nothing has run yet, in incarnation number `incarnation` of the JobTracker. */
 export function newJob(
   context: JobTrackerContext,
   info: JobInfo,
   plan: JobPlan,
-  life: number,
+  incarnation: number,
 ): JobInProgress {
   const { id, user, logins, submittedMs } = info;
   const settings = readJobControl(plan.conf);
   const needs = byType((type) => needsOf(context.settings, settings, type));
-  const [jobDir, restarts] = [context.system.filesOf(info), life - info.life];
+  const jobDir = context.system.filesOf(info);
+  const restarts = incarnation - info.life;
   return new JobInProgress(
     { ...plan, id, user, logins, submittedMs, jobDir, restarts, settings, needs },
     context.report,
@@ -54,31 +55,32 @@ export function newJob(
 export async function admit(
   context: JobTrackerContext,
   access: Access,
-  { id, user, logins, life }: Pick<JobInfo, 'id' | 'user' | 'logins' | 'life'>,
+  { id, user, logins }: Pick<JobInfo, 'id' | 'user' | 'logins'>,
+  incarnation: number,
 ): Promise<Admitted> {
-  const { dispatcher, scheduler, queues, patience, settings, clock, random } = context;
+  const { dispatcher, scheduler, queues, retrier, settings, clock, random } = context;
   const submittedMs = clock.now();
   const stagingDir = context.stagingDir(user, id);
-  const plan = await patience
-    .insist(`read the files of ${id}`, () =>
+  const plan = await retrier
+    .retry(`read the files of ${id}`, () =>
       readPlan(fileSystemOf(access, stagingDir), stagingDir.path),
     )
     .catch((error: unknown) => {
       if (!hasCode(error, 'NOT_FOUND')) throw error;
       throw new HowdahError(
         'NOT_FOUND',
-        `The files of ${id} are not in ${stagingDir.path}. Submit the job anew.`,
+        `The files of ${id} are not in ${stagingDir.path}. Submit the job again.`,
       );
     });
 
   const { name, output } = plan;
   const committer = new JobCommitter(fileSystemOf(access, output), output.path, id);
-  const newFolder = await patience.insist(`look at the output of ${id}`, () =>
+  const newFolder = await retrier.retry(`check the output of ${id}`, () =>
     committer.findNewFolder(),
   );
   const key = randomName(random);
-  const info = { id, name, user, logins, submittedMs, life, key, output, newFolder };
-  const job = newJob(context, info, plan, life);
+  const info = { id, name, user, logins, submittedMs, life: incarnation, key, output, newFolder };
+  const job = newJob(context, info, plan, incarnation);
 
   queues.checkSubmit(user, job.settings.queue);
   checkMemory(job.submission, settings, [...dispatcher.trackers.everSeen.values()]);

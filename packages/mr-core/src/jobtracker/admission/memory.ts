@@ -6,34 +6,24 @@ import {
   type TrackerSettings,
 } from '../../control-settings.js';
 import type { TrackerProfile } from '../../protocols.js';
-import { Silence } from '../../silence.js';
+import { ExpiryTimer } from '../../expiry-timer.js';
 import type { JobInProgress } from '../job/job-in-progress.js';
-import { TASK_TYPES, type Submission } from '../job/submission.js';
+import { TASK_TYPES, type Submission, type TaskNeeds } from '../job/submission.js';
 import type { Trackers } from '../trackers.js';
 
 /** How long a job waits for a tracker that is large enough, while only smaller ones are alive. */
-const PATIENCE_MS = 60_000;
-
-/** What each of a job's tasks of one type needs of a tracker. */
-export interface TaskNeeds {
-  /** The memory that it may use, if there is a limit. */
-  readonly memoryMb?: number;
-  /** The memory of one slot, if the cluster sets it. */
-  readonly slotMb?: number;
-  /** How many slots it takes. */
-  readonly slots: number;
-}
+const MAX_WAIT_MS = 60_000;
 
 /** A task gets the memory that its job asks for, or else one slot's. */
 export function needsOf(cluster: TrackerSettings, job: JobControl, type: TaskType): TaskNeeds {
-  const slotMb = ifSet(cluster[`${type}SlotMb`]);
-  const memoryMb = ifSet(job[`${type}MemoryMb`]) ?? slotMb;
+  const slotMb = positiveOrUndefined(cluster[`${type}SlotMb`]);
+  const memoryMb = positiveOrUndefined(job[`${type}MemoryMb`]) ?? slotMb;
   return { memoryMb, slotMb, slots: memoryMb && slotMb ? Math.ceil(memoryMb / slotMb) : 1 };
 }
 
 /** Whether `tracker`, with nothing else to do, could run such a task. */
 export function fits(needs: TaskNeeds, type: TaskType, tracker: TrackerProfile): boolean {
-  return (needs.memoryMb ?? 0) <= offerMb(needs, type, tracker);
+  return (needs.memoryMb ?? 0) <= availableMb(needs, type, tracker);
 }
 
 /**
@@ -48,51 +38,46 @@ export function checkMemory(
   for (const type of TASK_TYPES) {
     if (job[`${type}s`] === 0) continue;
     const needs = job.needs[type];
-    const maxMb = ifSet(cluster[`${type}MaxMb`]) ?? Infinity;
+    const maxMb = positiveOrUndefined(cluster[`${type}MaxMb`]) ?? Infinity;
     const problem =
       (needs.memoryMb ?? 0) > maxMb
         ? explain(needs, type, `${trackerSettings[`${type}MaxMb`].keys[0]} allows ${maxMb} MiB`)
-        : misfit(needs, type, trackers);
+        : whyNoFit(needs, type, trackers);
     if (problem) throw new HowdahError('INVALID_JOB', `The job cannot run: ${problem}`);
   }
 }
 
-/** Fails the jobs that were let in, but whose tasks fit on none of the trackers that there are now. */
-export class RoomWatch {
-  private readonly waits = new WeakMap<JobInProgress, Silence>();
+/** Fails a job that was accepted, but whose tasks fit on none of the trackers that are alive now. */
+export class MemoryFitCheck {
+  private readonly timers = new WeakMap<JobInProgress, ExpiryTimer>();
 
-  /** Looks at one job, a tick after the last look. */
+  /** Call it once for each job at each tick. */
   check(job: JobInProgress, trackers: Trackers, tickMs: number): void {
     const { needs } = job.submission;
+    const profiles = trackers.usable.map(({ profile }) => profile);
     const problem = TASK_TYPES.filter((type) => needs[type].memoryMb && !job.sets[type].isComplete)
-      .map((type) =>
-        misfit(
-          needs[type],
-          type,
-          trackers.usable.map(({ profile }) => profile),
-        ),
-      )
+      .map((type) => whyNoFit(needs[type], type, profiles))
       .find(Boolean);
-    if (!problem) return void this.waits.delete(job);
-    const wait = this.waits.get(job) ?? new Silence(PATIENCE_MS);
-    this.waits.set(job, wait);
-    if (wait.outlasts(tickMs)) job.decide({ state: 'FAILED', reason: problem });
+    if (!problem) return void this.timers.delete(job);
+    const timer = this.timers.get(job) ?? new ExpiryTimer(MAX_WAIT_MS);
+    this.timers.set(job, timer);
+    if (timer.tick(tickMs)) job.decide({ state: 'FAILED', reason: problem });
   }
 }
 
 /** Why such a task fits on none of `trackers`. With no trackers, nothing is known yet. */
-function misfit(
+function whyNoFit(
   needs: TaskNeeds,
   type: TaskType,
   trackers: readonly TrackerProfile[],
 ): string | undefined {
   if (trackers.length === 0 || trackers.some((tracker) => fits(needs, type, tracker)))
     return undefined;
-  const largestMb = Math.max(...trackers.map((tracker) => offerMb(needs, type, tracker)));
+  const largestMb = Math.max(...trackers.map((tracker) => availableMb(needs, type, tracker)));
   return explain(needs, type, `the largest TaskTracker offers ${largestMb} MiB`);
 }
 
-function offerMb(
+function availableMb(
   { slotMb = Infinity }: TaskNeeds,
   type: TaskType,
   tracker: TrackerProfile,
@@ -105,6 +90,6 @@ function explain({ memoryMb }: TaskNeeds, type: TaskType, limit: string): string
   return `each ${type} needs ${memoryMb} MiB, but ${limit}. Lower ${key}.`;
 }
 
-function ifSet(sizeMb: number): number | undefined {
+function positiveOrUndefined(sizeMb: number): number | undefined {
   return sizeMb > 0 ? sizeMb : undefined;
 }

@@ -17,7 +17,7 @@ class Acl {
     this.groups = groups.flatMap((list) => list.split(',')).filter(Boolean);
   }
 
-  admits(user: string, groups: readonly string[]): boolean {
+  allows(user: string, groups: readonly string[]): boolean {
     const isNamed = this.users.includes('*') || this.users.includes(user);
     return isNamed || groups.some((group) => this.groups.includes(group));
   }
@@ -33,7 +33,7 @@ export class Queues {
   private readonly queues = new Map<string, Queue>();
   private readonly groups = new Map<string, string[]>();
 
-  /** @throws `INVALID_ARGUMENT` for a key that speaks of no queue, and so would guard nothing. */
+  /** @throws `INVALID_ARGUMENT` for a key that names an unknown queue, and so would protect nothing. */
   constructor(
     conf: Configuration,
     private readonly settings: TrackerSettings,
@@ -65,7 +65,7 @@ export class Queues {
   }
 
   /**
-   * Demands that `user` may submit a job to a queue.
+   * Checks that `user` may submit a job to a queue.
    * @throws `INVALID_JOB`, `PERMISSION_DENIED`
    */
   checkSubmit(user: string, name: string): void {
@@ -82,7 +82,7 @@ export class Queues {
     throw new HowdahError('PERMISSION_DENIED', `${problem} See \`howdah queue -showacls\`.`);
   }
 
-  /** Whether `user` may look into, change and kill a job. */
+  /** Whether `user` may inspect, change and kill a job. */
   mayAdminister(user: string, job: { readonly user: string; readonly queue: string }): boolean {
     return user === job.user || this.allows(user, 'administer-jobs', job.queue);
   }
@@ -92,7 +92,7 @@ export class Queues {
     // Without ACLs anyone may submit, but a job still belongs to its user.
     if (!this.settings.checksAcls) return operation === 'submit-job';
     return (
-      this.queues.get(name)?.acls[operation].admits(user, this.groups.get(user) ?? []) ?? false
+      this.queues.get(name)?.acls[operation].allows(user, this.groups.get(user) ?? []) ?? false
     );
   }
 }
@@ -104,9 +104,9 @@ export class Queues {
 export function withQueuesOf({ queues }: Scheduler, conf: Configuration): Configuration {
   if (!queues) return conf;
   const [key] = trackerSettings.queues.keys;
-  const whole = { [key]: queues.join(), ...conf };
-  if (readSettings(trackerSettings, whole).queues.toSorted().join() === queues.toSorted().join())
-    return whole;
+  const merged = { [key]: queues.join(), ...conf };
+  if (readSettings(trackerSettings, merged).queues.toSorted().join() === queues.toSorted().join())
+    return merged;
   const problem = `${key} is "${conf[key]}", but the scheduler's queues are "${queues.join()}".`;
   throw new HowdahError('INVALID_ARGUMENT', `${problem} Leave ${key} out, or make them agree.`);
 }

@@ -3,7 +3,7 @@ import type { TrackerSettings } from '../../control-settings.js';
 import type { Tracker } from '../trackers.js';
 
 /** A job that fails on this share of the trackers is more likely at fault than they are. */
-const MAX_BARRED_SHARE = 0.25;
+const MAX_AVOIDED_SHARE = 0.25;
 /** How far above the cluster's mean a host's faults must be. */
 const FAULT_RATIO = 1.5;
 
@@ -13,8 +13,8 @@ export class JobBlacklist {
 
   constructor(private readonly maxFailures: number) {}
 
-  /** Counts a failure on `host`, and tells whether that was the one that lists it. */
-  blame(host: string): boolean {
+  /** Counts a failure on `host`, and returns whether this failure puts the host on the list. */
+  recordFailure(host: string): boolean {
     const failures = (this.failures.get(host) ?? 0) + 1;
     this.failures.set(host, failures);
     return failures === this.maxFailures;
@@ -26,34 +26,35 @@ export class JobBlacklist {
   }
 
   /** Those of `trackers` that the job avoids: the listed ones, unless they are too many. */
-  barred(trackers: readonly Tracker[]): Tracker[] {
+  avoided(trackers: readonly Tracker[]): Tracker[] {
     const listed = trackers.filter(({ host }) => this.has(host));
-    const areFew = listed.length === 1 || listed.length < MAX_BARRED_SHARE * trackers.length;
+    const areFew = listed.length === 1 || listed.length < MAX_AVOIDED_SHARE * trackers.length;
     return areFew && listed.length < trackers.length ? listed : [];
   }
 }
 
-/** The trackers that job after job has had to avoid, and that so get no tasks for a while. */
+/** The trackers that several jobs have had to avoid. They get no tasks until those faults are old. */
 export class ClusterBlacklist {
-  /** Faults belong to one life of a TaskTracker: a restart clears them, and a partition does not. */
-  private faults: { readonly life: string; readonly timeMs: number }[] = [];
+  /** Faults belong to one incarnation of a TaskTracker: a restart clears them, and a partition does not. */
+  private faults: { readonly incarnation: string; readonly timeMs: number }[] = [];
 
   constructor(
     private readonly settings: TrackerSettings,
     private readonly report: Reporter,
   ) {}
 
-  /** Notes that a job succeeded only by avoiding `tracker`. */
-  blame({ profile }: Tracker, nowMs: number): void {
-    this.faults.push({ life: profile.life, timeMs: nowMs });
+  /** Records that a job which succeeded had to avoid `tracker`. */
+  recordFault({ profile }: Tracker, nowMs: number): void {
+    this.faults.push({ incarnation: profile.life, timeMs: nowMs });
   }
 
-  /** Works out afresh which of the live `trackers` are blacklisted: at most half of them. */
+  /** Recomputes which of the live `trackers` are blacklisted: at most half of them. */
   review(trackers: readonly Tracker[], nowMs: number): void {
     const { maxFaults, faultWindowMinutes } = this.settings;
     this.faults = this.faults.filter(({ timeMs }) => nowMs - timeMs < 60_000 * faultWindowMinutes);
     const counts = new Map<string, number>();
-    for (const { life } of this.faults) counts.set(life, (counts.get(life) ?? 0) + 1);
+    for (const { incarnation } of this.faults)
+      counts.set(incarnation, (counts.get(incarnation) ?? 0) + 1);
     const faultsOf = ({ profile }: Tracker): number => counts.get(profile.life) ?? 0;
     const mean = trackers.reduce((sum, tracker) => sum + faultsOf(tracker), 0) / trackers.length;
     const worst = trackers
@@ -64,7 +65,7 @@ export class ClusterBlacklist {
     for (const tracker of trackers) {
       if (tracker.isBlacklisted === worst.includes(tracker)) continue;
       tracker.isBlacklisted = !tracker.isBlacklisted;
-      const faults = `${faultsOf(tracker)} jobs avoided it within ${faultWindowMinutes} minutes`;
+      const faults = `${faultsOf(tracker)} job(s) avoided it in the last ${faultWindowMinutes} min`;
       this.report({
         type: tracker.isBlacklisted ? 'tasktracker.blacklisted' : 'tasktracker.pardoned',
         host: tracker.host,

@@ -1,73 +1,69 @@
-import type { AttemptInProgress, Verdict } from '../job/attempt-in-progress.js';
+import type { AttemptInProgress, AttemptOutcome } from '../job/task-in-progress.js';
 
 /** Copies must have been failing for this long, so that one broken connection reruns nothing. */
 const GRACE_MS = 700;
 
 /** The failed copies of one map's output. */
-interface Case {
+interface FailedCopies {
   readonly map: AttemptInProgress;
   readonly sinceMs: number;
-  /** The hosts from which it could not be copied. */
-  readonly witnesses: Set<string>;
-  complaints: number;
-  /** Whether its tracker sent heartbeats while copies were failing. */
-  wasAlive: boolean;
-}
-
-/** Who is to blame for failed copies. */
-export interface Finding extends Verdict {
-  /** A map whose output is lost, or a reduce that is cut off. */
-  readonly culprit: AttemptInProgress;
+  /** The hosts of the reduces that could not copy it. */
+  readonly reduceHosts: Set<string>;
+  count: number;
+  /** Whether the map's tracker has sent a heartbeat since the first failure. */
+  isMapTrackerAlive: boolean;
 }
 
 /**
- * Tells a lost map output from a reduce that is cut off. A failed copy has two ends, and the fault
- * is taken to be the map's, unless the reduce is alone in failing to reach two live hosts.
+ * Decides whether a map's output is lost, or a reduce is cut off from the network. The fault is
+ * taken to be the map's, unless this reduce alone fails to reach two hosts that are alive.
  */
 export class FetchFailures {
-  private readonly cases = new WeakMap<AttemptInProgress, Case>();
-  /** For each reduce, a case against each other host that it has failed to reach more than once. */
-  private readonly accused = new WeakMap<AttemptInProgress, Map<string, Case>>();
+  private readonly byMap = new WeakMap<AttemptInProgress, FailedCopies>();
+  /** For each reduce, and each other host: a map there whose copies have failed more than once. */
+  private readonly byReduce = new WeakMap<AttemptInProgress, Map<string, FailedCopies>>();
 
-  /** Takes in that `reduce` could not copy the output of `map`, and names a culprit if it can. */
-  judge(
+  /**
+   * Records that `reduce` could not copy the output of `map`.
+   * @returns Which of the two must run again, or `undefined` if it is too early to say.
+   */
+  record(
     reduce: AttemptInProgress,
     map: AttemptInProgress,
     problem: string,
     nowMs: number,
-  ): Finding | undefined {
-    const { sinceMs, wasAlive } = this.file(reduce, map, nowMs);
+  ): { attempt: AttemptInProgress; outcome: AttemptOutcome } | undefined {
+    const { sinceMs, isMapTrackerAlive } = this.count(reduce, map, nowMs);
     if (nowMs - sinceMs < GRACE_MS) return undefined;
 
-    const unreached = [...(this.accused.get(reduce)?.values() ?? [])]
-      .filter(({ wasAlive, witnesses }) => wasAlive && witnesses.size === 1)
-      .map(({ map }) => map.tracker.host);
+    const unreached = [...(this.byReduce.get(reduce)?.values() ?? [])]
+      .filter((copies) => copies.isMapTrackerAlive && copies.reduceHosts.size === 1)
+      .map((copies) => copies.map.tracker.host);
     if (unreached.length >= 2) {
       const reason = `It cannot copy from ${unreached.join(' or ')}, which are alive. ${problem}`;
-      return { culprit: reduce, state: 'FAILED', reason, excuse: 'shuffle' };
+      return { attempt: reduce, outcome: { state: 'FAILED', reason, cause: 'shuffle' } };
     }
     const reason = `${reduce.attempt} cannot copy its output from ${map.tracker.host}. ${problem}`;
-    return { culprit: map, state: wasAlive ? 'FAILED' : 'KILLED', reason, excuse: 'shuffle' };
+    const state = isMapTrackerAlive ? 'FAILED' : 'KILLED';
+    return { attempt: map, outcome: { state, reason, cause: 'shuffle' } };
   }
 
-  private file(reduce: AttemptInProgress, map: AttemptInProgress, nowMs: number): Case {
-    const { host, lastHeardMs } = map.tracker;
-    const open = this.cases.get(map) ?? {
+  private count(reduce: AttemptInProgress, map: AttemptInProgress, nowMs: number): FailedCopies {
+    const { host, lastHeartbeatMs } = map.tracker;
+    const copies = this.byMap.get(map) ?? {
       map,
       sinceMs: nowMs,
-      witnesses: new Set(),
-      complaints: 0,
-      wasAlive: false,
+      reduceHosts: new Set(),
+      count: 0,
+      isMapTrackerAlive: false,
     };
-    this.cases.set(map, open);
-    open.witnesses.add(reduce.tracker.host);
-    open.wasAlive = lastHeardMs > open.sinceMs;
-    if (++open.complaints > 1 && host !== reduce.tracker.host) {
-      this.accused.set(
-        reduce,
-        (this.accused.get(reduce) ?? new Map<string, Case>()).set(host, open),
-      );
+    this.byMap.set(map, copies);
+    copies.reduceHosts.add(reduce.tracker.host);
+    copies.isMapTrackerAlive = lastHeartbeatMs > copies.sinceMs;
+    if (++copies.count > 1 && host !== reduce.tracker.host) {
+      const byHost = this.byReduce.get(reduce) ?? new Map<string, FailedCopies>();
+      this.byReduce.set(reduce, byHost.set(host, copies));
     }
-    return open;
+    return copies;
   }
 }

@@ -1,94 +1,96 @@
 import type { RecordRange, Skipping, TaskType } from '@howdah/contracts';
 import type { JobControl } from '../../control-settings.js';
-import { learn, NOTHING_LEARNT } from './skipping.js';
+import { addFailedRange, NO_KNOWN_RANGES } from './skipping.js';
 
-/** Why a failure may not be its task's fault. */
-export type Excuse = 'outage' | 'shuffle' | 'bad-records';
+/** A cause of failure that lies outside the task's own code. */
+export type FailureCause = 'cluster-unavailable' | 'shuffle' | 'bad-records';
 
-/** How often a task can make each excuse. After that such failures count, so that every job ends. */
-const ALLOWANCES: Readonly<Record<Excuse, number>> = { outage: 6, shuffle: 10, 'bad-records': 200 };
+/** How many failures of each cause are not counted. Later ones are, so that every job ends. */
+const MAX_UNCOUNTED: Readonly<Record<FailureCause, number>> = {
+  'cluster-unavailable': 6,
+  shuffle: 10,
+  'bad-records': 200,
+};
 
-/** The rests after outages double from this, and so span about a minute. */
-const FIRST_REST_MS = 1000;
+/** The backoff doubles each time that the cluster is unavailable, so six add up to about a minute. */
+const FIRST_BACKOFF_MS = 1000;
 
 /** How an attempt failed. */
 export interface Failure {
-  /** For the job's user. */
+  /** The message that the job's user sees. */
   readonly diagnostics: string;
-  /** Why it may not be the task's fault. */
-  readonly excuse?: Exclude<Excuse, 'bad-records'>;
+  /** Set if the fault may not be the task's. */
+  readonly cause?: Exclude<FailureCause, 'bad-records'>;
   /** Whether every attempt would fail in the same way. */
   readonly isPermanent?: boolean;
   /** In skipping mode, the records that it was working on. */
   readonly records?: RecordRange;
 }
 
-/** What follows from a failure. */
-export interface Ruling {
-  /** Why it does not count toward the task's attempts, if it does not. */
-  readonly excusedBecause?: string;
+/** What to do about a task after one of its attempts has failed. */
+export interface RetryDecision {
+  /** Why the failure does not count toward the task's limit, if it does not. */
+  readonly uncountedBecause?: string;
   /** Whether it counts toward the job's blacklist. */
-  readonly blamesHost: boolean;
-  /** How long the task should wait before it tries again. */
-  readonly restMs?: number;
-  /** Whether the task is not to be tried again. */
+  readonly countsAgainstHost: boolean;
+  /** How long the task waits before its next attempt. By default it does not wait. */
+  readonly backoffMs?: number;
+  /** Whether there is to be no next attempt. */
   readonly givesUp?: boolean;
 }
 
-/** One task's failures: which of them count, and what they teach its next attempt. */
+/** One task's failures: which of them count, and which records its next attempt skips. */
 export class Retries {
-  /** The hosts that it should keep away from. */
+  /** The hosts on which it has failed. It runs on one again only if it has failed on all. */
   readonly failedOn = new Set<string>();
-  /** How many failures count. */
+  /** How many failures count toward its limit. */
   failures = 0;
   /** Set once its attempts run in skipping mode. */
   skipping?: Skipping;
-  private readonly excused: Record<Excuse, number> = { outage: 0, shuffle: 0, 'bad-records': 0 };
+  private readonly failuresByCause = { 'cluster-unavailable': 0, shuffle: 0, 'bad-records': 0 };
 
   constructor(
     private readonly settings: JobControl,
     private readonly type: TaskType,
   ) {
-    this.considerSkipping();
+    this.startSkippingIfDue();
   }
 
-  /** Takes in a failure on `host`. */
-  judge({ excuse, isPermanent, records }: Failure, host: string): Ruling {
-    const lesson =
-      this.skipping &&
-      records &&
-      learn(this.skipping, records, this.settings[`${this.type}MaxSkip`]);
-    if (lesson && this.allows('bad-records')) {
-      this.skipping = lesson.skipping;
-      return { excusedBecause: lesson.reason, blamesHost: false };
+  /** Records a failure on `host`, and decides whether and when the task runs again. */
+  recordFailure({ cause, isPermanent, records }: Failure, host: string): RetryDecision {
+    const { settings, type, skipping } = this;
+    const maxSkip = settings[`${type}MaxSkip`];
+    const update = skipping && records && addFailedRange(skipping, records, maxSkip);
+    if (update && this.leaveUncounted('bad-records')) {
+      this.skipping = update.skipping;
+      return { uncountedBecause: update.reason, countsAgainstHost: false };
     }
     this.failedOn.add(host);
-    if (excuse === 'outage' && this.allows(excuse)) {
-      const restMs = FIRST_REST_MS * 2 ** (this.excused.outage - 1);
-      const excusedBecause = `part of the cluster was out of reach; it waits ${restMs / 1000} s`;
-      return { excusedBecause, blamesHost: false, restMs };
+    if (cause === 'cluster-unavailable' && this.leaveUncounted(cause)) {
+      const backoffMs = FIRST_BACKOFF_MS * 2 ** (this.failuresByCause[cause] - 1);
+      const uncountedBecause = `part of the cluster was out of reach; it waits ${backoffMs / 1000} s`;
+      return { uncountedBecause, countsAgainstHost: false, backoffMs };
     }
-    if (excuse === 'shuffle' && this.allows(excuse)) {
-      return { excusedBecause: `the fault lies with ${host} or its network`, blamesHost: true };
+    if (cause === 'shuffle' && this.leaveUncounted(cause)) {
+      return { uncountedBecause: `${host} or its network is at fault`, countsAgainstHost: true };
     }
     this.failures++;
-    this.considerSkipping();
-    const { settings, type } = this;
-    // Skipping a record may cure even a permanent failure.
-    if (isPermanent && settings[`${type}MaxSkip`] === 0)
-      return { blamesHost: false, givesUp: true };
+    this.startSkippingIfDue();
+    // With skipping on, even a permanent failure may go away once its record is skipped.
+    if (isPermanent && maxSkip === 0) return { countsAgainstHost: false, givesUp: true };
     const givesUp = this.failures >= settings[`${type}MaxAttempts`];
-    return { blamesHost: excuse !== 'outage', givesUp };
+    return { countsAgainstHost: cause !== 'cluster-unavailable', givesUp };
   }
 
-  private allows(excuse: Excuse): boolean {
-    return this.excused[excuse]++ < ALLOWANCES[excuse];
+  /** Records a failure with this cause, and returns whether it is still within the cause's limit. */
+  private leaveUncounted(cause: FailureCause): boolean {
+    return this.failuresByCause[cause]++ < MAX_UNCOUNTED[cause];
   }
 
-  private considerSkipping(): void {
+  private startSkippingIfDue(): void {
     const { settings, type, failures } = this;
     if (settings[`${type}MaxSkip`] > 0 && failures >= settings.failuresBeforeSkipping) {
-      this.skipping ??= NOTHING_LEARNT;
+      this.skipping ??= NO_KNOWN_RANGES;
     }
   }
 }

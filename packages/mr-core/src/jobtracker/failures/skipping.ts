@@ -1,22 +1,26 @@
 import type { RecordRange, Skipping } from '@howdah/contracts';
 
 /** What a task's first attempt in skipping mode knows. */
-export const NOTHING_LEARNT: Skipping = { bad: [], suspect: [] };
+export const NO_KNOWN_RANGES: Skipping = { bad: [], suspect: [] };
 
-/** What a failure has taught. */
-export interface Lesson {
-  /** What the next attempt knows. */
+/** What a failure in skipping mode changes for the next attempt. */
+export interface SkippingUpdate {
   readonly skipping: Skipping;
-  /** The same, for people. */
+  /** The change in words, such as "the next attempt skips record 7". */
   readonly reason: string;
 }
 
 /**
- * Learns from an attempt that died among `records`, unless that is no news. A range of at most
- * `maxSkip` is skipped from now on. A longer one is walked record by record, so that a bad record
- * costs two attempts at most.
+ * Adds the range of records in which an attempt failed. A range of at most `maxSkip` records is
+ * skipped from now on. A longer one is run one record at a time, so that a bad record costs two
+ * attempts at most.
+ * @returns `undefined` if the range was known already.
  */
-export function learn(known: Skipping, records: RecordRange, maxSkip: number): Lesson | undefined {
+export function addFailedRange(
+  known: Skipping,
+  records: RecordRange,
+  maxSkip: number,
+): SkippingUpdate | undefined {
   const { start, end } = records;
   const list = end - start <= maxSkip ? 'bad' : 'suspect';
   const covers = (range: RecordRange): boolean => range.start <= start && end <= range.end;

@@ -1,11 +1,11 @@
 import type { TaskType } from '@howdah/contracts';
-import type { AttemptInProgress } from '../job/attempt-in-progress.js';
+import type { AttemptInProgress } from '../job/task-in-progress.js';
 import type { JobInProgress } from '../job/job-in-progress.js';
 
 /** How far behind the mean progress of its type an attempt must be. */
 const GAP = 0.2;
 
-/** Works out afresh which of a job's tasks are worth a second attempt beside the first. */
+/** Recomputes which of a job's tasks are so slow that they should get a speculative attempt. */
 export function findStragglers(job: JobInProgress, type: TaskType, nowMs: number): void {
   if (!job.settings[`${type}Speculates`]) return;
   const set = job.sets[type];
@@ -17,7 +17,7 @@ export function findStragglers(job: JobInProgress, type: TaskType, nowMs: number
     const { task, report } = attempt;
     const workedMs = nowMs - Math.max(attempt.startedMs, waitedUntilMs);
     const isSlow = workedMs >= job.settings.speculativeLagMs && mean - report.progress >= GAP;
-    if (!isSlow || !mayHaveTwin(attempt)) set.stragglers.delete(task);
+    if (!isSlow || !maySpeculate(attempt)) set.stragglers.delete(task);
     else if (!set.stragglers.has(task)) {
       set.stragglers.add(task);
       const pace = `is at ${percent(report.progress)} after ${Math.round(workedMs / 1000)} s`;
@@ -27,8 +27,9 @@ export function findStragglers(job: JobInProgress, type: TaskType, nowMs: number
   }
 }
 
-function mayHaveTwin({ task, report, verdict }: AttemptInProgress): boolean {
-  return task.live.size === 1 && report.state === 'RUNNING' && !verdict && !task.retries.skipping;
+function maySpeculate({ task, report, markedOutcome }: AttemptInProgress): boolean {
+  const isOnlyAttempt = task.running.size === 1;
+  return isOnlyAttempt && report.state === 'RUNNING' && !markedOutcome && !task.retries.skipping;
 }
 
 function percent(progress: number): string {

@@ -1,7 +1,7 @@
 import type { AttemptId, AttemptState } from '@howdah/contracts';
 import type { AttemptRecord } from '../../admin-protocol.js';
 import type { AttemptFailure } from '../../protocols.js';
-import type { AttemptInProgress } from './attempt-in-progress.js';
+import type { AttemptInProgress } from './task-in-progress.js';
 
 const MAX_RECORDS = 100_000;
 const MAX_LISTED_FAILURES = 20;
@@ -16,12 +16,12 @@ export class AttemptLog {
   private readonly byId = new Map<AttemptId, AttemptRecord>();
   private explained = 0;
 
-  /** The attempts, in the order in which they were handed out. */
+  /** The attempts, in the order in which they were launched. */
   records(): AttemptRecord[] {
     return [...this.byId.values()];
   }
 
-  /** Notes a new attempt. */
+  /** Records a new attempt. `reason` is the scheduler's. */
   started(
     { attempt, task, tracker, locality, startedMs }: AttemptInProgress,
     reason: string,
@@ -39,7 +39,7 @@ export class AttemptLog {
     });
   }
 
-  /** Notes how an attempt ended, or that its success no longer stands. */
+  /** Records how an attempt ended, or that a successful one must run again. */
   ended(ended: AttemptInProgress, state: AttemptState, nowMs: number, diagnostics = ''): void {
     const { attempt, tracker } = ended;
     if (state === 'FAILED' && this.failures.length < MAX_LISTED_FAILURES) {

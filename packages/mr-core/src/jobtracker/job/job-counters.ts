@@ -1,6 +1,6 @@
 import type { CounterValue, Locality, TaskType } from '@howdah/contracts';
 import { counterGroups, Counters } from '../../counters.js';
-import type { AttemptInProgress } from './attempt-in-progress.js';
+import type { AttemptInProgress } from './task-in-progress.js';
 
 const localityCounters: Partial<Record<Locality, string>> = {
   'node-local': 'DATA_LOCAL_MAPS',
@@ -9,14 +9,13 @@ const localityCounters: Partial<Record<Locality, string>> = {
 
 /** A job's counters: the JobTracker's own, and those of the attempts that succeeded. */
 export class JobCounters {
-  private readonly settled: Counters;
+  private readonly totals: Counters;
 
   /** @param limit - The most counters that the job may have. */
   constructor(limit: number) {
-    this.settled = new Counters(limit);
+    this.totals = new Counters(limit);
   }
 
-  /** Counts an attempt that has been handed out. */
   launched({ task, locality }: AttemptInProgress): void {
     this.count(`TOTAL_LAUNCHED_${plural(task.type)}`);
     if (localityCounters[locality]) this.count(localityCounters[locality]);
@@ -33,28 +32,28 @@ export class JobCounters {
   }
 
   /** Adds a winning attempt's counters. Throws if the job then has too many. */
-  won({ report }: AttemptInProgress): void {
-    this.settled.addAll(report.counters);
+  addWinner({ report }: AttemptInProgress): void {
+    this.totals.addAll(report.counters);
   }
 
-  /** Takes a former winner's counters out again. */
-  deposed({ report }: AttemptInProgress): void {
-    this.settled.addAll(report.counters.map((counter) => ({ ...counter, value: -counter.value })));
+  /** Subtracts the counters of a winning attempt whose task has to run again. */
+  subtractWinner({ report }: AttemptInProgress): void {
+    this.totals.addAll(report.counters.map((counter) => ({ ...counter, value: -counter.value })));
   }
 
   /** The totals, with what `running` attempts have counted so far. */
   values(running: readonly AttemptInProgress[]): CounterValue[] {
-    const totals = new Counters(this.settled.limit).addAll(this.settled.values());
+    const current = new Counters(this.totals.limit).addAll(this.totals.values());
     try {
-      for (const { task, report } of running) if (!task.winner) totals.addAll(report.counters);
+      for (const { task, report } of running) if (!task.winner) current.addAll(report.counters);
     } catch {
       // Too many counters is an error only once those attempts have succeeded.
     }
-    return totals.values();
+    return current.values();
   }
 
   private count(name: string, by = 1): void {
-    this.settled.get(counterGroups.job, name).increment(by);
+    this.totals.get(counterGroups.job, name).increment(by);
   }
 }
 

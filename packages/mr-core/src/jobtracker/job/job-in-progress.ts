@@ -1,4 +1,12 @@
-import type { AttemptId, JobId, Priority, Reporter, TaskId, TaskType } from '@howdah/contracts';
+import {
+  invariant,
+  type AttemptId,
+  type JobId,
+  type Priority,
+  type Reporter,
+  type TaskId,
+  type TaskType,
+} from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
 import type { JobControl } from '../../control-settings.js';
 import { taskId, taskOf } from '../../ids.js';
@@ -7,60 +15,52 @@ import { JobBlacklist } from '../failures/blacklists.js';
 import { Retries } from '../failures/retries.js';
 import type { CommittedAttempt } from '../job-committer.js';
 import type { Tracker } from '../trackers.js';
-import type { AttemptInProgress, Verdict } from './attempt-in-progress.js';
 import { AttemptLog } from './attempt-log.js';
 import { JobCounters } from './job-counters.js';
 import { MapCompletions } from './map-completions.js';
-import { byType, TASK_TYPES, type Outcome, type Submission } from './submission.js';
-import { TaskInProgress } from './task-in-progress.js';
+import { byType, TASK_TYPES, type JobOutcome, type Submission } from './submission.js';
+import { TaskInProgress, type AttemptInProgress, type AttemptOutcome } from './task-in-progress.js';
 import { TaskSet } from './task-set.js';
 
-/** Versions go on growing across a restart, so that a waiting client hears of the new life. */
-const VERSIONS_PER_LIFE = 2 ** 32;
+/** Versions go on growing across a restart, so that a waiting client sees the new status. */
+const VERSIONS_PER_INCARNATION = 2 ** 32;
 
 /**
  * One job's state: which tasks wait, which attempts run, and whether it is over. What the end of an
- * attempt does to it is in `endings.ts`.
+ * attempt does to it is in `transitions.ts`.
  *
  * ```text
- * PREP -> RUNNING -> (outcome known, attempts winding down) -> SUCCEEDED | FAILED | KILLED
+ * PREP -> RUNNING -> (outcome known, attempts being killed) -> SUCCEEDED | FAILED | KILLED
  * ```
  */
 export class JobInProgress {
-  /** Its id. */
   readonly id: JobId;
-  /** How it wants to be run. */
   readonly settings: JobControl;
   /** Its maps and its reduces. */
   readonly sets: Readonly<Record<TaskType, TaskSet>>;
-  /** Its finished maps, in the order in which reduces hear of them. */
+  /** Its finished maps, in the order in which reduces are told of them. */
   readonly mapCompletions = new MapCompletions();
-  /** Its counters. */
   readonly counters: JobCounters;
-  /** Its attempts so far. */
   readonly log = new AttemptLog();
   /** The hosts that it avoids. */
   readonly blacklist: JobBlacklist;
   /** Notified whenever anything here changes. */
   readonly changed = new Signal();
-  /** How urgent it is now. */
+  /** It starts as `settings.priority`, and `howdah job -set-priority` changes it. */
   priority: Priority;
-  /** How many attempts it has launched. */
   launchCount = 0;
-  /** When a map last finished. */
+  /** When a map last finished. A reduce cannot count as slow before that. */
   lastMapMs = 0;
-  /** Known once no more tasks are to start. */
-  outcome?: Outcome;
-  /** Grows with every change. */
+  /** Set by {@link decide}. From then on, no task starts. */
+  outcome?: JobOutcome;
+  /** Grows with every change. A client waits for a version later than the one that it has seen. */
   version: number;
 
   private state: 'PREP' | 'RUNNING' = 'PREP';
-  private last?: JobStatus;
+  private finalStatus?: JobStatus;
 
   constructor(
-    /** What was submitted. */
     readonly submission: Submission,
-    /** The event stream. */
     readonly report: Reporter,
   ) {
     const { id, splits, settings, restarts } = submission;
@@ -69,7 +69,7 @@ export class JobInProgress {
     this.priority = settings.priority;
     this.counters = new JobCounters(settings.maxCounters);
     this.blacklist = new JobBlacklist(settings.maxTrackerFailures);
-    this.version = restarts * VERSIONS_PER_LIFE;
+    this.version = restarts * VERSIONS_PER_INCARNATION;
     this.sets = byType((type) => {
       function newTask(_: unknown, n: number): TaskInProgress {
         const split = type === 'map' ? splits[n] : undefined;
@@ -85,7 +85,7 @@ export class JobInProgress {
   }
 
   /** Whether its outcome is known and none of its attempts holds a slot. */
-  get isQuiet(): boolean {
+  get isReadyToFinish(): boolean {
     return !!this.outcome && this.sets.map.running.size + this.sets.reduce.running.size === 0;
   }
 
@@ -98,62 +98,71 @@ export class JobInProgress {
     return this.isRunnable && !isTooEarly ? pending.size + stragglers.size : 0;
   }
 
-  /** Its task of that id. */
   task(id: TaskId): TaskInProgress | undefined {
     return this.sets.map.tasks.get(id) ?? this.sets.reduce.tasks.get(id);
   }
 
-  /** Its attempt of that id, if it is running. */
+  /** The attempts that hold slots: maps, and then reduces. */
+  runningAttempts(): AttemptInProgress[] {
+    return [...this.sets.map.running, ...this.sets.reduce.running];
+  }
+
+  /** The attempt with this id, if it is one of this job's and holds slots. */
   runningAttempt(id: AttemptId): AttemptInProgress | undefined {
-    return [...(this.task(taskOf(id))?.live ?? [])].find(({ attempt }) => attempt === id);
+    return [...(this.task(taskOf(id))?.running ?? [])].find(({ attempt }) => attempt === id);
   }
 
   /** Lets its tasks start. */
   run(reason: string): void {
+    invariant(this.state === 'PREP', 'a job starts only once');
     this.state = 'RUNNING';
     this.report({ type: 'job.state', job: this.id, state: 'RUNNING', reason });
-    this.touch();
+    this.notifyChanged();
   }
 
-  /** Hands a task to a tracker. */
+  /** Starts a new attempt of `task` on `tracker`. `reason` is the scheduler's. */
   launch(task: TaskInProgress, tracker: Tracker, nowMs: number, reason: string): AttemptInProgress {
+    invariant(this.isRunnable, 'only a running job launches attempts');
     const { needs, restarts } = this.submission;
-    const [{ slots }, sequence] = [needs[task.type], this.launchCount++];
+    const { slots } = needs[task.type];
+    const sequence = this.launchCount++;
     const started = task.start({ tracker, slots, sequence, startedMs: nowMs }, restarts);
     const { attempt, locality } = started;
-    tracker.attempts.set(attempt, started);
+    tracker.takeSlots(attempt, task.type, slots);
     this.sets[task.type].started(started);
     this.counters.launched(started);
     this.log.started(started, reason);
     this.report({ type: 'attempt.assigned', attempt, host: tracker.host, locality, reason });
-    this.touch();
+    this.notifyChanged();
     return started;
   }
 
-  /** Has a running attempt killed. The first verdict stands. */
-  doom(attempt: AttemptInProgress, verdict: Verdict): void {
-    if (attempt.verdict) return;
-    attempt.verdict = verdict;
+  /**
+   * Has a running attempt killed, by a `KILL_TASK` in the response to its tracker's next heartbeat.
+   * If it is marked twice, the first outcome is kept.
+   */
+  markForKill(attempt: AttemptInProgress, outcome: AttemptOutcome): void {
+    invariant(attempt.task.running.has(attempt), 'only a running attempt is marked for kill');
+    if (attempt.markedOutcome) return;
+    attempt.markedOutcome = outcome;
     this.sets[attempt.task.type].stragglers.delete(attempt.task);
-    this.report({ type: 'attempt.doomed', attempt: attempt.attempt, reason: verdict.reason });
-    attempt.tracker.ring();
+    this.report({ type: 'attempt.doomed', attempt: attempt.attempt, reason: outcome.reason });
+    attempt.tracker.requestHeartbeat();
   }
 
-  /** Settles the job's outcome, unless that is done, and dooms its running attempts. */
-  decide(outcome: Outcome): void {
+  /** Sets the job's outcome, unless it has one, and marks its running attempts for kill. */
+  decide(outcome: JobOutcome): void {
     this.outcome ??= outcome;
-    for (const type of TASK_TYPES) {
-      for (const attempt of this.sets[type].running) {
-        this.doom(attempt, { state: 'KILLED', reason: 'Its job has ended.' });
-      }
+    for (const attempt of this.runningAttempts()) {
+      this.markForKill(attempt, { state: 'KILLED', reason: 'Its job has ended.' });
     }
-    this.touch();
+    this.notifyChanged();
   }
 
-  /** Ends it, with the status that it has from now on. */
-  end(last: JobStatus): void {
-    this.last = { ...last, version: this.version + 1 };
-    this.touch();
+  /** Sets the status that it has from now on. Call it once its output is committed or removed. */
+  end(status: JobStatus): void {
+    this.finalStatus = { ...status, version: this.version + 1 };
+    this.notifyChanged();
   }
 
   /** The attempts whose files make up its output. */
@@ -164,7 +173,7 @@ export class JobInProgress {
 
   /** The job as its client sees it. */
   status(): JobStatus {
-    if (this.last) return this.last;
+    if (this.finalStatus) return this.finalStatus;
     const { map, reduce } = this.sets;
     const { name, user, submittedMs, output, maps, reduces } = this.submission;
     return {
@@ -181,14 +190,14 @@ export class JobInProgress {
       // A map that was running again when the last reduce finished was no longer needed.
       mapProgress: this.outcome?.state === 'SUCCEEDED' ? 1 : map.progress(),
       reduceProgress: reduces === 0 ? Number(map.isComplete) : reduce.progress(),
-      counters: this.counters.values([...map.leaders(), ...reduce.leaders()]),
+      counters: this.counters.values([...map.furthestAttempts(), ...reduce.furthestAttempts()]),
       failures: [...this.log.failures],
       version: this.version,
     };
   }
 
-  /** Tells whoever waits that something has changed. */
-  touch(): void {
+  /** Wakes the clients and reduces that wait for a change. */
+  notifyChanged(): void {
     this.version++;
     this.changed.notify();
   }

@@ -1,6 +1,6 @@
-import type { MapCompletion } from '@howdah/contracts';
+import { required, type MapCompletion } from '@howdah/contracts';
 
-/** A job's finished maps, in the order in which its reduces hear of them. */
+/** A job's finished maps, in the order in which its reduces are told of them. */
 export class MapCompletions {
   private readonly entries: MapCompletion[] = [];
   /** Where each map's latest entry is. */
@@ -17,10 +17,11 @@ export class MapCompletions {
     this.entries.push(completion);
   }
 
-  /** Keeps reduces that have not yet heard of a map's latest output from copying it. */
+  /** Keeps reduces that have not yet been told of a map's latest output from copying it. */
   markObsolete(map: number): void {
-    const index = this.latest.get(map)!;
-    this.entries[index] = { ...this.entries[index]!, isObsolete: true };
+    const index = required(this.latest.get(map), 'the entry of a map that has finished');
+    const entry = required(this.entries[index], 'the entry of a map that has finished');
+    this.entries[index] = { ...entry, isObsolete: true };
   }
 
   /** At most `count` entries, from number `from` on. */

@@ -8,29 +8,25 @@ export class PendingTasks {
   private readonly byHost = new Map<string, Set<TaskInProgress>>();
   private readonly byRack = new Map<string, Set<TaskInProgress>>();
 
-  /** How many there are. */
   get size(): number {
     return this.all.size;
   }
 
-  /** Whether `task` is one of them. */
   has(task: TaskInProgress): boolean {
     return this.all.has(task);
   }
 
-  /** Adds a task. */
   add(task: TaskInProgress): void {
     for (const index of this.indexesOf(task)) index.add(task);
     if (task.attemptCount > 0) this.retries.add(task);
   }
 
-  /** Removes a task. */
   delete(task: TaskInProgress): void {
     for (const index of this.indexesOf(task)) index.delete(task);
     this.retries.delete(task);
   }
 
-  /** Each task once. Retries come first, so that a doomed job fails early; then the nearest. */
+  /** Each task once. Retries come first, so that a job that will fail does so early; then the nearest. */
   *bestFor({ host, rack }: NodeLocation): Generator<TaskInProgress, void> {
     const given = new Set<TaskInProgress>();
     for (const index of [this.retries, this.byHost.get(host), this.byRack.get(rack), this.all]) {
@@ -51,6 +47,7 @@ export class PendingTasks {
 }
 
 function setAt<T>(sets: Map<string, Set<T>>, key: string): Set<T> {
-  if (!sets.has(key)) sets.set(key, new Set());
-  return sets.get(key)!;
+  const set = sets.get(key) ?? new Set<T>();
+  sets.set(key, set);
+  return set;
 }

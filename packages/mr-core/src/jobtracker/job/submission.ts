@@ -1,37 +1,40 @@
 import type { JobId, QualifiedPath, RemoteLogins, TaskId, TaskType } from '@howdah/contracts';
 import type { JobControl } from '../../control-settings.js';
 import type { JobDescription, LocatedSplit } from '../../job-files.js';
-import type { TaskNeeds } from '../admission/memory.js';
 
-/** A job as the JobTracker has taken it on. */
+/** What each of a job's tasks of one type needs of a tracker. */
+export interface TaskNeeds {
+  /** The memory that it may use, if there is a limit. */
+  readonly memoryMb?: number;
+  /** The memory of one slot, if the cluster sets it. */
+  readonly slotMb?: number;
+  /** As many slots as cover `memoryMb`, and one by default. */
+  readonly slots: number;
+}
+
+/** What never changes about a job that the JobTracker has accepted. */
 export interface Submission extends JobDescription {
-  /** Its id. */
   readonly id: JobId;
-  /** Who submitted it. */
   readonly user: string;
-  /** When. */
   readonly submittedMs: number;
   /** Its logins to other clusters. */
   readonly logins?: RemoteLogins;
   /** Where the JobTracker keeps its files. */
   readonly jobDir: QualifiedPath;
-  /** How often the JobTracker has restarted since. */
+  /** How often the JobTracker has restarted since the submission. */
   readonly restarts: number;
   /** The input of each map. */
   readonly splits: readonly LocatedSplit[];
-  /** How it wants to be run. */
   readonly settings: JobControl;
-  /** What its tasks need of a tracker. */
   readonly needs: Readonly<Record<TaskType, TaskNeeds>>;
 }
 
 /** How a job ends, and why. */
-export interface Outcome {
-  /** Its last state. */
+export interface JobOutcome {
   readonly state: 'SUCCEEDED' | 'FAILED' | 'KILLED';
-  /** For its user. */
+  /** The message that the job's user sees. */
   readonly reason: string;
-  /** The task that failed it. */
+  /** Set if the job failed because one task did. */
   readonly failedTask?: TaskId;
 }
 

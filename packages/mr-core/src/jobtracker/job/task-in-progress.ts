@@ -1,39 +1,71 @@
-import type {
-  AttemptId,
-  Locality,
-  NodeLocation,
-  TaskId,
-  TaskSpec,
-  TaskType,
+import {
+  invariant,
+  type AttemptId,
+  type Locality,
+  type NodeLocation,
+  type TaskId,
+  type TaskSpec,
+  type TaskType,
 } from '@howdah/contracts';
 import { attemptId, jobOf } from '../../ids.js';
 import type { LocatedSplit } from '../../job-files.js';
-import { firstReport } from '../../protocols.js';
-import type { Retries } from '../failures/retries.js';
-import type { AttemptInProgress } from './attempt-in-progress.js';
+import { firstReport, type AttemptReport } from '../../protocols.js';
+import type { Failure, Retries } from '../failures/retries.js';
+import type { Tracker } from '../trackers.js';
 
-/** The most attempts that a task has in one life of the JobTracker, which so numbers its own. */
-export const ATTEMPTS_PER_LIFE = 1000;
+/** After each restart of the JobTracker, a task's attempts are numbered from the next multiple of this. */
+export const ATTEMPTS_PER_INCARNATION = 1000;
+
+/** How an attempt ends when the JobTracker decides that, and not the attempt itself. */
+export interface AttemptOutcome {
+  /** A killed attempt never counts toward its task's limit. */
+  readonly state: 'FAILED' | 'KILLED';
+  /** The message that the job's user sees. */
+  readonly reason: string;
+  /** Set for a failure that is not the task's fault. */
+  readonly cause?: Failure['cause'];
+}
+
+/** One execution of a task on one tracker, as the JobTracker knows it. */
+export interface AttemptInProgress {
+  readonly attempt: AttemptId;
+  /** How many attempts its job had launched before it. */
+  readonly sequence: number;
+  readonly task: TaskInProgress;
+  /** Where it runs. A map's output is served from there afterwards. */
+  readonly tracker: Tracker;
+  readonly locality: Locality;
+  /** How many slots it holds: more than one if its job asks for more memory than a slot has. */
+  readonly slots: number;
+  /** When the JobTracker launched it, by the JobTracker's clock. */
+  readonly startedMs: number;
+  /** Its entry in the latest heartbeat. */
+  report: AttemptReport;
+  /** Whether it was given permission to commit, and so has files for the job's output. */
+  mayCommit: boolean;
+  /** Set once it is marked for kill: what it counts as when its tracker reports its end. */
+  markedOutcome?: AttemptOutcome;
+  /** For a map whose output is lost: how many attempts its job had launched by then. */
+  lostAtSequence?: number;
+  /** For a reduce: it may have copied map output that has been replaced, so it must not succeed. */
+  isOutdated?: boolean;
+}
 
 /** One map or reduce, over all its attempts. */
 export class TaskInProgress {
-  /** The attempts that hold slots. */
-  readonly live = new Set<AttemptInProgress>();
-  /** The attempt whose counters and files stand. A map keeps it while it runs again. */
+  /** The attempts that hold slots: two while a speculative attempt runs, and otherwise one at most. */
+  readonly running = new Set<AttemptInProgress>();
+  /** The successful attempt whose counters and files are used. A map keeps it while it runs again. */
   winner?: AttemptInProgress;
-  /** How many attempts it has had. */
   attemptCount = 0;
 
   constructor(
-    /** Its id. */
     readonly id: TaskId,
-    /** Map or reduce. */
     readonly type: TaskType,
-    /** Its number among the job's tasks of that type. */
+    /** Its number among the job's tasks of that type, from 0. */
     readonly partition: number,
-    /** How it has failed so far. */
     readonly retries: Retries,
-    /** A map's input. */
+    /** A map's input. A reduce has none. */
     readonly split?: LocatedSplit,
   ) {}
 
@@ -45,12 +77,13 @@ export class TaskInProgress {
     return nodes.some(({ rack }) => rack === node.rack) ? 'rack-local' : 'off-switch';
   }
 
-  /** Records a new attempt. `restarts` is how often the JobTracker has restarted under its job. */
+  /** Records a new attempt. `restarts` is how often the JobTracker has restarted during its job. */
   start(
     launch: Pick<AttemptInProgress, 'tracker' | 'slots' | 'sequence' | 'startedMs'>,
     restarts: number,
   ): AttemptInProgress {
-    const attempt = attemptId(this.id, restarts * ATTEMPTS_PER_LIFE + this.attemptCount++);
+    invariant(this.running.size < 2, 'a task has at most one speculative attempt');
+    const attempt = attemptId(this.id, restarts * ATTEMPTS_PER_INCARNATION + this.attemptCount++);
     const started: AttemptInProgress = {
       ...launch,
       attempt,
@@ -59,13 +92,15 @@ export class TaskInProgress {
       report: firstReport(attempt),
       mayCommit: false,
     };
-    this.live.add(started);
+    this.running.add(started);
     return started;
   }
 
-  /** Lets `attempt` commit unless a running one already may, and tells whether it just did. */
+  /** Gives `attempt` permission to commit, unless a running attempt has it. Returns whether it did. */
   grantCommit(attempt: AttemptInProgress): boolean {
-    if (attempt.verdict || [...this.live].some(({ mayCommit }) => mayCommit)) return false;
+    invariant(this.running.has(attempt), 'only a running attempt asks to commit');
+    const isGranted = [...this.running].some(({ mayCommit }) => mayCommit);
+    if (attempt.markedOutcome || isGranted) return false;
     attempt.mayCommit = true;
     return true;
   }

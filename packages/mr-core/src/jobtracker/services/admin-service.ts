@@ -11,14 +11,14 @@ import type { JobStatus } from '../../protocols.js';
 import type { JobInProgress } from '../job/job-in-progress.js';
 import { byType } from '../job/submission.js';
 import { reportShares } from '../shares.js';
-import type { Reception } from './reception.js';
+import type { RequestGuard } from './request-guard.js';
 
 /** What the JobTracker serves to `howdah job` and `howdah queue`. */
-export function adminService(reception: Reception): Service {
-  const { dispatcher, queues, system, history, patience, report } = reception.context;
+export function adminService(guard: RequestGuard): Service {
+  const { dispatcher, queues, system, history, retrier, report } = guard.context;
   return implement(JobAdminProtocol, {
     listJobs: ({ withEnded }) =>
-      reception.promptly(async () => {
+      guard.afterRecovery(async () => {
         // The running ones first: one that ends meanwhile is then found again, rather than missed.
         const running = [...dispatcher.jobs.values()].map((job) => job.status());
         const { statuses = [], unreadable = [] } = withEnded ? await history.statuses() : {};
@@ -29,7 +29,7 @@ export function adminService(reception: Reception): Service {
         };
       }),
     async listAttempts({ job: id, from }, { user }) {
-      const job = await reception.administer(user, id);
+      const job = await guard.jobToAdminister(user, id);
       const attempts = job?.log.records() ?? (await history.attempts(id));
       return attempts.slice(from, from + ATTEMPTS_PER_PAGE).map((one) => withProgress(one, job));
     },
@@ -40,24 +40,24 @@ export function adminService(reception: Reception): Service {
         return { host, rack, address, slots, isBlacklisted: tracker.isBlacklisted };
       }),
     listQueues: (_request, { user }) => queues.list(user),
-    listShares: () => reportShares(reception.context),
+    listShares: () => reportShares(guard.context),
     async setPriority({ job: id, priority }, { user }) {
-      const job = await reception.administer(user, id);
+      const job = await guard.jobToAdminister(user, id);
       if (!job || job.outcome) throw new HowdahError('INVALID_ARGUMENT', `${id} has ended.`);
-      await reception.promptly(() =>
-        patience.insist(`record the priority of ${id}`, () =>
+      await guard.afterRecovery(() =>
+        retrier.retry(`record the priority of ${id}`, () =>
           system.write(id, 'job-priority', priority),
         ),
       );
       job.priority = priority;
-      job.touch();
+      job.notifyChanged();
       report({ type: 'job.priority', job: id, priority, reason: `${user} set it` });
     },
     async endAttempt({ attempt: id, as: state }, { user }) {
-      const job = await reception.administer(user, jobOf(id));
+      const job = await guard.jobToAdminister(user, jobOf(id));
       const attempt = job?.runningAttempt(id);
       if (!job || !attempt) throw new HowdahError('NOT_FOUND', `${id} is not running.`);
-      job.doom(attempt, { state, reason: `${user} ${state.toLowerCase()} it.` });
+      job.markForKill(attempt, { state, reason: `${user} ${state.toLowerCase()} it.` });
     },
   });
 }

@@ -2,18 +2,18 @@ import type { Clock } from '@howdah/contracts';
 import type { Signal } from '@howdah/flow';
 import { LONG_POLL_MS } from '../../protocols.js';
 
-/** Waits for news, but not so long that the caller would think us dead. */
+/** Waits until `isReady()`, or for `LONG_POLL_MS`, so that the caller's own timeout never passes first. */
 export async function longPoll(
   clock: Clock,
   changed: Signal,
-  hasNews: () => boolean,
+  isReady: () => boolean,
   caller: AbortSignal,
 ): Promise<void> {
-  if (hasNews()) return;
-  let isLate = false;
+  if (isReady()) return;
+  let hasTimedOut = false;
   const timer = clock.schedule(() => {
-    isLate = true;
+    hasTimedOut = true;
     changed.notify();
   }, LONG_POLL_MS);
-  await changed.until(() => isLate || hasNews(), caller).finally(() => timer.unsubscribe());
+  await changed.until(() => hasTimedOut || isReady(), caller).finally(() => timer.unsubscribe());
 }

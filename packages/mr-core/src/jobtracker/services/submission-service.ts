@@ -1,26 +1,26 @@
 import { implement, type Service } from '@howdah/rpc';
 import { JobSubmissionProtocol } from '../../protocols.js';
 import { longPoll } from './long-poll.js';
-import type { Reception } from './reception.js';
+import type { RequestGuard } from './request-guard.js';
 
 /** What the JobTracker serves to a client that runs a job. */
-export function submissionService(reception: Reception): Service {
-  const { context, lifecycle } = reception;
+export function submissionService(guard: RequestGuard): Service {
+  const { context, lifecycle } = guard;
   return implement(JobSubmissionProtocol, {
     async getNewJobId(_request, { user }) {
-      const job = await reception.promptly(() => lifecycle.newJobId());
+      const job = await guard.afterRecovery(() => lifecycle.newJobId());
       return { job, stagingDir: context.stagingDir(user, job) };
     },
     submitJob: ({ job, logins }, { user }) =>
-      reception.promptly(() => lifecycle.submit(job, user, logins)),
+      guard.afterRecovery(() => lifecycle.submit(job, user, logins)),
     async getJobStatus({ job: id, afterVersion }, { user, signal }) {
-      const job = await reception.promptly(() => context.dispatcher.jobs.get(id));
-      if (!job) return reception.statusFor(user, id);
+      const job = await guard.afterRecovery(() => context.dispatcher.jobs.get(id));
+      if (!job) return guard.statusFor(user, id);
       await longPoll(context.clock, job.changed, () => job.version > afterVersion, signal);
-      return reception.shownTo(user, job.status());
+      return guard.visibleTo(user, job.status());
     },
     async killJob({ job: id }, { user }) {
-      const job = await reception.administer(user, id);
+      const job = await guard.jobToAdminister(user, id);
       job?.decide({ state: 'KILLED', reason: `${user} stopped it.` });
     },
   });

@@ -2,13 +2,13 @@ import { HowdahError } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
 import { InterTrackerProtocol } from '../../protocols.js';
 import { longPoll } from './long-poll.js';
-import type { Reception } from './reception.js';
+import type { RequestGuard } from './request-guard.js';
 
 const MAX_COMPLETIONS_PER_CALL = 1000;
 
 /** What the JobTracker serves to TaskTrackers. */
-export function trackerService(reception: Reception): Service {
-  const { dispatcher, clock } = reception.context;
+export function trackerService(guard: RequestGuard): Service {
+  const { dispatcher, clock } = guard.context;
   return implement(
     InterTrackerProtocol,
     {
@@ -16,8 +16,13 @@ export function trackerService(reception: Reception): Service {
       async awaitOrders({ host }, { signal }) {
         const tracker = dispatcher.trackers.get(host);
         if (!tracker) throw new HowdahError('NOT_FOUND', `${host} has sent no heartbeat.`);
-        await longPoll(clock, tracker.bell, () => tracker.hasOrders, signal);
-        tracker.hasOrders = false;
+        await longPoll(
+          clock,
+          tracker.heartbeatRequested,
+          () => tracker.isHeartbeatRequested,
+          signal,
+        );
+        tracker.isHeartbeatRequested = false;
       },
       async getMapCompletions({ job: id, from }, { signal }) {
         const job = dispatcher.jobs.get(id);
@@ -27,7 +32,7 @@ export function trackerService(reception: Reception): Service {
         return mapCompletions.from(from, MAX_COMPLETIONS_PER_CALL);
       },
       async checkAccess({ job, user }) {
-        await reception.administer(user, job);
+        await guard.jobToAdminister(user, job);
       },
     },
     { ownerOnly: true },

@@ -1,4 +1,4 @@
-/* Steps on a file system that are safe to take again, after a crash or a lost reply. */
+/* Steps on a file system that are safe to repeat, after a crash or a lost reply. */
 import {
   baseName,
   childPath,
@@ -16,7 +16,7 @@ const VERSION = 1;
 
 /** The entries of a folder; none if it is not there. */
 export async function listIfExists(fileSystem: FileSystem, path: string): Promise<FileStatus[]> {
-  return (await unlessMissing(fileSystem.list(path))) ?? [];
+  return (await undefinedIfNotFound(fileSystem.list(path))) ?? [];
 }
 
 /** Renames `from` to `to`, unless that has been done. */
@@ -50,13 +50,13 @@ export async function copyTree(
   to: string,
 ): Promise<void> {
   const [entries] = await Promise.all([source.list(from), target.mkdirs(to)]);
-  const placeOf = (path: string): string => childPath(to, baseName(path));
+  const targetOf = (path: string): string => childPath(to, baseName(path));
   await concurrently(
     entries.filter(({ type }) => type === 'file'),
-    ({ path, replication }) => replaceFile(target, placeOf(path), source.read(path), replication),
+    ({ path, replication }) => replaceFile(target, targetOf(path), source.read(path), replication),
   );
   for (const { type, path } of entries) {
-    if (type === 'directory') await copyTree(source, path, target, placeOf(path));
+    if (type === 'directory') await copyTree(source, path, target, targetOf(path));
   }
 }
 
@@ -74,7 +74,7 @@ export function writeRecord(fileSystem: FileSystem, path: string, content: unkno
  * @throws `INCOMPATIBLE_STORAGE`
  */
 export async function readRecord<T>(fileSystem: FileSystem, path: string): Promise<T | undefined> {
-  const bytes = await unlessMissing(readAll(fileSystem.read(path)));
+  const bytes = await undefinedIfNotFound(readAll(fileSystem.read(path)));
   const record = bytes && parse(bytes);
   if (!record) return undefined;
   if (record.version === VERSION) return record.content as T;
@@ -92,7 +92,7 @@ function parse(bytes: Uint8Array): { version: number; content: unknown } | undef
   }
 }
 
-function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
+function undefinedIfNotFound<T>(work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) =>
     hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error),
   );

@@ -9,21 +9,21 @@ import {
 } from '@howdah/contracts';
 import type { AttemptRecord, UnreadableJob } from '../../admin-protocol.js';
 import { concurrently } from '@howdah/flow';
-import { isAway } from '../../outages.js';
+import { isDaemonUnavailable } from '../../transient-errors.js';
 import { statusIfExists } from '../../paths.js';
 import type { JobStatus } from '../../protocols.js';
 import { listIfExists, moveOnce, readRecord, writeRecord } from './files.js';
-import type { Conclusion } from './system-folder.js';
+import type { JobOutcomeRecord } from './system-folder.js';
 
 const OUTCOME = '.outcome';
 const ATTEMPTS = '.attempts';
 
 /**
- * The last jobs that have ended. Each has a `<job>.outcome`, which is there before its client hears
+ * The last jobs that have ended. Each has a `<job>.outcome`, which is there before its client is told
  * of the end, and a `<job>.attempts`, which is written afterwards.
  */
 export class JobHistory {
-  /** Oldest first. The status of an earlier life's job is read when it is first wanted. */
+  /** Oldest first. The status of a job from before a restart is read when it is first needed. */
   private readonly jobs = new Map<JobId, JobStatus | undefined>();
   private readonly unwritten = new Map<JobId, readonly AttemptRecord[]>();
 
@@ -33,7 +33,7 @@ export class JobHistory {
     private readonly maxJobs: number,
   ) {}
 
-  /** Finds out which jobs earlier lives have left. */
+  /** Lists the jobs that ended before the JobTracker started. */
   async load(): Promise<void> {
     const entries = await listIfExists(this.fileSystem, this.folder);
     for (const { path } of entries.sort((a, b) => a.modifiedMs - b.modifiedMs)) {
@@ -42,7 +42,6 @@ export class JobHistory {
     }
   }
 
-  /** Whether it knows of `job`. */
   has(job: JobId): boolean {
     return this.jobs.has(job);
   }
@@ -59,12 +58,12 @@ export class JobHistory {
     return status;
   }
 
-  /** The last status of every job. A record that cannot be read hides no other. */
+  /** The last status of every job. A record that cannot be read does not keep the others from being listed. */
   async statuses(): Promise<{ statuses: JobStatus[]; unreadable: UnreadableJob[] }> {
     const unreadable: UnreadableJob[] = [];
     const statuses = await concurrently([...this.jobs.keys()], (job) =>
       this.status(job).catch((error: unknown) => {
-        if (isAway(error)) throw error;
+        if (isDaemonUnavailable(error)) throw error;
         unreadable.push({ job, problem: messageOf(error) });
         return undefined;
       }),
@@ -81,19 +80,19 @@ export class JobHistory {
     );
   }
 
-  /** Moves a job's recorded outcome here. From then on, no life takes the job up again. */
+  /** Moves a job's recorded outcome here. From then on, no restart resumes the job. */
   async archive(job: JobId, outcomePath: string): Promise<void> {
     await this.fileSystem.mkdirs(this.folder);
     await moveOnce(this.fileSystem, outcomePath, this.pathOf(job, OUTCOME));
   }
 
-  /** Starts to answer for a job that has ended. */
+  /** Adds a job that has ended. Its attempts stay in memory until {@link writeAttempts}. */
   remember(status: JobStatus, attempts: readonly AttemptRecord[]): void {
     this.jobs.set(status.job, status);
     this.unwritten.set(status.job, attempts);
   }
 
-  /** Writes the attempts of a job that was remembered, and lets go of them even if that fails. */
+  /** Writes the attempts of a job that was remembered, and drops them from memory even if that fails. */
   async writeAttempts(job: JobId, attempts: readonly AttemptRecord[]): Promise<void> {
     await writeRecord(this.fileSystem, this.pathOf(job, ATTEMPTS), attempts).finally(() =>
       this.unwritten.delete(job),
@@ -110,7 +109,7 @@ export class JobHistory {
     }
   }
 
-  /** Nothing, if somebody has removed the record. */
+  /** Returns `undefined` if somebody has removed the record. */
   private async readStatus(job: JobId): Promise<JobStatus | undefined> {
     const path = this.pathOf(job, OUTCOME);
     const damaged = (cause?: unknown): HowdahError => {
@@ -119,7 +118,7 @@ export class JobHistory {
         cause,
       });
     };
-    const record = await readRecord<Partial<Conclusion> | null>(this.fileSystem, path).catch(
+    const record = await readRecord<Partial<JobOutcomeRecord> | null>(this.fileSystem, path).catch(
       (error: unknown) => Promise.reject(hasCode(error, 'CORRUPT_DATA') ? damaged(error) : error),
     );
     if (record?.status?.job === job) return record.status;

@@ -12,33 +12,28 @@ import { fileSystemOf, statusIfExists, type Access, type Connect } from '../../p
 import type { JobStatus } from '../../protocols.js';
 import type { OutputFile } from '../job-committer.js';
 import { copyTree, listIfExists, moveOnce, readRecord, writeRecord } from './files.js';
-import { Life } from './lives.js';
+import { Incarnation } from './incarnation.js';
 
-/** What the JobTracker must know of a job to take it up again. */
+/** What the JobTracker must know of a job to resume it after a restart: the content of `job-info`. */
 export interface JobInfo {
-  /** Its id. */
   readonly id: JobId;
-  /** Its name. */
   readonly name: string;
-  /** Who submitted it. */
   readonly user: string;
-  /** When. */
   readonly submittedMs: number;
-  /** Its logins to other clusters. Only the owner can read this record, and it goes with the job. */
+  /** Its logins to other clusters. Only the owner can read this record, and it is removed with the job. */
   readonly logins?: RemoteLogins;
-  /** In which life of the JobTracker. */
+  /** The number of the JobTracker's incarnation that accepted it. */
   readonly life: number;
   /** The name of the folder that holds its files, which nobody can guess. */
   readonly key: string;
-  /** The folder that it writes. */
+  /** The output folder. */
   readonly output: QualifiedPath;
-  /** The highest folder on the way there that did not exist before. */
+  /** The highest folder above or at `output` that did not exist before. */
   readonly newFolder: string;
 }
 
-/** How a job ends. Once a success is recorded, its commit is finished by whichever life can. */
-export interface Conclusion {
-  /** Its last status. */
+/** The content of `job-outcome`. Once a success is recorded, even a restarted JobTracker commits the job. */
+export interface JobOutcomeRecord {
   readonly status: JobStatus;
   /** The files that it publishes. */
   readonly files: readonly OutputFile[];
@@ -49,7 +44,7 @@ export interface Conclusion {
 interface Records {
   readonly 'job-info': JobInfo;
   readonly 'job-priority': Priority;
-  readonly 'job-outcome': Conclusion;
+  readonly 'job-outcome': JobOutcomeRecord;
 }
 
 /**
@@ -66,7 +61,9 @@ interface Records {
 export class SystemFolder {
   /** The owner's view, in which new files are private and new folders cannot be listed. */
   readonly fileSystem: FileSystem;
-  private readonly accesses: readonly [hiding: Access, sharing: Access];
+  private readonly privateAccess: Access;
+  /** The same user, but new files can be read by a job's tasks. */
+  private readonly sharedAccess: Access;
 
   constructor(
     private readonly folder: QualifiedPath,
@@ -74,15 +71,19 @@ export class SystemFolder {
     connect: Connect,
   ) {
     const withUmask = (umask: string): Access => connect(owner, { 'dfs.umaskmode': umask });
-    this.accesses = [withUmask('066'), withUmask('022')];
-    this.fileSystem = fileSystemOf(this.accesses[0], folder);
+    this.privateAccess = withUmask('066');
+    this.sharedAccess = withUmask('022');
+    this.fileSystem = fileSystemOf(this.privateAccess, folder);
   }
 
-  /** The life that follows the last one, and the jobs that the last one left, oldest first. */
-  async survey(nowMs: number): Promise<{ life: Life; jobs: JobId[] }> {
+  /** The incarnation that follows the last one, and the jobs that the last one left, oldest first. */
+  async scan(nowMs: number): Promise<{ incarnation: Incarnation; jobs: JobId[] }> {
     const entries = await listIfExists(this.fileSystem, this.folder.path);
     const jobs = entries.map(({ path }) => baseName(path)).filter(isJobId);
-    return { life: new Life(this.folder.path, entries, nowMs), jobs: jobs.sort(compareJobIds) };
+    return {
+      incarnation: new Incarnation(this.folder.path, entries, nowMs),
+      jobs: jobs.sort(compareJobIds),
+    };
   }
 
   /** Where a job's files are. */
@@ -90,13 +91,13 @@ export class SystemFolder {
     return { ...this.folder, path: this.pathOf(id, key) };
   }
 
-  /** Whether they are all there. */
+  /** Whether a job's files are all there. */
   async hasFiles(info: JobInfo): Promise<boolean> {
     return !!(await statusIfExists(this.fileSystem, this.filesOf(info).path));
   }
 
   /** Takes over the files that a job's user has staged in `stagingDir`. */
-  async adopt(info: JobInfo, staging: FileSystem, stagingDir: string): Promise<void> {
+  async takeOver(info: JobInfo, staging: FileSystem, stagingDir: string): Promise<void> {
     const { path } = this.filesOf(info);
     // Files that are moved keep their owner, who could change them. The cluster's owner always can.
     if (info.user === this.owner) return moveOnce(this.fileSystem, stagingDir, path);
@@ -104,7 +105,7 @@ export class SystemFolder {
     await copyTree(
       staging,
       stagingDir,
-      fileSystemOf(this.accesses[1], this.folder),
+      fileSystemOf(this.sharedAccess, this.folder),
       `${path}.part`,
     );
     await moveOnce(this.fileSystem, `${path}.part`, path);
@@ -115,7 +116,7 @@ export class SystemFolder {
     return writeRecord(this.fileSystem, this.pathOf(job, name), content);
   }
 
-  /** Reads one, if it was written. */
+  /** Reads one of a job's records, if it was written. */
   read<Name extends keyof Records>(job: JobId, name: Name): Promise<Records[Name] | undefined> {
     return readRecord(this.fileSystem, this.pathOf(job, name));
   }
@@ -130,8 +131,8 @@ export class SystemFolder {
     await this.fileSystem.delete(childPath(this.folder.path, job), { recursive: true });
   }
 
-  /** Hangs up. */
   close(): void {
-    for (const access of this.accesses) access.close();
+    this.privateAccess.close();
+    this.sharedAccess.close();
   }
 }

@@ -1,15 +1,19 @@
 /* What the end of an attempt, or the loss of a map's output, does to its task and its job. */
-import { messageOf, type AttemptState } from '@howdah/contracts';
+import { invariant, messageOf, type AttemptState } from '@howdah/contracts';
 import { describeGivingUp } from '../../permanent-failures.js';
 import { hasEnded, type AttemptReport } from '../../protocols.js';
 import { redoReducesIfChanged } from '../failures/changed-maps.js';
 import type { Failure } from '../failures/retries.js';
-import type { AttemptInProgress, Verdict } from './attempt-in-progress.js';
 import type { JobInProgress } from './job-in-progress.js';
-import { ATTEMPTS_PER_LIFE, type TaskInProgress } from './task-in-progress.js';
+import {
+  ATTEMPTS_PER_INCARNATION,
+  type AttemptInProgress,
+  type AttemptOutcome,
+  type TaskInProgress,
+} from './task-in-progress.js';
 
-/** Takes in what a tracker says of a running attempt. */
-export function update(
+/** Applies a heartbeat's report on a running attempt. */
+export function updateAttempt(
   job: JobInProgress,
   attempt: AttemptInProgress,
   report: AttemptReport,
@@ -19,48 +23,49 @@ export function update(
   if (report.state === 'COMMIT_PENDING' && attempt.task.grantCommit(attempt)) {
     job.report({ type: 'attempt.commit-granted', attempt: attempt.attempt });
   }
-  if (hasEnded(report)) end(job, attempt, nowMs);
-  job.touch();
+  if (hasEnded(report)) endAttempt(job, attempt, nowMs);
+  job.notifyChanged();
 }
 
-/** Ends a running attempt of which no more will be heard. That is not its task's fault. */
-export function abandon(
+/** Ends a running attempt that its tracker will never report again. It counts as killed. */
+export function abandonAttempt(
   job: JobInProgress,
   attempt: AttemptInProgress,
   reason: string,
   nowMs: number,
 ): void {
-  update(job, attempt, { ...attempt.report, state: 'KILLED', diagnostics: reason }, nowMs);
+  updateAttempt(job, attempt, { ...attempt.report, state: 'KILLED', diagnostics: reason }, nowMs);
 }
 
 /** Has a finished map run again, since reduces cannot copy its output. */
-export function loseOutput(
+export function loseMapOutput(
   job: JobInProgress,
   map: AttemptInProgress,
-  verdict: Verdict,
+  outcome: AttemptOutcome,
   nowMs: number,
 ): void {
-  const { state, reason, excuse } = verdict;
+  const { state, reason, cause } = outcome;
+  invariant(map.task.winner === map, "only the output of a map's winning attempt can be lost");
   job.sets.map.succeeded.delete(map.task);
   job.mapCompletions.markObsolete(map.task.partition);
   map.lostAtSequence = job.launchCount;
   job.report({ type: 'map.output-lost', attempt: map.attempt, reason });
   job.log.ended(map, state, nowMs, reason);
-  if (state === 'FAILED') fail(job, map, { diagnostics: reason, excuse }, nowMs);
+  if (state === 'FAILED') fail(job, map, { diagnostics: reason, cause }, nowMs);
   else job.sets.map.requeue(map.task);
-  checkEnd(job, map.task);
-  job.touch();
+  checkJobEnd(job, map.task);
+  job.notifyChanged();
 }
 
-function end(job: JobInProgress, attempt: AttemptInProgress, nowMs: number): void {
-  const { task, tracker, report, verdict } = attempt;
+function endAttempt(job: JobInProgress, attempt: AttemptInProgress, nowMs: number): void {
+  const { task, tracker, report, markedOutcome } = attempt;
   const set = job.sets[task.type];
   // An attempt that finished before its kill arrived has still done the work, unless another has.
   const isWanted = !set.hasFinished(task) && !job.outcome && !attempt.isOutdated;
   const hasWon = report.state === 'SUCCEEDED' && isWanted;
-  const state: AttemptState = hasWon ? 'SUCCEEDED' : (verdict?.state ?? report.state);
-  const diagnostics = hasWon ? undefined : (verdict?.reason ?? report.diagnostics);
-  tracker.attempts.delete(attempt.attempt);
+  const state: AttemptState = hasWon ? 'SUCCEEDED' : (markedOutcome?.state ?? report.state);
+  const diagnostics = hasWon ? undefined : (markedOutcome?.reason ?? report.diagnostics);
+  tracker.releaseSlots(attempt.attempt);
   set.ended(attempt);
   job.counters.ended(attempt, nowMs);
   job.log.ended(attempt, state, nowMs, diagnostics);
@@ -70,24 +75,24 @@ function end(job: JobInProgress, attempt: AttemptInProgress, nowMs: number): voi
   if (hasWon) succeed(job, attempt, nowMs);
   else if (state === 'FAILED') fail(job, attempt, failureOf(attempt), nowMs);
   else set.requeue(task);
-  // A twin may be waiting for the leave to commit that this attempt held.
-  for (const twin of task.live) twin.tracker.ring();
-  checkEnd(job, task);
+  // The task's other attempt may be waiting for the permission to commit that this one had.
+  for (const other of task.running) other.tracker.requestHeartbeat();
+  checkJobEnd(job, task);
 }
 
-function failureOf({ report, verdict }: AttemptInProgress): Failure {
-  if (verdict) return { diagnostics: verdict.reason, excuse: verdict.excuse };
+function failureOf({ report, markedOutcome }: AttemptInProgress): Failure {
+  if (markedOutcome) return { diagnostics: markedOutcome.reason, cause: markedOutcome.cause };
   const { diagnostics = '', isOutage, isPermanent, nextRecords } = report;
-  if (isOutage) return { diagnostics, excuse: 'outage' };
+  if (isOutage) return { diagnostics, cause: 'cluster-unavailable' };
   return { diagnostics, isPermanent, records: nextRecords };
 }
 
 function succeed(job: JobInProgress, attempt: AttemptInProgress, nowMs: number): void {
   const { task } = attempt;
-  job.sets[task.type].succeeded.add(task);
+  job.sets[task.type].finish(task, 'succeeded');
   finish(job, attempt, attempt, nowMs);
   try {
-    job.counters.won(attempt);
+    job.counters.addWinner(attempt);
   } catch (error) {
     job.decide({ state: 'FAILED', reason: messageOf(error) });
   }
@@ -101,20 +106,20 @@ function fail(
 ): void {
   const { task, tracker } = attempt;
   const { host } = tracker;
-  const ruling = task.retries.judge(failure, host);
-  if (ruling.excusedBecause) {
+  const decision = task.retries.recordFailure(failure, host);
+  if (decision.uncountedBecause) {
     job.report({
       type: 'attempt.excused',
       attempt: attempt.attempt,
-      reason: ruling.excusedBecause,
+      reason: decision.uncountedBecause,
     });
   }
-  if (ruling.blamesHost && job.blacklist.blame(host)) {
+  if (decision.countsAgainstHost && job.blacklist.recordFailure(host)) {
     const reason = `${job.settings.maxTrackerFailures} of its attempts have failed there`;
     job.report({ type: 'job.host-barred', job: job.id, host, reason });
   }
-  if (ruling.givesUp) giveUp(job, attempt, failure, nowMs);
-  else job.sets[task.type].requeue(task, ruling.restMs && nowMs + ruling.restMs);
+  if (decision.givesUp) giveUp(job, attempt, failure, nowMs);
+  else job.sets[task.type].requeue(task, decision.backoffMs && nowMs + decision.backoffMs);
 }
 
 function giveUp(
@@ -137,12 +142,12 @@ function giveUp(
   if (100 * (givenUp.size + 1) > job.settings[`${task.type}MaxFailuresPercent`] * tasks.size) {
     job.decide({ state: 'FAILED', reason: `${diagnostics}\n${summary}`, failedTask: task.id });
   } else {
-    givenUp.add(task);
+    job.sets[task.type].finish(task, 'givenUp');
     finish(job, last, undefined, nowMs);
   }
 }
 
-/** What success and giving up share. A task that is given up has no `winner`. */
+/** The steps that follow both a success and giving up. A task that is given up has no `winner`. */
 function finish(
   job: JobInProgress,
   { attempt, task }: AttemptInProgress,
@@ -152,12 +157,12 @@ function finish(
   // Only a map whose output was lost has finished before and still has a winner.
   const lost = task.winner;
   if (lost) {
-    job.counters.deposed(lost);
+    job.counters.subtractWinner(lost);
     redoReducesIfChanged(job, lost, winner, nowMs);
   }
   task.winner = winner;
   const reason = winner ? `${attempt} finished first.` : 'Its task was given up.';
-  for (const twin of task.live) job.doom(twin, { state: 'KILLED', reason });
+  for (const other of task.running) job.markForKill(other, { state: 'KILLED', reason });
   if (task.type === 'reduce') return;
   job.mapCompletions.add({
     attempt,
@@ -167,12 +172,15 @@ function finish(
   job.lastMapMs = nowMs;
 }
 
-function checkEnd(job: JobInProgress, task: TaskInProgress): void {
+function checkJobEnd(job: JobInProgress, task: TaskInProgress): void {
   const { map, reduce } = job.sets;
   if ((reduce.tasks.size > 0 ? reduce : map).isComplete) {
     job.decide({ state: 'SUCCEEDED', reason: 'its tasks have finished' });
-  } else if (task.attemptCount >= ATTEMPTS_PER_LIFE && !job.sets[task.type].hasFinished(task)) {
-    const reason = `${task.id} was started ${ATTEMPTS_PER_LIFE} times, and never got to finish.`;
+  } else if (
+    task.attemptCount >= ATTEMPTS_PER_INCARNATION &&
+    !job.sets[task.type].hasFinished(task)
+  ) {
+    const reason = `${task.id} was started ${ATTEMPTS_PER_INCARNATION} times, and never finished.`;
     job.decide({ state: 'FAILED', reason, failedTask: task.id });
   }
 }

@@ -11,12 +11,12 @@ const MINUTE_MS = 60_000;
 const MARKER = /^life_v1_(\d+)_(\d+)$/;
 
 /**
- * One life of the JobTracker. Job ids hold its minute and attempt ids follow from its number, and
- * no other life has either. Both are kept in the name of an empty folder, which a crash cannot
- * tear, and which takes no DataNode to write or read.
+ * One run of the JobTracker, from a start to a stop or a crash. Job ids contain its minute, attempt
+ * ids depend on its number, and no other incarnation has either. Both are stored in the name of an
+ * empty folder: a crash cannot leave that half written, and it needs no DataNode.
  */
-export class Life {
-  /** How many lives there have been, this one included. */
+export class Incarnation {
+  /** How many incarnations there have been, this one included. */
   readonly number: number;
   private readonly minute: number;
   private readonly oldMarkers: readonly string[];
@@ -30,13 +30,13 @@ export class Life {
   ) {
     this.oldMarkers = entries.map(({ path }) => path).filter((path) => MARKER.test(baseName(path)));
     const highest = (part: number): number =>
-      Math.max(0, ...this.oldMarkers.map((path) => Number(MARKER.exec(baseName(path))![part])));
+      Math.max(0, ...this.oldMarkers.map((path) => Number(MARKER.exec(baseName(path))?.[part])));
     this.number = highest(1) + 1;
     this.minute = Math.max(Math.floor(nowMs / MINUTE_MS), highest(2) + 1);
   }
 
-  /** Records this life. That must be done before any of its ids is used. */
-  async claim(fileSystem: FileSystem): Promise<void> {
+  /** Stores this incarnation. That must be done before any of its ids is used. */
+  async record(fileSystem: FileSystem): Promise<void> {
     await fileSystem.mkdirs(childPath(this.folder, `life_v1_${this.number}_${this.minute}`));
     for (const marker of this.oldMarkers) await fileSystem.delete(marker);
   }
@@ -46,7 +46,7 @@ export class Life {
     return jobId(this.minute * MINUTE_MS, ++this.jobCount);
   }
 
-  /** Whether this life or an earlier one may have given out `id`. */
+  /** Whether this incarnation or an earlier one may have given out `id`. */
   mayHaveIssued(id: JobId): boolean {
     return compareJobIds(id, jobId(this.minute * MINUTE_MS, this.jobCount)) <= 0;
   }

@@ -1,1 +1,0 @@
-export { showRecord } from './job-code-errors.js';
