@@ -1,10 +1,22 @@
 import type { Configuration, FileSplit, QualifiedPath } from '@howdah/contracts';
 
-/** The last argument of a job's functions. */
+/**
+ * The last argument of a job's functions: its configuration, its counters, and facts about the task.
+ *
+ * @example
+ * ```ts
+ * *map(_offset, line, context) {
+ *   if (line === '') context.counter('input', 'empty lines').increment();
+ *   else yield [line, context.inputFile ?? ''];
+ * },
+ * ```
+ *
+ * @see [The context](manual:writing-jobs#the-context)
+ */
 export interface TaskContext {
   /** The job's configuration, with every `-D key=value`. */
   readonly conf: Configuration;
-  /** The id of the attempt that is running. */
+  /** The attempt's id, which ends in `_m_000003_0` for the first attempt of map 3. */
   readonly attempt: string;
   /** Whether the task is a map or a reduce. A combiner runs in both. */
   readonly type: 'map' | 'reduce';
@@ -16,7 +28,6 @@ export interface TaskContext {
   readonly inputFile: string | undefined;
   /** The part of that file; `undefined` in a reduce. */
   readonly split: FileSplit | undefined;
-  /** The job's output folder. */
   readonly output: QualifiedPath;
   /** The attempt's own local folder, where there are local files. */
   readonly workDirectory: string | undefined;
@@ -26,7 +37,7 @@ export interface TaskContext {
   counter(group: string, name: string): { increment(by?: number | bigint): void };
   /** Says what the task is doing, for people who watch the job. */
   setStatus(message: string): void;
-  /** Says that the task is alive, during long work on one record. */
+  /** Reports progress during long work on one record, so that the task does not time out. */
   progress(): void;
   /** The local path of a file given with `--files`, or of the folder that an archive became. */
   cachedFile(name: string): string;

@@ -27,7 +27,7 @@ export type Reducer<K, V, KOut, VOut> = (
   context: TaskContext,
 ) => Pairs<KOut, VOut>;
 
-/** A map that drives a whole task itself, as Streaming's does: Hadoop's `MapRunnable`. */
+/** A map that runs the loop over a task's records itself, as Streaming's does: Hadoop's `MapRunnable`. */
 export interface MapRunner<KIn, VIn, K, V> {
   /** Takes batches when it is ready for them, and yields pairs a batch at a time. */
   run(
@@ -36,7 +36,7 @@ export interface MapRunner<KIn, VIn, K, V> {
   ): AsyncIterable<Pairs<K, V>>;
 }
 
-/** A reducer or a combiner that drives a whole run of sorted keys itself. */
+/** A reducer or a combiner that runs the loop over the sorted keys itself. */
 export interface ReduceRunner<K, V, KOut, VOut> {
   /** Takes keys when it is ready for them, and yields pairs a batch at a time. */
   run(
@@ -54,9 +54,28 @@ export type Setup = (context: TaskContext) => void | Promise<void>;
 /** Runs once in each attempt, after its last record. It may emit pairs. */
 export type Cleanup<K, V> = (context: TaskContext) => Pairs<K, V> | void | Promise<void>;
 
-/** A MapReduce job. Every part is optional. */
+/**
+ * A MapReduce job. Every part is optional. `defineJob` infers the type arguments.
+ *
+ * ```text
+ * map task:     input -> map -> partition -> sort -> combine
+ *                                                      | the shuffle
+ * reduce task:                           merge -> group -> reduce -> output
+ * ```
+ *
+ * @example
+ * ```ts
+ * const lengths: JobDefinition<number, string, number, string, number, number> = {
+ *   map: (_offset, line) => [[line.length, line]],
+ *   reduce: (length, lines) => [[length, [...lines].length]],
+ * };
+ * ```
+ *
+ * @see [Writing jobs](manual:writing-jobs#parts)
+ * @see [More of the job API](manual:more-jobs)
+ */
 export interface JobDefinition<KIn = number, VIn = string, K = KIn, V = VIn, KOut = K, VOut = V> {
-  /** A name for people; by default, that of the job's file. */
+  /** The name that status and history show; by default, that of the job's file. */
   readonly name?: string;
   /** Defaults for the job's configuration. `-D` overrides them. */
   readonly conf?: Configuration;
@@ -108,7 +127,6 @@ export interface JobDefinition<KIn = number, VIn = string, K = KIn, V = VIn, KOu
 export interface JobInput<KIn, VIn, K, V> {
   /** How its files become records. By default, each line with its byte offset. */
   readonly input?: InputFormat<KIn, VIn>;
-  /** Its own map. */
   readonly map?: Mapper<KIn, VIn, K, V> | MapRunner<KIn, VIn, K, V>;
 }
 
@@ -125,7 +143,7 @@ export interface JobCodecs<K, V, KOut, VOut> {
 }
 
 /** A job, whatever its types. */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each type is both taken and given.
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each type is both a parameter and a result, so `unknown` would not fit.
 export type AnyJob = JobDefinition<any, any, any, any, any, any>;
 
 /** Jobs that run one after another. Each gets the pairs that the one before it emitted. */

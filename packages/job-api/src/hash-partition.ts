@@ -14,6 +14,8 @@ export function partitionOfHash(hash: number, reducers: number): number {
  * ```ts
  * partition: ([station], reducers) => hashPartition(station, reducers),
  * ```
+ *
+ * @see [Partition, sort and group](manual:more-jobs#partition-sort-and-group)
  */
 export function hashPartition<K>(
   key: K,

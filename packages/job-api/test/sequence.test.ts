@@ -121,7 +121,7 @@ test('the settings choose the layout', async () => {
   expect(await compressionOf({ 'mapred.output.compression.type': 'BLOCK' })).toBeUndefined();
 });
 
-test('Text that is not UTF-8 passes as bytes, and is never mangled as a string', async () => {
+test('Text that is not UTF-8 passes as bytes, and is never damaged by decoding as a string', async () => {
   const pairs = [[Uint8Array.of(0xe9), 1n]];
   const codecs = { key: writables.textBytes, value: writables.long };
   expect(
@@ -161,7 +161,7 @@ test("a job's own class needs its codec, or is read as hex or as stored", async 
   ]);
 });
 
-test("an exact file is not read as a Writable when a job's codec only borrows that name", async () => {
+test("an exact file is not read as a Writable when a job's codec only has that name", async () => {
   const files = await writePairs(exactSequenceFileOutput, [['p', { x: 1 }]], {
     codecs: { value: { ...point, className: writables.int.className } },
   });

@@ -1,14 +1,17 @@
 import type { TaskContext } from '@howdah/job-api';
 
-/** A job's configuration. */
+/** A job's configuration: each `-D key=value`, as strings. */
 export type Conf = TaskContext['conf'];
 
 /** The whole number under the first of `keys` that is set, or else `fallback`. */
 export function countIn(conf: Conf, keys: readonly string[], fallback: number): number {
-  const key = keys.find((name) => conf[name] !== undefined);
-  if (key === undefined) return fallback;
-  if (/^\d{1,15}$/.test(conf[key]!)) return Number(conf[key]);
-  throw new Error(`${key} must be a whole number, not "${conf[key]}".`);
+  for (const key of keys) {
+    const value = conf[key];
+    if (value === undefined) continue;
+    if (/^\d{1,15}$/.test(value)) return Number(value);
+    throw new Error(`${key} must be a whole number, not "${value}".`);
+  }
+  return fallback;
 }
 
 /** How many maps a job that makes its own input should have. */

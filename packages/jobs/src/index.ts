@@ -3,6 +3,9 @@
  *
  * @example
  * ```ts
+ * import { exampleFile } from '@howdah/jobs';
+ * import { runJob } from '@howdah/supervisor';
+ *
  * await runJob({ job: exampleFile('wordcount'), input: 'books', output: 'counts' });
  * ```
  *
@@ -24,7 +27,7 @@ export const examples = {
   teravalidate: 'checks that part files are sorted as a whole, and sums them up',
 } as const;
 
-/** The name of an example. */
+/** A name that `howdah run` takes in place of a job file. */
 export type ExampleName = keyof typeof examples;
 
 /** Whether there is an example of that name. */
@@ -32,7 +35,8 @@ export function isExample(name: string): name is ExampleName {
   return Object.hasOwn(examples, name);
 }
 
-/** An example's job file, as built. The way there is the same from `src` and from `dist`. */
+/** An example's built job file, to pass to `runJob`. */
 export function exampleFile(name: ExampleName): URL {
+  // The relative path is the same from `src` and from `dist`.
   return new URL(`../dist/examples/${name}.js`, import.meta.url);
 }

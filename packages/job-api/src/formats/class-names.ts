@@ -77,7 +77,8 @@ export function configuredOutput(conf: Configuration): OutputFormat | undefined 
 
 function lookUp<T>(table: Record<string, T>, kind: string, className: string): T {
   const name = className.replace(HADOOP_PACKAGE, '');
-  if (Object.hasOwn(table, name)) return table[name]!;
+  const found = Object.hasOwn(table, name) ? table[name] : undefined;
+  if (found) return found;
   const known = `The choices, with or without Hadoop's package, are: ${Object.keys(table).join(', ')}.`;
   throw new HowdahError(
     'INVALID_ARGUMENT',

@@ -21,11 +21,11 @@ interface Rule {
   readonly label: string;
 }
 
-/** The standard name of the encoding that a file is said to be in. The last rule that fits counts. */
+/** The standard name of the encoding that the job declares for a file. The last matching rule wins. */
 export function declaredEncoding(file: NamedFile, conf: Configuration): string {
   const { label, rules } = readEncodings(conf);
   const rule = rules.findLast(
-    ({ input }) => input === file.inputName || placesOf(input, file.path).length > 0,
+    ({ input }) => input === file.inputName || matchingPaths(input, file.path).length > 0,
   );
   return strictDecoder(rule?.label ?? label).encoding;
 }
@@ -45,7 +45,7 @@ export function checkEncodings(files: readonly NamedFile[], conf: Configuration)
   for (const { text, input, label } of readEncodings(conf).rules) {
     strictDecoder(label);
     if (files.some(({ inputName }) => inputName === input)) continue;
-    const [first, second] = new Set(files.flatMap(({ path }) => placesOf(input, path)));
+    const [first, second] = new Set(files.flatMap(({ path }) => matchingPaths(input, path)));
     if (first === undefined) {
       const remedy =
         'Before the = put the name of an input, or the path of one of its files or folders.';
@@ -66,7 +66,7 @@ export function checkEncodings(files: readonly NamedFile[], conf: Configuration)
 
 function readEncodings(conf: Configuration): { label: string; rules: Rule[] } {
   const { encoding } = readFormatSettings(conf);
-  const [, label = 'utf-8', rest = ''] = /^(?:([\w.:-]+)(?:,|$))?(.*)$/s.exec(encoding)!;
+  const [, label = 'utf-8', rest = ''] = /^(?:([\w.:-]+)(?:,|$))?(.*)$/s.exec(encoding) ?? [];
   // A path may hold commas and equals signs too, but a label holds neither of them and no slash.
   const rules = [...rest.matchAll(/(.+?)=([\w.:-]+)(?:,|$)/gsy)].map(
     ([, input = '', label = '']) => ({
@@ -80,20 +80,23 @@ function readEncodings(conf: Configuration): { label: string; rules: Rule[] } {
 }
 
 /** Which of `path` and the folders above it have a path that ends as `input` says. */
-function placesOf(input: string, path: string): string[] {
+function matchingPaths(input: string, path: string): string[] {
   const bare = input.replace(/^(file|hdfs|webhdfs):(\/\/[^/]*)?/, '');
   const names = bare.split('/').filter((name) => !/^\.{0,2}$/.test(name));
   const places: string[] = [];
   for (let place = path; place !== '/' && names.length > 0; place = parentPath(place)) {
     const own = place.slice(1).split('/');
     const end = bare.startsWith('/') ? own : own.slice(-names.length);
-    if (end.length === names.length && names.every((name, i) => fits(name, end[i]!)))
+    if (
+      end.length === names.length &&
+      names.every((name, i) => matchesWildcards(name, end[i] ?? ''))
+    )
       places.push(place);
   }
   return places;
 }
 
-function fits(pattern: string, name: string): boolean {
+function matchesWildcards(pattern: string, name: string): boolean {
   if (!WILDCARD.test(pattern)) return pattern === name;
   const escaped = pattern.replace(/[$()+.[\\\]^{|}]/g, '\\$&');
   return new RegExp(`^${escaped.replaceAll('?', '.').replaceAll('*', '.*')}$`, 'su').test(name);

@@ -1,7 +1,28 @@
 import type { Configuration, FileSplit } from '@howdah/contracts';
 import type { ByteSlice } from '@howdah/io';
 
-/** How files become records. */
+/**
+ * How files become records: Hadoop's `InputFormat` and `RecordReader` in one object.
+ *
+ * ```text
+ * client:    inspect, then isSplittable or splitOffsets  ->  splits
+ * each map:  read(split)  ->  batches of records  ->  map
+ * ```
+ *
+ * @example
+ * ```ts
+ * // One record for each file: its path and its size.
+ * const sizeInput: InputFormat<string, number> = {
+ *   isSplittable: () => false,
+ *   async *read({ split: { file, sizeBytes } }) {
+ *     const path = () => file.path;
+ *     yield { length: 1, key: path, value: () => sizeBytes, offset: () => 0, raw: path };
+ *   },
+ * };
+ * ```
+ *
+ * @see [File formats](manual:formats#input)
+ */
 export interface InputFormat<K, V> {
   /**
    * Whether several maps may each read a part of this file. It is asked before the job is
@@ -28,21 +49,18 @@ export interface InputFormat<K, V> {
 
 /** A file of a job's input. */
 export interface InputFile {
-  /** Its path. */
   readonly path: string;
   /** Which of the job's named inputs it belongs to, if it has several. */
   readonly inputName?: string;
-  /** The job's configuration. */
   readonly conf: Configuration;
   /** Its bytes from `offset` on. */
   bytesFrom(offset: number): AsyncIterable<Uint8Array>;
 }
 
-/** A file that an {@link InputFormat} cuts for itself. */
+/** The argument of {@link InputFormat.splitOffsets}. */
 export interface FileToSplit extends InputFile {
-  /** Its length. */
   readonly sizeBytes: number;
-  /** The size of split that its blocks and the configuration call for. */
+  /** The split size that follows from the block size and the configuration. */
   readonly splitBytes: number;
 }
 
@@ -50,7 +68,6 @@ export interface FileToSplit extends InputFile {
 export interface SplitInput {
   /** The part of the file to read. Its last record may run past the end. */
   readonly split: FileSplit;
-  /** The job's configuration. */
   readonly conf: Configuration;
   /** The file's bytes from `offset` on. Leave the loop when there are enough. */
   bytesFrom(offset: number): AsyncIterable<Uint8Array>;
@@ -60,7 +77,6 @@ export interface SplitInput {
 
 /** Some records, decoded only when asked for. Waiting happens between batches, not records. */
 export interface RecordBatch<K, V> {
-  /** How many records. */
   readonly length: number;
   /** The key of record `index`. */
   key(index: number): K;
@@ -74,7 +90,7 @@ export interface RecordBatch<K, V> {
   readonly isBinary?: boolean;
   /** Optional, where values are rows of a table: the names of their columns, to show beside `raw`. */
   readonly columns?: string;
-  /** Optional, where keys are bytes: a key where it lies, good until the next is asked for. */
+  /** Optional, where keys are bytes: the key without a copy. It is valid until the next call. */
   keySlice?(index: number): ByteSlice;
   /** The same for a value. */
   valueSlice?(index: number): ByteSlice;

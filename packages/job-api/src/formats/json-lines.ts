@@ -17,8 +17,9 @@ import { textFormat, type TextInput } from './text-format.js';
 
 /** No integer with fewer digits is too large for a `number`. */
 const LONG_DIGITS = /\d{16}/;
-/** JSON's stand-ins for these words. No program writes NaN's as a number. */
-const NOT_FINITE: Record<string, string> = { NaN: '0.0E+00000999', Infinity: '1e999' };
+/** JSON has no NaN, so the word is replaced by this number, which no program writes. */
+const NAN_AS_NUMBER = '0.0E+00000999';
+const NOT_FINITE: Record<string, string> = { NaN: NAN_AS_NUMBER, Infinity: '1e999' };
 
 /**
  * JSON Lines: each line's value, keyed by its byte offset. Blank lines are left out. An integer that
@@ -101,7 +102,7 @@ function parseExactly(line: string): unknown {
 }
 
 function parseNumber(text: string): number | bigint {
-  if (text.endsWith(NOT_FINITE.NaN!)) return NaN;
+  if (text.endsWith(NAN_AS_NUMBER)) return NaN;
   const value = Number(text);
   return !Number.isSafeInteger(value) && /^-?\d+$/.test(text) ? BigInt(text) : value;
 }
@@ -117,7 +118,7 @@ function jsonPrinter(codec: Codec<unknown>): (value: unknown) => string {
       codec.print(value, scratch);
       return json(scratch.written());
     }
-    // A trip through the codec refuses what JSON would silently drop.
+    // Writing it with the codec refuses what JSON would silently drop.
     codec.write(value, scratch);
     return json(isAuto ? codec.read(scratch.bytes, 0, scratch.length) : value);
   };
@@ -136,7 +137,7 @@ function jsonNumber(value: number): string {
   if (!Number.isFinite(value))
     throw cannotStore(value, 'JSON has no such number, so emit null or a string');
   if (Object.is(value, -0)) return '-0';
-  // Written out in full, it would pass for an exact integer.
+  // Written out in full, it would be read back as an exact integer.
   return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
 }
 

@@ -14,7 +14,7 @@ const FLUSH_BYTES = 1024 * 1024;
 /** Adds the text of one pair, with its line end. */
 export type PairPrinter = (key: unknown, value: unknown, out: ByteWriter) => void;
 
-/** As a {@link PairPrinter}, for a pair that is still serialised. It may decline, with `false`. */
+/** As a {@link PairPrinter}, for a pair that is still serialised. It returns `false` if it cannot print that pair. */
 export type StoredPrinter = (key: ByteSlice, value: ByteSlice, out: ByteWriter) => boolean;
 
 /**

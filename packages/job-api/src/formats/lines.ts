@@ -12,16 +12,14 @@ import {
 } from '@howdah/io';
 import type { InputFile, RecordBatch, SplitInput } from './input-format.js';
 import { readFormatSettings } from './settings.js';
-import { TextFile, type Reading } from './text-file.js';
+import { TextFile, type ReadMode } from './text-file.js';
 
 /** How the line at `bytes[start..end)` becomes a key or a value. */
 export type LineField<T> = (bytes: Uint8Array, start: number, end: number, offset: number) => T;
 
-/** The lines of a split. */
+/** What {@link openLines} gives: a split's undecoded lines, and their encoding. */
 export interface Lines {
-  /** The lines, undecoded. */
   readonly batches: AsyncIterable<LineBatch>;
-  /** The encoding that they are in. */
   readonly encoding: string;
 }
 
@@ -31,10 +29,9 @@ export function fileOf({ split, conf, bytesFrom }: SplitInput): InputFile {
 }
 
 /** The lines of a split, or its records if they have a delimiter. The caller must loop over them. */
-export async function openLines(input: SplitInput, reading: Reading = {}): Promise<Lines> {
+export async function openLines(input: SplitInput, mode: ReadMode = {}): Promise<Lines> {
   const { split, conf, skipped } = input;
-  const { recordDelimiter } = readFormatSettings(conf);
-  const { maxLineBytes: maxLength } = readFormatSettings(conf);
+  const { recordDelimiter, maxLineBytes: maxLength } = readFormatSettings(conf);
   let readBytes = 0;
   async function* bytesFrom(offset: number): AsyncGenerator<Uint8Array, void> {
     for await (const chunk of input.bytesFrom(offset)) {
@@ -42,12 +39,12 @@ export async function openLines(input: SplitInput, reading: Reading = {}): Promi
       yield chunk;
     }
   }
-  const file = { ...fileOf(input), ...reading, bytesFrom };
+  const file = { ...fileOf(input), ...mode, bytesFrom };
   const [text, top] =
     split.offset === 0 ? await TextFile.open(file) : [await TextFile.ofLaterSplit(file)];
   async function* contentFrom(offset: number): AsyncGenerator<Uint8Array, void> {
     yield* top ?? text.contentFrom(offset);
-    if (!text.isSplittable && readBytes > split.sizeBytes) throw wronglyCut();
+    if (!text.isSplittable && readBytes > split.sizeBytes) throw cannotBeSplit();
   }
   const end = text.isSplittable ? split.offset + split.sizeBytes : Infinity;
   const range = { start: split.offset, end, maxLength, onSkip: skipped };
@@ -58,8 +55,8 @@ export async function openLines(input: SplitInput, reading: Reading = {}): Promi
   return { batches, encoding: text.encoding };
 }
 
-/** A job's own format may read through ours, and yet cut a file that ours would leave whole. */
-function wronglyCut(): HowdahError {
+/** A job's own format may call our `read`, but split a file that our format would not split. */
+function cannotBeSplit(): HowdahError {
   const problem =
     'It is compressed or in UTF-16, so one map must read it all, but it was cut into splits.';
   const remedy = "Save it as plain UTF-8, or let the input format's isSplittable return false.";
@@ -87,7 +84,7 @@ function textReader(encoding: string): (bytes: Uint8Array, start: number, end: n
   };
 }
 
-/** The same lines in UTF-8. Those that are said to be in it already are passed on unchecked. */
+/** The same lines in UTF-8. Lines that are declared as UTF-8 are passed on unchecked. */
 export function inUtf8({ batches, encoding }: Lines): AsyncIterable<LineBatch> {
   return encoding === 'utf-8' ? batches : recoded(batches, lineDecoder(encoding));
 }
@@ -113,10 +110,10 @@ async function* recoded(
   }
 }
 
-/** The key of a line that is known by its place in the file. */
+/** A line's byte offset in its file, as its key. */
 export const lineOffset: LineField<number> = (_bytes, _start, _end, offset) => offset;
 
-/** Lines as records. */
+/** A record for each line. Its key and its value are decoded only when they are asked for. */
 export async function* readLineRecords<K, V>(
   lines: AsyncIterable<LineBatch>,
   key: LineField<K>,

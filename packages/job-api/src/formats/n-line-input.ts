@@ -2,7 +2,7 @@ import { cloneBytes, readLines, type LineBatch } from '@howdah/io';
 import type { InputFile, InputFormat, RecordBatch, SplitInput } from './input-format.js';
 import { lineDecoder, fileOf, inUtf8, lineOffset, readLineRecords, type Lines } from './lines.js';
 import { readFormatSettings } from './settings.js';
-import { TextFile, type Reading, type TextSource } from './text-file.js';
+import { TextFile, type ReadMode, type TextSource } from './text-file.js';
 import { AS_BYTES, refuseRecordDelimiter, textFormat, type TextInput } from './text-format.js';
 
 /**
@@ -20,23 +20,23 @@ export const nLineBytesInput: TextInput<number, Uint8Array> = linesByCount(AS_BY
 );
 
 function linesByCount<T>(
-  reading: Reading,
+  mode: ReadMode,
   recordsOf: (lines: Lines) => AsyncIterable<RecordBatch<number, T>>,
 ): TextInput<number, T> {
   const format: InputFormat<number, T> = {
     isSplittable: () => false,
-    splitOffsets: (file) => splitOffsets({ ...file, ...reading }),
+    splitOffsets: (file) => splitOffsets({ ...file, ...mode }),
     async *read(input) {
-      const text = await TextFile.inspect({ ...fileOf(input), ...reading });
+      const text = await TextFile.inspect({ ...fileOf(input), ...mode });
       yield* recordsOf({ batches: linesOf(text, input), encoding: text.encoding });
     },
   };
-  return textFormat(format, reading);
+  return textFormat(format, mode);
 }
 
 /**
- * No offset in a compressed or UTF-16 file is that of a line. Its splits are numbered in place of
- * that, and each map finds its own lines from the top.
+ * A compressed or UTF-16 file cannot be read from a line's offset. So its splits get numbers in place
+ * of offsets, and each map finds its own lines from the top.
  */
 async function* splitOffsets(file: TextSource): AsyncGenerator<number, void> {
   refuseRecordDelimiter(file.conf, 'N-line');

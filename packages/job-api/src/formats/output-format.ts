@@ -1,7 +1,36 @@
 import type { Configuration, FileWriter } from '@howdah/contracts';
 import type { ByteSlice, Codec } from '@howdah/io';
 
-/** How pairs become files. */
+/**
+ * How pairs become files: Hadoop's `OutputFormat`.
+ *
+ * ```text
+ * client:     check(conf)
+ * each task:  open  ->  collect each pair, and drain when isFull  ->  close
+ * ```
+ *
+ * @example
+ * ```ts
+ * // Each part file holds only the number of its pairs.
+ * const countOutput: OutputFormat = {
+ *   async open({ name, create }) {
+ *     const file = await create(name);
+ *     let count = 0;
+ *     return {
+ *       collect: () => void count++,
+ *       isFull: false,
+ *       async drain() {},
+ *       async close() {
+ *         await file.write(new TextEncoder().encode(`${count}\n`));
+ *         await file.close();
+ *       },
+ *     };
+ *   },
+ * };
+ * ```
+ *
+ * @see [File formats](manual:formats#output)
+ */
 export interface OutputFormat {
   /** Runs before the job is submitted, and throws to refuse a bad configuration. */
   check?(conf: Configuration): void;
@@ -13,17 +42,16 @@ export interface OutputFormat {
 export interface TaskOutput {
   /** The task's name for its output, such as `part-r-00000`. */
   readonly name: string;
-  /** The job's configuration. */
   readonly conf: Configuration;
-  /** The codecs of the pairs. */
+  /** The job's declared codecs, or `autoKey` and `autoValue`. */
   readonly codecs: { readonly key: Codec<unknown>; readonly value: Codec<unknown> };
-  /** Makes a file, which shows in the job's output only once the whole job has succeeded. */
+  /** Makes a file that takes bytes. It appears in the job's output only when the whole job has succeeded. */
   create(name: string): Promise<FileWriter>;
 }
 
 /**
- * Takes pairs one at a time without waiting, which a promise for each would make slow. In return,
- * its caller awaits `drain()` whenever `isFull` is set.
+ * Takes pairs synchronously, because a promise for each pair would be slow. So its caller must
+ * await `drain()` whenever `isFull` is set.
  */
 export interface Collector {
   /** Takes a pair. The caller may change either part afterwards. */
@@ -34,7 +62,7 @@ export interface Collector {
   collectStored?(key: ByteSlice, value: ByteSlice): void;
   /** Whether `drain` must come before the next pair. */
   readonly isFull: boolean;
-  /** Makes room. */
+  /** Writes out what is buffered, so that `isFull` is false again. */
   drain(): Promise<void>;
   /** Optional: frees what memory it can, since a very long record is about to be mapped. */
   releaseMemory?(): Promise<void>;

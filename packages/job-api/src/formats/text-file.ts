@@ -12,13 +12,13 @@ import type { InputFile } from './input-format.js';
 import { readFormatSettings } from './settings.js';
 
 /** How a format reads its files. */
-export interface Reading {
+export interface ReadMode {
   /** Whether its lines are bytes, which need not be text at all. */
   readonly givesBytes?: boolean;
 }
 
 /** A file, and how it is read. */
-export type TextSource = InputFile & Reading;
+export type TextSource = InputFile & ReadMode;
 
 /** A file of text, which may be compressed and in any encoding. */
 export class TextFile {
@@ -36,8 +36,8 @@ export class TextFile {
   }
 
   /**
-   * Looks at the top of a file, where a byte order mark overrules the encoding that was named.
-   * @throws `CORRUPT_DATA` if it is not text; `BAD_RECORD` if it is plainly in another encoding.
+   * Looks at the top of a file, where a byte order mark overrides the encoding that was named.
+   * @throws `CORRUPT_DATA` if it is not text; `BAD_RECORD` if it is clearly in another encoding.
    */
   static async inspect(this: void, file: TextSource): Promise<TextFile> {
     const content = await openContent(file.path, file.bytesFrom(0));
@@ -79,7 +79,7 @@ export class TextFile {
   }
 }
 
-/** Whether lines can be found from the middle of a file, as far as its name and `conf` tell. */
+/** Whether lines can be found from the middle of a file, judging by its name and `conf`. */
 export function canSplitText(path: string, conf: Configuration): boolean {
   return canSplit(path, declaredEncoding({ path }, conf), conf);
 }

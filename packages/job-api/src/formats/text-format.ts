@@ -2,14 +2,14 @@
 import { HowdahError, type Configuration } from '@howdah/contracts';
 import { withEncoding } from './encodings.js';
 import type { InputFile, InputFormat } from './input-format.js';
-import { refusingOnlyForItself } from './own-refusals.js';
+import { inspectOnlyForOwnRead } from './inspect-for-own-read.js';
 import { formatSettings, readFormatSettings } from './settings.js';
-import { TextFile, type Reading } from './text-file.js';
+import { TextFile, type ReadMode } from './text-file.js';
 import { withSettings } from './with-settings.js';
 
 /** How the files of one input are written. Each option overrides the job's setting. */
 export interface TextOptions {
-  /** Their encoding, by its WHATWG label. A byte order mark overrules it. */
+  /** Their encoding, by its WHATWG label. A byte order mark overrides it. */
   readonly encoding?: string;
   /** What ends each record, in place of LF, CR and CRLF. Key-value and N-line input take none. */
   readonly recordDelimiter?: string;
@@ -21,25 +21,25 @@ export interface TextInput<K, V> extends InputFormat<K, V> {
   with(options: TextOptions): TextInput<K, V>;
 }
 
-/** The {@link Reading} of a format that decodes nothing. */
-export const AS_BYTES: Reading = { givesBytes: true };
+/** The {@link ReadMode} of a format that decodes nothing. */
+export const AS_BYTES: ReadMode = { givesBytes: true };
 
 /** `format`, with a check that its files are text, and with options. */
 export function textFormat<K, V>(
   format: InputFormat<K, V>,
-  reading: Reading = {},
+  mode: ReadMode = {},
   own: TextOptions = {},
 ): TextInput<K, V> {
   const { encoding, recordDelimiter } = own;
   const [delimiterKey] = formatSettings.recordDelimiter.keys;
-  const inspect = (file: InputFile): Promise<TextFile> => TextFile.inspect({ ...file, ...reading });
+  const inspect = (file: InputFile): Promise<TextFile> => TextFile.inspect({ ...file, ...mode });
   const configured = withSettings({ ...format, inspect }, (conf) => ({
     ...withEncoding(conf, encoding),
     ...(recordDelimiter !== undefined && { [delimiterKey]: recordDelimiter }),
   }));
   return {
-    ...refusingOnlyForItself(configured),
-    with: (options) => textFormat(format, reading, { ...own, ...checked(options) }),
+    ...inspectOnlyForOwnRead(configured),
+    with: (options) => textFormat(format, mode, { ...own, ...checked(options) }),
   };
 }
 

@@ -13,7 +13,16 @@ import {
 import { canSplitText } from './text-file.js';
 import { AS_BYTES, refuseRecordDelimiter, textFormat, type TextInput } from './text-format.js';
 
-/** Hadoop's `TextInputFormat`: each line, keyed by its byte offset. */
+/**
+ * Hadoop's `TextInputFormat`, and the default: each line, keyed by its byte offset.
+ *
+ * @example
+ * ```ts
+ * input: textInput.with({ encoding: 'windows-1252' }),
+ * ```
+ *
+ * @see [File formats](manual:formats#input)
+ */
 export const textInput: TextInput<number, string> = textFormat({
   isSplittable: canSplitText,
   async *read(input) {
@@ -84,7 +93,7 @@ function cutAsBytes(separator: Uint8Array): Cut {
 function cutAsText(separator: string, encoding: string): Cut {
   const decode = lineDecoder(encoding);
   return {
-    key: (...line) => decode(...line).split(separator, 1)[0]!,
+    key: (...line) => decode(...line).split(separator, 1)[0] ?? '',
     value(...line) {
       const text = decode(...line);
       const at = text.indexOf(separator);
@@ -94,8 +103,8 @@ function cutAsText(separator: string, encoding: string): Cut {
 }
 
 /**
- * Lines of bytes. What every batch has are own properties, and the slices are methods. So a format
- * that spreads this batch, to change its values, does not hand on slices of the old ones.
+ * Lines of bytes. The required members are own properties, but `keySlice` and `valueSlice` are methods.
+ * So `{ ...batch, value }` in a job's own format does not keep slices of the old values.
  */
 abstract class ByteLines<K> implements RecordBatch<K, Uint8Array> {
   readonly length: number;

@@ -19,9 +19,9 @@ export default function grep(conf: Conf): Chain {
     ['mapred.mapper.regex.group', 'mapreduce.mapper.regexmapper..group'],
     0,
   );
-  // With an empty alternative the pattern matches anything, and the match tells its groups.
-  if (group >= new RegExp(`${source}|`, 'u').exec('')!.length)
-    throw new Error(`The pattern has no group ${group}.`);
+  // With an empty alternative the pattern matches anything, and the match has an item for each group.
+  const groups = new RegExp(`${source}|`, 'u').exec('') ?? [];
+  if (group >= groups.length) throw new Error(`The pattern has no group ${group}.`);
 
   const search = defineJob({
     *map(_offset, line) {

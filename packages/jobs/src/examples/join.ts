@@ -14,15 +14,11 @@ type Row = readonly [side: Side, value: string];
 function tagged(side: Side): JobInput<string, string, Key, Row> {
   return defineInput({
     input: keyValueTextInput,
-    map: (id, value) =>
-      id === '' && value === ''
-        ? []
-        : [
-            [
-              [id, side],
-              [side, value],
-            ],
-          ],
+    *map(id, value) {
+      const isBlankLine = id === '' && value === '';
+      const key: Key = [id, side];
+      if (!isBlankLine) yield [key, [side, value]];
+    },
   });
 }
 

@@ -1,7 +1,7 @@
-import { defineJob, type Chain, type Pair } from '@howdah/job-api';
+import { defineJob, type Chain } from '@howdah/job-api';
 import { countIn, type Conf } from '../conf.js';
 
-/** The chance that a reader follows a link, rather than jumping to any page. */
+/** The probability that a reader follows a link, rather than jumping to any page. */
 const DAMPING = 0.85;
 const MAX_ITERATIONS = 1000;
 
@@ -12,7 +12,7 @@ interface Page {
 
 /** Reads lines of a page and the pages that it links to. Every page starts with rank 1. */
 const readGraph = defineJob({
-  *map(_offset, line): Iterable<Pair<string, string[]>> {
+  *map(_offset, line) {
     const [page, ...links] = line.match(/\S+/g) ?? [];
     if (page !== undefined) yield [page, links];
     // A page that is only ever linked to is a page too.
@@ -21,13 +21,13 @@ const readGraph = defineJob({
   reduce: (page, lists) => [[page, { rank: 1, links: [...new Set([...lists].flat())] }]],
 });
 
-/** Each page shares its rank among its links. The links travel too, for the next round. */
+/** Each page shares its rank among its links. The links are emitted too, for the next round. */
 const spreadRank = defineJob({
-  *map(name: string, { rank, links }: Page): Iterable<Pair<string, number | Page['links']>> {
+  *map(name: string, { rank, links }: Page) {
     yield [name, links];
     for (const link of links) yield [link, rank / links.length];
   },
-  *reduce(name, messages): Iterable<Pair<string, Page>> {
+  *reduce(name, messages) {
     let received = 0;
     let links: Page['links'] = [];
     for (const message of messages) {

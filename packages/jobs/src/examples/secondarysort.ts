@@ -10,10 +10,10 @@ export default defineJob({
   *map(_offset, line) {
     const numbers = line.match(/\S+/g)?.map(Number);
     if (!numbers) return;
-    if (numbers.length !== 2 || !numbers.every(Number.isFinite))
+    const [first = NaN, second = NaN, ...more] = numbers;
+    if (!Number.isFinite(first) || !Number.isFinite(second) || more.length > 0)
       throw new Error('Each line must hold two numbers, with a space or a tab between them.');
-    const [first, second] = numbers as [number, number];
-    yield [[first, second] as const, second];
+    yield [[first, second], second];
   },
   partition: ([first], reducers) => hashPartition(first, reducers),
   group: ([a], [b]) => a - b,

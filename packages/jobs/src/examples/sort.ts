@@ -1,5 +1,4 @@
-import { defineJob, keyValueBytesInput } from '@howdah/job-api';
-import { writables } from '@howdah/io';
+import { defineJob, keyValueBytesInput, writables } from '@howdah/job-api';
 
 /**
  * Sorts lines by their key: the bytes before the first tab. It needs neither a map nor a reduce,

@@ -3,7 +3,7 @@ import { countIn, mapsIn, type Conf } from '../conf.js';
 
 const KEY_LENGTH = 10;
 
-/** Stirs 32 bits, so that neighbouring numbers give unrelated results. */
+/** Mixes 32 bits, so that neighbouring numbers give unrelated results. */
 function scramble(bits: number): number {
   bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);

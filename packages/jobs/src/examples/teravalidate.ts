@@ -1,4 +1,4 @@
-import { bytesInput, defineJob, type Pair } from '@howdah/job-api';
+import { bytesInput, defineJob } from '@howdah/job-api';
 
 /** What one map has seen of its split. */
 interface Run {
@@ -12,7 +12,7 @@ interface Run {
 
 function isInOrder(a: Uint8Array, b: Uint8Array): boolean {
   const at = a.findIndex((byte, i) => byte !== b[i]);
-  return at < 0 || (at < b.length && a[at]! < b[at]!);
+  return at < 0 || (a[at] ?? -1) < (b[at] ?? -1);
 }
 
 function hash(row: Uint8Array): number {
@@ -23,7 +23,7 @@ let run: Run | undefined;
 
 /**
  * Fails unless the files, in the order of their names, are sorted as a whole. Each map checks its own
- * split, and one reducer checks the seams between them.
+ * split, and one reducer checks the boundaries between them.
  */
 export default defineJob({
   input: bytesInput,
@@ -35,8 +35,7 @@ export default defineJob({
     run.checksum = (run.checksum + hash(row)) >>> 0;
     return [];
   },
-  cleanupMap: ({ split }): Pair<readonly [string, number], Run>[] =>
-    run ? [[[run.file, split!.offset], run]] : [],
+  cleanupMap: ({ split }) => (run && split ? [[[run.file, split.offset], run]] : []),
   partition: () => 0,
   group: () => 0,
   *reduce(_place, runs) {

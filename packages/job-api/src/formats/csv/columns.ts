@@ -1,12 +1,12 @@
 /* Gives the fields of each row the names in the header. */
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, required } from '@howdah/contracts';
 import { holdsOrder, listingInOrder, objectInOrder } from '@howdah/io';
 import { badTopRow, type Head } from './head.js';
 import { nameKey, showNames } from './names.js';
 import { widthOf } from './sample.js';
 import { csvSettings } from './settings.js';
 import { titleRemedy } from './title.js';
-import { catchingWrongNames } from './wrong-names.js';
+import { wrongNameGuard } from './wrong-names.js';
 
 /** A property of each row, and the place of its field. */
 interface Column {
@@ -27,7 +27,7 @@ export class Header {
   private readonly maxWidth: number;
   /** A row with every property, which is quicker to copy than a row is to build. */
   private readonly template: Readonly<Record<string, string>>;
-  /** What catches a wrong name. A job that gave `columns` has had its names checked already. */
+  /** Throws when a job reads a misspelt column. A job that gave `columns` has had its names checked already. */
   private readonly prototype: object | undefined;
   /** Whether JavaScript would list a row's properties in another order than the header's. */
   private readonly needsOrder: boolean;
@@ -54,7 +54,7 @@ export class Header {
     this.shownColumns = showNames(given);
     this.template = { ...objectInOrder(given.map((name) => [name, ''])) };
     this.needsOrder = holdsOrder(this.template);
-    this.prototype = wanted ? undefined : catchingWrongNames(head, given);
+    this.prototype = wanted ? undefined : wrongNameGuard(head, given);
   }
 
   /**
@@ -94,9 +94,9 @@ export class Header {
   private columnCalled(name: string, all: readonly Column[]): Column {
     const alike = all.filter((column) => nameKey(column.name) === nameKey(name));
     const exact = alike.filter((column) => column.name === name);
-    const found = exact.length > 0 ? exact : alike;
-    if (found.length > 1) throw this.repeated(name);
-    return { name, index: found[0]!.index };
+    const [found, another] = exact.length > 0 ? exact : alike;
+    if (another) throw this.repeated(name);
+    return { name, index: required(found, 'a wanted column of the header').index };
   }
 
   private distinct(columns: readonly Column[]): readonly Column[] {
@@ -123,7 +123,7 @@ export class Header {
     return this.bad(problem, `${remedy} csvRowsInput reads rows of any length, as arrays.`);
   }
 
-  /** A title in the header's place is the likelier cause, if the file seems to have one. */
+  /** A title in the header's place is the more likely cause, if the file seems to have one. */
   private bad(problem: string, remedy: string): HowdahError {
     const ofTitle = this.wanted ? '' : titleRemedy(this.head.samples);
     return new HowdahError('BAD_RECORD', `${problem}${ofTitle} ${remedy}`);

@@ -12,7 +12,7 @@ export class CsvFile {
 
   private constructor(
     private readonly text: TextFile,
-    /** The job's configuration, with the format's own options laid over it. */
+    /** The job's configuration, overridden by the format's own options. */
     readonly conf: Configuration,
   ) {
     this.isSplittable = text.isSplittable;

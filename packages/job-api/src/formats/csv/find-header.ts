@@ -5,28 +5,26 @@ import { fits, widthOf, type Sample, type SampleRow, type Samples } from './samp
 
 /** A row of a sample that may be the header. */
 export interface Candidate {
-  /** The sample. */
   readonly sample: Sample;
-  /** The row. */
   readonly row: SampleRow;
   /** The columns that it does not name. */
   readonly missing: readonly string[];
-  /** Whether it may be a title, which may well have the name of a column. */
+  /** Whether it may be a title, which can also have the name of a column. */
   readonly isLikeTitle: boolean;
 }
 
 /** The first of the rows that name the most of `columns`. */
-export function likeliestHeader(
+export function mostLikelyHeader(
   samples: Samples,
   columns: readonly string[],
 ): Candidate | undefined {
-  const keys = columns.map(nameKey);
+  const wanted = columns.map((name) => ({ name, key: nameKey(name) }));
   const candidates = samples.flatMap((sample) =>
     sample.rows.flatMap((row, i): Candidate[] => {
       // A row of one field is no evidence for another separator than the format's own.
-      if (row.fault || (row.fields.length === 1 && sample !== samples[0])) return [];
+      if (row.error || (row.fields.length === 1 && sample !== samples[0])) return [];
       const names = new Set(row.fields.map(nameKey));
-      const missing = columns.filter((_, column) => !names.has(keys[column]!));
+      const missing = wanted.filter(({ key }) => !names.has(key)).map(({ name }) => name);
       const isAboveTable = missing.length === 0 || fits(sample.rows[i + 1] ?? row, row);
       return [{ sample, row, missing, isLikeTitle: widthOf(row.fields) < 2 || !isAboveTable }];
     }),

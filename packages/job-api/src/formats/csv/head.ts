@@ -1,14 +1,14 @@
 /* The top of a CSV file, which every split reads: how it is written, and where its rows begin. */
-import { HowdahError, messageOf } from '@howdah/contracts';
+import { HowdahError, messageOf, required } from '@howdah/contracts';
 import { paddingOf } from './fields.js';
 import type { CsvFile } from './file.js';
-import { likeliestHeader, missingColumns } from './find-header.js';
+import { mostLikelyHeader, missingColumns } from './find-header.js';
 import type { Dialect } from './rows.js';
 import { readSamples, type Sample, type SampleRow, type Samples } from './sample.js';
 import { chooseSeparator } from './separator.js';
 import { csvSettings } from './settings.js';
 
-/** Enough rows to tell the separator by, and to pass most titles. */
+/** Enough rows to find the separator, and to get past most titles. */
 const SAMPLE_ROWS = 50;
 /** How far down a header is looked for, if it is not among those. */
 const MAX_TITLE_ROWS = 10_000;
@@ -23,9 +23,8 @@ export interface Layout {
   readonly columns?: readonly string[];
 }
 
-/** What the top of a file tells. */
+/** What was learnt from the first rows of a file. */
 export interface Head {
-  /** How the file is written. */
   readonly dialect: Dialect;
   /** The header, or the first record of a file that has none. */
   readonly row: SampleRow;
@@ -40,7 +39,7 @@ export interface Head {
 export async function readHead(file: CsvFile, layout: Layout): Promise<Head | undefined> {
   const { usualSeparator, hasHeader, columns } = layout;
   const samples = await readSamples(file, usualSeparator, SAMPLE_ROWS);
-  const empty = samples.find(({ rows, fault }) => rows.length === 0 && !fault);
+  const empty = samples.find(({ rows, error }) => rows.length === 0 && !error);
   if (empty?.hasSkipped && hasHeader) {
     const problem = `It has no header below the rows that ${csvSettings.csvSkipRows.keys[0]} leaves out.`;
     throw new HowdahError('BAD_RECORD', `${problem} Skip fewer rows.`);
@@ -49,7 +48,7 @@ export async function readHead(file: CsvFile, layout: Layout): Promise<Head | un
   refuseZeroBytes(samples[0].rows[0]);
   if (!columns) return firstRowOf(samples, hasHeader);
 
-  const near = likeliestHeader(samples, columns);
+  const near = mostLikelyHeader(samples, columns);
   if (near?.missing.length === 0) return headAt(near.row, near.sample, samples);
   return searchForHeader(await readSamples(file, usualSeparator, MAX_TITLE_ROWS), columns);
 }
@@ -63,20 +62,21 @@ export function badTopRow({ number, offset }: SampleRow, cause: unknown): Howdah
 function firstRowOf(samples: Samples, hasHeader: boolean): Head {
   const sample = samples.length > 1 ? chooseSeparator(samples, hasHeader) : samples[0];
   const [row] = sample.rows;
-  if (!row) throw sample.fault!;
+  if (!row) throw required(sample.error, 'the error of a sample with no rows');
   if (!hasHeader) return { dialect: sample.dialect, row, samples };
-  if (row.fault) throw badTopRow(row, row.fault);
+  if (row.error) throw badTopRow(row, row.error);
   return headAt(row, sample, samples);
 }
 
 function searchForHeader(samples: Samples, columns: readonly string[]): Head {
-  const found = likeliestHeader(samples, columns);
+  const found = mostLikelyHeader(samples, columns);
   if (found?.missing.length === 0) return headAt(found.row, found.sample, samples);
   // The header may be a row that could not be read.
-  const [{ rows, fault }] = samples;
-  const unread = rows.find((row) => row.fault && (!found || row.text === ''));
-  if (unread) throw badTopRow(unread, unread.fault);
-  throw found && !samples.every((sample) => sample.fault) ? missingColumns(found) : fault!;
+  const [{ rows, error }] = samples;
+  const unread = rows.find((row) => row.error && (!found || row.text === ''));
+  if (unread) throw badTopRow(unread, unread.error);
+  if (found && !samples.every((sample) => sample.error)) throw missingColumns(found);
+  throw required(error, 'the error of a sample with no header');
 }
 
 function headAt(row: SampleRow, { dialect }: Sample, samples: Samples): Head {

@@ -1,6 +1,6 @@
 import type { FileToSplit, InputFormat, RecordBatch, SplitInput } from '../input-format.js';
 import { fileOf } from '../lines.js';
-import { refusingOnlyForItself } from '../own-refusals.js';
+import { inspectOnlyForOwnRead } from '../inspect-for-own-read.js';
 import { TextFile } from '../text-file.js';
 import { refuseRecordDelimiter } from '../text-format.js';
 import { withSettings } from '../with-settings.js';
@@ -8,10 +8,8 @@ import { Header } from './columns.js';
 import { parseFields } from './fields.js';
 import { CsvFile } from './file.js';
 import { readHead, type Layout } from './head.js';
-import { checkColumns, overriding, type CsvOptions } from './options.js';
+import { checkColumns, applyOptions, type CsvOptions } from './options.js';
 import { readCsvSettings } from './settings.js';
-
-export type { CsvOptions };
 
 /** A format of rows and fields. Each row is keyed by its byte offset, and every field is a string. */
 export interface CsvInput<Value> extends InputFormat<number, Value> {
@@ -32,7 +30,17 @@ export interface CsvHeaderInput<Row> extends CsvInput<Row> {
   with(options: CsvOptions): CsvHeaderInput<Row>;
 }
 
-/** CSV with a header: each row is an object, with a property for each column. */
+/**
+ * CSV with a header: each row is an object, with a property for each column.
+ *
+ * @example
+ * ```ts
+ * input: csvInput.with({ columns: ['city', 'amount'] }),
+ * map: (_offset, { city, amount }) => [[city, Number(amount)]],
+ * ```
+ *
+ * @see [CSV and TSV](manual:csv)
+ */
 export const csvInput: CsvHeaderInput<Record<string, string>> = delimited({
   usualSeparator: ',',
   hasHeader: true,
@@ -65,10 +73,10 @@ function delimited<Value>(layout: Layout, own: CsvOptions = {}): CsvHeaderInput<
       splitOffsets: (file) => rowBoundaries(file, layout),
       read: (input) => readRecords(input, layout),
     },
-    overriding(own),
+    applyOptions(own),
   );
   return {
-    ...refusingOnlyForItself(format),
+    ...inspectOnlyForOwnRead(format),
     with<Row>({ columns = layout.columns, ...options }: CsvOptions & Pick<Layout, 'columns'>) {
       if (columns !== undefined) checkColumns(columns, layout.hasHeader);
       const given = Object.entries(options).filter(([, value]) => value !== undefined);

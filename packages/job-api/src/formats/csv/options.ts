@@ -5,13 +5,13 @@ import { csvSettings } from './settings.js';
 
 /** How CSV files are written. Each option overrides the job's setting. */
 export interface CsvOptions {
-  /** The separator between fields, one ASCII character. By default each file's header tells. */
+  /** The separator between fields, one ASCII character. By default it is found in each file's header. */
   readonly separator?: string;
   /** With `false`, a quote is plain text. */
   readonly quoting?: boolean;
   /** How many rows to leave out at the top of each file, counted as a spreadsheet numbers them. */
   readonly skipRows?: number;
-  /** The files' encoding, by its WHATWG label. A byte order mark overrules it. */
+  /** The files' encoding, by its WHATWG label. A byte order mark overrides it. */
   readonly encoding?: string;
 }
 
@@ -22,10 +22,10 @@ const optionSettings = {
 };
 
 /**
- * What lays the options over a job's configuration.
+ * A function that overrides a job's configuration with the options.
  * @throws `INVALID_ARGUMENT` for an unknown option.
  */
-export function overriding({
+export function applyOptions({
   encoding,
   ...options
 }: CsvOptions): (conf: Configuration) => Configuration {

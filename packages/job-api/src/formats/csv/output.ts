@@ -19,7 +19,15 @@ const LF = 0x0a;
 /**
  * CSV in UTF-8, with a header. A row is the key and then the value: an object gives a column for each
  * property, an array one for each item, `null` none, and anything else one. The first row of a file
- * fixes its columns.
+ * decides its columns.
+ *
+ * @example
+ * ```ts
+ * reduce: (city, amounts) => [[{ city }, { sales: [...amounts].length }]], // Columns: city,sales
+ * output: csvOutput,
+ * ```
+ *
+ * @see [CSV and TSV](manual:csv#output)
  */
 export const csvOutput: OutputFormat = delimited(',');
 
@@ -83,7 +91,7 @@ class Table {
 
   private printRow(row: readonly (Cell | undefined)[], out: ByteWriter): void {
     const { field, fields } = this;
-    // A reader takes the separator from the first row. Only tabs outweigh every other there.
+    // A reader takes the separator from the first row. If a tab is there, it ignores the other separators.
     const quotesAnySeparator = this.isAtTop && (fields.separator !== TAB || row.length === 1);
     this.isAtTop = false;
     for (const [column, cell] of row.entries()) {

@@ -19,9 +19,9 @@ export interface Dialect {
   readonly separator: string;
   /** Whether a field may be quoted. */
   readonly quoting: boolean;
-  /** Whether a quoted formula has an apostrophe in front, which is no part of its text. */
+  /** Whether a quoted formula has an apostrophe in front, which is not part of its text. */
   readonly escapesFormulas: boolean;
-  /** Which spaces are no part of a field: those before it, as in `1, Zoë`, or those after it too. */
+  /** Which spaces are not part of a field: those before it, as in `1, Zoë`, or those after it too. */
   readonly padding?: 'before' | 'around';
 }
 
@@ -31,7 +31,7 @@ export interface Row {
   readonly offset: number;
   /** Counted from 1 where the reading began, with the empty rows, as a spreadsheet counts. */
   readonly number: number;
-  /** Its bytes, which nobody changes. */
+  /** They must not be changed. */
   readonly bytes: Uint8Array;
 }
 
@@ -82,7 +82,7 @@ class RowScanner {
     const { separator, quote, padding } = this;
     const rows: Row[] = [];
     let from = 0;
-    for (let at = this.passMark(chunk); at < chunk.length; at++) {
+    for (let at = this.skipByteOrderMark(chunk); at < chunk.length; at++) {
       const byte = chunk[at]!;
       if (this.state === 'quoted') {
         if (byte === quote) this.state = 'afterQuote';
@@ -116,7 +116,7 @@ class RowScanner {
   }
 
   /** How much of `chunk` belongs to a byte order mark, which may come before a quote. */
-  private passMark(chunk: Uint8Array): number {
+  private skipByteOrderMark(chunk: Uint8Array): number {
     let at = 0;
     for (; at < chunk.length && this.position + at === this.markBytes; at++, this.markBytes++) {
       if (chunk[at] !== BYTE_ORDER_MARK[this.markBytes]) break;
@@ -150,7 +150,7 @@ class RowScanner {
   }
 }
 
-/** The way out of any trouble with quotes. */
+/** The advice that ends each message about quotes. */
 export const QUOTE_REMEDY =
   'Double each quote inside a quoted field or, if quotes are plain text in this file, add ' +
   '-D howdah.csv.input.quoting=false.';

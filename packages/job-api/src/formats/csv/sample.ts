@@ -27,24 +27,22 @@ export interface SampleRow {
   readonly number: number;
   /** The row, or nothing if it cannot be decoded. */
   readonly text: string;
-  /** Its fields, or none if it has a `fault`. */
+  /** Its fields, or none if it has an `error`. */
   readonly fields: readonly string[];
   /** Why it cannot be read with this separator. */
-  readonly fault?: HowdahError;
+  readonly error?: HowdahError;
 }
 
 /** The first rows below those to be skipped, without the empty ones. */
 export interface Sample {
-  /** How they were read. */
   readonly dialect: Dialect;
-  /** The rows. */
   readonly rows: readonly SampleRow[];
   /** The separator that the file names in its first line, if it does. */
   readonly declared?: string;
   /** Whether any row was skipped that is not empty. */
   readonly hasSkipped: boolean;
   /** What stopped the reading early, such as a quote that is never closed. */
-  readonly fault?: HowdahError;
+  readonly error?: HowdahError;
 }
 
 /** A sample for each separator that a file may have. That of the format's own comes first. */
@@ -58,7 +56,7 @@ export async function readSamples(file: CsvFile, usual: string, maxRows: number)
   if (named) return [first];
   if (first.declared) return [await read(first.declared)];
   const isPossible = (mark: string): boolean =>
-    first.fault !== undefined || first.rows.some(({ text }) => text.includes(mark));
+    first.error !== undefined || first.rows.some(({ text }) => text.includes(mark));
   const others = Object.keys(SEPARATORS).filter((mark) => mark !== usual && isPossible(mark));
   return [first, ...(await Promise.all(others.map(read)))];
 }
@@ -81,7 +79,7 @@ async function readSample(file: CsvFile, separator: string, maxRows: number): Pr
   const rows: SampleRow[] = [];
   let declared: string | undefined;
   let hasSkipped = false;
-  let fault: HowdahError | undefined;
+  let error: HowdahError | undefined;
   try {
     for await (const row of oneByOne(file.rowsFrom(0, dialect))) {
       const isFirst = rows.length === 0 && !hasSkipped && !declared;
@@ -89,13 +87,15 @@ async function readSample(file: CsvFile, separator: string, maxRows: number): Pr
       const number = row.number - (declared ? 1 : 0);
       if (number <= csvSkipRows) hasSkipped = true;
       else if (row.offset - (rows[0] ?? row).offset > MAX_SAMPLE_BYTES) break;
-      else if (rows.push({ ...cut(file, row, dialect), offset: row.offset, number }) === maxRows)
+      else if (
+        rows.push({ ...parseRow(file, row, dialect), offset: row.offset, number }) === maxRows
+      )
         break;
     }
   } catch (error) {
-    fault = asBadRecord(error);
+    error = asBadRecord(error);
   }
-  return { dialect, rows, declared, hasSkipped, fault };
+  return { dialect, rows, declared, hasSkipped, error };
 }
 
 async function* oneByOne(batches: AsyncIterable<Row[]>): AsyncGenerator<Row, void> {
@@ -106,17 +106,17 @@ function declaredIn({ bytes }: Row): string | undefined {
   return DECLARATION.exec(String.fromCharCode(...bytes.subarray(0, 8)))?.[1];
 }
 
-function cut(
+function parseRow(
   file: CsvFile,
   row: Row,
   dialect: Dialect,
-): Pick<SampleRow, 'text' | 'fields' | 'fault'> {
+): Pick<SampleRow, 'text' | 'fields' | 'error'> {
   let text = '';
   try {
     text = file.textOf(row);
     return { text, fields: parseFields(text, { ...dialect, padding: paddingOf(text, dialect) }) };
   } catch (error) {
-    return { text, fields: [], fault: asBadRecord(error) };
+    return { text, fields: [], error: asBadRecord(error) };
   }
 }
 

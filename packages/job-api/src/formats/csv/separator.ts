@@ -15,16 +15,17 @@ const SEPARATING_COMMA = /,(?! |\d)|(?<!\d),\d|,\d+,/;
 export function chooseSeparator(samples: Samples, hasHeader: boolean): Sample {
   const [usual] = samples;
   const inFirstRow = samples.filter((sample) => countInFirstRow(sample) > 0);
-  if (inFirstRow.length === 0) return usual;
+  const [first] = inFirstRow;
+  if (!first) return usual;
   // Commas, semicolons and bars are all common in the fields of a file of tabs.
-  if (inFirstRow[0] === usual && usual.dialect.separator === '\t') return usual;
+  if (first === usual && usual.dialect.separator === '\t') return usual;
   // Rows with no header may be of any length, so their lengths prove less.
-  if (!hasHeader && isPlainlyCommas(inFirstRow)) return inFirstRow[0]!;
+  if (!hasHeader && isClearlyCommas(inFirstRow)) return first;
 
-  const best = withMost(inFirstRow, fittingRows);
-  if (best.length === 1 && (best[0] === usual || isInMostRows(best[0]!))) return best[0]!;
-  if (isPlainlyCommas(best)) return best[0]!;
-  throw ambiguous(best.length > 1 ? best : [best[0]!, usual], samples);
+  const [best = first, ...tied] = highestScoring(inFirstRow, fittingRows);
+  if (tied.length === 0 && (best === usual || isInMostRows(best))) return best;
+  if (isClearlyCommas([best, ...tied])) return best;
+  throw ambiguous(tied.length > 0 ? [best, ...tied] : [best, usual], samples);
 }
 
 /** The option that names `separator` on a command line. */
@@ -32,12 +33,12 @@ function separatorOption(separator: string): string {
   return `-D '${csvSettings.csvSeparator.keys[0]}=${separator === '\t' ? 'tab' : separator}'`;
 }
 
-/** Whether the first of `rivals` is the comma, outnumbers each other one, and cannot be text. */
-function isPlainlyCommas(rivals: readonly Sample[]): boolean {
-  const [commonest, ...asCommon] = withMost(rivals, countInFirstRow);
-  if (commonest !== rivals[0] || asCommon.length > 0) return false;
+/** Whether the first of `candidates` is the comma, outnumbers each other one, and cannot be text. */
+function isClearlyCommas(candidates: readonly Sample[]): boolean {
+  const [mostCommon, ...asCommon] = highestScoring(candidates, countInFirstRow);
+  if (!mostCommon || mostCommon !== candidates[0] || asCommon.length > 0) return false;
   return (
-    commonest!.dialect.separator === ',' && SEPARATING_COMMA.test(unquotedFirstRow(commonest!))
+    mostCommon.dialect.separator === ',' && SEPARATING_COMMA.test(unquotedFirstRow(mostCommon))
   );
 }
 
@@ -52,7 +53,7 @@ function countInFirstRow(sample: Sample): number {
 /** How many rows have as many fields as the first. */
 function fittingRows({ rows }: Sample): number {
   const [first] = rows;
-  return first!.fault ? 0 : rows.filter((row) => !row.fault && fits(row, first!)).length;
+  return !first || first.error ? 0 : rows.filter((row) => !row.error && fits(row, first)).length;
 }
 
 /** If not, the separator may be text in a title, or in a file of one column. */
@@ -60,13 +61,13 @@ function isInMostRows({ rows, dialect }: Sample): boolean {
   return rows.filter(({ text }) => text.includes(dialect.separator)).length > rows.length / 2;
 }
 
-function withMost(samples: readonly Sample[], score: (sample: Sample) => number): Sample[] {
+function highestScoring(samples: readonly Sample[], score: (sample: Sample) => number): Sample[] {
   const scores = samples.map(score);
   return samples.filter((_, i) => scores[i] === Math.max(...scores));
 }
 
-function ambiguous(rivals: readonly Sample[], samples: Samples): HowdahError {
-  const marks = rivals.map(({ dialect }) => dialect.separator);
+function ambiguous(candidates: readonly Sample[], samples: Samples): HowdahError {
+  const marks = candidates.map(({ dialect }) => dialect.separator);
   const problem = `Its fields may be separated by ${marks.map((mark) => SEPARATORS[mark]).join(' or by ')}.`;
   const remedy = `Say which, with ${marks.map(separatorOption).join(' or ')}.`;
   return new HowdahError('BAD_RECORD', `${problem} ${remedy}${titleRemedy(samples)}`);

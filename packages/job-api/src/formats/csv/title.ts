@@ -1,4 +1,4 @@
-/* Advice for a file whose first row may be a title. It only words messages, and decides nothing. */
+/* Advice for a file whose first row may be a title. It only adds to messages, and decides nothing. */
 import type { SampleRow, Samples } from './sample.js';
 import { csvSettings } from './settings.js';
 
@@ -10,8 +10,8 @@ export function titleRemedy(samples: Samples): string {
     return { rows, median, header: counts.findIndex((count) => count >= median) };
   });
   const { rows, header } = tables.reduce((a, b) => (b.median > a.median ? b : a));
-  const isAboveData = header > 0 && header < rows.length - 1;
-  return isAboveData ? ` ${headerRemedy(rows[header]!)}` : '';
+  const row = header > 0 && header < rows.length - 1 ? rows[header] : undefined;
+  return row ? ` ${headerRemedy(row)}` : '';
 }
 
 /** How to make `row` the header. */

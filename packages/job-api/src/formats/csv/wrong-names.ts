@@ -10,7 +10,7 @@ import type { SampleRow } from './sample.js';
 import { headerRemedy } from './title.js';
 
 /** The language itself looks for these on any object that it prints or awaits. */
-const PROBES = ['toJSON', 'then'];
+const BUILT_IN_LOOKUPS = ['toJSON', 'then'];
 const SPELLING_REMEDY =
   'Spell it as the header does, or have case ignored with csvInput.with({ columns: [...] }).';
 
@@ -19,8 +19,8 @@ const SPELLING_REMEDY =
  * the row does not. Any other name is `undefined`, since a job may allow for a column being absent.
  * @param given - The properties that the rows have.
  */
-export function catchingWrongNames(head: Head, given: readonly string[]): object {
-  const harmless = new Set([...PROBES, ...given]);
+export function wrongNameGuard(head: Head, given: readonly string[]): object {
+  const harmless = new Set([...BUILT_IN_LOOKUPS, ...given]);
   const remedies = remediesByName(head);
   return new Proxy(Object.prototype, {
     // `instanceof Object` and `console.log` look for the real one.

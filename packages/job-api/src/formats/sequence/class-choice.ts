@@ -33,7 +33,6 @@ export class ClassChoice {
 
   constructor(
     private readonly side: Side,
-    /** The job's codec. */
     readonly given: Codec<unknown>,
     mayChoose: boolean,
   ) {
@@ -57,7 +56,7 @@ export class ClassChoice {
   }
 
   /**
-   * `value` in the chosen class, good until the next call.
+   * `value` in the chosen class, valid until the next call.
    * @throws `BAD_RECORD` if it would not read back the same.
    */
   serialise(value: unknown): Uint8Array {

@@ -12,12 +12,12 @@ import {
   type Side,
 } from '@howdah/io';
 import type { InputFormat } from '../input-format.js';
-import { refusingOnlyForItself } from '../own-refusals.js';
+import { inspectOnlyForOwnRead } from '../inspect-for-own-read.js';
 
-/** The format {@link sequenceFileInput}. */
+/** The type of {@link sequenceFileInput}, whose keys and values are `unknown` until it has codecs. */
 export interface SequenceFileInput extends InputFormat<unknown, unknown> {
   /**
-   * The same format with codecs of one's choice: for a class that is not built in, or to give the
+   * The same format with the given codecs: for a class that is not built in, or to give the
    * job its types. A file of any other class is then an error.
    */
   with<K = unknown, V = unknown>(codecs: {
@@ -32,6 +32,13 @@ type DecoderFor<T> = (header: SequenceFileHeader, side: Side) => (bytes: Uint8Ar
 /**
  * Hadoop's `SequenceFileInputFormat`: records in any layout, decoded as the header's classes say. It
  * reads MapFiles too.
+ *
+ * @example
+ * ```ts
+ * input: sequenceFileInput.with({ key: writables.text, value: writables.int }),
+ * ```
+ *
+ * @see [SequenceFile](manual:formats#sequencefile)
  */
 export const sequenceFileInput: SequenceFileInput = {
   ...sequenceRecords(decodedBy(), decodedBy()),
@@ -54,7 +61,7 @@ export const sequenceFileAsBinaryInput: InputFormat<Uint8Array, Uint8Array> = se
 );
 
 function sequenceRecords<K, V>(keyFor: DecoderFor<K>, valueFor: DecoderFor<V>): InputFormat<K, V> {
-  return refusingOnlyForItself({
+  return inspectOnlyForOwnRead({
     isSplittable: () => true,
     inspect: ({ bytesFrom }) =>
       SequenceFileReader.open(bytesFrom).then(() => ({ isSplittable: true })),
@@ -63,7 +70,7 @@ function sequenceRecords<K, V>(keyFor: DecoderFor<K>, valueFor: DecoderFor<V>): 
     async *read({ split, bytesFrom }) {
       const reader = await SequenceFileReader.open(bytesFrom);
       for await (const records of reader.readSplit(split.offset, split.offset + split.sizeBytes)) {
-        // Only a file with records is held to its classes: an empty one had nothing to choose by.
+        // Classes are checked only if there are records: the writer of an empty file could not choose them.
         const key = keyFor(reader.header, 'key');
         const value = valueFor(reader.header, 'value');
         yield {

@@ -111,7 +111,7 @@ class PairWriter implements RecordWriter {
   }
 
   async close(): Promise<void> {
-    await (this.writer ?? this.settle()).close();
+    await (this.writer ?? this.startWriter()).close();
   }
 
   private hold(key: unknown, value: unknown): void {
@@ -122,10 +122,10 @@ class PairWriter implements RecordWriter {
     sampleEnds.push(sample.length);
     keys.see(key);
     values.see(value);
-    if (sample.length >= SAMPLE_BYTES || (keys.isFinal && values.isFinal)) this.settle();
+    if (sample.length >= SAMPLE_BYTES || (keys.isFinal && values.isFinal)) this.startWriter();
   }
 
-  private settle(): RawRecordWriter {
+  private startWriter(): RawRecordWriter {
     const { keys, values, sample, sampleEnds: ends } = this;
     const writer = (this.writer = this.start());
     for (let i = 0; i < ends.length; i += 2) {
