@@ -11,7 +11,7 @@ const RUN_KEYS = 50_000;
 const RUN_BYTES = 4 * 1024 * 1024;
 /** Only one huge key can give more output than this, and that needs no sorting by key. */
 const HELD_BYTES = 32 * 1024 * 1024;
-/** What a held pair takes beside its bytes. */
+/** The memory that a held pair needs in addition to its bytes. */
 const INDEX_BYTES = 24;
 
 /**

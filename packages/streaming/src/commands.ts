@@ -1,4 +1,4 @@
-/* Looks at a job's commands before it is submitted, so that no task is retried for what is plain now. */
+/* Checks a job's commands before it is submitted, so that no task is retried for an error that is known now. */
 import { existsSync } from 'node:fs';
 import { extname, isAbsolute, join, normalize } from 'node:path';
 import { HowdahError, isHowdahError, overlay, type Configuration } from '@howdah/contracts';
@@ -11,7 +11,7 @@ import {
   shebangOf,
   type SearchPlace,
 } from './scripts/program.js';
-import { ROLES, SHIP_IT } from './scripts/script.js';
+import { ROLES, SHIPPING_REMEDY } from './scripts/script.js';
 import { versionsOfScripts } from './scripts/versions.js';
 import { joinWords, splitWords } from './scripts/words.js';
 import { readStreamingSettings, streamingSettings } from './settings.js';
@@ -23,7 +23,7 @@ export type Shipped = ReadonlyMap<string, string | undefined>;
 /**
  * Checks a job's commands, as far as can be done from this machine.
  * @returns The configuration to submit. For a cluster, commands call shipped files by their names.
- *   With none, it has the versions of the scripts that are not shipped.
+ *   With no cluster, it has the versions of the scripts that are not shipped.
  * @throws `NOT_FOUND` for a missing script or interpreter; `INVALID_JOB` for one that cannot start.
  */
 export function prepareCommands(conf: Configuration, shipped: Shipped): Configuration {
@@ -83,7 +83,7 @@ function checkShipped(words: readonly string[], shipped: Shipped, place: SearchP
         shebangOf(name, path);
     } else if (!isAbsolute(name) && (index > 0 || name.includes('/') || isOwnScript(name, place))) {
       const problem = existsSync(path) ? `${name} is not shipped.` : `There is no script ${name}.`;
-      throw new HowdahError('NOT_FOUND', `${problem} ${SHIP_IT}`);
+      throw new HowdahError('NOT_FOUND', `${problem} ${SHIPPING_REMEDY}`);
     }
   }
 }
@@ -97,5 +97,5 @@ function isOwnScript(name: string, place: SearchPlace): boolean {
 }
 
 function topOf(name: string): string {
-  return normalize(name).split('/')[0]!;
+  return normalize(name).split('/')[0] ?? '';
 }

@@ -1,11 +1,20 @@
 /**
- * Hadoop Streaming: jobs whose tasks are programs.
+ * Hadoop Streaming: jobs whose mapper and reducer are programs that read and print lines.
  *
+ * @example
+ * ```ts
+ * import { streamingJob } from '@howdah/streaming';
+ * import { runJob } from '@howdah/supervisor';
+ *
+ * const conf = { 'stream.map.streamprocessor': 'cut -f2', 'stream.reduce.streamprocessor': 'uniq -c' };
+ * await runJob({ job: streamingJob, conf, input: 'visits.tsv', output: 'counts' });
+ * ```
+ *
+ * @see [Streaming](manual:streaming)
  * @packageDocumentation
  */
 export { prepareCommands, type Shipped } from './commands.js';
-export { streamingBundle } from './job.js';
+export { STREAMING_MODULE, streamingBundle, streamingJob } from './job.js';
 export { joinWords } from './scripts/words.js';
 export { streamingSettings } from './settings.js';
 export { Span } from './span.js';
-export { STREAMING_MODULE, streamingJob } from './job.js';

@@ -7,7 +7,7 @@ import { pipeCombiner } from './combiner.js';
 import { pipeMapper, pipeReducer } from './runners.js';
 import { Script, type Role } from './scripts/script.js';
 import { readStreamingSettings, type StreamingSettings } from './settings.js';
-import { PARTITION_BYTES, routedKeys, textSpans } from './span.js';
+import { PARTITION_BYTES, partitionedKeys, textSpans } from './span.js';
 import { classNamed, shortName, stockClasses } from './stock/classes.js';
 import { keyFieldComparator } from './stock/key-fields.js';
 
@@ -17,31 +17,48 @@ export const STREAMING_MODULE = 'howdah:streaming';
 /** Streaming as a job to submit: what `hadoop-streaming.jar` is to Hadoop. */
 export const streamingBundle: JobBundle = { code: `return require('${STREAMING_MODULE}');` };
 
-/** What plays a role: a script, or a stock class. Neither, where the job's default does. */
-interface Player<Stock> {
+/** A script or a stock class. With neither, the job's default is used. */
+interface RoleImplementation<Stock> {
   readonly script?: Script;
   readonly stock?: Stock;
 }
 
-/** The job that a Streaming configuration describes: Hadoop's `StreamJob`. */
+/**
+ * The job that a Streaming configuration describes: Hadoop's `StreamJob`.
+ *
+ * ```text
+ * map task:     records -> lines -> mapper -> lines -> pairs -> (combiner)
+ * reduce task:  sorted pairs -> lines -> reducer -> lines -> part-00000
+ * ```
+ *
+ * @throws `UNSUPPORTED` for a Java class that Howdah does not have.
+ *
+ * @example
+ * ```ts
+ * const conf = { 'stream.map.streamprocessor': 'tr a-z A-Z' };
+ * await runJob({ job: streamingJob, conf, input: 'in.txt', output: 'upper' });
+ * ```
+ *
+ * @see [Streaming](manual:streaming)
+ */
 export function streamingJob(conf: Configuration): AnyJob {
   const settings = readStreamingSettings(conf);
   const aggregates = settings.reducer === 'aggregate';
-  const mapper = player('mapper', settings.mapper, settings);
-  const combiner = player(
+  const mapper = implementationOf('mapper', settings.mapper, settings);
+  const combiner = implementationOf(
     'combiner',
     settings.combiner ?? (aggregates ? 'aggregate' : 'IdentityReducer'),
     settings,
   );
-  const reducer = player('reducer', settings.reducer, settings);
-  const partitioner = player('partitioner', settings.partitioner, settings);
-  const router = readJobSettings(conf).reducers === 0 ? undefined : partitioner.script;
-  if (router && mapper.stock) {
+  const reducer = implementationOf('reducer', settings.reducer, settings);
+  const partitioner = implementationOf('partitioner', settings.partitioner, settings);
+  const partitionScript = readJobSettings(conf).reducers === 0 ? undefined : partitioner.script;
+  if (partitionScript && mapper.stock) {
     const problem = `A partitioner script reads the lines that a mapper prints, and ${settings.mapper} prints none.`;
     throw new HowdahError('UNSUPPORTED', `${problem} Make the mapper a script too.`);
   }
-  const scripts = { mapper: mapper.script, partitioner: router };
-  const prefixBytes = router ? PARTITION_BYTES : 0;
+  const scripts = { mapper: mapper.script, partitioner: partitionScript };
+  const prefixBytes = partitionScript ? PARTITION_BYTES : 0;
   return {
     input: configuredInput(conf, { bytes: true }) ?? bytesInput,
     map:
@@ -62,7 +79,7 @@ export function streamingJob(conf: Configuration): AnyJob {
     reducers: 1,
     output: outputOf(conf),
     codecs: {
-      mapOutputKey: router ? routedKeys : textSpans,
+      mapOutputKey: partitionScript ? partitionedKeys : textSpans,
       mapOutputValue: textSpans,
       outputKey: textSpans,
       outputValue: textSpans,
@@ -70,11 +87,11 @@ export function streamingJob(conf: Configuration): AnyJob {
   };
 }
 
-function player<R extends Role>(
+function implementationOf<R extends Role>(
   role: R,
   given: string,
   settings: StreamingSettings,
-): Player<ReturnType<(typeof stockClasses)[R][string]>> {
+): RoleImplementation<ReturnType<(typeof stockClasses)[R][string]>> {
   const name = classNamed(role, given);
   if (name === undefined) return { script: new Script(role, given, settings) };
   return { stock: stockClasses[role][name]!(settings) as never };
@@ -85,7 +102,7 @@ function readsPlainLines(conf: Configuration): boolean {
   return ['TextInputFormat', 'JsonLinesInputFormat'].includes(shortName(inputFormat));
 }
 
-/** @param headerSize - How many bytes come before a key's own. */
+/** @param headerSize - How many bytes come before the text of a key. */
 function comparatorOf(
   settings: StreamingSettings,
   headerSize: (bytes: Uint8Array, start: number) => number,

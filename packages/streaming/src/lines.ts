@@ -3,16 +3,15 @@ import { ByteWriter, findBytes, MAX_LINE_BYTES, readLines, utf8, type LineBatch 
 import type { Pair, RecordBatch } from '@howdah/job-api';
 import { Span } from './span.js';
 
-/** What ends a line. */
+/** The line feed, which ends each line that a script is given. */
 export const LF = 0x0a;
 /** About how much is written to a script at a time: what a pipe holds. */
 const PIECE_BYTES = 64 * 1024;
 /** A script may print the longest line of input again, with a separator and a key or a count. */
 const MAX_PRINTED_BYTES = MAX_LINE_BYTES + 64 * 1024;
 
-/** Some whole lines for a script to read. Nobody changes them. */
+/** Some whole lines for a script to read. They must not be changed. */
 export interface Piece {
-  /** The lines. */
   readonly bytes: Uint8Array;
   /** For a mapper: the offset in the input file of the record that holds `bytes[index]`. */
   offsetAt?(index: number): number;
@@ -48,7 +47,7 @@ export async function* recordsAsLines(
     to.writeByte(LF);
   }
 
-  /** Only a failure asks, so the records are printed again rather than noted as they pass. */
+  /** It is called only after a failure, so it prints the records again, and no offsets are stored. */
   function offsetAt(batch: ByteRecords, first: number, index: number): number {
     const again = new ByteWriter();
     let record = first;
@@ -88,7 +87,7 @@ export function* groupsAsLines(groups: Groups, separator: string): Generator<Pie
   if (out.length > 0) yield { bytes: out.take() };
 }
 
-/** The lines of a stream. */
+/** The lines of a script's output. One may be a little longer than the longest line of input. */
 export function linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<LineBatch, void> {
   // It is not the top of a file, so what looks like a byte order mark is data.
   return readLines(chunks, {

@@ -16,6 +16,8 @@ export interface MapScripts {
 }
 
 /**
+ * A map that runs the task's scripts once, over all of its records.
+ *
  * ```text
  * records -> lines -> mapper -> lines -> (partitioner) -> pairs
  * ```

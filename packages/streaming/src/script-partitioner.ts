@@ -14,7 +14,7 @@ import { Span } from './span.js';
  * The mapper's pairs, each key with the partition that a script prints for its line.
  *
  * The script may read all its input before it answers. So the lines wait in a file, not in memory,
- * and are read twice: once for the script, and once in step with its answers.
+ * and are read twice: once for the script, and once while its answers are read.
  */
 export async function* partitionedPairs(
   mapped: AsyncIterable<LineBatch>,
@@ -27,7 +27,7 @@ export async function* partitionedPairs(
 
   const reducers = context.tasks.reduce;
   const answers = partitioner.run(piecesOf(path), context, String(reducers));
-  const fault = (problem: string): HowdahError => {
+  const badAnswer = (problem: string): HowdahError => {
     const rule = `It must print one number from 0 to ${reducers - 1} for each line that it reads.`;
     return new HowdahError('TASK_FAILED', `${partitioner.title} ${problem}. ${rule}`);
   };
@@ -38,7 +38,7 @@ export async function* partitionedPairs(
     value.starts.forEach((start, i) => {
       const answer = new Span(value.bytes, start, value.ends[i]);
       const partition = parseWhole(answer);
-      if (!(partition < reducers)) throw fault(`printed ${showRecord(answer.toJSON())}`);
+      if (!(partition < reducers)) throw badAnswer(`printed ${showRecord(answer.toJSON())}`);
       partitions.push(partition);
     });
     return true;
@@ -48,14 +48,14 @@ export async function* partitionedPairs(
     for await (const lines of linesOf(createReadStream(path))) {
       const count = lines.starts.length;
       while (partitions.length < count) {
-        if (!(await readAnswers())) throw fault('printed fewer lines than it was given');
+        if (!(await readAnswers())) throw badAnswer('printed fewer lines than it was given');
       }
       const own = partitions;
       partitions = own.slice(count);
       yield cutter.pairs(lines, (index) => own[index]!);
     }
     if (partitions.length > 0 || (await readAnswers()))
-      throw fault('printed more lines than it was given');
+      throw badAnswer('printed more lines than it was given');
   } finally {
     await answers.return();
   }

@@ -11,20 +11,17 @@ import {
 
 const SLAB_BYTES = 64 * 1024;
 
-/** The length of the partition that {@link routedKeys} puts before a key. */
+/** The length of the partition that {@link partitionedKeys} puts before a key. */
 export const PARTITION_BYTES = 4;
 
-/** A key or a value of Streaming: some bytes where they lie, never decoded. */
+/** A key or a value of Streaming: the range `bytes[start..end)`, which is never decoded. */
 export class Span {
   /** For a key: the reducer that a partitioner script chose. */
   partition = 0;
 
   constructor(
-    /** What holds it. */
     public bytes: Uint8Array,
-    /** Where it starts. */
     public start = 0,
-    /** Where it ends. */
     public end = bytes.length,
   ) {}
 
@@ -64,7 +61,7 @@ export const textSpans: Codec<Span> = {
 };
 
 /** Keys that carry their partition, from a partitioner script to the spill that needs it. */
-export const routedKeys: Codec<Span> = {
+export const partitionedKeys: Codec<Span> = {
   ...textSpans,
   write(key, out) {
     out.writeInt32(key.partition);
@@ -84,7 +81,7 @@ export const routedKeys: Codec<Span> = {
 let slab = new Uint8Array(0);
 let slabUsedBytes = 0;
 
-/** Copies share a slab, since even a view for each would cost more than the copy does. */
+/** Copies share one large buffer, because allocating an array for each would cost more than the copy. */
 function copyOf(bytes: Uint8Array, start: number, end: number): Span {
   // The memory of a large record is never reused.
   if (end - start >= LARGE_BYTES) return new Span(bytes, start, end);

@@ -87,7 +87,7 @@ async function runShell(code, input = [], waitMs = 60_000) {
   for await (const chunk of script.output(pieces, new AbortController().signal)) printed += chunk;
   const pid = /pid (\d+)/.exec(heard.log)?.[1];
   if (pid) await vi.waitFor(() => expect(isAlive(pid)).toBe(false), 20_000);
-  return { printed, exitCode: script.exitCode, holders: script.outputHolders, ...heard };
+  return { printed, exitCode: script.exitCode, holders: script.commandsHoldingOutput, ...heard };
 }
 
 const AFTER_EXIT = 'while kill -0 $$ 2>/dev/null; do :; done';
@@ -118,7 +118,7 @@ test('what is in the background gets all the input, and all that it prints is ke
   expect((await runShell(counting)).counted).toBe(7n);
 });
 
-test('output that a background process might still add to is no success', async () => {
+test('output that a background process might still add to is a failure', async () => {
   const ended = await runShell('(sleep 600; echo late) & echo "pid $!" >&2', [], 300);
   expect(ended).toMatchObject({ exitCode: undefined, holders: [expect.stringContaining('late')] });
   const failed = await runShell('(sleep 600; echo late) & echo "pid $!" >&2; exit 3');

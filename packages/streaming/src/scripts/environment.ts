@@ -5,7 +5,7 @@ import type { TaskContext } from '@howdah/job-api';
 import { streamingSettings } from '../settings.js';
 import { splitWords } from './words.js';
 
-/** Linux starts no program that has a variable of 128 KiB. */
+/** Linux cannot start a program that has a variable of 128 KiB. */
 const MAX_VALUE_BYTES = 100_000;
 
 const SPELLINGS: readonly (readonly string[])[] = [
@@ -27,7 +27,7 @@ const SPELLINGS: readonly (readonly string[])[] = [
 
 /** A script's environment: this process's, every key of the job in each spelling, and `-cmdenv`. */
 export function environmentOf(context: TaskContext, added: string): NodeJS.ProcessEnv {
-  const conf = { ...context.conf, ...factsOf(context) };
+  const conf = { ...context.conf, ...taskKeysOf(context) };
   const variables = Object.entries(conf)
     .filter(([, value]) => Buffer.byteLength(value) <= MAX_VALUE_BYTES)
     .flatMap(([key, value]) => {
@@ -43,7 +43,14 @@ export function addedVariables(added: string): Record<string, string> {
   return Object.fromEntries(pairs.map(([name, ...value]) => [name, value.join('=')]));
 }
 
-function factsOf({ attempt, type, partition, tasks, output, split }: TaskContext): Configuration {
+function taskKeysOf({
+  attempt,
+  type,
+  partition,
+  tasks,
+  output,
+  split,
+}: TaskContext): Configuration {
   return {
     'mapred.job.id': jobOf(attempt),
     'mapred.tip.id': taskOf(attempt),

@@ -1,4 +1,4 @@
-/* Tells a beginner why a script failed, and on which line of its input. */
+/* Explains why a script failed, and on which line of its input. */
 import { constants } from 'node:os';
 import { HowdahError, readSettings } from '@howdah/contracts';
 import { formatPath, jobControlSettings, showRecord } from '@howdah/mr-core';
@@ -14,17 +14,16 @@ const COMMAND_LENGTH = 60;
 const CAUSE_LENGTH = 200;
 /** Python prints an exception last, but Node prints a stack and its own version below it. */
 const EXCEPTION = /^[\w.]*(Error|Exception)\b/;
-/** Python's and Node's words for code that cannot be parsed, or that uses a name it never defines. */
-const LASTING_EXCEPTION = /^(Syntax|Indentation|Tab|Name|Reference)Error\b/;
+/** Python's and Node's errors for code that cannot be parsed, or that uses a name it never defines. */
+const PERMANENT_EXCEPTION = /^(Syntax|Indentation|Tab|Name|Reference)Error\b/;
 const SHELL_OPERATOR = /^(\||\|\||&&|;|<|>|>>|2>&1)$/;
 
 /** A run of a script that has failed. */
 export interface FailedRun {
   /** Such as `The mapper "python3 map.py"`. */
   readonly title: string;
-  /** How it was started. */
   readonly launch: Launch;
-  /** How it ended. */
+  /** `undefined` if it was killed. */
   readonly exitCode: number | undefined;
   /** The end of its stderr. */
   readonly stderrTail: string;
@@ -40,8 +39,8 @@ export async function explainFailure(
 ): Promise<HowdahError> {
   const tailLines = run.stderrTail.trimEnd().split('\n').slice(-TAIL_LINES);
   const tail = tailLines.join('\n  ');
-  const cause = tailLines.findLast((line) => EXCEPTION.test(line)) ?? tailLines.at(-1)!;
-  const isPermanent = LASTING_EXCEPTION.test(cause) && !skipsRecords(context);
+  const cause = tailLines.findLast((line) => EXCEPTION.test(line)) ?? tailLines.at(-1) ?? '';
+  const isPermanent = PERMANENT_EXCEPTION.test(cause) && !skipsRecords(context);
   const isLast = isPermanent || isLastAttempt(context);
   const searches = settings.findsBadLine && run.exitCode !== undefined && isLast;
   const place = (searches && (await search(run, context, settings))) || roughPlace(run, context);
@@ -63,7 +62,7 @@ export function explainOpenOutput(title: string, holders: readonly string[]): Ho
   const named = holders.map((command) => ` (${short(command)})`).join('');
   const lines = [
     `${title} has exited, but left a background process${named} that keeps its output open.`,
-    'That process may have had more lines to print, so the output cannot be taken for whole.',
+    'That process may have had more lines to print, so the output may be incomplete.',
     'If it prints records, end the script with `wait`. If not, start it with `>/dev/null &`.',
   ];
   return new HowdahError('INVALID_JOB', lines.join('\n  '));
@@ -81,11 +80,11 @@ function hints({ launch, exitCode, stderrTail }: FailedRun): string[] {
   }
   if (exitCode !== 1 || stderrTail !== '') return [];
   return [
-    'If that is no failure, as when grep finds nothing, add -D stream.non.zero.exit.is.failure=false.',
+    'If that is not a failure, as when grep finds nothing, add -D stream.non.zero.exit.is.failure=false.',
   ];
 }
 
-/** Only the last attempt's message is the job's, so only that one is worth a search. */
+/** Only the last attempt's message becomes the job's, so only that attempt searches for the bad line. */
 function isLastAttempt({ conf, type, attempt }: TaskContext): boolean {
   const { mapMaxAttempts: map, reduceMaxAttempts: reduce } = jobControlSettings;
   return Number(attempt.split('_').at(-1)) + 1 >= readSettings({ map, reduce }, conf)[type];
@@ -133,7 +132,7 @@ async function search(
   };
   const lastLine = (text: string): string | undefined => text.trimEnd().split('\n').at(-1);
 
-  async function failsAlike(bytes: Uint8Array): Promise<boolean> {
+  async function failsTheSameWay(bytes: Uint8Array): Promise<boolean> {
     const stderr = new StderrReader(reporterPrefix, nowhere);
     const script = new ScriptProcess(run.launch, stderr);
     for await (const _chunk of script.output([{ bytes }], signal)) context.progress(); // eslint-disable-line @typescript-eslint/no-unused-vars
@@ -142,13 +141,13 @@ async function search(
   }
 
   try {
-    if (await failsAlike(new Uint8Array(0))) {
+    if (await failsTheSameWay(new Uint8Array(0))) {
       const input = context.split
         ? `Its input was ${formatPath(context.split.file)}, but it`
         : 'It';
       return [`${input} fails in the same way with no input at all.`];
     }
-    const line = await run.input.firstToFail(failsAlike);
+    const line = await run.input.firstToFail(failsTheSameWay);
     return line && describeLine('on', line, context);
   } catch (error) {
     if (deadline.aborted) return undefined;

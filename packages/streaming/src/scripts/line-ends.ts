@@ -1,6 +1,6 @@
 /*
  * A script that was saved on Windows has CRLF line ends, and may start with a byte order mark. The
- * system, the shells and awk take both for part of the code. So the attempt gets a copy without them,
+ * system, the shells and awk read both as part of the code. So the attempt gets a copy without them,
  * in place of its link to the script. The user's file stays as it is, and so does every data file.
  */
 import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
@@ -66,7 +66,7 @@ function renamed(word: string, name: string, path: string): string {
   return word.replace(/[^\s'"|&;()<>]+/g, (part) => (part === name ? path : part));
 }
 
-/** A script's text, with a character for each byte; nothing for what is no script. */
+/** A script's text, with a character for each byte; `undefined` if the file is not a script. */
 function readScript(path: string, { name, interpreter }: NamedScript): string | undefined {
   // A shell looks for a bare name on the PATH, so a file of that name here is something else.
   if (interpreter === undefined && !name.includes('/')) return undefined;

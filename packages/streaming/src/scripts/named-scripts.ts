@@ -76,7 +76,7 @@ export function scriptsNamedInShell(code: string, folder = '.'): NamedScript[] {
   }));
 }
 
-/** Whether a script is a shell's. One with no `#!` line is. */
+/** Whether a file is a shell script. A file with no `#!` line counts as one. */
 export function isShellCode(code: string, { interpreter }: NamedScript): boolean {
   if (interpreter !== undefined) return isShell(interpreter);
   const [, firstLine] = /^\uFEFF?#!(.*)/.exec(code) ?? [];

@@ -25,7 +25,7 @@ export function filesNamed([program = '', script]: readonly string[]): string[] 
 }
 
 /**
- * The program and the arguments that carry out a command. A script is handed to the interpreter that
+ * The program and the arguments that run a command. A script is handed to the interpreter that
  * it names, so it need not be executable.
  * @throws `NOT_FOUND`; `INVALID_JOB` for a script that its interpreter cannot start.
  */
@@ -57,9 +57,11 @@ export function shebangOf(name: string, path: string): string[] {
   if (line.startsWith('#!')) return line.slice(2).trim().split(/\s+/);
   if (NOT_FOR_A_SHELL.test(name)) {
     const remedy = `Add one, such as #!/usr/bin/env python3, or put the interpreter in the command.`;
-    throw unfit(`${name} does not start with a #! line that names its interpreter. ${remedy}`);
+    throw cannotStart(
+      `${name} does not start with a #! line that names its interpreter. ${remedy}`,
+    );
   }
-  // The shell runs a compiled program, and takes any other file for a script of its own.
+  // The shell runs a compiled program, and treats any other file as a shell script.
   return isExecutable(path) || line.includes('\0') ? [] : ['/bin/sh'];
 }
 
@@ -106,16 +108,16 @@ function onPath(name: string, place: SearchPlace): string | undefined {
 function firstLineOf(name: string, path: string): string {
   const start = startOf(path);
   if (/^(fffe|feff)/.test(start.toString('hex', 0, 2))) {
-    throw unfit(`${name} is saved as UTF-16. Save it as UTF-8.`);
+    throw cannotStart(`${name} is saved as UTF-16. Save it as UTF-8.`);
   }
-  const line = new TextDecoder().decode(start).split(/\r*\n/)[0]!;
+  const line = new TextDecoder().decode(start).split(/\r*\n/)[0] ?? '';
   if (line.startsWith('#!') && line.trimEnd().includes('\r')) {
-    throw unfit(`The lines of ${name} end in CR alone. Save it with LF or CRLF line ends.`);
+    throw cannotStart(`The lines of ${name} end in CR alone. Save it with LF or CRLF line ends.`);
   }
   return line;
 }
 
-/** The first bytes of a file: enough for a `#!` line, and to tell a compiled program by. */
+/** The first bytes of a file: enough for a `#!` line, and to recognise a compiled program. */
 export function startOf(path: string): Buffer {
   const start = Buffer.alloc(FIRST_LINE_BYTES);
   const descriptor = openSync(path, 'r');
@@ -148,6 +150,6 @@ function isExecutable(path: string): boolean {
   }
 }
 
-function unfit(message: string): HowdahError {
+function cannotStart(message: string): HowdahError {
   return new HowdahError('INVALID_JOB', message);
 }

@@ -32,7 +32,7 @@ export class RecentInput {
     return this.sizeBytes > 0 ? this.lineAt(this.sizeBytes - 1) : undefined;
   }
 
-  /** By halving: the line that ends the shortest run of these lines for which `fails` holds. */
+  /** A binary search for the shortest prefix of these lines that `fails`. It gives that prefix's last line. */
   async firstToFail(
     fails: (input: Uint8Array) => Promise<boolean>,
   ): Promise<GivenLine | undefined> {

@@ -7,18 +7,16 @@ import type { Pieces } from '../lines.js';
 import { backgroundWaitMs, reviewBackground } from './background.js';
 import type { StderrReader } from './stderr.js';
 
-/** The time between two looks at what a script has left running. */
-const LOOK_MS = 100;
-/** A process that has no part in the output is killed after this many looks have found it asleep. */
-const IDLE_LOOKS = 10;
+/** The time between two checks of what a script has left running. */
+const POLL_MS = 100;
+/** A process that has no part in the output is killed after this many checks have found it asleep. */
+const IDLE_POLLS = 10;
 
 /** How to start a script. */
 export interface Launch {
   /** The program and its arguments. */
   readonly argv: readonly string[];
-  /** Its current directory. */
   readonly cwd: string;
-  /** Its environment. */
   readonly env: NodeJS.ProcessEnv;
   /** Whether an exit code other than 0 is a failure, after which no more output is waited for. */
   readonly failsOnExitCode: boolean;
@@ -27,13 +25,13 @@ export interface Launch {
 /**
  * Node joins a child to sockets, which Linux does not let a script open as `/dev/stdin` or
  * `/dev/stderr`. So a `cat` on each stream gives it real pipes. The shell never reads the command,
- * which is `"$@"`. Descriptor 3 joins the shell to us:
+ * which is `"$@"`. Descriptor 3 connects the shell to this process:
  *
- * - It tells the script's exit code, and the code of the `cat` that has passed on all its output.
- * - When we write a line, it puts `endMark` on stderr, which a background process may hold open.
- * - When we die, it kills its process group.
+ * - It reports the script's exit code, and the code of the `cat` that has passed on all its output.
+ * - When this process writes a line, it puts `endMark` on stderr, which a background process may hold open.
+ * - When this process exits, it kills its process group.
  */
-function plumbing(endMark: string): string {
+function wrapper(endMark: string): string {
   const guard = `{ while read -r _; do echo ${endMark} >&2; done; kill -9 0; } <&3`;
   const script = '{ "$@" 3>&- 4>&-; echo exit $? >&3; }';
   const output = '{ /bin/cat >&4; echo output $? >&3; }';
@@ -45,14 +43,14 @@ export class ScriptProcess {
   /** How the script ended, once {@link output} has; `undefined` if it was killed from outside. */
   exitCode?: number;
   /** Set if its output never ended: the commands that it left running, as far as they are known. */
-  outputHolders?: string[];
+  commandsHoldingOutput?: string[];
 
   private readonly mark = newMark();
   private readonly reported: { exit?: number; output?: number } = {};
   private readonly changed = new Signal();
   private child?: ChildProcessWithoutNullStreams;
   private isKilled = false;
-  private isAlone = false;
+  private hasLeftNoProcess = false;
   private isOutputAwaited = true;
   private fedPieces = 0;
 
@@ -73,11 +71,11 @@ export class ScriptProcess {
     const { argv, cwd, env } = this.launch;
     // Not the variable's name, which a script that prints its environment would show.
     const endMark = newMark();
-    const child = (this.child = spawn('/bin/sh', ['-c', plumbing(endMark), 'sh', ...argv], {
+    const child = (this.child = spawn('/bin/sh', ['-c', wrapper(endMark), 'sh', ...argv], {
       cwd,
       env: { ...env, [mark]: '1' },
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-      // A process group of its own, by which even macOS shows what the script has started.
+      // A process group of its own, so that its descendants can be found on macOS too.
       detached: true,
     }));
     const failures: unknown[] = [];
@@ -123,16 +121,16 @@ export class ScriptProcess {
     stdin.end();
   }
 
-  /** Waits until the script and its background processes are done, and then has stderr ended. */
+  /** Waits until the script and its background processes are done, and then tells the shell to end stderr. */
   private async follow(shell: Duplex): Promise<void> {
     const { reported, changed } = this;
     const startMs = performance.now();
-    let heard = '';
+    let received = '';
     // A shell that cannot be reached has died, and its exit ends the run.
     shell.on('error', () => undefined);
     shell.setEncoding('utf8').on('data', (text: string) => {
-      heard += text;
-      for (const [, name, code] of heard.matchAll(/(exit|output) (\d+)\n/g)) {
+      received += text;
+      for (const [, name, code] of received.matchAll(/(exit|output) (\d+)\n/g)) {
         reported[name as 'exit' | 'output'] = Number(code);
       }
       changed.notify();
@@ -149,29 +147,29 @@ export class ScriptProcess {
     // Nearly always the output ends at once.
     if (reported.output === undefined) await this.pause();
     let { fedPieces } = this;
-    for (let waitedMs = 0, idleLooks = 0; !this.isKilled; await this.pause()) {
+    for (let waitedMs = 0, idlePolls = 0; !this.isKilled; await this.pause()) {
       const hasOutputEnded = reported.output !== undefined;
       const folders = hasOutputEnded ? [] : [launch.cwd];
       const left = reviewBackground({ mark, root: this.child!.pid, folders });
       if (hasOutputEnded) {
         // They may be finishing a side file, or counters.
-        this.isAlone = left.length === 0;
-        if (!left.some(({ isBusy }) => isBusy)) idleLooks++;
-        if (this.isAlone || idleLooks > IDLE_LOOKS || waitedMs >= limitMs) return;
+        this.hasLeftNoProcess = left.length === 0;
+        if (!left.some(({ isBusy }) => isBusy)) idlePolls++;
+        if (this.hasLeftNoProcess || idlePolls > IDLE_POLLS || waitedMs >= limitMs) return;
       } else if (waitedMs >= limitMs) {
-        const eldest = left.filter(({ parent }) => !left.some(({ pid }) => pid === parent));
+        const topLevel = left.filter(({ parent }) => !left.some(({ pid }) => pid === parent));
         // On macOS the environment follows the command.
-        this.outputHolders = eldest.map((one) => one.command().replace(/ \w+=.*/s, ''));
+        this.commandsHoldingOutput = topLevel.map((one) => one.command().replace(/ \w+=.*/s, ''));
         return;
       }
       // Time does not count while they take input, or while the task is behind with their output.
       const isFlowing = this.fedPieces > fedPieces || !(this.isOutputAwaited || hasOutputEnded);
-      if (!isFlowing) waitedMs += LOOK_MS;
+      if (!isFlowing) waitedMs += POLL_MS;
       fedPieces = this.fedPieces;
     }
   }
 
-  /** Until the next look is due, or there is news. */
+  /** Waits until the next check is due, the output ends or the script is killed. */
   private async pause(): Promise<void> {
     const { changed, reported } = this;
     const { output } = reported;
@@ -179,7 +177,7 @@ export class ScriptProcess {
     const timer = setTimeout(() => {
       isDue = true;
       changed.notify();
-    }, LOOK_MS);
+    }, POLL_MS);
     await changed.until(() => isDue || this.isKilled || reported.output !== output);
     clearTimeout(timer);
   }
@@ -189,7 +187,7 @@ export class ScriptProcess {
     this.isKilled = true;
     const { pid, exitCode, signalCode, stdin } = this.child!;
     const root = exitCode === null && signalCode === null ? pid : undefined;
-    if (!this.isAlone) killTree({ mark: this.mark, root });
+    if (!this.hasLeftNoProcess) killTree({ mark: this.mark, root });
     if (pid !== undefined) signalProcess(-pid, 'SIGKILL');
     stdin.destroy();
     this.changed.notify();

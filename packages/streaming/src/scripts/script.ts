@@ -4,7 +4,7 @@ import type { TaskContext } from '@howdah/job-api';
 import { locateLocalPath } from '@howdah/fs-local';
 import { linesOf, type Pieces } from '../lines.js';
 import type { StreamingSettings } from '../settings.js';
-import { anchorPaths, mirrorCaller } from './caller-files.js';
+import { resolveParentPaths, mirrorCaller } from './caller-files.js';
 import { environmentOf } from './environment.js';
 import { explainFailure, explainOpenOutput } from './failure.js';
 import { useLfCopies } from './line-ends.js';
@@ -15,14 +15,14 @@ import { StderrReader } from './stderr.js';
 import { checkVersions } from './versions.js';
 import { splitWords } from './words.js';
 
-/** The parts of a job that a script can play. */
+/** The parts of a job that can be a script. */
 export const ROLES = ['mapper', 'combiner', 'reducer', 'partitioner'] as const;
 
 /** One of {@link ROLES}. */
 export type Role = (typeof ROLES)[number];
 
-/** What to say of a script that a task does not have. */
-export const SHIP_IT = 'A task has only the files that are shipped with -file or -files.';
+/** The advice that ends a message about a script that a task does not have. */
+export const SHIPPING_REMEDY = 'A task has only the files that are shipped with -file or -files.';
 
 /** One of a job's commands, in one attempt: Hadoop's `PipeMapRed`. */
 export class Script {
@@ -76,8 +76,8 @@ export class Script {
       throw new HowdahError('TASK_FAILED', `${problem} End each record with a newline.`);
     }
     checkVersions(settings.scriptVersions);
-    const { exitCode, outputHolders } = script;
-    if (outputHolders) throw explainOpenOutput(title, outputHolders);
+    const { exitCode, commandsHoldingOutput } = script;
+    if (commandsHoldingOutput) throw explainOpenOutput(title, commandsHoldingOutput);
     if (exitCode === 0 || (exitCode !== undefined && !settings.failsOnExitCode)) return;
     const run = { title, launch, exitCode, stderrTail: stderr.tail, input: recent };
     throw await explainFailure(run, context, settings);
@@ -88,11 +88,11 @@ export class Script {
     const workDirectory = workDirectoryOf(context);
     const cwd = callerDirectory ? mirrorCaller(callerDirectory, workDirectory) : workDirectory;
     const env = environmentOf(context, environment);
-    const words = callerDirectory ? anchorPaths(this.words, callerDirectory) : this.words;
+    const words = callerDirectory ? resolveParentPaths(this.words, callerDirectory) : this.words;
     const place = {
       locate: (name: string) => locateLocalPath(name, cwd),
       path: env.PATH,
-      remedy: SHIP_IT,
+      remedy: SHIPPING_REMEDY,
     };
     try {
       const found = resolveProgram(words, place);

@@ -4,7 +4,7 @@ const TAIL_LENGTH = 2000;
 /** A line that is longer is passed on in parts, and is never a reporter line. */
 const MAX_LINE_LENGTH = 8192;
 
-/** What a script's stderr can reach. */
+/** The parts of the task's context that a script's stderr goes to. */
 export type StderrTarget = Pick<TaskContext, 'counter' | 'setStatus' | 'progress' | 'log'>;
 
 /** A script's stderr. Reporter lines become counters and status, and the rest is the attempt's log. */
@@ -12,7 +12,7 @@ export class StderrReader {
   /** The end of what was logged. */
   tail = '';
 
-  /** A line whose end has not come. */
+  /** The start of a line that has not ended yet. */
   private held = '';
   private isInLongLine = false;
 
@@ -22,7 +22,7 @@ export class StderrReader {
   ) {}
 
   /**
-   * Reads to the end of the stream. Anything on it is a sign of life.
+   * Reads to the end of the stream. Anything on it counts as progress.
    * @param endMark - Ends the stream early, where a line ends with it.
    */
   async read(stream: AsyncIterable<string>, endMark?: string): Promise<void> {
@@ -50,12 +50,12 @@ export class StderrReader {
     const isReport = !this.isInLongLine && line.startsWith(this.prefix);
     this.isInLongLine = false;
     if (!isReport) return `${line}\n`;
-    if (this.obey(line.slice(this.prefix.length))) return '';
+    if (this.applyReport(line.slice(this.prefix.length))) return '';
     const forms = `${this.prefix}counter:GROUP,NAME,INTEGER or ${this.prefix}status:TEXT`;
     return `${line}\n[That line was ignored. Write ${forms}.]\n`;
   }
 
-  private obey(report: string): boolean {
+  private applyReport(report: string): boolean {
     const [, status] = /^status:(.*)$/s.exec(report) ?? [];
     const [, group, name, amount] = /^counter:([^,]+),([^,]+),\s*([+-]?\d+)\s*$/.exec(report) ?? [];
     if (status !== undefined) this.target.setStatus(status.trim());

@@ -1,6 +1,6 @@
 /*
- * With no cluster, scripts are not shipped but run from the caller's folder. One that is edited in
- * mid-job would give output of neither version. So their versions are noted at submission, and each
+ * With no cluster, scripts are not shipped but run from the caller's folder. One that is edited while
+ * the job runs would give output of neither version. So their versions are noted at submission, and each
  * run is checked against them.
  */
 import { createHash } from 'node:crypto';
@@ -60,7 +60,7 @@ export function checkVersions(versions = '{}'): void {
   }
 }
 
-/** Not its ctime, which a script's own `chmod +x` moves. */
+/** Not its ctime, which a script's own `chmod +x` changes. */
 function versionOf(path: string): string | undefined {
   if (!isFile(path)) return undefined;
   const { size, mtimeMs } = statSync(path);
@@ -68,7 +68,7 @@ function versionOf(path: string): string | undefined {
   try {
     return createHash('sha256').update(readFileSync(path)).digest('base64url');
   } catch {
-    // A program may be open to running, but not to reading.
+    // A program may be executable, but not readable.
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-/* A command is cut into words as in Hadoop: at spaces, with quotes honoured, and by no shell. */
+/* A command is cut into words as in Hadoop: at spaces, except inside quotes. No shell is involved. */
 import { HowdahError } from '@howdah/contracts';
 
 const WORD = /(?:[^\s'"]|'[^']*'|"[^"]*")+/g;

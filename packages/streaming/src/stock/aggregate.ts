@@ -116,16 +116,16 @@ function summarise(counts: bigint[]): string {
 
 function parseLong(text: string): bigint {
   if (/^\s*[+-]?\d+\s*$/.test(text)) return BigInt(text);
-  throw notA('whole number', text);
+  throw parseError('whole number', text);
 }
 
 function parseDouble(text: string): number {
   if (/^\s*[+-]?((\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|Infinity|NaN)\s*$/.test(text))
     return Number(text);
-  throw notA('number', text);
+  throw parseError('number', text);
 }
 
-function notA(kind: string, text: string): HowdahError {
+function parseError(kind: string, text: string): HowdahError {
   return new HowdahError(
     'BAD_RECORD',
     `The value ${showRecord(Buffer.from(text, 'latin1'))} is not a ${kind}.`,

@@ -71,7 +71,7 @@ const partitioners: Classes<(key: Span, reducers: number) => number> = {
     ),
 };
 
-/** The classes that can play each role, by their names without the package. */
+/** The classes that can be named for each role, by their names without the package. */
 export const stockClasses = {
   mapper: mappers,
   combiner: combiners,

@@ -43,7 +43,7 @@ export function keyFieldPartitioner(
 /**
  * Orders stored keys by the parts that `options` name, and keys that tie by their bytes, as `sort`
  * does.
- * @param headerSize - How many bytes come before a stored key's own.
+ * @param headerSize - How many bytes come before the text of a stored key.
  */
 export function keyFieldComparator(
   options: string,

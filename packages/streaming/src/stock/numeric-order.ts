@@ -3,7 +3,7 @@ import type { Span } from '../span.js';
 
 const [TAB, SPACE, MINUS, POINT, ZERO, NINE] = [0x09, 0x20, 0x2d, 0x2e, 0x30, 0x39];
 
-/** Where the digits that count are, in the number that opens a field. */
+/** The positions of the significant digits of the number at the start of a field. */
 class Decimal {
   sign = 0;
   /** The whole part, without zeros in front. */
