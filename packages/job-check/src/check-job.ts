@@ -7,7 +7,7 @@ import { bundleJob } from '@howdah/loader';
 import { temporaryFolder } from '@howdah/processes';
 import { CHECK_PROGRAM } from './check-program.js';
 import { defaultDeadlineMs, IsolatedRun } from '@howdah/isolation';
-import type { CheckOrder, Expectation, Finding } from './order.js';
+import type { CheckRequest, Expectation, CheckMessage } from './protocol.js';
 import type { CheckId, CheckOutcome, CheckReport, CheckResult, Coverage } from './report.js';
 
 const DEFAULT_MAX_RECORDS = 10_000;
@@ -43,19 +43,28 @@ export interface CheckOptions extends Pick<
 /**
  * Runs a job in the many ways that a cluster might, as `howdah check` does, and explains any
  * difference in its output. The job gets a process of its own, and nothing is left behind.
- * @throws a `HowdahError` if a file is missing or unreadable. A fault of the job is a result.
+ *
+ * ```text
+ * input -> records in memory -> two runs that differ in one thing -> compare the outputs
+ *                                                                      | they differ
+ *                                         the smallest such input, the cause and the way out
+ * ```
+ *
+ * @throws a `HowdahError` if a file is missing or unreadable. A fault in the job is reported in the result.
  *
  * @example
  * ```ts
  * const { passed, checks } = await checkJob({ job: './mean.ts', input: 'readings.txt' });
  * ```
+ *
+ * @see [Checking a job](manual:check)
  */
 export async function checkJob(options: CheckOptions): Promise<CheckReport> {
   const { job, expect, seed = 1, onResult } = options;
   const waiting = (Object.keys(TITLES) as CheckId[]).filter((id) => expect || id !== 'expected');
   const checks: CheckResult[] = [];
   let coverage: Coverage | undefined;
-  function settle(outcome: CheckOutcome): void {
+  function record(outcome: CheckOutcome): void {
     const id = waiting.shift()!;
     checks.push({ id, title: TITLES[id], ...outcome });
     onResult?.(checks.at(-1)!);
@@ -66,56 +75,56 @@ export async function checkJob(options: CheckOptions): Promise<CheckReport> {
       ? job.bundle
       : await bundleJob(job).catch((error: unknown) => {
           if (!hasCode(error, 'INVALID_JOB')) throw error;
-          settle({ status: 'failed', cause: messageOf(error) });
+          record({ status: 'failed', cause: messageOf(error) });
         });
   if (bundle) {
-    const mishap = await inProcess({ ...options, seed }, bundle, (finding) => {
-      if ('coverage' in finding) coverage = finding.coverage;
-      else settle(finding.outcome);
+    const crash = await runInChildProcess({ ...options, seed }, bundle, (message) => {
+      if ('coverage' in message) coverage = message.coverage;
+      else record(message.outcome);
       return waiting.length > 0;
     });
-    if (mishap) settle(mishap);
+    if (crash) record(crash);
   }
-  while (waiting.length > 0) settle({ status: 'skipped', reason: 'The job did not get this far.' });
+  while (waiting.length > 0) record({ status: 'skipped', reason: 'The job did not get this far.' });
   const passed = checks.every(({ status }) => status !== 'failed');
   return { version: 1, passed, seed, coverage, checks };
 }
 
 /**
- * Resolves once the process is gone: to what ended it, if that came before its last finding.
- * @param take - Tells whether more findings are to come.
+ * Resolves once the process is gone: to a failure, if it ended before its last message.
+ * @param take - Returns whether more messages are expected.
  */
-async function inProcess(
+async function runInChildProcess(
   options: CheckOptions & { readonly seed: number },
-  bundle: CheckOrder['bundle'],
-  take: (finding: Exclude<Finding, { refusal: unknown }>) => boolean,
+  bundle: CheckRequest['bundle'],
+  take: (message: Exclude<CheckMessage, { requestError: unknown }>) => boolean,
 ): Promise<CheckOutcome | undefined> {
   const { signal, timeoutMs } = options;
   const folder = await temporaryFolder();
   try {
-    const orderFile = join(folder.path, 'order.json');
-    await writeFile(orderFile, JSON.stringify(orderOf(options, bundle, folder.path)));
+    const requestFile = join(folder.path, 'request.json');
+    await writeFile(requestFile, JSON.stringify(requestOf(options, bundle, folder.path)));
     signal?.throwIfAborted();
-    let refusal: HowdahError | undefined;
+    let requestError: HowdahError | undefined;
     let isOver = false;
     const deadlineMs = (): number => timeoutMs ?? defaultDeadlineMs();
-    const run = new IsolatedRun(CHECK_PROGRAM, orderFile, folder.path, deadlineMs, (told) => {
-      const finding = told as Finding;
-      if ('refusal' in finding)
-        refusal = new HowdahError(finding.refusal.code, finding.refusal.message);
-      if ('refusal' in finding || !take(finding)) stop();
+    const run = new IsolatedRun(CHECK_PROGRAM, requestFile, folder.path, deadlineMs, (received) => {
+      const message = received as CheckMessage;
+      if ('requestError' in message)
+        requestError = new HowdahError(message.requestError.code, message.requestError.message);
+      if ('requestError' in message || !take(message)) stop();
     });
     function stop(): void {
       isOver = true;
       run.stop('It was stopped.');
     }
     signal?.addEventListener('abort', stop);
-    const verdict = await run.finish().finally(() => signal?.removeEventListener('abort', stop));
+    const result = await run.finish().finally(() => signal?.removeEventListener('abort', stop));
     signal?.throwIfAborted();
-    if (refusal) throw refusal;
-    if (isOver || verdict.status !== 'failed') return undefined;
-    const { problem, counterexample, stderr } = verdict;
-    const facts = [
+    if (requestError) throw requestError;
+    if (isOver || result.status !== 'failed') return undefined;
+    const { problem, counterexample, stderr } = result;
+    const details = [
       problem,
       counterexample && `That was while ${counterexample}.`,
       stderr && `Its stderr ends with:\n${stderr}`,
@@ -123,17 +132,17 @@ async function inProcess(
     const remedy = run.isOverdue
       ? 'Look for a loop or a wait that never ends. If the job is only slow, raise --timeout or lower --records.'
       : 'A job must await all that it starts, hold little in memory, and never call process.exit().';
-    return { status: 'failed', cause: facts.filter(Boolean).join('\n'), remedy };
+    return { status: 'failed', cause: details.filter(Boolean).join('\n'), remedy };
   } finally {
     await folder.remove();
   }
 }
 
-function orderOf(
+function requestOf(
   options: CheckOptions & { readonly seed: number },
-  bundle: CheckOrder['bundle'],
+  bundle: CheckRequest['bundle'],
   folder: string,
-): CheckOrder {
+): CheckRequest {
   const { input = [], files, archives } = withConfiguredPaths(options, 'file');
   const { expect, seed, maxRecords = DEFAULT_MAX_RECORDS } = options;
   const conf = confOf(options);

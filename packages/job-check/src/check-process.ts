@@ -2,19 +2,19 @@
 import { readFileSync } from 'node:fs';
 import { isHowdahError } from '@howdah/contracts';
 import { answerToParent, tell } from '@howdah/isolation';
-import { examine } from './examine.js';
-import type { CheckOrder, Finding } from './order.js';
+import { runChecks } from './run-checks.js';
+import type { CheckRequest, CheckMessage } from './protocol.js';
 
-async function main(orderFile: string): Promise<void> {
+async function main(requestFile: string): Promise<void> {
   answerToParent();
-  const order = JSON.parse(readFileSync(orderFile, 'utf8')) as CheckOrder;
-  const found = (finding: Finding): void => tell({ kind: 'finding', finding });
+  const request = JSON.parse(readFileSync(requestFile, 'utf8')) as CheckRequest;
+  const send = (finding: CheckMessage): void => tell({ kind: 'finding', finding });
   try {
-    for await (const finding of examine(order, (input) => tell({ kind: 'trial', input })))
-      found(finding);
+    for await (const finding of runChecks(request, (input) => tell({ kind: 'trial', input })))
+      send(finding);
   } catch (error) {
     if (!isHowdahError(error)) throw error;
-    found({ refusal: { code: error.code, message: error.message } });
+    send({ requestError: { code: error.code, message: error.message } });
   }
 }
 

@@ -1,50 +1,13 @@
-/* The ways in which a job is varied. Each contrast is two runs that differ in one thing only. */
+/* The ways in which a job is varied. Each comparison is two runs that differ in one thing only. */
+import type { Check, Comparison, Evidence, Facts } from './check-types.js';
 import * as diagnoses from './diagnoses.js';
-import type { Difference } from './lines.js';
-import type { Input } from './input.js';
-import type { JobRun } from './job-run.js';
-import type { Notes } from './notes.js';
-import type { Diagnosis } from './report.js';
-import type { Stage, Subject } from './subject.js';
+import type { Stage } from './subject.js';
 import { PLAIN, type ValueOrder, type Variation } from './variation.js';
 
-/** On so few records, chance may hide a fault from one or two tries. */
+/** On fewer records than this, one or two tries may miss a random fault. */
 const FEW_RECORDS = 100;
 
-/** What is known of a job before it is varied. */
-export interface Facts {
-  readonly subject: Subject;
-  readonly input: Input;
-  /** What reduce was given in the plain run. */
-  readonly notes: Notes;
-}
-
-/** Two runs that must give the same output. */
-export type Contrast = readonly [Variation, Variation];
-
-/** Two runs that did not. */
-export interface Evidence {
-  readonly input: Input;
-  readonly runs: readonly [JobRun, JobRun];
-  readonly difference: Difference;
-  /** Whether the difference is in what the maps emitted, rather than in the output. */
-  readonly isInMaps: boolean;
-}
-
-/** One thing that must not matter. */
-export interface Check {
-  /** Why there is nothing to vary, if so. */
-  skip?(facts: Facts): string | false;
-  contrasts(facts: Facts): Contrast[];
-  /** Whether a difference is of the kind that this check is about. By default, any is. */
-  owns?(evidence: Evidence): boolean;
-  /** One run of an example, in words. */
-  describe(variation: Variation, evidence: Evidence, stage: Stage): string;
-  /** @param stage - The job to blame. */
-  diagnose(evidence: Evidence, stage: Stage, subject: Subject): Diagnosis & { isWarning?: boolean };
-}
-
-function against(first: Variation, changes: readonly Partial<Variation>[]): Contrast[] {
+function against(first: Variation, changes: readonly Partial<Variation>[]): Comparison[] {
   return changes.map((change) => [first, { ...first, ...change }]);
 }
 
@@ -54,14 +17,14 @@ const has = ({ subject }: Facts, test: (stage: Stage) => unknown): boolean =>
 const mapOnly = (facts: Facts): string | false =>
   !has(facts, ({ reducers }) => reducers > 0) && 'The job has no reducers.';
 
-/** As many as `wanted` pieces of each split, short of far too many maps. */
+/** As many as `wanted` pieces of each split, but within a limit on the number of maps. */
 function piecesFor({ subject, input }: Facts, wanted: number): number {
   const maxMaps = subject.isStreaming ? 16 : 256 / subject.stages.length;
-  return Math.max(2, Math.min(wanted, Math.floor(maxMaps / input.homes.length)));
+  return Math.max(2, Math.min(wanted, Math.floor(maxMaps / input.splits.length)));
 }
 
 const retries: Check = {
-  contrasts(facts) {
+  comparisons(facts) {
     const tries = isFew(facts) && !facts.subject.isStreaming ? 12 : 3;
     const first: Variation = { ...PLAIN, watch: 'map' };
     const again = Array.from({ length: tries }, (_, i) => ({ retries: i + 1 }));
@@ -80,9 +43,9 @@ const retries: Check = {
 const splits: Check = {
   skip: ({ input, subject }) =>
     subject.stages.length === 1 &&
-    !input.homes.some(({ isSplittable, recordCount }) => isSplittable && recordCount > 1) &&
+    !input.splits.some(({ isSplittable, recordCount }) => isSplittable && recordCount > 1) &&
     'No split of this input can be cut further.',
-  contrasts: (facts) =>
+  comparisons: (facts) =>
     against(
       PLAIN,
       [...new Set([2, 3, Infinity].map((wanted) => piecesFor(facts, wanted)))].map((pieces) => ({
@@ -95,11 +58,11 @@ const splits: Check = {
 
 const valueOrder: Check = {
   skip: (facts) =>
-    mapOnly(facts) || (facts.notes.mostValues < 2 && 'No key of this input has two values.'),
-  contrasts(facts) {
-    const { order, isStreaming } = facts.subject;
+    mapOnly(facts) || (facts.observed.mostValues < 2 && 'No key of this input has two values.'),
+  comparisons(facts) {
+    const { request, isStreaming } = facts.subject;
     const length = isFew(facts) && !isStreaming ? 8 : 2;
-    const shuffles = Array.from({ length }, (_, i) => order.seed * length + i);
+    const shuffles = Array.from({ length }, (_, i) => request.seed * length + i);
     const orders: ValueOrder[] = ['falling', 'emitted', ...shuffles];
     return against(
       PLAIN,
@@ -116,7 +79,7 @@ const valueOrder: Check = {
 const combiner: Check = {
   skip: (facts) =>
     !has(facts, ({ job, reducers }) => job.combine && reducers > 0) && 'The job has no combiner.',
-  contrasts(facts) {
+  comparisons(facts) {
     const cut = (wanted: number): Variation => ({ ...PLAIN, pieces: piecesFor(facts, wanted) });
     return [
       ...against(PLAIN, [{ combines: [1] }, { combines: [2] }]),
@@ -134,10 +97,10 @@ const fixedReducers = (facts: Facts): string | false =>
   mapOnly(facts) ||
   (!has(facts, ({ takesReducers }) => takesReducers) &&
     'Each job of the chain fixes its own number.') ||
-  (facts.notes.calls.length === 0 && 'No key of this input reaches reduce.');
+  (facts.observed.calls.length === 0 && 'No key of this input reaches reduce.');
 
 /** The job's own number of reducers against others. Several maps, so that their choices can differ. */
-function otherReducers(facts: Facts): Contrast[] {
+function otherReducers(facts: Facts): Comparison[] {
   const { stages, isStreaming } = facts.subject;
   const own = stages.find(({ takesReducers }) => takesReducers)!.reducers;
   const others = [1, 2, 3, 7, ...(isStreaming ? [] : [16])].filter((count) => count !== own);
@@ -148,25 +111,28 @@ function otherReducers(facts: Facts): Contrast[] {
   );
 }
 
+const hasSeparatedGroup = ({ runs }: Evidence): boolean =>
+  runs.some(({ observed }) => observed.separatedByPartition ?? observed.separatedBySort);
+
 const grouping: Check = {
   skip: (facts) =>
     fixedReducers(facts) ||
     (!has(facts, ({ job }) => job.partition ?? job.group ?? job.sort) &&
       !facts.subject.isStreaming &&
       'The job has no partition, sort or group of its own.'),
-  contrasts: otherReducers,
-  owns: ({ runs }) => runs.some(({ notes }) => notes.partedByPartition ?? notes.partedBySort),
+  comparisons: otherReducers,
+  owns: hasSeparatedGroup,
   describe: diagnoses.describeReducers,
-  diagnose: diagnoses.partedGroup,
+  diagnose: diagnoses.separatedGroup,
 };
 
 const reducers: Check = {
   skip: fixedReducers,
-  contrasts: otherReducers,
-  owns: (evidence) => !grouping.owns!(evidence),
+  comparisons: otherReducers,
+  owns: (evidence) => !hasSeparatedGroup(evidence),
   describe: diagnoses.describeReducers,
   diagnose: diagnoses.countedReducers,
 };
 
-/** In the order in which they are made: each takes for granted that those before it have passed. */
+/** The checks, in the order in which they run. Each assumes that those before it have passed. */
 export const checks = { retries, splits, valueOrder, combiner, grouping, reducers } as const;

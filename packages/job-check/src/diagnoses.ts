@@ -1,5 +1,5 @@
-/* What each kind of difference means, and what to do about it, in a learner's words. */
-import type { Check, Evidence } from './checks.js';
+/* What each kind of difference means, and what to do about it, in words for a beginner. */
+import type { Check, Evidence } from './check-types.js';
 import { cutInput } from './input.js';
 import type { Stage } from './subject.js';
 import type { Variation } from './variation.js';
@@ -7,7 +7,7 @@ import type { Variation } from './variation.js';
 type Diagnose = Check['diagnose'];
 
 const SHOWN_MAPS = 8;
-const PIN = 'give it `reducers: 1`, or add --reducers 1';
+const USE_ONE_REDUCER = 'give it `reducers: 1`, or add --reducers 1';
 
 /** Which records of an example each map reads, by their numbers there. */
 export function describeMaps({ pieces }: Variation, { input }: Evidence, stage: Stage): string {
@@ -64,8 +64,8 @@ export const unrepeatable: Diagnose = ({ isInMaps, runs, difference }, stage, { 
 /** Two ways of cutting the input differ. */
 export const keptState: Diagnose = (_evidence, _stage, { isStreaming }) => ({
   cause:
-    'The map keeps state from one record to the next, or looks at its split, so the output depends on where the input is cut. Each map task starts afresh, and sees only its own part of a file.',
-  remedy: `Let each record decide its own pairs, and leave counting, numbering and dropping repeats to the reduce. ${isStreaming ? 'Know a header by what it says' : 'Know a header by its offset, 0'}, not by its coming first. A map may add up and emit at its end, if the reduce then adds up those partial results. If each file must go to one map whole, set -D mapred.min.split.size above its size.`,
+    'The map keeps state from one record to the next, or looks at its split, so the output depends on where the input is cut. Each map task starts with no state, and sees only its own part of a file.',
+  remedy: `Let each record decide its own pairs, and leave counting, numbering and dropping repeats to the reduce. ${isStreaming ? 'Recognise a header by its text' : 'Recognise a header by its offset, 0'}, not by its being the first line. A map may add up and emit at its end, if the reduce then adds up those partial results. If each file must go to one map whole, set -D mapred.min.split.size above its size.`,
 });
 
 /** Two orders of values differ. */
@@ -83,7 +83,7 @@ export const unsafeCombiner: Diagnose = ({ runs: [without, combined] }) => {
     return {
       cause: `The job fails ${without.failure === undefined ? 'when the combiner runs in this way' : 'unless the combiner runs'}. ${rule}`,
       remedy:
-        'Let the combiner emit values of the very form that the map emits, and let the reduce take that form.',
+        'Let the combiner emit values of the same form that the map emits, and let the reduce take that form.',
     };
   }
   return {
@@ -94,12 +94,12 @@ export const unsafeCombiner: Diagnose = ({ runs: [without, combined] }) => {
 };
 
 /** Keys of one group did not share a call of reduce. */
-export const partedGroup: Diagnose = ({ runs }, { job, reducers, choosesReducers }) => {
-  const [first, second] = [runs[0].notes, runs[1].notes];
-  const bySort = first.partedBySort ?? second.partedBySort;
+export const separatedGroup: Diagnose = ({ runs }, { job, reducers, choosesReducers }) => {
+  const [first, second] = [runs[0].observed, runs[1].observed];
+  const bySort = first.separatedBySort ?? second.separatedBySort;
   if (bySort) {
     return {
-      cause: `The sort is at odds with the grouping. The keys ${bySort} are one group, but another key sorts between them, and only neighbours share a call of reduce.`,
+      cause: `The sort does not agree with the grouping. The keys ${bySort} are one group, but another key sorts between them, and only neighbours share a call of reduce.`,
       remedy: 'Put the fields that `group` looks at first in the key, or first in `sort`.',
     };
   }
@@ -109,7 +109,7 @@ export const partedGroup: Diagnose = ({ runs }, { job, reducers, choosesReducers
     : 'The default partitioner, which hashes the whole key,';
   return {
     isWarning: isSafeAsItIs,
-    cause: `${part} is at odds with the grouping. The keys ${first.partedByPartition ?? second.partedByPartition} are one group, but go to different reducers, so reduce never sees them together.${isSafeAsItIs ? ' With the one reducer that the job asks for, that does no harm.' : ''}`,
+    cause: `${part} does not agree with the grouping. The keys ${first.separatedByPartition ?? second.separatedByPartition} are one group, but go to different reducers, so reduce never sees them together.${isSafeAsItIs ? ' With the one reducer that the job asks for, that does no harm.' : ''}`,
     remedy:
       'Choose the reducer from nothing but the part of the key that the grouping looks at, as in `partition: ([first], reducers) => hashPartition(first, reducers)`.',
   };
@@ -126,34 +126,34 @@ export const countedReducers: Diagnose = (evidence, stage, { isStreaming }) => {
       cause: `The job runs with ${own}, and fails with another number.`,
       remedy: choosesReducers
         ? 'Keep to that number, or let the partitioner work from the number that it is given.'
-        : `Let the partitioner work from the number that it is given. If the job is meant for one reducer, ${PIN}.`,
+        : `Let the partitioner work from the number that it is given. If the job is meant for one reducer, ${USE_ONE_REDUCER}.`,
     };
   }
   const idle = printsWhenIdle(evidence, stage)
-    ? ' Here a reducer that gets no key emits something all the same.'
+    ? ' Here a reducer that gets no key emits something anyway.'
     : '';
   const cause = `The output depends on the number of reducers: what a reducer emits is not decided key by key, and each reducer sees only its own share of the keys.${idle}`;
-  const slips = isStreaming
-    ? 'See that the reducer starts afresh when the key changes, prints its last key too, and prints nothing if it has had no key. If it groups by a part of the key, partition by that part, with KeyFieldBasedPartitioner.'
+  const advice = isStreaming
+    ? 'Make sure that the reducer resets its state when the key changes, prints its last key too, and prints nothing if it has had no key. If it groups by a part of the key, partition by that part, with KeyFieldBasedPartitioner.'
     : 'Keep no state from one key to the next: declare totals inside reduce.';
   // A cleanup is how one asks for a result over all of a reducer's keys. Without one, such a result
   // can be meant only if the job says which keys those are: all, or those that its partitioner picks.
   if (job.cleanupReduce || (choosesReducers && (reducers === 1 || job.partition))) {
     return {
       isWarning: true,
-      cause: `${cause} That is no fault in a top ten or a grand total that is meant for ${own}.`,
-      remedy: `If so, keep to that number${choosesReducers ? '' : `: ${PIN}`}. If not, mend the reduce. ${slips}`,
+      cause: `${cause} That is not a fault in a top ten or a grand total that is meant for ${own}.`,
+      remedy: `If so, keep to that number${choosesReducers ? '' : `: ${USE_ONE_REDUCER}`}. If not, fix the reduce. ${advice}`,
     };
   }
   return {
     cause,
-    remedy: `${slips} If the job is meant for one reducer, as a top ten or a ranking is, ${isStreaming ? 'give it -numReduceTasks 1' : PIN}.`,
+    remedy: `${advice} If the job is meant for one reducer, as a top ten or a ranking is, ${isStreaming ? 'give it -numReduceTasks 1' : USE_ONE_REDUCER}.`,
   };
 };
 
-/** Whether one key gives all that it gave before and more, once there are reducers to spare. */
+/** Whether one key gives all that it gave before and more, once there are more reducers than keys. */
 function printsWhenIdle({ runs, difference }: Evidence, { reducers }: Stage): boolean {
   const [first, second] = runs.map(({ variation }) => variation.reducers ?? reducers);
   const fewer = first! < second! ? 0 : 1;
-  return runs[fewer].notes.calls.length === 1 && difference[fewer].length === 0;
+  return runs[fewer].observed.calls.length === 1 && difference[fewer].length === 0;
 }

@@ -4,12 +4,16 @@ import { readAsText, readLines, readUtf8, strictDecoder, type ByteWriter } from 
 import { fileSystemOf, listInputFiles, statusIfExists } from '@howdah/mr-core';
 import { differenceOf, excerptsOf, isSameLine, type Difference } from './lines.js';
 import { ROUNDING } from './numbers.js';
-import type { Expectation } from './order.js';
+import type { Expectation } from './protocol.js';
 import type { CheckOutcome } from './report.js';
 import { localAccess } from './subject.js';
 
 /** The most input, and the most output, that can be compared. */
-export const EXPECT_LIMIT = { records: 500_000, sizeBytes: 32 * 2 ** 20, splits: Infinity } as const;
+export const EXPECT_LIMIT = {
+  records: 500_000,
+  sizeBytes: 32 * 2 ** 20,
+  splits: Infinity,
+} as const;
 
 /** That limit, as the start of a message. */
 export const EXPECT_LIMIT_IN_WORDS = '--expect takes up to 500,000 records and 32 MiB';
@@ -47,19 +51,19 @@ export async function readExpected(path: QualifiedPath): Promise<Expected> {
         (sizeBytes += line.length + 1) > EXPECT_LIMIT.sizeBytes ||
         lines.length === EXPECT_LIMIT.records
       )
-        throw refusal(`${EXPECT_LIMIT_IN_WORDS}, and ${path.path} has more. Use a smaller case.`);
+        throw invalid(`${EXPECT_LIMIT_IN_WORDS}, and ${path.path} has more. Use a smaller case.`);
       try {
         lines.push(decoder.decode(line));
       } catch {
-        throw refusal(`The expected output ${file} is not valid UTF-8. Save it as UTF-8.`);
+        throw invalid(`The expected output ${file} is not valid UTF-8. Save it as UTF-8.`);
       }
     }
   }
   return { lines, isFolder: status.type === 'directory' };
 }
 
-/** Judges the files that a job wrote. */
-export async function judgeOutput(
+/** Compares the files that a job wrote with the expected lines. */
+export async function compareOutput(
   files: ReadonlyMap<string, ByteWriter>,
   expected: Expected,
   expectation: Expectation,
@@ -72,18 +76,18 @@ export async function judgeOutput(
         .subarray(offset, offset + length);
     },
   };
-  const isMeant = (name: string): boolean =>
+  const isCompared = (name: string): boolean =>
     !name.endsWith('/index') && (expected.isFolder || /^part-([mr]-)?\d/.test(name));
   const actual: string[] = [];
-  for (const name of [...files.keys()].filter(isMeant).sort())
+  for (const name of [...files.keys()].filter(isCompared).sort())
     for await (const line of linesIn(readAsText(memory, name))) actual.push(readUtf8(line));
 
-  const compare = (leeway: Partial<Expectation>): Mismatch | undefined =>
-    mismatchOf(expected.lines, actual, { ...expectation, ...leeway });
+  const compare = (options: Partial<Expectation>): Mismatch | undefined =>
+    mismatchOf(expected.lines, actual, { ...expectation, ...options });
   const mismatch = compare({});
   if (!mismatch) return { status: 'passed' };
   const [wanted, given] = excerptsOf(mismatch.difference);
-  const excuse = EXCUSES.find(({ leeway }) => !compare(leeway));
+  const looser = LOOSER_COMPARISONS.find(({ options }) => !compare(options));
   const composed = (lines: readonly string[]): string[] => lines.map((line) => line.normalize());
   // Such lines look the same when they are shown.
   const isByAccents = !mismatchOf(composed(expected.lines), composed(actual), expectation);
@@ -98,23 +102,27 @@ export async function judgeOutput(
     },
     remedy: isByAccents
       ? ACCENTS
-      : excuse && `They differ only in ${excuse.what}. To allow that, add ${excuse.flags}.`,
+      : looser && `They differ only in ${looser.what}. To allow that, add ${looser.flags}.`,
   };
 }
 
 const ACCENTS =
   'They differ only in how accents are stored: as part of a letter (NFC), or after it (NFD). Save the input and the expected output in one form.';
 
-const EXCUSES: readonly { leeway: Partial<Expectation>; what: string; flags: string }[] = [
-  { leeway: { ignoreOrder: true }, what: 'the order of lines', flags: '--ignore-order' },
-  { leeway: { ignoreWhitespace: true }, what: 'white space', flags: '--ignore-whitespace' },
+const LOOSER_COMPARISONS: readonly {
+  options: Partial<Expectation>;
+  what: string;
+  flags: string;
+}[] = [
+  { options: { ignoreOrder: true }, what: 'the order of lines', flags: '--ignore-order' },
+  { options: { ignoreWhitespace: true }, what: 'white space', flags: '--ignore-whitespace' },
   {
-    leeway: { ignoreOrder: true, ignoreWhitespace: true },
+    options: { ignoreOrder: true, ignoreWhitespace: true },
     what: 'order and white space',
     flags: '--ignore-order --ignore-whitespace',
   },
   {
-    leeway: { tolerance: 0.01 },
+    options: { tolerance: 0.01 },
     what: 'the digits of fractions',
     flags: '--tolerance 0.01, or less',
   },
@@ -131,11 +139,11 @@ function mismatchOf(
   { ignoreOrder, ignoreWhitespace, tolerance: given }: Expectation,
 ): Mismatch | undefined {
   const tolerance = { relative: given ?? ROUNDING, absolute: given ?? 0 };
-  const tidy = (lines: readonly string[]): string[] =>
+  const normalize = (lines: readonly string[]): string[] =>
     ignoreWhitespace
       ? lines.map((line) => line.replace(/\s+/g, ' ').trim()).filter(Boolean)
       : lines.slice(0, lines.findLastIndex(Boolean) + 1);
-  const [wanted, got] = [tidy(expected), tidy(actual)];
+  const [wanted, got] = [normalize(expected), normalize(actual)];
   const at = wanted.findIndex(
     (line, i) => i >= got.length || !isSameLine(line, got[i]!, tolerance),
   );
@@ -153,7 +161,7 @@ function mismatchOf(
   return { cause, difference: [[wanted[at]!], [got[at]!]] };
 }
 
-/** As a job reads lines: any line end will do, and a byte order mark is dropped. */
+/** As a job reads lines: any line end is accepted, and a byte order mark is dropped. */
 async function* linesIn(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
   for await (const { bytes, starts, ends } of readLines(chunks, { start: 0, end: Infinity }))
     for (let i = 0; i < starts.length; i++) yield bytes.subarray(starts[i], ends[i]);
@@ -163,6 +171,6 @@ function noFiles(error: unknown): undefined {
   if (!hasCode(error, 'NOT_FOUND')) throw error;
 }
 
-function refusal(message: string): HowdahError {
+function invalid(message: string): HowdahError {
   return new HowdahError('INVALID_ARGUMENT', message);
 }

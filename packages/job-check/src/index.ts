@@ -1,10 +1,19 @@
 /**
- * Tells whether a job gives one output however it is run.
+ * Checks that a job gives the same output however a cluster runs it, and explains any difference.
  *
+ * @example
+ * ```ts
+ * import { checkJob } from '@howdah/job-check';
+ *
+ * const { checks } = await checkJob({ job: './mean.js', input: 'readings.txt' });
+ * for (const check of checks) if (check.status === 'failed') console.log(check.cause);
+ * ```
+ *
+ * @see [Checking a job](manual:check)
  * @packageDocumentation
  */
 export { checkJob, type CheckOptions } from './check-job.js';
-export type { Expectation } from './order.js';
+export type { Expectation } from './protocol.js';
 export type {
   CheckId,
   CheckOutcome,

@@ -1,4 +1,4 @@
-/* A job's input as records in memory, so that it can be cut anywhere and thinned out. */
+/* A job's input as records in memory, so that it can be cut anywhere, and records can be left out. */
 import { allSettings } from '@howdah/cluster';
 import {
   HowdahError,
@@ -30,13 +30,13 @@ export interface InputRecord {
   /** As a message shows it. */
   readonly raw: unknown;
   /** Where `howdah run` would read it. */
-  readonly home: Home;
+  readonly origin: InputSplit;
   /** Its number there, from 0. It stays when others are left out, and so do the cuts around it. */
   readonly index: number;
 }
 
 /** A split of the input, as `howdah run` cuts it. */
-export interface Home {
+export interface InputSplit {
   readonly split: FileSplit;
   /** Whether a cluster might cut it further. */
   readonly isSplittable: boolean;
@@ -46,7 +46,7 @@ export interface Home {
 
 /** Some or all of a job's input. */
 export interface Input {
-  readonly homes: readonly Home[];
+  readonly splits: readonly InputSplit[];
   readonly records: readonly InputRecord[];
 }
 
@@ -61,7 +61,7 @@ export interface InputLimit {
 export async function findSplits(
   paths: readonly InputPath[],
   { job, conf }: Stage,
-): Promise<{ usual: Home[]; fine: Home[] }> {
+): Promise<{ usual: InputSplit[]; fine: InputSplit[] }> {
   const unscanned = new Set<string>();
   const bounded = paths.map(({ format, ...path }): InputPath => {
     const splitOffsets: typeof format.splitOffsets = async function* (file) {
@@ -88,36 +88,36 @@ export async function findSplits(
     if (input.splitOffsets) return gained.get(path)! > 0 || unscanned.has(path);
     return sizeBytes > minSplitBytes && input.isSplittable(path, conf);
   }
-  const homeOf = (split: FileSplit): Home => ({
+  const describeSplit = (split: FileSplit): InputSplit => ({
     split,
     isSplittable: isSplittable(split),
     recordCount: 0,
   });
-  return { usual: usual.map(homeOf), fine: fine.map(homeOf) };
+  return { usual: usual.map(describeSplit), fine: fine.map(describeSplit) };
 }
 
 /** Reads the first records of each split, in equal shares, and tells whether those are all. */
 export async function readInput(
-  all: readonly Home[],
+  all: readonly InputSplit[],
   { job, conf }: Stage,
   limit: InputLimit,
   bytesOf: (split: FileSplit) => SplitInput['bytesFrom'] = localBytes,
 ): Promise<Input & { readonly isWhole: boolean }> {
   const step = Math.max(1, all.length / Math.min(limit.splits, limit.records));
-  const homes = all
+  const splits = all
     .filter((_, i) => Math.floor(i / step) > Math.floor((i - 1) / step))
-    .map((home) => ({ ...home }));
-  const taken = new Map<Home, InputRecord[]>();
+    .map((origin) => ({ ...origin }));
+  const taken = new Map<InputSplit, InputRecord[]>();
   let { records: recordsLeft, sizeBytes: bytesLeft } = limit;
-  let isWhole = homes.length === all.length;
-  // The small ones first, so that what they leave of their shares goes to the large.
-  for (const home of homes.toSorted((a, b) => a.split.sizeBytes - b.split.sizeBytes)) {
-    const sharers = homes.length - taken.size;
+  let isWhole = splits.length === all.length;
+  // The small ones first, so that the unused part of their shares goes to the large ones.
+  for (const origin of splits.toSorted((a, b) => a.split.sizeBytes - b.split.sizeBytes)) {
+    const sharers = splits.length - taken.size;
     const [maxRecords, maxBytes] = [recordsLeft / sharers, bytesLeft / sharers];
     let ownBytes = 0;
     const own: InputRecord[] = [];
-    const { input } = job.sources.get(home.split.inputName)!;
-    for await (const record of recordsOf(input, home, conf, bytesOf(home.split))) {
+    const { input } = job.sources.get(origin.split.inputName)!;
+    for await (const record of recordsOf(input, origin, conf, bytesOf(origin.split))) {
       if (own.length >= maxRecords || (own.length > 0 && ownBytes >= maxBytes)) {
         isWhole = false;
         break;
@@ -125,12 +125,12 @@ export async function readInput(
       own.push(record);
       ownBytes += (record.raw as Partial<ArrayLike<unknown>> | null)?.length ?? 0;
     }
-    home.recordCount = own.length;
+    origin.recordCount = own.length;
     recordsLeft -= own.length;
     bytesLeft -= ownBytes;
-    taken.set(home, own);
+    taken.set(origin, own);
   }
-  return { homes, records: homes.flatMap((home) => taken.get(home)!), isWhole };
+  return { splits, records: splits.flatMap((origin) => taken.get(origin)!), isWhole };
 }
 
 function localBytes({ file }: FileSplit): SplitInput['bytesFrom'] {
@@ -139,11 +139,11 @@ function localBytes({ file }: FileSplit): SplitInput['bytesFrom'] {
 
 async function* recordsOf(
   format: InputFormat<unknown, unknown>,
-  home: Home,
+  origin: InputSplit,
   conf: Configuration,
   bytesFrom: SplitInput['bytesFrom'],
 ): AsyncGenerator<InputRecord, void> {
-  const { split } = home;
+  const { split } = origin;
   let index = 0;
   let place = '';
   try {
@@ -154,7 +154,7 @@ async function* recordsOf(
         const [key, value] = [batch.key(i), batch.value(i)];
         const raw = batch.isBinary ? [key, value] : batch.raw(i);
         place = '';
-        yield { key, value, raw, offset, home, index: index++ };
+        yield { key, value, raw, offset, origin, index: index++ };
       }
     }
   } catch (cause) {
@@ -170,12 +170,12 @@ export interface Cut {
 }
 
 /** Cuts each split that allows it into at most `pieces`. */
-export function cutInput({ homes, records }: Input, pieces: number): Cut[] {
-  const runs = new Map(homes.map((home) => [home, new Map<number, InputRecord[]>()]));
+export function cutInput({ splits, records }: Input, pieces: number): Cut[] {
+  const runs = new Map(splits.map((origin) => [origin, new Map<number, InputRecord[]>()]));
   for (const record of records) {
-    const { home, index } = record;
-    const piece = home.isSplittable ? Math.floor((index * pieces) / home.recordCount) : 0;
-    const own = runs.get(home)!;
+    const { origin, index } = record;
+    const piece = origin.isSplittable ? Math.floor((index * pieces) / origin.recordCount) : 0;
+    const own = runs.get(origin)!;
     (own.get(piece) ?? own.set(piece, []).get(piece)!).push(record);
   }
   return [...runs].flatMap(([{ split, recordCount }, own]): Cut[] => {

@@ -15,8 +15,15 @@ import {
 import type { OutputFormat } from '@howdah/job-api';
 import { seededRandom } from '@howdah/simulator';
 import { cutInput, readInput, replaying, type Cut, type Input } from './input.js';
-import { Notes } from './notes.js';
-import { inOrder, later, lineOf, nudging, repeated, telling } from './steering.js';
+import { Observations } from './observations.js';
+import {
+  inOrder,
+  withDateAhead,
+  lineOf,
+  perturbedCodec,
+  repeated,
+  observedCodecs,
+} from './instrumentation.js';
 import { localAccess, type Stage, type Subject } from './subject.js';
 import { PLAIN, type Variation } from './variation.js';
 
@@ -44,13 +51,12 @@ export class JobRun {
   /** Whether it failed only because it emitted more than its limit. */
   isTooLarge = false;
   /** What it was asked to watch. */
-  readonly notes = new Notes();
+  readonly observed = new Observations();
 
   private left!: { -readonly [Name in keyof EmitLimit]: number };
 
   constructor(
     private readonly subject: Subject,
-    /** How it is run. */
     readonly variation: Variation,
     private readonly limit: EmitLimit,
   ) {}
@@ -60,10 +66,10 @@ export class JobRun {
     const { variation } = this;
     try {
       for (const stage of this.subject.stages) {
-        if (stage.index > 0) input = await this.handOn(stage);
+        if (stage.index > 0) input = await this.outputAsInput(stage);
         const isVaried = (variation.stage ?? stage.index) === stage.index;
-        const own = isVaried ? variation : { ...PLAIN, nudge: variation.nudge };
-        await later(own.retries * RETRY_DELAY_MS, () => this.runStage(stage, input, own));
+        const own = isVaried ? variation : { ...PLAIN, perturbation: variation.perturbation };
+        await withDateAhead(own.retries * RETRY_DELAY_MS, () => this.runStage(stage, input, own));
       }
     } catch (error) {
       this.failure = messageOf(error);
@@ -72,14 +78,14 @@ export class JobRun {
     return this;
   }
 
-  private handOn(stage: Stage): Promise<Input> {
+  private outputAsInput(stage: Stage): Promise<Input> {
     const { input } = stage.job.sources.get(undefined)!;
-    const homes = [...this.files].map(([name, { length }]) => ({
+    const splits = [...this.files].map(([name, { length }]) => ({
       split: { file: { scheme: 'chain', path: `/${name}` }, offset: 0, sizeBytes: length },
       isSplittable: Boolean(input.splitOffsets) || input.isSplittable(`/${name}`, stage.conf),
       recordCount: 0,
     }));
-    return readInput(homes, stage, NO_LIMIT, ({ file }) => {
+    return readInput(splits, stage, NO_LIMIT, ({ file }) => {
       const bytes = this.files.get(file.path.slice(1))!.written();
       return async function* (offset) {
         yield bytes.subarray(offset);
@@ -99,19 +105,21 @@ export class JobRun {
       valueOrder === 'emitted' ? emitted++ : Math.floor(random.next() * 2 ** 31);
 
     let task = { isMap: true, number: 0 };
-    const steer = (job: Job): Job => {
+    const instrument = (job: Job): Job => {
       const { isMap, number } = task;
-      const watched = this.notes.watch(job, variation.watch, number);
+      const watched = this.observed.watch(job, variation.watch, number);
       const { key, value } = isMap
-        ? telling(watched.mapOutputCodecs, () => this.spend('pairs', 1))
+        ? observedCodecs(watched.mapOutputCodecs, () => this.countAgainstLimit('pairs', 1))
         : job.mapOutputCodecs;
-      const nudged = variation.nudge ? nudging(value, variation.nudge) : value;
+      const perturbed = variation.perturbation
+        ? perturbedCodec(value, variation.perturbation)
+        : value;
       return {
         ...watched,
         combine: repeated(job, isMap ? combines[number % combines.length]! : 0),
-        mapOutputCodecs: { key, value: inOrder(nudged, valueOrder, nextRank) },
-        output: this.caught(job.output, ''),
-        namedOutput: (name) => this.caught(job.namedOutput(name), `${name}: `),
+        mapOutputCodecs: { key, value: inOrder(perturbed, valueOrder, nextRank) },
+        output: this.inMemory(job.output, ''),
+        namedOutput: (name) => this.inMemory(job.namedOutput(name), `${name}: `),
       };
     };
     const runner = new LocalRunner({
@@ -119,7 +127,7 @@ export class JobRun {
       loader: {
         load: async (...args) =>
           (await run.loader.load(...args)).map((job, index) =>
-            index === stage.index ? steer(job) : job,
+            index === stage.index ? instrument(job) : job,
           ),
       },
     });
@@ -129,7 +137,7 @@ export class JobRun {
         await runner.runTask(type, number, retries);
       }
     }
-    this.notes.endStage(keyOrders(stage.job, run.local), stage.job.mapOutputCodecs);
+    this.observed.endStage(keyOrders(stage.job, run.local), stage.job.mapOutputCodecs);
   }
 
   /** What the client would submit, but with the input already read. */
@@ -148,22 +156,22 @@ export class JobRun {
       conf: overlay([jobSettings.sortMb], stage.conf, {
         [jobSettings.sortMb.keys[0]]: String(sortMb),
       }),
-      bundle: subject.order.bundle,
+      bundle: subject.request.bundle,
       cache: [],
-      output: { scheme: 'file', path: `${subject.order.folder}/output` },
+      output: { scheme: 'file', path: `${subject.request.folder}/output` },
       maps: cuts.length,
       reduces,
     };
     const recordsOf = new Map(cuts.map(({ split, records }) => [split, records]));
     const input = replaying((split) => recordsOf.get(split)!);
-    const fed = (job: Job): Job => ({
+    const withInput = (job: Job): Job => ({
       ...job,
       sources: new Map([...job.sources].map(([name, { map }]) => [name, { map, input }])),
     });
     const run: LocalRun = {
       local,
       splits: [...recordsOf.keys()],
-      loader: { load: async (_bundle, conf = {}) => (await subject.evaluate(conf)).map(fed) },
+      loader: { load: async (_bundle, conf = {}) => (await subject.evaluate(conf)).map(withInput) },
       access: localAccess,
       clock: stoppedClock,
       spaceFor: subject.spaceFor,
@@ -175,7 +183,7 @@ export class JobRun {
   }
 
   /** A format whose files stay in memory, and whose pairs become lines as well. */
-  private caught(format: OutputFormat, label: string): OutputFormat {
+  private inMemory(format: OutputFormat, label: string): OutputFormat {
     const create = async (name: string): Promise<FileWriter> => {
       const file = this.files.set(name, new ByteWriter()).get(name)!;
       const end = async (): Promise<void> => undefined;
@@ -188,8 +196,8 @@ export class JobRun {
           collect: (key, value) => {
             writer.collect(key, value);
             const line = label + lineOf(output.codecs, key, value);
-            this.spend('pairs', 1);
-            this.spend('outputBytes', line.length + 1);
+            this.countAgainstLimit('pairs', 1);
+            this.countAgainstLimit('outputBytes', line.length + 1);
             this.lines.push(line);
           },
           get isFull() {
@@ -202,7 +210,7 @@ export class JobRun {
     };
   }
 
-  private spend(what: keyof EmitLimit, amount: number): void {
+  private countAgainstLimit(what: keyof EmitLimit, amount: number): void {
     if ((this.left[what] -= amount) >= 0) return;
     this.isTooLarge = true;
     const unit = what === 'pairs' ? 'pairs' : 'bytes';

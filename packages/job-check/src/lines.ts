@@ -1,4 +1,4 @@
-/* Compares outputs line by line, forgiving fractions that are near enough. */
+/* Compares outputs line by line, allowing small differences in fractions. */
 import { compareNumbers, piecesOf, type Tolerance } from './numbers.js';
 import type { Excerpt } from './report.js';
 
@@ -7,7 +7,7 @@ const SHOWN = 8;
 /** The lines that only the first output has, and those that only the second has. */
 export type Difference = readonly [readonly string[], readonly string[]];
 
-/** The first few of `items`, each made fit to show. */
+/** The first few of `items`, each passed through `show`. */
 export function excerpt<T, U>(
   items: readonly T[],
   show: (item: T, index: number) => U,
@@ -15,7 +15,7 @@ export function excerpt<T, U>(
   return { shown: items.slice(0, SHOWN).map(show), count: items.length };
 }
 
-/** Whether two lines say the same. */
+/** Whether two lines are equal, apart from small differences in fractions. */
 export function isSameLine(a: string, b: string, tolerance: Tolerance): boolean {
   return a === b || comparePieces(piecesOf(a), piecesOf(b), tolerance) === 0;
 }
@@ -27,7 +27,7 @@ export function differenceOf(
   tolerance: Tolerance,
 ): Difference | undefined {
   const compare = (a: string[], b: string[]): number => comparePieces(a, b, tolerance);
-  // Most lines have an exact twin. The rest are sorted, so that near twins come side by side.
+  // Most lines have an exact match. The rest are sorted, so that near matches come side by side.
   const left = without(first, second).map(piecesOf).sort(compare);
   const right = without(second, first).map(piecesOf).sort(compare);
   const only: [string[], string[]] = [[], []];
@@ -41,7 +41,7 @@ export function differenceOf(
   return only[0].length + only[1].length > 0 ? only : undefined;
 }
 
-/** `lines` less one of them for each of `others`. */
+/** The difference of two multisets: `lines`, with one copy removed for each of `others`. */
 export function without(lines: readonly string[], others: readonly string[]): string[] {
   const counts = new Map<string, number>();
   for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);

@@ -1,4 +1,4 @@
-/* The numbers in a line of output, and when two of them are as good as equal. */
+/* The numbers in a line of output, and when two of them count as equal. */
 
 const ALONE = /(?<![\w.])-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?(?!\w|\.\d)/;
 /** As in `0.6kg` or `EUR7`. Only a negative exponent counts here, or a hash would be full of them. */
@@ -7,9 +7,9 @@ const AMONG_LETTERS = /(?:(?<![\w.])-)?(?<![\d.])\d+(?:\.\d+)?(?:e-\d+)?(?!\.?\d
 const NUMBER = new RegExp(`(${ALONE.source}|${AMONG_LETTERS.source})`, 'g');
 const WHOLE = /^-?\d+$/;
 /** Above the rounding of a long sum, and far below what anyone prints on purpose. */
-const HAIR = 1e-12;
+const PERTURBATION = 1e-12;
 
-/** What rounding does to a sum of doubles, as a share of it, with room to spare. */
+/** What rounding does to a sum of doubles, as a share of it, with a safety margin. */
 export const ROUNDING = 1e-9;
 
 /** How far apart two fractions may be. Either bound is enough. */
@@ -46,10 +46,10 @@ export function largestFraction(text: string): number {
   return sizes.reduce((a, b) => Math.max(a, b), 0);
 }
 
-/** `text` with each fraction a hair higher or lower. */
-export function nudgeFractions(text: string, direction: 1 | -1): string {
+/** `text` with each fraction a tiny amount higher or lower. */
+export function perturbFractions(text: string, direction: 1 | -1): string {
   return text.replace(NUMBER, (found) => {
     const number = Number(found);
-    return WHOLE.test(found) ? found : String(number + direction * HAIR * Math.abs(number));
+    return WHOLE.test(found) ? found : String(number + direction * PERTURBATION * Math.abs(number));
   });
 }

@@ -4,7 +4,6 @@ export type CheckId =
 
 /** The first few of a list that may be long. */
 export interface Excerpt<T> {
-  /** Those that are shown. */
   readonly shown: readonly T[];
   /** How many there are in all. */
   readonly count: number;
@@ -26,17 +25,14 @@ export interface ExampleRun {
 export interface Example {
   /** The fewest input records found that show it, each with its file and offset. */
   readonly records?: Excerpt<{ readonly place: string; readonly text: string }>;
-  /** The two sides. */
   readonly runs: readonly [ExampleRun, ExampleRun];
 }
 
 /** What is wrong with a job. */
 export interface Diagnosis {
-  /** The cause. */
   readonly cause: string;
-  /** What shows it. */
   readonly example?: Example;
-  /** The way out. */
+  /** How to fix it. */
   readonly remedy?: string;
 }
 
@@ -51,22 +47,19 @@ export type CheckResult = { readonly id: CheckId; readonly title: string } & Che
 
 /** How much of the input the job was varied on. */
 export interface Coverage {
-  /** How many records. */
   readonly records: number;
-  /** Whether those are all. */
+  /** Whether those are all the records of the input. */
   readonly isWhole: boolean;
 }
 
 /** All that was found: what `howdah check --json` prints. */
 export interface CheckReport {
-  /** The version of this format. */
   readonly version: 1;
   /** Whether no check has failed. */
   readonly passed: boolean;
-  /** What chose the shuffled orders. */
+  /** The seed of the shuffled orders. Pass it again to repeat them. */
   readonly seed: number;
   /** Absent if the job failed before that was known. */
   readonly coverage?: Coverage;
-  /** Each check. */
   readonly checks: readonly CheckResult[];
 }

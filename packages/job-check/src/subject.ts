@@ -21,7 +21,7 @@ import {
 import { linkCachedFiles, localize, setTaskVariables } from '@howdah/launcher-process';
 import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
 import { nodeJobLoader } from '@howdah/loader';
-import type { CheckOrder } from './order.js';
+import type { CheckRequest } from './protocol.js';
 
 /** With one attempt allowed, a script that fails is searched for the line that it fails on. */
 const ONE_ATTEMPT = { 'mapred.map.max.attempts': '1', 'mapred.reduce.max.attempts': '1' };
@@ -55,23 +55,23 @@ export class Subject {
   private cachedFiles: ReadonlyMap<string, string> = new Map();
   private workDirectory?: string;
 
-  constructor(readonly order: CheckOrder) {
-    this.isStreaming = isStreaming(order.bundle);
+  constructor(readonly request: CheckRequest) {
+    this.isStreaming = isStreaming(request.bundle);
   }
 
   /** A path as the user typed it. */
   readonly parse = (text: string): QualifiedPath =>
-    parsePath(text, [localWorkingDirectory(this.order.directory)]);
+    parsePath(text, [localWorkingDirectory(this.request.directory)]);
 
   /** Fetches the distributed cache, once for all attempts. */
   async fetchCache(): Promise<void> {
-    const cache = await findCacheFiles(localAccess, this.order, this.parse);
-    this.cachedFiles = await localize(cache, join(this.order.folder, 'cache'), localAccess);
+    const cache = await findCacheFiles(localAccess, this.request, this.parse);
+    this.cachedFiles = await localize(cache, join(this.request.folder, 'cache'), localAccess);
   }
 
   /** Finds its stages, as the client does before it submits a job. */
   async load(): Promise<void> {
-    const chain = await this.evaluate(this.order.conf);
+    const chain = await this.evaluate(this.request.conf);
     this.stages = chain.map((job, index) => {
       const defaults = overlay(allSettings, ONE_ATTEMPT, job.conf);
       // The encoding that was asked for is that of the chain's input. Its own jobs write UTF-8.
@@ -80,14 +80,14 @@ export class Subject {
         ...overlay(
           allSettings,
           defaults,
-          overlay(allSettings, this.order.conf, confOf({ encoding })),
+          overlay(allSettings, this.request.conf, confOf({ encoding })),
         ),
         [STAGE_KEY]: String(index),
       };
-      checkJobKeys(job, conf, { bundle: this.order.bundle, index, chainLength: chain.length });
+      checkJobKeys(job, conf, { bundle: this.request.bundle, index, chainLength: chain.length });
       job.output.check?.(conf);
       const reducers = reducersOf(job, chain.length, conf);
-      // Streaming says 1 for every job, whatever its author had in mind.
+      // Streaming says 1 for every job, whatever its author intended.
       const isOwn = job.reducers !== undefined && !this.isStreaming;
       const choosesReducers = isOwn || readJobSettings(conf).reducers !== undefined;
       const takesReducers = reducers > 0 && !(isOwn && chain.length > 1);
@@ -97,12 +97,12 @@ export class Subject {
 
   /** Its input paths, each with its format. */
   inputs(): InputPath[] {
-    return bindInputs(this.stages[0]!.job, this.order.input, this.parse, { hasOutput: false });
+    return bindInputs(this.stages[0]!.job, this.request.input, this.parse, { hasOutput: false });
   }
 
-  /** Runs the job's file afresh. */
+  /** Evaluates the job's file again, so that its top-level variables are new. */
   evaluate(conf: Configuration): Promise<Job[]> {
-    return this.loader.load(this.order.bundle, conf);
+    return this.loader.load(this.request.bundle, conf);
   }
 
   /** Moves this process to a folder that holds only the cached files, for the next attempt. */
@@ -113,7 +113,7 @@ export class Subject {
     // Most attempts leave nothing behind, and a new folder costs more than they do.
     if (!workDirectory || readdirSync(workDirectory).length !== cachedFiles.size) {
       if (workDirectory) rmSync(workDirectory, { recursive: true, force: true });
-      workDirectory = this.workDirectory = mkdtempSync(join(this.order.folder, 'attempt-'));
+      workDirectory = this.workDirectory = mkdtempSync(join(this.request.folder, 'attempt-'));
       await linkCachedFiles(cachedFiles, workDirectory);
     }
     process.chdir(workDirectory);

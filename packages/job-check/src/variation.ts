@@ -8,15 +8,15 @@ export interface Variation {
   /** Into how many pieces each split is cut. */
   readonly pieces: number;
   readonly valueOrder: ValueOrder;
-  /** How often the combiner runs in the first map, in the second, and so on round. */
+  /** How often the combiner runs in the first map, in the second, and so on, repeating. */
   readonly combines: readonly number[];
   /** By default, the job's own number. */
   readonly reducers?: number;
   /** The only job of a chain to vary. By default, all. */
   readonly stage?: number;
-  /** Moves each fraction that a map emits up or down by a hair, as rounding might. */
-  readonly nudge?: 1 | -1;
-  /** What to take note of, beside the output. */
+  /** Moves each fraction that a map emits up or down by a tiny amount, as rounding might. */
+  readonly perturbation?: 1 | -1;
+  /** What to record, in addition to the output. */
   readonly watch?: 'map' | 'reduce';
 }
 

@@ -7,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { examples } from '@howdah/jobs';
 import { bundleJob } from '@howdah/loader';
 import { workspace } from '../../../test/support/command.js';
-import { examine } from '../src/examine.js';
+import { runChecks } from '../src/run-checks.js';
 import { differenceOf } from '../src/lines.js';
 import { shrink } from '../src/shrink.js';
 import { faulty, PRICES, READINGS, source } from './jobs.js';
@@ -26,7 +26,7 @@ async function check(job, { files = {}, ...order } = {}) {
   const found = {};
   try {
     const whole = { ...defaults, ...order, bundle, directory: cwd, folder: cwd };
-    for await (const { outcome, coverage } of examine(whole, () => undefined))
+    for await (const { outcome, coverage } of runChecks(whole, () => undefined))
       Object.assign(found, outcome ? { [ids.shift()]: outcome } : { coverage });
   } finally {
     process.chdir(root);
@@ -65,13 +65,13 @@ test('an example has the records, the two runs and the two outputs', async () =>
   });
 });
 
-test('a sort that tears a group is blamed, not the partitioner', async () => {
+test('a sort that separates a group is named as the cause, not the partitioner', async () => {
   const { grouping } = await check(
     `{ map: (_, line) => byBoth(_, line).map(([[k, x]]) => [[x, k], x]),
     group: ([, a], [, b]) => Number(a !== b), partition: ([, k], n) => k.charCodeAt(0) % n, reduce: ([, k], v) => sum(k, v) }`,
     { files: { in: 'a 1\nb 2\na 3\n' } },
   );
-  expect(grouping.cause).toMatch(/The sort is at odds with the grouping/);
+  expect(grouping.cause).toMatch(/The sort does not agree with the grouping/);
 });
 
 test('an input format that ignores its split is found', async () => {
@@ -81,7 +81,7 @@ test('an input format that ignores its split is found', async () => {
   expect(splits).toMatchObject({ status: 'failed', cause: expect.stringMatching(/input format/) });
 });
 
-describe('a sound job passes', () => {
+describe('a correct job passes', () => {
   const given = {
     grep: { conf: { 'mapred.mapper.regex': '[a-z]+' } },
     join: { input: ['l', 'r'], files: { l: 'a\t1\na\t2\nb\t3\n', r: 'a\tx\nb\ty\na\tz\n' } },
@@ -141,7 +141,7 @@ describe('a sound job passes', () => {
   test.each([
     ['the last digit', `(k, [v]) => [[k, v]]`],
     ['a missing line', `(k, [a, b]) => (a < b ? [[k, a + b]] : [])`],
-  ])('but %s is not forgiven when it is no rounding', async (_, reduce) => {
+  ])('but %s fails when the difference is not rounding', async (_, reduce) => {
     const found = await check(`{ map: parse, reduce: ${reduce} }`, {
       files: { in: 'a 0.1\na 0.2\n' },
     });
@@ -164,7 +164,7 @@ test.each([
   });
 });
 
-test('a reducer that emits without having had a key is called that', async () => {
+test('a reducer that emits without having had a key is named as the cause', async () => {
   const { reducers } = await check(
     `{ map: parse, reduce: (k, v) => (seen++, sum(k, v)), cleanupReduce: () => (seen ? [] : [['None', 0]]) }`,
   );
@@ -178,7 +178,7 @@ test('what could not be tried is skipped, not passed', async () => {
   await expect(check(job, { files: { in: '' } })).rejects.toThrow(/no records/);
 });
 
-test('an input past the limit is sampled from each file, and said to be', async () => {
+test('an input past the limit is sampled from each file, and the report says so', async () => {
   const job = `{ map: (_, line) => (line === 'x' ? [[seen++, 1]] : []) }`;
   const found = await check(job, {
     input: ['big', 'xs'],
@@ -262,7 +262,7 @@ test.each([
   ['-0.601kg', '-0.6kg', true],
   ['3', '3.0', true],
   ['[0.30000000000000004,1]', '[0.3,1]', true],
-])('%j is as good as %j: %s', (a, b, isSame) => {
+])('%j counts as equal to %j: %s', (a, b, isSame) => {
   expect(!differenceOf([a], [b], { relative: 0.01, absolute: 0.01 })).toBe(isSame);
 });
 

@@ -38,7 +38,7 @@ test('the example of the manual prints what the manual shows', async () => {
   );
 });
 
-test('a sound job exits with 0, whatever it prints, and part of an input is called that', async () => {
+test('a correct job exits with 0, whatever it prints, and part of an input is reported as partial', async () => {
   const job = source(`{ map: (o, l) => (console.log(l), parse(o, l)), combine: sum, reduce: sum }`);
   const { howdah } = workspace({ in: READINGS, 'job.js': job });
   const { code, stdout } = await howdah('check', 'job.js', 'in', '--records', '5');
@@ -47,9 +47,9 @@ test('a sound job exits with 0, whatever it prints, and part of an input is call
   expect(stdout).not.toMatch(/oslo/);
 });
 
-test('sound scripts pass, though awk rounds their sums, and are graded', async () => {
+test('correct scripts pass, though awk rounds their sums, and are graded', async () => {
   const files = { in: 'a 1.2345678\na 7.6543219\na 3.3333349\nb 2\n', want: 'b 2\r\na 12.222\r\n' };
-  const leeway = ['--ignore-order', '--ignore-whitespace', '--tolerance', '0.001'];
+  const options = ['--ignore-order', '--ignore-whitespace', '--tolerance', '0.001'];
   const space = workspace({ ...scripts, ...files });
   const { code, stdout } = await space.howdah(
     ...streaming('sum'),
@@ -57,14 +57,14 @@ test('sound scripts pass, though awk rounds their sums, and are graded', async (
     'out',
     '--expect',
     'want',
-    ...leeway,
+    ...options,
   );
   expect(code, stdout).toBe(0);
   expect(stdout).toMatch(/pass {2}expected[^]*pass {2}combiner/);
   expect(space.list()).not.toContain('out');
 });
 
-test('a script that averages is no combiner', async () => {
+test('a script that averages fails as a combiner', async () => {
   const { code, stdout } = await workspace({ ...scripts, in: 'a 1\na 2\na 6\n' }).howdah(
     ...streaming('mean'),
   );
@@ -86,14 +86,14 @@ test('a script that hangs is reported, and ended with all that it started', asyn
       `${seconds}`,
     );
     expect(code).toBe(1);
-    expect(stdout).toMatch(/FAIL runs\n {2}Cause: {3}It (hangs|spins)/);
+    expect(stdout).toMatch(/FAIL runs\n {2}Cause: {3}It (hangs|loops forever)/);
     const [, ...pids] = PIDS.exec(stdout) ?? [];
     if (pids.length > 0) return vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 20_000);
   }
 });
 
 test.each([
-  ['spins', source('{ map() { for (;;); } }'), /It (spins|hangs)/, ['--timeout', '1']],
+  ['spins', source('{ map() { for (;;); } }'), /It (loops forever|hangs)/, ['--timeout', '1']],
   ['exits', source('{ map: () => process.exit(0) }'), /ends the process[^]*the job ran on 8/, []],
   ['waits for nothing', source('{ map: () => new Promise(() => {}) }'), /It hangs/, []],
   ['throws', source(`{ map() { throw new Error('no'); } }`), /Error: no[^]*Record: "oslo 1"/, []],
@@ -104,7 +104,7 @@ test.each([
     /emits over/,
     ['--records', '1'],
   ],
-])('a job that %s gets a verdict', async (_, job, cause, flags) => {
+])('a job that %s is reported', async (_, job, cause, flags) => {
   expect(await verdictOn(job, ...flags)).toMatchObject({
     id: 'runs',
     cause: expect.stringMatching(cause),

@@ -85,13 +85,13 @@ export const faulty = {
   'a group with no partitioner': [
     `{ ${grouped} }`,
     'grouping',
-    /default partitioner.* at odds with the grouping/,
+    /default partitioner.* does not agree with the grouping/,
     2,
   ],
-  'a partitioner at odds with the group': [
+  'a partitioner that does not agree with the group': [
     `{ ${grouped}, partition: ([, x], n) => x % n, reducers: 2 }`,
     'grouping',
-    /The partitioner is at odds with the grouping/,
+    /The partitioner does not agree with the grouping/,
     2,
   ],
   'a total that is never reset': [

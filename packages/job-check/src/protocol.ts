@@ -3,20 +3,20 @@ import type { Configuration, ErrorCode, JobBundle } from '@howdah/contracts';
 import type { JobInputPaths } from '@howdah/mr-core';
 import type { CheckOutcome, Coverage } from './report.js';
 
-/** The output that a job should give, and how near to it is near enough. */
+/** The output that a job should give, and which differences are allowed. */
 export interface Expectation {
   /** A file, or a job's output folder. */
   readonly path: string;
   /** Whether the lines may come in any order. */
   readonly ignoreOrder?: boolean;
-  /** Whether any run of spaces and tabs is as good as another, and blank lines do not count. */
+  /** Whether any run of spaces and tabs equals any other, and blank lines do not count. */
   readonly ignoreWhitespace?: boolean;
   /** How far a fraction may be off: by this much, or by this share of it if it is above 1. */
   readonly tolerance?: number;
 }
 
 /** What the process is to do. */
-export interface CheckOrder {
+export interface CheckRequest {
   readonly bundle: JobBundle;
   readonly input: JobInputPaths;
   readonly conf: Configuration;
@@ -31,9 +31,9 @@ export interface CheckOrder {
   readonly folder: string;
 }
 
-/** What it tells. The outcomes come in the order of the checks. */
-export type Finding =
+/** A message from that process. The outcomes come in the order of the checks. */
+export type CheckMessage =
   | { readonly outcome: CheckOutcome }
   | { readonly coverage: Coverage }
   /** The fault is in what was asked, not in the job. */
-  | { readonly refusal: { readonly code: ErrorCode; readonly message: string } };
+  | { readonly requestError: { readonly code: ErrorCode; readonly message: string } };

@@ -1,12 +1,12 @@
 /*
- * The real data path runs the job. It is steered and watched from outside, through the codec of the
+ * The real data path runs the job. It is controlled and observed from outside, through the codec of the
  * map's values, which sees every pair and decides the order of those with equal keys.
  */
 import { ByteWriter, compareBytes, readUtf8, type Codec } from '@howdah/io';
 import type { Job, PairCodecs } from '@howdah/mr-core';
 import type { Pair, ReduceRunner } from '@howdah/job-api';
 import { Span } from '@howdah/streaming';
-import { nudgeFractions } from './numbers.js';
+import { perturbFractions } from './numbers.js';
 import type { ValueOrder } from './variation.js';
 
 type AnyCodec = Codec<unknown>;
@@ -16,14 +16,14 @@ type Group = Pair<unknown, Iterable<unknown>>;
 const RANK_BYTES = 4;
 const scratch = new ByteWriter();
 
-/** A key or a value as it would stand in a text file. */
+/** A key or a value as it would be printed in a text file. */
 export function printed(codec: AnyCodec, value: unknown): string {
   scratch.length = 0;
   if (value !== null) codec.print(value, scratch);
   return readUtf8(scratch.bytes, 0, scratch.length);
 }
 
-/** A pair as it would stand in a text file. */
+/** A pair as it would be printed in a text file. */
 export function lineOf(codecs: PairCodecs, key: unknown, value: unknown): string {
   const tab = key === null || value === null ? '' : '\t';
   return printed(codecs.key, key) + tab + printed(codecs.value, value);
@@ -55,23 +55,24 @@ export function inOrder(codec: AnyCodec, order: ValueOrder, nextRank: () => numb
   };
 }
 
-/** A codec that moves each fraction by a hair, in text too. */
-export function nudging(codec: AnyCodec, direction: 1 | -1): AnyCodec {
-  function nudged(value: unknown): unknown {
-    if (typeof value === 'number') return Number(nudgeFractions(String(value), direction));
-    if (typeof value === 'string') return nudgeFractions(value, direction);
-    if (value instanceof Span) return Span.fromByteString(nudged(value.toByteString()) as string);
-    if (Array.isArray(value)) return value.map(nudged);
+/** A codec that moves each fraction by a tiny amount, in text too. */
+export function perturbedCodec(codec: AnyCodec, direction: 1 | -1): AnyCodec {
+  function perturbed(value: unknown): unknown {
+    if (typeof value === 'number') return Number(perturbFractions(String(value), direction));
+    if (typeof value === 'string') return perturbFractions(value, direction);
+    if (value instanceof Span)
+      return Span.fromByteString(perturbed(value.toByteString()) as string);
+    if (Array.isArray(value)) return value.map(perturbed);
     if (value?.constructor !== Object) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, nudged(item)]));
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, perturbed(item)]));
   }
-  return { ...codec, write: (value, out) => codec.write(nudged(value), out) };
+  return { ...codec, write: (value, out) => codec.write(perturbed(value), out) };
 }
 
-/** Codecs that tell of each pair that they store. */
-export function telling(
+/** Codecs that report each pair that they store. */
+export function observedCodecs(
   codecs: PairCodecs,
-  tell: (key: unknown, value: unknown) => void,
+  report: (key: unknown, value: unknown) => void,
 ): PairCodecs {
   let lastKey: unknown;
   return {
@@ -80,26 +81,26 @@ export function telling(
       ...codecs.value,
       write(value, out) {
         codecs.value.write(value, out);
-        tell(lastKey, value);
+        report(lastKey, value);
       },
     },
   };
 }
 
-/** A reduce that tells of each call. */
-export function overheard(
+/** A reduce that reports each call. */
+export function observedReduce(
   reduce: Job['reduce'],
-  tell: (key: unknown, values: readonly unknown[]) => void,
+  report: (key: unknown, values: readonly unknown[]) => void,
 ): Job['reduce'] {
-  function told(key: unknown, values: Iterable<unknown>): Iterable<unknown> {
+  function reported(key: unknown, values: Iterable<unknown>): Iterable<unknown> {
     const all = [...values];
-    tell(key, all);
+    report(key, all);
     return all.values();
   }
   if (typeof reduce === 'function')
-    return (key, values, context) => reduce(key, told(key, values), context);
+    return (key, values, context) => reduce(key, reported(key, values), context);
   function* each(groups: Iterable<Group>): Iterable<Group> {
-    for (const [key, values] of groups) yield [key, told(key, values)];
+    for (const [key, values] of groups) yield [key, reported(key, values)];
   }
   return { run: (groups, context) => reduce.run(each(groups), context) };
 }
@@ -143,7 +144,7 @@ async function regroup(batches: ReturnType<Runner['run']>, codecs: PairCodecs): 
 }
 
 /** Runs `work` with `Date` ahead by `aheadMs`, since a real retry comes later than a quick one. */
-export async function later<T>(aheadMs: number, work: () => Promise<T>): Promise<T> {
+export async function withDateAhead<T>(aheadMs: number, work: () => Promise<T>): Promise<T> {
   if (aheadMs === 0) return work();
   const RealDate = Date;
   const now = (): number => RealDate.now() + aheadMs;

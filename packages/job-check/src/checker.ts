@@ -1,7 +1,8 @@
 import { baseName } from '@howdah/contracts';
 import { showRecord } from '@howdah/mr-core';
 import { defaultDeadlineMs } from '@howdah/isolation';
-import { checks, type Check, type Contrast, type Evidence, type Facts } from './checks.js';
+import type { Check, Comparison, Evidence, Facts } from './check-types.js';
+import { checks } from './checks.js';
 import type { Input, InputRecord } from './input.js';
 import type { JobRun } from './job-run.js';
 import { differenceOf, excerpt, excerptsOf, type Difference } from './lines.js';
@@ -15,15 +16,15 @@ import type { Variation } from './variation.js';
 const CANCELLATION = 1e-11;
 /** A combiner's sums are rounded to about six digits when awk prints them, or a float stores them. */
 const SHORT_ROUNDING = 2e-5;
-/** A job that is random may do the same twice by chance. */
+/** A job that is random may still do the same thing twice. */
 const TRIES_OF_RANDOM = 4;
 
 /** Runs the job once. */
 export type RunJob = (input: Input, variation: Variation) => Promise<JobRun>;
 
-/** Makes checks, and turns a difference into a small example. */
-export class Examiner {
-  /** The last two runs on the whole input, since the next contrast often has one of them too. */
+/** Runs checks, and turns a difference into a small example. */
+export class Checker {
+  /** The last two runs on the whole input, since the next comparison often has one of them too. */
   private recent: JobRun[] = [];
 
   constructor(
@@ -31,14 +32,14 @@ export class Examiner {
     private readonly runJob: RunJob,
   ) {}
 
-  /** Makes one check. */
-  async make(check: Check): Promise<CheckOutcome> {
+  /** Runs the check's comparisons, until two runs differ. */
+  async run(check: Check): Promise<CheckOutcome> {
     const { facts } = this;
     const reason = check.skip?.(facts);
     if (reason) return { status: 'skipped', reason };
     let hasRun = false;
-    for (const contrast of check.contrasts(facts)) {
-      const runs = [await this.onWhole(contrast[0]), await this.onWhole(contrast[1])] as const;
+    for (const comparison of check.comparisons(facts)) {
+      const runs = [await this.onWhole(comparison[0]), await this.onWhole(comparison[1])] as const;
       hasRun ||= runs.every(({ failure }) => failure === undefined);
       const evidence = await this.compare(check, facts.input, runs);
       if (evidence) return this.explain(check, evidence);
@@ -59,7 +60,7 @@ export class Examiner {
   private async tryOn(
     check: Check,
     input: Input,
-    [first, second]: Contrast,
+    [first, second]: Comparison,
   ): Promise<Evidence | undefined> {
     return this.compare(check, input, [
       await this.runJob(input, first),
@@ -78,7 +79,7 @@ export class Examiner {
     const tolerance = this.toleranceFor(check);
     const inMaps =
       failures === 0
-        ? differenceOf(first.notes.mapLines, second.notes.mapLines, tolerance)
+        ? differenceOf(first.observed.mapLines, second.observed.mapLines, tolerance)
         : undefined;
     const difference =
       failures > 0
@@ -87,36 +88,36 @@ export class Examiner {
     if (!difference) return undefined;
     const evidence = { input, runs, difference, isInMaps: inMaps !== undefined };
     if (check.owns?.(evidence) === false) return undefined;
-    const mayBeRounding = failures === 0 && !inMaps && this.facts.notes.largestFraction > 0;
+    const mayBeRounding = failures === 0 && !inMaps && this.facts.observed.largestFraction > 0;
     return mayBeRounding && (await this.isRounding(input, first.variation, difference))
       ? undefined
       : evidence;
   }
 
   private toleranceFor(check: Check): Tolerance {
-    const { subject, notes } = this.facts;
+    const { subject, observed } = this.facts;
     const hasFloats = subject.stages.some(({ job }) =>
       job.mapOutputCodecs.value.className.endsWith('.FloatWritable'),
     );
     const isShort = check === checks.combiner && (subject.isStreaming || hasFloats);
-    const scale = notes.largestFraction || 1;
+    const scale = observed.largestFraction || 1;
     return isShort
       ? { relative: SHORT_ROUNDING, absolute: SHORT_ROUNDING * Math.min(1, scale) }
       : { relative: ROUNDING, absolute: CANCELLATION * scale };
   }
 
   /**
-   * A mean of 2.345 prints as 2.34 or as 2.35, and a sum of 1 passes `>= 1` or not, as its last bit
-   * falls. Such lines are known by their changing in just that way when the values are moved down and
-   * up by a hair.
+   * A mean of 2.345 prints as 2.34 or as 2.35, and a sum of 1 passes `>= 1` or not, depending on its last
+   * bit. A difference is due to rounding if the same lines change when the values are moved down and up
+   * by a tiny amount.
    */
   private async isRounding(
     input: Input,
     variation: Variation,
     [first, second]: Difference,
   ): Promise<boolean> {
-    const down = await this.runJob(input, { ...variation, nudge: -1 });
-    const up = await this.runJob(input, { ...variation, nudge: 1 });
+    const down = await this.runJob(input, { ...variation, perturbation: -1 });
+    const up = await this.runJob(input, { ...variation, perturbation: 1 });
     if ((down.failure ?? up.failure) !== undefined) return false;
     const tolerance = { relative: ROUNDING, absolute: 0 };
     const onEdge = differenceOf(down.lines, up.lines, tolerance)?.flat() ?? [];
@@ -126,28 +127,28 @@ export class Examiner {
 
   private async explain(check: Check, found: Evidence): Promise<CheckOutcome> {
     const { subject } = this.facts;
-    const { stage, evidence: narrowed } = await this.blameStage(check, found);
-    const contrast = narrowed.runs.map(({ variation }) => ({
+    const { stage, evidence: narrowed } = await this.findFaultyStage(check, found);
+    const comparison = narrowed.runs.map(({ variation }) => ({
       watch: 'reduce',
       ...variation,
-    })) as unknown as Contrast;
+    })) as unknown as Comparison;
     const kindOf = ({ runs, isInMaps }: Evidence): string =>
       String([isInMaps, ...runs.map(({ failure }) => failure === undefined)]);
     const shows = async (records: readonly InputRecord[]): Promise<Evidence | undefined> => {
       for (let tries = check === checks.retries ? TRIES_OF_RANDOM : 1; tries > 0; tries--) {
-        const evidence = await this.tryOn(check, { ...found.input, records }, contrast);
+        const evidence = await this.tryOn(check, { ...found.input, records }, comparison);
         if (evidence && kindOf(evidence) === kindOf(narrowed)) return evidence;
       }
       return undefined;
     };
     const { records } = found.input;
     const shrunk = await shrink(records, narrowed, shows, defaultDeadlineMs());
-    // Even if no record could go, the example is to have the calls of reduce.
+    // Even if no record could be removed, the example needs the calls of reduce.
     const evidence =
       shrunk.evidence === narrowed ? ((await shows(records)) ?? narrowed) : shrunk.evidence;
 
-    const blamed = stage ?? subject.stages[0]!;
-    const { isWarning, cause, remedy } = check.diagnose(evidence, blamed, subject);
+    const faulty = stage ?? subject.stages[0]!;
+    const { isWarning, cause, remedy } = check.diagnose(evidence, faulty, subject);
     const { length } = subject.stages;
     const where =
       length === 1
@@ -155,12 +156,12 @@ export class Examiner {
         : stage
           ? `In job ${stage.index + 1} of ${length}: `
           : 'In several jobs of the chain together: ';
-    const example = exampleOf(check, evidence, blamed);
+    const example = exampleOf(check, evidence, faulty);
     return { status: isWarning ? 'warning' : 'failed', cause: where + cause, example, remedy };
   }
 
   /** The first job of a chain that shows the fault when it alone is varied. */
-  private async blameStage(
+  private async findFaultyStage(
     check: Check,
     found: Evidence,
   ): Promise<{ stage?: Stage; evidence: Evidence }> {
@@ -180,9 +181,9 @@ export class Examiner {
 function exampleOf(check: Check, evidence: Evidence, stage: Stage): Example {
   const outputs = excerptsOf(evidence.difference);
   const sideOf = (side: 0 | 1): ExampleRun => {
-    const { variation, notes, failure } = evidence.runs[side];
+    const { variation, observed, failure } = evidence.runs[side];
     const hasSeveral = (variation.reducers ?? stage.reducers) > 1;
-    const calls = excerpt(notes.calls, ({ words, reducer }) =>
+    const calls = excerpt(observed.calls, ({ words, reducer }) =>
       hasSeveral ? `${words}, at reducer ${reducer}` : words,
     );
     return {
@@ -194,8 +195,8 @@ function exampleOf(check: Check, evidence: Evidence, stage: Stage): Example {
       failure,
     };
   };
-  const records = excerpt(evidence.input.records, ({ home, offset, raw }) => ({
-    place: `${baseName(home.split.file.path)}, offset ${offset}`,
+  const records = excerpt(evidence.input.records, ({ origin, offset, raw }) => ({
+    place: `${baseName(origin.split.file.path)}, offset ${offset}`,
     text: showRecord(raw),
   }));
   return { records, runs: [sideOf(0), sideOf(1)] };

@@ -1,24 +1,24 @@
-/* The whole examination of a job, from loading it to the last check. */
+/* Checks a job, from loading it to the last check. */
 import { HowdahError, messageOf } from '@howdah/contracts';
 import { showRecord } from '@howdah/mr-core';
 import { checks } from './checks.js';
-import { Examiner, type RunJob } from './examiner.js';
+import { Checker, type RunJob } from './checker.js';
 import {
   EXPECT_LIMIT,
   EXPECT_LIMIT_IN_WORDS,
-  judgeOutput,
+  compareOutput,
   readExpected,
   type Expected,
 } from './expected.js';
-import { findSplits, readInput, type Home, type Input, type InputLimit } from './input.js';
+import { findSplits, readInput, type InputSplit, type Input, type InputLimit } from './input.js';
 import { JobRun, type EmitLimit } from './job-run.js';
 import { excerptsOf, without } from './lines.js';
-import type { CheckOrder, Finding } from './order.js';
+import type { CheckRequest, CheckMessage } from './protocol.js';
 import type { CheckOutcome } from './report.js';
 import { Subject } from './subject.js';
 import { PLAIN, USUAL } from './variation.js';
 
-/** What else is limited, for each record allowed. */
+/** The other limits, for each record that is allowed. */
 const PER_RECORD = { sizeBytes: 100, splits: 0.01, pairs: 50, outputBytes: 2000 };
 /** Asking for fewer records than this lowers no other limit. */
 const LEAST_SCALE = 10_000;
@@ -26,26 +26,26 @@ const LEAST_SCALE = 10_000;
 const HEADROOM = 4;
 const WHOLE_RUN: EmitLimit = { pairs: 20_000_000, outputBytes: EXPECT_LIMIT.sizeBytes + 2 ** 20 };
 
-/** Tells what is about to be done, in words that follow "while". Each such step has a deadline. */
+/** Reports what is about to be done, in words that follow "while". Each such step has a deadline. */
 export type Announce = (doing: string) => void;
 
 /**
  * Yields the outcome of each check in turn.
  * @throws a `HowdahError` if the job cannot be checked as was asked.
  */
-export async function* examine(
-  order: CheckOrder,
+export async function* runChecks(
+  request: CheckRequest,
   announce: Announce,
-): AsyncGenerator<Finding, void> {
-  const subject = new Subject(order);
-  const skipRest = function* (count: number, reason: string): Generator<Finding> {
+): AsyncGenerator<CheckMessage, void> {
+  const subject = new Subject(request);
+  const skipRest = function* (count: number, reason: string): Generator<CheckMessage> {
     while (count-- > 0) yield { outcome: { status: 'skipped', reason } };
   };
   const varied = Object.values(checks);
-  const afterFirst = varied.length + Number(order.expect !== undefined);
+  const afterFirst = varied.length + Number(request.expect !== undefined);
 
   announce('its files were being read');
-  const expected = order.expect && (await readExpected(subject.parse(order.expect.path)));
+  const expected = request.expect && (await readExpected(subject.parse(request.expect.path)));
   await subject.fetchCache();
   announce("the job's file was loading");
   try {
@@ -57,9 +57,9 @@ export async function* examine(
 
   announce('the input was being read');
   const splits = await findSplits(subject.inputs(), subject.stages[0]!);
-  const scale = Math.max(order.maxRecords, LEAST_SCALE);
+  const scale = Math.max(request.maxRecords, LEAST_SCALE);
   const limit = {
-    records: order.maxRecords,
+    records: request.maxRecords,
     sizeBytes: scale * PER_RECORD.sizeBytes,
     splits: scale * PER_RECORD.splits,
   };
@@ -86,43 +86,43 @@ export async function* examine(
   if (expected) yield { outcome: await checkExpected(subject, splits.usual, expected, announce) };
 
   const runJob = runWithin(scale * HEADROOM);
-  const { notes } = await runJob(input, { ...PLAIN, watch: 'reduce' });
-  const examiner = new Examiner({ subject, input, notes }, runJob);
+  const { observed } = await runJob(input, { ...PLAIN, watch: 'reduce' });
+  const checker = new Checker({ subject, input, observed }, runJob);
   for (const [index, check] of varied.entries()) {
     const misread =
       check === checks.splits && isWhole && (await checkFormat(subject, input, splits.fine, limit));
-    const outcome = misread || (await examiner.make(check));
+    const outcome = misread || (await checker.run(check));
     yield { outcome };
     // One fault shows in several checks, and all but the first would name the wrong cause.
     if (outcome.status === 'failed')
-      return yield* skipRest(varied.length - index - 1, 'Mend the fault above first.');
+      return yield* skipRest(varied.length - index - 1, 'Fix the fault above first.');
   }
 }
 
 /** As much of the input as the limit allows, or less if the job emits too much for that. */
 async function takeSample(
   subject: Subject,
-  homes: readonly Home[],
+  splits: readonly InputSplit[],
   limit: InputLimit,
   runJob: RunJob,
 ): Promise<{ input: Input & { readonly isWhole: boolean }; failure?: string }> {
-  const input = await readInput(homes, subject.stages[0]!, limit);
+  const input = await readInput(splits, subject.stages[0]!, limit);
   const { failure, isTooLarge } = await runJob(input, USUAL);
   if (!isTooLarge || input.records.length === 1) return { input, failure };
   const records = Math.ceil(input.records.length / 4);
   return records === 0
     ? { input, failure }
-    : takeSample(subject, homes, { ...limit, records }, runJob);
+    : takeSample(subject, splits, { ...limit, records }, runJob);
 }
 
 async function checkExpected(
   subject: Subject,
-  homes: readonly Home[],
+  splits: readonly InputSplit[],
   expected: Expected,
   announce: Announce,
 ): Promise<CheckOutcome> {
   announce('the job ran on the whole input');
-  const input = await readInput(homes, subject.stages[0]!, EXPECT_LIMIT);
+  const input = await readInput(splits, subject.stages[0]!, EXPECT_LIMIT);
   if (!input.isWhole) {
     const remedy = 'Use a smaller case, or compare the output of `howdah run`.';
     throw new HowdahError(
@@ -133,17 +133,17 @@ async function checkExpected(
   const { files, failure } = await new JobRun(subject, USUAL, WHOLE_RUN).run(input);
   if (failure !== undefined) return { status: 'failed', cause: failure };
   announce('the outputs were being compared');
-  return judgeOutput(files, expected, subject.order.expect!);
+  return compareOutput(files, expected, subject.request.expect!);
 }
 
-/** Other runs are cut between records. Here the job's format meets cuts at any byte. */
+/** Other runs are cut between records. Here the job's format gets splits that start at any byte. */
 async function checkFormat(
   subject: Subject,
   input: Input,
-  fine: readonly Home[],
+  fine: readonly InputSplit[],
   { records, sizeBytes }: InputLimit,
 ): Promise<CheckOutcome | undefined> {
-  if (fine.length === input.homes.length) return undefined;
+  if (fine.length === input.splits.length) return undefined;
   // Room for each split to hold all that there is, however unevenly the records lie.
   const room = {
     records: records * fine.length,
@@ -164,7 +164,7 @@ async function checkFormat(
   const [lost, gained] = excerptsOf([without(whole, cut), without(cut, whole)]);
   if (lost.count + gained.count === 0) return undefined;
   const runs = [
-    { how: `the records of ${input.homes.length} split(s)`, output: lost },
+    { how: `the records of ${input.splits.length} split(s)`, output: lost },
     { how: `the records of ${fine.length} splits`, output: gained },
   ] as const;
   return { status: 'failed', cause, example: { runs }, remedy };

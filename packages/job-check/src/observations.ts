@@ -1,11 +1,11 @@
 import type { RawComparator } from '@howdah/io';
 import { showRecord, type Job, type keyOrders, type PairCodecs } from '@howdah/mr-core';
 import { largestFraction } from './numbers.js';
-import { lineOf, overheard, printed, serialised, telling } from './steering.js';
+import { lineOf, observedReduce, printed, serialised, observedCodecs } from './instrumentation.js';
 import type { Variation } from './variation.js';
 
 const SHOWN_VALUES = 8;
-/** Only an example is searched for groups that the sort has torn, since that compares all pairs. */
+/** Only an example is searched for groups that the sort has separated, since that compares all pairs. */
 const MAX_SEARCHED_CALLS = 200;
 
 /** One call of reduce. */
@@ -18,7 +18,7 @@ export interface Call {
 }
 
 /** What a run did on the way to its output. */
-export class Notes {
+export class Observations {
   /** Each pair that a map emitted, and each choice of the partitioner, as a line. */
   readonly mapLines: string[] = [];
   /** Each call of reduce. */
@@ -28,17 +28,17 @@ export class Notes {
   /** The size of the largest fraction among those values, or 0. */
   largestFraction = 0;
   /** Two keys of one group that went to different reducers, in words. */
-  partedByPartition?: string;
-  /** Two keys of one group that the sort left apart within a reducer, in words. */
-  partedBySort?: string;
+  separatedByPartition?: string;
+  /** Two keys of one group that the sort separated within a reducer, in words. */
+  separatedBySort?: string;
 
   private stageStart = 0;
 
-  /** `job`, made to leave notes of `what` while it runs as the task `taskNumber`. */
+  /** `job`, changed to record `what` while it runs as the task `taskNumber`. */
   watch(job: Job, what: Variation['watch'], taskNumber: number): Job {
     const { mapOutputCodecs: codecs, partition } = job;
     if (what === 'reduce') {
-      const reduce = overheard(job.reduce, (key, values) =>
+      const reduce = observedReduce(job.reduce, (key, values) =>
         this.noteCall(codecs, taskNumber, key, values),
       );
       return { ...job, reduce };
@@ -46,7 +46,7 @@ export class Notes {
     if (what !== 'map') return job;
     return {
       ...job,
-      mapOutputCodecs: telling(codecs, (key, value) =>
+      mapOutputCodecs: observedCodecs(codecs, (key, value) =>
         this.mapLines.push(lineOf(codecs, key, value)),
       ),
       partition:
@@ -73,12 +73,12 @@ export class Notes {
     for (const [i, call] of calls.entries()) {
       const next = calls[i + 1];
       if (next && next.reducer !== call.reducer && isOneGroup(call, next))
-        this.partedByPartition ??= inWords(call, next);
+        this.separatedByPartition ??= inWords(call, next);
       if (calls.length > MAX_SEARCHED_CALLS) continue;
-      const twin = calls
+      const sameGroup = calls
         .slice(i + 1)
         .find((other) => other.reducer === call.reducer && isOneGroup(call, other));
-      if (twin) this.partedBySort ??= inWords(call, twin);
+      if (sameGroup) this.separatedBySort ??= inWords(call, sameGroup);
     }
   }
 
