@@ -1,4 +1,4 @@
-/* The way to each built file is the same from `src` and from `dist`. */
+/* The relative path of each built file is the same from `src` and from `dist`. */
 
 /** The script that `spark-submit` runs. */
 export const DRIVER_SCRIPT: URL = new URL('../dist/spark/driver.py', import.meta.url);

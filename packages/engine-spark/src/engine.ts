@@ -18,12 +18,12 @@ import { temporaryFolder } from '@howdah/processes';
 import type { ProcessListeners } from '@howdah/launcher-process';
 import { inproc } from '@howdah/transport-inproc';
 import { STAGING } from './protocols.js';
-import { checkReachable, checkSupported } from './refusals.js';
+import { checkReachable, checkSupported } from './unsupported.js';
 import { SparkDriver } from './spark/driver.js';
 import { findSparkSubmit } from './spark/spark-submit.js';
 import { submissionService } from './tracker/submission-service.js';
 
-/** Which Spark to use, and who hears of what happens there. */
+/** Which Spark to use, and the listeners for its events. */
 export interface SparkOptions extends Pick<ProcessListeners, 'onOutput'> {
   /** Spark's master URL, such as `spark://host:7077` or `local[4]`. */
   readonly master: string;
@@ -48,9 +48,18 @@ export interface SparkEngine {
 }
 
 /**
- * Gets ready to run jobs on Spark. The client is the usual one, so inputs, splits, chains
+ * Prepares to run jobs on Spark. The client is the usual one, so inputs, splits, chains
  * and total orders are what they are on a cluster. Only the JobTracker that it talks to differs.
  * @throws `NOT_FOUND` if there is no `spark-submit`.
+ *
+ * @example
+ * ```ts
+ * const spark = await openSparkEngine({ master: 'local[2]' });
+ * const job = new BundledJob('wordcount', await bundleJob('./wordcount.ts'));
+ * await spark.runJob({ job, input: 'books', output: 'counts' }).finally(() => spark.close());
+ * ```
+ *
+ * @see [Running a job on Spark](manual:spark)
  */
 export async function openSparkEngine(options: SparkOptions): Promise<SparkEngine> {
   const { master, conf = {}, onEvent: events = () => undefined, onOutput, onTrouble } = options;

@@ -1,4 +1,4 @@
-/* What an executor says to the command, beside the map output that goes through Spark. */
+/* The calls from an executor to the `howdah` command. Map output goes through Spark instead. */
 import {
   isCanonicalPath,
   type Address,
@@ -16,11 +16,11 @@ export const STAGING = 'staging';
 /** The most in one item of a file's stream. A reader is sent a window of these past its split's end. */
 export const PACKET_BYTES = 128 * 1024;
 
-/** A job's secrets, which Spark sends with each task. The key opens that job's files, while it runs. */
+/** A job's secrets, which Spark sends with each task. The key gives access to that job's files while it runs. */
 export interface Ticket {
   /** Where the command listens. */
   readonly address: Address;
-  /** The name that the key proves. */
+  /** The user whom the key authenticates. */
   readonly user: string;
   /** In hex. */
   readonly key: string;
@@ -28,24 +28,22 @@ export interface Ticket {
   readonly logins?: RemoteLogins;
 }
 
-/** What Spark's Python tells a tracker. */
-export interface TrackerOrder {
-  /** The kind of task to attempt. */
+/** The first frame that `spark-driver.py` sends to a tracker. */
+export interface TrackerRequest {
   readonly type: TaskType;
-  /** Its number. */
+  /** The task's number among the maps, or among the reduces. */
   readonly partition: number;
   /** The job's `LocalJob`, as Spark has shipped it. */
   readonly jobFile: string;
-  /** The way to the command. */
   readonly ticket: Ticket;
 }
 
-const news = z.object({
+const update = z.object({
   progress: z.optional(z.number()),
   /** What it has printed. */
   output: z.string(),
   skippedLines: z.array(z.object({ path: z.string(), offset: count })),
-  /** Its last word: why it failed, or what it counted, made and used. */
+  /** In the last update only: why it failed, or what it counted, made and used. */
   end: z.optional(
     z.union([
       z.object({ diagnostics: z.string(), isPermanent: z.optional(z.boolean()) }),
@@ -55,25 +53,25 @@ const news = z.object({
         ),
         files: z.optional(z.readonly(z.array(z.object({ name: z.string(), sizeBytes: count })))),
         mapOutputChecksum: z.optional(count),
-        /** The maps whose output a reduce has had, but for those that were their task's first attempt. */
+        /** The map attempts whose output a reduce has used, except for first attempts. */
         laterMapAttempts: z.array(z.string()),
       }),
     ]),
   ),
 });
 
-/** What has become of an attempt since its last news. */
-export type News = z.infer<typeof news>;
+/** What an attempt has done since its last update. */
+export type AttemptUpdate = z.infer<typeof update>;
 
 /** How an attempt ended. */
-export type Ending = NonNullable<News['end']>;
+export type AttemptResult = NonNullable<AttemptUpdate['end']>;
 
-/** An attempt's life is one stream, so that each end learns at once when the other has gone. */
+/** Each attempt uses one stream from start to end, so each side knows at once when the other has exited. */
 export const AttemptProtocol = defineProtocol('SparkAttemptProtocol', {
   attempt: stream(
     z.object({ type: z.enum(['map', 'reduce']), partition: count, host: z.string() }),
     returns<TaskSpec>(),
-    news,
+    update,
   ),
 });
 
@@ -96,6 +94,6 @@ export const FileProtocol = defineProtocol('SparkFileProtocol', {
 });
 
 /** `bytes` in runs of at most `maxBytes`, uncopied. */
-export function* runsOf(bytes: Uint8Array, maxBytes: number): Generator<Uint8Array, void> {
+export function* slicesOf(bytes: Uint8Array, maxBytes: number): Generator<Uint8Array, void> {
   for (let at = 0; at < bytes.length; at += maxBytes) yield bytes.subarray(at, at + maxBytes);
 }

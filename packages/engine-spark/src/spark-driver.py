@@ -1,7 +1,7 @@
 """What spark-submit runs: Howdah's jobs as Spark's.
 
 A job is one line of Spark, in run_tasks. Each of its tasks starts a Node process, and Python only
-passes on that process's map output, in pieces that it never looks into.
+passes on that process's map output, in pieces that it never decodes.
 """
 
 import json
@@ -23,7 +23,7 @@ from pyspark import SparkContext, SparkFiles
 FRAME_HEAD = ">iI"
 CONTROL = -1
 # The exit code of a tracker whose stderr holds the reason why its attempt failed.
-EXPLAINED = 3
+REASON_ON_STDERR = 3
 MAX_REASON_BYTES = 16384
 
 
@@ -69,7 +69,7 @@ def read_frames(pipe):
 def explain_exit(node, code, errors):
     errors.seek(max(0, errors.seek(0, os.SEEK_END) - MAX_REASON_BYTES))
     printed = errors.read().decode(errors="replace").strip()
-    if code == EXPLAINED:
+    if code == REASON_ON_STDERR:
         return printed
     return (
         f'"{node}" on {socket.gethostname()} ended with code {code} before its work was done. '
@@ -79,7 +79,7 @@ def explain_exit(node, code, errors):
 
 def attempt(job, kind, partition, pieces):
     """Runs one attempt on a reduce's pieces of map output, and yields the frames that it writes."""
-    order = {
+    request = {
         "type": kind,
         "partition": partition,
         "jobFile": os.path.abspath(SparkFiles.get(job["file"])),
@@ -88,9 +88,9 @@ def attempt(job, kind, partition, pieces):
     with tempfile.TemporaryFile() as errors:
         tracker = start_tracker(job["node"], errors)
         try:
-            # If the tracker has gone, its exit says why.
+            # If the tracker has exited, its exit code and stderr give the reason.
             with suppress(BrokenPipeError):
-                write_frame(tracker.stdin, CONTROL, json.dumps(order).encode())
+                write_frame(tracker.stdin, CONTROL, json.dumps(request).encode())
                 for reducer, piece in pieces:
                     write_frame(tracker.stdin, reducer, piece)
                 write_frame(tracker.stdin, CONTROL, b"")
@@ -98,7 +98,7 @@ def attempt(job, kind, partition, pieces):
             yield from read_frames(tracker.stdout)
             tracker.wait()
         finally:
-            # Its stdin is its lifeline, which also drops if Spark kills this process.
+            # The tracker exits when its stdin closes, which also happens if Spark kills this process.
             tracker.stdout.close()
             with suppress(BrokenPipeError):
                 tracker.stdin.close()
@@ -135,22 +135,22 @@ def reason_of(error):
 def main():
     folder = Path(__file__).resolve().parent
     call_back = json.loads((folder / "call-back.json").read_text())
-    line = socket.create_connection(("127.0.0.1", call_back["port"]))
-    line.sendall(call_back["password"].encode())
-    telling = threading.Lock()
+    connection = socket.create_connection(("127.0.0.1", call_back["port"]))
+    connection.sendall(call_back["password"].encode())
+    send_lock = threading.Lock()
 
-    def tell(about, **message):
-        # If the command has gone, the loop below is about to end.
-        with telling, suppress(OSError):
-            line.sendall(json.dumps({"about": about, **message}).encode() + b"\n")
+    def send(about, **message):
+        # If the command has exited, the loop below is about to end.
+        with send_lock, suppress(OSError):
+            connection.sendall(json.dumps({"about": about, **message}).encode() + b"\n")
 
     def run(job):
         try:
             spark.setJobGroup(job["run"], job["name"])
             spark.addFile((folder / job["file"]).as_uri())
-            tell(job["run"], winners=run_tasks(spark, job))
+            send(job["run"], winners=run_tasks(spark, job))
         except Exception as error:
-            tell(job["run"], error=reason_of(error))
+            send(job["run"], error=reason_of(error))
 
     try:
         spark = SparkContext()
@@ -162,12 +162,12 @@ def main():
             spark.addFile(program.as_uri())
         host = spark.getConf().get("spark.driver.host")
         bound = spark.getConf().get("spark.driver.bindAddress", host)
-        tell("ready", bindHost=bound.strip("[]"), advertisedHost=host.strip("[]"))
-        for order in map(json.loads, line.makefile("rb")):
-            if "cancel" in order:
-                spark.cancelJobGroup(order["cancel"])
+        send("ready", bindHost=bound.strip("[]"), advertisedHost=host.strip("[]"))
+        for request in map(json.loads, connection.makefile("rb")):
+            if "cancel" in request:
+                spark.cancelJobGroup(request["cancel"])
             else:
-                threading.Thread(target=run, args=(order,), daemon=True).start()
+                threading.Thread(target=run, args=(request,), daemon=True).start()
 
 
 if __name__ == "__main__":

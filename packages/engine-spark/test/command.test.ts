@@ -31,7 +31,7 @@ test('a job that prints, and whose pieces come in any order, gives its output', 
   expect(leftovers()).toEqual([]);
 });
 
-test('Ctrl-C leaves no output, and no task even if it spins', async () => {
+test('Ctrl-C leaves no output, and no task even if it loops forever', async () => {
   const { start, list } = workspace({
     'in.txt': 'a',
     'job.js': 'export default { map() { console.log(`pid ${process.pid}.`); for (;;); } };',

@@ -6,7 +6,7 @@ import { BundledJob } from '@howdah/cluster';
 import { openSpark } from '@howdah/supervisor';
 import { workspace } from '../../../test/support/command.js';
 import { sparkEngine } from '../../cli/src/run/spark.js';
-import { checkSameSpark } from '../src/refusals.js';
+import { checkSameSpark } from '../src/unsupported.js';
 import { findSparkSubmit, submitOptions } from '../src/spark/spark-submit.js';
 
 const STAND_IN = fileURLToPath(new URL('stand-in', import.meta.url));

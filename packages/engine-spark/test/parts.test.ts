@@ -8,7 +8,7 @@ import { localFileSystem } from '@howdah/fs-local';
 import { systemClock, systemRandom } from '@howdah/system';
 import { inproc } from '@howdah/transport-inproc';
 import { workspace } from '../../../test/support/command.js';
-import { borrowed } from '../src/executor/access.js';
+import { proxyFileSystem } from '../src/executor/access.js';
 import { CONTROL, readFrames, writeFrame } from '../src/executor/frames.js';
 import { joinPieces, piecesOf, readJoined } from '../src/executor/pieces.js';
 import { FileProtocol } from '../src/protocols.js';
@@ -19,7 +19,7 @@ const JOB = 'job_202601010000_0001';
 const all = (items) => Readable.from(items).toArray();
 const pattern = (sizeBytes) => Buffer.alloc(sizeBytes, 'a prime run');
 
-test('frames come out whole wherever the stream is cut, and a torn one not at all', async () => {
+test('frames come out whole wherever the stream is cut, and an incomplete one not at all', async () => {
   const frames = [
     { reducer: 70_000, data: Uint8Array.of(255, 10, 0) },
     { reducer: CONTROL, data: Uint8Array.of() },
@@ -47,7 +47,7 @@ test('a segment is joined from pieces in any order, and a missing map is an erro
   await expect(joinPieces({ id: JOB, maps: 2 }, pieces, cwd)).rejects.toThrow('1 of 2 maps');
 });
 
-describe('the books of a job', () => {
+describe("the records of a job's attempts", () => {
   function open(conf = {}) {
     const givenUp = [];
     const listener = { changed() {}, gaveUp: (_attempt, reason) => givenUp.push(reason) };
@@ -112,7 +112,7 @@ test("executors reach a job's own files, and no others", async () => {
   const server = await serve(environment, { secret, name: 'command' }, [service]);
   onTestFinished(() => server.close());
   const rpc = new RpcClient(environment, credentialsFor(secret));
-  const files = borrowed(rpc.stub(FileProtocol, server.address), 'file');
+  const files = proxyFileSystem(rpc.stub(FileProtocol, server.address), 'file');
 
   const part = join(cwd, 'out/_temporary/part');
   const writer = await files.create(part);

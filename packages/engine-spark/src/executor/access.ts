@@ -12,12 +12,12 @@ import { localFileSystem } from '@howdah/fs-local';
 import { openRemotes } from '@howdah/webhdfs';
 import { systemClock, systemRandom } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
-import { FileProtocol, PACKET_BYTES, runsOf, STAGING } from '../protocols.js';
+import { FileProtocol, PACKET_BYTES, slicesOf, STAGING } from '../protocols.js';
 import { sparkSettings } from '../settings.js';
 
 type Files = Stub<typeof FileProtocol>;
 
-/** What a job can reach from an executor: the command, the files that it lends, and other clusters. */
+/** What a job can reach from an executor: the command, the files that it serves, and other clusters. */
 export function executorAccess(job: LocalJob, credentials: Credentials, command: Target): Access {
   const environment = { transport: tcp(), clock: systemClock, random: systemRandom };
   const rpc = new RpcClient(environment, credentials);
@@ -25,8 +25,8 @@ export function executorAccess(job: LocalJob, credentials: Credentials, command:
   const { sharesFiles } = readSettings(sparkSettings, job.conf);
   return {
     fileSystems: [
-      sharesFiles ? localFileSystem() : borrowed(files, 'file'),
-      borrowed(files, STAGING),
+      sharesFiles ? localFileSystem() : proxyFileSystem(files, 'file'),
+      proxyFileSystem(files, STAGING),
       ...openRemotes(job.logins, job.conf),
     ],
     rpc,
@@ -34,8 +34,8 @@ export function executorAccess(job: LocalJob, credentials: Credentials, command:
   };
 }
 
-/** One of the command's file systems, as far as its `FileServer` lends it. */
-export function borrowed(files: Files, scheme: string): FileSystem {
+/** One of the command's file systems, limited to what its `FileServer` allows. */
+export function proxyFileSystem(files: Files, scheme: string): FileSystem {
   async function refuse(path: string): Promise<never> {
     throw new HowdahError('UNSUPPORTED', `A task on Spark cannot do that to ${scheme}:${path}.`);
   }
@@ -61,7 +61,7 @@ async function create(files: Files, scheme: string, path: string): Promise<FileW
   return {
     async write(data) {
       // Copied, since the caller may reuse its buffer while a packet is on its way.
-      for (const run of runsOf(data, PACKET_BYTES))
+      for (const run of slicesOf(data, PACKET_BYTES))
         await stream.send({ data: cloneBytes(run, 0, run.length) });
     },
     async close() {

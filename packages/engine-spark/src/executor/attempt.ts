@@ -16,9 +16,9 @@ import {
   TrackerFolder,
 } from '@howdah/launcher-process';
 import { systemClock } from '@howdah/system';
-import type { Ending } from '../protocols.js';
+import type { AttemptResult } from '../protocols.js';
 import { executorAccess } from './access.js';
-import type { Uplink } from './uplink.js';
+import type { AttemptChannel } from './attempt-channel.js';
 
 /** Spark has shipped them beside this program. */
 const PROGRAMS = {
@@ -26,28 +26,27 @@ const PROGRAMS = {
   watchdog: new URL('howdah-watchdog.mjs', import.meta.url),
 };
 
-/** What an attempt on an executor is made of. */
+/** What an attempt on an executor needs. */
 export interface AttemptParts {
-  /** Its job. */
   readonly job: LocalJob;
-  /** Its line to the command, which says what it is to do. */
-  readonly uplink: Uplink;
+  /** Its connection to the command, which has the task to run. */
+  readonly channel: AttemptChannel;
   /** Where the command is. */
   readonly address: string;
-  /** What it proves there. */
+  /** How it authenticates to the command. */
   readonly credentials: Credentials;
   /** For a reduce, the output of every map. */
   readonly maps: readonly MapCompletion[];
   /** An empty folder. */
   readonly directory: string;
-  /** Kills it. */
+  /** Aborting it kills the attempt. */
   readonly signal: AbortSignal;
 }
 
 /** An attempt that has succeeded. */
 export interface Finished {
-  /** What the command is to hear. */
-  readonly ending: Ending;
+  /** What to report to the command. */
+  readonly ending: AttemptResult;
   /** For a map, one reducer's share of its output. */
   segment(reducer: number): Promise<MapOutput>;
 }
@@ -57,19 +56,20 @@ export interface Finished {
  * @throws its diagnostics.
  */
 export async function runAttempt(parts: AttemptParts): Promise<Finished> {
-  const { job, uplink, address, credentials, maps, directory } = parts;
-  const { task } = uplink;
+  const { job, channel, address, credentials, maps, directory } = parts;
+  const { task } = channel;
   const folder = new TrackerFolder(
     directory,
     () => executorAccess(job, credentials, address),
-    (_attempt, text) => uplink.print(text),
+    (_attempt, text) => channel.print(text),
   );
   const spaces = new AttemptSpaces((attempt) => folder.createScratch(attempt));
   const processes = new TaskProcesses(PROGRAMS);
 
-  const failer = new AbortController();
-  const fail = (reason: string): void => failer.abort(new HowdahError('TASK_FAILED', reason));
-  const signal = AbortSignal.any([parts.signal, failer.signal]);
+  const failController = new AbortController();
+  const fail = (reason: string): void =>
+    failController.abort(new HowdahError('TASK_FAILED', reason));
+  const signal = AbortSignal.any([parts.signal, failController.signal]);
   const { taskTimeoutMs } = readSettings(jobControlSettings, job.conf);
   const timeout = new TaskTimeout(systemClock, taskTimeoutMs, fail);
   let last: TaskStatus | undefined;
@@ -77,17 +77,17 @@ export async function runAttempt(parts: AttemptParts): Promise<Finished> {
     statusUpdate(status) {
       timeout.reset();
       last = status;
-      uplink.advance(status.progress);
+      channel.advance(status.progress);
     },
     report(event) {
       timeout.reset();
-      if (event.type === 'map.line-skipped') uplink.skip(event.path, event.offset);
+      if (event.type === 'map.line-skipped') channel.skip(event.path, event.offset);
     },
-    // Every map has finished, so a second question is never answered.
+    // Every map has finished, so a second call waits until the attempt ends.
     mapCompletions: async (from) => (from === 0 ? maps : new Promise(() => undefined)),
     fetchFailed: (map, reason) => fail(`The output of ${map} is damaged. ${reason}`),
     reportNextRecordRange: async () => undefined,
-    // Any attempt may set its files aside. Only those of Spark's winner reach the output.
+    // Every attempt may commit its task. Only the files of the attempt that Spark uses reach the output.
     commitPending: async () => undefined,
   };
 
@@ -95,7 +95,7 @@ export async function runAttempt(parts: AttemptParts): Promise<Finished> {
     await spaces.use(task, (scratch) =>
       folder.withLog(job, task.attempt, async (log) => {
         const cachedFiles = await timeout.excusing(folder.furnish(job, scratch, signal));
-        // To the task process, the command is the NameNode: the one who has the files.
+        // To the task process, the command takes the place of the NameNode.
         const contact = { transport: 'tcp', location: { host: '', rack: '' }, credentials };
         const find = async (): Promise<string> => address;
         const blank = processes.take(heapMbOf(job.conf, task.type));

@@ -2,8 +2,8 @@
  * What passes between a tracker and Spark's Python, on the tracker's stdin and stdout. A frame is a
  * reducer's number and a length, each of four bytes and big-endian, and then that many bytes.
  *
- *   in:   the order, a reduce's pieces of map output, an empty frame; then nothing until the end
- *   out:  a map's pieces, or in a job's last stage the names of the attempts that it stands for
+ *   in:   the request, a reduce's pieces of map output, an empty frame; then nothing until the end
+ *   out:  a map's pieces, or in a job's last stage the ids of the attempts whose work it used
  */
 import type { Writable } from 'node:stream';
 import { ByteQueue } from '@howdah/io';
@@ -13,11 +13,10 @@ export const CONTROL = -1;
 
 const HEAD_BYTES = 8;
 
-/** Some bytes, and whom they are for. */
+/** One message between a tracker and Spark's Python. */
 export interface Frame {
   /** A reducer's number, or {@link CONTROL}. */
   readonly reducer: number;
-  /** Its content. */
   readonly data: Uint8Array;
 }
 

@@ -1,6 +1,6 @@
 /*
  * Map output on its way through Spark's shuffle. A map's segment for a reducer is sorted, combined
- * and checksummed as ever, and is then cut into pieces. Spark promises no order, so each piece says
+ * and checksummed as usual, and is then cut into pieces. Spark promises no order, so each piece says
  * where it belongs: the map, the number of its attempt and the offset, in 4, 4 and 8 bytes.
  */
 import { closeSync, constants, createReadStream, openSync, writeSync } from 'node:fs';
@@ -14,7 +14,7 @@ import {
   type TaskSpec,
 } from '@howdah/contracts';
 import { attemptId, taskId } from '@howdah/mr-core';
-import { runsOf } from '../protocols.js';
+import { slicesOf } from '../protocols.js';
 
 /** PySpark holds up to a thousand records before it looks at its memory. */
 const PIECE_BYTES = 64 * 1024;
@@ -30,7 +30,7 @@ export async function* piecesOf(
   head.writeUInt32BE(Number(attempt.split('_').at(-1)), 4);
   let offset = 0;
   for await (const chunk of chunks) {
-    for (const run of runsOf(chunk, PIECE_BYTES)) {
+    for (const run of slicesOf(chunk, PIECE_BYTES)) {
       head.writeBigUInt64BE(BigInt(offset), 8);
       offset += run.length;
       yield Buffer.concat([head, run]);

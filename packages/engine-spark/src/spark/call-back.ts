@@ -4,18 +4,18 @@ import { writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 
 /**
- * Waits on loopback for the driver's script to call, since `spark-submit` gives it none of our pipes.
+ * Waits on loopback for the driver's script to connect, since `spark-submit` gives it none of our pipes.
  * The port, and a password that the caller must send first, are written to a private `file`.
  */
-export async function expectCall(
+export async function acceptDriverConnection(
   file: string,
-  accept: (line: Socket) => void,
+  accept: (socket: Socket) => void,
 ): Promise<{ close(): void }> {
   const password = Buffer.from(randomBytes(32).toString('hex'));
   const callers = new Set<Socket>();
   const server = createServer((caller) => {
     callers.add(caller);
-    // A line that breaks is closed too, and whoever is at the other end has gone.
+    // A socket that fails is closed too, so its error needs no handling.
     caller.on('error', () => undefined).on('close', () => callers.delete(caller));
     caller.on('readable', function check() {
       const given = caller.read(password.length) as Buffer | null;

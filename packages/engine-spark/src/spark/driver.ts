@@ -13,9 +13,9 @@ import {
 } from '@howdah/contracts';
 import { unlessAborted } from '@howdah/flow';
 import type { Ticket } from '../protocols.js';
-import { checkSameSpark } from '../refusals.js';
+import { checkSameSpark } from '../unsupported.js';
 import { sparkSettings } from '../settings.js';
-import { expectCall } from './call-back.js';
+import { acceptDriverConnection } from './call-back.js';
 import { writePrograms } from './programs.js';
 import { SparkProcess } from './spark-process.js';
 import { isLocal, submitOptions } from './spark-submit.js';
@@ -34,23 +34,23 @@ export interface DriverOptions {
 
 /** Where Spark's driver listens, and so where executors can reach this machine. */
 export interface DriverHosts {
-  /** The interface. */
+  /** The interface to listen on. */
   readonly bindHost: string;
-  /** What executors call it. */
+  /** The host name that executors connect to. */
   readonly advertisedHost: string;
 }
 
-/** What the script says of a job. */
-type Verdict = { readonly winners: AttemptId[] } | { readonly error: string };
+/** The script's reply to a job. */
+type JobReply = { readonly winners: AttemptId[] } | { readonly error: string };
 
-/** This end of `spark-driver.py`. The two exchange lines of JSON, and it stops when the line drops. */
+/** This end of `spark-driver.py`. The two exchange lines of JSON, and the script stops when the socket closes. */
 export class SparkDriver {
   /** Emits each of the script's messages under its `about`. */
   private readonly messages = new EventEmitter();
   private launching?: Promise<SparkProcess>;
   private starting?: Promise<DriverHosts>;
   private firstConf?: Configuration;
-  private line?: Socket;
+  private socket?: Socket;
   private isReady = false;
 
   constructor(private readonly options: DriverOptions) {}
@@ -59,7 +59,7 @@ export class SparkDriver {
   start(conf: Configuration): Promise<DriverHosts> {
     checkSameSpark(conf, (this.firstConf ??= conf));
     this.launching ??= this.launch(conf);
-    return (this.starting ??= this.hear<DriverHosts>('ready', 'Spark did not start'));
+    return (this.starting ??= this.receive<DriverHosts>('ready', 'Spark did not start'));
   }
 
   /**
@@ -81,20 +81,20 @@ export class SparkDriver {
     const file = `howdah-${id}.json`;
     await writeFile(join(directory, file), JSON.stringify(job));
     signal.throwIfAborted();
-    this.tell({ run: id, name, file, maps, reduces, node, ticket });
-    const hearing = this.hear<Verdict>(id, 'Spark stopped before the job was done');
-    const verdict = await unlessAborted(signal, hearing).catch((error: unknown) => {
-      this.tell({ cancel: id });
+    this.send({ run: id, name, file, maps, reduces, node, ticket });
+    const receiving = this.receive<JobReply>(id, 'Spark stopped before the job was done');
+    const reply = await unlessAborted(signal, receiving).catch((error: unknown) => {
+      this.send({ cancel: id });
       throw error;
     });
-    if ('error' in verdict) throw new HowdahError('JOB_FAILED', `Spark gave up. ${verdict.error}`);
-    return verdict.winners;
+    if ('error' in reply) throw new HowdahError('JOB_FAILED', `Spark gave up. ${reply.error}`);
+    return reply.winners;
   }
 
   /** Stops Spark, and resolves once none of its processes is left here. */
   async stop(): Promise<void> {
     const spark = await this.launching?.catch(() => undefined);
-    this.line?.end();
+    this.socket?.end();
     // While it starts, the script is not listening.
     if (!this.isReady) spark?.terminate();
     await spark?.finish();
@@ -104,10 +104,10 @@ export class SparkDriver {
     const { program, master, directory, onTrouble } = this.options;
     const script = await writePrograms(directory);
     this.messages.once('ready', () => (this.isReady = true));
-    const call = await expectCall(join(directory, 'call-back.json'), (line) => {
-      this.line = line;
-      createInterface({ input: line })
-        .on('line', (text) => this.take(text))
+    const call = await acceptDriverConnection(join(directory, 'call-back.json'), (socket) => {
+      this.socket = socket;
+      createInterface({ input: socket })
+        .on('line', (text) => this.dispatch(text))
         .on('error', () => undefined);
     });
     const args = [...submitOptions(master, conf), pathToFileURL(script).href];
@@ -117,16 +117,16 @@ export class SparkDriver {
     return spark;
   }
 
-  private take(text: string): void {
+  private dispatch(text: string): void {
     try {
       const { about, ...message } = JSON.parse(text) as { about: string };
       this.messages.emit(about, message);
     } catch {
-      // A script that died in the middle of a line. Spark's end then says why.
+      // A script that died in the middle of a line. Spark's exit then gives the reason.
     }
   }
 
-  private async hear<Message>(about: string, ifEnded: string): Promise<Message> {
+  private async receive<Message>(about: string, ifEnded: string): Promise<Message> {
     const ending = this.launching!.then(async ({ ended }) => {
       throw new HowdahError('JOB_FAILED', `${ifEnded}: ${await ended}`);
     });
@@ -134,7 +134,7 @@ export class SparkDriver {
     return message as Message;
   }
 
-  private tell(order: object): void {
-    this.line!.write(`${JSON.stringify(order)}\n`);
+  private send(request: object): void {
+    this.socket!.write(`${JSON.stringify(request)}\n`);
   }
 }

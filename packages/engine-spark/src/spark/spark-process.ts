@@ -8,24 +8,24 @@ import { systemClock } from '@howdah/system';
 const STOP_MS = 30_000;
 const TAIL_LINES = 6;
 const MAX_LINE_LENGTH = 400;
-/** Lines of Spark's log that tell a user nothing: stack frames, routine, and Java's remarks. */
+/** Lines of Spark's log that tell a user nothing: stack frames, INFO lines and Java's warnings. */
 const NOISE = /^\s|^$| INFO |NativeCodeLoader|^WARNING: |^Using Spark's default log4j/;
 
-/** What Spark may wait for without end, by what its log says of it. */
-const TROUBLES = [
+/** Log lines which show that Spark may wait forever, each with the message for the user. */
+const WAIT_WARNINGS = [
   ['Failed to connect to master', 'Spark cannot reach its master, and is trying again.'],
   ['has not accepted any resources', 'Spark has no executor with room for a task, and is waiting.'],
 ] as const;
 
 /** A run of `spark-submit`, with all that it starts on this machine. */
 export class SparkProcess {
-  /** Resolves, once it has ended, to how it did and what it last said. */
+  /** Resolves, once it has ended, to its exit code and the end of its log. */
   readonly ended: Promise<string>;
 
   private readonly child: ChildProcess;
   private readonly mark = newMark();
   private readonly tail: string[] = [];
-  private readonly untold = new Set(TROUBLES);
+  private readonly unreported = new Set(WAIT_WARNINGS);
   private hasExited = false;
 
   constructor(
@@ -41,7 +41,7 @@ export class SparkProcess {
       detached: true,
     });
     for (const input of [this.child.stdout!, this.child.stderr!])
-      createInterface({ input }).on('line', (line) => this.hear(line));
+      createInterface({ input }).on('line', (line) => this.readLogLine(line));
     this.child.on('exit', () => {
       this.hasExited = true;
       this.kill();
@@ -55,7 +55,7 @@ export class SparkProcess {
     });
   }
 
-  /** Asks Java to shut down, which it does in good order. */
+  /** Asks Java to shut down, so that Spark can clean up. */
   terminate(): void {
     this.child.kill('SIGTERM');
   }
@@ -70,9 +70,10 @@ export class SparkProcess {
     killTree({ mark: this.mark, root: this.hasExited ? undefined : this.child.pid });
   }
 
-  private hear(line: string): void {
-    for (const trouble of this.untold) {
-      if (line.includes(trouble[0]) && this.untold.delete(trouble)) this.onTrouble?.(trouble[1]);
+  private readLogLine(line: string): void {
+    for (const warning of this.unreported) {
+      if (line.includes(warning[0]) && this.unreported.delete(warning))
+        this.onTrouble?.(warning[1]);
     }
     if (NOISE.test(line)) return;
     if (this.tail.push(line.slice(0, MAX_LINE_LENGTH)) > TAIL_LINES) this.tail.shift();

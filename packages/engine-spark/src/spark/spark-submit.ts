@@ -41,7 +41,7 @@ export function submitOptions(master: string, conf: Configuration): string[] {
     'spark.app.name': 'Howdah',
     'spark.task.maxFailures': String(maxFailures),
     'spark.ui.showConsoleProgress': 'false',
-    // Spark's ports ask for no proof, and a master on this machine needs none of them on the network.
+    // Spark's ports have no authentication, and a master on this machine needs none of them on the network.
     ...(isLocal(master) && { 'spark.driver.host': '127.0.0.1', 'spark.ui.enabled': 'false' }),
     ...Object.fromEntries(Object.entries(conf).filter(([key]) => key.startsWith('spark.'))),
   };

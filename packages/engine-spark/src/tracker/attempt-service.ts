@@ -2,7 +2,7 @@ import type { Reporter } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
 import { systemClock } from '@howdah/system';
 import type { ProcessListeners } from '@howdah/launcher-process';
-import { AttemptProtocol, type Ending } from '../protocols.js';
+import { AttemptProtocol, type AttemptResult } from '../protocols.js';
 import type { Attempts } from './attempts.js';
 
 /** Gives each task that Spark starts its attempt, and follows that to its end. */
@@ -16,7 +16,7 @@ export function attemptService(
       const spec = attempts.begin(type, partition);
       const { attempt } = spec;
       const startedMs = systemClock.now();
-      let ending: Ending | undefined;
+      let ending: AttemptResult | undefined;
       try {
         report({ type: 'attempt.started', attempt });
         await channel.send(spec);

@@ -20,11 +20,11 @@ import {
   type AttemptFailure,
   type CommittedAttempt,
 } from '@howdah/mr-core';
-import type { Ending } from '../protocols.js';
+import type { AttemptResult } from '../protocols.js';
 
 const MAX_FAILURES_LISTED = 100;
 
-/** Who hears of a job's attempts. */
+/** Is told when a job's attempts change. */
 export interface AttemptListener {
   /** Its progress or its failures have changed. */
   changed(): void;
@@ -40,12 +40,12 @@ interface Task {
   progress: number;
 }
 
-type Failure = Extract<Ending, { diagnostics: string }>;
-type Success = Exclude<Ending, Failure>;
+type Failure = Extract<AttemptResult, { diagnostics: string }>;
+type Success = Exclude<AttemptResult, Failure>;
 
 /**
- * The books of a job's attempts. Spark decides which to start and whose output to use, and may run
- * again one that has succeeded. So nothing is added up until Spark names the winners.
+ * The record of a job's attempts. Spark decides which to start and whose output to use, and may run
+ * again one that has succeeded. So nothing is added up until Spark names the winners: the attempts whose work it used.
  */
 export class Attempts {
   /** The first that failed, in order. */
@@ -92,7 +92,7 @@ export class Attempts {
   }
 
   /** Notes an attempt's end. One with no `ending` was lost or killed, which is not its task's fault. */
-  end(spec: TaskSpec, host: string, elapsedMs: number, ending?: Ending): void {
+  end(spec: TaskSpec, host: string, elapsedMs: number, ending?: AttemptResult): void {
     this.count('SLOTS_MILLIS', spec.type, Math.round(elapsedMs));
     if (!ending) return;
     if ('diagnostics' in ending) return this.fail(spec, host, ending);

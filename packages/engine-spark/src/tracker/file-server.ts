@@ -8,30 +8,27 @@ import {
 import { fileSystemOf, formatPath, type Access } from '@howdah/mr-core';
 import { implement, type Channel, type Service } from '@howdah/rpc';
 import { Signal } from '@howdah/flow';
-import { FileProtocol, PACKET_BYTES, runsOf } from '../protocols.js';
+import { FileProtocol, PACKET_BYTES, slicesOf } from '../protocols.js';
 
 /** Where a job's files are. */
 export interface JobPlaces {
-  /** Its input. */
   readonly splits: readonly FileSplit[];
   /** Its staged files, with the distributed cache. */
   readonly folder: QualifiedPath;
-  /** Its output. */
   readonly output: QualifiedPath;
 }
 
 /**
- * Lends one job's files to executors that do not have them. They may read its input and its cache,
- * and write below its `_temporary`. Nothing else of this machine is theirs.
+ * Serves one job's files to executors that do not have them. They may read its input and its cache,
+ * and write below its `_temporary`. They can reach no other file.
  */
 export class FileServer {
-  /** What to serve. */
   readonly service: Service = implement(FileProtocol, {
     status: (place) => this.readable(place).status(place.path),
     list: (place) => this.readable(place).list(place.path),
     read: async ({ offset, length, ...place }, channel) => {
       for await (const chunk of this.readable(place).read(place.path, { offset, length })) {
-        for (const data of runsOf(chunk, PACKET_BYTES)) await channel.send({ data });
+        for (const data of slicesOf(chunk, PACKET_BYTES)) await channel.send({ data });
       }
     },
     mkdirs: (place) => this.change(this.writable(place).mkdirs(place.path, { makeParents: false })),
@@ -82,16 +79,16 @@ export class FileServer {
 
   private readable(place: QualifiedPath): FileSystem {
     const isInput = this.inputs.has(formatPath(place));
-    return this.lend(place, isInput || isBelow(place, this.places.folder), 'read');
+    return this.authorize(place, isInput || isBelow(place, this.places.folder), 'read');
   }
 
   private writable(place: QualifiedPath): FileSystem {
     const { output } = this.places;
     const temporary = { ...output, path: childPath(output.path, '_temporary') };
-    return this.lend(place, isBelow(place, temporary), 'write');
+    return this.authorize(place, isBelow(place, temporary), 'write');
   }
 
-  private lend(place: QualifiedPath, isAllowed: boolean, verb: string): FileSystem {
+  private authorize(place: QualifiedPath, isAllowed: boolean, verb: string): FileSystem {
     if (isAllowed) return fileSystemOf(this.access, place);
     throw new HowdahError('PERMISSION_DENIED', `The job may not ${verb} ${formatPath(place)}.`);
   }

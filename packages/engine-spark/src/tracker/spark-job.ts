@@ -28,7 +28,7 @@ import { Signal, unlessAborted } from '@howdah/flow';
 import { createSecret, credentialsFor, serve } from '@howdah/rpc';
 import { systemClock as clock, systemRandom as random } from '@howdah/system';
 import { formatAddress, tcp } from '@howdah/transport-tcp';
-import type { SparkOptions } from '../engine.js';
+import type { ProcessListeners } from '@howdah/launcher-process';
 import { sparkSettings } from '../settings.js';
 import type { SparkDriver } from '../spark/driver.js';
 import { attemptService } from './attempt-service.js';
@@ -39,14 +39,13 @@ import { FileServer } from './file-server.js';
 const MAX_RUNS = 3;
 
 /** What the jobs of one engine share. */
-export interface JobHost extends Pick<SparkOptions, 'onOutput'> {
+export interface JobHost extends Pick<ProcessListeners, 'onOutput'> {
   /** Whose jobs they are. */
   readonly user: string;
   /** Reaches their files. */
   readonly connect: Connect;
-  /** Spark. */
   readonly driver: SparkDriver;
-  /** Takes what their attempts do. */
+  /** Gets the events of their attempts. */
   readonly events: EventSink;
 }
 
@@ -60,16 +59,16 @@ interface StagedJob {
   readonly access: Access;
 }
 
-type Outcome = Pick<JobStatus, 'state' | 'diagnostics' | 'failedTask' | 'counters'>;
+type JobEnd = Pick<JobStatus, 'state' | 'diagnostics' | 'failedTask' | 'counters'>;
 
-/** One job's life: it claims the output, serves its tasks while Spark runs them, and commits. */
+/** One job: it creates the output folder, serves its tasks while Spark runs them, and commits. */
 export class SparkJob {
   private readonly submittedMs = clock.now();
   private readonly attempts: Attempts;
   private readonly changed = new Signal();
-  /** Its reason is the job's outcome. */
-  private readonly stopper = new AbortController();
-  private outcome?: Outcome & { readonly finishedMs: number };
+  /** Its abort reason is the job's final state and diagnostics. */
+  private readonly stopController = new AbortController();
+  private end?: JobEnd & { readonly finishedMs: number };
   private version = 0;
 
   private constructor(
@@ -78,9 +77,9 @@ export class SparkJob {
     private readonly committer: JobCommitter,
   ) {
     this.attempts = new Attempts(staged.local, staged.splits, {
-      changed: () => this.touch(),
+      changed: () => this.markChanged(),
       gaveUp: (attempt, diagnostics) =>
-        this.stopper.abort({ state: 'FAILED', diagnostics, failedTask: taskOf(attempt) }),
+        this.stopController.abort({ state: 'FAILED', diagnostics, failedTask: taskOf(attempt) }),
     });
   }
 
@@ -106,25 +105,25 @@ export class SparkJob {
     const newFolder = await committer.findNewFolder();
     await committer.setupJob();
     const job = new SparkJob(host, { name, local, splits, folder, logins, access }, committer);
-    void job.run(newFolder).then(async (outcome) => {
-      // What stays goes with the engine's temporary folder.
+    void job.run(newFolder).then(async (end) => {
+      // If this fails, the files are removed with the engine's temporary folder.
       await staging.delete(folder.path, { recursive: true }).catch(() => undefined);
-      job.outcome = { ...outcome, finishedMs: clock.now() };
-      job.touch();
+      job.end = { ...end, finishedMs: clock.now() };
+      job.markChanged();
     });
     return job;
   }
 
   /** Ends the job, unless it is committing already. */
   kill(): void {
-    this.stopper.abort({ state: 'KILLED', diagnostics: 'its client stopped it.' });
+    this.stopController.abort({ state: 'KILLED', diagnostics: 'its client stopped it.' });
   }
 
   /** Waits a while for a status later than `version`. */
   async statusAfter(version: number, caller: AbortSignal): Promise<JobStatus> {
-    await longPoll(clock, this.changed, () => this.version > version || !!this.outcome, caller);
+    await longPoll(clock, this.changed, () => this.version > version || !!this.end, caller);
     const { id: job, user, output, maps, reduces } = this.staged.local;
-    const hasSucceeded = this.outcome?.state === 'SUCCEEDED';
+    const hasSucceeded = this.end?.state === 'SUCCEEDED';
     return {
       job,
       name: this.staged.name,
@@ -141,35 +140,35 @@ export class SparkJob {
       counters: [],
       failures: this.attempts.failures,
       version: this.version,
-      ...this.outcome,
+      ...this.end,
     };
   }
 
-  private touch(): void {
+  private markChanged(): void {
     this.version++;
     this.changed.notify();
   }
 
   /** Never rejects. */
-  private async run(newFolder: string): Promise<Outcome> {
-    const { committer, attempts, stopper } = this;
+  private async run(newFolder: string): Promise<JobEnd> {
+    const { committer, attempts, stopController } = this;
     let files: OutputFile[] = [];
     try {
       const winners = await this.runUntilConsistent();
       const counters = attempts.countersOf(winners);
       files = await committer.listFiles(attempts.withFiles(winners));
-      stopper.signal.throwIfAborted();
+      stopController.signal.throwIfAborted();
       const { marksSuccess } = readSettings(jobControlSettings, this.staged.local.conf);
       await committer.commitJob(files, marksSuccess);
       return { state: 'SUCCEEDED', counters };
     } catch (error) {
-      stopper.abort({ state: 'FAILED', diagnostics: messageOf(error) });
-      const outcome: Outcome = { ...stopper.signal.reason, counters: [] };
+      stopController.abort({ state: 'FAILED', diagnostics: messageOf(error) });
+      const end: JobEnd = { ...stopController.signal.reason, counters: [] };
       return committer.abortJob(files, newFolder).then(
-        () => outcome,
+        () => end,
         (cause: unknown) => ({
-          ...outcome,
-          diagnostics: `${outcome.diagnostics}\nIts output could not be removed: ${messageOf(cause)}`,
+          ...end,
+          diagnostics: `${end.diagnostics}\nIts output could not be removed: ${messageOf(cause)}`,
         }),
       );
     }
@@ -177,7 +176,7 @@ export class SparkJob {
 
   /**
    * After a lost executor Spark runs its maps again, but not the reduces that have finished. If such
-   * a map gives other output the second time, the only cure that Spark offers is to start over.
+   * a map gives other output the second time, the only fix that Spark allows is to run the whole job again.
    */
   private async runUntilConsistent(): Promise<AttemptId[]> {
     for (let runs = 1; ; runs++) {
@@ -199,7 +198,7 @@ export class SparkJob {
   private async runTasks(): Promise<AttemptId[]> {
     const { driver, events, onOutput } = this.host;
     const { name, local, splits, folder, logins, access } = this.staged;
-    const { signal } = this.stopper;
+    const { signal } = this.stopController;
     const { port } = readSettings(sparkSettings, local.conf);
     const hosts = await unlessAborted(signal, driver.start(local.conf));
 

@@ -1,10 +1,10 @@
-import { childPath, type JobId, type QualifiedPath } from '@howdah/contracts';
+import { childPath, required, type JobId, type QualifiedPath } from '@howdah/contracts';
 import { jobId, JobSubmissionProtocol } from '@howdah/mr-core';
 import { implement, type Service } from '@howdah/rpc';
 import { systemClock } from '@howdah/system';
 import { SparkJob, type JobHost } from './spark-job.js';
 
-/** What a `JobClient` takes for a JobTracker. It hands each job to Spark. */
+/** The JobTracker's submission protocol, for a `JobClient` to call. It hands each job to Spark. */
 export function submissionService(host: JobHost, staging: QualifiedPath): Service {
   const startedMs = systemClock.now();
   const jobs = new Map<JobId, SparkJob>();
@@ -23,7 +23,10 @@ export function submissionService(host: JobHost, staging: QualifiedPath): Servic
       if (!jobs.has(job)) jobs.set(job, await SparkJob.start(host, job, folderOf(job), logins));
     },
     async getJobStatus({ job, afterVersion }, { signal }) {
-      const status = await jobs.get(job)!.statusAfter(afterVersion, signal);
+      const status = await required(jobs.get(job), 'a submitted job').statusAfter(
+        afterVersion,
+        signal,
+      );
       if (status.state !== 'RUNNING') jobs.delete(job);
       return status;
     },

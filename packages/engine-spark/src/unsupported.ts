@@ -3,15 +3,15 @@ import { jobControlSettings, refusal } from '@howdah/mr-core';
 import { sparkSettings } from './settings.js';
 
 const SKIPPING = 'skipping of bad records';
-const GIVING_UP = 'way to succeed without some of its tasks';
+const PARTIAL_SUCCESS = 'way to succeed without some of its tasks';
 const MEMORY = "limit on a task's memory, other than -Xmx in mapred.child.java.opts";
 
 /** What only the JobTracker does, by the setting that asks for it. */
-const LACKING = {
+const UNSUPPORTED_FEATURES = {
   mapMaxSkip: SKIPPING,
   reduceMaxSkip: SKIPPING,
-  mapMaxFailuresPercent: GIVING_UP,
-  reduceMaxFailuresPercent: GIVING_UP,
+  mapMaxFailuresPercent: PARTIAL_SUCCESS,
+  reduceMaxFailuresPercent: PARTIAL_SUCCESS,
   mapMemoryMb: MEMORY,
   reduceMemoryMb: MEMORY,
   queue: "job queues, other than Spark's own",
@@ -25,16 +25,19 @@ const LACKING = {
 export function checkSupported(conf: Configuration): void {
   readSettings(sparkSettings, conf);
   const values = readSettings(jobControlSettings, conf);
-  for (const name of Object.keys(LACKING) as (keyof typeof LACKING)[]) {
+  for (const name of Object.keys(UNSUPPORTED_FEATURES) as (keyof typeof UNSUPPORTED_FEATURES)[]) {
     const { keys, default: usual } = jobControlSettings[name];
     if (values[name] === usual) continue;
     const remedy = `Leave out ${keys.find((key) => key in conf)}, or run the job without Spark.`;
-    throw new HowdahError('UNSUPPORTED', `The Spark engine has no ${LACKING[name]}. ${remedy}`);
+    throw new HowdahError(
+      'UNSUPPORTED',
+      `The Spark engine has no ${UNSUPPORTED_FEATURES[name]}. ${remedy}`,
+    );
   }
 }
 
 /**
- * Refuses paths on Howdah's own HDFS, which would otherwise pass for local names with a colon.
+ * Refuses paths on Howdah's own HDFS, which would otherwise be read as local names with a colon.
  * @throws `UNSUPPORTED`
  */
 export function checkReachable(paths: readonly string[]): void {
@@ -47,7 +50,7 @@ export function checkReachable(paths: readonly string[]): void {
 }
 
 /**
- * Refuses a property of Spark's that its first job did not start it with.
+ * Refuses a `spark.` key whose value differs from the one that Spark was started with.
  * @throws `UNSUPPORTED`
  */
 export function checkSameSpark(conf: Configuration, first: Configuration): void {

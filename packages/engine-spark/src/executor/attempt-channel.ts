@@ -1,32 +1,40 @@
 import { hostname } from 'node:os';
-import { HowdahError, messageOf, type TaskSpec } from '@howdah/contracts';
+import { HowdahError, messageOf, required, type TaskSpec } from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
 import type { Channel, RpcClient } from '@howdah/rpc';
-import { AttemptProtocol, type Ending, type News, type TrackerOrder } from '../protocols.js';
+import {
+  AttemptProtocol,
+  type AttemptResult,
+  type AttemptUpdate,
+  type TrackerRequest,
+} from '../protocols.js';
 
-/** What may wait while the command is behind. More is dropped: a log must not hold up its task. */
+/** What may wait while the command is behind. More is dropped: a log must not delay its task. */
 const MAX_OUTPUT_LENGTH = 1024 * 1024;
 const MAX_SKIPPED_LINES = 100;
 
-/** An attempt's line to the command. News that comes while some is on its way goes out together. */
-export class Uplink {
-  /** Settles once the command has hung up: having heard the attempt's end, or to stop it. */
+/** An attempt's stream to the command. Changes that happen during one send are joined into the next update. */
+export class AttemptChannel {
+  /** Settles when the command closes the stream: after the attempt's result, or to stop the attempt. */
   readonly closed: Promise<unknown>;
 
   private readonly changed = new Signal();
-  private pending?: News;
+  private pending?: AttemptUpdate;
 
   private constructor(
     /** What the attempt is to do. */
     readonly task: TaskSpec,
-    private readonly channel: Channel<TaskSpec, News>,
+    private readonly channel: Channel<TaskSpec, AttemptUpdate>,
   ) {
     this.closed = channel.receive();
     this.sendAll().catch((error: unknown) => channel.cancel(error));
   }
 
   /** Asks the command for an attempt of the task that Spark has started. */
-  static async open(rpc: RpcClient, { type, partition, ticket }: TrackerOrder): Promise<Uplink> {
+  static async open(
+    rpc: RpcClient,
+    { type, partition, ticket }: TrackerRequest,
+  ): Promise<AttemptChannel> {
     const host = hostname();
     const command = rpc.stub(AttemptProtocol, ticket.address);
     const channel = await command.attempt({ type, partition, host }).catch((cause: unknown) => {
@@ -34,43 +42,43 @@ export class Uplink {
       const remedy = 'Set spark.driver.host, or open a port and set howdah.spark.port.';
       throw new HowdahError('CONNECTION_REFUSED', `${problem} ${remedy}\n${messageOf(cause)}`);
     });
-    return new Uplink((await channel.receive())!, channel);
+    return new AttemptChannel(required(await channel.receive(), 'the task of an attempt'), channel);
   }
 
-  /** Tells how far the attempt is. */
+  /** Reports progress, from 0 to 1. */
   advance(progress: number): void {
     this.next().progress = progress;
   }
 
   /** Passes on what it prints. */
   print(text: string): void {
-    const news = this.next();
-    news.output += text.slice(0, MAX_OUTPUT_LENGTH - news.output.length);
+    const update = this.next();
+    update.output += text.slice(0, MAX_OUTPUT_LENGTH - update.output.length);
   }
 
-  /** Tells of a line that was too long to read. */
+  /** Reports a line that was too long to read. */
   skip(path: string, offset: number): void {
     const { skippedLines } = this.next();
     if (skippedLines.length < MAX_SKIPPED_LINES) skippedLines.push({ path, offset });
   }
 
-  /** Tells how it ended, and resolves once the command knows. */
-  async end(ending: Ending): Promise<void> {
+  /** Reports the result, and resolves once the command knows. */
+  async end(ending: AttemptResult): Promise<void> {
     this.next().end = ending;
     await this.closed;
   }
 
-  private next(): News {
+  private next(): AttemptUpdate {
     this.changed.notify();
     return (this.pending ??= { output: '', skippedLines: [] });
   }
 
   private async sendAll(): Promise<void> {
-    for (let news: News | undefined; !news?.end;) {
+    for (let update: AttemptUpdate | undefined; !update?.end;) {
       await this.changed.until(() => this.pending !== undefined);
-      news = this.pending!;
+      update = this.pending!;
       this.pending = undefined;
-      await this.channel.send(news);
+      await this.channel.send(update);
     }
   }
 }
