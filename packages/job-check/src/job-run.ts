@@ -184,13 +184,10 @@ export class JobRun {
 
   /** A format whose files stay in memory, and whose pairs become lines as well. */
   private inMemory(format: OutputFormat, label: string): OutputFormat {
-    const create = async (name: string): Promise<FileWriter> => {
-      const file = this.files.set(name, new ByteWriter()).get(name)!;
-      const end = async (): Promise<void> => undefined;
-      return { write: async (data) => file.writeBytes(data), close: end, abort: end };
-    };
     return {
       open: async (output) => {
+        const create = async (name: string): Promise<FileWriter> =>
+          this.keepCopy(name, await output.create(name));
         const writer = await format.open({ ...output, create });
         return {
           collect: (key, value) => {
@@ -207,6 +204,20 @@ export class JobRun {
           close: () => writer.close(),
         };
       },
+    };
+  }
+
+  /** The task's own `file` stores nothing here, but it refuses what it would refuse in a real run. */
+  private keepCopy(name: string, file: FileWriter): FileWriter {
+    const copy = new ByteWriter();
+    this.files.set(name, copy);
+    return {
+      async write(data) {
+        await file.write(data);
+        copy.writeBytes(data);
+      },
+      close: () => file.close(),
+      abort: () => file.abort(),
     };
   }
 

@@ -3,11 +3,13 @@
  *
  * @example
  * ```ts
- * import { streamingJob } from '@howdah/streaming';
+ * import { BundledJob } from '@howdah/cluster';
+ * import { streamingBundle } from '@howdah/streaming';
  * import { runJob } from '@howdah/supervisor';
  *
  * const conf = { 'stream.map.streamprocessor': 'cut -f2', 'stream.reduce.streamprocessor': 'uniq -c' };
- * await runJob({ job: streamingJob, conf, input: 'visits.tsv', output: 'counts' });
+ * const job = new BundledJob('visits', streamingBundle);
+ * await runJob({ job, conf, input: 'visits.tsv', output: 'counts' });
  * ```
  *
  * @see [Streaming](manual:streaming)

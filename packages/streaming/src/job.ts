@@ -24,7 +24,8 @@ interface RoleImplementation<Stock> {
 }
 
 /**
- * The job that a Streaming configuration describes: Hadoop's `StreamJob`.
+ * The job that a Streaming configuration describes: Hadoop's `StreamJob`. The client and each task
+ * call it when they load {@link streamingBundle}.
  *
  * ```text
  * map task:     records -> lines -> mapper -> lines -> pairs -> (combiner)
@@ -36,7 +37,8 @@ interface RoleImplementation<Stock> {
  * @example
  * ```ts
  * const conf = { 'stream.map.streamprocessor': 'tr a-z A-Z' };
- * await runJob({ job: streamingJob, conf, input: 'in.txt', output: 'upper' });
+ * const job = new BundledJob('upper', streamingBundle);
+ * await runJob({ job, conf, input: 'in.txt', output: 'upper' });
  * ```
  *
  * @see [Streaming](manual:streaming)

@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { workspace } from '../../../test/support/command.js';
-import { anchorPaths, mirrorCaller } from '../src/scripts/caller-files.js';
+import { resolveParentPaths, mirrorCaller } from '../src/scripts/caller-files.js';
 import { useLfCopies } from '../src/scripts/line-ends.js';
 import { resolveProgram } from '../src/scripts/program.js';
 import { splitWords } from '../src/scripts/words.js';
@@ -31,7 +31,7 @@ function run(command, files, mode = 0o644) {
   mkdirSync(work);
   const cwd = mirrorCaller(caller, work);
   const place = { locate: (name) => resolve(cwd, name), path: process.env.PATH, remedy: '' };
-  const words = anchorPaths(splitWords(command), caller);
+  const words = resolveParentPaths(splitWords(command), caller);
   const found = resolveProgram(words, place);
   const [program, ...args] = useLfCopies(found, found.at(-words.length), place, work);
   const { stdout, stderr } = spawnSync(program, args, { cwd, input: 'a\n', encoding: 'utf8' });

@@ -97,6 +97,7 @@ export const combinesInTheMap = defineJob({
 });
 
 export const cleanupReturnsAMap = defineJob({
+  // eslint-disable-next-line require-yield -- It emits nothing until the cleanup.
   *map(_offset, line) {
     seen.set(line, 1);
   },

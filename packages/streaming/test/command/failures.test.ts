@@ -73,7 +73,7 @@ test('what can be known beforehand starts no task, and has its exit code', async
     [attempt('-mapper', 'com.example.MyMapper'), 3, 'Howdah runs no Java'],
     [attempt('-mapper', 'python3', 'wide.py'), 1, '"wide.py" follows no flag'],
     [howdah('streaming', '-input', 'in', '-output', 'taken'), 4, 'already exists'],
-    [howdah('jar', 'wordcount.jar', 'WordCount', 'in', 'out'), 1, "only hadoop-streaming's"],
+    [howdah('jar', 'wordcount.jar', 'WordCount', 'in', 'out'), 1, 'only the hadoop-streaming jar'],
   ];
   for (const [running, code, message] of cases) {
     const ended = await running;

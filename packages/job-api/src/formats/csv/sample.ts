@@ -92,8 +92,8 @@ async function readSample(file: CsvFile, separator: string, maxRows: number): Pr
       )
         break;
     }
-  } catch (error) {
-    error = asBadRecord(error);
+  } catch (cause) {
+    error = asBadRecord(cause);
   }
   return { dialect, rows, declared, hasSkipped, error };
 }
