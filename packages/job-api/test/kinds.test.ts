@@ -56,7 +56,7 @@ describe('what is not text is refused at submission', () => {
     ['a', deflateSync('a'), /\.deflate/],
     ['a', SNAPPY, /\.snappy or \.lz4/],
     ['a.gz', ZSTD, /zstd, but its name.*\.zst/],
-    ['a.zst', 'plain text', /not whole zstd.*rename it/],
+    ['a.zst', 'plain text', /not valid zstd.*rename it/],
     ['part-00000', SEQUENCE_FILE, /SequenceFile.*sequenceFileInput/],
   ])('%s (%#)', (name, file, message) =>
     expect(submit(bytesInput, { [name]: file })).rejects.toMatchObject(refusal(message)),
