@@ -2,11 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { beforeAll, expect, test } from 'vitest';
 import { allSettings } from '@howdah/cluster';
 import { keyLikelyMeant, lookUpKey } from '@howdah/mr-core';
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
 import { daemonSettings } from '@howdah/supervisor';
 import { classPath } from '../../peer/install.js';
 import { workspace } from '../support/command.js';
 
-/** Constants with dots that are no keys: the names of files, classes and counters, and parts of keys. */
+/** Constants with dots that are not keys: the names of files, classes and counters, and parts of keys. */
 const NOT_A_KEY =
   /^(org|java|com)\.|\.(xml|jar|out|index|json|tmp|data|split|splitmetainfo)$|\.$|^(dr\.who|(free|heap|total)\.memory|committer_.*|fs\.option\..*)$/;
 
@@ -29,17 +32,18 @@ function everyKey() {
   ];
 }
 
-test("every key in Hadoop's jars is honoured, harmless or refused", () => {
+test("every key in Hadoop's jars is supported, harmless or refused", () => {
   expect(everyKey().length).toBeGreaterThan(1900);
   expect(everyKey().filter((key) => !lookUpKey(key))).toEqual([]);
 });
 
-test('none of them is taken for a slip', () => {
+test('none of them is treated as a typing mistake', () => {
   expect(everyKey().filter(keyLikelyMeant)).toEqual([]);
 });
 
 test('the old and the new name of a key are treated alike', () => {
-  const settings = [...allSettings, ...Object.values(daemonSettings)];
+  const tables = [daemonSettings, fifo.settings, fair.settings, capacity.settings];
+  const settings = [...allSettings, ...tables.flatMap((table) => Object.values(table))];
   const treatmentOf = (key) => {
     const { kind, accepted } = lookUpKey(key);
     return [kind, accepted, settings.findIndex(({ keys }) => keys.includes(key))].join();

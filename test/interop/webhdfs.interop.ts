@@ -18,7 +18,7 @@ const INSTALL_TIMEOUT_MS = 30 * 60_000;
 
 const ODD = '50% off+é';
 /** What {@link ODD} would be taken for if it were decoded or encoded once too often. */
-const TWIN = '50%25 off+é';
+const SECOND_NAME = '50%25 off+é';
 const HOME = '/user/student';
 const DATA = randomBytes(150_000);
 
@@ -48,21 +48,23 @@ test('`howdah token` prints the token alone, and writes a file that only its own
 describe("Hadoop's own", () => {
   const did = {};
   const top = `shell ${ODD}`;
-  const [big, twin, moved] = [ODD, TWIN, `sub/moved ${ODD}`].map((name) => `${top}/${name}`);
+  const [big, second, moved] = [ODD, SECOND_NAME, `sub/moved ${ODD}`].map(
+    (name) => `${top}/${name}`,
+  );
 
   beforeAll(async () => {
     const shell = {
       mkdir: ['-mkdir', '-p', uri(`${top}/sub`)],
       put: ['-put', local('data'), uri(big)],
-      putTwin: ['-put', local('words'), uri(twin)],
+      putSecond: ['-put', local('words'), uri(second)],
       putDoomed: ['-put', local('words'), uri(`${top}/doomed ${ODD}`)],
-      append: ['-appendToFile', local('words'), uri(twin)],
+      append: ['-appendToFile', local('words'), uri(second)],
       mv: ['-mv', uri(big), uri(moved)],
       rm: ['-rm', uri(`${top}/doomed ${ODD}`)],
-      chmod: ['-chmod', '640', uri(twin)],
-      setrep: ['-setrep', '2', uri(twin)],
+      chmod: ['-chmod', '640', uri(second)],
+      setrep: ['-setrep', '2', uri(second)],
       get: ['-get', '-crc', uri(moved), local('got')],
-      cat: ['-cat', uri(twin)],
+      cat: ['-cat', uri(second)],
       tail: ['-tail', uri(moved)],
       ls: ['-ls', '-R', uri(top)],
       du: ['-du', uri(top)],
@@ -77,7 +79,7 @@ describe("Hadoop's own", () => {
       conf: { 'dfs.blocksize': 65_536 },
     }));
     steps.push({
-      args: ['wordcount', uri(twin), uri(`counts ${ODD}`)],
+      args: ['wordcount', uri(second), uri(`counts ${ODD}`)],
       conf: { 'mapreduce.task.io.sort.mb': 4 },
     });
     const results = await runHadoop(steps, local('hadoop'), peerVariables);
@@ -108,7 +110,7 @@ describe("Hadoop's own", () => {
   test('-ls -R shows what -rm, -chmod and -setrep have left', () => {
     const columns = (row) => /^(\S+) +(\S+) (\S+) \S+ +(\d+) \S+ \S+ (.*)$/.exec(row).slice(1);
     expect(did.ls.rows.map(columns)).toEqual([
-      ['-rw-r-----', '2', 'student', '44', uri(twin)],
+      ['-rw-r-----', '2', 'student', '44', uri(second)],
       ['drwxr-xr-x', '-', 'student', '0', uri(`${top}/sub`)],
       ['-rw-r--r--', '3', 'student', '150000', uri(moved)],
     ]);
@@ -143,7 +145,7 @@ describe("Hadoop's own", () => {
 });
 
 test('Spark writes partitioned Parquet, and reads it back', async () => {
-  const [folder, kinds] = [`table ${ODD}`, [ODD, TWIN]];
+  const [folder, kinds] = [`table ${ODD}`, [ODD, SECOND_NAME]];
   const submit = join(peerVariables.SPARK_HOME, 'bin/spark-submit');
   const { stdout } = await run(
     submit,
@@ -167,7 +169,7 @@ test('Spark writes partitioned Parquet, and reads it back', async () => {
 
 test('fsspec makes a round trip', async () => {
   const folder = `${HOME}/fsspec ${ODD}`;
-  const args = [server.hostname, server.port, folder, TWIN, local('data'), local('fetched')];
+  const args = [server.hostname, server.port, folder, SECOND_NAME, local('data'), local('fetched')];
   const { stdout } = await run(
     peerVariables.PYSPARK_PYTHON,
     [script('fsspec_round_trip.py'), ...args],
@@ -176,13 +178,13 @@ test('fsspec makes a round trip', async () => {
     },
   );
   expect(JSON.parse(stdout)).toEqual({
-    listing: [`${folder}/moved ${TWIN}`],
+    listing: [`${folder}/moved ${SECOND_NAME}`],
     range: DATA.subarray(65_530, 65_540).toString('hex'),
     missing: 'FileNotFoundError',
     stranger: 'PermissionError',
   });
   expect(readFileSync(local('fetched')).equals(DATA)).toBe(true);
-  expect((await stored(`fsspec ${ODD}/moved ${TWIN}`)).equals(DATA)).toBe(true);
+  expect((await stored(`fsspec ${ODD}/moved ${SECOND_NAME}`)).equals(DATA)).toBe(true);
 });
 
 test('the npm client makes a round trip', async () => {
@@ -191,7 +193,7 @@ test('the npm client makes a round trip', async () => {
   const ask = (method, ...args) => promisify(client[method].bind(client))(...args);
   const folder = `${HOME}/npm ${ODD}`;
   // It encodes a destination, but no path.
-  const [first, second] = [`${folder}/${ODD}`, `${folder}/${TWIN}`];
+  const [first, second] = [`${folder}/${ODD}`, `${folder}/${SECOND_NAME}`];
   await ask('mkdir', encodeURI(folder));
   await ask('writeFile', encodeURI(first), DATA);
   await ask('appendFile', encodeURI(first), Buffer.from('more'));
@@ -199,9 +201,11 @@ test('the npm client makes a round trip', async () => {
 
   const expected = Buffer.concat([DATA, Buffer.from('more')]);
   expect((await ask('readFile', encodeURI(second))).equals(expected)).toBe(true);
-  expect((await stored(`npm ${ODD}/${TWIN}`)).equals(expected)).toBe(true);
+  expect((await stored(`npm ${ODD}/${SECOND_NAME}`)).equals(expected)).toBe(true);
   await expect(ask('stat', encodeURI(first))).rejects.toThrow(`${first} does not exist`);
-  expect((await ask('readdir', encodeURI(folder))).map((one) => one.pathSuffix)).toEqual([TWIN]);
+  expect((await ask('readdir', encodeURI(folder))).map((one) => one.pathSuffix)).toEqual([
+    SECOND_NAME,
+  ]);
   await ask('unlink', encodeURI(second), false);
   expect(await ask('readdir', encodeURI(folder))).toEqual([]);
 });

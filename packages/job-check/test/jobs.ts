@@ -1,4 +1,4 @@
-/* Jobs with the faults that learners make, and sound ones that look like them. */
+/* Jobs with the faults that learners make, and correct ones that look like them. */
 
 export const READINGS = 'oslo 1\nlima 20\noslo 7\noslo 4\nlima 26\nrome 15\noslo 1\nlima 17\n';
 export const PRICES = Array.from(

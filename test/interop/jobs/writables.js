@@ -12,7 +12,7 @@ const PARSERS = {
   text: String,
 };
 
-/** The twin of peer/java/Writables.java: each line becomes a key and a value of one type. */
+/** The same job as peer/java/Writables.java: each line becomes a key and a value of one type. */
 export function jobFor(type) {
   const [parse, codec] = [PARSERS[type], writables[type]];
   return defineJob({

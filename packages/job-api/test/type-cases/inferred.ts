@@ -319,3 +319,8 @@ export const chosenTypes = defineJob({
     yield [line.trim(), [...lists].flat()];
   },
 });
+
+export const reduceAboveInputs = defineJob({
+  reduce: (line, counts) => [[line.trim(), Math.max(...counts)]],
+  inputs: { lines: defineInput({ map: (_offset, line) => [[line, 1]] }) },
+});
