@@ -63,7 +63,7 @@ test('the page of a real run draws its attempts and its protocols', async () => 
 test('a click, or the keyboard alone, gives the reason for a placement or an assignment', async () => {
   const { page, part, show, explains } = await openEvents(troubled.events);
   await part('_m_000004_1').click();
-  await explains('it races a slow attempt');
+  await explains('it is a speculative attempt');
 
   await show('Replicas');
   await page.locator('select').selectOption('/books.txt');

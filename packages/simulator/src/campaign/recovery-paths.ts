@@ -70,7 +70,7 @@ export const RECOVERY_PATHS: readonly RecoveryPath[] = [
   path('MR-29', 'a job whose input was replaced fails', 'job.state', /changed while/),
   path('MR-10', 'a failed job removes its output', 'job.state', ({ state }) => state === 'FAILED'),
   path('MR-10', 'a killed job removes its output', 'job.state', ({ state }) => state === 'KILLED'),
-  path('MR-11', 'a tracker that was declared lost drops its work', 'tasktracker.trouble', /afresh/),
+  path('MR-11', 'a tracker that was declared lost drops its work', 'tasktracker.trouble', /reinitializes/),
   path('MR-11', 'the slower of two attempts is killed', 'attempt.doomed', followsSuccess),
   path('MR-14', 'a straggler gets a speculative attempt', 'attempt.assigned', isSpeculative),
   path('MR-15', 'an attempt is preempted', 'attempt.doomed', /preempted/),
