@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
-import { asFunction, lateCodeHandedIn } from './scripts/cached-script.js';
 import { licenceNotices } from './scripts/licence-notices.js';
 import { browserBundles } from './tsup.browser.js';
 
@@ -52,13 +51,27 @@ function fastifyAt(path: string): Plugin {
   };
 }
 
-/** A program that starts often, as one script whose bytecode can be kept. */
-function script(outDir: string, entry: string, plugin: Plugin): Options {
+/**
+ * A program that starts often, as one function whose bytecode can be kept. It returns the bundle's
+ * exports, and `src/programs/load-script.ts` calls it.
+ */
+function script(outDir: string, entry: string): Options {
+  const base = selfContained(outDir, fastifyAt('../fastify/index.cjs'));
   return {
-    ...selfContained(outDir, lateCodeHandedIn, plugin),
-    ...asFunction,
+    ...base,
     entry: { script: entry },
+    format: 'cjs',
+    splitting: false,
+    outExtension: () => ({ js: '.js' }),
+    banner: { js: '(function (require, __url, __lateCode) { "use strict"; const module = {};' },
+    footer: { js: 'return module.exports; })' },
+    define: { 'import.meta.url': '__url' },
     clean: ['!process.js'],
+    esbuildOptions(options, context) {
+      base.esbuildOptions?.(options, context);
+      options.conditions = ['howdah-script', 'howdah-source'];
+      options.supported = { 'dynamic-import': false };
+    },
   };
 }
 
@@ -103,9 +116,9 @@ export default defineConfig([
     minify: true,
     clean: true,
   },
-  script('dist/command', 'src/programs/command-script.ts', fastifyAt('../fastify/index.cjs')),
+  script('dist/command', 'src/programs/command-script.ts'),
   // Apart from the command, so that a task loads none of the daemons' code.
-  script('dist/task', 'src/programs/task-script.ts', fastifyAt('../fastify/index.cjs')),
+  script('dist/task', 'src/programs/task-script.ts'),
   starter({ howdah: 'src/programs/howdah.ts', 'task/process': 'src/programs/task-process.ts' }),
   {
     // What runs on Spark, and likewise needs none of it.

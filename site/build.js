@@ -14,13 +14,10 @@ const root = join(import.meta.dirname, '..');
 const outDir = join(root, 'docs/dist');
 
 rmSync(outDir, { recursive: true, force: true });
-const sections = buildManual(
-  root,
-  outDir,
-  new Map([...plotsOf(root), ...(await drawDiagrams(root))]),
-);
-buildSource(root, outDir);
 const api = await buildApi(root, join(outDir, 'api'), entryPointsOf(root));
+const diagrams = new Map([...plotsOf(root), ...(await drawDiagrams(root))]);
+const sections = buildManual(root, outDir, diagrams, api.symbols);
+buildSource(root, outDir);
 await buildAssets(outDir, [...sections, ...api.symbols]);
 await buildPlayground(join(outDir, 'playground'));
 

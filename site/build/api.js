@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { Application, Comment, Converter, JSX, Logger, LogLevel, ReflectionKind } from 'typedoc';
-import { workspacesOf } from './files.js';
+import { urlOf, wayTo, workspacesOf } from './files.js';
 
 /**
  * Each source file that users can import, with the name that they import it by. An export is
@@ -59,19 +59,28 @@ export async function buildApi(root, outDir, entryPoints) {
       JSX.createElement('a', { href: relativeURL('../index.html') }, '← The manual'),
     ),
   );
+  // A doc comment links to the manual as `manual:PAGE#ANCHOR`, wherever its own page is in the site.
+  app.renderer.on('endPage', (page) => {
+    page.contents = page.contents.replace(
+      /<a href="manual:([^"#]+)(#[^"]*)?"[^>]*>/g,
+      (_, name, hash = '') =>
+        `<a href="${wayTo(urlOf(`docs/${name}.md`), `api/${page.url}`)}${hash}">`,
+    );
+  });
   let symbols;
-  app.renderer.on('endRender', () => (symbols = symbolsOf(project, app.renderer.router)));
+  app.renderer.on('endRender', () => (symbols = symbolsOf(project, app.renderer.router, root)));
   await app.generateDocs(project, outDir);
   return { problems: problems.lines, symbols };
 }
 
-function symbolsOf(project, router) {
+function symbolsOf(project, router, root) {
   return (project.children ?? [])
     .flatMap((module) => module.children ?? [])
     .filter((symbol) => !symbol.isReference())
     .map((symbol) => ({
       url: `api/${router.getFullUrl(symbol)}`,
       title: symbol.name,
+      file: relative(root, symbol.sources[0].fullFileName),
       page: symbol.parent.name,
       text: Comment.combineDisplayParts(
         (symbol.comment ?? symbol.signatures?.[0].comment)?.summary,

@@ -21,6 +21,7 @@ export function brokenLinks(outDir) {
   function faultOf(link, isAsset, page) {
     const url = new URL(link, BASE + page);
     if (url.protocol === 'data:') return undefined;
+    if (url.protocol === 'manual:') return 'was not turned into a link to the manual';
     if (URL.canParse(link)) return isAsset ? 'is loaded from outside the site' : undefined;
     if (!url.href.startsWith(BASE)) return 'leaves the site';
     const file = decodeURIComponent(url.pathname.slice('/base/'.length));

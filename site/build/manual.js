@@ -4,13 +4,16 @@ import { pagesOf, urlOf, write } from './files.js';
 import { layout, linkTo } from './layout.js';
 import { escapeHtml, renderMarkdown } from './markdown.js';
 
-/** Writes a page for each Markdown file of the manual, and returns its sections for the search. */
-export function buildManual(root, outDir, diagrams) {
+/**
+ * Writes a page for each Markdown file of the manual, and returns its sections for the search.
+ * @param symbols - The exports that the API reference has pages for.
+ */
+export function buildManual(root, outDir, diagrams, symbols = []) {
   const read = (path) => readFileSync(join(root, path), 'utf8');
   const contents = contentsOf(read('README.md'));
   return pagesOf(root).flatMap((path) => {
     const url = urlOf(path);
-    const { html, sections } = renderMarkdown(read(path), path, diagrams);
+    const { html, sections } = renderMarkdown(read(path), path, diagrams, symbols);
     const { title } = sections[0];
     const body = html + neighbours(contents, url);
     const sidebar = sidebarOf(contents, url);

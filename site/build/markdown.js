@@ -23,10 +23,14 @@ export const { escapeHtml } = markdown.utils;
 const targetOf = (link, page) => posix.join(posix.dirname(page), link);
 
 Object.assign(markdown.renderer.rules, {
-  link_open(tokens, index, options, { path }, renderer) {
+  link_open(tokens, index, options, { path, symbols }, renderer) {
     const [, file, hash] = /^([^#]*)(.*)$/.exec(tokens[index].attrGet('href'));
     if (file && !URL.canParse(file)) {
-      tokens[index].attrSet('href', wayTo(urlOf(targetOf(file, path)), urlOf(path)) + hash);
+      // A link from an exported name to its source file leads to the API reference instead.
+      const [target, name] = [targetOf(file, path), tokens[index + 1].content];
+      const symbol = symbols.find((one) => one.title === name && one.file === target);
+      const href = wayTo(symbol?.url ?? urlOf(target), urlOf(path));
+      tokens[index].attrSet('href', symbol ? href : href + hash);
     }
     return renderer.renderToken(tokens, index, options);
   },
@@ -57,8 +61,8 @@ Object.assign(markdown.renderer.rules, {
  * its plain `text`.
  * @param diagrams - The SVG of each diagram, by its path.
  */
-export function renderMarkdown(text, path, diagrams = new Map()) {
-  const context = { path, diagrams };
+export function renderMarkdown(text, path, diagrams = new Map(), symbols = []) {
+  const context = { path, diagrams, symbols };
   const tokens = markdown.parse(text, context);
   const sections = [];
   for (const [index, token] of tokens.entries()) {

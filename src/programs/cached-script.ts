@@ -15,8 +15,8 @@ interface Cache {
 }
 
 /**
- * A script whose bytecode is kept beside it, as Python keeps a `.pyc`. A short job would otherwise
- * spend a quarter of its time compiling Howdah. Node's own compile cache needs Node 22, and holds
+ * A script whose bytecode is kept beside it, as Python keeps a `.pyc`. The two-line job takes 30% longer
+ * without it. Node's own compile cache needs Node 22, and holds
  * only a module's top level, since it is made before any function has run.
  *
  * ```text
@@ -33,13 +33,12 @@ export class CachedScript {
   private readonly cachePath: string;
   private readonly flagsTag = cachedDataVersionTag();
 
-  /** @param path - A file of ASCII, which is the quickest text to load. */
   constructor(path: string) {
     const source = readFileSync(path);
     this.sourceSum = crc32(source, crc32(`${process.version} ${process.arch}`));
     this.cachePath = `${path}.cache`;
     const cache = this.readCache();
-    this.script = new Script(source.toString('latin1'), {
+    this.script = new Script(source.toString(), {
       filename: path,
       cachedData: cache?.code,
     });

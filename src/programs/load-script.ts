@@ -7,7 +7,7 @@ import { CachedScript } from './cached-script.js';
 /** Keeps what V8 has compiled so far, for the next process that does work of this kind. */
 type KeepCode = (use: string) => void;
 
-/** What `scripts/cached-script.js` wraps a bundle in. It returns the bundle's exports. */
+/** What `tsup.howdah.ts` wraps a bundle in. It returns the bundle's exports. */
 type Wrapper = (require: NodeJS.Require, url: string, lateCode: object) => unknown;
 
 /**

@@ -19,7 +19,7 @@ export interface Shape {
 export class Misled {}
 `;
 
-test('an export or a member with no doc comment, or a link to nothing, fails the reference', async () => {
+test('an export with no doc comment, or a link to nothing, fails the reference, but a bare member does not', async () => {
   const { cwd } = workspace({
     'index.ts': SOURCE,
     'typedoc.json': JSON.stringify({
@@ -38,13 +38,12 @@ test('an export or a member with no doc comment, or a link to nothing, fails the
     'BareType',
     'bareConstant',
     'bareFunction',
-    'bareMethod',
-    'bareProperty',
     'nothing',
   ]);
   expect(symbols).toContainEqual({
     url: 'api/functions/sample.documented.html',
     title: 'documented',
+    file: expect.stringMatching(/index\.ts$/),
     page: 'sample',
     text: 'It has a comment, which points to Shape.',
   });

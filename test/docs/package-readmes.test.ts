@@ -1,27 +1,25 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { workspacesOf } from '../../site/build/files.js';
+import { ROOT } from '../package/checkout.js';
 import { workspace } from '../support/command.js';
+import { readmeExamples } from './readme-examples.js';
 
-const root = fileURLToPath(new URL('../..', import.meta.url));
-
-test.each(readdirSync(join(root, 'packages')))(
-  'the README of %s opens with an example that prints what it says',
-  async (name) => {
-    const readme = readFileSync(join(root, 'packages', name, 'README.md'), 'utf8');
-    const [, example] = /^# .*\n\n```js\n([^]*?)```/.exec(readme);
-    const promised = [...example.matchAll(/console\.log\(.*; \/\/ (.*\n)/g)].map(
-      ([, line]) => line,
-    );
-    const { cwd } = workspace({ 'example.mjs': example });
-    symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'));
+// Every example is also run from the packed tarballs, by test/package/readmes.slow.ts.
+test.each(workspacesOf(ROOT))(
+  'the README of $name opens with an example that prints what it says',
+  async ({ folder }) => {
+    expect(readFileSync(join(ROOT, folder, 'README.md'), 'utf8')).toMatch(/^# .*\n\n```js\n/);
+    const [{ code, printed }] = readmeExamples(folder);
+    const { cwd } = workspace({ 'example.mjs': code });
+    symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'));
 
     const env = { ...process.env, FORCE_COLOR: '0' };
     const { stdout } = await promisify(execFile)(process.execPath, ['example.mjs'], { cwd, env });
-    expect(promised).not.toEqual([]);
-    expect(stdout).toBe(promised.join(''));
+    expect(printed).not.toBe('');
+    expect(stdout).toBe(printed);
   },
 );

@@ -9,7 +9,7 @@ export interface SettingType<T> {
   readonly expected: string;
   /** Whether white space around the text is part of the value. */
   readonly keepsSpace?: boolean;
-  /** The value, or `undefined` when `text` is not one. */
+  /** The value, or `undefined` if `text` is not valid. */
   parse(text: string): T | undefined;
 }
 
@@ -17,7 +17,6 @@ export interface SettingType<T> {
 export interface Setting<T> {
   /** Hadoop 1.x's name first, then its later spellings. */
   readonly keys: readonly [string, ...string[]];
-  /** What the value may be. */
   readonly type: SettingType<T>;
   /** The value when no key is set. */
   readonly default: T;
@@ -44,7 +43,7 @@ export function readSettings<Table extends Record<string, Setting<unknown>>>(
   return Object.fromEntries(entries) as SettingValues<Table>;
 }
 
-/** `base` with `overrides` laid over it. Setting a key overrides its other spellings too. */
+/** `base`, with the keys of `overrides` in place of its own. Setting a key overrides its other spellings too. */
 export function overlay(
   settings: readonly Setting<unknown>[],
   base: Configuration,
@@ -60,12 +59,10 @@ export function overlay(
 function read<T>({ keys, type, default: fallback }: Setting<T>, conf: Configuration): T {
   const given = keys.filter((key) => conf[key] !== undefined);
   const values = given.map((key) => {
-    const value = type.parse(type.keepsSpace ? conf[key]! : conf[key]!.trim());
+    const text = conf[key] ?? '';
+    const value = type.parse(type.keepsSpace ? text : text.trim());
     if (value !== undefined) return value;
-    throw new HowdahError(
-      'INVALID_ARGUMENT',
-      `${key} must be ${type.expected}, not "${conf[key]}".`,
-    );
+    throw new HowdahError('INVALID_ARGUMENT', `${key} must be ${type.expected}, not "${text}".`);
   });
   if (new Set(values.map(String)).size > 1) {
     const problem = `${given.join(' and ')} are one setting, with different values. Keep one.`;
@@ -78,7 +75,7 @@ function within(min: number, max: number): string {
   return max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
 }
 
-/** Java's, which Hadoop's users write for "no limit". */
+/** Java's `Long.MAX_VALUE`, which Hadoop's users write for "no limit". */
 const LARGEST_LONG = '9223372036854775807';
 
 function numeric(
@@ -101,13 +98,12 @@ function parseSize(text: string): number {
 
 /** The types that settings have. The numeric ones take their least and greatest value. */
 export const settingTypes = {
-  /** A whole number. */
   integer: numeric('a whole number', (text) => (/^[-+]?\d+$/.test(text) ? Number(text) : NaN)),
   /** A number that may have a fraction, and Java's `f` after it. */
   number: numeric('a number', (text) =>
     /^[-+]?[\d.]+(e[-+]?\d+)?[fd]?$/i.test(text) ? Number(text.replace(/[fd]$/i, '')) : NaN,
   ),
-  /** A whole number that only tunes. One beyond its least or greatest value counts as that value. */
+  /** A whole number that only affects speed. One outside the range is moved to its nearer end. */
   clamped: (min: number, max: number = Number.MAX_SAFE_INTEGER): SettingType<number> => ({
     expected: 'a whole number',
     parse: (text) =>
@@ -115,14 +111,12 @@ export const settingTypes = {
   }),
   /** A count of bytes, with an optional `k`, `m`, `g` or `t`. */
   size: numeric('a size in bytes (or such as 64k or 128m)', parseSize),
-  /** `true` or `false`. */
   boolean: {
     expected: 'true or false',
     parse: (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined),
   } as SettingType<boolean>,
-  /** Any text. */
   text: { expected: 'text', parse: (text) => text } as SettingType<string>,
-  /** What stands between two fields, such as a tab or a comma. */
+  /** The separator between two fields, such as a tab or a comma. */
   separator: {
     expected: 'at least one character',
     keepsSpace: true,

@@ -1,12 +1,13 @@
 import type { SchedulerLike } from 'rxjs';
 import type { Configuration } from './configuration.js';
 import type { EventSink } from './events.js';
+export type { NodeLocation } from './node-location.js';
 import type { Transport } from './transport.js';
 
 /** Time, real or virtual. `now()` counts milliseconds since 1970. */
 export type Clock = SchedulerLike;
 
-/** Chance, real or seeded. */
+/** A source of randomness, real or seeded. */
 export interface Random {
   /** A number from 0 up to, but not including, 1. */
   next(): number;
@@ -14,24 +15,23 @@ export interface Random {
   bytes(length: number): Uint8Array;
 }
 
-/** Where a node stands in the network. Daemons on one machine share a `host`. */
-export interface NodeLocation {
-  /** Such as `node1`. */
-  readonly host: string;
-  /** Such as `/rack1`. */
-  readonly rack: string;
-}
-
-/** All that a daemon or a client knows of the world. A simulation swaps it whole. */
+/**
+ * All that a daemon or a client can reach outside itself. The cores take one of these and do no I/O of
+ * their own, so the same code runs on a network, in a simulation and in a browser.
+ *
+ * @example
+ * ```ts
+ * const environment = systemEnvironment({ transport: tcp(), events: console.log });
+ * ```
+ * @see [Architecture](manual:architecture#rules)
+ */
 export interface Environment {
-  /** How it reaches the others. */
   readonly transport: Transport;
-  /** Its only source of time. */
+  /** The only source of time: the cores never call `Date.now` or `setTimeout`. */
   readonly clock: Clock;
-  /** Its only source of chance. */
+  /** The only source of randomness, so that a seed can replay a run. */
   readonly random: Random;
-  /** Where it reports what it did, and why. */
+  /** Takes each report of what was done, and why. */
   readonly events: EventSink;
-  /** Hadoop's configuration keys. */
   readonly conf: Configuration;
 }

@@ -53,7 +53,7 @@ export class HowdahError extends Error {
   override readonly name = 'HowdahError';
 
   constructor(
-    /** What went wrong, for programs. */
+    /** Test this, and never the message, which may change. */
     readonly code: ErrorCode,
     message: string,
     options?: ErrorOptions,
@@ -64,7 +64,7 @@ export class HowdahError extends Error {
 
 /**
  * Whether `error` is a {@link HowdahError}. An adapter may bring its own copy of this package,
- * which would defeat `instanceof`.
+ * and `instanceof` would then be false.
  */
 export function isHowdahError(error: unknown): error is HowdahError {
   return error instanceof Error && error.name === 'HowdahError';

@@ -6,13 +6,13 @@ import type { SimulatorEvent } from './simulator-events.js';
 export type EventBody =
   DaemonEvent | HdfsEvent | HttpEvent | MapReduceEvent | RpcEvent | SimulatorEvent;
 
-/** What becomes of a daemon that is a process of its own. */
+/** The start and end of a daemon that runs as a process of its own. */
 export type DaemonEvent =
   | { readonly type: 'daemon.started'; readonly pid: number; readonly address?: string }
   | { readonly type: 'daemon.stopped' }
   | { readonly type: 'daemon.failed'; readonly reason: string };
 
-/** What happens on a port, outside any protocol. */
+/** A connection that was refused before any call was made. */
 export type RpcEvent = { readonly type: 'rpc.refused'; readonly reason: string };
 
 /** What a daemon's web server did. No event holds a query, where a token would be. */
@@ -29,9 +29,9 @@ export type HttpEvent =
 
 /** An entry in the one stream that logs, progress bars, pages and checkers all read. */
 export type HowdahEvent = EventBody & {
-  /** When, by the reporter's clock. */
+  /** Milliseconds since 1970, by the reporter's clock. */
   readonly timeMs: number;
-  /** Who, such as `namenode` or `tasktracker:node2`. */
+  /** Who reports it, such as `namenode` or `tasktracker:node2`. */
   readonly source: string;
 };
 

@@ -1,12 +1,22 @@
 import type { Configuration } from './configuration.js';
-import type { NodeLocation } from './environment.js';
+import type { NodeLocation } from './node-location.js';
 
 /**
- * What jobs read and write, and all that MapReduce knows of HDFS. Spec: FS-1 onwards.
+ * What jobs read and write, and all that MapReduce knows of HDFS.
  *
  * A path is a value, never a pattern or a URI: absolute, with single slashes, no `.` or `..` and no
  * final slash. Any other path gives `INVALID_ARGUMENT`. Spaces, `%`, `*`, `:` and the like are
  * ordinary characters. Looking up a path below a file gives `NOT_FOUND`.
+ *
+ * @example
+ * ```ts
+ * const file = await files.create('/notes/today.txt');
+ * await file.write(new TextEncoder().encode('Hello'));
+ * await file.close();
+ * for await (const chunk of files.read('/notes/today.txt')) console.log(chunk.length); // 5
+ * ```
+ * @see [The clauses, from FS-1](manual:spec/filesystem#fs-1)
+ * @see [Writing an adapter](manual:adapters)
  */
 export interface FileSystem {
   /** The scheme of its URIs, such as `hdfs` or `file`. */
@@ -31,7 +41,7 @@ export interface FileSystem {
   /**
    * Makes a file and its missing parents. Of several callers who do not overwrite, one succeeds.
    * @throws `ALREADY_EXISTS`; `IS_A_DIRECTORY` for a directory, though without `overwrite` either
-   *   code will do; `NOT_A_DIRECTORY` if an ancestor is a file.
+   *   code is allowed; `NOT_A_DIRECTORY` if an ancestor is a file.
    */
   create(path: string, options?: CreateOptions): Promise<FileWriter>;
   /**
@@ -61,11 +71,10 @@ export interface FileSystem {
   blockLocations(path: string): Promise<BlockLocation[]>;
 }
 
-/** What {@link FileSystem.status} tells. */
+/** The result of {@link FileSystem.status}. */
 export interface FileStatus {
-  /** Its whole path. */
+  /** Absolute, and in the form that {@link isCanonicalPath} accepts. */
   readonly path: string;
-  /** Which of the two it is. */
   readonly type: 'file' | 'directory';
   /** 0 for a directory. */
   readonly sizeBytes: number;
@@ -76,7 +85,7 @@ export interface FileStatus {
   /** When it last changed, in milliseconds since 1970. */
   readonly modifiedMs: number;
   /**
-   * A file's version, where the file system can tell one. It differs whenever the file's bytes may
+   * A file's version, if the file system has versions. It differs whenever the file's bytes may
    * differ, and stays the same while nothing has been done to the file. Only compare it: with `===`,
    * or with {@link keepsBytes} to allow for appends.
    */
@@ -131,12 +140,12 @@ export interface ByteRange {
 
 /** A file being written in a {@link FileSystem}. The caller awaits each call before the next. */
 export interface FileWriter {
-  /** Adds bytes, waiting while the far end is behind. The caller may reuse `data` afterwards. */
+  /** Adds bytes, waiting while the receiver is behind. The caller may reuse `data` afterwards. */
   write(data: Uint8Array): Promise<void>;
   /** The file is whole and durable once this resolves. Later writes throw `CLOSED`. */
   close(): Promise<void>;
   /**
-   * Gives up, at any time, even during a `write`, and frees what the writer holds. The caller deletes
+   * Stops writing, at any time, even during a `write`, and frees what the writer holds. The caller deletes
    * the file. It does nothing after `close`, and is safe to repeat.
    */
   abort(): Promise<void>;
@@ -144,9 +153,8 @@ export interface FileWriter {
 
 /** Where one block of a file is stored. */
 export interface BlockLocation {
-  /** Where in the file it starts. */
+  /** In bytes, from the start of the file. */
   readonly offset: number;
-  /** Its length. */
   readonly sizeBytes: number;
   /** The nodes that hold it. None when it is equally far from all, as a local file is. */
   readonly nodes: readonly NodeLocation[];
@@ -156,9 +164,8 @@ export interface BlockLocation {
 export interface QualifiedPath {
   /** The {@link FileSystem.scheme} of the file system that holds it. */
   readonly scheme: string;
-  /** And its {@link FileSystem.authority}, if it has one. */
+  /** The {@link FileSystem.authority} of that file system, if it has one. */
   readonly authority?: string;
-  /** The path within that file system. */
   readonly path: string;
 }
 
@@ -168,14 +175,14 @@ export interface RemoteLogin {
   readonly token?: string;
   /** The `host:port` that the token is for. */
   readonly address?: string;
-  /** Without a token, whom to claim to be. */
+  /** The user name to send when there is no token. */
   readonly user?: string;
 }
 
 /** A login for each other cluster that a job uses, by its authority. */
 export type RemoteLogins = Readonly<Record<string, RemoteLogin>>;
 
-/** The way to the files of other clusters, which `webhdfs://host:port` paths name. */
+/** Opens the files of other clusters, which `webhdfs://host:port` paths name. */
 export interface RemoteFileSystems {
   /** Finds the login of whoever submits a job as `user`. */
   logIn(authority: string, user: string): Promise<RemoteLogin>;
@@ -206,7 +213,7 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-/** The canonical path that `path` means to someone standing in `directory`. */
+/** The canonical path that `path` means when the working directory is `directory`. */
 export function resolvePath(directory: string, path: string): string {
   let resolved = path.startsWith('/') ? '/' : directory;
   for (const name of path.split('/')) {

@@ -2,15 +2,13 @@
 export interface BlockMention {
   /** The number in `blk_<number>`. */
   readonly block: number;
-  /** The generation stamp. */
+  /** Rises each time that the block is recovered or appended to. */
   readonly generation: number;
 }
 
-/** A DataNode, and why it was chosen or passed over. */
+/** A DataNode, and why it was chosen for a replica, or was not. */
 export interface NodeVerdict {
-  /** The DataNode's host. */
   readonly host: string;
-  /** Its rack. */
   readonly rack: string;
   /** Such as `the writer's own node`. */
   readonly reason: string;
@@ -51,7 +49,7 @@ export type NameNodeEvent =
   | { readonly type: 'trash.emptied'; readonly path: string }
   | { readonly type: 'trash.failed'; readonly reason: string };
 
-/** What becomes of DataNodes. */
+/** Changes in the state of a DataNode. */
 export type DataNodeEvent =
   | { readonly type: 'datanode.registered'; readonly host: string; readonly rack: string }
   | { readonly type: 'datanode.reported'; readonly host: string; readonly replicas: number }
@@ -67,7 +65,7 @@ export type DataNodeEvent =
       readonly reason: string;
     };
 
-/** What a client reports of one file that it reads or writes. `stream` ties its events together. */
+/** What a client reports of one file that it reads or writes. `stream` is the same in all its events. */
 export type StreamEvent = { readonly stream: string; readonly path: string } & (
   | { readonly type: 'file.located'; readonly blocks: number }
   | { readonly type: 'file.opened'; readonly by: 'create' | 'append' }
@@ -79,7 +77,7 @@ export type StreamEvent = { readonly stream: string; readonly path: string } & (
   | { readonly type: 'file.abandoned'; readonly reason: string }
 );
 
-/** What becomes of blocks and their replicas. There is no event for a packet. */
+/** Changes to blocks and their replicas. There is no event for a packet. */
 export type BlockEvent = BlockMention &
   (
     | {

@@ -27,6 +27,7 @@ export * from './hdfs-events.js';
 export { invariant, required } from './invariant.js';
 export * from './launcher.js';
 export * from './mapreduce-events.js';
+export * from './node-location.js';
 export * from './scheduler.js';
 export * from './simulator-events.js';
 export * from './storage.js';

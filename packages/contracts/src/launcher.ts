@@ -6,7 +6,28 @@ import type { Address } from './transport.js';
 
 /**
  * Runs attempts for one TaskTracker, and owns their scratch space and their map output.
- * Spec: LAUNCH-1 onwards.
+ *
+ * ```text
+ * TaskTracker --run--> launcher --starts--> attempt (in this thread, or in a process)
+ *      ^                  |                    |
+ *      +------------------+---- umbilical -----+    progress, finished maps, permission to commit
+ *                         +-- mapOutput --> the reduces' shuffle
+ * ```
+ *
+ * @example
+ * ```ts
+ * // A launcher that logs each attempt, and leaves the work to another.
+ * const logging: LauncherFactory = (options) => {
+ *   const inner = inProcessDiskLauncher(options);
+ *   const run: TaskLauncher['run'] = (job, task, ...rest) => {
+ *     console.error(task.attempt);
+ *     return inner.run(job, task, ...rest);
+ *   };
+ *   return { ...inner, run };
+ * };
+ * ```
+ * @see [The clauses, from LAUNCH-1](manual:spec/launcher#launch-1)
+ * @see [Writing an adapter](manual:adapters)
  */
 export interface TaskLauncher {
   /** Optional: attempts run outside this thread, so one that spins or exits harms nothing else. */
@@ -16,7 +37,7 @@ export interface TaskLauncher {
    * nothing more, and all that is left of it is the output of a map that succeeded.
    * @param signal - Kills the attempt.
    * @throws whatever ended the attempt; its message is the diagnosis that the user sees, and its
-   *   code tells an outage of the cluster from a fault of the task.
+   *   code says whether the cluster or the task is at fault.
    */
   run(job: LocalJob, task: TaskSpec, umbilical: Umbilical, signal: AbortSignal): Promise<void>;
   /**
@@ -36,23 +57,18 @@ export interface TaskLauncher {
 
 /** A job's files, as a TaskTracker has copied them from HDFS. */
 export interface LocalJob {
-  /** Its id. */
   readonly id: JobId;
-  /** Whose rights its tasks have. */
+  /** Its tasks have this user's permissions. */
   readonly user: string;
-  /** Its configuration. */
   readonly conf: Configuration;
   /** Its logins to other clusters, for `connect`. */
   readonly logins?: RemoteLogins;
-  /** Its code. */
   readonly bundle: JobBundle;
   /** The files that each of its tasks finds beside it. */
   readonly cache: readonly CacheEntry[];
   /** The folder that it writes. */
   readonly output: QualifiedPath;
-  /** How many map tasks it has. */
   readonly maps: number;
-  /** How many reduce tasks it has. */
   readonly reduces: number;
 }
 
@@ -64,7 +80,7 @@ export interface CacheEntry {
   readonly kind: 'file' | 'archive';
   /** Where to copy it from. A `file` may be a folder, which is copied whole. */
   readonly source: QualifiedPath;
-  /** Stands for the source's content at the submission. If that has changed since, tasks fail. */
+  /** Identifies the source's content at the submission. If that has changed since, tasks fail. */
   readonly version?: string;
 }
 
@@ -78,11 +94,8 @@ export interface JobBundle {
 
 /** The part of a file that one map reads. */
 export interface FileSplit {
-  /** The file. */
   readonly file: QualifiedPath;
-  /** Where the part starts. */
   readonly offset: number;
-  /** How long it is. */
   readonly sizeBytes: number;
   /** The file's version when it was split. A map fails if the file no longer has those bytes. */
   readonly fileVersion?: string;
@@ -92,13 +105,13 @@ export interface FileSplit {
 
 /** Some of a map's records or a reduce's keys, by their number within the task. */
 export interface RecordRange {
-  /** The first. */
+  /** Counted from 0. */
   readonly start: number;
   /** One past the last. */
   readonly end: number;
 }
 
-/** What earlier attempts have learnt of a task's bad records. */
+/** What earlier attempts have found out about a task's bad records. */
 export interface Skipping {
   /** These are left out. */
   readonly bad: readonly RecordRange[];
@@ -115,7 +128,7 @@ export type TaskSpec = {
   readonly skipping?: Skipping;
 } & ({ readonly type: 'map'; readonly split: FileSplit } | { readonly type: 'reduce' });
 
-/** An attempt's line to its TaskTracker. */
+/** An attempt's connection to its TaskTracker: Hadoop's `TaskUmbilicalProtocol`. */
 export interface Umbilical {
   /** Reports progress. It arrives even if the attempt never returns to the event loop. */
   statusUpdate(status: TaskStatus): void;
@@ -129,19 +142,18 @@ export interface Umbilical {
   mapCompletions(from: number): Promise<readonly MapCompletion[]>;
   /** Says that a map's output could not be copied. The reduce goes on trying, and may say so again. */
   fetchFailed(map: AttemptId, reason: string): void;
-  /** In skipping mode: what to blame if the attempt dies now. Resolves once the tracker knows. */
+  /** In skipping mode: the records that are suspect if the attempt dies now. Resolves once the tracker knows. */
   reportNextRecordRange(range: RecordRange | undefined): Promise<void>;
   /** Resolves when this attempt may commit. One that may not is killed instead. */
   commitPending(): Promise<void>;
 }
 
-/** How far an attempt has come. */
+/** An attempt's progress. */
 export interface TaskStatus {
-  /** What it is doing. */
   readonly phase: Phase;
   /** From 0 to 1. */
   readonly progress: number;
-  /** What the job's code last said of itself. */
+  /** The status that the job's code last set. */
   readonly message: string;
   /** Its counters so far. */
   readonly counters: readonly CounterValue[];
@@ -155,7 +167,6 @@ export interface TaskStatus {
 export interface WrittenFile {
   /** Its place within the output folder, such as `part-r-00000`. */
   readonly name: string;
-  /** How many bytes the attempt wrote to it. */
   readonly sizeBytes: number;
 }
 
@@ -165,15 +176,14 @@ export interface MapCompletion {
   readonly attempt: AttemptId;
   /** The number of its task. */
   readonly map: number;
-  /** Its TaskTracker. A map that was given up has none, and reduces go without its output. */
+  /** Its TaskTracker. A map that was given up has none, and reduces run without its output. */
   readonly address?: Address;
-  /** Set once the output counts as lost. A reduce passes over it, and waits for the next attempt. */
+  /** Set once the output counts as lost. A reduce skips it, and waits for the next attempt. */
   readonly isObsolete?: boolean;
 }
 
 /** One partition of a map's output. */
 export interface MapOutput {
-  /** Its length. */
   readonly sizeBytes: number;
   /** Its bytes, read no faster than they are taken. Nobody changes a chunk afterwards. */
   readonly chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;

@@ -16,7 +16,7 @@ export type MapReduceEvent =
       readonly host: string;
       readonly reason: string;
     }
-  /** The answer to a heartbeat was lost, and is sent again with its orders. */
+  /** The answer to a heartbeat was lost, and is sent again. `orders` counts its actions. */
   | { readonly type: 'heartbeat.repeated'; readonly host: string; readonly orders: number }
   | {
       readonly type: 'job.refused';
@@ -47,7 +47,7 @@ export type MapReduceEvent =
       readonly reason: string;
     }
   | {
-      /** It is to be killed; its failure does not count; its output must be made again. */
+      /** In turn: it is marked to be killed; its failure does not count; its output must be made again. */
       readonly type: 'attempt.doomed' | 'attempt.excused' | 'map.output-lost';
       readonly attempt: AttemptId;
       readonly reason: string;

@@ -13,7 +13,7 @@ export function checkStorageName(name: string): void {
   throw new HowdahError('INVALID_ARGUMENT', `"${name}" cannot name a stored file. ${rule}`);
 }
 
-/** Throws `INVALID_ARGUMENT` unless each count is whole and not negative. `Infinity` will do. */
+/** Throws `INVALID_ARGUMENT` unless each count is whole and not negative. `Infinity` is allowed. */
 export function checkByteCounts(counts: Readonly<Record<string, number>>): void {
   for (const [name, count] of Object.entries(counts)) {
     if (count >= 0 && Math.floor(count) === count) continue;
@@ -24,7 +24,7 @@ export function checkByteCounts(counts: Readonly<Record<string, number>>): void 
 
 /**
  * One node's disk: named files that grow only at the end. It holds blocks, the edit log and the
- * image alike. Spec: STORE-1 onwards.
+ * image.
  *
  * What survives a crash: appended bytes, and the name of a new file, once the file has been synced
  * or closed; `truncate`, `rename` and `delete` once they resolve. Anything else may be lost.
@@ -32,6 +32,16 @@ export function checkByteCounts(counts: Readonly<Record<string, number>>): void 
  * A file has at most one writer, and is not renamed, truncated or deleted while it has one. Every
  * method throws `INVALID_ARGUMENT` for a name that does not match {@link STORAGE_NAME}, and for an
  * offset, a length or a size that is negative or not whole.
+ *
+ * @example
+ * ```ts
+ * const writer = await storage.create('edits');
+ * await writer.append(Uint8Array.of(1, 2, 3));
+ * await writer.sync(); // From here on, a crash keeps the three bytes.
+ * await storage.read('edits', 1, 2); // Uint8Array [2, 3]
+ * ```
+ * @see [The clauses, from STORE-1](manual:spec/storage#store-1)
+ * @see [Writing an adapter](manual:adapters)
  */
 export interface Storage {
   /** Where a factory can open this storage again. Absent when it cannot be reopened. */
@@ -101,15 +111,13 @@ export interface StorageWriter {
   append(data: Uint8Array): Promise<void>;
   /** Everything appended so far survives a crash once this resolves. */
   sync(): Promise<void>;
-  /** Syncs and lets go of the file. Later appends throw `CLOSED`. Safe to repeat. */
+  /** Syncs and releases the file. Later appends throw `CLOSED`. Safe to repeat. */
   close(): Promise<void>;
 }
 
-/** The room in a {@link Storage}. */
+/** The space in a {@link Storage}. */
 export interface StorageSpace {
-  /** Its whole size. */
   readonly capacityBytes: number;
-  /** What can still be written. */
   readonly freeBytes: number;
 }
 

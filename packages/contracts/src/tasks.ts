@@ -10,10 +10,10 @@ export type AttemptId = string;
 /** The two kinds of task. Each has its own slots. */
 export type TaskType = 'map' | 'reduce';
 
-/** Where a job is in its life. */
+/** A job's state. It is `PREP` from its submission until its tasks can run. */
 export type JobState = 'PREP' | 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'KILLED';
 
-/** Where an attempt is in its life. Only `FAILED` counts against its task. */
+/** An attempt's state. Only `FAILED` counts against its task. */
 export type AttemptState = 'RUNNING' | 'COMMIT_PENDING' | 'SUCCEEDED' | 'FAILED' | 'KILLED';
 
 /** What a running attempt is doing. */
@@ -31,7 +31,6 @@ export interface CounterValue {
   readonly group: string;
   /** Such as `MAP_INPUT_RECORDS`. */
   readonly name: string;
-  /** The count. */
   readonly value: bigint;
 }
 

@@ -4,7 +4,26 @@ export type Address = string;
 /** The largest frame that a transport carries: 16 MiB. */
 export const MAX_FRAME_BYTES = 16 * 1024 * 1024;
 
-/** Carries ordered frames of bytes between two ends. Spec: NET-1 onwards. */
+/**
+ * Carries ordered frames of bytes between two ends. Every call and every block in a cluster travels
+ * through one.
+ *
+ * ```text
+ * client                               server
+ * connect(address) ------------------> listen(accept) calls accept(connection)
+ * connection.send(frame) ------------> connection.receive()
+ * connection.receive() <-------------- connection.send(frame)
+ * ```
+ *
+ * @example
+ * ```ts
+ * const listener = await transport.listen((connection) => void connection.send(Uint8Array.of(7)));
+ * const connection = await transport.connect(listener.address);
+ * await connection.receive(); // Uint8Array [7]
+ * ```
+ * @see [The clauses, from NET-1](manual:spec/transport#net-1)
+ * @see [Writing an adapter](manual:adapters)
+ */
 export interface Transport {
   /**
    * How far its addresses reach. With `network`, a second transport from the same factory, even in
@@ -53,8 +72,8 @@ export interface Connection {
   /**
    * The next frame, or `undefined` once the connection has ended, for whatever reason. It never
    * rejects. The caller awaits one `receive` before it starts the next.
-   * @param maxBytes - The most that the caller will accept, given while the other end is still a
-   *   stranger. A transport may ignore it, or end the connection rather than hold a larger frame.
+   * @param maxBytes - The most that the caller will accept, given while the other end is not yet
+   *   authenticated. A transport may ignore it, or end the connection rather than hold a larger frame.
    */
   receive(maxBytes?: number): Promise<Uint8Array | undefined>;
   /**

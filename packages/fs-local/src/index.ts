@@ -1,6 +1,11 @@
 /**
  * This machine's files as a Howdah file system.
  *
+ * @example
+ * ```ts
+ * const entries = await localFileSystem().list(resolveLocalPath('books'));
+ * ```
+ *
  * @packageDocumentation
  */
 export { fileError, isErrno, unlessMissing } from './errors.js';

@@ -22,6 +22,8 @@ export interface LocalFileSystemOptions {
  * file nor a directory (a dangling link, a pipe, a device) gives an error that names it, and so does
  * a name that is not UTF-8. Such an entry fails a `list` too, since a job would otherwise miss input
  * in silence. But sockets and hidden entries are never input: they are listed as empty files.
+ *
+ * @see [The clauses, from FS-1](manual:spec/filesystem#fs-1)
  */
 export function localFileSystem(options: LocalFileSystemOptions = {}): FileSystem {
   const { blockSizeBytes = 64 * 1024 * 1024 } = options;
@@ -31,15 +33,16 @@ export function localFileSystem(options: LocalFileSystemOptions = {}): FileSyste
   }
   return {
     scheme: 'file',
-    status: (path) => at(path, () => statusOf(path, blockSizeBytes)),
+    status: (path) => withPath(path, () => statusOf(path, blockSizeBytes)),
     list: (path) =>
-      at(path, async () => {
+      withPath(path, async () => {
         const status = await statusOf(path, blockSizeBytes);
         return status.type === 'file' ? [status] : listDirectory(path, blockSizeBytes);
       }),
-    mkdirs: (path, { makeParents } = {}) => at(path, () => makeDirectories(path, makeParents)),
+    mkdirs: (path, { makeParents } = {}) =>
+      withPath(path, () => makeDirectories(path, makeParents)),
     create: (path, { overwrite = false, makeParents } = {}) =>
-      at(path, () => createFile(path, overwrite, makeParents)),
+      withPath(path, () => createFile(path, overwrite, makeParents)),
     async *read(path, range = {}) {
       try {
         yield* readFile(checkPath(path), range);
@@ -47,14 +50,15 @@ export function localFileSystem(options: LocalFileSystemOptions = {}): FileSyste
         throw fileError(error, path);
       }
     },
-    rename: (from, to) => at(from, () => move(from, checkPath(to))),
-    delete: (path, { recursive = false } = {}) => at(path, () => remove(path, recursive)),
-    blockLocations: (path) => at(path, async () => blocksOf(await fileSize(path), blockSizeBytes)),
+    rename: (from, to) => withPath(from, () => move(from, checkPath(to))),
+    delete: (path, { recursive = false } = {}) => withPath(path, () => remove(path, recursive)),
+    blockLocations: (path) =>
+      withPath(path, async () => blocksOf(await fileSize(path), blockSizeBytes)),
   };
 }
 
 /** Does `work` on a path that the port allows, and turns the system's errors into the port's. */
-async function at<T>(path: string, work: () => Promise<T>): Promise<T> {
+async function withPath<T>(path: string, work: () => Promise<T>): Promise<T> {
   checkPath(path);
   try {
     return await work();

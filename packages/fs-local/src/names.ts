@@ -12,7 +12,7 @@ export async function syncDirectory(path: string): Promise<void> {
     // Yarn's file handles have no `sync`.
     await promisify(fsync)(directory.fd).finally(() => directory.close());
   } catch (error) {
-    // A drop box cannot be opened, and some shared drives cannot sync a directory at all.
+    // A write-only directory cannot be opened, and some shared drives cannot sync a directory at all.
     if (!isErrno(error, 'EACCES', 'EINVAL', 'ENOTSUP')) throw error;
   }
 }
@@ -49,7 +49,7 @@ export async function move(from: string, to: string): Promise<void> {
   const parentStats = await stat(parent).catch((error) => Promise.reject(fileError(error, parent)));
   if (!parentStats.isDirectory()) throw notADirectory(parent);
 
-  // No other work of this process comes between these steps, so to it they are one.
+  // No other work of this process comes between these steps, so it sees them as one.
   if (!(source.isFile() && moveByLink(from, to))) {
     // The system's `rename` would replace. For a directory it replaces only an empty one, so
     // nothing is lost even if another process gets in after this check.
@@ -64,7 +64,7 @@ export async function move(from: string, to: string): Promise<void> {
   await Promise.all([...new Set([parent, parentPath(from)])].map(syncDirectory));
 }
 
-/** `link` never replaces, whoever races it. False when this disk or this file allows no links. */
+/** `link` never replaces, even in a race. False when this disk or this file allows no links. */
 function moveByLink(from: string, to: string): boolean {
   try {
     linkSync(from, to);

@@ -12,8 +12,8 @@ export type RangeReader = (
 
 /**
  * Bytes `start` to `end` of one version of `file`, or else an error after the last. An open file
- * outlasts a rename, but not a rewrite in place, and its times do not tell that from an append or a
- * `chmod`. So if they have moved, the read goes on to the new end, and is then compared with the file.
+ * is safe from a rename, but not from a rewrite in place, and its times look the same after an append
+ * or a `chmod`. So if they have changed, the read goes on to the new end, and is then compared with the file.
  */
 export async function* readOneVersion(
   file: FileHandle,
@@ -22,7 +22,7 @@ export async function* readOneVersion(
   read: RangeReader,
 ): AsyncGenerator<Uint8Array, void> {
   let [position, sum] = [start, 0];
-  async function* readOn(): AsyncGenerator<Uint8Array, void> {
+  async function* readToEnd(): AsyncGenerator<Uint8Array, void> {
     for await (const chunk of read(file, position, end)) {
       position += chunk.length;
       sum = checksum(chunk, sum);
@@ -31,9 +31,9 @@ export async function* readOneVersion(
   }
 
   const before = await file.stat({ bigint: true });
-  yield* readOn();
+  yield* readToEnd();
   if (versionOf(await file.stat({ bigint: true })) === versionOf(before)) return;
-  yield* readOn();
+  yield* readToEnd();
   let sumNow = 0;
   for await (const chunk of read(file, start, position)) sumNow = checksum(chunk, sumNow);
   if (sumNow === sum && position >= Math.min(end, Number(before.size))) return;

@@ -27,7 +27,7 @@ export function resolveLocalPath(path: string, directory = process.cwd()): strin
   return resolved;
 }
 
-/** The same, for a word that may be no path. One that leads nowhere is only made absolute. */
+/** As {@link resolveLocalPath}, for a word that may not be a path. It never throws. */
 export function locateLocalPath(word: string, directory = process.cwd()): string {
   try {
     return resolveLocalPath(word, directory);

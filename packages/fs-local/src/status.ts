@@ -7,7 +7,7 @@ import { fileError, unlessMissing } from './errors.js';
 /** How many entries of a directory are looked up at once. */
 const LIST_BATCH = 256;
 
-/** What `path` leads to, which must be a file or a directory. */
+/** The status of `path`, with links followed. It throws unless that is a file or a directory. */
 export async function lookUp(path: string): Promise<BigIntStats> {
   const stats = await stat(path, { bigint: true }).catch(async (error: unknown) => {
     unlessMissing(error);
@@ -23,7 +23,7 @@ export async function lookUp(path: string): Promise<BigIntStats> {
   );
 }
 
-/** The length of what must be a file. */
+/** The length of a file, in bytes. It throws for anything else. */
 export async function fileSize(path: string): Promise<number> {
   const stats = await lookUp(path);
   if (stats.isDirectory()) throw new HowdahError('IS_A_DIRECTORY', `${path} is a directory.`);
@@ -43,7 +43,7 @@ export async function statusOf(path: string, blockSizeBytes: number): Promise<Fi
 
 /**
  * A file's {@link FileStatus.version}. Only the ctime shows a rewrite that restores the size and the
- * mtime. It also moves at a `chmod` or a new hard link, which cannot be told from such a rewrite.
+ * mtime. It also changes at a `chmod` or a new hard link, which look the same as such a rewrite.
  */
 export function versionOf({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {
   return `${ino}-${size}-${mtimeNs}-${ctimeNs}`;

@@ -37,7 +37,7 @@ async function* readRange(
   limit: number,
 ): AsyncGenerator<Uint8Array> {
   const { size, blocks } = await file.stat();
-  // A file that takes no room may be made up as it is read: /proc says 0 bytes, and /sys a page.
+  // A file that takes no room may be generated as it is read: /proc says 0 bytes, and /sys a page.
   const isSizeKnown = size > 0 && (blocks > 0 || size > MAX_PAGE_BYTES);
   const end = Math.min(limit, isSizeKnown ? size : Infinity);
   const chunkAt = (position: number): Promise<Uint8Array> =>
@@ -46,7 +46,7 @@ async function* readRange(
   for (let position = offset, chunk; (chunk = await ahead).length > 0;) {
     position += chunk.length;
     ahead = chunkAt(position);
-    // If it fails, that is for the next turn of the loop, which may never come.
+    // If it fails, the next iteration throws, if there is one.
     ahead.catch(() => undefined);
     yield chunk;
   }
@@ -72,7 +72,7 @@ export async function createFile(
 }
 
 class LocalWriter implements FileWriter {
-  /** Why the file can never be whole. */
+  /** The first error, which every later call throws too. */
   private failure?: HowdahError;
   private closing?: Promise<void>;
 
@@ -97,7 +97,7 @@ class LocalWriter implements FileWriter {
   }
 
   async abort(): Promise<void> {
-    this.failure ??= new HowdahError('CLOSED', `Writing ${this.path} was given up.`);
+    this.failure ??= new HowdahError('CLOSED', `Writing ${this.path} was aborted.`);
     await this.file.close().catch(() => undefined);
   }
 

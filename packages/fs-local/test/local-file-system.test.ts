@@ -172,7 +172,9 @@ describe('on a real disk', async () => {
       if (process.getuid() === 0) process.setuid(65534);
       await localFileSystem().read(${JSON.stringify(`${root}/secret`)}).next()
         .catch((error) => console.log(error.code, error.message));`);
-    expect(await nextLine()).toContain(`PERMISSION_DENIED ${root}/secret is closed to this user`);
+    expect(await nextLine()).toContain(
+      `PERMISSION_DENIED ${root}/secret is not accessible to this user`,
+    );
   });
 
   test('a large folder is listed whole and in order', async () => {

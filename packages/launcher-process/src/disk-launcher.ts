@@ -3,7 +3,7 @@ import { inProcessLauncher, type InProcessOptions } from '@howdah/mr-core';
 import type { OutputListener } from './task-logs.js';
 import { TrackerFolder } from './tracker-folder.js';
 
-/** What {@link inProcessDiskLauncher} is made of. */
+/** The options of {@link inProcessDiskLauncher}. */
 export interface InProcessDiskOptions extends Pick<
   InProcessOptions,
   'clock' | 'connect' | 'loader'

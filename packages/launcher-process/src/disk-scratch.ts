@@ -18,7 +18,9 @@ export class DiskScratch implements Scratch {
   /** Makes the folder, and the attempt's working folder inside it. */
   static async create(directory: string): Promise<DiskScratch> {
     const scratch = new DiskScratch(directory);
-    await mkdir(scratch.workDirectory, { recursive: true, mode: 0o700 }).catch(failAt(directory));
+    await mkdir(scratch.workDirectory, { recursive: true, mode: 0o700 }).catch(
+      throwFileError(directory),
+    );
     return scratch;
   }
 
@@ -29,30 +31,30 @@ export class DiskScratch implements Scratch {
 
   async create(name: string): Promise<ScratchWriter> {
     const path = join(this.directory, name);
-    const handle = await open(path, 'w').catch(failAt(path));
+    const handle = await open(path, 'w').catch(throwFileError(path));
     this.handles.add(handle);
     return {
       async write(data) {
         for (let written = 0; written < data.length;) {
-          written += (await handle.write(data, written).catch(failAt(path))).bytesWritten;
+          written += (await handle.write(data, written).catch(throwFileError(path))).bytesWritten;
         }
       },
       close: () => {
         this.handles.delete(handle);
-        return handle.close().catch(failAt(path));
+        return handle.close().catch(throwFileError(path));
       },
     };
   }
 
   open(name: string): ScratchReader {
     const path = join(this.directory, name);
-    const descriptor = at(path, () => openSync(path, 'r'));
+    const descriptor = withPath(path, () => openSync(path, 'r'));
     const reader: ScratchReader = {
       read: (into, offset) => {
         // A closed descriptor's number may by now be another file's.
         if (!this.readers.has(reader)) throw new HowdahError('CLOSED', `${path} is closed.`);
         for (let filled = 0; filled < into.length;) {
-          const count = at(path, () =>
+          const count = withPath(path, () =>
             readSync(descriptor, into, filled, into.length - filled, offset + filled),
           );
           if (count === 0) throw new HowdahError('CORRUPT_DATA', `${path} ends too soon.`);
@@ -69,7 +71,7 @@ export class DiskScratch implements Scratch {
 
   rename(from: string, to: string): Promise<void> {
     const path = join(this.directory, from);
-    return rename(path, join(this.directory, to)).catch(failAt(path));
+    return rename(path, join(this.directory, to)).catch(throwFileError(path));
   }
 
   delete(name: string): Promise<void> {
@@ -87,13 +89,13 @@ export class DiskScratch implements Scratch {
   }
 }
 
-function failAt(path: string): (cause: unknown) => never {
+function throwFileError(path: string): (cause: unknown) => never {
   return (cause) => {
     throw fileError(cause, path);
   };
 }
 
-function at<T>(path: string, work: () => T): T {
+function withPath<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {

@@ -1,6 +1,11 @@
 /**
  * Runs task attempts in child processes.
  *
+ * @example
+ * ```ts
+ * const cluster = await createCluster({ launcher: childProcessLauncher });
+ * ```
+ *
  * @packageDocumentation
  */
 export { linkCachedFiles, localize } from './cache/localize.js';
@@ -17,7 +22,7 @@ export {
 export type { ClusterContact } from './child/messages.js';
 export { runTaskLoop, type TaskProgram } from './child/task-loop.js';
 export { TaskProcessHandle } from './child/task-process-handle.js';
-export { TaskProcesses, type BlankProcess } from './child/task-processes.js';
+export { TaskProcesses, type UnusedProcess } from './child/task-processes.js';
 export { inProcessDiskLauncher, type InProcessDiskOptions } from './disk-launcher.js';
 export { DiskScratch } from './disk-scratch.js';
 export { freeLargeBuffersEarly } from './large-buffers.js';

@@ -6,11 +6,9 @@ import type { Credentials } from '@howdah/rpc';
 export interface LauncherOptions {
   /** A folder that this launcher alone may use. It may not exist yet. */
   readonly directory: string;
-  /** The TaskTracker's place, which its tasks share. */
+  /** The TaskTracker's host and rack, which its tasks share. */
   readonly location: NodeLocation;
-  /** The time. */
   readonly clock: Clock;
-  /** The event stream. */
   readonly events: EventSink;
   /** For attempts in this thread: reaches the cluster as a job's user. */
   readonly connect: Connect;

@@ -102,7 +102,7 @@ export class TaskLog {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
       appendFileSync(this.path, text);
     } catch {
-      // A full disk fails the task where it matters, at its output.
+      // A lost log must not fail the task. If the disk is full, writing its output will.
     }
   }
 }

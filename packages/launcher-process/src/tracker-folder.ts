@@ -42,7 +42,10 @@ export class TrackerFolder {
     return DiskScratch.create(join(this.directory, attempt));
   }
 
-  /** Brings a job's distributed cache here, and links to it from an attempt's working folder. */
+  /**
+   * Hadoop's localization: copies a job's distributed cache here, and links to it from an attempt's
+   * working folder.
+   */
   async furnish(job: LocalJob, scratch: DiskScratch, signal: AbortSignal): Promise<CachedFiles> {
     const files = await this.caches.filesOf(job, signal);
     await linkCachedFiles(files, scratch.workDirectory);

@@ -7,12 +7,12 @@ import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
 import { resolveLocalPath } from '@howdah/fs-local';
 
-/** What an adapter may import without installing it. Each stands in for the other, as far as it can. */
+/** What an adapter may import without installing it. If one is not found, the other is used. */
 const PROVIDED = ['howdah', '@howdah/contracts'];
 
 /** Somebody else's adapter, as a user has named it. */
 export interface AdapterName {
-  /** What it is, such as `transport`. */
+  /** Its port, such as `transport`. */
   readonly kind: string;
   /** A file, which may be TypeScript, or an installed package. */
   readonly name: string;

@@ -8,7 +8,7 @@ import * as api from '@howdah/job-api';
 import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
 import { jobWatcher } from './job-watcher.js';
-import { compileAsync } from './late-code.js';
+import { compileAsync } from '#late-code';
 import { resolveLocalPath, unlessMissing } from '@howdah/fs-local';
 import { STREAMING_MODULE, streamingJob } from '@howdah/streaming';
 

@@ -1,7 +1,7 @@
 import type { Worker } from 'node:worker_threads';
 import { factoryOf } from './adapter-modules.js';
-import { importModule } from './late-code.js';
-import { neverSettles, unlessStuck, type Waiting } from './unsettled.js';
+import { importModule } from '#late-code';
+import { neverSettles, rejectIfStuck, type WaitOptions } from './unsettled.js';
 
 const TRIAL_AFTER_MS = 2000;
 const LIMIT_MS = 60_000;
@@ -16,7 +16,7 @@ export async function importAdapter(kind: string, url: string): Promise<unknown>
   const code = 'INVALID_ARGUMENT';
   const limit = { ms: LIMIT_MS, code, remedy: 'An adapter must load within that time.' } as const;
   const loading = { what: `A top-level await in the ${kind}'s module`, code, limit } as const;
-  return factoryOf(kind, await importUnlessStuck(url, loading));
+  return factoryOf(kind, await importOrRejectIfStuck(url, loading));
 }
 
 /** The same factory, but one whose promise can never settle rejects. */
@@ -26,7 +26,7 @@ export function watchedFactory(kind: string, factory: unknown): unknown {
       const made: unknown = Reflect.apply(...call);
       const what = `The function that makes the ${kind}`;
       return made instanceof Promise
-        ? unlessStuck(() => made, { what, code: 'INVALID_ARGUMENT' })
+        ? rejectIfStuck(() => made, { what, code: 'INVALID_ARGUMENT' })
         : made;
     },
   });
@@ -34,9 +34,12 @@ export function watchedFactory(kind: string, factory: unknown): unknown {
 
 /**
  * Node keeps a module's promise for ever, so the garbage collector cannot tell that it is stuck.
- * A slow module is therefore also tried in a thread, where nothing of ours keeps Node from telling.
+ * A slow module is therefore also tried in a thread, where Node exits if the module is stuck.
  */
-async function importUnlessStuck(url: string, waiting: Waiting): ReturnType<typeof importModule> {
+async function importOrRejectIfStuck(
+  url: string,
+  waiting: WaitOptions,
+): ReturnType<typeof importModule> {
   let timer: NodeJS.Timeout | undefined;
   let trial: Worker | undefined;
   const stuck = new Promise<never>((_, reject) => {
@@ -51,7 +54,7 @@ async function importUnlessStuck(url: string, waiting: Waiting): ReturnType<type
     timer = setTimeout(() => void startTrial().catch(() => undefined), TRIAL_AFTER_MS);
   });
   try {
-    return await Promise.race([unlessStuck(() => importModule(url), waiting), stuck]);
+    return await Promise.race([rejectIfStuck(() => importModule(url), waiting), stuck]);
   } finally {
     clearTimeout(timer);
     timer = undefined;

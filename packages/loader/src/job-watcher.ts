@@ -1,6 +1,6 @@
 import { readSettings, type TaskType } from '@howdah/contracts';
 import { jobControlSettings, type JobLoader } from '@howdah/mr-core';
-import { unlessStuck, type Waiting } from './unsettled.js';
+import { rejectIfStuck, type WaitOptions } from './unsettled.js';
 
 /** Fails a job whose code waits for a promise that can never settle. */
 export const jobWatcher: JobLoader['watcher'] = {
@@ -9,14 +9,14 @@ export const jobWatcher: JobLoader['watcher'] = {
     const { ms } = readSettings({ ms: jobControlSettings.taskTimeoutMs }, conf);
     const remedy = 'If it needs longer, raise mapred.task.timeout.';
     const limit = ms > 0 ? ({ ms, code: 'TASK_FAILED', remedy } as const) : undefined;
-    return unlessStuck(work, { what, code: 'INVALID_JOB', limit });
+    return rejectIfStuck(work, { what, code: 'INVALID_JOB', limit });
   },
-  attempt: (work, type) => unlessStuck(work, waitingForAttempt(type)),
+  attempt: (work, type) => rejectIfStuck(work, waitingForAttempt(type)),
 };
 
 /** How an attempt is watched. The next attempt may get through, so it does not fail the job. */
-export function waitingForAttempt(type: TaskType): Waiting {
+export function waitingForAttempt(type: TaskType): WaitOptions {
   const what = `The ${type} task would wait until mapred.task.timeout, since its setup, its ${type} or its cleanup`;
   // Late, so that a task which waits a little for its input pays nothing.
-  return { what, code: 'TASK_FAILED', firstLookMs: 5000 };
+  return { what, code: 'TASK_FAILED', firstCheckMs: 5000 };
 }

@@ -1,7 +1,7 @@
 /*
  * Code that is not known until run time: adapters and jobs. Node refuses `import()` in a
- * `CachedScript`, and in any function that one makes. So the build leaves this module out of those
- * scripts, and whatever starts one hands it in.
+ * `CachedScript`, and in any function that one makes. So in such a script `#late-code` means
+ * `late-code.script.ts`, and the program that loads the script passes this module in.
  */
 
 const AsyncFunction = (async () => undefined).constructor as FunctionConstructor;

@@ -1,12 +1,12 @@
 /*
- * macOS shows nobody the environment of its own programs, such as /bin/sleep. One of those that has
- * left its group and outlived its parent has kept one sign of where it comes from: its current folder.
+ * macOS hides the environment of its own programs, such as /bin/sleep. One of those that has
+ * left its group and outlived its parent can be recognised only by its current folder.
  */
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import type { ProcessEntry } from './process-table.js';
 
-/** Named as a script names them. What the system starts has a path in /System, /usr/libexec and so on. */
+/** A program as a script would name it. Those that the system starts have a path in /System, /usr/libexec and so on. */
 const SYSTEM_PROGRAM = /^(\/(usr\/)?bin\/|[^/])/;
 
 /** The orphans that work in one of `folders`, on a system that may hide their environment. */

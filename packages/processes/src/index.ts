@@ -1,6 +1,13 @@
 /**
  * Cleans up after a process, however it ends.
  *
+ * @example
+ * ```ts
+ * const mark = newMark();
+ * const child = spawn('make', { env: { ...process.env, [mark]: '1' } });
+ * killTree({ mark, root: child.pid });
+ * ```
+ *
  * @packageDocumentation
  */
 export type { Revoke } from './on-parent-exit.js';

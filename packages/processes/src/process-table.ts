@@ -6,9 +6,8 @@ const BUSY_STATES = ['R', 'D', 'U'];
 
 /** A process that is running. */
 export interface ProcessEntry {
-  /** Its id. */
   readonly pid: number;
-  /** Its parent's. An orphan's parent is whoever adopted it. */
+  /** The parent's id. An orphan's parent is the process that adopted it. */
   readonly parent: number;
   /** The id of its session on Linux, and of its process group elsewhere. */
   readonly leader: number;
@@ -18,7 +17,6 @@ export interface ProcessEntry {
   command(): string;
   /** Whether it was started with a variable of this name. macOS hides that for its own programs. */
   hasVariable(name: string): boolean;
-  /** Its resident memory. */
   residentBytes(): number;
 }
 
@@ -39,31 +37,31 @@ export function readProcessTable(): ProcessEntry[] {
 /** What macOS's `ps` prints: five columns, then the command line with the environment after it. */
 function parsePs(output: Buffer): ProcessEntry[] {
   const rows = output.toString().matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +([^Z ])\S* *(.*)$/gm);
-  return [...rows].map(([, pid, parent, leader, residentKb, state, rest]) => ({
+  return [...rows].map(([, pid, parent, leader, residentKb, state = '', rest = '']) => ({
     pid: Number(pid),
     parent: Number(parent),
     leader: Number(leader),
-    isBusy: BUSY_STATES.includes(state!),
-    command: () => rest!,
-    hasVariable: (name) => rest!.includes(` ${name}=`),
+    isBusy: BUSY_STATES.includes(state),
+    command: () => rest,
+    hasVariable: (name) => rest.includes(` ${name}=`),
     residentBytes: () => 1024 * Number(residentKb),
   }));
 }
 
-/** What is older than this process cannot descend from it, so it is not looked into again. */
-let elders = { pids: new Set<string>(), sinceMs: -Infinity };
-/** An elder's id may pass to a new process, but not before all other ids have had their turn. */
-const ELDERS_MS = 1000;
+/** A process that is older than this one is not its descendant, so it is not read again. */
+let older = { pids: new Set<string>(), sinceMs: -Infinity };
+/** How long that list is trusted. An id can be reused, but only after all others have been. */
+const OLDER_CACHE_MS = 1000;
 let ownStartTicks: number | undefined;
 
 function readProcFolder(): ProcessEntry[] {
   const nowMs = Date.now();
-  if (Math.abs(nowMs - elders.sinceMs) > ELDERS_MS) elders = { pids: new Set(), sinceMs: nowMs };
+  if (Math.abs(nowMs - older.sinceMs) > OLDER_CACHE_MS) older = { pids: new Set(), sinceMs: nowMs };
   const ownStart = (ownStartTicks ??= statOf('self').startTicks);
   return readdirSync('/proc').flatMap((pid) => {
-    if (!/^\d+$/.test(pid) || elders.pids.has(pid)) return [];
+    if (!/^\d+$/.test(pid) || older.pids.has(pid)) return [];
     const { state, parent, leader, startTicks } = statOf(pid);
-    if (startTicks < ownStart) elders.pids.add(pid);
+    if (startTicks < ownStart) older.pids.add(pid);
     if (state === '' || state === 'Z' || startTicks < ownStart) return [];
     return {
       pid: Number(pid),

@@ -37,12 +37,12 @@ export function membersOf(
   return [...members];
 }
 
-/** Kills the processes of a tree, all but `spared`. */
-export function killTree(tree: ProcessTree, spared?: number): void {
+/** Kills the processes of a tree, except the one whose id is `except`. */
+export function killTree(tree: ProcessTree, except?: number): void {
   // Each is stopped first, so that none starts another unseen, or loses its place in the tree.
   const stopped = new Set<number>();
   for (;;) {
-    const found = membersOf(tree).filter(({ pid }) => pid !== spared && !stopped.has(pid));
+    const found = membersOf(tree).filter(({ pid }) => pid !== except && !stopped.has(pid));
     if (found.length === 0) break;
     for (const { pid } of found) {
       signalProcess(pid, 'SIGSTOP');

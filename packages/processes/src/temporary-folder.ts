@@ -5,12 +5,11 @@ import { removeTree, resolveLocalPath } from '@howdah/fs-local';
 import { onParentExit } from './on-parent-exit.js';
 
 /** It tries again, since a task that has not been ended yet may add a file meanwhile. */
-const JANITOR =
+const REMOVE_FOLDER =
   'for try in 1 2 3; do find "$1" -type d -exec chmod u+w {} +; rm -rf "$1" && break; sleep 1; done';
 
 /** A private folder that does not outlive this process. */
 export interface TemporaryFolder {
-  /** Where it is. */
   readonly path: string;
   /** Removes it now. Safe to repeat. */
   readonly remove: () => Promise<void>;
@@ -19,6 +18,6 @@ export interface TemporaryFolder {
 /** Makes a folder of mode 0700 that is removed even after `kill -9`, since it may hold gigabytes. */
 export async function temporaryFolder(): Promise<TemporaryFolder> {
   const path = await mkdtemp(join(resolveLocalPath(tmpdir()), 'howdah-'));
-  const dismissJanitor = onParentExit(JANITOR, path);
-  return { path, remove: () => removeTree(path).then(dismissJanitor) };
+  const cancelRemoval = onParentExit(REMOVE_FOLDER, path);
+  return { path, remove: () => removeTree(path).then(cancelRemoval) };
 }

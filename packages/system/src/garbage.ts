@@ -1,3 +1,8 @@
+/**
+ * The only calls that Howdah makes to V8's garbage collector. For Node only.
+ *
+ * @module
+ */
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 

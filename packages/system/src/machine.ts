@@ -1,10 +1,13 @@
+/**
+ * The size of this machine, and who is using it. For Node only.
+ *
+ * @module
+ */
 import { availableParallelism, totalmem, userInfo } from 'node:os';
 
-/** What a machine has to offer. */
+/** The size of a machine. */
 export interface Machine {
-  /** Its cores. */
   readonly cores: number;
-  /** Its memory. */
   readonly memoryBytes: number;
 }
 

@@ -10,7 +10,7 @@ export type AccessOf = (job: LocalJob) => Access | Promise<Access>;
 
 interface JobCache {
   readonly files: Promise<CachedFiles>;
-  readonly stopper: AbortController;
+  readonly aborter: AbortController;
 }
 
 /** One TaskTracker's copy of each job's distributed cache: Hadoop's `TrackerDistributedCacheManager`. */
@@ -26,17 +26,17 @@ export class JobCaches {
   async filesOf(job: LocalJob, signal: AbortSignal): Promise<CachedFiles> {
     if (job.cache.length === 0) return new Map();
     if (!this.caches.has(job.id)) {
-      const stopper = new AbortController();
-      this.caches.set(job.id, { stopper, files: this.copy(job, stopper.signal) });
+      const aborter = new AbortController();
+      this.caches.set(job.id, { aborter, files: this.copy(job, aborter.signal) });
     }
     return unlessAborted(signal, this.caches.get(job.id)!.files);
   }
 
   /** Removes the files of one job, or of all. */
   async release(job?: JobId): Promise<void> {
-    for (const [id, { files, stopper }] of [...this.caches]) {
+    for (const [id, { files, aborter }] of [...this.caches]) {
       if (job && id !== job) continue;
-      stopper.abort();
+      aborter.abort();
       await files.catch(() => undefined);
       await this.forget(id);
     }
@@ -48,7 +48,7 @@ export class JobCaches {
       access = await this.accessOf(job);
       return await localize(job.cache, join(this.directory, job.id), access, signal);
     } catch (error) {
-      // The next attempt tries afresh.
+      // The next attempt tries again.
       await this.forget(job.id);
       throw error;
     } finally {

@@ -37,7 +37,7 @@ export async function localize(
       const fileSystem = fileSystemOf(access, entry.source);
       await copy(fileSystem, await fileSystem.status(entry.source.path), download, signal);
       await checkCacheVersion(fileSystem, entry);
-      if (entry.kind === 'archive') await unpackOnce(download, path);
+      if (entry.kind === 'archive') await unpackAndRemove(download, path);
     } catch (cause) {
       const { code, message } = fileError(cause, path);
       const place = `Could not put ${entry.name} (${formatPath(entry.source)}) in the cache`;
@@ -68,11 +68,11 @@ async function copy(
   }
 }
 
-async function unpackOnce(archive: string, directory: string): Promise<void> {
+async function unpackAndRemove(archive: string, directory: string): Promise<void> {
   // Few jobs have archives, and the others should not pay for loading the libraries.
   const { unpack } = await import('./archives.js');
   await unpack(archive, directory).catch((cause: unknown) => {
-    // Another node may have room, so this is not put down to the archive.
+    // Another node may have space, so the archive is not at fault.
     if (isErrno(cause, 'ENOSPC')) throw cause;
     const problem = `It cannot be unpacked: ${messageOf(cause).replace(/\.$/, '')}.`;
     const remedy = 'An archive is a zip, jar, tar, tar.gz or tgz file, whose paths stay inside it.';

@@ -18,7 +18,7 @@ import type { ClusterContact } from './messages.js';
 import { TaskProcessHandle } from './task-process-handle.js';
 import { TaskProcesses } from './task-processes.js';
 
-/** Where what a task process says goes. */
+/** What takes a task process's events and printed output. */
 export interface ProcessListeners {
   /** Takes the events of its HDFS client. */
   readonly events: EventSink;
@@ -26,15 +26,15 @@ export interface ProcessListeners {
   readonly onOutput?: (attempt: AttemptId, text: string) => void;
 }
 
-/** What a child-process launcher is made of. */
+/** The options of {@link childProcessLauncher}. */
 export interface ChildProcessOptions extends ProcessListeners {
   /** A folder of its own, for the attempts' folders, the distributed cache and the logs. */
   readonly directory: string;
   /** The transport's module, from `resolveAdapter`. */
   readonly transport: string;
-  /** Looks up where the NameNode is, each time that a task dials it. */
+  /** Looks up where the NameNode is, each time that a task connects to it. */
   readonly nameNode: () => Address | Promise<Address>;
-  /** The TaskTracker's place, which its tasks share. */
+  /** The TaskTracker's host and rack, which its tasks share. */
   readonly location: NodeLocation;
   /** The credentials of a job's user. */
   readonly credentialsOf: (user: string) => Credentials;
@@ -49,7 +49,9 @@ interface Idle {
 
 /**
  * Runs each attempt in a child process, so that no job can harm its TaskTracker. A process whose
- * attempt succeeded waits for the next of the same job, with its code already hot.
+ * attempt succeeded waits for the next of the same job, with its code already compiled.
+ *
+ * @see [The clauses, from LAUNCH-1](manual:spec/launcher#launch-1)
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
   const processes = new TaskProcesses();
@@ -74,7 +76,7 @@ export function launcherOver(processes: TaskProcesses, options: ChildProcessOpti
     return { transport, location, credentials: credentialsOf(user) };
   }
 
-  async function dismiss(isUnwanted: (process: Idle) => boolean): Promise<void> {
+  async function killIdle(isUnwanted: (process: Idle) => boolean): Promise<void> {
     const unwanted = [...idle].filter(isUnwanted);
     for (const process of unwanted) idle.delete(process);
     await Promise.all(unwanted.map(({ handle }) => handle.kill()));
@@ -84,15 +86,16 @@ export function launcherOver(processes: TaskProcesses, options: ChildProcessOpti
     const heapMb = heapMbOf(job.conf, type);
     for (const process of idle) {
       // A map's process is kept for further maps. If the job has none, it may serve a reduce.
-      const suits = (process.type === type || job.maps === 1) && process.handle.heapMb === heapMb;
-      if (process.job !== job.id || !suits || process.handle.hasExited) continue;
+      const canServe =
+        (process.type === type || job.maps === 1) && process.handle.heapMb === heapMb;
+      if (process.job !== job.id || !canServe || process.handle.hasExited) continue;
       idle.delete(process);
       return process.handle;
     }
     // The slot passes to this job, so there are never more processes than slots.
-    await dismiss((process) => process.type === type);
-    const blank = processes.take(heapMb);
-    return new TaskProcessHandle(blank, job, contactFor(job), findNameNode, events);
+    await killIdle((process) => process.type === type);
+    const unused = processes.take(heapMb);
+    return new TaskProcessHandle(unused, job, contactFor(job), findNameNode, events);
   }
 
   return {
@@ -120,11 +123,11 @@ export function launcherOver(processes: TaskProcesses, options: ChildProcessOpti
       return new Map([...busy].map(([attempt, handle]) => [attempt, bytesOf(handle)]));
     },
     async releaseJob(job) {
-      await dismiss((process) => process.job === job);
+      await killIdle((process) => process.job === job);
       await Promise.all([spaces.release(job), folder.releaseJob(job)]);
     },
     async close() {
-      await Promise.all([dismiss(() => true), spaces.release()]).finally(() => folder.close());
+      await Promise.all([killIdle(() => true), spaces.release()]).finally(() => folder.close());
     },
   };
 }

@@ -17,32 +17,30 @@ import type { CachedFiles } from '../cache/localize.js';
 export interface ClusterContact {
   /** The transport's module. */
   readonly transport: string;
-  /** The TaskTracker's place. */
+  /** The TaskTracker's host and rack. */
   readonly location: NodeLocation;
-  /** The job's user's. They travel this way since others can read a command line. */
+  /** Those of the job's user. They are sent in a message, since others can read a command line. */
   readonly credentials: Credentials;
 }
 
-/** The calls of the umbilical that have an answer. */
-export type Question =
+/** The calls of the umbilical that have a reply. */
+export type UmbilicalRequest =
   | { readonly kind: 'mapCompletions'; readonly from: number }
   | { readonly kind: 'reportNextRecordRange'; readonly range: RecordRange | undefined }
   | { readonly kind: 'commitPending' };
 
-/** The answer to `findNameNode`: where it is now, or why that is not known. */
-export type NameNodeAnswer = { readonly address: Address } | { readonly problem: string };
+/** The reply to `findNameNode`: where it is now, or why that is not known. */
+export type NameNodeReply = { readonly address: Address } | { readonly problem: string };
 
-/** The first that a task process hears. */
-export interface JobOrder {
+/** The first message that a task process gets. */
+export interface JobMessage {
   /** The job whose attempts it is to run. */
   readonly job: LocalJob;
-  /** How to reach the cluster. */
   readonly cluster: ClusterContact;
 }
 
 /** An attempt for a task process to run. */
-export interface TaskOrder {
-  /** What it is to do. */
+export interface TaskMessage {
   readonly task: TaskSpec;
   /** Its scratch space. */
   readonly directory: string;
@@ -50,18 +48,18 @@ export interface TaskOrder {
   readonly cachedFiles: CachedFiles;
 }
 
-/** What a launcher tells a task process. An answer carries the `id` of its question. */
+/** What a launcher sends to a task process. A reply carries the `id` of its request. */
 export type ToChild =
-  | ({ readonly kind: 'job' } & JobOrder)
-  | ({ readonly kind: 'task' } & TaskOrder)
-  | { readonly kind: 'answer'; readonly id: number; readonly answer: unknown };
+  | ({ readonly kind: 'job' } & JobMessage)
+  | ({ readonly kind: 'task' } & TaskMessage)
+  | { readonly kind: 'reply'; readonly id: number; readonly reply: unknown };
 
-/** What a task process tells its launcher: the umbilical, and how the attempt ended. */
+/** What a task process sends to its launcher: the umbilical, and how the attempt ended. */
 export type FromChild =
   | { readonly kind: 'statusUpdate'; readonly status: TaskStatus }
   | { readonly kind: 'report'; readonly event: TaskEvent }
   | { readonly kind: 'fetchFailed'; readonly map: AttemptId; readonly reason: string }
-  | { readonly kind: 'question'; readonly id: number; readonly question: Question }
+  | { readonly kind: 'request'; readonly id: number; readonly request: UmbilicalRequest }
   | { readonly kind: 'findNameNode'; readonly id: number }
   | { readonly kind: 'event'; readonly event: HowdahEvent }
   | { readonly kind: 'done' }

@@ -5,9 +5,9 @@ import { DiskScratch } from '../disk-scratch.js';
 import { systemClock } from '@howdah/system';
 import type { openAccess } from './access.js';
 import { setTaskVariables } from './environment.js';
-import { findNameNode, hear, listen, openUmbilical, tell } from './umbilical.js';
+import { findNameNode, receive, listen, openUmbilical, send } from './umbilical.js';
 
-/** What one kind of task process does in its own way. */
+/** What differs between a TaskTracker's task process and one on Spark. */
 export interface TaskProgram extends Pick<Attempt, 'fetch'> {
   /** Reaches the job's files. */
   readonly openAccess: typeof openAccess;
@@ -18,12 +18,12 @@ export interface TaskProgram extends Pick<Attempt, 'fetch'> {
 /** Makes this process a task process, which runs attempts of one job, one at a time. */
 export function runTaskLoop(program: TaskProgram): void {
   listen();
-  serveOrders(program).catch(tellFailure);
+  runAttempts(program).catch(sendFailure);
 }
 
-function tellFailure(error: unknown): void {
+function sendFailure(error: unknown): void {
   const code = isHowdahError(error) ? error.code : undefined;
-  tell({ kind: 'failed', diagnostics: messageOf(error), code });
+  send({ kind: 'failed', diagnostics: messageOf(error), code });
 }
 
 /** Node would queue in memory what a job prints faster than the launcher reads. It has no public switch. */
@@ -33,31 +33,31 @@ function printWithoutQueueing(): void {
   }
 }
 
-async function serveOrders(program: TaskProgram): Promise<void> {
-  const { job, cluster } = await hear('job');
+async function runAttempts(program: TaskProgram): Promise<void> {
+  const { job, cluster } = await receive('job');
   printWithoutQueueing();
   process.on('uncaughtException', (error) => {
     const place =
       "The job's code threw outside its functions, in a callback or a promise that nothing awaits";
-    tell({ kind: 'failed', diagnostics: explainFailure(place, error, job.bundle) });
+    send({ kind: 'failed', diagnostics: explainFailure(place, error, job.bundle) });
   });
   // It is never closed: the process ends with its job.
   const access = await program.openAccess(job, cluster, findNameNode, (event) =>
-    tell({ kind: 'event', event }),
+    send({ kind: 'event', event }),
   );
   const loader = nodeJobLoader();
   const runner = new TaskRunner({
     load: (...args) => loader.load(...args),
     watcher: {
       ...loader.watcher,
-      // It tells the launcher itself. To reject, it would have to keep the job and its promises alive.
-      attempt: (work, type) => whenStuck(work(), waitingForAttempt(type), tellFailure),
+      // It reports to the launcher directly. To reject, it would have to keep the job and its promises alive.
+      attempt: (work, type) => whenStuck(work(), waitingForAttempt(type), sendFailure),
     },
   });
-  // A process is stopped by a signal, not asked to.
+  // Never aborted: the launcher stops an attempt by killing its process.
   const { signal } = new AbortController();
   for (;;) {
-    const { task, directory, cachedFiles } = await hear('task');
+    const { task, directory, cachedFiles } = await receive('task');
     const scratch = new DiskScratch(directory);
     const { workDirectory } = scratch;
     process.chdir(workDirectory);
@@ -76,10 +76,10 @@ async function serveOrders(program: TaskProgram): Promise<void> {
       clock: systemClock,
       signal,
     });
-    umbilical.cut();
-    // The folder is about to go, and Node cannot tell its current folder once that is removed.
+    umbilical.close();
+    // The folder is about to be removed, and `process.cwd()` fails in a folder that has been removed.
     process.chdir('/');
     program.afterTask?.(task.type);
-    tell({ kind: 'done' });
+    send({ kind: 'done' });
   }
 }

@@ -14,12 +14,12 @@ import type { TaskLog } from '../task-logs.js';
 import type {
   ClusterContact,
   FromChild,
-  NameNodeAnswer,
-  Question,
-  TaskOrder,
+  NameNodeReply,
+  UmbilicalRequest,
+  TaskMessage,
   ToChild,
 } from './messages.js';
-import type { BlankProcess } from './task-processes.js';
+import type { UnusedProcess } from './task-processes.js';
 
 const TAIL_LENGTH = 2000;
 
@@ -33,7 +33,6 @@ interface Run {
 export class TaskProcessHandle {
   /** How many attempts it has been given. */
   attemptCount = 0;
-  /** Whether it has ended. */
   hasExited = false;
   /** The limit on its heap. */
   readonly heapMb: number;
@@ -49,21 +48,21 @@ export class TaskProcessHandle {
   private stderrTail = '';
 
   constructor(
-    { child, mark, heapMb }: BlankProcess,
+    { child, mark, heapMb }: UnusedProcess,
     job: LocalJob,
     cluster: ClusterContact,
     private readonly findNameNode: () => Promise<Address>,
     private readonly events: EventSink,
   ) {
     [this.child, this.mark, this.heapMb] = [child, mark, heapMb];
-    this.child.on('message', (message: FromChild) => this.hear(message));
+    this.child.on('message', (message: FromChild) => this.onMessage(message));
     this.child.stdout?.setEncoding('utf8').on('data', (text: string) => this.log?.write(text));
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.stderrTail = (this.stderrTail + text).slice(-4 * TAIL_LENGTH);
       this.log?.write(text);
     });
     this.exited = this.watchExit();
-    this.tell({ kind: 'job', job, cluster });
+    this.send({ kind: 'job', job, cluster });
   }
 
   /** The process and all that it has started. */
@@ -74,21 +73,21 @@ export class TaskProcessHandle {
 
   /** Runs an attempt. Nothing that it starts outlives it; if it fails, nor does the process. */
   async execute(
-    order: TaskOrder,
+    message: TaskMessage,
     log: TaskLog,
     umbilical: Umbilical,
     signal: AbortSignal,
   ): Promise<void> {
     this.attemptCount++;
     this.log = log;
-    this.folders = [order.directory];
+    this.folders = [message.directory];
     this.stderrTail = '';
     const stop = (): void => this.run?.end('The attempt was killed.');
     signal.addEventListener('abort', stop);
     const diagnostics = await new Promise<string | undefined>((end) => {
       this.run = { umbilical, end };
       if (signal.aborted) stop();
-      else this.tell({ kind: 'task', ...order });
+      else this.send({ kind: 'task', ...message });
     });
     signal.removeEventListener('abort', stop);
     this.run = undefined;
@@ -114,7 +113,7 @@ export class TaskProcessHandle {
       child.on('exit', () => {
         this.hasExited = true;
         signalProcess(-child.pid!, 'SIGKILL');
-        // A kill has taken the whole tree already.
+        // A kill has ended the whole tree already.
         if (!this.wasKilled) killTree(this.tree);
       });
       // By now all that it printed has been read.
@@ -141,10 +140,10 @@ export class TaskProcessHandle {
     return `The task's process ${how} before its work was done.${tail && ` It last printed:\n${tail}`}`;
   }
 
-  private hear(message: FromChild): void {
+  private onMessage(message: FromChild): void {
     const { run } = this;
     if (message.kind === 'event') return this.events(message.event);
-    if (message.kind === 'findNameNode') return void this.tellNameNode(message.id);
+    if (message.kind === 'findNameNode') return void this.sendNameNode(message.id);
     if (!run) return;
     switch (message.kind) {
       case 'statusUpdate':
@@ -153,9 +152,9 @@ export class TaskProcessHandle {
         return run.umbilical.report(message.event);
       case 'fetchFailed':
         return run.umbilical.fetchFailed(message.map, message.reason);
-      case 'question':
-        return void put(message.question, run.umbilical).then(
-          (answer) => this.tell({ kind: 'answer', id: message.id, answer }),
+      case 'request':
+        return void forward(message.request, run.umbilical).then(
+          (reply) => this.send({ kind: 'reply', id: message.id, reply }),
           (error: unknown) => run.end(messageOf(error)),
         );
       case 'done':
@@ -166,26 +165,26 @@ export class TaskProcessHandle {
     }
   }
 
-  private async tellNameNode(id: number): Promise<void> {
-    const answer: NameNodeAnswer = await this.findNameNode().then(
+  private async sendNameNode(id: number): Promise<void> {
+    const reply: NameNodeReply = await this.findNameNode().then(
       (address) => ({ address }),
       (error: unknown) => ({ problem: messageOf(error) }),
     );
-    this.tell({ kind: 'answer', id, answer });
+    this.send({ kind: 'reply', id, reply });
   }
 
-  private tell(message: ToChild): void {
-    // A process that cannot be told is dying, and its exit says why.
+  private send(message: ToChild): void {
+    // A process that cannot be reached is ending, and its exit says why.
     if (this.child.connected) this.child.send(message, () => undefined);
   }
 }
 
-async function put(question: Question, umbilical: Umbilical): Promise<unknown> {
-  switch (question.kind) {
+async function forward(request: UmbilicalRequest, umbilical: Umbilical): Promise<unknown> {
+  switch (request.kind) {
     case 'mapCompletions':
-      return umbilical.mapCompletions(question.from);
+      return umbilical.mapCompletions(request.from);
     case 'reportNextRecordRange':
-      return umbilical.reportNextRecordRange(question.range);
+      return umbilical.reportNextRecordRange(request.range);
     case 'commitPending':
       return umbilical.commitPending();
   }

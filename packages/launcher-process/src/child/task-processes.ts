@@ -3,9 +3,8 @@ import { once } from 'node:events';
 import { newMark, watchTree, WATCHDOG_PROGRAM, type Revoke } from '@howdah/processes';
 import { TASK_PROGRAM } from '../task-program.js';
 
-/** A task process that has been told of no job yet. */
-export interface BlankProcess {
-  /** The process. */
+/** A task process that has not been given a job yet. */
+export interface UnusedProcess {
   readonly child: ChildProcess;
   /** The mark of its tree. */
   readonly mark: string;
@@ -16,7 +15,7 @@ export interface BlankProcess {
 /** Starts task processes, which end if this process dies. Several launchers may share one. */
 export class TaskProcesses {
   private readonly mark = newMark();
-  private readonly spares = new Set<BlankProcess>();
+  private readonly spares = new Set<UnusedProcess>();
   private revokeWatchdog?: Revoke;
 
   /** @param programs - What they and their watchdog run, if not this package's own. */
@@ -31,7 +30,7 @@ export class TaskProcesses {
   }
 
   /** A spare, or else a new process. The caller must end it. */
-  take(heapMb: number): BlankProcess {
+  take(heapMb: number): UnusedProcess {
     const spare = [...this.spares].find((one) => one.heapMb === heapMb);
     return spare && this.spares.delete(spare) ? spare : this.start(heapMb);
   }
@@ -42,7 +41,7 @@ export class TaskProcesses {
     await Promise.all([...ends, this.revokeWatchdog?.()]);
   }
 
-  private start(heapMb: number): BlankProcess {
+  private start(heapMb: number): UnusedProcess {
     this.revokeWatchdog ??= watchTree(this.mark, this.programs.watchdog);
     const mark = newMark();
     const child = fork(this.programs.task, {
