@@ -25,7 +25,8 @@ const rows = [
   ['simulator', 'loader', 'fs-shell', 'web-ui'],
   ['launcher-process'],
   ['engine-spark', 'conformance', 'job-check'],
-  ['supervisor', 'course'],
+  ['supervisor'],
+  ['course'],
   ['cli'],
 ];
 
@@ -48,6 +49,7 @@ const pure = new Set([
 ]);
 
 function allowedImports(name) {
+  if (name.startsWith('scheduler-')) return ['contracts', 'conf-xml/parse'];
   if (adapters.includes(name)) return ['contracts'];
   // The examples get no more than a user's job does.
   if (name === 'jobs') return ['job-api'];
@@ -66,6 +68,7 @@ function importRules(name, { isPure }) {
     },
     { regex: '\\.\\./[\\w-]+/src/', message: 'Import another package by its name.' },
   ];
+  if (name !== 'cluster') patterns.push(daemonsStartInOnePlace);
   if (!isPure) return ['error', { patterns }];
   const builtins = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: noIo };
   const schedulers = {
@@ -75,6 +78,12 @@ function importRules(name, { isPure }) {
   };
   return ['error', { patterns: [...patterns, builtins], paths: [schedulers] }];
 }
+
+const daemonsStartInOnePlace = {
+  regex: '^@howdah/(hdfs|mr)-core$',
+  importNamePattern: '^start(NameNode|SecondaryNameNode|DataNode|JobTracker|TaskTracker)$',
+  message: 'Start daemons with the Wiring class of @howdah/cluster.',
+};
 
 const noIo = 'The cores do no I/O of their own: take a port, the clock or the random source.';
 

@@ -10,8 +10,17 @@ const root = join(import.meta.dirname, '..');
 const isUpdate = process.argv.includes('--update');
 const drafts = mkdtempSync(join(tmpdir(), 'howdah-api-'));
 
+const howdah = {
+  folder: '.',
+  exports: {
+    '.': { types: 'types/src/index.d.ts' },
+    './conformance': { types: 'types/src/conformance.d.ts' },
+    './simulator': { types: 'types/src/simulator.d.ts' },
+  },
+};
+
 /** Each module that users can import: its package's folder, its report's name and its declarations. */
-const entries = workspacesOf(root).flatMap(({ folder, exports }) =>
+const entries = [...workspacesOf(root), howdah].flatMap(({ folder, exports }) =>
   Object.entries(exports).map(([subpath, { types }]) => ({
     folder: join(root, folder),
     report: `${subpath.slice(2) || 'index'}.api.md`,

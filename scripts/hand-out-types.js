@@ -5,4 +5,4 @@ for (const name of readdirSync('types/packages')) {
   rmSync(`packages/${name}/types`, { recursive: true, force: true });
   renameSync(`types/packages/${name}/src`, `packages/${name}/types`);
 }
-rmSync('types', { recursive: true });
+for (const name of ['packages', 'site']) rmSync(`types/${name}`, { recursive: true });

@@ -12,6 +12,57 @@
  *
  * @packageDocumentation
  */
-export * from '@howdah/conformance';
-export type { Verdict } from '@howdah/isolation';
-export * from '@howdah/job-check';
+export {
+  clausesOf,
+  conform,
+  fileSystemSpec,
+  fileSystemSuite,
+  hdfsFixture,
+  hdfsRequirements,
+  launcherSpec,
+  launcherSuite,
+  linkTo,
+  localFixture,
+  mapReduceRequirements,
+  runClause,
+  schedulerProfiles,
+  schedulerSpec,
+  schedulerSuite,
+  storageSpec,
+  storageSuite,
+  transportSpec,
+  transportSuite,
+  type Capability,
+  type Clause,
+  type ClauseResult,
+  type ConformOptions,
+  type Failure,
+  type FileSystemFixture,
+  type FileSystemFixtureFactory,
+  type Outcome,
+  type PortClause,
+  type PortName,
+  type Requirement,
+  type RunOptions,
+  type SchedulerProfile,
+  type SchedulerSuiteOptions,
+  type Spec,
+  type SuiteOptions,
+  type TestFunction,
+  type Trial,
+} from '@howdah/conformance';
+export type { IsolatedResult } from '@howdah/isolation';
+export {
+  checkJob,
+  type CheckId,
+  type CheckOptions,
+  type CheckOutcome,
+  type CheckReport,
+  type CheckResult,
+  type Coverage,
+  type Diagnosis,
+  type Example,
+  type ExampleRun,
+  type Excerpt,
+  type Expectation,
+} from '@howdah/job-check';

@@ -73,7 +73,7 @@ async function report(rpc, nameNode, host, files) {
   const channel = await rpc.stub(DatanodeProtocol, nameNode).register(registration);
   for (let first = 0; first < files; first += REPLICAS_PER_PAGE) {
     const length = Math.min(REPLICAS_PER_PAGE, files - first);
-    const page = Array.from({ length }, (_, i) => ({ condition: 'sound', ...blockOf(first + i) }));
+    const page = Array.from({ length }, (_, i) => ({ condition: 'good', ...blockOf(first + i) }));
     await channel.send({ kind: 'replicas', reports: packReports(page), usedBytes: 0 });
   }
   await channel.send({ kind: 'reported' });

@@ -42,24 +42,24 @@ export const BUGS = [
   {
     name: 'Two attempts of a task may commit',
     file: `${JOBTRACKER}/job/task-in-progress.ts`,
-    right: '[...this.live].some(({ mayCommit }) => mayCommit)',
+    right: '[...this.running].some(({ mayCommit }) => mayCommit)',
     wrong: 'attempt.mayCommit',
   },
   {
     name: "A lost tracker's finished maps are not run again",
     file: `${JOBTRACKER}/failures/lost-trackers.ts`,
-    right: "loseOutput(job, winner, { state: 'KILLED', reason }, nowMs);",
+    right: "loseMapOutput(job, winner, { state: 'KILLED', reason }, nowMs);",
     wrong: '',
   },
   {
     name: 'A map that runs again is counted twice',
-    file: `${JOBTRACKER}/job/endings.ts`,
-    right: 'job.counters.deposed(lost);',
+    file: `${JOBTRACKER}/job/transitions.ts`,
+    right: 'job.counters.subtractWinner(lost);',
     wrong: '',
   },
   {
     name: "Reduces keep a map's old output when it runs again and gives other",
-    file: `${JOBTRACKER}/job/endings.ts`,
+    file: `${JOBTRACKER}/job/transitions.ts`,
     right: 'redoReducesIfChanged(job, lost, winner, nowMs);',
     wrong: '',
   },
@@ -71,9 +71,10 @@ export const BUGS = [
   },
   {
     name: 'A slot is given away before its attempt has died',
-    file: `${JOBTRACKER}/trackers.ts`,
-    right: '({ task }) => task.type === type',
-    wrong: '({ task, verdict }) => task.type === type && !verdict',
+    file: `${JOBTRACKER}/job/job-in-progress.ts`,
+    right: 'attempt.markedOutcome = outcome;',
+    wrong:
+      'attempt.markedOutcome = outcome; attempt.tracker.slotsByAttempt.set(attempt.attempt, { type: attempt.task.type, slots: 0 });',
   },
 ];
 

@@ -1,6 +1,6 @@
 // The runs behind the manual's diagrams: the production daemons, on the simulator.
 import { simulateCluster } from '@howdah/simulator';
-import { AttemptTimeline, findSequences, mostTelling, toSvg } from '@howdah/web-ui/views';
+import { AttemptTimeline, findSequences, defaultSequence, toSvg } from '@howdah/web-ui/views';
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { findIncidents } from '../../packages/web-ui/src/trace/model/incidents.js';
@@ -11,7 +11,7 @@ const KIB = 1024;
 const BLOCK = { blockSizeBytes: 256 * KIB };
 
 const hdfs = () => simulateCluster({ nodes: 4, mapReduce: false });
-const sequenceOf = (events, kind) => toSvg(mostTelling(findSequences(events, kind)));
+const sequenceOf = (events, kind) => toSvg(defaultSequence(findSequences(events, kind)));
 /** A view's chart, without the buttons and the panel that a page puts around it. */
 const chartOf = (view, props) => /<svg.*<\/svg>/s.exec(renderToString(h(view, props)))[0];
 

@@ -15,8 +15,11 @@ import {
   REFUSED_KEYS,
   streamingSettings,
   trackerSettings,
-} from '@howdah/mr-core';
+} from '@howdah/mr-core/keys';
 import { formatSettings } from '@howdah/job-api/framework';
+import { capacity } from '@howdah/scheduler-capacity';
+import { fair } from '@howdah/scheduler-fair';
+import { fifo } from '@howdah/scheduler-fifo';
 import { daemonSettings } from '@howdah/supervisor';
 
 const INTRODUCTION = `# Configuration
@@ -95,7 +98,14 @@ test('the configuration page is what the code declares', async () => {
     section('Scheduling and retries of a job', jobControlSettings),
     section('Jobs on [Spark](spark.md)', sparkSettings),
     section('JobTracker and TaskTrackers', trackerSettings),
-    section('[Schedulers](schedulers.md)', schedulerSettings),
+    section(
+      '[Schedulers](schedulers.md)',
+      schedulerSettings,
+      'Each scheduler declares the keys that it reads, and [so can yours](adapters.md#a-schedulers-own-keys). A cluster refuses a key that only another scheduler reads.',
+    ),
+    section('The [FIFO](schedulers.md#fifo) scheduler', fifo.settings),
+    section('The [fair](schedulers.md#fair) scheduler', fair.settings),
+    section('The [capacity](schedulers.md#capacity) scheduler', capacity.settings),
     section('HDFS', hdfsSettings),
     section('Daemons of [a cluster that stays](cluster.md)', daemonSettings),
   ];

@@ -56,11 +56,12 @@ export const SCRIPTS = [
   {
     name: 'the jobs of the guides',
     lines: [
-      'node run-jobs.mjs wordcount.ts longest.ts latest.ts top-words.ts',
+      'node run-jobs.mjs wordcount.ts longest.ts latest.ts top-words.ts neighbours.ts',
       'howdah run clicks.mjs users=users.csv clicks=logs out --transport inproc',
       'cat out/part-*',
     ],
     prints: [
+      'not\t{"count":2,"longest":"be"}\nto\t{"count":2,"longest":"be"}\n',
       'be\t2\nnot\t1\nor\t1\nto\t2\n',
       'to be or\t0.1\nnot to be\t0.1125\n',
       'not\tbe\nto\tor\n',
@@ -115,6 +116,7 @@ export const SCRIPTS = [
     name: 'a scheduler of your own',
     lines: [
       'howdah run wordcount in.txt out --scheduler ./oldest-first.ts --transport inproc --trace trace',
+      'howdah run wordcount in.txt few --scheduler ./few-jobs.ts -D few.jobs.max=1 --transport inproc',
       'echo reasons: $(grep -c "its job is the oldest" trace)',
     ],
     prints: ['reasons: 2\n'],

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { beforeAll, expect, test } from 'vitest';
 import { allSettings } from '@howdah/cluster';
-import { keyLikelyMeant, lookUpKey } from '@howdah/mr-core';
+import { keyLikelyMeant, lookUpKey } from '@howdah/mr-core/keys';
 import { capacity } from '@howdah/scheduler-capacity';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';

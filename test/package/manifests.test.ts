@@ -28,7 +28,7 @@ test.each(workspaces)('$name is released with the rest, and with the licence', (
     ...{ version, license, engines },
     keywords: expect.arrayContaining(['howdah']),
     publishConfig: { access: 'public' },
-    scripts: { prepack: 'cp ../../LICENSE .' },
+    scripts: { prepack: 'node ../../scripts/prepack.js' },
   });
   for (const [name, range] of Object.entries(manifest.dependencies)) {
     if (name.startsWith('@howdah/')) expect(range).toBe(`^${version}`);

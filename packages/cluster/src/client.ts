@@ -12,13 +12,11 @@ import {
 } from '@howdah/contracts';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
 import { formatSettings } from '@howdah/job-api/framework';
+import { checkGivenKeys, jobSettings, withConfiguredPaths } from '@howdah/mr-core/keys';
 import {
-  checkGivenKeys,
   JobAdmin,
   JobClient,
-  jobSettings,
   memoryScratch,
-  withConfiguredPaths,
   type JobInputPaths,
   type JobLoader,
   type JobResult,

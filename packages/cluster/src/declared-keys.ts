@@ -6,7 +6,7 @@ import {
   type SchedulerFactory,
   type SchedulerSetting,
 } from '@howdah/contracts';
-import { checkClusterKeys } from '@howdah/mr-core';
+import { checkClusterKeys } from '@howdah/mr-core/keys';
 import { distance } from 'fastest-levenshtein';
 import { allSettings } from './settings.js';
 

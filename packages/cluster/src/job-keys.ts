@@ -6,7 +6,7 @@ import {
   DEFAULT_FILE_SYSTEM_KEYS,
   isDaemonKey,
   refusal,
-} from '@howdah/mr-core';
+} from '@howdah/mr-core/keys';
 import { DeclaredKeys } from './declared-keys.js';
 import { allSettings } from './settings.js';
 

@@ -7,7 +7,7 @@ import {
   type SchedulerFile,
   type SchedulerSetting,
 } from '@howdah/contracts';
-import { trackerExpiryMs, trackerSettings } from '@howdah/mr-core';
+import { trackerExpiryMs, trackerSettings } from '@howdah/mr-core/keys';
 
 /**
  * Reads a file that a scheduler has declared. It resolves to nothing if there is no `path` and no

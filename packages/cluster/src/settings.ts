@@ -1,6 +1,6 @@
 import { settingTypes, type Setting } from '@howdah/contracts';
 import { hdfsSettings } from '@howdah/hdfs-core';
-import { perJobSettings, trackerSettings } from '@howdah/mr-core';
+import { perJobSettings, trackerSettings } from '@howdah/mr-core/keys';
 
 /** The key that chooses a scheduler. Each scheduler declares its own keys, on its factory. */
 export const schedulerSettings = {

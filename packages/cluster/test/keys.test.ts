@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { JobCommitter } from '@howdah/mr-core';
+import { JobCommitter } from '@howdah/mr-core/engine';
 import { simulateCluster } from '@howdah/simulator';
 import { withCluster, wordCount } from './support.js';
 

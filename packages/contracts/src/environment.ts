@@ -1,7 +1,6 @@
 import type { SchedulerLike } from 'rxjs';
 import type { Configuration } from './configuration.js';
 import type { EventSink } from './events.js';
-export type { NodeLocation } from './node-location.js';
 import type { Transport } from './transport.js';
 
 /** Time, real or virtual. `now()` counts milliseconds since 1970. */

@@ -189,36 +189,3 @@ export interface RemoteFileSystems {
   /** One cluster's files. `conf` sets such things as the replication of new ones. */
   open(authority: string, login: RemoteLogin, conf?: Configuration): FileSystem;
 }
-
-/** Whether `path` is in the one form that a {@link FileSystem} takes. */
-export function isCanonicalPath(path: string): boolean {
-  if (path === '/') return true;
-  const [root, ...names] = path.split('/');
-  const isName = (name: string): boolean => !/^\.{0,2}$/.test(name) && !name.includes('\0');
-  return root === '' && names.length > 0 && names.every(isName) && path.isWellFormed();
-}
-
-/** The path of `name` inside `directory`. */
-export function childPath(directory: string, name: string): string {
-  return directory === '/' ? `/${name}` : `${directory}/${name}`;
-}
-
-/** The directory that holds `path`. The root is its own parent. */
-export function parentPath(path: string): string {
-  return path.slice(0, path.lastIndexOf('/')) || '/';
-}
-
-/** The last name in `path`; empty for the root. */
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
-/** The canonical path that `path` means when the working directory is `directory`. */
-export function resolvePath(directory: string, path: string): string {
-  let resolved = path.startsWith('/') ? '/' : directory;
-  for (const name of path.split('/')) {
-    if (name === '..') resolved = parentPath(resolved);
-    else if (name !== '' && name !== '.') resolved = childPath(resolved, name);
-  }
-  return resolved;
-}

@@ -7,7 +7,7 @@ export interface BlockMention {
 }
 
 /** A DataNode, and why it was chosen for a replica, or was not. */
-export interface NodeVerdict {
+export interface NodeChoice {
   readonly host: string;
   readonly rack: string;
   /** Such as `the writer's own node`. */
@@ -84,9 +84,9 @@ export type BlockEvent = BlockMention &
         readonly type: 'block.allocated';
         readonly path: string;
         /** In the order of the pipeline. */
-        readonly targets: readonly NodeVerdict[];
+        readonly targets: readonly NodeChoice[];
         /** The first few only. */
-        readonly passedOver: readonly NodeVerdict[];
+        readonly passedOver: readonly NodeChoice[];
       }
     | { readonly type: 'block.committed'; readonly path: string; readonly sizeBytes: number }
     | {

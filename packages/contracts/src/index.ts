@@ -18,18 +18,142 @@
  *
  * @packageDocumentation
  */
-export * from './configuration.js';
-export * from './environment.js';
-export * from './errors.js';
-export * from './events.js';
-export * from './file-system.js';
-export * from './hdfs-events.js';
+export {
+  overlay,
+  readSettings,
+  settingTypes,
+  type Configuration,
+  type Setting,
+  type SettingType,
+  type SettingValues,
+} from './configuration.js';
+export type { Clock, Environment, Random } from './environment.js';
+export { hasCode, HowdahError, isHowdahError, messageOf, type ErrorCode } from './errors.js';
+export {
+  reporter,
+  type DaemonEvent,
+  type EventBody,
+  type EventSink,
+  type HowdahEvent,
+  type HttpEvent,
+  type Reporter,
+  type RpcEvent,
+} from './events.js';
+export {
+  appendOnlyVersion,
+  keepsBytes,
+  parseAppendOnlyVersion,
+  type BlockLocation,
+  type ByteRange,
+  type CreateOptions,
+  type FileStatus,
+  type FileSystem,
+  type FileWriter,
+  type QualifiedPath,
+  type RemoteFileSystems,
+  type RemoteLogin,
+  type RemoteLogins,
+} from './file-system.js';
+export type {
+  BlockEvent,
+  BlockMention,
+  CheckpointStep,
+  DataNodeEvent,
+  HdfsEvent,
+  NameNodeEvent,
+  NodeChoice,
+  StreamEvent,
+} from './hdfs-events.js';
+export {
+  attemptId,
+  compareJobIds,
+  isAttemptId,
+  isJobId,
+  jobId,
+  jobOf,
+  partName,
+  randomName,
+  taskId,
+  taskOf,
+} from './ids.js';
 export { invariant, required } from './invariant.js';
-export * from './launcher.js';
-export * from './mapreduce-events.js';
-export * from './node-location.js';
-export * from './scheduler.js';
-export * from './simulator-events.js';
-export * from './storage.js';
-export * from './tasks.js';
-export * from './transport.js';
+export type {
+  CacheEntry,
+  FileSplit,
+  JobBundle,
+  LocalJob,
+  MapCompletion,
+  MapOutput,
+  RecordRange,
+  Skipping,
+  TaskLauncher,
+  TaskSpec,
+  TaskStatus,
+  Umbilical,
+  WrittenFile,
+} from './launcher.js';
+export type { MapReduceEvent, MergeKind, TaskEvent } from './mapreduce-events.js';
+export type { NodeLocation } from './node-location.js';
+export {
+  baseName,
+  childOf,
+  childPath,
+  formatPath,
+  isCanonicalPath,
+  isUnfinishedCopy,
+  parentPath,
+  parsePath,
+  resolvePath,
+  statusIfExists,
+  type WorkingDirectory,
+} from './paths.js';
+export type {
+  AttemptView,
+  Candidate,
+  Decision,
+  JobProfile,
+  JobView,
+  Locality,
+  Scheduler,
+  SchedulerFactory,
+  SchedulerFile,
+  SchedulerOptions,
+  SchedulerSetting,
+  SchedulerView,
+  Share,
+  Slots,
+  TaskCounts,
+  TrackerView,
+} from './scheduler.js';
+export type { Fault, FaultEvent, SimulatorEvent } from './simulator-events.js';
+export {
+  checkByteCounts,
+  checkStorageName,
+  STORAGE_NAME,
+  type Storage,
+  type StorageFactory,
+  type StorageOptions,
+  type StorageSpace,
+  type StorageWriter,
+} from './storage.js';
+export {
+  MAX_TASKS,
+  PRIORITIES,
+  type AttemptId,
+  type AttemptState,
+  type CounterValue,
+  type JobId,
+  type JobState,
+  type Phase,
+  type Priority,
+  type TaskId,
+  type TaskType,
+} from './tasks.js';
+export {
+  MAX_FRAME_BYTES,
+  type Address,
+  type Connection,
+  type Listener,
+  type Transport,
+  type TransportFactory,
+} from './transport.js';

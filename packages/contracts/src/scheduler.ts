@@ -1,5 +1,5 @@
 import type { Configuration, Setting } from './configuration.js';
-import type { NodeLocation } from './environment.js';
+import type { NodeLocation } from './node-location.js';
 import type { AttemptId, JobId, Priority, TaskId, TaskType } from './tasks.js';
 
 /**

@@ -5,7 +5,7 @@
 import { readFile } from 'node:fs/promises';
 import { HowdahError, messageOf, type LocalJob, type MapCompletion } from '@howdah/contracts';
 import { readUtf8, utf8 } from '@howdah/io';
-import { isPermanent } from '@howdah/mr-core';
+import { isPermanent } from '@howdah/mr-core/engine';
 import { temporaryFolder } from '@howdah/processes';
 import { executorAccess } from './executor/access.js';
 import { runAttempt, type Finished } from './executor/attempt.js';

@@ -1,5 +1,5 @@
 import { HowdahError, readSettings, type Configuration } from '@howdah/contracts';
-import { jobControlSettings, refusal } from '@howdah/mr-core';
+import { jobControlSettings, refusal } from '@howdah/mr-core/keys';
 import { sparkSettings } from './settings.js';
 
 const SKIPPING = 'skipping of bad records';

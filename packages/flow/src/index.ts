@@ -14,4 +14,4 @@ export { sleep, withDeadline } from './deadline.js';
 export { ignore } from './ignore.js';
 export { pullEach } from './pull.js';
 export { Signal } from './signal.js';
-export { unlessAborted } from './unless-aborted.js';
+export { abortable } from './abortable.js';

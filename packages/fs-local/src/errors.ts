@@ -34,7 +34,7 @@ export function fileError(cause: unknown, path: string): HowdahError {
 }
 
 /** For a `catch`: gives `undefined` if the file does not exist, and throws any other error again. */
-export function unlessMissing(error: unknown): undefined {
+export function ignoreMissing(error: unknown): undefined {
   if (isErrno(error, 'ENOENT', 'ENOTDIR')) return undefined;
   throw error;
 }

@@ -8,7 +8,7 @@
  *
  * @packageDocumentation
  */
-export { fileError, isErrno, unlessMissing } from './errors.js';
+export { fileError, isErrno, ignoreMissing } from './errors.js';
 export { removeTree, setModes } from './folders.js';
 export { localFileSystem, type LocalFileSystemOptions } from './local-file-system.js';
 export { syncDirectory } from './names.js';

@@ -2,7 +2,7 @@ import { fsync, linkSync, lstatSync, renameSync, unlinkSync } from 'node:fs';
 import { lstat, mkdir, open, rm, rmdir, stat, unlink } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { HowdahError, parentPath } from '@howdah/contracts';
-import { fileError, isErrno, unlessMissing } from './errors.js';
+import { fileError, isErrno, ignoreMissing } from './errors.js';
 import { lookUp } from './status.js';
 
 /** Makes a directory's entries durable. Syncing a file saves its bytes, but not its name. */
@@ -19,7 +19,7 @@ export async function syncDirectory(path: string): Promise<void> {
 
 /** Makes a directory and its missing parents. */
 export async function makeDirectories(path: string, withParents = true): Promise<void> {
-  const found = await lookUp(path).catch(unlessMissing);
+  const found = await lookUp(path).catch(ignoreMissing);
   if (found?.isDirectory()) return;
   if (found) throw new HowdahError('ALREADY_EXISTS', `${path} already exists, as a file.`);
   if (withParents) await makeParents(path);
@@ -90,7 +90,7 @@ export async function remove(path: string, recursive: boolean): Promise<boolean>
     else await rmdir(path);
     return true;
   } catch (error) {
-    unlessMissing(error);
+    ignoreMissing(error);
     return false;
   }
 }

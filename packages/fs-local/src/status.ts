@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { BigIntStats } from 'node:fs';
 import { lstat, readdir, readlink, stat } from 'node:fs/promises';
 import { childPath, hasCode, HowdahError, type FileStatus } from '@howdah/contracts';
-import { fileError, unlessMissing } from './errors.js';
+import { fileError, ignoreMissing } from './errors.js';
 
 /** How many entries of a directory are looked up at once. */
 const LIST_BATCH = 256;
@@ -10,7 +10,7 @@ const LIST_BATCH = 256;
 /** The status of `path`, with links followed. It throws unless that is a file or a directory. */
 export async function lookUp(path: string): Promise<BigIntStats> {
   const stats = await stat(path, { bigint: true }).catch(async (error: unknown) => {
-    unlessMissing(error);
+    ignoreMissing(error);
     const target = await readlink(path).catch(() => Promise.reject(error));
     const problem = `${path} is a link to ${target}, which does not exist. Fix or remove the link.`;
     throw new HowdahError('IO_ERROR', problem);

@@ -8,7 +8,7 @@ import {
   type ByteRange,
   type FileWriter,
 } from '@howdah/contracts';
-import { fileError, unlessMissing } from './errors.js';
+import { fileError, ignoreMissing } from './errors.js';
 import { makeParents, syncDirectory } from './names.js';
 import { readOneVersion } from './one-version.js';
 import { fileSize } from './status.js';
@@ -67,7 +67,7 @@ export async function createFile(
 ): Promise<FileWriter> {
   if (withParents) await makeParents(path);
   // Refuses a directory, a pipe or a device.
-  await fileSize(path).catch(unlessMissing);
+  await fileSize(path).catch(ignoreMissing);
   return new LocalWriter(path, await open(path, overwrite ? 'w' : 'wx'));
 }
 

@@ -8,7 +8,7 @@ import {
   localFileSystem,
   lookUp,
   syncDirectory,
-  unlessMissing,
+  ignoreMissing,
   versionOf,
 } from '@howdah/fs-local';
 import type { EntryStatus, Volume } from './volume.js';
@@ -101,7 +101,7 @@ async function* entries(directory: string): AsyncGenerator<EntryStatus> {
     if (!isUtf8(bytes)) {
       throw new HowdahError('UNSUPPORTED', `The name of ${path} is not valid UTF-8. Rename it.`);
     }
-    const status = await withFileError(path, describe(path).catch(unlessMissing));
+    const status = await withFileError(path, describe(path).catch(ignoreMissing));
     if (status) yield status;
   }
 }

@@ -1,6 +1,5 @@
-import { HowdahError, type Configuration } from '@howdah/contracts';
+import { HowdahError, parsePath, type Configuration } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
-import { parsePath } from '@howdah/mr-core';
 import { findLogin, webHdfs } from '@howdah/webhdfs';
 import { localWorkingDirectory } from '@howdah/fs-local';
 import { currentUser } from '@howdah/system/machine';

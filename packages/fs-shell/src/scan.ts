@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { HowdahError } from '@howdah/contracts';
-import { isUnfinishedCopy } from '@howdah/mr-core';
+import { HowdahError, isUnfinishedCopy } from '@howdah/contracts';
 import { isRewrittenCrcFile } from './crc-file.js';
 import type { TransferGuard } from './guard.js';
 import { identitiesAround, identityOf } from './identity.js';

@@ -1,6 +1,5 @@
 /* Side files are stored beside a user's data, but are not part of it. */
-import { baseName } from '@howdah/contracts';
-import { isUnfinishedCopy } from '@howdah/mr-core';
+import { baseName, isUnfinishedCopy } from '@howdah/contracts';
 
 /** If `path` is named as a checksum file is, `.<name>.crc`, the name of the file that it checks. */
 export function checkedName(path: string): string | undefined {

@@ -1,5 +1,6 @@
 import {
   childPath,
+  formatPath,
   hasCode,
   type ByteRange,
   type FileStatus,
@@ -8,7 +9,6 @@ import {
   type HowdahError,
 } from '@howdah/contracts';
 import type { Access, ContentSummary, HdfsCreateOptions, SpaceReport } from '@howdah/hdfs-core';
-import { formatPath } from '@howdah/mr-core';
 
 /** What the shell knows of a file or a directory. */
 export interface EntryStatus extends FileStatus, Access {

@@ -1,5 +1,5 @@
 import { baseName, parentPath } from '@howdah/contracts';
-import { globMatcher, isGlob } from '@howdah/mr-core';
+import { globMatcher, isGlob } from '@howdah/io/glob';
 import { asksForSideFiles, isSideFile } from './side-files.js';
 import { entryAt, placeIn, type Entry, type Place } from './volume.js';
 

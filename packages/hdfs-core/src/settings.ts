@@ -95,7 +95,7 @@ export const hdfsSettings = {
     60_000,
     'How many milliseconds to wait for an answer, a packet or an ack.',
   ),
-  patienceMs: setting(
+  retryLimitMs: setting(
     ['dfs.client.namenode.patience.ms'],
     integer(0),
     120_000,

@@ -56,38 +56,3 @@ export {
   type RawRecordWriter,
   type SequenceFileOptions,
 } from './sequence-file/writer.js';
-
-// These belong to @howdah/io/framework, and stay here only while other packages import them from here.
-export { ByteQueue } from './byte-queue.js';
-export { findBytes, readInt32 } from './bytes.js';
-export { toJson } from './codecs/auto.js';
-export { cannotStore } from './codecs/codec.js';
-export {
-  holdsOrder,
-  isPlainObject,
-  listingInOrder,
-  objectInOrder,
-  propertyNames,
-} from './codecs/plain-objects.js';
-export { byteOrderAfter } from './codecs/raw-comparator.js';
-export { framingOf, type Framing } from './fast/framing.js';
-export { cloneBytes, copyBytes } from './fast/short-copies.js';
-export { openContent } from './file-content.js';
-export { HeldLine } from './held-line.js';
-export { collectBeforeLargeAllocations, LARGE_BYTES, makeRoomFor } from './large-buffers.js';
-export type { PeekedStream } from './peek.js';
-export {
-  checkedReader,
-  classPrinter,
-  codecMetadata,
-  longNumber,
-  storedCodec,
-  type Side,
-} from './sequence-file/classes.js';
-export {
-  markedEncoding,
-  markedEncodingOfBytes,
-  notText,
-  toUtf8,
-  wideEncodingByZeros,
-} from './text-stream.js';

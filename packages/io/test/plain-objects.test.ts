@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { autoKey, autoValue, ByteWriter, objectInOrder, propertyNames } from '@howdah/io';
+import { autoKey, autoValue, ByteWriter } from '@howdah/io';
+import { objectInOrder, propertyNames } from '@howdah/io/framework';
 
 const objectWith = (...names) => objectInOrder(names.map((name) => [name, name]));
 

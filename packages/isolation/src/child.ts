@@ -5,7 +5,7 @@ import type { HealthMessage, ProgramMessage } from './messages.js';
 const HEARTBEAT_MS = 200;
 
 /** Sends a message to the parent. Node writes it at once, so it arrives even if a busy loop follows. */
-export function tell(message: ProgramMessage): void {
+export function sendToParent(message: ProgramMessage): void {
   send(message);
 }
 
@@ -13,7 +13,7 @@ export function tell(message: ProgramMessage): void {
  * Starts to report heartbeats, uncaught errors and an empty event loop to the parent. Call it once,
  * before the code under test is loaded.
  */
-export function answerToParent(): void {
+export function startHealthReports(): void {
   setInterval(() => send({ kind: 'heartbeat' }), HEARTBEAT_MS).unref();
   process.on('uncaughtException', (error) => send({ kind: 'uncaught', stack: inspect(error) }));
   process.once('beforeExit', () => send({ kind: 'idle' }));

@@ -11,7 +11,7 @@
  *
  * @packageDocumentation
  */
-export { answerToParent, tell } from './child.js';
+export { startHealthReports, sendToParent } from './child.js';
 export { defaultDeadlineMs, IDLE_DEADLINE_MS } from './deadline.js';
 export { IsolatedRun } from './isolated-run.js';
-export type { ProgramMessage, Verdict } from './messages.js';
+export type { ProgramMessage, IsolatedResult } from './messages.js';

@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { HowdahError } from '@howdah/contracts';
 import { killTree, membersOf, newMark, signalProcess, watchTree } from '@howdah/processes';
-import type { HealthMessage, ProgramMessage, Verdict } from './messages.js';
+import type { HealthMessage, ProgramMessage, IsolatedResult } from './messages.js';
 
 const HEAP_MIB = 512;
 /** Buffers are outside the heap, so the heap's limit does not count them. */
@@ -19,10 +19,10 @@ const OUT_OF_MEMORY = `It runs out of memory: the limit is ${HEAP_MIB} MiB of he
  *
  * ```text
  * parent                          child
- *   new IsolatedRun() --request-->  answerToParent()
- *   restarts the deadline <-------  tell({ kind: 'trial' })
- *   onFinding() <-----------------  tell({ kind: 'finding' })
- *   finish() resolves <-----------  tell({ kind: 'result' }), or a crash, or the deadline
+ *   new IsolatedRun() --request-->  startHealthReports()
+ *   restarts the deadline <-------  sendToParent({ kind: 'trial' })
+ *   onFinding() <-----------------  sendToParent({ kind: 'finding' })
+ *   finish() resolves <-----------  sendToParent({ kind: 'result' }), or a crash, or the deadline
  * ```
  *
  * @example
@@ -36,13 +36,13 @@ const OUT_OF_MEMORY = `It runs out of memory: the limit is ${HEAP_MIB} MiB of he
  */
 export class IsolatedRun {
   /** Whether it was stopped at the deadline. */
-  isOverdue = false;
+  hasTimedOut = false;
 
   private readonly mark = newMark();
   private readonly revokeWatchdog = watchTree(this.mark);
   private readonly child: ChildProcess;
   private readonly printed = { stdout: '', stderr: '' };
-  private result?: Verdict;
+  private result?: IsolatedResult;
   /** Why the process was stopped early. */
   private stopReason?: string;
   private loadProblem?: string;
@@ -88,7 +88,7 @@ export class IsolatedRun {
    * Resolves once the process is gone, with all that it has started.
    * @throws `INVALID_ARGUMENT` if the module cannot be loaded.
    */
-  async finish(): Promise<Verdict> {
+  async finish(): Promise<IsolatedResult> {
     const checking = setInterval(() => this.checkLimits(), CHECK_INTERVAL_MS);
     const closed = once(this.child, 'close').finally(() => clearInterval(checking));
     const [code, signal] = (await closed) as [number | null, string | null];
@@ -155,7 +155,7 @@ export class IsolatedRun {
 
     const [nowMs, deadlineMs] = [performance.now(), this.deadlineMs()];
     if (nowMs - this.sinceMs < deadlineMs) return;
-    this.isOverdue = true;
+    this.hasTimedOut = true;
     this.stop(
       nowMs - this.lastMessageMs > deadlineMs / 2
         ? `It loops forever: it had not returned to the event loop after ${deadlineMs / 1000} s.`
@@ -173,7 +173,7 @@ export class IsolatedRun {
     if (pid !== undefined) signalProcess(-pid, 'SIGKILL');
   }
 
-  private failure(problem: string, stderr: string): Verdict {
+  private failure(problem: string, stderr: string): IsolatedResult {
     return { status: 'failed', problem, counterexample: this.input, stderr: tailOf(stderr) };
   }
 }

@@ -1,5 +1,5 @@
 /** The result of an isolated run. It is plain data, so that it can be sent between processes. */
-export type Verdict =
+export type IsolatedResult =
   | { readonly status: 'passed' }
   | {
       readonly status: 'skipped';
@@ -23,7 +23,7 @@ export type ProgramMessage =
   /** A partial result. The parent gets it even if the process crashes next. */
   | { readonly kind: 'finding'; readonly finding: unknown }
   /** The final result. */
-  | { readonly kind: 'result'; readonly result: Verdict }
+  | { readonly kind: 'result'; readonly result: IsolatedResult }
   /** The code under test cannot be loaded, so no trial can run. */
   | { readonly kind: 'unusable'; readonly problem: string };
 

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BundledJob, confOf, type JobRequest } from '@howdah/cluster';
 import { hasCode, HowdahError, messageOf } from '@howdah/contracts';
-import { withConfiguredPaths } from '@howdah/mr-core';
+import { withConfiguredPaths } from '@howdah/mr-core/keys';
 import { bundleJob } from '@howdah/loader';
 import { temporaryFolder } from '@howdah/processes';
 import { CHECK_PROGRAM } from './check-program.js';
@@ -129,7 +129,7 @@ async function runInChildProcess(
       counterexample && `That was while ${counterexample}.`,
       stderr && `Its stderr ends with:\n${stderr}`,
     ];
-    const remedy = run.isOverdue
+    const remedy = run.hasTimedOut
       ? 'Look for a loop or a wait that never ends. If the job is only slow, raise --timeout or lower --records.'
       : 'A job must await all that it starts, hold little in memory, and never call process.exit().';
     return { status: 'failed', cause: details.filter(Boolean).join('\n'), remedy };

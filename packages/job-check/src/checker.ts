@@ -1,5 +1,5 @@
 import { baseName } from '@howdah/contracts';
-import { showRecord } from '@howdah/mr-core';
+import { showRecord } from '@howdah/mr-core/engine';
 import { defaultDeadlineMs } from '@howdah/isolation';
 import type { Check, Comparison, Evidence, Facts } from './check-types.js';
 import { checks } from './checks.js';

@@ -1,7 +1,8 @@
 /* Compares a job's output with the one that it should give. */
-import { hasCode, HowdahError, type QualifiedPath } from '@howdah/contracts';
+import { hasCode, HowdahError, statusIfExists, type QualifiedPath } from '@howdah/contracts';
 import { readAsText, readLines, readUtf8, strictDecoder, type ByteWriter } from '@howdah/io';
-import { fileSystemOf, listInputFiles, statusIfExists } from '@howdah/mr-core';
+import { fileSystemOf } from '@howdah/mr-core/engine';
+import { listInputFiles } from '@howdah/mr-core/planning';
 import { differenceOf, excerptsOf, isSameLine, type Difference } from './lines.js';
 import { ROUNDING } from './numbers.js';
 import type { Expectation } from './protocol.js';

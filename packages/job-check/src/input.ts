@@ -1,20 +1,16 @@
 /* A job's input as records in memory, so that it can be cut anywhere, and records can be left out. */
 import { allSettings } from '@howdah/cluster';
 import {
+  formatPath,
   HowdahError,
   messageOf,
   overlay,
   type Configuration,
   type FileSplit,
 } from '@howdah/contracts';
-import {
-  computeSplits,
-  fileSystemOf,
-  formatPath,
-  jobSettings,
-  readJobSettings,
-  type InputPath,
-} from '@howdah/mr-core';
+import { computeSplits, type InputPath } from '@howdah/mr-core/planning';
+import { fileSystemOf } from '@howdah/mr-core/engine';
+import { jobSettings, readJobSettings } from '@howdah/mr-core/keys';
 import type { InputFormat, SplitInput } from '@howdah/job-api';
 import { localAccess, type Stage } from './subject.js';
 

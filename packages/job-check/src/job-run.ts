@@ -1,17 +1,21 @@
-import { messageOf, overlay, type Clock, type FileWriter, type LocalJob } from '@howdah/contracts';
+import {
+  jobId,
+  messageOf,
+  overlay,
+  type Clock,
+  type FileWriter,
+  type LocalJob,
+} from '@howdah/contracts';
 import { ByteWriter } from '@howdah/io';
 import {
   chooseCutPoints,
   CUT_POINTS_KEY,
-  jobId,
-  jobSettings,
   keyOrders,
-  LocalRunner,
-  readJobSettings,
   sampleKeys,
   type Job,
-  type LocalRun,
-} from '@howdah/mr-core';
+} from '@howdah/mr-core/planning';
+import { jobSettings, readJobSettings } from '@howdah/mr-core/keys';
+import { LocalRunner, type LocalRun } from '@howdah/mr-core';
 import type { OutputFormat } from '@howdah/job-api';
 import { seededRandom } from '@howdah/simulator';
 import { cutInput, readInput, replaying, type Cut, type Input } from './input.js';

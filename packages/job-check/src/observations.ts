@@ -1,5 +1,6 @@
 import type { RawComparator } from '@howdah/io';
-import { showRecord, type Job, type keyOrders, type PairCodecs } from '@howdah/mr-core';
+import { showRecord } from '@howdah/mr-core/engine';
+import type { Job, keyOrders, PairCodecs } from '@howdah/mr-core/planning';
 import { largestFraction } from './numbers.js';
 import { lineOf, observedReduce, printed, serialised, observedCodecs } from './instrumentation.js';
 import type { Variation } from './variation.js';

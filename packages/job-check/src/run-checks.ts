@@ -1,6 +1,6 @@
 /* Checks a job, from loading it to the last check. */
 import { HowdahError, messageOf } from '@howdah/contracts';
-import { showRecord } from '@howdah/mr-core';
+import { showRecord } from '@howdah/mr-core/engine';
 import { checks } from './checks.js';
 import { Checker, type RunJob } from './checker.js';
 import {

@@ -1,23 +1,18 @@
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { allSettings, confOf } from '@howdah/cluster';
-import { overlay, type Configuration, type QualifiedPath } from '@howdah/contracts';
+import { overlay, parsePath, type Configuration, type QualifiedPath } from '@howdah/contracts';
 import { readFormatSettings } from '@howdah/job-api/framework';
 import {
   bindInputs,
-  checkJobKeys,
   findCacheFiles,
-  isStreaming,
-  memoryScratch,
-  parsePath,
-  readJobSettings,
   reducersOf,
   STAGE_KEY,
-  type Access,
   type InputPath,
   type Job,
-  type LocalRun,
-} from '@howdah/mr-core';
+} from '@howdah/mr-core/planning';
+import { checkJobKeys, isStreaming, readJobSettings } from '@howdah/mr-core/keys';
+import { memoryScratch, type Access, type LocalRun } from '@howdah/mr-core';
 import { linkCachedFiles, localize, setTaskVariables } from '@howdah/launcher-process';
 import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
 import { nodeJobLoader } from '@howdah/loader';

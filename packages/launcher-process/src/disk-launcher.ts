@@ -24,7 +24,7 @@ export function inProcessDiskLauncher(options: InProcessDiskOptions): TaskLaunch
   const launcher = inProcessLauncher({
     ...options,
     scratch: (attempt) => folder.createScratch(attempt),
-    furnish: ({ local, spec, signal }, scratch, run) =>
+    localize: ({ local, spec, signal }, scratch, run) =>
       folder.withLog(local, spec.attempt, async (log) =>
         run({
           cachedFiles: await folder.furnish(local, scratch, signal),

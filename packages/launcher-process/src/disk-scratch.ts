@@ -3,7 +3,7 @@ import { mkdir, open, readdir, rename, type FileHandle } from 'node:fs/promises'
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
 import type { Scratch, ScratchReader, ScratchWriter } from '@howdah/mr-core';
-import { fileError, removeTree, unlessMissing } from '@howdah/fs-local';
+import { fileError, removeTree, ignoreMissing } from '@howdah/fs-local';
 
 /** An attempt's scratch space in a folder of its own. */
 export class DiskScratch implements Scratch {
@@ -81,7 +81,7 @@ export class DiskScratch implements Scratch {
   async clear(keep: readonly string[] = []): Promise<void> {
     for (const reader of this.readers) reader.close();
     await Promise.allSettled([...this.handles].map((handle) => handle.close()));
-    const names = (await readdir(this.directory).catch(unlessMissing)) ?? [];
+    const names = (await readdir(this.directory).catch(ignoreMissing)) ?? [];
     if (!names.some((name) => keep.includes(name))) return removeTree(this.directory);
     await Promise.all(
       names.filter((name) => !keep.includes(name)).map((name) => this.delete(name)),

@@ -15,7 +15,7 @@ export { setTaskVariables, unsetTaskVariables } from './child/environment.js';
 export { heapMbOf } from './child/heap.js';
 export {
   childProcessLauncher,
-  launcherOver,
+  launcherSharing,
   type ChildProcessOptions,
   type ProcessListeners,
 } from './child/launcher.js';

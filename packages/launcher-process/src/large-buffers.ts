@@ -1,4 +1,4 @@
-import { collectBeforeLargeAllocations } from '@howdah/io';
+import { collectBeforeLargeAllocations } from '@howdah/io/framework';
 import { collectGarbage } from '@howdah/system/garbage';
 
 /** Frees the unused copies of a very long record early. Without this, a 64 MiB line needs 580 MB. */

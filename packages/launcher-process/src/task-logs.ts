@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { AttemptId } from '@howdah/contracts';
-import { unlessMissing } from '@howdah/fs-local';
+import { ignoreMissing } from '@howdah/fs-local';
 
 /** How many attempts' logs a TaskTracker keeps. The oldest goes first. */
 export const MAX_LOGS = 1000;
@@ -85,7 +85,7 @@ export class TaskLog {
   /** All that is kept. */
   async read(): Promise<string> {
     const ending = this.ending();
-    return ((await readFile(this.path, 'utf8').catch(unlessMissing)) ?? '') + ending;
+    return ((await readFile(this.path, 'utf8').catch(ignoreMissing)) ?? '') + ending;
   }
 
   private ending(): string {

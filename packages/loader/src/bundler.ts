@@ -3,13 +3,14 @@ import { realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HowdahError, type JobBundle } from '@howdah/contracts';
-import { API_MODULES, JobLoader } from '@howdah/mr-core';
+import { API_MODULES } from '@howdah/mr-core/engine';
+import { JobLoader } from '@howdah/mr-core';
 import * as api from '@howdah/job-api';
 import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
 import { jobWatcher } from './job-watcher.js';
 import { compileAsync } from '#late-code';
-import { resolveLocalPath, unlessMissing } from '@howdah/fs-local';
+import { resolveLocalPath, ignoreMissing } from '@howdah/fs-local';
 import { STREAMING_MODULE, streamingJob } from '@howdah/streaming';
 
 /**
@@ -35,7 +36,7 @@ export function nodeJobLoader(): JobLoader {
  */
 export async function bundleJob(file: string | URL): Promise<JobBundle> {
   const path = file instanceof URL ? fileURLToPath(file) : resolveLocalPath(file);
-  if (!(await stat(path).catch(unlessMissing))?.isFile()) {
+  if (!(await stat(path).catch(ignoreMissing))?.isFile()) {
     throw new HowdahError('NOT_FOUND', `There is no job file ${path}.`);
   }
   const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };

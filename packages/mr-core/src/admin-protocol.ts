@@ -1,4 +1,6 @@
 import {
+  isAttemptId,
+  isJobId,
   PRIORITIES,
   type Address,
   type AttemptId,
@@ -11,7 +13,6 @@ import {
 } from '@howdah/contracts';
 import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
-import { isAttemptId, isJobId } from './ids.js';
 import type { JobStatus } from './protocols.js';
 
 /** How many attempts one call lists. */

@@ -1,6 +1,5 @@
-import { HowdahError, type CacheEntry, type FileSystem } from '@howdah/contracts';
+import { formatPath, HowdahError, type CacheEntry, type FileSystem } from '@howdah/contracts';
 import { checksum, utf8 } from '@howdah/io';
-import { formatPath } from './paths.js';
 
 const MAX_DEPTH = 64;
 

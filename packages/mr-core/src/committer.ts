@@ -1,11 +1,12 @@
 import {
   childPath,
+  formatPath,
   HowdahError,
+  statusIfExists,
   type AttemptId,
   type FileSystem,
   type FileWriter,
 } from '@howdah/contracts';
-import { formatPath, statusIfExists } from './paths.js';
 
 /**
  * Hadoop's `FileOutputCommitter`, as clients and attempts see it. Output reaches its folder by two
@@ -39,8 +40,9 @@ export class OutputCommitter {
   async checkOutput(): Promise<void> {
     const status = await statusIfExists(this.fileSystem, this.output);
     // Most likely it is an input, and the output was forgotten, so the message does not suggest removing it.
-    if (status?.type === 'file') throw this.taken('It is a file. Name a new folder as the output.');
-    if (status) throw this.taken();
+    if (status?.type === 'file')
+      throw this.alreadyExists('It is a file. Name a new folder as the output.');
+    if (status) throw this.alreadyExists();
   }
 
   /** The folder in which an attempt writes. */
@@ -72,7 +74,7 @@ export class OutputCommitter {
   }
 
   /** The error for an output that already exists. */
-  protected taken(
+  protected alreadyExists(
     remedy = 'A job never overwrites: remove it, or name a new folder.',
   ): HowdahError {
     const { scheme, authority } = this.fileSystem;

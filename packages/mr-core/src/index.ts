@@ -36,7 +36,7 @@ export {
   type TaskTracker,
   type TaskTrackerOptions,
 } from './tasktracker/task-tracker.js';
-export type { Access, Connect } from './paths.js';
+export type { Access, Connect } from './access.js';
 
 // Submitting a job, and reading its result.
 export { JobFailure, type StagedJob, type WatchOptions } from './client/follow.js';
@@ -72,65 +72,10 @@ export { testJob, type TestOptions, type TestRecords, type TestResult } from './
 export { AttemptSpaces } from './launcher/attempt-spaces.js';
 export {
   inProcessLauncher,
-  type Furnishings,
+  type LocalFiles,
   type InProcessOptions,
 } from './launcher/in-process.js';
 export { memoryScratch } from './launcher/memory-scratch.js';
 export type { Scratch, ScratchReader, ScratchWriter } from './launcher/scratch.js';
 export { TaskRunner } from './task/task-runner.js';
 export type { Attempt } from './task/task.js';
-
-export { checkCacheVersion } from './cache-version.js';
-export { findCacheFiles } from './client/cache-files.js';
-export { globMatcher, isGlob, isUnfinishedCopy, listInputFiles } from './client/input-files.js';
-export { sampleKeys } from './client/input-sampler.js';
-export { bindInputs } from './client/named-inputs.js';
-export { computeSplits, type InputPath } from './client/splits.js';
-export { jobControlSettings, trackerExpiryMs, trackerSettings } from './control-settings.js';
-export { Counters } from './counters.js';
-export { attemptId, isJobId, jobId, jobOf, taskId, taskOf } from './ids.js';
-export { locateCache, readJobFile } from './job-files.js';
-export { reducersOf, STAGE_KEY } from './job/chain.js';
-export type { Job, PairCodecs } from './job/job.js';
-export { API_MODULES } from './job/loader.js';
-export { explainFailure } from './job/stack-trace.js';
-export {
-  JobCommitter,
-  type CommittedAttempt,
-  type OutputFile,
-} from './jobtracker/job-committer.js';
-export { longPoll } from './jobtracker/services/long-poll.js';
-export { checkGivenKeys, checkJobKeys, type JobPlace } from './keys/check-job.js';
-export {
-  checkAfterStart,
-  checkClusterKeys,
-  checkInheritedKeys,
-  checkKeys,
-  clusterKeysOf,
-  isDaemonKey,
-} from './keys/check.js';
-export { classSettings } from './keys/classes.js';
-export { environmentSettings, taskVariables, type Variable } from './keys/environment.js';
-export { HARMLESS_KEYS } from './keys/harmless.js';
-export { perJobSettings } from './keys/honoured.js';
-export { keysOf, type KeyGroup, type ListedKey } from './keys/key-group.js';
-export { keyLikelyMeant, lookUpKey, type KeyInfo, type KeyKind } from './keys/lookup.js';
-export {
-  DEFAULT_FILE_SYSTEM_KEYS,
-  joinPaths,
-  pathSettings,
-  splitPaths,
-  withConfiguredPaths,
-  type JobPaths,
-} from './keys/paths.js';
-export { refusal } from './keys/refusal.js';
-export { REFUSED_DAEMON_KEYS, REFUSED_KEYS } from './keys/refused.js';
-export { fileSystemOf, formatPath, parsePath, statusIfExists } from './paths.js';
-export { describeGivingUp, isPermanent } from './permanent-failures.js';
-export { JobSubmissionProtocol } from './protocols.js';
-export { jobSettings, readJobSettings, type JobSettings } from './settings.js';
-export { chooseCutPoints, CUT_POINTS_KEY } from './sort/total-order.js';
-export { isStreaming, streamingSettings } from './streaming-settings.js';
-export { keyOrders } from './task/key-rules.js';
-export { showRecord } from './task/job-code-errors.js';
-export { TaskTimeout } from './tasktracker/task-timeout.js';

@@ -2,8 +2,15 @@
  * A job's maps read at different times. If a file changed between them, the result would belong to no
  * version of it. So each split names the version that was split, and a map reads that one or fails.
  */
-import { HowdahError, keepsBytes, parseAppendOnlyVersion, type FileSplit } from '@howdah/contracts';
-import { fileSystemOf, formatPath, statusIfExists, type Access } from './paths.js';
+import {
+  formatPath,
+  HowdahError,
+  keepsBytes,
+  parseAppendOnlyVersion,
+  statusIfExists,
+  type FileSplit,
+} from '@howdah/contracts';
+import { fileSystemOf, type Access } from './access.js';
 
 /** A file as it was when it was split. */
 type VersionedFile = Pick<FileSplit, 'file' | 'fileVersion'>;

@@ -4,10 +4,11 @@
  * files for the distributed cache go beside them, under `cache/`.
  */
 import {
-  MAX_TASKS,
+  childOf,
   childPath,
   HowdahError,
   isCanonicalPath,
+  MAX_TASKS,
   type CacheEntry,
   type FileSystem,
   type JobBundle,
@@ -17,7 +18,6 @@ import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { count, validate, type Schema } from '@howdah/rpc';
 import * as z from 'zod/mini';
 import { concurrently } from '@howdah/flow';
-import { childOf } from './paths.js';
 
 const VERSION = 1;
 /** A DataNode takes a block only with room for five, and a small job should run on a small disk. */

@@ -1,18 +1,18 @@
-import type {
-  AttemptId,
-  CounterValue,
-  JobId,
-  JobState,
-  MapCompletion,
-  Priority,
-  QualifiedPath,
-  RemoteLogins,
-  TaskId,
-  TaskSpec,
+import {
+  isJobId,
+  type AttemptId,
+  type CounterValue,
+  type JobId,
+  type JobState,
+  type MapCompletion,
+  type Priority,
+  type QualifiedPath,
+  type RemoteLogins,
+  type TaskId,
+  type TaskSpec,
 } from '@howdah/contracts';
 import { call, count, defineProtocol, returns, stream } from '@howdah/rpc';
 import * as z from 'zod/mini';
-import { isJobId } from './ids.js';
 
 /** The longest that a server holds a call that waits for a change. The caller then asks again. */
 export const LONG_POLL_MS = 20_000;

@@ -97,7 +97,7 @@ test('a job with fewer maps than trackers waits so much less for locality', () =
   const model = cluster({ localityWaitMs: 2400 }, 0, 1);
   model.nodes = [1, 3, 5, 7];
   fill(model, [{ maps: 1, inputOn: 2 }]);
-  expect(model.beats.find(({ launched }) => launched.length > 0).elapsedMs).toBe(600);
+  expect(model.heartbeats.find(({ launched }) => launched.length > 0).elapsedMs).toBe(600);
 });
 
 test('jobs wait while the active ones have too many tasks, but only their own user waits', () => {

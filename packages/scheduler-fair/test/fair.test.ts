@@ -6,9 +6,9 @@ import { fill } from '../../conformance/src/scheduler/profiles/common.js';
 
 const cluster = (options, nodes = 10, slots = 10) =>
   new ModelJobTracker(fair(options), { nodes, slots });
-const victims = ({ beats }) => beats.flatMap(({ preempted }) => preempted);
-const reasons = ({ beats }) =>
-  beats.flatMap(({ decisions }) => decisions.map(({ reason }) => reason));
+const victims = ({ heartbeats }) => heartbeats.flatMap(({ preempted }) => preempted);
+const reasons = ({ heartbeats }) =>
+  heartbeats.flatMap(({ decisions }) => decisions.map(({ reason }) => reason));
 
 describe.each([
   { demands: [100, 100, 100], shares: [33.33, 33.33, 33.33], filled: [34, 33, 33] },
@@ -121,8 +121,8 @@ describe('preemption', () => {
 });
 
 describe('delay scheduling', () => {
-  const startsOf = ({ beats }) =>
-    beats.flatMap(({ launched, elapsedMs }) => launched.map(() => elapsedMs));
+  const startsOf = ({ heartbeats }) =>
+    heartbeats.flatMap(({ launched, elapsedMs }) => launched.map(() => elapsedMs));
   const delays = { nodeDelayMs: 900, rackDelayMs: 1500 };
 
   test('delays a small job for under a second by default', () => {

@@ -7,7 +7,7 @@ import { fill } from '../../conformance/src/scheduler/profiles/common.js';
 const PREEMPTING = { preemption: true, preemptionIntervalMs: 0, fairSharePreemptionTimeoutMs: 600 };
 const cluster = (slots, pools) =>
   new ModelJobTracker(fair({ ...PREEMPTING, pools }), { nodes: 1, slots });
-const kills = ({ beats }) => beats.flatMap(({ preempted }) => preempted).length;
+const kills = ({ heartbeats }) => heartbeats.flatMap(({ preempted }) => preempted).length;
 const heldBy = (jobs) => jobs.map((job) => job.running().length * job.slotsEach);
 
 /** Pool a fills the cluster with tasks that never end, and then the pools b, c and so on arrive. */

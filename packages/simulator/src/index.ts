@@ -78,7 +78,12 @@ export type {
 export { play, type Finding, type PlayOptions, type RunResult } from './campaign/play.js';
 export { RECOVERY_PATHS, type RecoveryPath } from './campaign/recovery-paths.js';
 export { shrink, type Failure } from './campaign/shrink.js';
-export { summarise, Tally, type CampaignReport, type RunSummary } from './campaign/totals.js';
+export {
+  summarise,
+  CampaignTotals,
+  type CampaignReport,
+  type RunSummary,
+} from './campaign/totals.js';
 export { VirtualClock } from './clock/virtual-clock.js';
 export type { Disk } from './disk/disk.js';
 export type { DiskCall, DiskFailure, DiskMethod, DiskOptions } from './disk/drive.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { fifo } from '@howdah/scheduler-fifo';
-import { describeFault, planOf, play, shrink, summarise, Tally } from '@howdah/simulator';
+import { describeFault, planOf, play, shrink, summarise, CampaignTotals } from '@howdah/simulator';
 import { expect, test } from 'vitest';
 import { upTo } from './support.js';
 
@@ -25,9 +25,9 @@ test.each([
   const runs = [];
   for (const plan of some.slice(0, 2)) runs.push(summarise(plan.seed, await play(plan)));
   const [forwards, backwards] = [runs, runs.toReversed()].map((order) => {
-    const tally = new Tally();
-    for (const run of order) tally.add(run);
-    return tally.report();
+    const totals = new CampaignTotals();
+    for (const run of order) totals.add(run);
+    return totals.report();
   });
   expect(forwards.failures).toEqual([]);
   expect(forwards.faults).toBeGreaterThan(0);

@@ -2,7 +2,7 @@ import { HowdahError, readSettings, type Configuration, type JobBundle } from '@
 import { vintSize, type RawComparator } from '@howdah/io';
 import { bytesInput, textOutput, type AnyJob, type OutputFormat } from '@howdah/job-api';
 import { configuredInput, configuredOutput, formatSettings } from '@howdah/job-api/framework';
-import { readJobSettings } from '@howdah/mr-core';
+import { readJobSettings } from '@howdah/mr-core/keys';
 import { pipeCombiner } from './combiner.js';
 import { pipeMapper, pipeReducer } from './runners.js';
 import { Script, type Role } from './scripts/script.js';

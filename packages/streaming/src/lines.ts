@@ -1,5 +1,6 @@
 /* Records become lines on their way to a script, and its lines become pairs. */
-import { ByteWriter, findBytes, MAX_LINE_BYTES, readLines, utf8, type LineBatch } from '@howdah/io';
+import { ByteWriter, MAX_LINE_BYTES, readLines, utf8, type LineBatch } from '@howdah/io';
+import { findBytes } from '@howdah/io/framework';
 import type { Pair, RecordBatch } from '@howdah/job-api';
 import { Span } from './span.js';
 

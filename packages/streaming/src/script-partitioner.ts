@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter, type LineBatch } from '@howdah/io';
-import { showRecord } from '@howdah/mr-core';
+import { showRecord } from '@howdah/mr-core/engine';
 import type { Pair, TaskContext } from '@howdah/job-api';
 import { LF, linesOf, type LineCutter, type Piece } from './lines.js';
 import { workDirectoryOf, type Script } from './scripts/script.js';

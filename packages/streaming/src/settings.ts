@@ -1,5 +1,5 @@
 import { readSettings, type Configuration, type SettingValues } from '@howdah/contracts';
-import { streamingSettings } from '@howdah/mr-core';
+import { streamingSettings } from '@howdah/mr-core/keys';
 
 export { streamingSettings };
 

@@ -1,13 +1,5 @@
-import {
-  byteOrderAfter,
-  copyBytes,
-  LARGE_BYTES,
-  readInt32,
-  vintSize,
-  writables,
-  writeVInt,
-  type Codec,
-} from '@howdah/io';
+import { vintSize, writables, writeVInt, type Codec } from '@howdah/io';
+import { byteOrderAfter, copyBytes, LARGE_BYTES, readInt32 } from '@howdah/io/framework';
 
 const SLAB_BYTES = 64 * 1024;
 

@@ -15,7 +15,8 @@ import type {
   Transport,
   TransportFactory,
 } from '@howdah/contracts';
-import { clusterKeysOf, type JobResult } from '@howdah/mr-core';
+import { clusterKeysOf } from '@howdah/mr-core/keys';
+import type { JobResult } from '@howdah/mr-core';
 import {
   defaultSlots,
   heapMbOf,

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { LauncherContext } from '@howdah/cluster';
-import { HowdahError, type JobId, type TaskLauncher } from '@howdah/contracts';
-import { jobOf, type JobLoader } from '@howdah/mr-core';
+import { HowdahError, jobOf, type JobId, type TaskLauncher } from '@howdah/contracts';
+import type { JobLoader } from '@howdah/mr-core';
 import {
   inProcessDiskLauncher,
-  launcherOver,
+  launcherSharing,
   type LauncherFactory,
   type ProcessListeners,
   type TaskProcesses,
@@ -51,7 +51,7 @@ export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext):
   });
   if (!transport) return inside;
 
-  const outside = launcherOver(processes, {
+  const outside = launcherSharing(processes, {
     directory,
     transport,
     location,

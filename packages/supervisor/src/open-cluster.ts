@@ -130,7 +130,7 @@ export async function openCluster(
    * down.
    */
   async function cleanUpStaging(): Promise<void> {
-    const withoutRetries = configure(conf, { [hdfsSettings.patienceMs.keys[0]]: '0' });
+    const withoutRetries = configure(conf, { [hdfsSettings.retryLimitMs.keys[0]]: '0' });
     const owner = connectCluster(
       { ...environment, conf: withoutRetries },
       { ...masters, loader, credentials: credentialsFor(secret) },

@@ -8,7 +8,7 @@ import {
   type SettingType,
   type SettingValues,
 } from '@howdah/contracts';
-import { checkKeys, perJobSettings } from '@howdah/mr-core';
+import { checkKeys, perJobSettings } from '@howdah/mr-core/keys';
 
 const { integer } = settingTypes;
 const HOST = String.raw`(?:[\w.-]+|\[[\da-fA-F:.]+\])`;

@@ -10,8 +10,8 @@
 import { mkdir, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { hasCode, type FileSystem, type JobId } from '@howdah/contracts';
-import { isJobId, type JobAdmin, type StagedJob } from '@howdah/mr-core';
+import { hasCode, isJobId, type FileSystem, type JobId } from '@howdah/contracts';
+import type { JobAdmin, StagedJob } from '@howdah/mr-core';
 import { lockFolder, lockHolder } from '@howdah/storage-disk';
 import * as z from 'zod/mini';
 import { JsonFile, orMissing } from './folder/json-file.js';

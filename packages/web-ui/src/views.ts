@@ -14,7 +14,12 @@ export { toMermaid } from './trace/export/mermaid.js';
 export { toSvg } from './trace/export/svg.js';
 export { parseTrace, type Trace, type TraceSource } from './trace/file/parse.js';
 export { count, size } from './trace/model/format.js';
-export { findSequences, mostTelling, summaryOf, WHY_NONE } from './trace/sequences/find.js';
+export {
+  findSequences,
+  defaultSequence,
+  summaryOf,
+  NO_SEQUENCE_MESSAGES,
+} from './trace/sequences/find.js';
 export {
   SEQUENCE_KINDS,
   slidesOf,

@@ -1,5 +1,5 @@
 import { HowdahError, type JobBundle } from '@howdah/contracts';
-import { API_MODULES } from '@howdah/mr-core';
+import { API_MODULES } from '@howdah/mr-core/engine';
 import * as api from '@howdah/job-api';
 import { parse } from 'acorn';
 import { transform } from 'sucrase';

@@ -1,5 +1,4 @@
-import type { HowdahEvent, TaskType } from '@howdah/contracts';
-import { jobOf } from '@howdah/mr-core';
+import { jobOf, type HowdahEvent, type TaskType } from '@howdah/contracts';
 import {
   MAX_SHOWN,
   type NodeSnapshot,

@@ -1,6 +1,6 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import type { Configuration } from '@howdah/contracts';
-import { checkKeys } from '@howdah/mr-core';
+import { checkKeys } from '@howdah/mr-core/keys';
 import { expectPassingBytes } from '@howdah/system/garbage';
 import { systemClock } from '@howdah/system';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';

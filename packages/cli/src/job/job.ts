@@ -1,5 +1,5 @@
-import { HowdahError, PRIORITIES } from '@howdah/contracts';
-import { counterGroups, isJobId, type JobAdmin } from '@howdah/mr-core';
+import { HowdahError, isJobId, PRIORITIES } from '@howdah/contracts';
+import { counterGroups, type JobAdmin } from '@howdah/mr-core';
 import type { JOB_FLAGS } from './flags.js';
 import { historyLines, jobTable, STATE_NUMBERS, statusLines } from './layouts.js';
 import type { Actions } from './perform.js';

@@ -1,11 +1,5 @@
-import type { JobState } from '@howdah/contracts';
-import {
-  counterTable,
-  formatPath,
-  type AttemptRecord,
-  type JobListing,
-  type JobStatus,
-} from '@howdah/mr-core';
+import { formatPath, type JobState } from '@howdah/contracts';
+import { counterTable, type AttemptRecord, type JobListing, type JobStatus } from '@howdah/mr-core';
 
 /** The numbers by which Hadoop's lists show a job's state. */
 export const STATE_NUMBERS: Readonly<Record<JobState, number>> = {

@@ -1,4 +1,4 @@
-import { toJson } from '@howdah/io';
+import { toJson } from '@howdah/io/framework';
 import { counterTable, type JobResult, type JobStatus } from '@howdah/mr-core';
 import { printable } from '../printable.js';
 

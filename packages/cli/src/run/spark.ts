@@ -1,6 +1,6 @@
 import { HowdahError, readSettings } from '@howdah/contracts';
 import { sparkSettings } from '@howdah/engine-spark';
-import { checkKeys } from '@howdah/mr-core';
+import { checkKeys } from '@howdah/mr-core/keys';
 import { openSpark } from '@howdah/supervisor';
 import type { RunOptions } from './run-options.js';
 import type { Engine } from './submit.js';

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { HowdahError } from '@howdah/contracts';
 import { resolveAdapter } from '@howdah/loader';
 import { temporaryFolder } from '@howdah/processes';
-import { planOf, shrink, Tally, type CampaignReport, type Plan } from '@howdah/simulator';
+import { planOf, shrink, CampaignTotals, type CampaignReport, type Plan } from '@howdah/simulator';
 import { SingleBar } from 'cli-progress';
 import { printable } from '../printable.js';
 import { openTrace, type TraceFile } from '../run/trace.js';
@@ -56,19 +56,19 @@ async function campaign(
   runs: number,
   pool: readonly SimThread[],
 ): Promise<CampaignReport> {
-  const tally = new Tally();
+  const totals = new CampaignTotals();
   const bar = new SingleBar({ format: ' {bar}  {value} of {total} seeds', clearOnComplete: true });
   let begun = 0;
   async function runSeedsOn(thread: SimThread): Promise<void> {
     while (begun < runs) {
       const plan = planAt(first.seed + begun++, first);
-      tally.add((await thread.play(plan)).summary);
+      totals.add((await thread.play(plan)).summary);
       bar.increment();
     }
   }
   if (runs > 1) bar.start(runs, 0);
   await Promise.all(pool.map(runSeedsOn)).finally(() => bar.stop());
-  return tally.report();
+  return totals.report();
 }
 
 /** Shrinks the first failure, writes the trace, and prints the report. */

@@ -10,7 +10,7 @@ import {
   joinPaths,
   pathSettings,
   splitPaths,
-} from '@howdah/mr-core';
+} from '@howdah/mr-core/keys';
 import { formatSettings } from '@howdah/job-api/framework';
 import { joinWords, prepareCommands, streamingBundle, streamingSettings } from '@howdah/streaming';
 import { resolveLocalPath } from '@howdah/fs-local';

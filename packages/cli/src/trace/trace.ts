@@ -2,14 +2,14 @@ import { basename, resolve } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
 import {
   findSequences,
-  mostTelling,
+  defaultSequence,
   parseTrace,
   SEQUENCE_KINDS,
   summaryOf,
   toMermaid,
   toPage,
   toSvg,
-  WHY_NONE,
+  NO_SEQUENCE_MESSAGES,
   type Sequence,
   type StepRange,
   type Trace,
@@ -80,10 +80,10 @@ function findDiagram({ events }: Trace, name: string): Sequence {
     throw new HowdahError('INVALID_ARGUMENT', `"${name}" is not a diagram. ${advice}`);
   }
   const all = findSequences(events, kind);
-  const found = name === kind ? mostTelling(all) : all.find(({ id }) => id === name);
+  const found = name === kind ? defaultSequence(all) : all.find(({ id }) => id === name);
   if (found) return found;
   const problem = `There is no ${name}: the last is ${all.at(-1)?.id}. See --list.`;
-  throw new HowdahError('NOT_FOUND', all.length > 0 ? problem : WHY_NONE[kind]);
+  throw new HowdahError('NOT_FOUND', all.length > 0 ? problem : NO_SEQUENCE_MESSAGES[kind]);
 }
 
 function checkSteps({ id, steps }: Sequence, range: StepRange | undefined): void {

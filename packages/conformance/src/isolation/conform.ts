@@ -3,7 +3,12 @@ import { HowdahError } from '@howdah/contracts';
 import { temporaryFolder } from '@howdah/processes';
 import type { Requirement } from '../clause.js';
 import { CLAUSE_PROGRAM } from '../clause-program.js';
-import { defaultDeadlineMs, IDLE_DEADLINE_MS, IsolatedRun, type Verdict } from '@howdah/isolation';
+import {
+  defaultDeadlineMs,
+  IDLE_DEADLINE_MS,
+  IsolatedRun,
+  type IsolatedResult,
+} from '@howdah/isolation';
 import { linkTo } from '../links.js';
 import { clausesOf, resolveAdapterModule, type PortName } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/suite.js';
@@ -36,7 +41,7 @@ export interface ConformOptions {
 }
 
 /** A clause, the URL of its place in the spec, and its result. */
-export type ClauseResult = Requirement & { readonly link: string } & Verdict;
+export type ClauseResult = Requirement & { readonly link: string } & IsolatedResult;
 
 /**
  * Checks a module against its port's whole suite, as `howdah conform` does. Each clause runs in a
@@ -95,7 +100,7 @@ async function checkEach(
   async function finish(run: IsolatedRun, index: number): Promise<void> {
     const { id, level, text, reason } = clauses[index]!;
     results[index] = { id, level, text, reason, link: linkTo(id), ...(await run.finish()) };
-    if (run.isOverdue) hangs++;
+    if (run.hasTimedOut) hangs++;
     for (; results[reported] && !signal.aborted; reported++) options.onResult?.(results[reported]!);
   }
 

@@ -35,8 +35,8 @@ export const viewClauses = [
     async check({ start }, workload) {
       const models = [await start(workload), await start(workload)] as const;
       for (const model of models) drain(model, submitAll(model, workload.jobs));
-      for (const [index, { when, decisions }] of models[0].beats.entries()) {
-        const again = models[1].beats[index]?.decisions;
+      for (const [index, { when, decisions }] of models[0].heartbeats.entries()) {
+        const again = models[1].heartbeats[index]?.decisions;
         expectEqual(`${when} what a second scheduler decides`, again, decisions);
       }
     },

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
 import { inProcessLauncher } from '@howdah/mr-core';
-import { unlessAborted } from '@howdah/flow';
+import { abortable } from '@howdah/flow';
 import { childProcessLauncher, DiskScratch, inProcessDiskLauncher } from '@howdah/launcher-process';
 import { onCode, wrap } from '../support/wrap.js';
 
@@ -32,7 +32,7 @@ const stopsWaiting = (make?) =>
     return {
       run(job, task, umbilical, signal) {
         runs.push(inner.run(job, task, umbilical, closer.signal));
-        return unlessAborted(signal, runs.at(-1));
+        return abortable(signal, runs.at(-1));
       },
       close: () => (closer.abort(), Promise.allSettled(runs).then(inner.close)),
     };

@@ -279,8 +279,8 @@ export const brokenFairs = {
   },
   'FAIR-10': {
     'counts heartbeats, not time': around(fair, (assign) => {
-      let beats = 0;
-      return (view) => assign({ ...view, nowMs: 300 * beats++ });
+      let heartbeats = 0;
+      return (view) => assign({ ...view, nowMs: 300 * heartbeats++ });
     }),
     'waits for the node, but not for the rack': reading(fair, () => ({ rackDelayMs: 0 })),
   },

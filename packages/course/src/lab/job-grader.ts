@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ConformOptions } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
-import type { Verdict } from '@howdah/isolation';
+import type { IsolatedResult } from '@howdah/isolation';
 import { bundleJob } from '@howdah/loader';
 import { temporaryFolder } from '@howdah/processes';
 import { PACKAGE_ROOT } from '../package-files.js';
@@ -46,7 +46,7 @@ async function checkCase(
   jobCase: JobCase,
   folder: string,
   signal?: AbortSignal,
-): Promise<Verdict> {
+): Promise<IsolatedResult> {
   const files = jobCase.files.map((lines) => lines.map((line) => [line].flat().join('\t')));
   await mkdir(join(folder, 'in'), { recursive: true });
   for (const [index, lines] of files.entries()) {

@@ -5,7 +5,7 @@ import {
   type FileWriter,
   type LocalJob,
 } from '@howdah/contracts';
-import { cloneBytes } from '@howdah/io';
+import { cloneBytes } from '@howdah/io/framework';
 import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Credentials, type Stub, type Target } from '@howdah/rpc';
 import { localFileSystem } from '@howdah/fs-local';

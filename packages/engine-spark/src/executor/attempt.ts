@@ -7,7 +7,9 @@ import {
   type TaskStatus,
   type Umbilical,
 } from '@howdah/contracts';
-import { AttemptSpaces, jobControlSettings, TaskTimeout } from '@howdah/mr-core';
+import { AttemptSpaces } from '@howdah/mr-core';
+import { jobControlSettings } from '@howdah/mr-core/keys';
+import { TaskTimeout } from '@howdah/mr-core/engine';
 import type { Credentials } from '@howdah/rpc';
 import {
   heapMbOf,
@@ -94,7 +96,7 @@ export async function runAttempt(parts: AttemptParts): Promise<Finished> {
   try {
     await spaces.use(task, (scratch) =>
       folder.withLog(job, task.attempt, async (log) => {
-        const cachedFiles = await timeout.excusing(folder.furnish(job, scratch, signal));
+        const cachedFiles = await timeout.pauseDuring(folder.furnish(job, scratch, signal));
         // To the task process, the command takes the place of the NameNode.
         const contact = { transport: 'tcp', location: { host: '', rack: '' }, credentials };
         const find = async (): Promise<string> => address;

@@ -6,7 +6,7 @@
  *   out:  a map's pieces, or in a job's last stage the ids of the attempts whose work it used
  */
 import type { Writable } from 'node:stream';
-import { ByteQueue } from '@howdah/io';
+import { ByteQueue } from '@howdah/io/framework';
 
 /** In place of a reducer's number, for a frame that is not map output. */
 export const CONTROL = -1;

@@ -7,13 +7,14 @@ import { closeSync, constants, createReadStream, openSync, writeSync } from 'nod
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  attemptId,
   HowdahError,
+  taskId,
   type LocalJob,
   type MapCompletion,
   type MapOutput,
   type TaskSpec,
 } from '@howdah/contracts';
-import { attemptId, taskId } from '@howdah/mr-core';
 import { slicesOf } from '../protocols.js';
 
 /** PySpark holds up to a thousand records before it looks at its memory. */

@@ -11,7 +11,7 @@ import {
   type Configuration,
   type LocalJob,
 } from '@howdah/contracts';
-import { unlessAborted } from '@howdah/flow';
+import { abortable } from '@howdah/flow';
 import type { Ticket } from '../protocols.js';
 import { checkSameSpark } from '../unsupported.js';
 import { sparkSettings } from '../settings.js';
@@ -83,7 +83,7 @@ export class SparkDriver {
     signal.throwIfAborted();
     this.send({ run: id, name, file, maps, reduces, node, ticket });
     const receiving = this.receive<JobReply>(id, 'Spark stopped before the job was done');
-    const reply = await unlessAborted(signal, receiving).catch((error: unknown) => {
+    const reply = await abortable(signal, receiving).catch((error: unknown) => {
       this.send({ cancel: id });
       throw error;
     });

@@ -1,7 +1,7 @@
 import { access, constants } from 'node:fs/promises';
 import { delimiter } from 'node:path';
 import { HowdahError, readSettings, type Configuration } from '@howdah/contracts';
-import { jobControlSettings } from '@howdah/mr-core';
+import { jobControlSettings } from '@howdah/mr-core/keys';
 import { locateLocalPath } from '@howdah/fs-local';
 
 /** Spark's own default. It also counts failures that are not the job's, such as a lost executor. */

@@ -1,6 +1,9 @@
 import {
+  attemptId,
   HowdahError,
   readSettings,
+  taskId,
+  taskOf,
   type AttemptId,
   type CounterValue,
   type FileSplit,
@@ -9,17 +12,9 @@ import {
   type TaskSpec,
   type TaskType,
 } from '@howdah/contracts';
-import {
-  attemptId,
-  counterGroups,
-  Counters,
-  describeGivingUp,
-  jobControlSettings,
-  taskId,
-  taskOf,
-  type AttemptFailure,
-  type CommittedAttempt,
-} from '@howdah/mr-core';
+import { counterGroups, type AttemptFailure } from '@howdah/mr-core';
+import { Counters, describeGivingUp, type CommittedAttempt } from '@howdah/mr-core/engine';
+import { jobControlSettings } from '@howdah/mr-core/keys';
 import type { AttemptResult } from '../protocols.js';
 
 const MAX_FAILURES_LISTED = 100;

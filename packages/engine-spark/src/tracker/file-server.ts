@@ -1,11 +1,13 @@
 import {
   childPath,
+  formatPath,
   HowdahError,
   type FileSplit,
   type FileSystem,
   type QualifiedPath,
 } from '@howdah/contracts';
-import { fileSystemOf, formatPath, type Access } from '@howdah/mr-core';
+import { fileSystemOf } from '@howdah/mr-core/engine';
+import type { Access } from '@howdah/mr-core';
 import { implement, type Channel, type Service } from '@howdah/rpc';
 import { Signal } from '@howdah/flow';
 import { FileProtocol, PACKET_BYTES, slicesOf } from '../protocols.js';

@@ -3,6 +3,7 @@ import {
   messageOf,
   readSettings,
   reporter,
+  taskOf,
   type AttemptId,
   type EventSink,
   type FileSplit,
@@ -14,17 +15,14 @@ import {
 import {
   fileSystemOf,
   JobCommitter,
-  jobControlSettings,
   locateCache,
   longPoll,
   readJobFile,
-  taskOf,
-  type Access,
-  type Connect,
-  type JobStatus,
   type OutputFile,
-} from '@howdah/mr-core';
-import { Signal, unlessAborted } from '@howdah/flow';
+} from '@howdah/mr-core/engine';
+import { jobControlSettings } from '@howdah/mr-core/keys';
+import type { Access, Connect, JobStatus } from '@howdah/mr-core';
+import { Signal, abortable } from '@howdah/flow';
 import { createSecret, credentialsFor, serve } from '@howdah/rpc';
 import { systemClock as clock, systemRandom as random } from '@howdah/system';
 import { formatAddress, tcp } from '@howdah/transport-tcp';
@@ -200,7 +198,7 @@ export class SparkJob {
     const { name, local, splits, folder, logins, access } = this.staged;
     const { signal } = this.stopController;
     const { port } = readSettings(sparkSettings, local.conf);
-    const hosts = await unlessAborted(signal, driver.start(local.conf));
+    const hosts = await abortable(signal, driver.start(local.conf));
 
     const environment = { transport: tcp(hosts), clock, random, events };
     const secret = createSecret(local.user, random);

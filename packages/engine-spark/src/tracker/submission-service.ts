@@ -1,5 +1,5 @@
-import { childPath, required, type JobId, type QualifiedPath } from '@howdah/contracts';
-import { jobId, JobSubmissionProtocol } from '@howdah/mr-core';
+import { childPath, jobId, required, type JobId, type QualifiedPath } from '@howdah/contracts';
+import { JobSubmissionProtocol } from '@howdah/mr-core/engine';
 import { implement, type Service } from '@howdah/rpc';
 import { systemClock } from '@howdah/system';
 import { SparkJob, type JobHost } from './spark-job.js';

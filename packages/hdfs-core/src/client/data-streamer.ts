@@ -1,7 +1,7 @@
 import { hasCode, HowdahError, required } from '@howdah/contracts';
 import { fromEvent, lastValueFrom, Subject, takeUntil, tap } from 'rxjs';
 import type { Flushed } from '../protocol/client-protocol.js';
-import { endOf, type Packet, type WriteOrder } from '../protocol/transfer-protocol.js';
+import { endOf, type Packet, type WriteRequest } from '../protocol/transfer-protocol.js';
 import { blockName } from '../protocol/types.js';
 import { DownstreamConnection } from '../transfer/downstream.js';
 import { forward, PipelineFailure, processResponses } from '../transfer/stages.js';
@@ -65,7 +65,7 @@ export class DataStreamer {
   }
 
   /** Streams the queue's packets through one pipeline, until the block ends or a node fails. */
-  private async runPipeline(request: WriteOrder): Promise<void> {
+  private async runPipeline(request: WriteRequest): Promise<void> {
     const { rpc, settings, report } = this.context;
     const { stream, signal } = this.file;
     const { id, generation, offset, nodes } = request;
@@ -87,7 +87,7 @@ export class DataStreamer {
     await lastValueFrom(pipeline$, { defaultValue: undefined }).finally(() => downstream.close());
   }
 
-  private onAck({ id, generation, nodes }: WriteOrder, sizeBytes: number): void {
+  private onAck({ id, generation, nodes }: WriteRequest, sizeBytes: number): void {
     this.acked = { block: { id, generation, sizeBytes }, nodes: nodes.map((node) => node.id) };
     this.lastNodeFailures = [];
     this.queue.acknowledge(sizeBytes);
@@ -95,9 +95,9 @@ export class DataStreamer {
 
   /** Drops the node that failed, and gets a new generation stamp for the rest. */
   private async recover(
-    { id, generation, baseGeneration, offset, nodes }: WriteOrder,
+    { id, generation, baseGeneration, offset, nodes }: WriteRequest,
     { position, message: reason }: PipelineFailure,
-  ): Promise<WriteOrder> {
+  ): Promise<WriteRequest> {
     const failed = required(nodes[position], 'the node of a pipeline that failed');
     this.context.report({
       type: 'pipeline.failed',
@@ -122,7 +122,7 @@ export class DataStreamer {
     return this.updatePipeline({ block, nodes: remaining.map((node) => node.id) });
   }
 
-  private async addBlock(): Promise<WriteOrder> {
+  private async addBlock(): Promise<WriteRequest> {
     const { caller, nameNode, location } = this.context;
     const { handle, signal } = this.file;
     const excluded = [...this.file.excluded].map(([id, reason]) => ({ id, reason }));
@@ -142,7 +142,7 @@ export class DataStreamer {
     }
   }
 
-  private updatePipeline(resume: Flushed | undefined): Promise<WriteOrder> {
+  private updatePipeline(resume: Flushed | undefined): Promise<WriteRequest> {
     const { caller, nameNode, location } = this.context;
     const { handle, signal } = this.file;
     return caller.change(

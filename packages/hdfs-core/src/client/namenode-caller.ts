@@ -89,7 +89,7 @@ export class NameNodeCaller {
         // Time that this process spent suspended does not count against the limit.
         waitedMs += Math.min(clock.now() - startMs, timeoutMs);
         const limitMs = this.hasBeenAnswered ? Infinity : FIRST_CONTACT_MS;
-        if (waitedMs >= Math.min(settings.patienceMs, limitMs)) {
+        if (waitedMs >= Math.min(settings.retryLimitMs, limitMs)) {
           if (!isUnanswered && !isRefused) throw error;
           throw new HowdahError(
             isInDoubt ? 'CONNECTION_LOST' : 'CONNECTION_REFUSED',

@@ -16,7 +16,7 @@ import {
   type ObservableInput,
   type OperatorFunction,
 } from 'rxjs';
-import { endOf, type Ack, type Packet, type WriteOrder } from '../protocol/transfer-protocol.js';
+import { endOf, type Ack, type Packet, type WriteRequest } from '../protocol/transfer-protocol.js';
 import { forward, processResponses, type Downstream } from '../transfer/stages.js';
 import { verifyPacket } from './replica-reader.js';
 
@@ -55,7 +55,7 @@ export interface PacketStore {
  * @param downstream - Absent at the last node of the pipeline.
  */
 export function receiveBlock(
-  { limitBytes, chunkBytes }: Pick<WriteOrder, 'limitBytes' | 'chunkBytes'>,
+  { limitBytes, chunkBytes }: Pick<WriteRequest, 'limitBytes' | 'chunkBytes'>,
   upstream: Upstream,
   replica: PacketStore,
   downstream?: Downstream,

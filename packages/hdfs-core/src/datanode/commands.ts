@@ -1,6 +1,6 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
 import { ignore } from '@howdah/flow';
-import type { Command, CopyCommand, CopyOutcome } from '../protocol/datanode-protocol.js';
+import type { Command, CopyCommand, CopyResult } from '../protocol/datanode-protocol.js';
 import { readBlock, type BlockReader } from '../transfer/read-block.js';
 import type { DataNodeContext } from './context.js';
 
@@ -39,7 +39,7 @@ export async function copyReplica(
   { store, peers, location, settings, report }: DataNodeContext,
   command: CopyCommand,
   sessionEnded: AbortSignal,
-): Promise<CopyOutcome> {
+): Promise<CopyResult> {
   const { block, sources: nodes } = command;
   const { id, generation, sizeBytes } = block;
   const corruptSources: string[] = [];

@@ -7,8 +7,8 @@ import type { SpaceReport } from '../protocol/client-protocol.js';
 import {
   packReports,
   type Command,
-  type CopyOutcome,
-  type News,
+  type CopyResult,
+  type DataNodeMessage,
 } from '../protocol/datanode-protocol.js';
 import { expiryMs } from '../settings.js';
 import { copyReplica, deleteReplicas, recoverReplica } from './commands.js';
@@ -49,7 +49,7 @@ export class NameNodeSession {
 
   constructor(
     private readonly context: DataNodeContext,
-    private readonly channel: Channel<Command, News>,
+    private readonly channel: Channel<Command, DataNodeMessage>,
     /** Called when the NameNode has processed the block report. */
     private readonly onAccepted: () => void,
   ) {}
@@ -91,11 +91,11 @@ export class NameNodeSession {
   }
 
   /** A message is made just before it is sent, so that none has older facts than the one before. */
-  private send(makeMessage: () => News): Promise<void> {
+  private send(makeMessage: () => DataNodeMessage): Promise<void> {
     return this.sending.runExclusive(() => this.channel.send(makeMessage()));
   }
 
-  private reportOn(ids: readonly number[], copied?: CopyOutcome): () => News {
+  private reportOn(ids: readonly number[], copied?: CopyResult): () => DataNodeMessage {
     const { store } = this.context;
     return () => {
       const reports = packReports(ids.map((id) => store.describe(id)));
@@ -103,7 +103,7 @@ export class NameNodeSession {
     };
   }
 
-  private async *reports(): AsyncGenerator<() => News> {
+  private async *reports(): AsyncGenerator<() => DataNodeMessage> {
     const { ids } = this.context.store;
     while (ids.length > 0) yield this.reportOn(ids.splice(-REPLICAS_PER_PAGE));
     yield () => ({ kind: 'reported' });

@@ -2,7 +2,7 @@ import { hasCode, HowdahError, type Storage } from '@howdah/contracts';
 import { ignore } from '@howdah/flow';
 import { chunkChecksums } from '@howdah/io';
 import type { CopyCommand, ReplicaReport } from '../protocol/datanode-protocol.js';
-import type { ReadPacket, WriteOrder } from '../protocol/transfer-protocol.js';
+import type { ReadPacket, WriteRequest } from '../protocol/transfer-protocol.js';
 import { blockName, covers, type Block } from '../protocol/types.js';
 import { KeyedMutex } from './keyed-mutex.js';
 import { filesOf, ReplicaMeta, type ReplicaFiles } from './replica-meta.js';
@@ -63,7 +63,7 @@ export class ReplicaStore {
    * @throws `STALE_GENERATION`
    */
   openForWrite(
-    request: Omit<WriteOrder, 'nodes' | 'limitBytes'>,
+    request: Omit<WriteRequest, 'nodes' | 'limitBytes'>,
     interrupt: () => void,
   ): Promise<ReplicaWriter> {
     const { id, generation, baseGeneration, offset } = request;
@@ -118,7 +118,7 @@ export class ReplicaStore {
           this.checkNotNewer(id, stamp);
           await this.stopWriter(id);
           await this.reloadOnFailure(id, this.renameFiles(temporary, filesOf(id)));
-          this.update(id, { generation, sizeBytes, condition: 'sound' });
+          this.update(id, { generation, sizeBytes, condition: 'good' });
         });
       } catch (error) {
         await this.deleteFiles(id, 'tmp').catch(ignore);
@@ -154,7 +154,7 @@ export class ReplicaStore {
     const replica = this.replicas.get(id);
     if (!replica) return;
     if (replica.sizeBytes === 0) return this.reloadEmpty(replica);
-    let condition: 'sound' | 'corrupt' = 'sound';
+    let condition: 'good' | 'corrupt' = 'good';
     try {
       for await (const packet of this.read(replica, 0, replica.sizeBytes)) {
         verifyPacket(packet);
@@ -238,7 +238,7 @@ export class ReplicaStore {
   }
 
   private update(id: number, change: Partial<ReplicaReport>): void {
-    const old = this.replicas.get(id) ?? { id, generation: 0, sizeBytes: 0, condition: 'sound' };
+    const old = this.replicas.get(id) ?? { id, generation: 0, sizeBytes: 0, condition: 'good' };
     const replica: ReplicaReport = { ...old, ...change };
     this.usedBytes += replica.sizeBytes - old.sizeBytes;
     if (replica.condition === 'gone') this.replicas.delete(id);

@@ -7,7 +7,7 @@ import {
   DataTransferProtocol,
   type Ack,
   type Packet,
-  type WriteOrder,
+  type WriteRequest,
 } from '../protocol/transfer-protocol.js';
 import { DownstreamConnection } from '../transfer/downstream.js';
 import { PipelineFailure } from '../transfer/stages.js';
@@ -43,7 +43,7 @@ export function transferService(context: DataNodeContext, isReady: () => boolean
 /** Opens the replica and the next node, and runs the stages. A failure is sent upstream as an ack. */
 async function writeReplica(
   { storage, store, scanner, peers, settings, location, report }: DataNodeContext,
-  request: WriteOrder,
+  request: WriteRequest,
   position: number,
   upstream: Channel<Packet, Ack>,
 ): Promise<void> {

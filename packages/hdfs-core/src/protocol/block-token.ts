@@ -1,9 +1,9 @@
 import { HowdahError } from '@howdah/contracts';
 import { sign, type ClusterSecret } from '@howdah/rpc';
-import type { WriteOrder } from './transfer-protocol.js';
+import type { WriteRequest } from './transfer-protocol.js';
 
 /** What a token allows: to read one block, or to run one pipeline. */
-export type Grant = { readonly read: number } | { readonly write: WriteOrder };
+export type Grant = { readonly read: number } | { readonly write: WriteRequest };
 
 /**
  * The NameNode's signature on a grant. A DataNode knows nothing of files and their permissions, so
@@ -19,7 +19,7 @@ export function blockToken(
   return sign(secret, JSON.stringify([user, ...fields]));
 }
 
-function writeFields(request: WriteOrder): unknown[] {
+function writeFields(request: WriteRequest): unknown[] {
   const { id, generation, offset, baseGeneration, limitBytes, chunkBytes, nodes } = request;
   const addresses = nodes.map((node) => node.address);
   return [id, generation, offset, baseGeneration, limitBytes, chunkBytes, addresses];

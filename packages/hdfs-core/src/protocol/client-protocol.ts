@@ -1,6 +1,6 @@
 import { bytes, call, count, defineProtocol, returns } from '@howdah/rpc';
 import * as z from 'zod/mini';
-import type { WriteOrder } from './transfer-protocol.js';
+import type { WriteRequest } from './transfer-protocol.js';
 import {
   blockSchema,
   locationSchema,
@@ -149,7 +149,7 @@ export const ClientProtocol = defineProtocol('ClientProtocol', {
       location,
       excluded: z.array(z.object({ id: nameSchema, reason: z.string() })),
     }),
-    returns<WriteOrder>(),
+    returns<WriteRequest>(),
   ),
   // A new stamp for the last block: to append to it, or to `resume` after a failure.
   updatePipeline: call(
@@ -159,7 +159,7 @@ export const ClientProtocol = defineProtocol('ClientProtocol', {
       location,
       resume: z.optional(flushed),
     }),
-    returns<WriteOrder>(),
+    returns<WriteRequest>(),
   ),
   commitBlock: call(z.object({ ...change, handle, flushed }), returns<void>()),
   complete: call(z.object({ ...change, handle, flushed: z.optional(flushed) }), returns<void>()),

@@ -3,7 +3,7 @@ import { bytes, call, count, defineProtocol, returns, stream } from '@howdah/rpc
 import * as z from 'zod/mini';
 import { nameSchema, nodeSchema, type Block, type DataNodeRef } from './types.js';
 
-const CONDITIONS = ['sound', 'corrupt', 'gone'] as const;
+const CONDITIONS = ['good', 'corrupt', 'gone'] as const;
 const REPORT_BYTES = 25;
 
 /** What a DataNode has on disk for one block. */
@@ -60,10 +60,10 @@ const dataNodeMessage = z.discriminatedUnion('kind', [
 ]);
 
 /** How a copy ended. */
-export type CopyOutcome = z.infer<typeof copyResult>;
+export type CopyResult = z.infer<typeof copyResult>;
 
 /** What a DataNode tells the NameNode. */
-export type News = z.infer<typeof dataNodeMessage>;
+export type DataNodeMessage = z.infer<typeof dataNodeMessage>;
 
 /** Fetch a replica from other DataNodes, in place of any that is not newer than `stamp`. */
 export interface CopyCommand {

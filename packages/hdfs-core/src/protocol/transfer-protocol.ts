@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { blockSchema, nodeSchema, type DataNodeRef } from './types.js';
 
 /** What the NameNode has set up for one pipeline. Every pipeline has a generation stamp of its own. */
-export interface WriteOrder {
+export interface WriteRequest {
   /** The block's id. */
   readonly id: number;
   /** The stamp that the replicas take. */
@@ -56,7 +56,7 @@ export interface ReadPacket extends Packet {
 
 const token = z.optional(bytes);
 
-const writeRequestSchema: z.ZodMiniType<WriteOrder> = z.object({
+const writeRequestSchema: z.ZodMiniType<WriteRequest> = z.object({
   id: count,
   generation: count,
   offset: count,

@@ -5,7 +5,7 @@ import {
   DataTransferProtocol,
   type Ack,
   type Packet,
-  type WriteOrder,
+  type WriteRequest,
 } from '../protocol/transfer-protocol.js';
 import type { Downstream } from './stages.js';
 
@@ -20,7 +20,7 @@ export class DownstreamConnection implements Downstream {
   /** Starts to connect to `request.nodes[position]`. */
   constructor(
     rpc: RpcClient,
-    request: WriteOrder,
+    request: WriteRequest,
     readonly position: number,
     timeoutMs: number,
   ) {

@@ -99,12 +99,12 @@ export class Driver {
       this.#send(host, { kind: 'heartbeat', space: node.space });
     },
     disconnect: (host) => this.#nodes.get(host).session.end('The connection was closed.'),
-    stored: (host, [name, size]) => this.#report(host, name, size, 'sound'),
+    stored: (host, [name, size]) => this.#report(host, name, size, 'good'),
     corrupt: (host, [name, size]) => this.#report(host, name, size, 'corrupt'),
     deleted: (host, [name]) => this.#report(host, name, 0, 'gone'),
     copied: (host, [name, size]) => {
       const copied = { id: this.#printer.parseBlock(name).id, corruptSources: [] };
-      this.#report(host, name, size, 'sound', copied);
+      this.#report(host, name, size, 'good', copied);
     },
   };
 

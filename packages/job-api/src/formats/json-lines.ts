@@ -1,13 +1,6 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
-import {
-  autoKey,
-  autoValue,
-  ByteWriter,
-  cannotStore,
-  LineBatch,
-  readUtf8,
-  type Codec,
-} from '@howdah/io';
+import { autoKey, autoValue, ByteWriter, LineBatch, readUtf8, type Codec } from '@howdah/io';
+import { cannotStore } from '@howdah/io/framework';
 import { parse as parseLosslessly } from 'lossless-json';
 import { lineOutput } from './line-output.js';
 import { lineDecoder, lineOffset, openLines, readLineRecords } from './lines.js';

@@ -2,14 +2,13 @@ import { HowdahError, messageOf } from '@howdah/contracts';
 import {
   ByteWriter,
   LineBatch,
-  makeRoomFor,
-  notText,
   readDelimited,
   readLines,
   readUtf8,
   strictDecoder,
   utf8,
 } from '@howdah/io';
+import { makeRoomFor, notText } from '@howdah/io/framework';
 import type { InputFile, RecordBatch, SplitInput } from './input-format.js';
 import { readFormatSettings } from './settings.js';
 import { TextFile, type ReadMode } from './text-file.js';

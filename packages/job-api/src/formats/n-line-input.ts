@@ -1,4 +1,5 @@
-import { cloneBytes, readLines, type LineBatch } from '@howdah/io';
+import { readLines, type LineBatch } from '@howdah/io';
+import { cloneBytes } from '@howdah/io/framework';
 import type { InputFile, InputFormat, RecordBatch, SplitInput } from './input-format.js';
 import { lineDecoder, fileOf, inUtf8, lineOffset, readLineRecords, type Lines } from './lines.js';
 import { readFormatSettings } from './settings.js';

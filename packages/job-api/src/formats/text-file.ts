@@ -1,12 +1,12 @@
 import { HowdahError, type Configuration } from '@howdah/contracts';
+import { compressionOf } from '@howdah/io';
 import {
-  compressionOf,
   markedEncoding,
   markedEncodingOfBytes,
   openContent,
   toUtf8,
   wideEncodingByZeros,
-} from '@howdah/io';
+} from '@howdah/io/framework';
 import { declaredEncoding } from './encodings.js';
 import type { InputFile } from './input-format.js';
 import { readFormatSettings } from './settings.js';

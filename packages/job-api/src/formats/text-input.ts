@@ -1,5 +1,6 @@
 import type { Configuration } from '@howdah/contracts';
-import { ByteSlice, cloneBytes, findBytes, utf8, type LineBatch } from '@howdah/io';
+import { ByteSlice, utf8, type LineBatch } from '@howdah/io';
+import { cloneBytes, findBytes } from '@howdah/io/framework';
 import { readFormatSettings } from './settings.js';
 import type { RecordBatch } from './input-format.js';
 import {

@@ -1,4 +1,5 @@
-import { framingOf, utf8 } from '@howdah/io';
+import { utf8 } from '@howdah/io';
+import { framingOf } from '@howdah/io/framework';
 import { readFormatSettings } from './settings.js';
 import { lineOutput, type PairPrinter, type StoredPrinter } from './line-output.js';
 import type { OutputFormat, TaskOutput } from './output-format.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { JobId, LocalJob } from '@howdah/contracts';
-import { unlessAborted } from '@howdah/flow';
+import { abortable } from '@howdah/flow';
 import type { Access } from '@howdah/mr-core';
 import { removeTree } from '@howdah/fs-local';
 import { localize, type CachedFiles } from './localize.js';
@@ -29,7 +29,7 @@ export class JobCaches {
       const aborter = new AbortController();
       this.caches.set(job.id, { aborter, files: this.copy(job, aborter.signal) });
     }
-    return unlessAborted(signal, this.caches.get(job.id)!.files);
+    return abortable(signal, this.caches.get(job.id)!.files);
   }
 
   /** Removes the files of one job, or of all. */

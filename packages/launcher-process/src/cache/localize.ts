@@ -3,13 +3,15 @@ import { mkdir, rm, symlink } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import {
+  formatPath,
   HowdahError,
   messageOf,
   type CacheEntry,
   type FileStatus,
   type FileSystem,
 } from '@howdah/contracts';
-import { checkCacheVersion, fileSystemOf, formatPath, type Access } from '@howdah/mr-core';
+import { checkCacheVersion, fileSystemOf } from '@howdah/mr-core/engine';
+import type { Access } from '@howdah/mr-core';
 import { fileError, isErrno, setModes } from '@howdah/fs-local';
 
 /** Nobody may change a cached file, and any may be a script. */

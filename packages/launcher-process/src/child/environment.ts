@@ -1,5 +1,5 @@
 import type { Configuration, TaskType } from '@howdah/contracts';
-import { taskVariables } from '@howdah/mr-core';
+import { taskVariables } from '@howdah/mr-core/keys';
 
 /** `$NAME`, `${NAME}`, and the `{{NAME}}` of later Hadoop. */
 const REFERENCE = /\$([A-Za-z_]\w*)|\$\{(\w+)\}|\{\{(\w+)\}\}/g;

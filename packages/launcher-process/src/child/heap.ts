@@ -1,5 +1,5 @@
 import { readSettings, type Configuration, type TaskType } from '@howdah/contracts';
-import { jobControlSettings, jobSettings, readJobSettings } from '@howdah/mr-core';
+import { jobControlSettings, jobSettings, readJobSettings } from '@howdah/mr-core/keys';
 
 const MIN_HEAP_MB = 32;
 

@@ -8,7 +8,8 @@ import type {
   TaskLauncher,
   TaskType,
 } from '@howdah/contracts';
-import { AttemptSpaces, readJobSettings } from '@howdah/mr-core';
+import { AttemptSpaces } from '@howdah/mr-core';
+import { readJobSettings } from '@howdah/mr-core/keys';
 import type { Credentials } from '@howdah/rpc';
 import { membersOf, readProcessTable } from '@howdah/processes';
 import { TrackerFolder } from '../tracker-folder.js';
@@ -55,12 +56,15 @@ interface Idle {
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {
   const processes = new TaskProcesses();
-  const launcher = launcherOver(processes, options);
+  const launcher = launcherSharing(processes, options);
   return { ...launcher, close: () => launcher.close().finally(() => processes.close()) };
 }
 
 /** A {@link childProcessLauncher} that shares its source of processes, which the caller closes. */
-export function launcherOver(processes: TaskProcesses, options: ChildProcessOptions): TaskLauncher {
+export function launcherSharing(
+  processes: TaskProcesses,
+  options: ChildProcessOptions,
+): TaskLauncher {
   const { directory, transport, location, credentialsOf, events, onOutput } = options;
   const findNameNode = async (): Promise<Address> => options.nameNode();
   const folder = new TrackerFolder(

@@ -1,5 +1,6 @@
 import { isHowdahError, messageOf, type TaskType } from '@howdah/contracts';
-import { explainFailure, TaskRunner, type Attempt } from '@howdah/mr-core';
+import { explainFailure } from '@howdah/mr-core/engine';
+import { TaskRunner, type Attempt } from '@howdah/mr-core';
 import { nodeJobLoader, waitingForAttempt, whenStuck } from '@howdah/loader';
 import { DiskScratch } from '../disk-scratch.js';
 import { systemClock } from '@howdah/system';

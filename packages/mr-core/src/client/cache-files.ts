@@ -1,8 +1,11 @@
 import {
   baseName,
+  childOf,
   childPath,
+  formatPath,
   HowdahError,
   isCanonicalPath,
+  statusIfExists,
   type CacheEntry,
   type FileStatus,
   type FileSystem,
@@ -11,7 +14,7 @@ import {
 import { cacheVersionOf, checkCacheVersion } from '../cache-version.js';
 import { concurrently } from '@howdah/flow';
 import { writeWhole, type JobDescription } from '../job-files.js';
-import { childOf, fileSystemOf, formatPath, statusIfExists, type Access } from '../paths.js';
+import { fileSystemOf, type Access } from '../access.js';
 
 /** What a job wants in the distributed cache. Each is a path, with an optional `#name` for its tasks. */
 export interface CacheRequest {

@@ -1,5 +1,5 @@
 import { HowdahError } from '@howdah/contracts';
-import { unlessAborted } from '@howdah/flow';
+import { abortable } from '@howdah/flow';
 
 /** The error of a job when it is killed before its submission. */
 export function killedBeforeSubmission(): HowdahError {
@@ -12,7 +12,7 @@ export function killedBeforeSubmission(): HowdahError {
  */
 export function cancellable<T>(signal: AbortSignal | undefined, step: Promise<T>): Promise<T> {
   if (!signal) return step;
-  return unlessAborted(signal, step).catch((error: unknown) => {
+  return abortable(signal, step).catch((error: unknown) => {
     throw signal.aborted ? killedBeforeSubmission() : error;
   });
 }

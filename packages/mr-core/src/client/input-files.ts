@@ -1,17 +1,18 @@
 import {
   baseName,
   childPath,
+  formatPath,
   HowdahError,
+  isUnfinishedCopy,
   parentPath,
+  statusIfExists,
   type FileStatus,
   type FileSystem,
   type QualifiedPath,
 } from '@howdah/contracts';
-import picomatch from 'picomatch/posix.js';
+import { globMatcher, isGlob } from '@howdah/io/glob';
 import type { InputFormat } from '@howdah/job-api';
-import { formatPath, statusIfExists } from '../paths.js';
 
-const GLOB_SYNTAX = /[*?[{\\]/;
 const MAX_DEPTH = 64;
 /** These name whatever the process that opens them has open, and a task is another process. */
 const OWN_DESCRIPTOR = /^\/(dev\/stdin$|dev\/fd\/|proc\/(thread-)?self\/fd\/)/;
@@ -23,7 +24,7 @@ const OWN_DESCRIPTOR = /^\/(dev\/stdin$|dev\/fd\/|proc\/(thread-)?self\/fd\/)/;
  */
 export async function expandGlob(fileSystem: FileSystem, path: string): Promise<FileStatus[]> {
   const literal = await statusIfExists(fileSystem, path);
-  if (literal || !GLOB_SYNTAX.test(path)) return literal ? [literal] : [];
+  if (literal || !isGlob(path)) return literal ? [literal] : [];
 
   const name = baseName(path);
   const found: FileStatus[] = [];
@@ -31,7 +32,7 @@ export async function expandGlob(fileSystem: FileSystem, path: string): Promise<
     if (parent.type !== 'directory') continue;
     const child = await statusIfExists(fileSystem, childPath(parent.path, name));
     if (child) found.push(child);
-    else if (GLOB_SYNTAX.test(name))
+    else if (isGlob(name))
       for (const match of await matching(fileSystem, parent, name)) found.push(match);
   }
   return found;
@@ -44,20 +45,6 @@ async function matching(
 ): Promise<FileStatus[]> {
   const isMatch = globMatcher(glob);
   return (await fileSystem.list(parent.path)).filter(({ path }) => isMatch(baseName(path)));
-}
-
-/** Whether `text` holds any of the syntax of a glob. */
-export function isGlob(text: string): boolean {
-  return GLOB_SYNTAX.test(text);
-}
-
-/** Tests names against one name of a glob. */
-export function globMatcher(glob: string): (name: string) => boolean {
-  // Hadoop's globs have no groups, so these are ordinary characters, as in `notes (1)*`.
-  const escaped = glob.replace(/\\.|[()|+"]/gs, (found) =>
-    found.length === 1 ? `\\${found}` : found,
-  );
-  return picomatch(escaped, { dot: true, noextglob: true, nonegate: true, flags: 's' });
 }
 
 /**
@@ -104,17 +91,12 @@ export async function listInputFiles(
     if (!hasUnaskedHiddenName(match.path, input.path)) await visit(match, 0);
   }
   if (files.length > 0) return files;
-  const nothing = GLOB_SYNTAX.test(baseName(input.path)) ? 'matches no files' : 'does not exist';
+  const nothing = isGlob(baseName(input.path)) ? 'matches no files' : 'does not exist';
   const problem =
     matches.length === 0
       ? nothing
       : 'holds no files (names that start with _ or ., or end in ._COPYING_, are left out)';
   throw new HowdahError('NOT_FOUND', `The input ${formatPath(input)} ${problem}.`);
-}
-
-/** Whether `path` is an unfinished copy: Howdah's `.<random>._COPYING_`, or Hadoop's `<name>._COPYING_`. */
-export function isUnfinishedCopy(path: string): boolean {
-  return path.endsWith('._COPYING_');
 }
 
 function isHidden(path: string): boolean {

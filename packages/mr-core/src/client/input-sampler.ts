@@ -1,4 +1,5 @@
-import { ByteWriter, cloneBytes } from '@howdah/io';
+import { ByteWriter } from '@howdah/io';
+import { cloneBytes } from '@howdah/io/framework';
 import { nullOutput, type InputFormat, type OutputFormat } from '@howdah/job-api';
 import { STAGE_KEY } from '../job/chain.js';
 import type { Job } from '../job/job.js';

@@ -1,7 +1,12 @@
 import {
+  formatPath,
   hasCode,
   HowdahError,
+  isAttemptId,
+  isJobId,
+  jobOf,
   messageOf,
+  parsePath,
   type AttemptId,
   type JobId,
   type Priority,
@@ -19,9 +24,8 @@ import {
   type ShareReport,
   type TrackerInfo,
 } from '../admin-protocol.js';
-import { isAttemptId, isJobId, jobOf } from '../ids.js';
 import { isDaemonUnavailable } from '../transient-errors.js';
-import { formatPath, parsePath, type Access } from '../paths.js';
+import type { Access } from '../access.js';
 import { JobSubmissionProtocol, type JobStatus } from '../protocols.js';
 
 const LOG_TIMEOUT_MS = 10_000;

@@ -1,5 +1,6 @@
 import {
   overlay,
+  parsePath,
   required,
   type Clock,
   type Configuration,
@@ -15,7 +16,7 @@ import type { Target } from '@howdah/rpc';
 import { OutputCommitter } from '../committer.js';
 import type { JobLoader } from '../job/loader.js';
 import type { LocalRun } from '../local/local-runner.js';
-import { fileSystemOf, parsePath, type Connect } from '../paths.js';
+import { fileSystemOf, type Connect } from '../access.js';
 import { JobSubmissionProtocol, type JobStatus } from '../protocols.js';
 import { findCacheFiles, type CacheRequest } from './cache-files.js';
 import { runJobCode, type WatchOptions } from './follow.js';

@@ -1,7 +1,8 @@
 import {
-  MAX_TASKS,
+  formatPath,
   HowdahError,
   isHowdahError,
+  MAX_TASKS,
   type Configuration,
   type QualifiedPath,
 } from '@howdah/contracts';
@@ -10,7 +11,7 @@ import { checkEncodings } from '@howdah/job-api/framework';
 import type { InputFormat } from '@howdah/job-api';
 import { readVersion } from '../input-version.js';
 import type { LocatedSplit } from '../job-files.js';
-import { fileSystemOf, formatPath, type Access } from '../paths.js';
+import { fileSystemOf, type Access } from '../access.js';
 import { readJobSettings } from '../settings.js';
 import { listInputFiles } from './input-files.js';
 import { fileSampler, hasWrongSize, inspect, UNKNOWN_SIZE } from './inspection.js';

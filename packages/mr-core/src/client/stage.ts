@@ -1,4 +1,5 @@
 import {
+  jobId,
   overlay,
   type CacheEntry,
   type Clock,
@@ -10,14 +11,13 @@ import {
 } from '@howdah/contracts';
 import { compressionNamed } from '@howdah/io';
 import type { Stub } from '@howdah/rpc';
-import { jobId } from '../ids.js';
 import { writeJobFiles, type LocatedSplit } from '../job-files.js';
 import { reducersOf, STAGE_KEY } from '../job/chain.js';
 import type { Job } from '../job/job.js';
 import type { JobLoader } from '../job/loader.js';
 import { checkJobKeys } from '../keys/check-job.js';
 import type { LocalRun } from '../local/local-runner.js';
-import { fileSystemOf, type Access } from '../paths.js';
+import { fileSystemOf, type Access } from '../access.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
 import { formatSettings } from '@howdah/job-api/framework';
 import { jobSettings, readJobSettings, type JobSettings } from '../settings.js';

@@ -1,5 +1,4 @@
-import { messageOf, type Decision, type JobId, type Scheduler } from '@howdah/contracts';
-import { jobOf } from '../ids.js';
+import { jobOf, messageOf, type Decision, type JobId, type Scheduler } from '@howdah/contracts';
 import type { LaunchAction } from '../protocols.js';
 import type { JobInProgress } from './job/job-in-progress.js';
 import { TaskCandidates } from './task-candidates.js';

@@ -1,6 +1,6 @@
 import type { Clock, JobId, QualifiedPath, Random, Reporter, Scheduler } from '@howdah/contracts';
 import type { TrackerSettings } from '../control-settings.js';
-import type { Connect } from '../paths.js';
+import type { Connect } from '../access.js';
 import type { Queues } from './admission/queues.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { JobHistory } from './store/history.js';

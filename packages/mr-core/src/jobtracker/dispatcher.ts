@@ -1,6 +1,8 @@
 import {
   invariant,
+  jobOf,
   required,
+  taskOf,
   type AttemptId,
   type JobId,
   type Reporter,
@@ -8,7 +10,6 @@ import {
 } from '@howdah/contracts';
 import { trackerExpiryMs, type TrackerSettings } from '../control-settings.js';
 import { tickFor } from '../expiry-timer.js';
-import { jobOf, taskOf } from '../ids.js';
 import {
   hasEnded,
   REINIT_RESPONSE_ID,

@@ -3,7 +3,10 @@ import {
   childPath,
   hasCode,
   HowdahError,
+  isJobId,
   parentPath,
+  statusIfExists,
+  taskOf,
   type AttemptId,
   type FileSystem,
   type JobId,
@@ -11,8 +14,6 @@ import {
 } from '@howdah/contracts';
 import { OutputCommitter } from '../committer.js';
 import { concurrently } from '@howdah/flow';
-import { isJobId, taskOf } from '../ids.js';
-import { statusIfExists } from '../paths.js';
 import { listIfExists, moveOnce, replaceFile } from './store/files.js';
 
 const SUCCESS = '_SUCCESS';
@@ -72,14 +73,15 @@ export class JobCommitter extends OutputCommitter {
     const newLock = childPath(this.output, `_${this.job}`);
     try {
       const entries = await listIfExists(this.fileSystem, this.output);
-      if (!entries.every(({ path }) => isJobId(baseName(path).slice(1)))) throw this.taken();
+      if (!entries.every(({ path }) => isJobId(baseName(path).slice(1))))
+        throw this.alreadyExists();
       // A rename is atomic, so only one job gets the lock, and the lock already names that job.
       await this.fileSystem.mkdirs(childPath(newLock, this.job));
       await this.fileSystem.rename(newLock, this.temporary);
     } catch (error) {
       if (!hasCode(error, 'ALREADY_EXISTS')) throw error;
       await this.fileSystem.delete(newLock, { recursive: true });
-      throw this.taken();
+      throw this.alreadyExists();
     }
   }
 

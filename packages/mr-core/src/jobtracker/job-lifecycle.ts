@@ -1,5 +1,5 @@
 import { HowdahError, messageOf, type JobId, type RemoteLogins } from '@howdah/contracts';
-import type { Access } from '../paths.js';
+import type { Access } from '../access.js';
 import type { JobStatus } from '../protocols.js';
 import { admit } from './admission/admit.js';
 import type { JobTrackerContext } from './context.js';

@@ -1,6 +1,6 @@
 import { messageOf, required } from '@howdah/contracts';
 import type { AttemptRecord } from '../admin-protocol.js';
-import { fileSystemOf, type Access } from '../paths.js';
+import { fileSystemOf, type Access } from '../access.js';
 import type { JobStatus } from '../protocols.js';
 import type { JobTrackerContext } from './context.js';
 import { JobCommitter, type OutputFile } from './job-committer.js';

@@ -1,4 +1,5 @@
 import {
+  childOf,
   readSettings,
   reporter,
   resolvePath,
@@ -10,7 +11,7 @@ import {
 import { serve, type ClusterSecret } from '@howdah/rpc';
 import { interval } from 'rxjs';
 import { trackerSettings } from '../control-settings.js';
-import { childOf, type Connect } from '../paths.js';
+import type { Connect } from '../access.js';
 import { Queues, withQueuesOf } from './admission/queues.js';
 import type { JobTrackerContext } from './context.js';
 import { Dispatcher } from './dispatcher.js';

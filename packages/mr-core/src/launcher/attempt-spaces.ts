@@ -1,12 +1,12 @@
 import {
   HowdahError,
+  jobOf,
   type AttemptId,
   type JobId,
   type MapOutput,
   type TaskSpec,
 } from '@howdah/contracts';
 import { concurrently } from '@howdah/flow';
-import { jobOf } from '../ids.js';
 import { MAP_OUTPUT_FILES, readMapOutput } from '../sort/map-output-file.js';
 import type { Scratch } from './scratch.js';
 

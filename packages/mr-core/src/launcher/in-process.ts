@@ -1,7 +1,7 @@
 import { HowdahError, type AttemptId, type Clock, type TaskLauncher } from '@howdah/contracts';
 import type { JobLoader } from '../job/loader.js';
 import { taskVariables } from '../keys/environment.js';
-import type { Connect } from '../paths.js';
+import type { Connect } from '../access.js';
 import { TaskRunner } from '../task/task-runner.js';
 import type { Attempt } from '../task/task.js';
 import { AttemptSpaces } from './attempt-spaces.js';
@@ -9,7 +9,7 @@ import { memoryScratch } from './memory-scratch.js';
 import type { Scratch } from './scratch.js';
 
 /** What an attempt has only where there are local files. */
-export type Furnishings = Pick<Attempt, 'cachedFiles' | 'workDirectory' | 'log'>;
+export type LocalFiles = Pick<Attempt, 'cachedFiles' | 'workDirectory' | 'log'>;
 
 /** The options of {@link inProcessLauncher}. */
 export interface InProcessOptions<Space extends Scratch = Scratch> {
@@ -21,10 +21,10 @@ export interface InProcessOptions<Space extends Scratch = Scratch> {
   /** Makes an attempt's scratch space; in memory by default. */
   readonly scratch?: (attempt: AttemptId) => Space | Promise<Space>;
   /** Gets an attempt's local files ready, calls `run` with them, and cleans up. By default it has none. */
-  readonly furnish?: (
+  readonly localize?: (
     attempt: Attempt,
     scratch: Space,
-    run: (localFiles: Furnishings) => Promise<void>,
+    run: (localFiles: LocalFiles) => Promise<void>,
   ) => Promise<void>;
 }
 
@@ -44,7 +44,7 @@ export function inProcessLauncher<Space extends Scratch>({
   connect,
   loader,
   scratch = memoryScratch as () => Space,
-  furnish = (_attempt, _scratch, run) => run({}),
+  localize = (_attempt, _scratch, run) => run({}),
 }: InProcessOptions<Space>): TaskLauncher {
   const spaces = new AttemptSpaces(scratch);
   const runner = new TaskRunner(loader);
@@ -55,7 +55,7 @@ export function inProcessLauncher<Space extends Scratch>({
         if (variable) throw sharedEnvironment(variable[0]);
         const access = connect(local.user, local.conf, local.logins);
         const attempt = { local, spec, umbilical, scratch, access, clock, signal };
-        await furnish(attempt, scratch, (localFiles) =>
+        await localize(attempt, scratch, (localFiles) =>
           runner.run({ ...attempt, ...localFiles }),
         ).finally(() => access.close());
       }),

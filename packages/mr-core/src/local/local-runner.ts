@@ -1,6 +1,8 @@
 import {
+  attemptId,
   HowdahError,
   required,
+  taskId,
   type Clock,
   type CounterValue,
   type FileSplit,
@@ -10,9 +12,8 @@ import {
   type TaskSpec,
   type TaskType,
 } from '@howdah/contracts';
-import { attemptId, taskId } from '../ids.js';
 import type { JobLoader } from '../job/loader.js';
-import type { Access } from '../paths.js';
+import type { Access } from '../access.js';
 import { readMapOutput } from '../sort/map-output-file.js';
 import { TaskRunner } from '../task/task-runner.js';
 import type { Attempt } from '../task/task.js';

@@ -1,4 +1,5 @@
 import {
+  jobId,
   overlay,
   required,
   type Clock,
@@ -9,7 +10,6 @@ import { ByteWriter, utf8, type Codec } from '@howdah/io';
 import { readJobControl } from '../control-settings.js';
 import { Counters, counterTable } from '../counters.js';
 import type { InputFormat, JobDefinition, JobModule, OutputFormat, Pair } from '@howdah/job-api';
-import { jobId } from '../ids.js';
 import { reducersOf } from '../job/chain.js';
 import type { Job } from '../job/job.js';
 import { JobLoader } from '../job/loader.js';
@@ -17,7 +17,7 @@ import { invalidJob } from '../job/validation.js';
 import { checkGivenKeys, checkJobKeys } from '../keys/check-job.js';
 import { perJobSettings } from '../keys/honoured.js';
 import { memoryScratch } from '../launcher/memory-scratch.js';
-import type { Access } from '../paths.js';
+import type { Access } from '../access.js';
 import { LocalRunner } from './local-runner.js';
 
 /** Records for a test: `[key, value]` pairs, or lines, which get their byte offsets as keys. */

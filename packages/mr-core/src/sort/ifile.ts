@@ -5,17 +5,8 @@
  *   record  = key length (VInt) | value length (VInt) | key | value
  */
 import { HowdahError } from '@howdah/contracts';
-import {
-  ByteWriter,
-  checksum,
-  CHECKSUM_BYTES,
-  LARGE_BYTES,
-  makeRoomFor,
-  readInt32,
-  readVInt,
-  vintSize,
-  writeVInt,
-} from '@howdah/io';
+import { ByteWriter, checksum, CHECKSUM_BYTES, readVInt, vintSize, writeVInt } from '@howdah/io';
+import { LARGE_BYTES, makeRoomFor, readInt32 } from '@howdah/io/framework';
 import type { ScratchReader, ScratchWriter } from '../launcher/scratch.js';
 import { RecordCursor, type SegmentCursor } from './records.js';
 

@@ -1,5 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
-import { ByteWriter, cloneBytes, type Codec } from '@howdah/io';
+import { ByteWriter, type Codec } from '@howdah/io';
+import { cloneBytes } from '@howdah/io/framework';
 import type { Collector } from '@howdah/job-api';
 import type { Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';

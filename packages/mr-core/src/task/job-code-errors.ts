@@ -1,5 +1,6 @@
 /* Error messages that name the part of the job that failed, and the record that it failed on. */
 import {
+  formatPath,
   HowdahError,
   isHowdahError,
   type ErrorCode,
@@ -9,7 +10,6 @@ import {
 import { readUtf8 } from '@howdah/io';
 import type { RecordBatch } from '@howdah/job-api';
 import { explainFailure, show } from '../job/stack-trace.js';
-import { formatPath } from '../paths.js';
 
 /** A part of a job's definition, or `input` for its format. */
 export type JobPart =

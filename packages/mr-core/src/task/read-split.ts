@@ -1,8 +1,7 @@
-import { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
+import { formatPath, hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
 import { counterGroups } from '../counters.js';
 import type { RecordBatch } from '@howdah/job-api';
 import { readVersion } from '../input-version.js';
-import { formatPath } from '../paths.js';
 import { asJobCodeError } from './job-code-errors.js';
 import type { MapTask } from './task.js';
 

@@ -1,10 +1,15 @@
-import { HowdahError, isCanonicalPath, type FileWriter, type WrittenFile } from '@howdah/contracts';
+import {
+  HowdahError,
+  isCanonicalPath,
+  partName,
+  type FileWriter,
+  type WrittenFile,
+} from '@howdah/contracts';
 import { OutputCommitter } from '../committer.js';
 import { counterGroups } from '../counters.js';
 import type { OutputFormat, RecordWriter } from '@howdah/job-api';
-import { partName } from '../ids.js';
 import type { PairCodecs } from '../job/job.js';
-import { fileSystemOf } from '../paths.js';
+import { fileSystemOf } from '../access.js';
 import { showRecord } from './job-code-errors.js';
 import type { Task } from './task.js';
 

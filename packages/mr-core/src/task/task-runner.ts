@@ -1,5 +1,5 @@
 import { HowdahError, required } from '@howdah/contracts';
-import { unlessAborted } from '@howdah/flow';
+import { abortable } from '@howdah/flow';
 import { compressionNamed } from '@howdah/io';
 import { STAGE_KEY } from '../job/chain.js';
 import type { JobLoader } from '../job/loader.js';
@@ -54,10 +54,10 @@ export class TaskRunner {
     let files: TaskFiles | undefined;
     try {
       // A job's code may wait for ever. If it continues after a kill, its next report of progress throws.
-      const task = await unlessAborted(signal, this.prepare({ ...attempt, signal }));
+      const task = await abortable(signal, this.prepare({ ...attempt, signal }));
       files = new TaskFiles(task);
       const work = this.work.bind(this, task, files);
-      await unlessAborted(signal, this.loader.watcher?.attempt(work, task.spec.type) ?? work());
+      await abortable(signal, this.loader.watcher?.attempt(work, task.spec.type) ?? work());
       task.reporter.send({ files: files.written(), mapOutputChecksum: mapOutputChecksumOf(task) });
       await files.commit();
     } catch (error) {

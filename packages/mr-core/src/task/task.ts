@@ -12,7 +12,7 @@ import type { RawComparator, WritableCompressionCodec } from '@howdah/io';
 import type { TaskContext } from '@howdah/job-api';
 import type { Job, Source } from '../job/job.js';
 import type { Scratch } from '../launcher/scratch.js';
-import type { Access } from '../paths.js';
+import type { Access } from '../access.js';
 import type { JobSettings } from '../settings.js';
 import type { IFileWriter } from '../sort/ifile.js';
 import type { Partitioner, RecordCursor, RecordOrder } from '../sort/records.js';

@@ -117,7 +117,7 @@ export class LocalAttempt {
       this.changed.notify();
     };
     job.then(settle, settle);
-    await this.timeout.excusing(this.changed.until(() => isSettled, this.killing.signal));
+    await this.timeout.pauseDuring(this.changed.until(() => isSettled, this.killing.signal));
     this.killing.signal.throwIfAborted();
     return job;
   }
@@ -141,7 +141,7 @@ export class LocalAttempt {
       mapCompletions: async (from) => {
         const asking = this.host.mapCompletions(job, from, signal);
         // A reduce that has heard of every map keeps a call open, but is not waiting for it.
-        const completions = await (finishedMaps.size < maps ? timeout.excusing(asking) : asking);
+        const completions = await (finishedMaps.size < maps ? timeout.pauseDuring(asking) : asking);
         for (const { map, isObsolete } of completions) if (!isObsolete) finishedMaps.add(map);
         return completions;
       },
@@ -157,7 +157,7 @@ export class LocalAttempt {
       commitPending: async () => {
         signal.throwIfAborted();
         this.change({ state: 'COMMIT_PENDING' });
-        await timeout.excusing(this.changed.until(() => this.mayCommit, signal));
+        await timeout.pauseDuring(this.changed.until(() => this.mayCommit, signal));
       },
     };
   }

@@ -1,6 +1,6 @@
 import { messageOf, type AttemptId, type JobId, type LocalJob } from '@howdah/contracts';
 import { locateCache, readJobFile } from '../job-files.js';
-import { fileSystemOf, type Access } from '../paths.js';
+import { fileSystemOf, type Access } from '../access.js';
 import {
   hasEnded,
   type AttemptReport,

@@ -1,7 +1,12 @@
-import { HowdahError, type AttemptId, type MapOutput, type TaskLauncher } from '@howdah/contracts';
+import {
+  HowdahError,
+  jobOf,
+  type AttemptId,
+  type MapOutput,
+  type TaskLauncher,
+} from '@howdah/contracts';
 import { implement, type Service, type Stub } from '@howdah/rpc';
 import { TaskLogProtocol } from '../admin-protocol.js';
-import { jobOf } from '../ids.js';
 import { ShuffleProtocol, type InterTrackerProtocol } from '../protocols.js';
 import type { LocalWork } from './local-work.js';
 

@@ -27,7 +27,7 @@ export class TaskTimeout {
   }
 
   /** Pauses the timeout until `wait` settles. */
-  excusing<T>(wait: Promise<T>): Promise<T> {
+  pauseDuring<T>(wait: Promise<T>): Promise<T> {
     this.waits++;
     return wait.finally(() => {
       this.waits--;

@@ -1,4 +1,5 @@
 import {
+  randomName,
   readSettings,
   reporter,
   type Address,
@@ -11,8 +12,7 @@ import { serve, type ClusterSecret, type Target } from '@howdah/rpc';
 import { sleep } from '@howdah/flow';
 import { BehaviorSubject } from 'rxjs';
 import { trackerExpiryMs, trackerSettings } from '../control-settings.js';
-import { randomName } from '../ids.js';
-import type { Connect } from '../paths.js';
+import type { Connect } from '../access.js';
 import { InterTrackerProtocol } from '../protocols.js';
 import { heartbeats } from './heartbeats.js';
 import type { AttemptHost } from './local-attempt.js';

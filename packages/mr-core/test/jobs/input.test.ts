@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { parsePath } from '@howdah/mr-core';
+import { parsePath } from '@howdah/contracts';
 import { cutFile } from '../../src/client/splits.js';
 import { withCluster, wordCount } from '../../../cluster/test/support.js';
 

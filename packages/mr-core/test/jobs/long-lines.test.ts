@@ -1,4 +1,4 @@
-import { LARGE_BYTES } from '@howdah/io';
+import { LARGE_BYTES } from '@howdah/io/framework';
 import { expect, test } from 'vitest';
 import { withCluster } from '../../../cluster/test/support.js';
 

@@ -1,8 +1,7 @@
 /* Runs the commands of a transcript against the real Dispatcher. README.md describes them. */
-import { readSettings, type Scheduler } from '@howdah/contracts';
+import { jobId, readSettings, type Scheduler } from '@howdah/contracts';
 import { expect } from 'vitest';
 import { readJobControl, trackerSettings } from '../../src/control-settings.js';
-import { jobId } from '../../src/ids.js';
 import { Dispatcher } from '../../src/jobtracker/dispatcher.js';
 import { JobInProgress } from '../../src/jobtracker/job/job-in-progress.js';
 import { TASK_TYPES } from '../../src/jobtracker/job/submission.js';

@@ -2,8 +2,7 @@
  * Tells why an event happened from the events before it, which the same daemon or client reported.
  * Unlike the text of a `reason`, the types and fields of events never change.
  */
-import type { HowdahEvent } from '@howdah/contracts';
-import { jobOf, taskOf } from '@howdah/mr-core';
+import { jobOf, taskOf, type HowdahEvent } from '@howdah/contracts';
 import type { EventOf } from '../scenario/simulated-cluster.js';
 
 type Earlier = readonly HowdahEvent[];

@@ -28,7 +28,7 @@ export function summarise(seed: number, { events, ...result }: RunResult): RunSu
 }
 
 /** Adds up the runs of a campaign. The totals do not depend on the order of the runs. */
-export class Tally {
+export class CampaignTotals {
   private readonly totals = { runs: 0, faults: 0, events: 0, simulatedMs: 0 };
   private readonly paths = RECOVERY_PATHS.map(({ clause, name }) => ({
     clause,

@@ -1,5 +1,4 @@
-import type { Locality, SchedulerFactory } from '@howdah/contracts';
-import { jobOf } from '@howdah/mr-core';
+import { jobOf, type Locality, type SchedulerFactory } from '@howdah/contracts';
 import type { TaskContext } from '@howdah/job-api';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';

@@ -1,4 +1,4 @@
-import { jobOf } from '@howdah/mr-core';
+import { jobOf } from '@howdah/contracts';
 import { seededRandom } from '../random.js';
 import type { SimulatedCluster } from '../scenario/simulated-cluster.js';
 import { putBlocks, CLUSTER, startCluster, timedJob } from './setup.js';

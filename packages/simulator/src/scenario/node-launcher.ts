@@ -1,15 +1,15 @@
-import type {
-  AttemptId,
-  Clock,
-  JobId,
-  LocalJob,
-  MapOutput,
-  TaskLauncher,
-  TaskSpec,
-  Umbilical,
+import {
+  jobOf,
+  type AttemptId,
+  type Clock,
+  type JobId,
+  type LocalJob,
+  type MapOutput,
+  type TaskLauncher,
+  type TaskSpec,
+  type Umbilical,
 } from '@howdah/contracts';
 import { readAll } from '@howdah/io';
-import { jobOf } from '@howdah/mr-core';
 import { sleep } from '@howdah/flow';
 
 /** Where an attempt runs. */

@@ -1,5 +1,5 @@
-import type { Configuration, Setting } from '@howdah/contracts';
-import { formatPath, jobControlSettings, jobOf, jobSettings, taskOf } from '@howdah/mr-core';
+import { formatPath, jobOf, taskOf, type Configuration, type Setting } from '@howdah/contracts';
+import { jobControlSettings, jobSettings } from '@howdah/mr-core/keys';
 import { formatSettings } from '@howdah/job-api/framework';
 import type { TaskContext } from '@howdah/job-api';
 import { streamingSettings } from '../settings.js';

@@ -1,7 +1,8 @@
 /* Explains why a script failed, and on which line of its input. */
 import { constants } from 'node:os';
-import { HowdahError, readSettings } from '@howdah/contracts';
-import { formatPath, jobControlSettings, showRecord } from '@howdah/mr-core';
+import { formatPath, HowdahError, readSettings } from '@howdah/contracts';
+import { jobControlSettings } from '@howdah/mr-core/keys';
+import { showRecord } from '@howdah/mr-core/engine';
 import type { TaskContext } from '@howdah/job-api';
 import type { StreamingSettings } from '../settings.js';
 import type { GivenLine, RecentInput } from './recent-input.js';

@@ -1,6 +1,7 @@
 /* Hadoop's `KeyFieldBasedPartitioner` and `KeyFieldBasedComparator`, which take `sort`'s options. */
 import { HowdahError } from '@howdah/contracts';
-import { compareBytes, findBytes, utf8, type RawComparator } from '@howdah/io';
+import { compareBytes, utf8, type RawComparator } from '@howdah/io';
+import { findBytes } from '@howdah/io/framework';
 import { Span } from '../span.js';
 import { compareNumbers } from './numeric-order.js';
 

@@ -47,7 +47,7 @@ export async function taskTracker(context: DaemonContext): Promise<StartedDaemon
  */
 async function awaitNameNode(context: DaemonContext): Promise<Address> {
   const { folder, settings, environment, signal } = context;
-  const endMs = performance.now() + readSettings(hdfsSettings, environment.conf).patienceMs;
+  const endMs = performance.now() + readSettings(hdfsSettings, environment.conf).retryLimitMs;
   for (;;) {
     try {
       return await lookUp(folder, 'namenode', settings)();

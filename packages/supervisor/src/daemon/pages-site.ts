@@ -11,7 +11,7 @@ import { PageSessions } from '../page-sessions.js';
 import type { DaemonContext } from './context.js';
 
 /** A call fails at once if the NameNode is down. The page shows that, and asks again later. */
-const NO_RETRIES = { [hdfsSettings.patienceMs.keys[0]]: '0' };
+const NO_RETRIES = { [hdfsSettings.retryLimitMs.keys[0]]: '0' };
 
 /** What a master gives the pages that it serves. */
 export function pagesSite(master: Master, context: DaemonContext): Site {
@@ -19,7 +19,7 @@ export function pagesSite(master: Master, context: DaemonContext): Site {
   const keys = new PageKeys(secret);
   const environment = {
     ...context.environment,
-    conf: overlay([hdfsSettings.patienceMs], context.environment.conf, NO_RETRIES),
+    conf: overlay([hdfsSettings.retryLimitMs], context.environment.conf, NO_RETRIES),
     // The pages' own reads should not appear among the cluster's events.
     events: () => undefined,
   };

@@ -1,4 +1,11 @@
-import { findSequences, mostTelling, parseTrace, slidesOf, toMermaid, toSvg } from '@howdah/web-ui';
+import {
+  findSequences,
+  defaultSequence,
+  parseTrace,
+  slidesOf,
+  toMermaid,
+  toSvg,
+} from '@howdah/web-ui';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { onHdfs, payload } from '../../../hdfs-core/test/support/cluster.js';
 import { explainAttempt, findSlots } from '../../src/trace/model/attempts.js';
@@ -11,7 +18,7 @@ beforeAll(async () => {
   run = await troubledRun();
   ({ events } = parseTrace([{ name: 'run', text: asTrace(run.events) }]));
 });
-const stepsOf = (kind) => transcript(mostTelling(findSequences(events, kind)));
+const stepsOf = (kind) => transcript(defaultSequence(findSequences(events, kind)));
 const ofType = (type) => events.filter((event) => event.type === type);
 
 describe('the sequence diagram of', () => {
@@ -105,7 +112,7 @@ describe('the sequence diagram of', () => {
 });
 
 test('slides, SVG and Mermaid all keep the numbers of the steps', () => {
-  const shuffle = mostTelling(findSequences(events, 'shuffle'));
+  const shuffle = defaultSequence(findSequences(events, 'shuffle'));
   const slides = slidesOf(shuffle);
   expect(slides.map(({ first }) => first)).toEqual([
     1,

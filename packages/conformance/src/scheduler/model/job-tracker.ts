@@ -44,7 +44,7 @@ export class ModelJobTracker {
   /** The running jobs. */
   readonly jobs = new Set<ModelJob>();
   /** Every heartbeat so far. */
-  readonly beats: HeartbeatRecord[] = [];
+  readonly heartbeats: HeartbeatRecord[] = [];
   /** The first violation of each rule. A decision that breaks one is not carried out. */
   readonly violations = new Map<Rule, string>();
   /** The numbers of the live nodes. */
@@ -110,7 +110,7 @@ export class ModelJobTracker {
     }
     for (const victim of valid.preempted) victim.stoppedMs = elapsedMs + STOP_DELAY_MS;
     const beat = { when, elapsedMs, tracker, decisions, ...valid };
-    this.beats.push(beat);
+    this.heartbeats.push(beat);
     return beat;
   }
 

@@ -176,7 +176,7 @@ export const capacityClauses = [
       const model = await start({ nodes: 1, slots: 1 }, options);
       model.submit({ maps: 2, inputOn: 2 });
       model.run(FILL_MS);
-      const startedMs = model.beats.find(({ launched }) => launched.length > 0)?.elapsedMs;
+      const startedMs = model.heartbeats.find(({ launched }) => launched.length > 0)?.elapsedMs;
       const lateMs = (startedMs ?? Infinity) - options.localityWaitMs;
       const actual = startedMs === undefined ? 'does not' : `starts after ${startedMs}`;
       const problem = `An off-switch map should start after ${options.localityWaitMs} ms, but ${actual}.`;

@@ -27,22 +27,22 @@ export function expectSlots(
 }
 
 /** Expects that nothing has been preempted so far. */
-export function expectNoPreemption({ beats }: ModelJobTracker): void {
-  const beat = beats.find(({ preempted }) => preempted.length > 0);
+export function expectNoPreemption({ heartbeats }: ModelJobTracker): void {
+  const beat = heartbeats.find(({ preempted }) => preempted.length > 0);
   expectThat(!beat, `${beat?.when} the scheduler preempts ${beat?.preempted[0]!.attempt}.`);
 }
 
 /** Expects that no heartbeat so far has launched more than one reduce. */
-export function expectSingleReduces({ beats }: ModelJobTracker): void {
-  for (const { when, launched } of beats) {
+export function expectSingleReduces({ heartbeats }: ModelJobTracker): void {
+  for (const { when, launched } of heartbeats) {
     const { length } = launched.filter(({ task }) => task.type === 'reduce');
     expectThat(length <= 1, `${when} the scheduler launches ${length} reduces.`);
   }
 }
 
 /** Expects that no heartbeat so far has launched a map after an off-switch or speculative one. */
-export function expectFarMapsLast({ beats }: ModelJobTracker): void {
-  for (const { when, launched } of beats) {
+export function expectFarMapsLast({ heartbeats }: ModelJobTracker): void {
+  for (const { when, launched } of heartbeats) {
     const maps = launched.filter(({ task }) => task.type === 'map');
     const far = maps.slice(0, -1).find((map) => map.locality === 'off-switch' || map.isSpeculative);
     const kind = far?.isSpeculative ? 'a speculative' : 'an off-switch';

@@ -31,7 +31,8 @@ async function timeFarMap(
     for (let beat = 0; beat < 10; beat++) model.heartbeat(1);
     model.run(HEARTBEAT_MS);
   }
-  const startedMs = model.beats.find(({ launched }) => launched.length > 0)?.elapsedMs ?? Infinity;
+  const startedMs =
+    model.heartbeats.find(({ launched }) => launched.length > 0)?.elapsedMs ?? Infinity;
   return { startedMs, dueMs, map: inputOn === 2 ? 'An off-switch map' : 'A rack-local map' };
 }
 
@@ -147,7 +148,7 @@ export const fairTimingClauses = [
       const { model, jobs } = await startStarvedPool(subject, withMinimum(minMaps));
       const newestMs = Math.max(...jobs[0]!.running().map(({ startedMs }) => startedMs));
       model.run(TIMEOUT_MS + FILL_MS);
-      const victims = model.beats.flatMap(({ preempted }) => preempted);
+      const victims = model.heartbeats.flatMap(({ preempted }) => preempted);
       expectEqual('The number of attempts preempted', victims.length, minMaps);
       const old = victims.find(({ startedMs }) => startedMs <= newestMs - FILL_MS / 2);
       expectThat(
@@ -170,9 +171,9 @@ export const fairTimingClauses = [
         model.submit({ maps: 30, user: `user${user}` });
         model.run(TIMEOUT_MS + FILL_MS);
       }
-      const settled = model.beats.length;
+      const settled = model.heartbeats.length;
       model.run(2 * (TIMEOUT_MS + FILL_MS));
-      const late = model.beats.slice(settled).find(({ preempted }) => preempted.length > 0);
+      const late = model.heartbeats.slice(settled).find(({ preempted }) => preempted.length > 0);
       const setting = `${pools} pools on ${slots} slots`;
       expectThat(!late, `${late?.when} the scheduler still preempts, among ${setting}.`);
     },

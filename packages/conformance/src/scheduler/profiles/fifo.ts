@@ -35,7 +35,7 @@ export const fifoClauses = [
       );
       expectEqual(
         'With the jobs numbered from 1, the order in which their maps start',
-        model.beats.flatMap(({ launched }) =>
+        model.heartbeats.flatMap(({ launched }) =>
           launched.map(({ task }) => jobs.indexOf(task.job) + 1),
         ),
         expected.sort((a, b) => rank(a) - rank(b)),

@@ -1,4 +1,4 @@
-import { required, type NodeLocation, type NodeVerdict, type Random } from '@howdah/contracts';
+import { required, type NodeLocation, type NodeChoice, type Random } from '@howdah/contracts';
 import { countRacks, distance } from '../../common/topology.js';
 import type { DataNodeInfo } from './datanode-info.js';
 
@@ -25,7 +25,7 @@ export interface Request<Node> {
 }
 
 /** Why a node was chosen or passed over, as an event gives it. */
-export function describeChoice({ host, rack }: NodeLocation, reason: string): NodeVerdict {
+export function describeChoice({ host, rack }: NodeLocation, reason: string): NodeChoice {
   return { host, rack, reason };
 }
 

@@ -41,7 +41,7 @@ export class ReplicaMap {
   /** Whether `node` has reported that it has `flushed` of `block` on disk. */
   hasFlushed(block: StoredBlock, node: DataNodeInfo, flushed: Block): boolean {
     const replica = this.flushes.get(block)?.get(node);
-    return replica?.condition === 'sound' && covers(replica, flushed);
+    return replica?.condition === 'good' && covers(replica, flushed);
   }
 
   /** Records one report. Returns the block, if a file has it. */

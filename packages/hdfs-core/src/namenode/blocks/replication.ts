@@ -1,6 +1,6 @@
 import { invariant, required } from '@howdah/contracts';
 import { nearestFirst } from '../../common/topology.js';
-import type { CopyOutcome } from '../../protocol/datanode-protocol.js';
+import type { CopyResult } from '../../protocol/datanode-protocol.js';
 import type { StoredBlock } from '../namespace/inode.js';
 import type { BlockContext } from './block-context.js';
 import type { DataNodeInfo } from './datanode-info.js';
@@ -87,7 +87,7 @@ export class Replication {
   }
 
   /** Records the result of a copy. */
-  copied(target: DataNodeInfo, { id, failure, corruptSources }: CopyOutcome): void {
+  copied(target: DataNodeInfo, { id, failure, corruptSources }: CopyResult): void {
     const { datanodes, replicas } = this.context;
     const copy = this.pending.of(id).find((pending) => pending.target === target);
     if (!copy) return;

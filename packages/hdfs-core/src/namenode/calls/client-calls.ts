@@ -1,7 +1,7 @@
 import { HowdahError, parentPath } from '@howdah/contracts';
 import { checkBlockToken } from '../../protocol/block-token.js';
 import type { CallId, ClientProtocol, Lease } from '../../protocol/client-protocol.js';
-import type { WriteOrder } from '../../protocol/transfer-protocol.js';
+import type { WriteRequest } from '../../protocol/transfer-protocol.js';
 import { EXECUTE, READ, WRITE, type Caller } from '../namespace/caller.js';
 import type { Change } from '../namespace/edits.js';
 import { INodeDirectory } from '../namespace/inode.js';
@@ -36,7 +36,7 @@ export function clientCalls(system: Namesystem): ClientCalls {
     caller: Caller,
     { call, handle }: { call: CallId; handle: string },
     plan: (open: OpenFile) => PlannedPipeline,
-  ): WriteOrder {
+  ): WriteRequest {
     const logged = system.checkAttempt(caller, call);
     if (namespace.calls.isAnswered(logged)) {
       throw new HowdahError('CANCELLED', 'The writer has already had a reply to this call.');

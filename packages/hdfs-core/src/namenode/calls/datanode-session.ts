@@ -1,5 +1,9 @@
 import type { SpaceReport } from '../../protocol/client-protocol.js';
-import { unpackReports, type Command, type News } from '../../protocol/datanode-protocol.js';
+import {
+  unpackReports,
+  type Command,
+  type DataNodeMessage,
+} from '../../protocol/datanode-protocol.js';
 import type { DataNodeRef } from '../../protocol/types.js';
 import { CommandQueue } from '../blocks/command-queue.js';
 import type { DataNodeInfo } from '../blocks/datanode-info.js';
@@ -45,7 +49,7 @@ export class DataNodeSession {
   }
 
   /** Handles a heartbeat, a report on some replicas, or the end of the block report. */
-  receive(message: News, nowMs: number): void {
+  receive(message: DataNodeMessage, nowMs: number): void {
     const { node, system } = this;
     if (this.hasEnded) return;
     system.datanodes.noteContact(node);
@@ -87,7 +91,11 @@ export class DataNodeSession {
     return safeMode.isOn ? 0 : settings.deletionsPerCommand;
   }
 
-  private recordReplicas({ reports, usedBytes, copied }: News & { kind: 'replicas' }): void {
+  private recordReplicas({
+    reports,
+    usedBytes,
+    copied,
+  }: DataNodeMessage & { kind: 'replicas' }): void {
     const { node } = this;
     const { replicas, replication } = this.system;
     node.space = { ...node.space, usedBytes };

@@ -1,9 +1,9 @@
-import { HowdahError, type NodeLocation, type NodeVerdict } from '@howdah/contracts';
+import { HowdahError, type NodeLocation, type NodeChoice } from '@howdah/contracts';
 import { randomId } from '../../common/ids.js';
 import { nearestFirst } from '../../common/topology.js';
 import { blockToken } from '../../protocol/block-token.js';
 import type { Flushed } from '../../protocol/client-protocol.js';
-import type { WriteOrder } from '../../protocol/transfer-protocol.js';
+import type { WriteRequest } from '../../protocol/transfer-protocol.js';
 import { blockName } from '../../protocol/types.js';
 import type { DataNodeInfo } from '../blocks/datanode-info.js';
 import { asPipeline, chooseTargets, describeChoice, whyUnsuitable } from '../blocks/placement.js';
@@ -21,7 +21,7 @@ export interface PlannedPipeline {
   /** What to log. */
   readonly change: Change;
   /** What to tell the writer once that is durable. */
-  readonly reply: WriteOrder;
+  readonly reply: WriteRequest;
 }
 
 /** Chooses a new last block for a file, and the DataNodes to write it to. */
@@ -41,7 +41,7 @@ export function planBlock(
   checkQuota(namespace, file.directory, { spaceBytes });
 
   const candidates: DataNodeInfo[] = [];
-  const passedOver: NodeVerdict[] = [];
+  const passedOver: NodeChoice[] = [];
   for (const node of datanodes.all) {
     const failure = excluded.find(({ id }) => id === node.id)?.reason;
     const reason =
@@ -77,7 +77,7 @@ function tooFewNodes(
   { datanodes, safeMode, settings }: Namesystem,
   path: string,
   found: number,
-  passedOver: readonly NodeVerdict[],
+  passedOver: readonly NodeChoice[],
 ): HowdahError {
   const unlisted = datanodes.all.length - found - passedOver.length;
   const lines = [
@@ -132,9 +132,9 @@ export function planPipeline(
 function describePipeline(
   { secret }: Namesystem,
   { user, file }: OpenFile,
-  start: Pick<WriteOrder, 'id' | 'generation' | 'baseGeneration' | 'offset'>,
+  start: Pick<WriteRequest, 'id' | 'generation' | 'baseGeneration' | 'offset'>,
   pipeline: readonly DataNodeInfo[],
-): WriteOrder {
+): WriteRequest {
   const { blockSizeBytes: limitBytes, chunkBytes } = file.layout;
   const write = { limitBytes, chunkBytes, nodes: pipeline.map((n) => n.describe()), ...start };
   return { token: blockToken(secret, user, { write }), ...write };

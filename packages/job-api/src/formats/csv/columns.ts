@@ -1,6 +1,6 @@
 /* Gives the fields of each row the names in the header. */
 import { HowdahError, required } from '@howdah/contracts';
-import { holdsOrder, listingInOrder, objectInOrder } from '@howdah/io';
+import { holdsOrder, listingInOrder, objectInOrder } from '@howdah/io/framework';
 import { badTopRow, type Head } from './head.js';
 import { nameKey, showNames } from './names.js';
 import { widthOf } from './sample.js';

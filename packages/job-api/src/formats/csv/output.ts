@@ -1,13 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
-import {
-  autoKey,
-  autoValue,
-  ByteWriter,
-  isPlainObject,
-  propertyNames,
-  type Codec,
-  type Side,
-} from '@howdah/io';
+import { autoKey, autoValue, ByteWriter, type Codec } from '@howdah/io';
+import { isPlainObject, propertyNames, type Side } from '@howdah/io/framework';
 import { lineOutput } from '../line-output.js';
 import type { OutputFormat, TaskOutput } from '../output-format.js';
 import { FieldWriter } from './field-writer.js';

@@ -4,7 +4,8 @@
  * quote opens a field only at the field's start.
  */
 import { HowdahError } from '@howdah/contracts';
-import { HeldLine, MAX_LINE_BYTES } from '@howdah/io';
+import { MAX_LINE_BYTES } from '@howdah/io';
+import { HeldLine } from '@howdah/io/framework';
 
 const TAB = 0x09;
 const LF = 0x0a;

@@ -1,13 +1,5 @@
-import {
-  autoKey,
-  autoValue,
-  cannotStore,
-  longNumber,
-  writables,
-  ByteWriter,
-  type Codec,
-  type Side,
-} from '@howdah/io';
+import { autoKey, autoValue, writables, ByteWriter, type Codec } from '@howdah/io';
+import { cannotStore, longNumber, type Side } from '@howdah/io/framework';
 
 /** A Writable, and the values that it gives back unchanged. */
 type Candidate = readonly [codec: Codec<unknown>, holds: (value: unknown) => boolean];

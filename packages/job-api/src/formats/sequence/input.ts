@@ -1,16 +1,18 @@
 import { HowdahError } from '@howdah/contracts';
 import {
   ByteWriter,
+  readUtf8,
+  SequenceFileReader,
+  type Codec,
+  type SequenceFileHeader,
+} from '@howdah/io';
+import {
   checkedReader,
   classPrinter,
   cloneBytes,
-  readUtf8,
-  SequenceFileReader,
   storedCodec,
-  type Codec,
-  type SequenceFileHeader,
   type Side,
-} from '@howdah/io';
+} from '@howdah/io/framework';
 import type { InputFormat } from '../input-format.js';
 import { inspectOnlyForOwnRead } from '../inspect-for-own-read.js';
 

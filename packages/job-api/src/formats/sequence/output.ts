@@ -1,13 +1,13 @@
 import type { Configuration } from '@howdah/contracts';
 import {
   ByteWriter,
-  codecMetadata,
   MapFileWriter,
   SequenceFileWriter,
   type RawComparator,
   type RawRecordWriter,
   type SequenceFileOptions,
 } from '@howdah/io';
+import { codecMetadata } from '@howdah/io/framework';
 import { outputCompression } from '../line-output.js';
 import type { OutputFormat, RecordWriter, TaskOutput } from '../output-format.js';
 import { readFormatSettings } from '../settings.js';

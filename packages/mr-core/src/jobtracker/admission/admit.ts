@@ -1,8 +1,7 @@
-import { hasCode, HowdahError, type FileSystem } from '@howdah/contracts';
+import { hasCode, HowdahError, randomName, type FileSystem } from '@howdah/contracts';
 import { readJobControl } from '../../control-settings.js';
-import { randomName } from '../../ids.js';
 import { readJobFile, type JobDescription, type LocatedSplit } from '../../job-files.js';
-import { fileSystemOf, type Access } from '../../paths.js';
+import { fileSystemOf, type Access } from '../../access.js';
 import type { JobTrackerContext } from '../context.js';
 import { JobCommitter } from '../job-committer.js';
 import { JobInProgress } from '../job/job-in-progress.js';

@@ -1,5 +1,7 @@
 import {
   invariant,
+  taskId,
+  taskOf,
   type AttemptId,
   type JobId,
   type Priority,
@@ -9,7 +11,6 @@ import {
 } from '@howdah/contracts';
 import { Signal } from '@howdah/flow';
 import type { JobControl } from '../../control-settings.js';
-import { taskId, taskOf } from '../../ids.js';
 import type { JobStatus } from '../../protocols.js';
 import { JobBlacklist } from '../failures/blacklists.js';
 import { Retries } from '../failures/retries.js';

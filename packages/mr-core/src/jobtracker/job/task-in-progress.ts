@@ -1,5 +1,7 @@
 import {
+  attemptId,
   invariant,
+  jobOf,
   type AttemptId,
   type Locality,
   type NodeLocation,
@@ -7,7 +9,6 @@ import {
   type TaskSpec,
   type TaskType,
 } from '@howdah/contracts';
-import { attemptId, jobOf } from '../../ids.js';
 import type { LocatedSplit } from '../../job-files.js';
 import { firstReport, type AttemptReport } from '../../protocols.js';
 import type { Failure, Retries } from '../failures/retries.js';

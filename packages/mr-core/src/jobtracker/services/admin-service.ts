@@ -1,4 +1,4 @@
-import { HowdahError, type JobId } from '@howdah/contracts';
+import { compareJobIds, HowdahError, jobOf, type JobId } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
 import {
   ATTEMPTS_PER_PAGE,
@@ -6,7 +6,6 @@ import {
   type AttemptRecord,
   type JobListing,
 } from '../../admin-protocol.js';
-import { compareJobIds, jobOf } from '../../ids.js';
 import type { JobStatus } from '../../protocols.js';
 import type { JobInProgress } from '../job/job-in-progress.js';
 import { byType } from '../job/submission.js';

@@ -4,13 +4,13 @@ import {
   childPath,
   hasCode,
   HowdahError,
+  statusIfExists,
   type FileStatus,
   type FileSystem,
 } from '@howdah/contracts';
 import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { concurrently } from '@howdah/flow';
 import { writeWhole } from '../../job-files.js';
-import { statusIfExists } from '../../paths.js';
 
 const VERSION = 1;
 

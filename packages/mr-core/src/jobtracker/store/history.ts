@@ -4,13 +4,13 @@ import {
   hasCode,
   HowdahError,
   messageOf,
+  statusIfExists,
   type FileSystem,
   type JobId,
 } from '@howdah/contracts';
 import type { AttemptRecord, UnreadableJob } from '../../admin-protocol.js';
 import { concurrently } from '@howdah/flow';
 import { isDaemonUnavailable } from '../../transient-errors.js';
-import { statusIfExists } from '../../paths.js';
 import type { JobStatus } from '../../protocols.js';
 import { listIfExists, moveOnce, readRecord, writeRecord } from './files.js';
 import type { JobOutcomeRecord } from './system-folder.js';

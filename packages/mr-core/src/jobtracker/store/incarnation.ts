@@ -1,11 +1,12 @@
 import {
   baseName,
   childPath,
+  compareJobIds,
+  jobId,
   type FileStatus,
   type FileSystem,
   type JobId,
 } from '@howdah/contracts';
-import { compareJobIds, jobId } from '../../ids.js';
 
 const MINUTE_MS = 60_000;
 const MARKER = /^life_v1_(\d+)_(\d+)$/;

@@ -1,14 +1,16 @@
 import {
   baseName,
   childPath,
+  compareJobIds,
+  isJobId,
+  statusIfExists,
   type FileSystem,
   type JobId,
   type Priority,
   type QualifiedPath,
   type RemoteLogins,
 } from '@howdah/contracts';
-import { compareJobIds, isJobId } from '../../ids.js';
-import { fileSystemOf, statusIfExists, type Access, type Connect } from '../../paths.js';
+import { fileSystemOf, type Access, type Connect } from '../../access.js';
 import type { JobStatus } from '../../protocols.js';
 import type { OutputFile } from '../job-committer.js';
 import { copyTree, listIfExists, moveOnce, readRecord, writeRecord } from './files.js';

@@ -1,4 +1,5 @@
-import { byteOrder, ByteSlice, ByteWriter, LARGE_BYTES, type RawComparator } from '@howdah/io';
+import { byteOrder, ByteSlice, ByteWriter, type RawComparator } from '@howdah/io';
+import { LARGE_BYTES } from '@howdah/io/framework';
 import type { PairCodecs } from '../../job/job.js';
 import type { RecordCursor } from '../records.js';
 import type { GroupingContext, KeyGroups } from '../sorter.js';

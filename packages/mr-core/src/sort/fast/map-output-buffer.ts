@@ -1,4 +1,5 @@
-import { cloneBytes, framingOf, type ByteSlice, type ByteWriter, type Codec } from '@howdah/io';
+import type { ByteSlice, ByteWriter, Codec } from '@howdah/io';
+import { cloneBytes, framingOf } from '@howdah/io/framework';
 import type { Counter } from '../../counters.js';
 import type { PairCodecs } from '../../job/job.js';
 import type { CollectorContext, MapOutputCollector } from '../sorter.js';

@@ -1,4 +1,5 @@
-import { ByteWriter, LARGE_BYTES } from '@howdah/io';
+import { ByteWriter } from '@howdah/io';
+import { LARGE_BYTES } from '@howdah/io/framework';
 import {
   COUNT,
   entryBytes,

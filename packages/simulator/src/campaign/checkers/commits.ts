@@ -1,5 +1,4 @@
-import type { AttemptId, JobId, TaskId } from '@howdah/contracts';
-import { jobOf, taskOf } from '@howdah/mr-core';
+import { jobOf, taskOf, type AttemptId, type JobId, type TaskId } from '@howdah/contracts';
 import { Violation, type Watcher } from './violation.js';
 
 const COMMITTED_FILE = /\/_temporary\/(attempt_\w+)\//;

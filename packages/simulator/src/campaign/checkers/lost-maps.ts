@@ -1,5 +1,4 @@
-import type { AttemptId } from '@howdah/contracts';
-import { jobOf } from '@howdah/mr-core';
+import { jobOf, type AttemptId } from '@howdah/contracts';
 import { Violation, type Watcher } from './violation.js';
 
 /** Checks that a running job runs a finished map again when that map's tracker is lost. */

@@ -1,5 +1,5 @@
-import { baseName } from '@howdah/contracts';
-import { statusIfExists, type JobStatus } from '@howdah/mr-core';
+import { baseName, statusIfExists } from '@howdah/contracts';
+import type { JobStatus } from '@howdah/mr-core';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
 import type { WordCount } from '../workload/word-count.js';
 import { Violation } from './violation.js';

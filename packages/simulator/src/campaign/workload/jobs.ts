@@ -1,6 +1,13 @@
-import { HowdahError, parentPath, type JobId, type TaskType } from '@howdah/contracts';
+import {
+  HowdahError,
+  jobOf,
+  parentPath,
+  taskOf,
+  type JobId,
+  type TaskType,
+} from '@howdah/contracts';
 import { utf8 } from '@howdah/io';
-import { JobFailure, jobOf, taskOf, type JobStatus } from '@howdah/mr-core';
+import { JobFailure, type JobStatus } from '@howdah/mr-core';
 import type { TaskContext } from '@howdah/job-api';
 import type { Undo } from '../../scenario/faults.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';

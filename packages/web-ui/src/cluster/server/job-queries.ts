@@ -1,12 +1,5 @@
-import { HowdahError, type HowdahEvent } from '@howdah/contracts';
-import {
-  formatPath,
-  jobOf,
-  type AttemptRecord,
-  type JobListing,
-  type JobStatus,
-  type TrackerInfo,
-} from '@howdah/mr-core';
+import { formatPath, HowdahError, jobOf, type HowdahEvent } from '@howdah/contracts';
+import type { AttemptRecord, JobListing, JobStatus, TrackerInfo } from '@howdah/mr-core';
 import * as z from 'zod/mini';
 import { pageOf, query, rowNumber, type Requester } from './query.js';
 

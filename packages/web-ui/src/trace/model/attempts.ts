@@ -1,5 +1,12 @@
-import type { AttemptId, HowdahEvent, JobId, TaskId, TaskType } from '@howdah/contracts';
-import { jobOf, taskOf } from '@howdah/mr-core';
+import {
+  jobOf,
+  taskOf,
+  type AttemptId,
+  type HowdahEvent,
+  type JobId,
+  type TaskId,
+  type TaskType,
+} from '@howdah/contracts';
 import { byPlace, entry, findRacks, typeOfAttempt, type EventOf, type Place } from './events.js';
 import { shorten, reasonsOf, type Explanation, type Fact } from './explain.js';
 import { count, duration, size } from './format.js';

@@ -1,4 +1,4 @@
-import type { HowdahEvent, NodeVerdict } from '@howdah/contracts';
+import type { HowdahEvent, NodeChoice } from '@howdah/contracts';
 import { count } from './format.js';
 
 /** One labelled line of an explanation. */
@@ -37,7 +37,7 @@ export function reasonsOf(event: HowdahEvent): Fact[] {
 }
 
 /** Why each node was, or was not, given a replica. */
-export function nodeChoices(verb: string, nodes: readonly NodeVerdict[]): Fact[] {
+export function nodeChoices(verb: string, nodes: readonly NodeChoice[]): Fact[] {
   return nodes.map(({ host, rack, reason }) => [`${verb} ${host} (${rack})`, reason]);
 }
 

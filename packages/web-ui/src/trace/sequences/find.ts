@@ -43,7 +43,7 @@ export function findSequences(events: readonly HowdahEvent[], kind: SequenceKind
 }
 
 /** The sequence to show first: the largest that recovers from a failure, or else the largest. */
-export function mostTelling(sequences: readonly Sequence[]): Sequence | undefined {
+export function defaultSequence(sequences: readonly Sequence[]): Sequence | undefined {
   const recovered = sequences.filter(
     (one) => hasFailure(one) && one.steps.at(-1)!.kind !== 'failure',
   );
@@ -59,7 +59,7 @@ export function summaryOf(sequence: Sequence): string {
 const CLIENTS = "A client reports those, so give a cluster's whole folder, not just daemons' logs.";
 
 /** What to say when a trace has no sequence of some kind. */
-export const WHY_NONE: Readonly<Record<SequenceKind, string>> = {
+export const NO_SEQUENCE_MESSAGES: Readonly<Record<SequenceKind, string>> = {
   read: `This trace shows no read of HDFS. ${CLIENTS}`,
   write: `This trace shows no write to HDFS. ${CLIENTS}`,
   submission: 'This trace shows no job.',

@@ -1,5 +1,4 @@
-import type { AttemptId, HowdahEvent, TaskId } from '@howdah/contracts';
-import { jobOf, taskOf } from '@howdah/mr-core';
+import { jobOf, taskOf, type AttemptId, type HowdahEvent, type TaskId } from '@howdah/contracts';
 import { entry, typeOfAttempt, type EventOf } from '../model/events.js';
 import { count, shortAttempt, size } from '../model/format.js';
 import { JOBTRACKER, worker, type Racks } from './participants.js';

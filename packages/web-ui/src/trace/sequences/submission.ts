@@ -1,5 +1,4 @@
-import type { AttemptId, HowdahEvent, JobId } from '@howdah/contracts';
-import { jobOf } from '@howdah/mr-core';
+import { jobOf, type AttemptId, type HowdahEvent, type JobId } from '@howdah/contracts';
 import { groupBy, typeOfAttempt, type EventOf } from '../model/events.js';
 import { count, shortAttempt } from '../model/format.js';
 import { JOBTRACKER, worker, type Racks } from './participants.js';

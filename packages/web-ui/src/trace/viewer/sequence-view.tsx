@@ -5,7 +5,12 @@ import { Chooser } from '../../ui/chooser.js';
 import { Pager } from '../../ui/pager.js';
 import { toMermaid } from '../export/mermaid.js';
 import { explainEvent } from '../model/explain.js';
-import { findSequences, mostTelling, summaryOf, WHY_NONE } from '../sequences/find.js';
+import {
+  findSequences,
+  defaultSequence,
+  summaryOf,
+  NO_SEQUENCE_MESSAGES,
+} from '../sequences/find.js';
 import { slidesOf, type Sequence, type SequenceKind } from '../sequences/sequence.js';
 import { Figure } from '../views/figure.js';
 import { SequenceDiagram } from '../views/sequence-diagram.js';
@@ -19,11 +24,11 @@ export function SequenceView(props: {
   const { sequences, choices, first } = useMemo(() => {
     const sequences = findSequences(events, kind);
     const choices = sequences.map((one) => ({ id: one.id, label: `${one.id}: ${summaryOf(one)}` }));
-    return { sequences, choices, first: mostTelling(sequences) };
+    return { sequences, choices, first: defaultSequence(sequences) };
   }, [events, kind]);
   const [chosen, choose] = useState<string>();
   const sequence = sequences.find(({ id }) => id === chosen) ?? first;
-  if (!sequence) return <p class="faint">{WHY_NONE[kind]}</p>;
+  if (!sequence) return <p class="faint">{NO_SEQUENCE_MESSAGES[kind]}</p>;
   return (
     <>
       <div class="toolbar">

@@ -1,5 +1,4 @@
-import type { HowdahEvent, JobId } from '@howdah/contracts';
-import { jobOf } from '@howdah/mr-core';
+import { jobOf, type HowdahEvent, type JobId } from '@howdah/contracts';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { usePage } from '../../ui/pager.js';

@@ -1,47 +1,41 @@
-import {
-  childPath,
-  hasCode,
-  HowdahError,
-  required,
-  resolvePath,
-  type Configuration,
-  type FileStatus,
-  type FileSystem,
-  type QualifiedPath,
-  type RemoteLogins,
-} from '@howdah/contracts';
-import type { RpcClient } from '@howdah/rpc';
+import { hasCode, HowdahError } from './errors.js';
+import type { FileStatus, FileSystem, QualifiedPath } from './file-system.js';
+import { required } from './invariant.js';
 
 /** The scheme of other clusters' paths, and Hadoop's port for it. */
 const REMOTE = { scheme: 'webhdfs', port: 9870 };
 
-/** All that one user can reach. */
-export interface Access {
-  /** The file systems, seen with that user's rights. */
-  readonly fileSystems: readonly FileSystem[];
-  /** Calls daemons as that user. */
-  readonly rpc: RpcClient;
-  /** Closes its connections. */
-  close(): void;
+/** Whether `path` is in the one form that a {@link FileSystem} takes. */
+export function isCanonicalPath(path: string): boolean {
+  if (path === '/') return true;
+  const [root, ...names] = path.split('/');
+  const isName = (name: string): boolean => !/^\.{0,2}$/.test(name) && !name.includes('\0');
+  return root === '' && names.length > 0 && names.every(isName) && path.isWellFormed();
 }
 
-/**
- * Opens a user's {@link Access}. `conf` sets such things as the block size of new files. Another
- * cluster is within reach only if `logins` has it.
- */
-export type Connect = (user: string, conf: Configuration, logins?: RemoteLogins) => Access;
+/** The path of `name` inside `directory`. */
+export function childPath(directory: string, name: string): string {
+  return directory === '/' ? `/${name}` : `${directory}/${name}`;
+}
 
-/**
- * The file system that holds `path`.
- * @throws `UNSUPPORTED`
- */
-export function fileSystemOf({ fileSystems }: Access, path: QualifiedPath): FileSystem {
-  const found = fileSystems.find(
-    ({ scheme, authority }) => scheme === path.scheme && authority === path.authority,
-  );
-  if (found) return found;
-  const known = fileSystems.map(({ scheme }) => `${scheme}:`).join(' or ');
-  throw new HowdahError('UNSUPPORTED', `Cannot reach ${formatPath(path)}. Use ${known} paths.`);
+/** The directory that holds `path`. The root is its own parent. */
+export function parentPath(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
+/** The last name in `path`; empty for the root. */
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** The canonical path that `path` means when the working directory is `directory`. */
+export function resolvePath(directory: string, path: string): string {
+  let resolved = path.startsWith('/') ? '/' : directory;
+  for (const name of path.split('/')) {
+    if (name === '..') resolved = parentPath(resolved);
+    else if (name !== '' && name !== '.') resolved = childPath(resolved, name);
+  }
+  return resolved;
 }
 
 /** Where relative paths start in one file system. */
@@ -110,4 +104,9 @@ export async function statusIfExists(
     if (hasCode(error, 'NOT_FOUND')) return undefined;
     throw error;
   }
+}
+
+/** Whether `path` is an unfinished copy: Howdah's `.<random>._COPYING_`, or Hadoop's `<name>._COPYING_`. */
+export function isUnfinishedCopy(path: string): boolean {
+  return path.endsWith('._COPYING_');
 }

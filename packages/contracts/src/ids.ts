@@ -1,4 +1,5 @@
-import type { AttemptId, JobId, Random, TaskId, TaskType } from '@howdah/contracts';
+import type { Random } from './environment.js';
+import type { AttemptId, JobId, TaskId, TaskType } from './tasks.js';
 
 /** The id of job number `sequence` of the JobTracker that started at `startedMs`: `job_202601311200_0001`. */
 export function jobId(startedMs: number, sequence: number): JobId {
