@@ -5,7 +5,18 @@ import { urlOf, write } from './files.js';
 import { layout, linkTo } from './layout.js';
 import { escapeHtml, highlight, renderMarkdown } from './markdown.js';
 
-const FOLDERS = ['bench', 'examples', 'labs', 'packages', 'peer', 'scripts', 'site', 'src', 'test'];
+const FOLDERS = [
+  'api',
+  'bench',
+  'examples',
+  'labs',
+  'packages',
+  'peer',
+  'scripts',
+  'site',
+  'src',
+  'test',
+];
 const FILES = ['LICENSE', 'eslint.config.js', '.ci/run'];
 /** What a build makes, and what students should not be handed. */
 const LEFT_OUT = /^(\..*|node_modules|dist|types|solution)$/;
@@ -29,7 +40,7 @@ export function buildSource(root, outDir) {
 
   function addFolder(folder) {
     const entries = readdirSync(join(root, folder), { withFileTypes: true })
-      .filter(({ name }) => !LEFT_OUT.test(name) && !isCopyOfSpec(`${folder}/${name}`))
+      .filter(({ name }) => !LEFT_OUT.test(name) && !isCopy(`${folder}/${name}`))
       .filter((entry) => entry.isDirectory() || TEXT.test(entry.name))
       .sort((a, b) => b.isDirectory() - a.isDirectory());
     const items = entries.map((entry) => {
@@ -45,7 +56,8 @@ export function buildSource(root, outDir) {
   FILES.forEach(addFile);
 }
 
-const isCopyOfSpec = (path) => path === 'packages/conformance/docs';
+/** What a package's build copies in from the top of the repository. */
+const isCopy = (path) => /^packages\/(conformance|course)\/(docs|labs)$/.test(path);
 
 function breadcrumbs(path) {
   if (FILES.includes(path)) return escapeHtml(path);

@@ -30,6 +30,17 @@ test('the package graph is that of the manifests', () => {
   );
 });
 
+test.each(['One packet', 'One record'])('the walk "%s" is at most 12 plain files', (title) => {
+  const [section] = read('docs/architecture.md').split(`### ${title}\n`)[1].split('\n#');
+  const steps = [...section.matchAll(/^\| \d+ .*?\]\(\.\.\/(.+?)\) *\|(.+?)\|/gm)];
+  expect(steps.length).toBeGreaterThan(5);
+  expect(steps.length).toBeLessThanOrEqual(12);
+  for (const [, path, names] of steps) {
+    expect(path).not.toContain('/fast/');
+    for (const [, name] of names.matchAll(/`(.+?)`/g)) expect(read(path), path).toContain(name);
+  }
+});
+
 test('each mechanism names source files that exist, and a test that does', () => {
   const rows = read('docs/mechanisms.md').match(/^\| (?!Mechanism |-).*/gm);
   expect(rows.length).toBeGreaterThan(60);

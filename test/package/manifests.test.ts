@@ -19,7 +19,9 @@ function importsOf(folder) {
 }
 
 test.each(workspaces)('$name depends on just what it imports', ({ folder, dependencies }) => {
-  expect(Object.keys(dependencies).sort()).toEqual(importsOf(folder));
+  // A package for Node also brings the types that its own declarations name.
+  const libraries = Object.keys(dependencies).filter((name) => name !== '@types/node');
+  expect(libraries.sort()).toEqual(importsOf(folder));
 });
 
 test.each(workspaces)('$name is released with the rest, and with the licence', (manifest) => {

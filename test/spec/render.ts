@@ -23,7 +23,11 @@ function source(path, ...names) {
       : exported;
   const textOf = (node) =>
     node.body ? `${file.text.slice(node.pos, node.body.pos)};` : node.getFullText();
-  return ['```ts', chosen.map((node) => textOf(node).trim()).join('\n\n'), '```'].join('\n');
+  return [
+    '```ts',
+    chosen.map((node) => withoutReferenceTags(textOf(node)).trim()).join('\n\n'),
+    '```',
+  ].join('\n');
 }
 
 function clause({ id, level, text, reason, needs }) {
@@ -59,4 +63,9 @@ export function render(page) {
     return directives[name](...args);
   });
   return format(text, { ...JSON.parse(read('../../.prettierrc.json')), parser: 'markdown' });
+}
+
+/** A doc comment's examples and links are for the API reference, and a spec page has its own. */
+function withoutReferenceTags(code) {
+  return code.replace(/(\n *\*)?\n *\* @(example|see)\b[^]*?(?=\n *\*\/)/g, '');
 }

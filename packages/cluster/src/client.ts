@@ -11,8 +11,8 @@ import {
   type RemoteFileSystems,
 } from '@howdah/contracts';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
+import type { JobModule } from '@howdah/job-api';
 import { formatSettings } from '@howdah/job-api/framework';
-import { checkGivenKeys, jobSettings, withConfiguredPaths } from '@howdah/mr-core/keys';
 import {
   JobAdmin,
   JobClient,
@@ -23,7 +23,7 @@ import {
   type LocalRun,
   type WatchOptions,
 } from '@howdah/mr-core';
-import type { JobModule } from '@howdah/job-api';
+import { checkGivenKeys, jobSettings, withConfiguredPaths } from '@howdah/mr-core/keys';
 import type { Credentials, Target } from '@howdah/rpc';
 import { connector } from './connector.js';
 import { DeclaredKeys } from './declared-keys.js';

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, type Clock } from '@howdah/contracts';
+import { defaultDeadlineMs } from '@howdah/isolation';
 import { systemClock } from '@howdah/system';
 import fc from 'fast-check';
 import type { Clause, Spec, Trial } from './clause.js';
-import { defaultDeadlineMs } from '@howdah/isolation';
 import { Violation } from './expect.js';
 
 /** The adapter to check, and how to check it. */

@@ -73,7 +73,7 @@ export interface FileSystem {
 
 /** The result of {@link FileSystem.status}. */
 export interface FileStatus {
-  /** Absolute, and in the form that {@link isCanonicalPath} accepts. */
+  /** Absolute, and in the form that `isCanonicalPath` accepts. */
   readonly path: string;
   readonly type: 'file' | 'directory';
   /** 0 for a directory. */

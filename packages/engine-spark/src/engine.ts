@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { allSettings, confOf, type BundledJob, type JobRequest } from '@howdah/cluster';
 import { overlay, reporter, type Configuration, type EventSink } from '@howdah/contracts';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
+import type { ProcessListeners } from '@howdah/launcher-process';
+import { nodeJobLoader } from '@howdah/loader';
 import {
   JobClient,
   memoryScratch,
@@ -8,15 +11,12 @@ import {
   type JobResult,
   type LocalRun,
 } from '@howdah/mr-core';
-import { createSecret, credentialsFor, RpcClient, serve } from '@howdah/rpc';
-import { currentUser } from '@howdah/system/machine';
-import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
-import { nodeJobLoader } from '@howdah/loader';
-import { openRemotes, remoteFileSystems as remote } from '@howdah/webhdfs';
-import { systemClock as clock, systemRandom as random } from '@howdah/system';
 import { temporaryFolder } from '@howdah/processes';
-import type { ProcessListeners } from '@howdah/launcher-process';
+import { createSecret, credentialsFor, RpcClient, serve } from '@howdah/rpc';
+import { systemClock as clock, systemRandom as random } from '@howdah/system';
+import { currentUser } from '@howdah/system/machine';
 import { inproc } from '@howdah/transport-inproc';
+import { openRemotes, remoteFileSystems as remote } from '@howdah/webhdfs';
 import { STAGING } from './protocols.js';
 import { checkReachable, checkSupported } from './unsupported.js';
 import { SparkDriver } from './spark/driver.js';

@@ -1,6 +1,6 @@
 import { HowdahError, isHowdahError, type Clock } from '@howdah/contracts';
-import { fsck, HdfsClient, moveToTrash } from '@howdah/hdfs-core';
 import { sleep } from '@howdah/flow';
+import { fsck, HdfsClient, moveToTrash } from '@howdah/hdfs-core';
 import { WebHdfsClient } from '@howdah/webhdfs';
 import { entryAt, uriOf, type Entry, type Place, type Volume } from './volume.js';
 

@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { chmod, lstat, readdir, realpath, rename, stat, statfs, utimes } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { childPath, HowdahError, parentPath } from '@howdah/contracts';
-import type { ContentSummary } from '@howdah/hdfs-core';
 import {
   fileError,
   localFileSystem,
@@ -11,6 +10,7 @@ import {
   ignoreMissing,
   versionOf,
 } from '@howdah/fs-local';
+import type { ContentSummary } from '@howdah/hdfs-core';
 import type { EntryStatus, Volume } from './volume.js';
 import { walkTree } from './walk.js';
 

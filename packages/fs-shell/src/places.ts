@@ -1,8 +1,8 @@
 import { HowdahError, parsePath, type Configuration } from '@howdah/contracts';
-import type { HdfsClient } from '@howdah/hdfs-core';
-import { findLogin, webHdfs } from '@howdah/webhdfs';
 import { localWorkingDirectory } from '@howdah/fs-local';
+import type { HdfsClient } from '@howdah/hdfs-core';
 import { currentUser } from '@howdah/system/machine';
+import { findLogin, webHdfs } from '@howdah/webhdfs';
 import { localVolume } from './local-volume.js';
 import type { Place, Volume } from './volume.js';
 

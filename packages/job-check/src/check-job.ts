@@ -2,11 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BundledJob, confOf, type JobRequest } from '@howdah/cluster';
 import { hasCode, HowdahError, messageOf } from '@howdah/contracts';
-import { withConfiguredPaths } from '@howdah/mr-core/keys';
+import { defaultDeadlineMs, IsolatedRun } from '@howdah/isolation';
 import { bundleJob } from '@howdah/loader';
+import { withConfiguredPaths } from '@howdah/mr-core/keys';
 import { temporaryFolder } from '@howdah/processes';
 import { CHECK_PROGRAM } from './check-program.js';
-import { defaultDeadlineMs, IsolatedRun } from '@howdah/isolation';
 import type { CheckRequest, Expectation, CheckMessage } from './protocol.js';
 import type { CheckId, CheckOutcome, CheckReport, CheckResult, Coverage } from './report.js';
 

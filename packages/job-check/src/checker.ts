@@ -1,6 +1,6 @@
 import { baseName } from '@howdah/contracts';
-import { showRecord } from '@howdah/mr-core/engine';
 import { defaultDeadlineMs } from '@howdah/isolation';
+import { showRecord } from '@howdah/mr-core/engine';
 import type { Check, Comparison, Evidence, Facts } from './check-types.js';
 import { checks } from './checks.js';
 import type { Input, InputRecord } from './input.js';

@@ -8,10 +8,10 @@ import {
   type Configuration,
   type FileSplit,
 } from '@howdah/contracts';
-import { computeSplits, type InputPath } from '@howdah/mr-core/planning';
+import type { InputFormat, SplitInput } from '@howdah/job-api';
 import { fileSystemOf } from '@howdah/mr-core/engine';
 import { jobSettings, readJobSettings } from '@howdah/mr-core/keys';
-import type { InputFormat, SplitInput } from '@howdah/job-api';
+import { computeSplits, type InputPath } from '@howdah/mr-core/planning';
 import { localAccess, type Stage } from './subject.js';
 
 /** A format that finds its own cuts reads the whole file to do so. A larger one is not asked. */

@@ -3,8 +3,8 @@
  * map's values, which sees every pair and decides the order of those with equal keys.
  */
 import { ByteWriter, compareBytes, readUtf8, type Codec } from '@howdah/io';
-import type { Job, PairCodecs } from '@howdah/mr-core/planning';
 import type { Pair, ReduceRunner } from '@howdah/job-api';
+import type { Job, PairCodecs } from '@howdah/mr-core/planning';
 import { Span } from '@howdah/streaming';
 import { perturbFractions } from './numbers.js';
 import type { ValueOrder } from './variation.js';

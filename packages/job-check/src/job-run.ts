@@ -7,6 +7,9 @@ import {
   type LocalJob,
 } from '@howdah/contracts';
 import { ByteWriter } from '@howdah/io';
+import type { OutputFormat } from '@howdah/job-api';
+import { LocalRunner, type LocalRun } from '@howdah/mr-core';
+import { jobSettings, readJobSettings } from '@howdah/mr-core/keys';
 import {
   chooseCutPoints,
   CUT_POINTS_KEY,
@@ -14,9 +17,6 @@ import {
   sampleKeys,
   type Job,
 } from '@howdah/mr-core/planning';
-import { jobSettings, readJobSettings } from '@howdah/mr-core/keys';
-import { LocalRunner, type LocalRun } from '@howdah/mr-core';
-import type { OutputFormat } from '@howdah/job-api';
 import { seededRandom } from '@howdah/simulator';
 import { cutInput, readInput, replaying, type Cut, type Input } from './input.js';
 import { Observations } from './observations.js';

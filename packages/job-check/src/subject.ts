@@ -2,7 +2,12 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { allSettings, confOf } from '@howdah/cluster';
 import { overlay, parsePath, type Configuration, type QualifiedPath } from '@howdah/contracts';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
 import { readFormatSettings } from '@howdah/job-api/framework';
+import { linkCachedFiles, localize, setTaskVariables } from '@howdah/launcher-process';
+import { nodeJobLoader } from '@howdah/loader';
+import { memoryScratch, type Access, type LocalRun } from '@howdah/mr-core';
+import { checkJobKeys, isStreaming, readJobSettings } from '@howdah/mr-core/keys';
 import {
   bindInputs,
   findCacheFiles,
@@ -11,11 +16,6 @@ import {
   type InputPath,
   type Job,
 } from '@howdah/mr-core/planning';
-import { checkJobKeys, isStreaming, readJobSettings } from '@howdah/mr-core/keys';
-import { memoryScratch, type Access, type LocalRun } from '@howdah/mr-core';
-import { linkCachedFiles, localize, setTaskVariables } from '@howdah/launcher-process';
-import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
-import { nodeJobLoader } from '@howdah/loader';
 import type { CheckRequest } from './protocol.js';
 
 /** With one attempt allowed, a script that fails is searched for the line that it fails on. */

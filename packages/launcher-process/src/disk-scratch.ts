@@ -2,8 +2,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { mkdir, open, readdir, rename, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HowdahError } from '@howdah/contracts';
-import type { Scratch, ScratchReader, ScratchWriter } from '@howdah/mr-core';
 import { fileError, removeTree, ignoreMissing } from '@howdah/fs-local';
+import type { Scratch, ScratchReader, ScratchWriter } from '@howdah/mr-core';
 
 /** An attempt's scratch space in a folder of its own. */
 export class DiskScratch implements Scratch {

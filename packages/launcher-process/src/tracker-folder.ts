@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { AttemptId, JobId, LocalJob } from '@howdah/contracts';
+import { removeTree, ignoreMissing } from '@howdah/fs-local';
 import { readJobSettings } from '@howdah/mr-core/keys';
 import { JobCaches, type AccessOf } from './cache/job-caches.js';
 import { linkCachedFiles, type CachedFiles } from './cache/localize.js';
 import { DiskScratch } from './disk-scratch.js';
-import { removeTree, ignoreMissing } from '@howdah/fs-local';
 import { TaskLogs, type OutputListener, type TaskLog } from './task-logs.js';
 
 const OWN_NAME = /^(attempt_.*|cache|userlogs)$/;

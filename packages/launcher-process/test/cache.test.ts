@@ -9,9 +9,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { localFileSystem } from '@howdah/fs-local';
 import { workspace } from '../../../test/support/command.js';
 import { cacheVersionOf } from '../../mr-core/src/cache-version.js';
-import { localFileSystem } from '@howdah/fs-local';
 import { MAX_LOGS, TaskLogs } from '../src/task-logs.js';
 import { TrackerFolder } from '../src/tracker-folder.js';
 

@@ -3,9 +3,9 @@ import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HowdahError, messageOf } from '@howdah/contracts';
+import { resolveLocalPath } from '@howdah/fs-local';
 import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
-import { resolveLocalPath } from '@howdah/fs-local';
 
 /** What an adapter may import without installing it. If one is not found, the other is used. */
 const PROVIDED = ['howdah', '@howdah/contracts'];

@@ -3,15 +3,15 @@ import { realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { HowdahError, type JobBundle } from '@howdah/contracts';
-import { API_MODULES } from '@howdah/mr-core/engine';
-import { JobLoader } from '@howdah/mr-core';
+import { resolveLocalPath, ignoreMissing } from '@howdah/fs-local';
 import * as api from '@howdah/job-api';
+import { JobLoader } from '@howdah/mr-core';
+import { API_MODULES } from '@howdah/mr-core/engine';
+import { STREAMING_MODULE, streamingJob } from '@howdah/streaming';
 import type { Plugin } from 'esbuild';
 import { compile } from './compile.js';
 import { jobWatcher } from './job-watcher.js';
 import { compileAsync } from '#late-code';
-import { resolveLocalPath, ignoreMissing } from '@howdah/fs-local';
-import { STREAMING_MODULE, streamingJob } from '@howdah/streaming';
 
 /**
  * Takes the default export. A file that exports nothing passes for CommonJS, whose `exports` start

@@ -1,6 +1,6 @@
 import { readSettings, type TaskType } from '@howdah/contracts';
-import { jobControlSettings } from '@howdah/mr-core/keys';
 import type { JobLoader } from '@howdah/mr-core';
+import { jobControlSettings } from '@howdah/mr-core/keys';
 import { rejectIfStuck, type WaitOptions } from './unsettled.js';
 
 /** Fails a job whose code waits for a promise that can never settle. */

@@ -14,10 +14,10 @@ import {
   type JobBundle,
   type QualifiedPath,
 } from '@howdah/contracts';
+import { concurrently } from '@howdah/flow';
 import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { count, validate, type Schema } from '@howdah/rpc';
 import * as z from 'zod/mini';
-import { concurrently } from '@howdah/flow';
 
 const VERSION = 1;
 /** A DataNode takes a block only with room for five, and a small job should run on a small disk. */

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { autoKey, autoValue, byteOrder, concatBytes, writables } from '@howdah/io';
-import { Counter } from '../src/counters.js';
 import { jobId } from '@howdah/contracts';
+import { Counter } from '../src/counters.js';
 import { resolveJob } from '../src/job/job.js';
 import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { LocalRunner } from '../src/local/local-runner.js';

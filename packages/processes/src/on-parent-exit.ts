@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 
-/** Cancels what {@link onParentExit} has arranged, and resolves once its shell is gone. Safe to repeat. */
+/** Cancels what was arranged for the exit of this process, and resolves once its shell is gone. Safe to repeat. */
 export type Revoke = () => Promise<void>;
 
 /**

@@ -11,8 +11,8 @@
  * caller's proof on to a live daemon.
  */
 import { HowdahError, type Address, type Connection, type Random } from '@howdah/contracts';
-import { hmacSha256 } from '#hmac';
 import * as z from 'zod/mini';
+import { hmacSha256 } from '#hmac';
 import { credentialsFor, type ClusterSecret, type Credentials } from './credentials.js';
 import { pack, unpack } from './packing.js';
 import { bytes, type Schema } from './protocol.js';

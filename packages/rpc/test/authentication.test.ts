@@ -1,8 +1,8 @@
 import { createSecret, credentialsFor } from '@howdah/rpc';
-import { STREAM_WINDOW } from '../src/channel.js';
-import { DEFAULT_TIMEOUT_MS } from '../src/client.js';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { STREAM_WINDOW } from '../src/channel.js';
+import { DEFAULT_TIMEOUT_MS } from '../src/client.js';
 import { proveToServer, RPC_VERSION } from '../src/handshake.js';
 import { pack, unpack } from '../src/packing.js';
 import { toFrames } from '../src/wire.js';

@@ -1,10 +1,10 @@
 import { HowdahError, MAX_FRAME_BYTES } from '@howdah/contracts';
 import { call, defineProtocol, implement, returns } from '@howdah/rpc';
-import { MAX_CALLS_PER_CONNECTION } from '../src/server.js';
 import { sleep } from '@howdah/flow';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod/mini';
+import { MAX_CALLS_PER_CONNECTION } from '../src/server.js';
 import { ADDRESS, setUp, tap, upTo } from './support.js';
 
 describe('a call', () => {

@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events';
-import { DEFAULT_TIMEOUT_MS } from '../src/client.js';
 import { sleep } from '@howdah/flow';
 import { describe, expect, test } from 'vitest';
+import { DEFAULT_TIMEOUT_MS } from '../src/client.js';
 import { ADDRESS, Demo, forever, setUp, tap } from './support.js';
 
 /** A server whose `work` never answers, and the signals that its handlers were given. */

@@ -1,8 +1,8 @@
 import { HowdahError, MAX_FRAME_BYTES } from '@howdah/contracts';
 import { pullEach, sleep } from '@howdah/flow';
-import { STREAM_WINDOW } from '../src/channel.js';
 import { lastValueFrom } from 'rxjs';
 import { describe, expect, test } from 'vitest';
+import { STREAM_WINDOW } from '../src/channel.js';
 import { collect, forever, setUp, upTo } from './support.js';
 
 const numbers = (packets) => packets.map(({ number }) => number);

@@ -2,10 +2,10 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { createSecret, credentialsFor, RpcClient, serve } from '@howdah/rpc';
-import { STREAM_WINDOW } from '../src/channel.js';
 import tcp from '@howdah/transport-tcp';
 import { asyncScheduler } from 'rxjs';
 import { expect, onTestFinished, test } from 'vitest';
+import { STREAM_WINDOW } from '../src/channel.js';
 import { collect, Demo, demo, forever, upTo } from './support.js';
 
 async function setUp(handlers = {}) {

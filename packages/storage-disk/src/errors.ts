@@ -1,5 +1,5 @@
-import { HowdahError, isHowdahError, messageOf, type ErrorCode } from '@howdah/contracts';
 import { constants } from 'node:os';
+import { HowdahError, isHowdahError, messageOf, type ErrorCode } from '@howdah/contracts';
 
 const MEANINGS: Readonly<Record<string, readonly [ErrorCode, string]>> = {
   ENOENT: ['NOT_FOUND', 'does not exist'],

@@ -15,8 +15,7 @@ import type {
   Transport,
   TransportFactory,
 } from '@howdah/contracts';
-import { clusterKeysOf } from '@howdah/mr-core/keys';
-import type { JobResult } from '@howdah/mr-core';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
 import {
   defaultSlots,
   heapMbOf,
@@ -24,12 +23,13 @@ import {
   type LauncherFactory,
   type ProcessListeners,
 } from '@howdah/launcher-process';
-import { currentUser, machineMemoryMb } from '@howdah/system/machine';
 import { loadAdapter, nodeJobLoader, resolveAdapter } from '@howdah/loader';
-import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
-import { remoteFileSystems } from '@howdah/webhdfs';
-import { systemClock, systemRandom } from '@howdah/system';
+import type { JobResult } from '@howdah/mr-core';
+import { clusterKeysOf } from '@howdah/mr-core/keys';
 import { temporaryFolder, type TemporaryFolder } from '@howdah/processes';
+import { systemClock, systemRandom } from '@howdah/system';
+import { currentUser, machineMemoryMb } from '@howdah/system/machine';
+import { remoteFileSystems } from '@howdah/webhdfs';
 import {
   acceptingFiles,
   isJobObject,

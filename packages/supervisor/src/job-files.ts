@@ -2,13 +2,13 @@ import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BundledJob, type ClusterClient } from '@howdah/cluster';
 import type { JobModule } from '@howdah/job-api';
-import { bundleJob } from '@howdah/loader';
 import {
   prepareLoneAttempt,
   setTaskVariables,
   unsetTaskVariables,
   type LoneAttemptFolder,
 } from '@howdah/launcher-process';
+import { bundleJob } from '@howdah/loader';
 
 /**
  * The path or URL of a job file, or a job itself. Only a file can be sent to other processes, so a

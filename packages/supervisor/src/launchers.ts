@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { LauncherContext } from '@howdah/cluster';
 import { HowdahError, jobOf, type JobId, type TaskLauncher } from '@howdah/contracts';
-import type { JobLoader } from '@howdah/mr-core';
 import {
   inProcessDiskLauncher,
   launcherSharing,
@@ -9,6 +8,7 @@ import {
   type ProcessListeners,
   type TaskProcesses,
 } from '@howdah/launcher-process';
+import type { JobLoader } from '@howdah/mr-core';
 
 /** What decides where an embedded cluster's tasks run. */
 export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {

@@ -9,13 +9,13 @@ import {
   type EventSink,
   type QualifiedPath,
 } from '@howdah/contracts';
+import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
 import { connectHdfs, hdfsSettings } from '@howdah/hdfs-core';
+import { nodeJobLoader } from '@howdah/loader';
 import type { StagedJob } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
-import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
-import { nodeJobLoader } from '@howdah/loader';
-import { remoteFileSystems } from '@howdah/webhdfs';
 import { systemClock, systemRandom } from '@howdah/system';
+import { remoteFileSystems } from '@howdah/webhdfs';
 import { EventLog } from './daemon/event-log.js';
 import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';

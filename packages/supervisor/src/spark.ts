@@ -1,8 +1,8 @@
 import { BundledJob, checkAgainstCluster, DeclaredKeys, type JobRequest } from '@howdah/cluster';
 import { HowdahError } from '@howdah/contracts';
 import type { SparkOptions } from '@howdah/engine-spark';
-import { checkClusterKeys, checkGivenKeys, withConfiguredPaths } from '@howdah/mr-core/keys';
 import type { JobResult } from '@howdah/mr-core';
+import { checkClusterKeys, checkGivenKeys, withConfiguredPaths } from '@howdah/mr-core/keys';
 import { acceptingFiles, printOutput, type JobSource } from './job-files.js';
 
 export type { SparkOptions };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { checkJob, type CheckOptions, type CheckResult } from '@howdah/job-check';
 import { HowdahError } from '@howdah/contracts';
+import { checkJob, type CheckOptions, type CheckResult } from '@howdah/job-check';
 import type { Command } from 'commander';
 import { emptyJunitFile, print } from '../conform/output.js';
 import { interruptibly } from '../interrupts.js';

@@ -1,9 +1,9 @@
 import { createReadStream, fstatSync } from 'node:fs';
 import type { Configuration } from '@howdah/contracts';
 import { checkKeys } from '@howdah/mr-core/keys';
-import { expectPassingBytes } from '@howdah/system/garbage';
-import { systemClock } from '@howdah/system';
 import { openCluster, type OpenCluster } from '@howdah/supervisor';
+import { systemClock } from '@howdah/system';
+import { expectPassingBytes } from '@howdah/system/garbage';
 import { chosenUser, requireCluster, type ClusterChoice } from '../cluster-option.js';
 import { runTool, type Tool } from './session.js';
 

@@ -6,8 +6,8 @@ import {
   type Clock,
   type Configuration,
 } from '@howdah/contracts';
-import type { HdfsClient } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
+import type { HdfsClient } from '@howdah/hdfs-core';
 import type { OpenCluster } from '@howdah/supervisor';
 import { FAILED } from '../exit-codes.js';
 import { printable } from '../printable.js';

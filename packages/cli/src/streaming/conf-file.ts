@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { allSettings } from '@howdah/cluster';
+import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
 import { HowdahError, overlay, type Configuration } from '@howdah/contracts';
 import { currentUser } from '@howdah/system/machine';
-import { propertiesOf, readXmlFile } from '@howdah/conf-xml';
 
 const REFERENCE = /\$\{([^}$ ]+)\}/g;
 /** Hadoop's limit. It stops the expansion of a value that refers to itself. */

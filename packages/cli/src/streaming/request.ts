@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { allSettings, BundledJob, type JobRequest } from '@howdah/cluster';
 import { HowdahError, overlay, readSettings, type Configuration } from '@howdah/contracts';
+import { resolveLocalPath } from '@howdah/fs-local';
+import { formatSettings } from '@howdah/job-api/framework';
 import {
   checkGivenKeys,
   DEFAULT_FILE_SYSTEM_KEYS,
@@ -11,9 +13,7 @@ import {
   pathSettings,
   splitPaths,
 } from '@howdah/mr-core/keys';
-import { formatSettings } from '@howdah/job-api/framework';
 import { joinWords, prepareCommands, streamingBundle, streamingSettings } from '@howdah/streaming';
-import { resolveLocalPath } from '@howdah/fs-local';
 import { printable } from '../printable.js';
 import { expandReferences, readConfFiles } from './conf-file.js';
 import type { StreamingFlags } from './flags.js';

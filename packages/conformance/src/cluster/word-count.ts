@@ -1,9 +1,9 @@
 import { BundledJob, wireCluster, type ClusterOptions } from '@howdah/cluster';
 import { childPath, type Clock, type FileSystem } from '@howdah/contracts';
 import { nodeJobLoader } from '@howdah/loader';
-import { systemRandom } from '@howdah/system';
 import { fifo } from '@howdah/scheduler-fifo';
 import { memory } from '@howdah/storage-memory';
+import { systemRandom } from '@howdah/system';
 import { inproc } from '@howdah/transport-inproc';
 import { Subscription } from 'rxjs';
 import type { Trial } from '../clause.js';

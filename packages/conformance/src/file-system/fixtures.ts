@@ -1,11 +1,11 @@
 import { Wiring } from '@howdah/cluster';
-import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
-import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
 import { localFileSystem } from '@howdah/fs-local';
-import { systemClock, systemRandom } from '@howdah/system';
+import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
 import { temporaryFolder } from '@howdah/processes';
+import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
 import { fifo } from '@howdah/scheduler-fifo';
 import { memory, type CrashableStorage } from '@howdah/storage-memory';
+import { systemClock, systemRandom } from '@howdah/system';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
 import type { FileSystemFixture } from './subject.js';

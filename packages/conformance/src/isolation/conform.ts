@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HowdahError } from '@howdah/contracts';
-import { temporaryFolder } from '@howdah/processes';
-import type { Requirement } from '../clause.js';
-import { CLAUSE_PROGRAM } from '../clause-program.js';
 import {
   defaultDeadlineMs,
   IDLE_DEADLINE_MS,
   IsolatedRun,
   type IsolatedResult,
 } from '@howdah/isolation';
+import { temporaryFolder } from '@howdah/processes';
+import type { Requirement } from '../clause.js';
+import { CLAUSE_PROGRAM } from '../clause-program.js';
 import { linkTo } from '../links.js';
 import { clausesOf, resolveAdapterModule, type PortName } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/suite.js';

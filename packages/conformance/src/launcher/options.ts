@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { connector } from '@howdah/cluster';
 import type { Address } from '@howdah/contracts';
-import { createSecret, credentialsFor, type Credentials } from '@howdah/rpc';
 import { localFileSystem } from '@howdah/fs-local';
-import { nodeJobLoader } from '@howdah/loader';
-import { systemClock, systemRandom } from '@howdah/system';
 import type { LauncherOptions } from '@howdah/launcher-process';
+import { nodeJobLoader } from '@howdah/loader';
+import { createSecret, credentialsFor, type Credentials } from '@howdah/rpc';
+import { systemClock, systemRandom } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
 import type { Trial } from '../clause.js';
 

@@ -12,9 +12,9 @@ import type {
   TaskType,
   Umbilical,
 } from '@howdah/contracts';
-import { temporaryFolder } from '@howdah/processes';
-import { inProcessLauncher } from '@howdah/mr-core';
 import type { LauncherFactory } from '@howdah/launcher-process';
+import { inProcessLauncher } from '@howdah/mr-core';
+import { temporaryFolder } from '@howdah/processes';
 import { clausesOn, type Capability, type Trial } from '../clause.js';
 import { expectThat } from '../expect.js';
 import { COPY, jobCode } from './jobs.js';

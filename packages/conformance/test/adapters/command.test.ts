@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { parseXml } from '@rgrove/parse-xml';
 import { spawnSync } from 'node:child_process';
+import { parseXml } from '@rgrove/parse-xml';
 import { describe, expect, test, vi } from 'vitest';
 import { isAlive, workspace } from '../../../../test/support/command.js';
 import { storageWith } from './candidates.js';

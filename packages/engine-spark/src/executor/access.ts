@@ -5,13 +5,13 @@ import {
   type FileWriter,
   type LocalJob,
 } from '@howdah/contracts';
+import { localFileSystem } from '@howdah/fs-local';
 import { cloneBytes } from '@howdah/io/framework';
 import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Credentials, type Stub, type Target } from '@howdah/rpc';
-import { localFileSystem } from '@howdah/fs-local';
-import { openRemotes } from '@howdah/webhdfs';
 import { systemClock, systemRandom } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
+import { openRemotes } from '@howdah/webhdfs';
 import { FileProtocol, PACKET_BYTES, slicesOf, STAGING } from '../protocols.js';
 import { sparkSettings } from '../settings.js';
 

@@ -7,16 +7,16 @@ import {
   type TaskStatus,
   type Umbilical,
 } from '@howdah/contracts';
-import { AttemptSpaces } from '@howdah/mr-core';
-import { jobControlSettings } from '@howdah/mr-core/keys';
-import { TaskTimeout } from '@howdah/mr-core/engine';
-import type { Credentials } from '@howdah/rpc';
 import {
   heapMbOf,
   TaskProcesses,
   TaskProcessHandle,
   TrackerFolder,
 } from '@howdah/launcher-process';
+import { AttemptSpaces } from '@howdah/mr-core';
+import { TaskTimeout } from '@howdah/mr-core/engine';
+import { jobControlSettings } from '@howdah/mr-core/keys';
+import type { Credentials } from '@howdah/rpc';
 import { systemClock } from '@howdah/system';
 import type { AttemptResult } from '../protocols.js';
 import { executorAccess } from './access.js';

@@ -1,8 +1,8 @@
 import { access, constants } from 'node:fs/promises';
 import { delimiter } from 'node:path';
 import { HowdahError, readSettings, type Configuration } from '@howdah/contracts';
-import { jobControlSettings } from '@howdah/mr-core/keys';
 import { locateLocalPath } from '@howdah/fs-local';
+import { jobControlSettings } from '@howdah/mr-core/keys';
 
 /** Spark's own default. It also counts failures that are not the job's, such as a lost executor. */
 const MIN_FAILURES = 4;

@@ -1,7 +1,7 @@
 import type { Reporter } from '@howdah/contracts';
+import type { ProcessListeners } from '@howdah/launcher-process';
 import { implement, type Service } from '@howdah/rpc';
 import { systemClock } from '@howdah/system';
-import type { ProcessListeners } from '@howdah/launcher-process';
 import { AttemptProtocol, type AttemptResult } from '../protocols.js';
 import type { Attempts } from './attempts.js';
 

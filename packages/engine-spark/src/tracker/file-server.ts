@@ -6,10 +6,10 @@ import {
   type FileSystem,
   type QualifiedPath,
 } from '@howdah/contracts';
-import { fileSystemOf } from '@howdah/mr-core/engine';
-import type { Access } from '@howdah/mr-core';
-import { implement, type Channel, type Service } from '@howdah/rpc';
 import { Signal } from '@howdah/flow';
+import type { Access } from '@howdah/mr-core';
+import { fileSystemOf } from '@howdah/mr-core/engine';
+import { implement, type Channel, type Service } from '@howdah/rpc';
 import { FileProtocol, PACKET_BYTES, slicesOf } from '../protocols.js';
 
 /** Where a job's files are. */

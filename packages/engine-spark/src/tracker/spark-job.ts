@@ -12,6 +12,9 @@ import {
   type QualifiedPath,
   type RemoteLogins,
 } from '@howdah/contracts';
+import { Signal, abortable } from '@howdah/flow';
+import type { ProcessListeners } from '@howdah/launcher-process';
+import type { Access, Connect, JobStatus } from '@howdah/mr-core';
 import {
   fileSystemOf,
   JobCommitter,
@@ -21,12 +24,9 @@ import {
   type OutputFile,
 } from '@howdah/mr-core/engine';
 import { jobControlSettings } from '@howdah/mr-core/keys';
-import type { Access, Connect, JobStatus } from '@howdah/mr-core';
-import { Signal, abortable } from '@howdah/flow';
 import { createSecret, credentialsFor, serve } from '@howdah/rpc';
 import { systemClock as clock, systemRandom as random } from '@howdah/system';
 import { formatAddress, tcp } from '@howdah/transport-tcp';
-import type { ProcessListeners } from '@howdah/launcher-process';
 import { sparkSettings } from '../settings.js';
 import type { SparkDriver } from '../spark/driver.js';
 import { attemptService } from './attempt-service.js';

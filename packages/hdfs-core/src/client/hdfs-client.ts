@@ -11,8 +11,8 @@ import {
   type FileWriter,
   type NodeLocation,
 } from '@howdah/contracts';
-import { RpcClient, type Credentials, type Target } from '@howdah/rpc';
 import { sleep } from '@howdah/flow';
+import { RpcClient, type Credentials, type Target } from '@howdah/rpc';
 import { uniqueName } from '../common/ids.js';
 import { AdminProtocol } from '../protocol/admin-protocol.js';
 import {

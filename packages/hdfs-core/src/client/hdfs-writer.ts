@@ -5,8 +5,8 @@ import {
   required,
   type FileWriter,
 } from '@howdah/contracts';
-import { chunkChecksums } from '@howdah/io';
 import { ignore, sleep } from '@howdah/flow';
+import { chunkChecksums } from '@howdah/io';
 import type { Flushed, Lease } from '../protocol/client-protocol.js';
 import type { Packet } from '../protocol/transfer-protocol.js';
 import { SOFT_LEASE_MS } from '../settings.js';

@@ -1,6 +1,6 @@
 import { hasCode, HowdahError, messageOf, type Address } from '@howdah/contracts';
-import { credentialsFor, RpcClient, type Target } from '@howdah/rpc';
 import { sleep } from '@howdah/flow';
+import { credentialsFor, RpcClient, type Target } from '@howdah/rpc';
 import { uniqueName } from '../common/ids.js';
 import { DatanodeProtocol } from '../protocol/datanode-protocol.js';
 import { expiryMs } from '../settings.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { JobId, LocalJob } from '@howdah/contracts';
 import { abortable } from '@howdah/flow';
-import type { Access } from '@howdah/mr-core';
 import { removeTree } from '@howdah/fs-local';
+import type { Access } from '@howdah/mr-core';
 import { localize, type CachedFiles } from './localize.js';
 
 /** Opens what a job's user can reach. */

@@ -10,9 +10,9 @@ import {
   type FileStatus,
   type FileSystem,
 } from '@howdah/contracts';
-import { checkCacheVersion, fileSystemOf } from '@howdah/mr-core/engine';
-import type { Access } from '@howdah/mr-core';
 import { fileError, isErrno, setModes } from '@howdah/fs-local';
+import type { Access } from '@howdah/mr-core';
+import { checkCacheVersion, fileSystemOf } from '@howdah/mr-core/engine';
 
 /** Nobody may change a cached file, and any may be a script. */
 const READ_AND_EXECUTE = 0o555;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { CacheEntry } from '@howdah/contracts';
 import type { Access, Attempt } from '@howdah/mr-core';
-import { DiskScratch } from '../disk-scratch.js';
 import { temporaryFolder } from '@howdah/processes';
+import { DiskScratch } from '../disk-scratch.js';
 import { linkCachedFiles, localize } from './localize.js';
 
 /** The local files of an attempt that no launcher runs. Spread it into an `Attempt`. */

@@ -1,11 +1,11 @@
 import type { Environment, EventSink, LocalJob } from '@howdah/contracts';
+import { localFileSystem } from '@howdah/fs-local';
 import { connectHdfs } from '@howdah/hdfs-core';
+import { loadAdapter } from '@howdah/loader';
 import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Target } from '@howdah/rpc';
-import { loadAdapter } from '@howdah/loader';
-import { localFileSystem } from '@howdah/fs-local';
-import { openRemotes } from '@howdah/webhdfs';
 import { systemClock, systemRandom } from '@howdah/system';
+import { openRemotes } from '@howdah/webhdfs';
 import type { ClusterContact } from './messages.js';
 
 /** Reaches a cluster, this machine's files and the job's other clusters, as a job's user. */

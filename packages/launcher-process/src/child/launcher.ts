@@ -10,8 +10,8 @@ import type {
 } from '@howdah/contracts';
 import { AttemptSpaces } from '@howdah/mr-core';
 import { readJobSettings } from '@howdah/mr-core/keys';
-import type { Credentials } from '@howdah/rpc';
 import { membersOf, readProcessTable } from '@howdah/processes';
+import type { Credentials } from '@howdah/rpc';
 import { TrackerFolder } from '../tracker-folder.js';
 import { openAccess } from './access.js';
 import { heapMbOf } from './heap.js';

@@ -1,9 +1,9 @@
 import { isHowdahError, messageOf, type TaskType } from '@howdah/contracts';
-import { explainFailure } from '@howdah/mr-core/engine';
-import { TaskRunner, type Attempt } from '@howdah/mr-core';
 import { nodeJobLoader, waitingForAttempt, whenStuck } from '@howdah/loader';
-import { DiskScratch } from '../disk-scratch.js';
+import { TaskRunner, type Attempt } from '@howdah/mr-core';
+import { explainFailure } from '@howdah/mr-core/engine';
 import { systemClock } from '@howdah/system';
+import { DiskScratch } from '../disk-scratch.js';
 import type { openAccess } from './access.js';
 import { setTaskVariables } from './environment.js';
 import { findNameNode, receive, listen, openUmbilical, send } from './umbilical.js';

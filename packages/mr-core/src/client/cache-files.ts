@@ -11,8 +11,8 @@ import {
   type FileSystem,
   type QualifiedPath,
 } from '@howdah/contracts';
-import { cacheVersionOf, checkCacheVersion } from '../cache-version.js';
 import { concurrently } from '@howdah/flow';
+import { cacheVersionOf, checkCacheVersion } from '../cache-version.js';
 import { writeWhole, type JobDescription } from '../job-files.js';
 import { fileSystemOf, type Access } from '../access.js';
 

@@ -7,8 +7,8 @@ import {
   type QualifiedPath,
 } from '@howdah/contracts';
 import { concurrently } from '@howdah/flow';
-import { checkEncodings } from '@howdah/job-api/framework';
 import type { InputFormat } from '@howdah/job-api';
+import { checkEncodings } from '@howdah/job-api/framework';
 import { readVersion } from '../input-version.js';
 import type { LocatedSplit } from '../job-files.js';
 import { fileSystemOf, type Access } from '../access.js';

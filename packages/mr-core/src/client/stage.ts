@@ -10,6 +10,7 @@ import {
   type Reporter,
 } from '@howdah/contracts';
 import { compressionNamed } from '@howdah/io';
+import { formatSettings } from '@howdah/job-api/framework';
 import type { Stub } from '@howdah/rpc';
 import { writeJobFiles, type LocatedSplit } from '../job-files.js';
 import { reducersOf, STAGE_KEY } from '../job/chain.js';
@@ -19,7 +20,6 @@ import { checkJobKeys } from '../keys/check-job.js';
 import type { LocalRun } from '../local/local-runner.js';
 import { fileSystemOf, type Access } from '../access.js';
 import type { JobStatus, JobSubmissionProtocol } from '../protocols.js';
-import { formatSettings } from '@howdah/job-api/framework';
 import { jobSettings, readJobSettings, type JobSettings } from '../settings.js';
 import { chooseCutPoints, CUT_POINTS_KEY } from '../sort/total-order.js';
 import { keyOrders } from '../task/key-rules.js';

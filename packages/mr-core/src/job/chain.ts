@@ -1,17 +1,17 @@
 import { HowdahError, overlay, required, type Configuration } from '@howdah/contracts';
 import {
-  configuredInput,
-  configuredOutput,
-  formatSettings,
-  withSettings,
-} from '@howdah/job-api/framework';
-import {
   exactSequenceFileOutput,
   sequenceFileInput,
   textInput,
   type AnyJob,
   type InputFormat,
 } from '@howdah/job-api';
+import {
+  configuredInput,
+  configuredOutput,
+  formatSettings,
+  withSettings,
+} from '@howdah/job-api/framework';
 import { configuredCodecs } from '../keys/classes.js';
 import { perJobSettings } from '../keys/honoured.js';
 import { readJobSettings } from '../settings.js';

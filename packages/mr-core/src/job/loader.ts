@@ -6,8 +6,8 @@ import {
   type TaskType,
 } from '@howdah/contracts';
 import * as api from '@howdah/job-api';
-import { resolveChain } from './chain.js';
 import type { JobModule } from '@howdah/job-api';
+import { resolveChain } from './chain.js';
 import type { Job } from './job.js';
 import { BUNDLE_NAME, explainFailure } from './stack-trace.js';
 

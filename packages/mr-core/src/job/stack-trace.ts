@@ -25,7 +25,7 @@ export function explainThrown(thrown: unknown, bundle: JobBundle): string {
 }
 
 /**
- * {@link explainThrown} below a `heading` that says what failed. The first line of the one is joined
+ * `explainThrown` below a `heading` that says what failed. The first line of the one is joined
  * to the first line of the other, since logs and graders often show no more than that.
  */
 export function explainFailure(heading: string, thrown: unknown, bundle: JobBundle): string {

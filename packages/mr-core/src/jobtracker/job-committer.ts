@@ -12,8 +12,8 @@ import {
   type JobId,
   type WrittenFile,
 } from '@howdah/contracts';
-import { OutputCommitter } from '../committer.js';
 import { concurrently } from '@howdah/flow';
+import { OutputCommitter } from '../committer.js';
 import { listIfExists, moveOnce, replaceFile } from './store/files.js';
 
 const SUCCESS = '_SUCCESS';

@@ -1,7 +1,7 @@
 /* Who reads each key that Howdah honours. A test holds the lists to the other packages' settings. */
 import type { Setting } from '@howdah/contracts';
-import { jobControlSettings } from '../control-settings.js';
 import { formatSettings } from '@howdah/job-api/framework';
+import { jobControlSettings } from '../control-settings.js';
 import { jobSettings } from '../settings.js';
 import { streamingSettings } from '../streaming-settings.js';
 import { classSettings } from './classes.js';

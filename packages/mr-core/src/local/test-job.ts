@@ -7,9 +7,9 @@ import {
   type FileSplit,
 } from '@howdah/contracts';
 import { ByteWriter, utf8, type Codec } from '@howdah/io';
+import type { InputFormat, JobDefinition, JobModule, OutputFormat, Pair } from '@howdah/job-api';
 import { readJobControl } from '../control-settings.js';
 import { Counters, counterTable } from '../counters.js';
-import type { InputFormat, JobDefinition, JobModule, OutputFormat, Pair } from '@howdah/job-api';
 import { reducersOf } from '../job/chain.js';
 import type { Job } from '../job/job.js';
 import { JobLoader } from '../job/loader.js';

@@ -1,7 +1,7 @@
 import { HowdahError } from '@howdah/contracts';
-import type { Counter } from '../counters.js';
 import type { Collector } from '@howdah/job-api';
 import { NamedPair } from '@howdah/job-api/framework';
+import type { Counter } from '../counters.js';
 import { show } from '../job/stack-trace.js';
 
 /** Passes the pairs that a job's function yields to a collector, and pauses the function while that is full. */

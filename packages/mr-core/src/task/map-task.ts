@@ -1,7 +1,7 @@
+import { formatPath } from '@howdah/contracts';
 import { LARGE_BYTES } from '@howdah/io/framework';
 import type { Mapper, RecordWriter } from '@howdah/job-api';
 import { withUnchangedInput } from '../input-version.js';
-import { formatPath } from '@howdah/contracts';
 import { Emitter } from './emitter.js';
 import { canPassInput, passInput } from './fast/pass-through.js';
 import { runHook } from './hooks.js';

@@ -1,6 +1,6 @@
 import { formatPath, hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
-import { counterGroups } from '../counters.js';
 import type { RecordBatch } from '@howdah/job-api';
+import { counterGroups } from '../counters.js';
 import { readVersion } from '../input-version.js';
 import { asJobCodeError } from './job-code-errors.js';
 import type { MapTask } from './task.js';

@@ -5,9 +5,9 @@ import {
   type FileWriter,
   type WrittenFile,
 } from '@howdah/contracts';
+import type { OutputFormat, RecordWriter } from '@howdah/job-api';
 import { OutputCommitter } from '../committer.js';
 import { counterGroups } from '../counters.js';
-import type { OutputFormat, RecordWriter } from '@howdah/job-api';
 import type { PairCodecs } from '../job/job.js';
 import { fileSystemOf } from '../access.js';
 import { showRecord } from './job-code-errors.js';

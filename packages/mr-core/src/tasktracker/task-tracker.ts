@@ -8,8 +8,8 @@ import {
   type TaskLauncher,
   type TaskType,
 } from '@howdah/contracts';
-import { serve, type ClusterSecret, type Target } from '@howdah/rpc';
 import { sleep } from '@howdah/flow';
+import { serve, type ClusterSecret, type Target } from '@howdah/rpc';
 import { BehaviorSubject } from 'rxjs';
 import { trackerExpiryMs, trackerSettings } from '../control-settings.js';
 import type { Connect } from '../access.js';

@@ -23,8 +23,8 @@ import {
   type TaskType,
 } from '@howdah/contracts';
 import type { SecondaryNameNode } from '@howdah/hdfs-core';
-import { checkKeys } from '@howdah/mr-core/keys';
 import { inProcessLauncher, JobLoader } from '@howdah/mr-core';
+import { checkKeys } from '@howdah/mr-core/keys';
 import { createSecret } from '@howdah/rpc';
 import { capacity } from '@howdah/scheduler-capacity';
 import { fair } from '@howdah/scheduler-fair';

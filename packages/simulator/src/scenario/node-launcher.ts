@@ -9,8 +9,8 @@ import {
   type TaskSpec,
   type Umbilical,
 } from '@howdah/contracts';
-import { readAll } from '@howdah/io';
 import { sleep } from '@howdah/flow';
+import { readAll } from '@howdah/io';
 
 /** Where an attempt runs. */
 export interface AttemptPlace {

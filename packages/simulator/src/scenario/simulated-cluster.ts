@@ -7,11 +7,11 @@ import {
   type HowdahEvent,
   type NodeLocation,
 } from '@howdah/contracts';
+import { sleep } from '@howdah/flow';
 import { replicaFiles, type HdfsClient, type HdfsCreateOptions } from '@howdah/hdfs-core';
 import { readAll } from '@howdah/io';
-import type { JobAdmin, JobResult } from '@howdah/mr-core';
 import type { JobModule, TaskContext } from '@howdah/job-api';
-import { sleep } from '@howdah/flow';
+import type { JobAdmin, JobResult } from '@howdah/mr-core';
 import { filter, firstValueFrom, type Observable } from 'rxjs';
 import type { Disk } from '../disk/disk.js';
 import type { Hosts } from '../network/network.js';

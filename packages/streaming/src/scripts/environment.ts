@@ -1,7 +1,7 @@
 import { formatPath, jobOf, taskOf, type Configuration, type Setting } from '@howdah/contracts';
-import { jobControlSettings, jobSettings } from '@howdah/mr-core/keys';
-import { formatSettings } from '@howdah/job-api/framework';
 import type { TaskContext } from '@howdah/job-api';
+import { formatSettings } from '@howdah/job-api/framework';
+import { jobControlSettings, jobSettings } from '@howdah/mr-core/keys';
 import { streamingSettings } from '../settings.js';
 import { splitWords } from './words.js';
 

@@ -1,9 +1,9 @@
 /* Explains why a script failed, and on which line of its input. */
 import { constants } from 'node:os';
 import { formatPath, HowdahError, readSettings } from '@howdah/contracts';
-import { jobControlSettings } from '@howdah/mr-core/keys';
-import { showRecord } from '@howdah/mr-core/engine';
 import type { TaskContext } from '@howdah/job-api';
+import { showRecord } from '@howdah/mr-core/engine';
+import { jobControlSettings } from '@howdah/mr-core/keys';
 import type { StreamingSettings } from '../settings.js';
 import type { GivenLine, RecentInput } from './recent-input.js';
 import { ScriptProcess, type Launch } from './script-process.js';

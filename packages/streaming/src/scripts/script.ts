@@ -1,7 +1,7 @@
 import { hasCode, HowdahError, isHowdahError } from '@howdah/contracts';
+import { locateLocalPath } from '@howdah/fs-local';
 import { MAX_LINE_BYTES, type LineBatch } from '@howdah/io';
 import type { TaskContext } from '@howdah/job-api';
-import { locateLocalPath } from '@howdah/fs-local';
 import { linesOf, type Pieces } from '../lines.js';
 import type { StreamingSettings } from '../settings.js';
 import { resolveParentPaths, mirrorCaller } from './caller-files.js';

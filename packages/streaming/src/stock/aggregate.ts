@@ -1,8 +1,8 @@
 /* `-reducer aggregate`: each key is `Function:id`, and names what to do with its values. */
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter, readUtf8, writables } from '@howdah/io';
-import { showRecord } from '@howdah/mr-core/engine';
 import type { Pair, Reducer } from '@howdah/job-api';
+import { showRecord } from '@howdah/mr-core/engine';
 import { Span } from '../span.js';
 
 /** Hadoop's `ValueAggregator`. Values are byte strings, and come in byte order. */

@@ -13,8 +13,8 @@ import {
   type Storage,
 } from '@howdah/contracts';
 import { RPC_VERSION } from '@howdah/rpc';
-import { expectPassingBytes } from '@howdah/system/garbage';
 import { systemClock, systemRandom } from '@howdah/system';
+import { expectPassingBytes } from '@howdah/system/garbage';
 import type { HttpServer } from '@howdah/webhdfs';
 import { ReplaySubject } from 'rxjs';
 import { loadKeptAdapter, openTransport } from '../folder/adapters.js';

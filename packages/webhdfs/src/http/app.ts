@@ -1,7 +1,7 @@
 import type { RequestListener, Server } from 'node:http';
 import { hostname } from 'node:os';
-import Fastify from 'fastify';
 import { HowdahError } from '@howdah/contracts';
+import Fastify from 'fastify';
 import { remoteException } from '../protocol/remote-exception.js';
 import type { HttpOptions } from './options.js';
 import { PROTECTIVE_HEADERS, crossOriginProblem } from './origin-guard.js';

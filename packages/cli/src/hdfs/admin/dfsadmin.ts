@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { readSettings, settingTypes, type SettingType } from '@howdah/contracts';
-import { hdfsSettings, type DataNodeReport, type HdfsAdmin } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
+import { hdfsSettings, type DataNodeReport, type HdfsAdmin } from '@howdah/hdfs-core';
 import { eachMatch } from '../fs/matches.js';
 import { printable } from '../../printable.js';
 import type { Session } from '../session.js';

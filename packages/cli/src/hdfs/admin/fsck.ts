@@ -1,5 +1,5 @@
-import { fsck, type FsckEntry } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
+import { fsck, type FsckEntry } from '@howdah/hdfs-core';
 import { localTime } from '../formats.js';
 import type { Session, Tool } from '../session.js';
 import { isHelp, usageError, parseWords, usageOf, type VerbArguments } from '../verbs.js';

@@ -1,6 +1,6 @@
 import { baseName, hasCode, HowdahError } from '@howdah/contracts';
-import { expungeTrash } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
+import { expungeTrash } from '@howdah/hdfs-core';
 import type { Session } from '../session.js';
 import { usageError, type VerbArguments, type Verbs } from '../verbs.js';
 import { eachMatch, removeEachMatch } from './matches.js';

@@ -1,6 +1,6 @@
 import { baseName } from '@howdah/contracts';
-import { formatMode, type ContentSummary } from '@howdah/hdfs-core';
 import * as fsShell from '@howdah/fs-shell';
+import { formatMode, type ContentSummary } from '@howdah/hdfs-core';
 import { localTime, utcTime } from '../formats.js';
 
 /** Columns are fitted to this many lines at a time, so a long listing needs little memory. */

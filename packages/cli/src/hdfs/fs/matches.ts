@@ -1,6 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
-import * as fsShell from '@howdah/fs-shell';
 import { NoSuchDirectory } from '@howdah/fs-local';
+import * as fsShell from '@howdah/fs-shell';
 import type { Session } from '../session.js';
 import { usageError } from '../verbs.js';
 

@@ -1,5 +1,5 @@
-import { readAsText } from '@howdah/io';
 import * as fsShell from '@howdah/fs-shell';
+import { readAsText } from '@howdah/io';
 import type { Session } from '../session.js';
 import { usageError, type VerbArguments, type Verbs } from '../verbs.js';
 import { eachMatch, matchesOf } from './matches.js';

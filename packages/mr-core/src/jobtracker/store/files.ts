@@ -8,8 +8,8 @@ import {
   type FileStatus,
   type FileSystem,
 } from '@howdah/contracts';
-import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { concurrently } from '@howdah/flow';
+import { readAll, readUtf8, utf8 } from '@howdah/io';
 import { writeWhole } from '../../job-files.js';
 
 const VERSION = 1;

@@ -8,8 +8,8 @@ import {
   type FileSystem,
   type JobId,
 } from '@howdah/contracts';
-import type { AttemptRecord, UnreadableJob } from '../../admin-protocol.js';
 import { concurrently } from '@howdah/flow';
+import type { AttemptRecord, UnreadableJob } from '../../admin-protocol.js';
 import { isDaemonUnavailable } from '../../transient-errors.js';
 import type { JobStatus } from '../../protocols.js';
 import { listIfExists, moveOnce, readRecord, writeRecord } from './files.js';

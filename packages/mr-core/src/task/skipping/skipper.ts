@@ -1,6 +1,6 @@
 import type { RecordRange, Skipping } from '@howdah/contracts';
-import { Counter, Counters } from '../../counters.js';
 import { textOutput, type Collector, type RecordWriter } from '@howdah/job-api';
+import { Counter, Counters } from '../../counters.js';
 import { autoCodecs } from '../../job/job.js';
 import { JobCodeError } from '../job-code-errors.js';
 import { Emitter } from '../emitter.js';

@@ -7,8 +7,8 @@ import {
   type TaskType,
 } from '@howdah/contracts';
 import { utf8 } from '@howdah/io';
-import { JobFailure, type JobStatus } from '@howdah/mr-core';
 import type { TaskContext } from '@howdah/job-api';
+import { JobFailure, type JobStatus } from '@howdah/mr-core';
 import type { Undo } from '../../scenario/faults.js';
 import type { SimulatedCluster } from '../../scenario/simulated-cluster.js';
 import { checkClientError } from '../checkers/errors.js';
