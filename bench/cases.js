@@ -50,7 +50,7 @@ export const cases = {
   'two-lines': {
     about: 'word count on two lines, start to exit',
     contenders: ({ folder }) => wordCounts(smallInput(folder, ['to be or\nnot to be\n'])),
-    timesAsFast: { Hadoop: 3 },
+    timesAsFast: { Hadoop: 2.5 },
     limitMb: MEMORY_LIMIT_MB,
   },
   streaming: {

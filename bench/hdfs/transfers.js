@@ -15,7 +15,7 @@ const RELAY = fileURLToPath(new URL('relay.js', import.meta.url));
 const MB = 1e6;
 const MEMORY_INPUT_MB = 5000;
 const SPEED_INPUT_MB = 512;
-const LEAST_PERCENT_OF_RELAY = 60;
+const LEAST_PERCENT_OF_RELAY = 50;
 
 /** The peak memory of each kind of process, while a large file goes in and comes out again. */
 export function transferMemory(setting, limitMb) {

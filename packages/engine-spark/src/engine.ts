@@ -16,7 +16,7 @@ import { createSecret, credentialsFor, RpcClient, serve } from '@howdah/rpc';
 import { systemClock as clock, systemRandom as random } from '@howdah/system';
 import { currentUser } from '@howdah/system/machine';
 import { inproc } from '@howdah/transport-inproc';
-import { openRemotes, remoteFileSystems as remote } from '@howdah/webhdfs';
+import { openRemotes, remoteFileSystems as remote } from '@howdah/webhdfs/client';
 import { STAGING } from './protocols.js';
 import { checkReachable, checkSupported } from './unsupported.js';
 import { SparkDriver } from './spark/driver.js';

@@ -1,7 +1,7 @@
 import { HowdahError, isHowdahError, type Clock } from '@howdah/contracts';
 import { sleep } from '@howdah/flow';
 import { fsck, HdfsClient, moveToTrash } from '@howdah/hdfs-core';
-import { WebHdfsClient } from '@howdah/webhdfs';
+import { WebHdfsClient } from '@howdah/webhdfs/client';
 import { entryAt, uriOf, type Entry, type Place, type Volume } from './volume.js';
 
 const REPLICATION_POLL_MS = 250;

@@ -2,7 +2,7 @@ import { HowdahError, parsePath, type Configuration } from '@howdah/contracts';
 import { localWorkingDirectory } from '@howdah/fs-local';
 import type { HdfsClient } from '@howdah/hdfs-core';
 import { currentUser } from '@howdah/system/machine';
-import { findLogin, webHdfs } from '@howdah/webhdfs';
+import { findLogin, webHdfs } from '@howdah/webhdfs/client';
 import { localVolume } from './local-volume.js';
 import type { Place, Volume } from './volume.js';
 

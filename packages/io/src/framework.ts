@@ -23,6 +23,7 @@ export {
   propertyNames,
 } from './codecs/plain-objects.js';
 export { byteOrderAfter } from './codecs/raw-comparator.js';
+export { AsciiWindow } from './fast/ascii-window.js';
 export { framingOf, type Framing } from './fast/framing.js';
 export { cloneBytes, copyBytes } from './fast/short-copies.js';
 export { openContent } from './file-content.js';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { autoKey, autoValue, ByteWriter, readUtf8, viewOf, writables } from '@howdah/io';
+import { AsciiWindow } from '../src/fast/ascii-window.js';
 import { framingOf } from '../src/fast/framing.js';
 import { cloneBytes, copyBytes } from '../src/fast/short-copies.js';
 import { copyWords, findLineEnd } from '../src/fast/words.js';
@@ -167,4 +168,48 @@ test('a whole number is stored as its double, less the zeros at the end', () => 
     const stored = written((out) => autoValue.write(number, out));
     expect(stored.toString('hex', 1)).toBe(double.toString('hex', 0, length));
   }
+});
+
+test('an AsciiWindow gives the text of each ASCII range, in any order, and declines the rest', () => {
+  const text = fc
+    .array(fc.tuple(fc.string({ unit: 'binary', maxLength: 1 }), fc.lorem(), fc.nat(30)))
+    .map((parts) => parts.map(([odd, words, times]) => odd + words.repeat(times)).join(''));
+  const reads = fc.array(fc.tuple(fc.nat(1), fc.nat(1500), fc.nat(700)), { size: 'medium' });
+  fc.assert(
+    fc.property(text, text, reads, (first, second, reads) => {
+      const chunks = [Buffer.from(first), Buffer.from(second)];
+      const window = new AsciiWindow();
+      for (const [chunk, at, length] of reads) {
+        const bytes = chunks[chunk];
+        const [start, end] = [at, at + length].map((place) => Math.min(place, bytes.length));
+        const wanted = bytes.subarray(start, end);
+        const isAscii = wanted.every((byte) => byte <= 0x7f);
+        expect(window.read(bytes, start, end)).toBe(isAscii ? strict(wanted) : undefined);
+      }
+    }),
+    { numRuns: 50 },
+  );
+});
+
+test('short words and small counts are written as the plain encoding writes them', () => {
+  const nearPowerOfTwo = fc
+    .tuple(fc.nat(33), fc.nat(2))
+    .map(([power, off]) => 2 ** power + off - 1);
+  const text = fc.string({
+    unit: fc.oneof(
+      { weight: 30, arbitrary: fc.constant('a') },
+      fc.constantFrom(...'\0\x7f\x80\u0161'),
+    ),
+    maxLength: 40,
+    size: 'max',
+  });
+  const value = fc.oneof(text, fc.nat(2 ** 21), nearPowerOfTwo, fc.constantFrom(-0, -1, 1.5, NaN));
+  fc.assert(
+    fc.property(value, fc.constantFrom(autoKey, autoValue), (one, codec) => {
+      // In a writer with no room, the shortcuts decline.
+      const write = (out) => codec.write(one, out);
+      expect(written(write)).toEqual(written(write, 0));
+    }),
+    { numRuns: 2000 },
+  );
 });

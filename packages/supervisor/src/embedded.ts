@@ -29,7 +29,7 @@ import { clusterKeysOf } from '@howdah/mr-core/keys';
 import { temporaryFolder, type TemporaryFolder } from '@howdah/processes';
 import { systemClock, systemRandom } from '@howdah/system';
 import { currentUser, machineMemoryMb } from '@howdah/system/machine';
-import { remoteFileSystems } from '@howdah/webhdfs';
+import { remoteFileSystems } from '@howdah/webhdfs/client';
 import {
   acceptingFiles,
   isJobObject,

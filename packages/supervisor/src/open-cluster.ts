@@ -15,7 +15,7 @@ import { nodeJobLoader } from '@howdah/loader';
 import type { StagedJob } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
 import { systemClock, systemRandom } from '@howdah/system';
-import { remoteFileSystems } from '@howdah/webhdfs';
+import { remoteFileSystems } from '@howdah/webhdfs/client';
 import { EventLog } from './daemon/event-log.js';
 import { readExcludedHosts } from './excluded-hosts.js';
 import { openTransport } from './folder/adapters.js';

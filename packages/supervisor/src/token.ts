@@ -1,5 +1,6 @@
 import { HowdahError, readSettings } from '@howdah/contracts';
-import { credentialsFile, issueToken, servicesOf } from '@howdah/webhdfs';
+import { credentialsFile, issueToken } from '@howdah/webhdfs';
+import { servicesOf } from '@howdah/webhdfs/client';
 import type { ClusterStatus } from './control/status.js';
 import { ClusterFolder } from './folder/cluster-folder.js';
 import { webAddressOf } from './folder/masters.js';

@@ -13,7 +13,6 @@
  * @packageDocumentation
  */
 export { webHdfs, WebHdfsClient, type WebHdfsClientOptions } from './client/client.js';
-export { findLogin, servicesOf } from './client/login.js';
 export type { WebHdfsStatus } from './client/replies.js';
 export { hostOf, portOf } from './http/address.js';
 export { listenHttp, type HttpServer } from './http/listen.js';
@@ -22,4 +21,3 @@ export { mountWebHdfs } from './server/mount.js';
 export type { WebHdfsOptions } from './server/options.js';
 export { issueToken, verifyToken, type NewToken, type TokenClaims } from './tokens/delegation.js';
 export { credentialsFile } from './tokens/hadoop-token.js';
-export { openRemotes, remoteFileSystems } from './client/remote-file-systems.js';

@@ -11,7 +11,7 @@ import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Credentials, type Stub, type Target } from '@howdah/rpc';
 import { systemClock, systemRandom } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
-import { openRemotes } from '@howdah/webhdfs';
+import { openRemotes } from '@howdah/webhdfs/client';
 import { FileProtocol, PACKET_BYTES, slicesOf, STAGING } from '../protocols.js';
 import { sparkSettings } from '../settings.js';
 

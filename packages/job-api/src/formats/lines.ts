@@ -8,7 +8,7 @@ import {
   strictDecoder,
   utf8,
 } from '@howdah/io';
-import { makeRoomFor, notText } from '@howdah/io/framework';
+import { AsciiWindow, makeRoomFor, notText } from '@howdah/io/framework';
 import type { InputFile, RecordBatch, SplitInput } from './input-format.js';
 import { readFormatSettings } from './settings.js';
 import { TextFile, type ReadMode } from './text-file.js';
@@ -72,6 +72,15 @@ export function lineDecoder(encoding: string): LineField<string> {
       throw notText(encoding, cause);
     }
   };
+}
+
+/** As {@link lineDecoder}, but faster, for lines that come in order from a `LineBatch`. */
+export function batchDecoder(encoding: string): LineField<string> {
+  const decode = lineDecoder(encoding);
+  if (encoding !== 'utf-8') return decode;
+  const window = new AsciiWindow();
+  return (bytes, start, end, offset) =>
+    window.read(bytes, start, end) ?? decode(bytes, start, end, offset);
 }
 
 /** As `readUtf8`, for another encoding. */

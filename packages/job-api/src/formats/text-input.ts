@@ -5,6 +5,7 @@ import { readFormatSettings } from './settings.js';
 import type { RecordBatch } from './input-format.js';
 import {
   inUtf8,
+  batchDecoder,
   lineDecoder,
   lineOffset,
   openLines,
@@ -28,7 +29,7 @@ export const textInput: TextInput<number, string> = textFormat({
   isSplittable: canSplitText,
   async *read(input) {
     const { batches, encoding } = await openLines(input);
-    yield* readLineRecords(batches, lineOffset, lineDecoder(encoding));
+    yield* readLineRecords(batches, lineOffset, batchDecoder(encoding));
   },
 });
 

@@ -5,7 +5,7 @@ import { loadAdapter } from '@howdah/loader';
 import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Target } from '@howdah/rpc';
 import { systemClock, systemRandom } from '@howdah/system';
-import { openRemotes } from '@howdah/webhdfs';
+import { openRemotes } from '@howdah/webhdfs/client';
 import type { ClusterContact } from './messages.js';
 
 /** Reaches a cluster, this machine's files and the job's other clusters, as a job's user. */

@@ -43,7 +43,7 @@ export class IFileWriter {
   /** What has not been written out yet. */
   protected readonly buffer = new ByteWriter();
   /** The key and value of a large record, which follow `buffer` in the file. They are written without a copy. */
-  private large?: Uint8Array = undefined;
+  private large?: Uint8Array;
   private flushedBytes = 0;
   private segmentOffset = 0;
   /** The checksum of the current segment, up to `buffer[summedBytes]`. */
@@ -156,7 +156,7 @@ export class IFileReader extends RecordCursor implements SegmentCursor {
   protected limit = 0;
   /** The size of the current record, with its two lengths. */
   protected recordBytes = 0;
-  private readonly unread?: Unread = undefined;
+  private readonly unread?: Unread;
 
   constructor(segment: StoredSegment) {
     super();

@@ -40,8 +40,6 @@ class CombinerKeys implements Keys {
   /** The keys that a runner has read, serialised. It may still emit those from `firstAllowed` on. */
   private readonly readAhead: Uint8Array[] = [];
   private firstAllowed = 0;
-  /** What {@link key} last returned. */
-  private lastKey: unknown = undefined;
 
   constructor(
     private readonly groups: KeyGroups,
@@ -61,7 +59,7 @@ class CombinerKeys implements Keys {
   }
 
   key(): unknown {
-    return (this.lastKey = this.groups.key());
+    return this.groups.key();
   }
 
   values(): Iterable<unknown> {
@@ -73,10 +71,6 @@ class CombinerKeys implements Keys {
    * @throws `BAD_RECORD` if the combiner may not emit that key now.
    */
   writeEmitted(key: unknown, record: ByteWriter): void {
-    const { keyBytes } = this.groups;
-    // A string cannot be modified, so if it is the current key, its bytes are already known.
-    if (key === this.lastKey && typeof key === 'string' && !this.isRunner)
-      return record.writeWords(keyBytes.view, 0, keyBytes.length);
     this.codec.write(key, record);
     if (this.allows(record.bytes, record.length)) return;
     const problem = `It emitted the key ${show(key)}, but a combiner must keep the keys that it is given.`;

@@ -2,7 +2,7 @@ import { Wiring } from '@howdah/cluster';
 import { readSettings, type Configuration } from '@howdah/contracts';
 import { localFileSystem } from '@howdah/fs-local';
 import type { ClusterSecret } from '@howdah/rpc';
-import { remoteFileSystems } from '@howdah/webhdfs';
+import { remoteFileSystems } from '@howdah/webhdfs/client';
 import { keepAdapter, loadKeptAdapter } from '../folder/adapters.js';
 import type { ClusterFolder, Plan } from '../folder/cluster-folder.js';
 import { lookUp } from '../folder/masters.js';

@@ -26,7 +26,7 @@ export class MapOutputBuffer implements MapOutputCollector {
   private readonly writeKeyBytes: SliceWriter;
   private readonly writeValueBytes: SliceWriter;
   /** The spill in progress. One that has failed stays here, for `drain` or `close` to throw. */
-  private spilling?: Promise<void> = undefined;
+  private spilling?: Promise<void>;
 
   isFull = false;
 
