@@ -6,7 +6,7 @@ import { pagesOf } from './files.js';
 
 const GLOSSARY = 'docs/glossary.md';
 /** Words that a page often uses in their everyday sense. An author links these by hand. */
-const EVERYDAY = ['Block', 'Commit', 'Image', 'Job', 'Namespace', 'Task'];
+const EVERYDAY = ['Block', 'Chunk', 'Commit', 'Image', 'Job', 'Namespace', 'Segment', 'Task'];
 /** Pages that are made from the code, or are not about Hadoop. */
 const UNLINKED =
   /^(CHANGELOG|CONTRIBUTING|docs\/(glossary|spec\/|configuration|command-reference|hadoop-keys))/;
