@@ -166,6 +166,12 @@ export default defineConfig(
       ],
     },
   },
+  {
+    // The cores assert with `required` and `invariant`, whose errors say which rule is broken.
+    files: ['packages/{hdfs,mr}-core/src/**/*.ts'],
+    ignores: ['**/fast/**'],
+    rules: { '@typescript-eslint/no-non-null-assertion': 'error' },
+  },
   rows.flat().flatMap((name) => [
     {
       files: [`packages/${name}/src/**/*.{ts,tsx}`],

@@ -33,6 +33,7 @@ export function totalOrderPartitioner(conf: Configuration, order: RawComparator)
     let low = 0;
     for (let high = cuts.length; low < high;) {
       const middle = (low + high) >> 1;
+      // eslint-disable-next-line @typescript-eslint/no-non-null-assertion -- In range, and run for each record.
       const cut = cuts[middle]!;
       if (order.compare(bytes, start, end, cut, 0, cut.length) < 0) high = middle;
       else low = middle + 1;
