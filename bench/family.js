@@ -6,7 +6,7 @@ export class Family {
   /** The most that any one member has had resident. */
   peakBytes = 0;
   #cpuSecondsByPid;
-  #strangers = new Set();
+  #unrelatedPids = new Set();
   #processes;
 
   /** @param processes - One of the listers in processes.js. */
@@ -15,25 +15,27 @@ export class Family {
     this.#processes = processes;
   }
 
-  /** The CPU time of all members, each up to the last look at it. */
+  /** The CPU time of all members, each up to its last sample. */
   get cpuSeconds() {
     return [...this.#cpuSecondsByPid.values()].reduce((sum, seconds) => sum + seconds, 0);
   }
 
-  /** Takes a look. A process found to be a stranger is not asked about again. */
+  /** Reads the process table once. A process that is not a descendant is not read again. */
   async sample() {
     const members = this.#cpuSecondsByPid;
-    const unsorted = new Set(await this.#processes.list((pid) => !this.#strangers.has(pid)));
-    // A child may be listed before its parent, so passes go on until one finds nobody.
-    for (let before = Infinity; unsorted.size < before;) {
-      before = unsorted.size;
-      for (const row of unsorted) {
+    const unclassified = new Set(
+      await this.#processes.list((pid) => !this.#unrelatedPids.has(pid)),
+    );
+    // A child may be listed before its parent, so passes go on until one finds no new member.
+    for (let before = Infinity; unclassified.size < before;) {
+      before = unclassified.size;
+      for (const row of unclassified) {
         if (!members.has(row.pid) && !members.has(row.parent)) continue;
         members.set(row.pid, row.cpuSeconds);
         this.peakBytes = Math.max(this.peakBytes, row.residentBytes);
-        unsorted.delete(row);
+        unclassified.delete(row);
       }
     }
-    for (const { pid } of unsorted) this.#strangers.add(pid);
+    for (const { pid } of unclassified) this.#unrelatedPids.add(pid);
   }
 }

@@ -30,7 +30,7 @@ export async function measure({ program, args, env }, processes = bestLister) {
   if (shell.exitCode !== 0) throw new Error(`${program} failed:\n${stderr.slice(-STDERR_SHOWN)}`);
   return {
     wallSeconds: (endMs - startMs) / 1000,
-    // Both can only fall short: the shell misses a process that nobody waited for, and the samples
+    // Either may be too low: the shell misses a process that nobody waited for, and the samples
     // miss the last moments of each.
     cpuSeconds: Math.max(totalSeconds(times), family.cpuSeconds),
     peakBytes: family.peakBytes,

@@ -6,14 +6,14 @@ import { promisify } from 'node:util';
 
 const TICKS_PER_SECOND = 100;
 
-/** Linux keeps each process's peak, so no peak between two looks is missed. */
+/** Linux keeps each process's peak, so no peak between two samples is missed. */
 export const procFiles = {
   intervalMs: 50,
   list: (isWanted) =>
     readdirSync('/proc').map(Number).filter(Boolean).filter(isWanted).flatMap(read),
 };
 
-/** `ps` tells only the present size, and costs a process, so it is asked less often. */
+/** `ps` reports only the present size, and costs a process, so it is asked less often. */
 export const psCommand = {
   intervalMs: 200,
   async list() {

@@ -36,7 +36,7 @@ export function judgeFigures(name, figures) {
 export function formatFigures(rows) {
   const lines = rows.map(({ name, what, value, unit, ...row }) => [
     ...[name, what, value.toFixed(value < 100 ? 2 : 0), unit],
-    ...verdict(row),
+    ...targetCells(row),
   ]);
   return markdown([['Case', 'Figure', 'Value', 'Unit', 'Target', 'Result'], ...lines]);
 }
@@ -55,7 +55,7 @@ export function formatTable(rows) {
     '',
     'Seconds: wall time of the whole command. Cores: its CPU time over that.',
     "Ratio: the peer's seconds over Howdah's in the same round. All three are medians.",
-    'Against a tenth of the input, the ratio is the other way up: the whole over the tenth.',
+    'Against a tenth of the input, the ratio is inverted: the whole over the tenth.',
     'Peak MB: the most that any one process had resident, in any round.',
   ].join('\n');
 }
@@ -77,10 +77,10 @@ function cells({ name, runner, seconds, cores, peakMb, ratio, ...row }) {
     peakMb.toFixed(0),
     ratio?.toFixed(2) ?? '',
   ];
-  return [name, runner, ...figures, ...verdict(row)];
+  return [name, runner, ...figures, ...targetCells(row)];
 }
 
-function verdict({ target, isMet }) {
+function targetCells({ target, isMet }) {
   return target ? [target, isMet ? 'met' : 'MISSED'] : ['', ''];
 }
 

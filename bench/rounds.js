@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { measure } from './measure.js';
 
 /**
- * Runs the contenders in turn, `rounds` times over, so that a slow spell of the machine hits them
- * alike. Resolves to `{ name, runs }` for each, and rejects if any output is wrong.
+ * Runs the contenders in turn, `rounds` times over, so that a slow period on the machine affects them
+ * equally. Resolves to `{ name, runs }` for each, and rejects if any output is wrong.
  */
 export async function runRounds(contenders, { rounds, folder, onRun }) {
   const results = contenders.map(({ name }) => ({ name, runs: [] }));

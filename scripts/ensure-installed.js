@@ -1,11 +1,11 @@
 // Installs what the lock file names and node_modules lacks, so that `npm start` and `npm test` work
-// on a bare clone or after a pull, and an install from a git URL works with NODE_ENV=production.
+// on a fresh clone or after a pull, and an install from a git URL works with NODE_ENV=production.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// Every way in passes through here, before any script that cmd.exe would stumble over.
+// An install, `npm start` and `npm test` run this first, before any command that cmd.exe cannot run.
 if (process.platform === 'win32') {
   const remedy = 'Clone it inside WSL2: https://learn.microsoft.com/windows/wsl/install';
   console.error(`Howdah does not run on native Windows. ${remedy}`);

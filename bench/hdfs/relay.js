@@ -1,4 +1,4 @@
-// The floor for a replicated write in Node, with no checksums and no protocol. A file goes down a
+// The least time for a replicated write in Node, with no checksums and no protocol. A file goes down a
 // chain of three processes over loopback TCP, and each writes and syncs a copy.
 //
 //   node relay.js FILE FOLDER      prints the seconds from the first byte to the last sync
@@ -12,7 +12,7 @@ import { finished } from 'node:stream/promises';
 const LOOPBACK = '127.0.0.1';
 const BUFFERS = { highWaterMark: 2 ** 20 };
 
-/** A hop hangs up once it, and every hop after it, has synced. */
+/** A hop closes its connection once it, and every hop after it, has synced. */
 async function forward(bytes, port) {
   const socket = connect(port, LOOPBACK);
   bytes.pipe(socket);

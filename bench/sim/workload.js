@@ -43,6 +43,6 @@ async function measure(nodes) {
   return { events, simulatedMs: cluster.elapsedMs, wallMs: performance.now() - startMs };
 }
 
-// Otherwise the small cluster would pay for compiling the code, and flatter the large one.
+// Otherwise the small cluster would pay for compiling the code, and make the large one look faster.
 await measure(WARM_UP_NODES);
 console.log(JSON.stringify(await measure(Number(process.argv[2]))));

@@ -58,13 +58,13 @@ export const BUGS = [
     wrong: '',
   },
   {
-    name: "Reduces keep a map's old output when it runs again and gives other",
+    name: "Reduces keep a map's old output when it runs again and gives different output",
     file: `${JOBTRACKER}/job/transitions.ts`,
     right: 'redoReducesIfChanged(job, lost, winner, nowMs);',
     wrong: '',
   },
   {
-    name: 'A map does not look whether its input has been replaced',
+    name: 'A map does not check whether its input has been replaced',
     file: 'packages/mr-core/src/input-version.ts',
     right: 'keepsBytes(fileVersion, status.version)',
     wrong: 'true',

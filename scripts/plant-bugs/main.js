@@ -1,5 +1,5 @@
 /*
- * Shows that the simulator's checkers have teeth. Each bug is planted in a bundle of its own, so no
+ * Shows that the simulator's checkers find real bugs. Each bug is planted in a bundle of its own, so no
  * source file changes, and must be found within the first seeds, on which the real code is clean.
  */
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
@@ -33,7 +33,7 @@ async function load(outfile, bug) {
   return (await import(pathToFileURL(outfile).href)).default;
 }
 
-/** The first seed on which a checker complains, in words. */
+/** The first seed on which a checker fails, in words. */
 async function firstFinding({ planOf, play }) {
   for (let seed = 1; seed <= SEEDS; seed++) {
     const { finding } = await play(planOf(seed));

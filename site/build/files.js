@@ -51,7 +51,7 @@ export function urlOf(path) {
     .replace(/\.md$/, '.html');
 }
 
-/** The way from one page of the site to `url`. No link names the site's base, so any base will do. */
+/** The relative path from one page of the site to `url`. No link names the site's base, so any base will do. */
 export function wayTo(url, from) {
   return posix.relative(`/${posix.dirname(from)}`, `/${url}`);
 }

@@ -40,7 +40,7 @@ export function brokenLinks(outDir) {
   );
 }
 
-/** A page's ids, and its links, each with whether the browser loads it unasked. */
+/** A page's ids, and its links, each with whether the browser loads it without a click. */
 function scan(html) {
   const [ids, links] = [new Set(), new Map()];
   const onopentag = (tag, { id, href, src }) => {

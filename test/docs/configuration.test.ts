@@ -30,7 +30,7 @@ Set a key with \`-D key=value\`, or in \`conf\` from a program. Each of Hadoop's
 |-|-|-|
 | Honoured | What Hadoop does | Below |
 | Harmless | Accepts it. It cannot change a result | [Hadoop's other keys](hadoop-keys.md#harmless) |
-| Refused | Stops before any work, and gives the way out. It would change Hadoop's result | [Hadoop's other keys](hadoop-keys.md#refused) |
+| Refused | Stops before any work, and says what to do. It would change Hadoop's result | [Hadoop's other keys](hadoop-keys.md#refused) |
 
 Any other key is your own, and reaches your job. One that is a typing slip away from an honoured or a
 refused key is an error.

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { read, ROOT, SAMPLE_FILES, SAMPLES } from './pages.js';
-import { RUN_ELSEWHERE, sampleAt, SCRIPTS, TOO_DEAR } from './samples.js';
+import { RUN_ELSEWHERE, sampleAt, SCRIPTS, TOO_EXPENSIVE } from './samples.js';
 
 const describe = ({ page, name }) => `${page}: ${name}`;
 
@@ -12,18 +12,18 @@ test('every sample of code opens with the name of its file, and no two share one
   expect(code.map(({ file }) => file)).toEqual(Object.keys(SAMPLE_FILES));
 });
 
-test('every sample is run, or is listed as too dear', () => {
+test('every sample is run, or is listed as too expensive', () => {
   const scripts = SCRIPTS.flatMap(({ lines }) => lines).join('\n');
   const words = new Set(scripts.split(/[\s/():;]+/));
-  const listed = [...RUN_ELSEWHERE, ...TOO_DEAR].map(([page, start]) => sampleAt(page, start));
+  const listed = [...RUN_ELSEWHERE, ...TOO_EXPENSIVE].map(([page, start]) => sampleAt(page, start));
   const isRun = ({ file, code }) => (file ? words.has(file) : scripts.includes(code));
   const untested = SAMPLES.filter((sample) => !isRun(sample) && !listed.includes(sample));
   expect(untested.map(describe), 'Add these to test/docs/samples.ts').toEqual([]);
 });
 
-test('the tests that stand for a sample exist, and only commands are too dear', () => {
+test('the tests that stand for a sample exist, and only commands are too expensive', () => {
   for (const [page, , path] of RUN_ELSEWHERE) expect(read(path)).toContain(page);
-  for (const [page, start, path] of TOO_DEAR) {
+  for (const [page, start, path] of TOO_EXPENSIVE) {
     expect([existsSync(join(ROOT, path)), sampleAt(page, start).language]).toEqual([true, 'sh']);
   }
 });
@@ -55,5 +55,7 @@ test('commands that are not run name only commands, flags, keys and scripts that
   expect(unknownIn('howdah walk\nhowdah sim --seed 1 --sede 2 -D dfs.bloc=1\nnpm run nap')).toEqual(
     ['walk', '--sede', '-D', 'dfs.bloc', 'nap'],
   );
-  expect(TOO_DEAR.flatMap(([page, start]) => unknownIn(sampleAt(page, start).code))).toEqual([]);
+  expect(TOO_EXPENSIVE.flatMap(([page, start]) => unknownIn(sampleAt(page, start).code))).toEqual(
+    [],
+  );
 });

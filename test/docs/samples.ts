@@ -168,10 +168,10 @@ export const RUN_ELSEWHERE = [
 ];
 
 /**
- * Commands that are too dear to run as they stand, with the test that does the like. Their commands, flags
- * and keys are still held to the references.
+ * Commands that are too expensive to run as they are, each with a test that does the same. Their commands, flags
+ * and keys are still checked against the references.
  */
-export const TOO_DEAR = [
+export const TOO_EXPENSIVE = [
   ['README.md', 'npm start', 'test/package/clone.slow.ts'],
   ['docs/adapters.md', 'howdah conform', 'packages/conformance/test/adapters/command.slow.ts'],
   ['docs/check.md', 'howdah check', 'packages/job-check/test/command.slow.ts'],

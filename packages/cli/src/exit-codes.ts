@@ -17,7 +17,7 @@ export const BALANCER_EXIT_CODES = {
 export interface FailureCodes {
   /** For a wrong command line. */
   readonly usage: number;
-  /** For anything else. */
+  /** For any other failure. */
   readonly failed: number;
 }
 

@@ -94,7 +94,7 @@ describe('a job file', () => {
       export default {
         map() {
           const found = readdirSync('.').length;
-          writeFileSync('litter', '');
+          writeFileSync('leftover', '');
           return [[[process.pid, process.cwd(), ++calls, found], null]];
         },
         reducers: 1,
@@ -174,9 +174,9 @@ describe('a mistake', () => {
   ])('howdah run %s says what is wrong, and changes nothing', async (line, message) => {
     const { howdah, list, read, leftovers } = workspace(files);
     const { code, stdout, stderr } = await howdah('run', ...line.split(' '));
-    const verdict = stderr.slice(stderr.indexOf('howdah: '));
-    expect(verdict).toMatch(message);
-    expect(verdict.split('\n').length).toBeLessThan(9);
+    const summary = stderr.slice(stderr.indexOf('howdah: '));
+    expect(summary).toMatch(message);
+    expect(summary.split('\n').length).toBeLessThan(9);
     expect([code, stdout, list().includes('out'), read('taken/mine'), leftovers()]).toEqual([
       1,
       '',

@@ -48,7 +48,7 @@ export type ErrorCode =
   // A fault in Howdah itself
   | 'INTERNAL';
 
-/** An error whose message names the cause and, where there is one, the way out. */
+/** An error whose message names the cause and, where there is one, the remedy. */
 export class HowdahError extends Error {
   override readonly name = 'HowdahError';
 

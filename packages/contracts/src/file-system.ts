@@ -184,7 +184,7 @@ export type RemoteLogins = Readonly<Record<string, RemoteLogin>>;
 
 /** Opens the files of other clusters, which `webhdfs://host:port` paths name. */
 export interface RemoteFileSystems {
-  /** Finds the login of whoever submits a job as `user`. */
+  /** Finds the login for a job that `user` submits. */
   logIn(authority: string, user: string): Promise<RemoteLogin>;
   /** One cluster's files. `conf` sets such things as the replication of new ones. */
   open(authority: string, login: RemoteLogin, conf?: Configuration): FileSystem;

@@ -30,7 +30,7 @@ import type { Address } from './transport.js';
  * @see [Writing an adapter](manual:adapters)
  */
 export interface TaskLauncher {
-  /** Optional: attempts run outside this thread, so one that spins or exits harms nothing else. */
+  /** Optional: attempts run outside this thread, so one that loops for ever or exits affects nothing else. */
   readonly isIsolated?: boolean;
   /**
    * Runs one attempt to its end, in scratch space of its own. Once this settles the attempt does
@@ -155,7 +155,6 @@ export interface TaskStatus {
   readonly progress: number;
   /** The status that the job's code last set. */
   readonly message: string;
-  /** Its counters so far. */
   readonly counters: readonly CounterValue[];
   /** In a map's last update: a checksum of all its output, to compare with another attempt's. */
   readonly mapOutputChecksum?: number;

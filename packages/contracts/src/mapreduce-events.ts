@@ -12,6 +12,7 @@ export type MapReduceEvent =
     }
   | { readonly type: 'jobtracker.trouble' | 'tasktracker.trouble'; readonly reason: string }
   | {
+      /** `tasktracker.pardoned`: it has been taken off the cluster's blacklist. */
       readonly type: 'tasktracker.lost' | 'tasktracker.blacklisted' | 'tasktracker.pardoned';
       readonly host: string;
       readonly reason: string;
@@ -36,6 +37,7 @@ export type MapReduceEvent =
       readonly reason: string;
     }
   | {
+      /** The host has been put on this job's blacklist. */
       readonly type: 'job.host-barred';
       readonly job: JobId;
       readonly host: string;
@@ -47,7 +49,10 @@ export type MapReduceEvent =
       readonly reason: string;
     }
   | {
-      /** In turn: it is marked to be killed; its failure does not count; its output must be made again. */
+      /**
+       * `attempt.doomed`: it is marked to be killed. `attempt.excused`: its failure does not count
+       * against its task. `map.output-lost`: its output must be made again.
+       */
       readonly type: 'attempt.doomed' | 'attempt.excused' | 'map.output-lost';
       readonly attempt: AttemptId;
       readonly reason: string;

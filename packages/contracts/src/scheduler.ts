@@ -204,7 +204,7 @@ export interface SchedulerOptions {
 }
 
 /**
- * A configuration key that a scheduler reads. A key that ends in `*` stands for all that start so.
+ * A configuration key that a scheduler reads. A key that ends in `*` stands for all keys with that prefix.
  */
 export interface SchedulerSetting extends Setting<unknown> {
   /** Whether each job may set it, in {@link JobProfile.conf}. Otherwise only the cluster may. */

@@ -19,6 +19,6 @@ export type FaultEvent = {
   readonly target: string;
 };
 
-/** What a simulation reports of its own doing, so that a trace shows cause beside effect. */
+/** What a simulation reports of its own actions, so that a trace shows each fault beside its effects. */
 export type SimulatorEvent =
   FaultEvent | { readonly type: 'host.restarted'; readonly host: string };

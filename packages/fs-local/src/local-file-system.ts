@@ -20,8 +20,8 @@ export interface LocalFileSystemOptions {
  *
  * Reading follows symbolic links; `rename` and `delete` act on the link itself. What is neither a
  * file nor a directory (a dangling link, a pipe, a device) gives an error that names it, and so does
- * a name that is not UTF-8. Such an entry fails a `list` too, since a job would otherwise miss input
- * in silence. But sockets and hidden entries are never input: they are listed as empty files.
+ * a name that is not UTF-8. Such an entry fails a `list` too, since a job would otherwise silently
+ * miss input. But sockets and hidden entries are never input: they are listed as empty files.
  *
  * @see [The clauses, from FS-1](manual:spec/filesystem#fs-1)
  */

@@ -20,7 +20,7 @@ const MAX_PAGE_BYTES = 64 * 1024;
 export async function* readFile(path: string, range: ByteRange): AsyncGenerator<Uint8Array> {
   const { offset = 0, length = Infinity } = range;
   checkByteCounts({ offset, length });
-  // Looked at before it is opened, since opening a pipe waits for a writer.
+  // It is checked before it is opened, since opening a pipe waits for a writer.
   await fileSize(path);
   const file = await open(path, 'r');
   try {

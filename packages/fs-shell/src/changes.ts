@@ -43,7 +43,7 @@ export async function removeEntry(
     const home = volume instanceof HdfsClient ? volume.home : await volume.findHome();
     const trashed = await moveToTrash(volume, home, path).catch((cause: unknown) => {
       if (!isHowdahError(cause) || cause.code === 'INVALID_ARGUMENT') throw cause;
-      const problem = `Cannot move ${uriOf(entry)} to the trash (-skipTrash deletes it outright).`;
+      const problem = `Cannot move ${uriOf(entry)} to the trash (-skipTrash deletes it permanently).`;
       throw new HowdahError(cause.code, `${problem} ${cause.message}`, { cause });
     });
     if (trashed) return 'trashed';

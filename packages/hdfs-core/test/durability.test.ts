@@ -166,7 +166,7 @@ describe('name directories', () => {
   );
 
   test(
-    'that were formatted anew make DataNodes stop, and keep their blocks (HDFS-28)',
+    'that were formatted again make DataNodes stop, and keep their blocks (HDFS-28)',
     onHdfs({ nodes: 1 }, async (cluster, pause) => {
       await cluster.put('/a', data);
       await (await cluster.startSecondary()).checkpoint();

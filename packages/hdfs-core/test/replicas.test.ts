@@ -112,7 +112,7 @@ describe('automatically, and within a minute', () => {
   }
 
   test(
-    "a dead node's blocks are copied, and the spare ones go when it returns (HDFS-18)",
+    "a dead node's blocks are copied, and the excess ones are deleted when it returns (HDFS-18)",
     onHdfs({ nodes: 4, conf: small }, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.host('node2').losePower();
@@ -175,7 +175,7 @@ describe('replication', () => {
   );
 
   test(
-    'deletes no spare replica while the other is on a node that may be down (HDFS-20)',
+    'deletes no excess replica while the other is on a node that may be down (HDFS-20)',
     onHdfs({ nodes: 2 }, async (cluster, pause) => {
       await cluster.put('/a', data);
       cluster.disk('node1').fill(2 ** 30);

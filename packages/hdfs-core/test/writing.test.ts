@@ -330,7 +330,7 @@ describe('leases', () => {
   );
 
   test(
-    "never let the old writer's bytes pass for those of the next (HDFS-13)",
+    "never let the old writer's bytes be mistaken for the next writer's (HDFS-13)",
     onHdfs({}, async (cluster, pause) => {
       const oldWriter = await stalledWriter(cluster, 100);
       cluster.sim.network.heal();

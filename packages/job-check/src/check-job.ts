@@ -47,7 +47,7 @@ export interface CheckOptions extends Pick<
  * ```text
  * input -> records in memory -> two runs that differ in one thing -> compare the outputs
  *                                                                      | they differ
- *                                         the smallest such input, the cause and the way out
+ *                                         the smallest such input, the cause and the remedy
  * ```
  *
  * @throws a `HowdahError` if a file is missing or unreadable. A fault in the job is reported in the result.

@@ -74,7 +74,6 @@ export class TaskLog {
     if (this.tail.length > 2 * this.halfLength) this.tail = this.tail.slice(-this.halfLength);
   }
 
-  /** Ends the log. */
   close(): void {
     this.store(this.ending());
     this.isClosed = true;

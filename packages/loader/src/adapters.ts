@@ -4,11 +4,8 @@ import { importAdapter, watchedFactory } from './import-adapter.js';
 
 /** The factory that each port's adapters export. */
 export interface AdapterFactories {
-  /** Makes a transport. */
   readonly transport: TransportFactory;
-  /** Makes a storage. */
   readonly storage: StorageFactory;
-  /** Makes a scheduler. */
   readonly scheduler: SchedulerFactory;
 }
 

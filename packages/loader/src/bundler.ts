@@ -14,7 +14,7 @@ import { jobWatcher } from './job-watcher.js';
 import { compileAsync } from '#late-code';
 
 /**
- * Takes the default export. A file that exports nothing passes for CommonJS, whose `exports` start
+ * Takes the default export. A file that exports nothing is treated as CommonJS, whose `exports` start
  * as `{}`, and that would be a job. Only there is `default` a value, rather than a getter.
  */
 const ENTRY = `import * as module from "howdah:job";

@@ -19,7 +19,7 @@ export async function importAdapter(kind: string, url: string): Promise<unknown>
   return factoryOf(kind, await importOrRejectIfStuck(url, loading));
 }
 
-/** The same factory, but one whose promise can never settle rejects. */
+/** Wraps a factory, so that a call rejects if the factory's promise can never settle. */
 export function watchedFactory(kind: string, factory: unknown): unknown {
   return new Proxy(factory as () => unknown, {
     apply(...call) {

@@ -15,9 +15,9 @@ export const jobWatcher: JobLoader['watcher'] = {
   attempt: (work, type) => rejectIfStuck(work, waitingForAttempt(type)),
 };
 
-/** How an attempt is watched. The next attempt may get through, so it does not fail the job. */
+/** How an attempt is watched. The next attempt may succeed, so it does not fail the job. */
 export function waitingForAttempt(type: TaskType): WaitOptions {
   const what = `The ${type} task would wait until mapred.task.timeout, since its setup, its ${type} or its cleanup`;
-  // Late, so that a task which waits a little for its input pays nothing.
+  // The first check is late, so that a short wait for input causes no garbage collection.
   return { what, code: 'TASK_FAILED', firstCheckMs: 5000 };
 }

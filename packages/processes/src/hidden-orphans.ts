@@ -23,7 +23,7 @@ export function hiddenOrphansIn(
   );
 }
 
-/** Each process's current folder, as far as `lsof` tells. */
+/** Each process's current folder, where `lsof` reports it. */
 export function currentFoldersOf(processes: readonly ProcessEntry[]): Map<number, string> {
   if (processes.length === 0) return new Map();
   const args = ['-w', '-a', '-d', 'cwd', '-p', processes.map(({ pid }) => pid).join(), '-Fpn'];

@@ -107,7 +107,7 @@ function fromJson(json: unknown, takeBytes: (length: number) => Uint8Array): unk
 }
 
 function keysOf(record: object): string[] {
-  // Whoever copied that property would change the copy's prototype.
+  // Code that copied that property would change the copy's prototype.
   if (Object.hasOwn(record, '__proto__')) throw cannotHold('the key "__proto__"');
   return Object.keys(record);
 }

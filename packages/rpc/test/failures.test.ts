@@ -47,10 +47,10 @@ describe('a deadline', () => {
       work: (ms) => sleep(sim.clock, ms).then(() => 'done'),
     });
     await sim.run(stub.echo(1));
-    const patient = stub.work(5000);
+    const waiting = stub.work(5000);
     expect((await failure(stub.work(5000, { timeoutMs: 100 }))).code).toBe('DEADLINE_EXCEEDED');
     expect(await sim.run(stub.echo(2))).toBe(2);
-    expect(await sim.run(patient)).toBe('done');
+    expect(await sim.run(waiting)).toBe('done');
     await sim.runFor(10);
     expect(sim.network.connections('server')).toBe(1);
   });
@@ -58,10 +58,10 @@ describe('a deadline', () => {
   test('that one call misses does not fail another that waits for the same connection', async () => {
     const { sim, stub, failure } = await setUp();
     sim.network.partition('server');
-    const patient = stub.echo('patient');
+    const waiting = stub.echo('waiting');
     expect((await failure(stub.echo(1, { timeoutMs: 100 }))).code).toBe('DEADLINE_EXCEEDED');
     sim.network.heal();
-    expect(await sim.run(patient)).toBe('patient');
+    expect(await sim.run(waiting)).toBe('waiting');
   });
 
   test('that passes while connecting means that the call is never made', async () => {

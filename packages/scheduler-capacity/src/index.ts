@@ -104,5 +104,5 @@ function capacityScheduler(options: CapacityOptions): Scheduler {
   };
 }
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The factory that is used when this adapter is loaded by its module's name. */
 export default capacity;

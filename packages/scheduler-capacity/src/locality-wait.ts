@@ -12,7 +12,7 @@ export class LocalityWait {
   /** Whether a job should skip this task for now. The first time that it does, its wait begins. */
   shouldWait(job: JobView, candidate: Candidate, { nowMs, trackerCount }: SchedulerView): boolean {
     const { total, finished, slotsEach } = job.tasks.map;
-    // A retry or a speculative attempt is late already, and there is seldom room for a large task.
+    // A retry or a speculative attempt is late already, and there is rarely room for a large task.
     const isUrgent = candidate.isRetry || candidate.isSpeculative || slotsEach > 1;
     if (candidate.locality !== 'off-switch' || isUrgent) return false;
     const sinceMs = this.sinceMs.get(job.id) ?? nowMs;

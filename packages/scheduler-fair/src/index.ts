@@ -46,5 +46,5 @@ export function fair(options: FairOptions = {}): Scheduler {
 }
 fair.settings = settings;
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The factory that is used when this adapter is loaded by its module's name. */
 export default fair;

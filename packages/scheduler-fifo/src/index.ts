@@ -132,5 +132,5 @@ function describePosition({ priority }: JobView, ahead: number): string {
   return priority === 'NORMAL' ? position : `${position}, at priority ${priority}`;
 }
 
-/** The factory, for whoever loads this adapter by its module's name. */
+/** The factory that is used when this adapter is loaded by its module's name. */
 export default fifo;

@@ -69,7 +69,7 @@ export interface EmbeddedOptions
 }
 
 /**
- * How many TaskTrackers one job gets. A machine's cores divide evenly by two, but seldom by three.
+ * How many TaskTrackers one job gets. A machine's cores divide evenly by two, but rarely by three.
  */
 const TRACKERS_FOR_ONE_JOB = 2;
 

@@ -23,7 +23,7 @@ export function machineMemoryMb(): number {
   return Math.floor(thisMachine().memoryBytes / 2 ** 20);
 }
 
-/** The name of whoever runs this process, fit to name a home folder on HDFS. */
+/** The name of this process's user, in a form that can name a home folder on HDFS. */
 export function currentUser(): string {
   try {
     return userInfo().username.replace(/[/:\\]/g, '_');

@@ -146,7 +146,7 @@ export class OutputStream implements HdfsWriter {
     }
   }
 
-  /** Takes the result of a renewal. A lost lease is no failure during a close, which releases it. */
+  /** Takes the result of a renewal. A close releases the lease, so losing it then is not a failure. */
   onRenewal(isHeld: boolean): void {
     this.renewedAtMs = this.context.clock.now();
     const problem = 'The file has been deleted, or its lease recovered.';

@@ -95,7 +95,7 @@ function receive(
   );
 }
 
-/** Only the last node verifies checksums: the bytes that reach it have passed all the others. */
+/** Only the last node verifies checksums: the bytes that reach it have passed through all the others. */
 function verify(chunkBytes: number): MonoTypeOperatorFunction<Packet> {
   return tap((packet) => verifyPacket({ ...packet, chunkBytes }));
 }

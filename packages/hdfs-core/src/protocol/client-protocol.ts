@@ -72,9 +72,9 @@ export interface ServerDefaults extends Layout {
 export interface SpaceReport {
   /** The size of the disks. */
   readonly capacityBytes: number;
-  /** What replicas take. */
+  /** The space that replicas use. */
   readonly usedBytes: number;
-  /** What HDFS can still take. */
+  /** The space that HDFS can still use. */
   readonly freeBytes: number;
 }
 

@@ -4,7 +4,7 @@ import { blockSchema, nodeSchema, type DataNodeRef } from './types.js';
 
 /** What the NameNode has set up for one pipeline. Every pipeline has a generation stamp of its own. */
 export interface WriteRequest {
-  /** The block's id. */
+  /** The block's id, as in `blk_<id>`. */
   readonly id: number;
   /** The stamp that the replicas take. */
   readonly generation: number;

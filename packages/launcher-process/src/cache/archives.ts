@@ -50,7 +50,7 @@ async function untar(archive: string, directory: string): Promise<Link[]> {
 
 async function unzip(archive: string, directory: string): Promise<Link[]> {
   const links: Link[] = [];
-  // As Java does, this takes names for UTF-8: macOS writes them so without saying it.
+  // As Java does, this reads names as UTF-8: macOS writes UTF-8 without setting the flag for it.
   const zip = await yauzl.openPromise(archive, { decodeStrings: false });
   for await (const entry of zip.eachEntry()) {
     const name = entry.fileNameRaw.toString().replaceAll('\\', '/');

@@ -25,11 +25,13 @@ export class JobCaches {
   /** A job's files. The first attempt to ask starts the copy, and the others wait for that one. */
   async filesOf(job: LocalJob, signal: AbortSignal): Promise<CachedFiles> {
     if (job.cache.length === 0) return new Map();
-    if (!this.caches.has(job.id)) {
+    let cache = this.caches.get(job.id);
+    if (!cache) {
       const aborter = new AbortController();
-      this.caches.set(job.id, { aborter, files: this.copy(job, aborter.signal) });
+      cache = { aborter, files: this.copy(job, aborter.signal) };
+      this.caches.set(job.id, cache);
     }
-    return abortable(signal, this.caches.get(job.id)!.files);
+    return abortable(signal, cache.files);
   }
 
   /** Removes the files of one job, or of all. */

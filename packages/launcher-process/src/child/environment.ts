@@ -4,7 +4,7 @@ import { taskVariables } from '@howdah/mr-core/keys';
 /** `$NAME`, `${NAME}`, and the `{{NAME}}` of later Hadoop. */
 const REFERENCE = /\$([A-Za-z_]\w*)|\$\{(\w+)\}|\{\{(\w+)\}\}/g;
 
-/** What the variables that were last set held before. */
+/** The earlier value of each variable that was set for the last task. */
 const replaced = new Map<string, string | undefined>();
 
 /**

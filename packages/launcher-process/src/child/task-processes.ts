@@ -6,7 +6,7 @@ import { TASK_PROGRAM } from '../task-program.js';
 /** A task process that has not been given a job yet. */
 export interface UnusedProcess {
   readonly child: ChildProcess;
-  /** The mark of its tree. */
+  /** The environment variable that marks it and its descendants. */
   readonly mark: string;
   /** The limit on its heap, which is fixed at its start. */
   readonly heapMb: number;
@@ -29,13 +29,13 @@ export class TaskProcesses {
     this.spares.add(spare);
   }
 
-  /** A spare, or else a new process. The caller must end it. */
+  /** A process from {@link startSpare}, or else a new one. The caller must end it. */
   take(heapMb: number): UnusedProcess {
     const spare = [...this.spares].find((one) => one.heapMb === heapMb);
     return spare && this.spares.delete(spare) ? spare : this.start(heapMb);
   }
 
-  /** Ends the spares and the watchdog. */
+  /** Ends the processes that were never taken, and the watchdog. */
   async close(): Promise<void> {
     const ends = [...this.spares].map(({ child }) => child.kill('SIGKILL') && once(child, 'exit'));
     await Promise.all([...ends, this.revokeWatchdog?.()]);

@@ -120,7 +120,7 @@ export class JobClient {
     const intermediateOutputs: QualifiedPath[] = [];
     async function discard(count: number): Promise<void> {
       for (const path of intermediateOutputs.splice(0, count)) {
-        // A folder left in the staging area harms no result.
+        // A folder left in the staging area does not affect any result.
         await fileSystemOf(access, path)
           .delete(path.path, { recursive: true })
           .catch(() => undefined);

@@ -201,7 +201,7 @@ export class JobLifecycle {
     access.close();
   }
 
-  /** Has {@link stop} wait for `work`. Its failure is for whoever else awaits it. */
+  /** Makes {@link stop} wait for `work`. A failure is ignored here, and left to any other caller that awaits it. */
   private track(work: Promise<unknown>, set: Set<Promise<unknown>> = this.pending): void {
     const tracked = work.catch(() => undefined).finally(() => set.delete(tracked));
     set.add(tracked);

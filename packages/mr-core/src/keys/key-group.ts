@@ -1,6 +1,6 @@
 /** Some of Hadoop's configuration keys, which share a reason for how Howdah treats them. */
 export interface KeyGroup {
-  /** The reason, in whole sentences. For refused keys it is the error's text, and gives the way out. */
+  /** The reason, in whole sentences. For refused keys it is the error's text, and says what to do. */
   readonly reason: string;
   /**
    * The keys, with white space between them. A `*` stands for any text. After a refused key,

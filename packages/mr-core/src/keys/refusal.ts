@@ -1,6 +1,6 @@
 import { HowdahError } from '@howdah/contracts';
 
-/** The error for a key that cannot be honoured. `reason` also gives the way out. */
+/** The error for a key that cannot be honoured. `reason` also says what to do. */
 export function refusal(key: string, value: string, reason: string): HowdahError {
   return new HowdahError('UNSUPPORTED', `Cannot honour ${key}=${value}. ${reason}`);
 }

@@ -95,7 +95,7 @@ export class MergeManager {
     }
   }
 
-  /** Due when the buffer is two thirds full, holds very many segments, or blocks every copier. */
+  /** Due when the buffer is two thirds full or holds very many segments, or when only a merge can make room for a waiting copier. */
   private memoryToDisk(): Merge | undefined {
     const { inMemoryMergeThreshold } = this.task.settings;
     const count = this.copied.length + this.premerged.length;

@@ -13,8 +13,8 @@ export type Segment =
 
 /** How many segments to merge first, so that every later pass takes a full `factor`. */
 export function passFactor(segmentCount: number, factor: number): number {
-  const spare = (segmentCount - 1) % (factor - 1);
-  return spare === 0 ? factor : spare + 1;
+  const remainder = (segmentCount - 1) % (factor - 1);
+  return remainder === 0 ? factor : remainder + 1;
 }
 
 /** Merges the segments of one attempt, on either side of the shuffle. */

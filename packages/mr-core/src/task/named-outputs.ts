@@ -23,7 +23,6 @@ export class NamedOutputs {
   /** The collector of the output called `name`. */
   readonly collector = (name: string): Collector => this.writers.get(name) ?? this.add(name);
 
-  /** Closes every file. */
   async close(): Promise<void> {
     for (const writer of this.writers.values()) await writer.close();
   }

@@ -23,7 +23,6 @@ import type { TaskReporter } from './reporter.js';
 export interface Attempt {
   /** The job's code and configuration, as the TaskTracker has localized them. */
   readonly local: LocalJob;
-  /** Which task to run. */
   readonly spec: TaskSpec;
   /** Its connection to the TaskTracker. */
   readonly umbilical: Umbilical;

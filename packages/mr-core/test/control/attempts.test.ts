@@ -143,11 +143,11 @@ describe('speculation', () => {
         (context) => context.partition === 0 && isFirst(context) && never(),
       );
       const status = await cluster.runJob(job);
-      const [first, twin] = cluster
+      const [first, speculative] = cluster
         .events('attempt.assigned')
         .filter(({ attempt }) => attempt.includes('m_000000'));
-      expect(twin.host).not.toBe(first.host);
-      expect(Math.round((twin.timeMs - first.timeMs) / 10_000)).toBe(6);
+      expect(speculative.host).not.toBe(first.host);
+      expect(Math.round((speculative.timeMs - first.timeMs) / 10_000)).toBe(6);
       expect(cluster.attemptStates()).toMatchObject({
         m_000000_0: 'KILLED',
         m_000000_1: 'SUCCEEDED',

@@ -38,7 +38,6 @@ export class Children<Entry extends { readonly name: string }> {
 
   size = 0;
 
-  /** The entry called `name`. */
   get(name: string): Entry | undefined {
     const [run, index] = this.locate(name);
     const entry = this.runs[run]?.[index];

@@ -22,7 +22,7 @@ export class MergeQueue extends RecordCursor implements SegmentCursor {
   next(): boolean {
     for (const segment of this.toAdvance) if (segment.next()) this.insert(segment);
     const smallest = this.queue.shift();
-    // It may not move yet: the caller is about to read its record.
+    // It must not advance yet: the caller is about to read its record.
     this.toAdvance = smallest ? [smallest] : [];
     if (smallest) this.setRecord(smallest);
     return smallest !== undefined;
