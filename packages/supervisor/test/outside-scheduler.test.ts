@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newCluster } from '../../../test/support/cluster.js';
@@ -62,4 +62,20 @@ test('`cluster start` checks and remembers its keys, and each JobTracker reads i
   await cluster.start();
   expect(await run('second')).toMatchObject({ code: 0 });
   expect(await lastReason()).toContain('[2,3,1,300]from the folder');
+});
+
+test('only the JobTracker calls a factory that declares no keys', async () => {
+  const cluster = newCluster();
+  const calls = join(cluster.cwd, 'calls');
+  // Such a factory may open a file or a port, which a second call would take from the JobTracker.
+  const source = `
+    import { appendFileSync } from 'node:fs';
+    export default function mine() {
+      appendFileSync(${JSON.stringify(calls)}, String(process.pid) + ' ');
+      return { assign: () => [] };
+    }`;
+  writeFileSync(join(cluster.cwd, 'mine.mjs'), source);
+  await cluster.start('--nodes', '1', '--scheduler', './mine.mjs');
+  const [{ pid }] = await cluster.daemons('jobtracker');
+  expect(readFileSync(calls, 'utf8')).toBe(`${pid} `);
 });

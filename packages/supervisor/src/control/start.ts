@@ -95,10 +95,13 @@ export async function startCluster(
   }, options.signal);
 }
 
-/** Makes the scheduler as the JobTracker will, so that an error shows before any daemon starts. */
+/**
+ * Makes the scheduler as the JobTracker will, so that a bad key or file shows before any daemon
+ * starts. A factory that declares none is not called, since it may open a file or a port.
+ */
 async function checkScheduler(folder: ClusterFolder, plan: Plan): Promise<void> {
   const factory = await loadKeptAdapter(folder, 'scheduler', plan.scheduler);
-  await makeScheduler(factory, plan.conf, schedulerFileReader(folder.path));
+  if (factory.settings) await makeScheduler(factory, plan.conf, schedulerFileReader(folder.path));
 }
 
 /** One `cluster start`: it checks the daemons, starts those that are down, and checks again. */
