@@ -5,6 +5,7 @@ import {
   checkInheritedKeys,
   DEFAULT_FILE_SYSTEM_KEYS,
   isDaemonKey,
+  lookUpKey,
   refusal,
 } from '@howdah/mr-core/keys';
 import { DeclaredKeys } from './declared-keys.js';
@@ -25,7 +26,8 @@ export function checkAgainstCluster(
   function isInForce(key: string): boolean {
     if (given[key] === cluster[key]) return true;
     const setting = [...allSettings, ...declared.settings].find(({ keys }) => keys.includes(key));
-    if (!setting) return false;
+    // Nothing here reads the key, as it is another scheduler's. Its default asks for no change.
+    if (!setting) return lookUpKey(key)?.accepted.includes(given[key]?.trim() ?? '') ?? false;
     const valueIn = (conf: Configuration): string =>
       String(readSettings({ setting }, conf).setting);
     return valueIn(given) === valueIn(cluster);

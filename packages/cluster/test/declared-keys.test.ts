@@ -26,6 +26,25 @@ test("a job may repeat a scheduler's key or its default, but not change it", () 
     );
   }));
 
+test('a job may repeat the defaults of a scheduler that is not in use, but not change them', () =>
+  withCluster({ scheduler: fifo }, async ({ run }) => {
+    const defaults = Object.values(fair.settings)
+      .filter((setting) => setting.default !== undefined)
+      .map((setting) => [setting.keys[0], String(setting.default)]);
+    const conf = Object.fromEntries(defaults);
+    expect((await run(wordCount, 'a\n', { conf })).text).toBe('a\t1\n');
+    await expect(
+      run(wordCount, 'a\n', { conf: { 'mapred.fairscheduler.preemption': 'true' } }),
+    ).rejects.toThrow('Cannot honour mapred.fairscheduler.preemption=true');
+  }));
+
+test("a job cannot ask for a default that its cluster's scheduler does not have", () =>
+  withCluster({ scheduler: fair, conf: { 'mapred.fairscheduler.preemption': 'true' } }, ({ run }) =>
+    expect(
+      run(wordCount, 'a\n', { conf: { 'mapred.fairscheduler.preemption': 'false' } }),
+    ).rejects.toThrow('Cannot honour mapred.fairscheduler.preemption=false'),
+  ));
+
 test("a job's file cannot change a scheduler's key either", () =>
   withCluster({ scheduler: declaring({ limit }) }, ({ run }) =>
     expect(run({ conf: { 'mine.limit': '2' } }, 'a\n')).rejects.toThrow(

@@ -34,7 +34,10 @@ export const CLIENT_KEYS: KeyGroup = {
     mapreduce.mapper.regexmapper..group`,
 };
 
-/** The keys of a cluster's rules. A job or a client that asks for other rules is refused. */
+/**
+ * The keys of a cluster's rules. A job or a client that asks for other rules is refused. After a
+ * scheduler's key, `=value` is Hadoop's default, which a cluster with another scheduler accepts.
+ */
 export const RULE_KEYS: KeyGroup = {
   reason: "The cluster's rules are set when it starts, and are the same for all who use it.",
   keys: `
@@ -47,10 +50,10 @@ export const RULE_KEYS: KeyGroup = {
     mapred.cluster.max.map.memory.mb mapreduce.jobtracker.maxmapmemory.mb
     mapred.cluster.max.reduce.memory.mb mapreduce.jobtracker.maxreducememory.mb
     mapred.jobtracker.taskScheduler mapreduce.jobtracker.taskscheduler
-    mapred.fairscheduler.allocation.file mapred.fairscheduler.poolnameproperty
-    mapred.fairscheduler.allow.undeclared.pools mapred.fairscheduler.preemption
-    mapred.fairscheduler.sizebasedweight mapred.fairscheduler.weightadjuster
-    mapred.newjobweightbooster.factor mapred.newjobweightbooster.duration
+    mapred.fairscheduler.allocation.file mapred.fairscheduler.poolnameproperty=user.name
+    mapred.fairscheduler.allow.undeclared.pools=true mapred.fairscheduler.preemption=false
+    mapred.fairscheduler.sizebasedweight=false mapred.fairscheduler.weightadjuster
+    mapred.newjobweightbooster.factor=3 mapred.newjobweightbooster.duration=300000
     howdah.capacity-scheduler.file mapred.capacity-scheduler.*`,
 };
 
