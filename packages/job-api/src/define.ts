@@ -7,6 +7,7 @@ import type {
   InputParts,
   JobParts,
   KeyOf,
+  MapValueOf,
   ReturnedByInputs,
   ValueOf,
 } from './inference.js';
@@ -52,7 +53,7 @@ export function defineJob<
     KIn,
     VIn,
     KeyOf<FromMap | FromCleanupMap | ReturnedByInputs<Inputs>, K>,
-    ValueOf<FromMap | FromCleanupMap | ReturnedByInputs<Inputs>, V>,
+    MapValueOf<FromMap | FromCleanupMap | ReturnedByInputs<Inputs>, V>,
     FromMap,
     FromCleanupMap,
     Inputs,
@@ -63,7 +64,7 @@ export function defineJob<
   KIn,
   VIn,
   KeyOf<FromMap | FromCleanupMap | ReturnedByInputs<Inputs>, K>,
-  ValueOf<FromMap | FromCleanupMap | ReturnedByInputs<Inputs>, V>,
+  MapValueOf<FromMap | FromCleanupMap | ReturnedByInputs<Inputs>, V>,
   FromReduce | FromCleanupReduce
 > {
   return job as never;

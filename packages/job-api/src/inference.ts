@@ -39,6 +39,20 @@ export type KeyOf<Returned, Otherwise> = Or<Widened<PairOf<Returned>[0]>, Otherw
 /** As {@link KeyOf}, for the values. */
 export type ValueOf<Returned, Otherwise> = Or<Widened<PairOf<Returned>[1]>, Otherwise>;
 
+/**
+ * The values that all of a job's maps emit. Where they have one shape, its constants are not tags, so
+ * `{ seen: false }` is a `{ seen: boolean }`, unless a parameter's annotation has given `Otherwise`.
+ */
+export type MapValueOf<Returned, Otherwise> = Or<
+  WriteMapFirstOrAnnotateThisParameter extends Otherwise
+    ? WithoutLoneTags<ValueOf<Returned, never>>
+    : ValueOf<Returned, never>,
+  Otherwise
+>;
+
+/** The first test keeps `any` as it is. */
+type WithoutLoneTags<V> = unknown extends V ? V : Or<UnlessUnion<V, WithoutConstants<V>>, V>;
+
 /** What the maps of a job's `inputs` return. */
 export type ReturnedByInputs<Inputs> = Inputs[keyof Inputs] extends infer Input
   ? Input extends { readonly map?: infer Map }

@@ -194,3 +194,28 @@ export const shortensAKey = defineJob({
   map: (_offset, line) => [[[line, line], 1]],
   reduce: (words, counts) => [[words.join(' '), Math.max(...counts)]],
 });
+
+export const flagThatChanges = defineJob({
+  map: (_offset, line) => [[line, { repeated: false, count: 1 }]],
+  reduce: (line, values) => [
+    [line, [...values].reduce((a, b) => ({ repeated: true, count: a.count + b.count }))],
+  ],
+});
+
+export const constantFromTheCombiner = defineJob({
+  map: (_offset, line) => [[line, { from: 'map', count: 1 }]],
+  combine: (line, values) => [[line, { from: 'combine', count: Math.min(1, [...values].length) }]],
+  reduce: (line, values) => [[line, [...values].some(({ from }) => from === 'combine')]],
+});
+
+export const annotatedTags = defineJob({
+  map: (_offset, line) => [[line, { from: 'map' }]],
+  reduce: (line, values: Iterable<{ from: 'map' | 'combine' }>) => [[line, [...values].length]],
+});
+
+export const tupleAsAList = defineJob({
+  map: (offset, line) => [[line, [offset, line.length]]],
+  reduce: (line, points: Iterable<number[]>) => [
+    [line, [...points].reduce((a, b) => a.map((x, axis) => x + (b[axis] ?? 0)))],
+  ],
+});
