@@ -34,7 +34,6 @@ export { makeScheduler, type SchedulerFileReader } from './scheduler.js';
 export { allSettings, schedulerSettings } from './settings.js';
 export { topology } from './topology.js';
 export {
-  STAGING_ROOT,
   Wiring,
   type NodeContext,
   type Policies,

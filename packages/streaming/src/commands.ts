@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { extname, isAbsolute, join, normalize } from 'node:path';
 import { HowdahError, isHowdahError, overlay, type Configuration } from '@howdah/contracts';
 import { locateLocalPath } from '@howdah/fs-local';
+import { streamingSettings } from '@howdah/mr-core/keys';
 import { addedVariables } from './scripts/environment.js';
 import {
   filesNamed,
@@ -14,7 +15,7 @@ import {
 import { ROLES, SHIPPING_REMEDY } from './scripts/script.js';
 import { versionsOfScripts } from './scripts/versions.js';
 import { joinWords, splitWords } from './scripts/words.js';
-import { readStreamingSettings, streamingSettings } from './settings.js';
+import { readStreamingSettings } from './settings.js';
 import { classNamed } from './stock/classes.js';
 
 /** Each cached file by its name: its local path, or `undefined` for an archive or a file on HDFS. */

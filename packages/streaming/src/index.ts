@@ -18,5 +18,4 @@
 export { prepareCommands, type Shipped } from './commands.js';
 export { STREAMING_MODULE, streamingBundle, streamingJob } from './job.js';
 export { joinWords } from './scripts/words.js';
-export { streamingSettings } from './settings.js';
 export { Span } from './span.js';

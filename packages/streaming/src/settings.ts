@@ -1,8 +1,6 @@
 import { readSettings, type Configuration, type SettingValues } from '@howdah/contracts';
 import { streamingSettings } from '@howdah/mr-core/keys';
 
-export { streamingSettings };
-
 /** The values of {@link streamingSettings}. */
 export type StreamingSettings = SettingValues<typeof streamingSettings>;
 

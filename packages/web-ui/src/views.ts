@@ -14,12 +14,7 @@ export { toMermaid } from './trace/export/mermaid.js';
 export { toSvg } from './trace/export/svg.js';
 export { parseTrace, type Trace, type TraceSource } from './trace/file/parse.js';
 export { count, size } from './trace/model/format.js';
-export {
-  findSequences,
-  defaultSequence,
-  summaryOf,
-  NO_SEQUENCE_MESSAGES,
-} from './trace/sequences/find.js';
+export { findSequences, defaultSequence } from './trace/sequences/find.js';
 export {
   SEQUENCE_KINDS,
   slidesOf,

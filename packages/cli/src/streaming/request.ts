@@ -12,8 +12,9 @@ import {
   joinPaths,
   pathSettings,
   splitPaths,
+  streamingSettings,
 } from '@howdah/mr-core/keys';
-import { joinWords, prepareCommands, streamingBundle, streamingSettings } from '@howdah/streaming';
+import { joinWords, prepareCommands, streamingBundle } from '@howdah/streaming';
 import { printable } from '../printable.js';
 import { expandReferences, readConfFiles } from './conf-file.js';
 import type { StreamingFlags } from './flags.js';

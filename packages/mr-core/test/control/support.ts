@@ -1,9 +1,10 @@
-import { connectCluster, connector, STAGING_ROOT } from '@howdah/cluster';
+import { connectCluster, connector } from '@howdah/cluster';
 import { inProcessLauncher, JobLoader, startJobTracker, startTaskTracker } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
 import { sleep } from '@howdah/flow';
 import { fifo } from '@howdah/scheduler-fifo';
 import { filter, firstValueFrom } from 'rxjs';
+import { STAGING_ROOT } from '../../../cluster/src/wiring.js';
 import { NAMENODE, SimulatedHdfs } from '../../../hdfs-core/test/support/cluster.js';
 import { sum, words } from '../../../cluster/test/support.js';
 

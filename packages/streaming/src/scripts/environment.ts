@@ -1,8 +1,7 @@
 import { formatPath, jobOf, taskOf, type Configuration, type Setting } from '@howdah/contracts';
 import type { TaskContext } from '@howdah/job-api';
 import { formatSettings } from '@howdah/job-api/framework';
-import { jobControlSettings, jobSettings } from '@howdah/mr-core/keys';
-import { streamingSettings } from '../settings.js';
+import { jobControlSettings, jobSettings, streamingSettings } from '@howdah/mr-core/keys';
 import { splitWords } from './words.js';
 
 /** Linux cannot start a program that has a variable of 128 KiB. */
