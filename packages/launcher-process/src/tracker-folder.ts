@@ -19,6 +19,16 @@ const OWN_NAME = /^(attempt_.*|cache|userlogs)$/;
  * cache/job_.../       the distributed cache
  * userlogs/attempt_... what the attempt printed
  * ```
+ *
+ * @example
+ * ```ts
+ * const folder = new TrackerFolder(directory, (job) => connect(job.user, job.conf));
+ * const scratch = await folder.createScratch(spec.attempt);
+ * const cachedFiles = await folder.furnish(local, scratch, signal);
+ * ```
+ *
+ * @see [Writing adapters](manual:adapters#a-launcher-of-your-own)
+ * @see [The clauses, from LAUNCH-1](manual:spec/launcher#launch-1)
  */
 export class TrackerFolder {
   private readonly directory: string;

@@ -219,3 +219,10 @@ export const tupleAsAList = defineJob({
     [line, [...points].reduce((a, b) => a.map((x, axis) => x + (b[axis] ?? 0)))],
   ],
 });
+
+export const constantsAsText = defineJob({
+  map: (_offset, line) => [[line, { size: line.length > 3 ? 'long' : 'short' }]],
+  reduce: (line, values: Iterable<{ size: string }>) => [
+    [line, [...values].reduce((a, b) => ({ size: a.size + b.size }))],
+  ],
+});

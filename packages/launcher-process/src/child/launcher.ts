@@ -52,6 +52,12 @@ interface Idle {
  * Runs each attempt in a child process, so that no job can harm its TaskTracker. A process whose
  * attempt succeeded waits for the next of the same job, with its code already compiled.
  *
+ * @example
+ * ```ts
+ * const cluster = await createCluster({ launcher: childProcessLauncher });
+ * ```
+ *
+ * @see [Writing adapters](manual:adapters)
  * @see [The clauses, from LAUNCH-1](manual:spec/launcher#launch-1)
  */
 export function childProcessLauncher(options: ChildProcessOptions): TaskLauncher {

@@ -41,7 +41,21 @@ export function runJobCode<T>(watch: WatchOptions, work: () => Promise<T>): Prom
   return watch.aroundJobCode?.(work) ?? work();
 }
 
-/** What `runJob` throws for a job that failed or was killed. Its code is `JOB_FAILED` or `JOB_KILLED`. */
+/**
+ * What `runJob` throws for a job that failed or was killed. Its code is `JOB_FAILED` or `JOB_KILLED`.
+ *
+ * @example
+ * ```ts
+ * try {
+ *   await runJob({ job: './wordcount.ts', input: 'books', output: 'counts' });
+ * } catch (error) {
+ *   if (!(error instanceof JobFailure)) throw error;
+ *   for (const { attempt, diagnostics } of error.status.failures) console.log(attempt, diagnostics);
+ * }
+ * ```
+ *
+ * @see [Writing jobs](manual:writing-jobs#from-a-program)
+ */
 export class JobFailure extends HowdahError {
   /** If one task failed the job: the value of `replay` that runs that task alone, such as `m_000003`. */
   readonly replay?: string;

@@ -44,7 +44,7 @@ const AsyncFunction = (async () => undefined).constructor as Compile;
  * @example
  * ```ts
  * const loader = new JobLoader();
- * const bundle = loader.hold({ map: (_offset, line) => [[line, 1]] });
+ * const bundle = loader.hold(defineJob({ map: (_offset, line) => [[line, 1]] }));
  * const [job] = await loader.load(bundle);
  * ```
  *

@@ -40,6 +40,14 @@ export interface CommittedAttempt {
  * `_temporary/<job>` is the job's lock on the output. It is made first and removed last, and without
  * it the job moves and removes no file.
  *
+ * @example
+ * ```ts
+ * const committer = new JobCommitter(fileSystem, '/out', job);
+ * await committer.setupJob();
+ * // The tasks run, and one attempt of each commits.
+ * await committer.commitJob(await committer.listFiles(committedAttempts));
+ * ```
+ *
  * @see [The commit](manual:commit)
  * @see [MR-8](manual:spec/mapreduce#mr-8)
  */

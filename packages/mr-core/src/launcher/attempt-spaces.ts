@@ -10,7 +10,20 @@ import { concurrently } from '@howdah/flow';
 import { MAP_OUTPUT_FILES, readMapOutput } from '../sort/map-output-file.js';
 import type { Scratch } from './scratch.js';
 
-/** Keeps scratch space for each attempt, and serves the output of finished maps. Every launcher needs this. */
+/**
+ * Keeps scratch space for each attempt, and serves the output of finished maps. Every launcher needs this.
+ *
+ * @example
+ * ```ts
+ * const spaces = new AttemptSpaces(memoryScratch);
+ * await spaces.use(spec, (scratch) => runner.run({ ...attempt, scratch }));
+ * const segment = await spaces.mapOutput(spec.attempt, 0); // For the first reducer.
+ * await spaces.release();
+ * ```
+ *
+ * @see [Writing adapters](manual:adapters#a-launcher-of-your-own)
+ * @see [The clauses, from LAUNCH-1](manual:spec/launcher#launch-1)
+ */
 export class AttemptSpaces<Space extends Scratch> {
   private readonly mapOutputs = new Map<AttemptId, Space>();
 

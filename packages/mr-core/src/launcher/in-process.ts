@@ -37,7 +37,8 @@ export interface InProcessOptions<Space extends Scratch = Scratch> {
  * const launcher = inProcessLauncher({ clock, connect, loader: new JobLoader() });
  * ```
  *
- * @see [The launcher's specification](manual:spec/launcher)
+ * @see [Writing adapters](manual:adapters)
+ * @see [The clauses, from LAUNCH-1](manual:spec/launcher#launch-1)
  */
 export function inProcessLauncher<Space extends Scratch>({
   clock,
