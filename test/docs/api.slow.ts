@@ -19,7 +19,7 @@ export interface Shape {
 export class Misled {}
 `;
 
-test('an export with no doc comment, or a link to nothing, fails the reference, but a bare member does not', async () => {
+test('an export or a method with no doc comment, or a link to nothing, fails the reference, but a bare field does not', async () => {
   const { cwd } = workspace({
     'index.ts': SOURCE,
     'typedoc.json': JSON.stringify({
@@ -38,6 +38,7 @@ test('an export with no doc comment, or a link to nothing, fails the reference, 
     'BareType',
     'bareConstant',
     'bareFunction',
+    'bareMethod',
     'nothing',
   ]);
   expect(symbols).toContainEqual({

@@ -5,7 +5,7 @@ import { copyCheckout, ROOT, temporaryFolder, terminal } from './checkout.js';
 
 const folder = temporaryFolder();
 const clone = join(folder, 'my clone');
-// What `npm install` builds may come from this checkout's cache: install.slow.ts builds it afresh.
+// What `npm install` builds may come from this checkout's cache: install.slow.ts builds it from nothing.
 const { run } = terminal(clone, { TURBO_CACHE_DIR: join(ROOT, '.turbo/cache') });
 const text = join(folder, 'two words.txt');
 let firstStart;

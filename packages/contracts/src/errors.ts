@@ -48,7 +48,14 @@ export type ErrorCode =
   // A fault in Howdah itself
   | 'INTERNAL';
 
-/** An error whose message names the cause and, where there is one, the remedy. */
+/**
+ * An error whose message names the cause and, where there is one, the remedy.
+ *
+ * @example
+ * ```ts
+ * hasCode(new HowdahError('NOT_FOUND', 'There is no file /in.txt.'), 'NOT_FOUND'); // true
+ * ```
+ */
 export class HowdahError extends Error {
   override readonly name = 'HowdahError';
 

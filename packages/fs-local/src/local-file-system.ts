@@ -23,6 +23,11 @@ export interface LocalFileSystemOptions {
  * a name that is not UTF-8. Such an entry fails a `list` too, since a job would otherwise silently
  * miss input. But sockets and hidden entries are never input: they are listed as empty files.
  *
+ * @example
+ * ```ts
+ * const entries = await localFileSystem().list('/etc');
+ * ```
+ * @see [Writing adapters](manual:adapters)
  * @see [The clauses, from FS-1](manual:spec/filesystem#fs-1)
  */
 export function localFileSystem(options: LocalFileSystemOptions = {}): FileSystem {

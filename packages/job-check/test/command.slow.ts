@@ -11,7 +11,7 @@ const streaming = (name) => [
   ...['check', '-input', 'in', '-mapper', 'awk -f map.awk'],
   ...['-combiner', `awk -f ${name}.awk`, '-reducer', `awk -f ${name}.awk`],
 ];
-const verdictOn = async (job, ...flags) => {
+const resultOf = async (job, ...flags) => {
   const space = workspace({ in: READINGS, 'job.js': job });
   const { code, stdout } = await space.howdah('check', 'job.js', 'in', '--json', ...flags);
   expect(space.leftovers()).toEqual([]);
@@ -105,14 +105,14 @@ test.each([
     ['--records', '1'],
   ],
 ])('a job that %s is reported', async (_, job, cause, flags) => {
-  expect(await verdictOn(job, ...flags)).toMatchObject({
+  expect(await resultOf(job, ...flags)).toMatchObject({
     id: 'runs',
     cause: expect.stringMatching(cause),
   });
 });
 
 test('JSON holds the example', async () => {
-  const { example } = await verdictOn(source(faulty['a map that numbers its records'][0]));
+  const { example } = await resultOf(source(faulty['a map that numbers its records'][0]));
   expect(example.records.count).toBe(2);
 });
 

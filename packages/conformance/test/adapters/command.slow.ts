@@ -91,7 +91,7 @@ test('the child-process launcher passes every clause, and skips none', async () 
 });
 
 test('the public exports are enough to run attempts in other threads', async () => {
-  const launcher = join(root, 'packages/conformance/test/adapters/thread-launcher.mjs');
+  const launcher = join(root, 'test/support/thread-launcher.mjs');
   const { code, problems } = await conform({}, 'launcher', launcher, '--only', 'CLUSTER-5');
   expect({ code, problems }).toEqual({ code: 0, problems: {} });
 });

@@ -26,7 +26,17 @@ export interface MapFileOptions extends SequenceFileOptions {
   readonly indexInterval?: number;
 }
 
-/** Writes a MapFile. A key may repeat, but one that is out of order is a `BAD_RECORD`. */
+/**
+ * Writes a MapFile. A key may repeat, but one that is out of order is a `BAD_RECORD`.
+ *
+ * @example
+ * ```ts
+ * const { className, order } = writables.text;
+ * const writer = new MapFileWriter({ data, index }, { keyClass: className, valueClass: className, order });
+ * writer.append(serialisedKey, serialisedValue);
+ * await writer.close();
+ * ```
+ */
 export class MapFileWriter implements RawRecordWriter {
   private readonly data: SequenceFileWriter;
   private readonly index: SequenceFileWriter;

@@ -13,7 +13,7 @@ export interface KeyGroup {
 export interface ListedKey {
   /** The key, or a pattern with `*`. */
   readonly key: string;
-  /** For a refused key, the values that ask for no more than Howdah does anyway. */
+  /** For a refused key, the values that ask for what Howdah does anyway. For a scheduler's key, its default. */
   readonly accepted: readonly string[];
 }
 

@@ -73,8 +73,8 @@ test("a caller with the owner's name but another secret is refused by every daem
   }
   const stranger = connectHdfs(environment, { nameNode: daemons[0].address, credentials });
   onTestFinished(() => stranger.close());
-  for (const deed of [() => cat(stranger, '/kept'), () => stranger.delete('/kept')]) {
-    await expect(deed()).rejects.toMatchObject({ code: 'UNAUTHENTICATED' });
+  for (const attemptedAction of [() => cat(stranger, '/kept'), () => stranger.delete('/kept')]) {
+    await expect(attemptedAction()).rejects.toMatchObject({ code: 'UNAUTHENTICATED' });
   }
   expect(await cat(hdfs, '/kept')).toBe('kept');
 });
