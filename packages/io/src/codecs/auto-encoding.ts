@@ -6,7 +6,6 @@
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
 import { cloneBytes } from '../fast/short-copies.js';
-import { tryShortAscii, trySmallInteger } from '../fast/short-values.js';
 import { readUtf8 } from '../text.js';
 import { cannotStore } from './codec.js';
 import {
@@ -42,8 +41,6 @@ const STORABLE = 'use strings, numbers, bigints, booleans, null, bytes, arrays a
  *   sorted, and -0 becomes 0.
  */
 export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean): void {
-  if (typeof value === 'string' && tryShortAscii(Tag.String, value, out)) return;
-  if (typeof value === 'number' && trySmallInteger(Tag.Number, value, out)) return;
   if (typeof value === 'string') writeString(value, out);
   else if (typeof value === 'number') writeNumber(value, out, isKey, true);
   else writeAny(value, out, isKey, 0);
