@@ -87,7 +87,12 @@ test("a cluster keeps a third party's adapter, and sees it change", async () => 
     return { assign: () => [] };
   };`;
   const options = ['--nodes', '1', '--storage', 'memory', '--scheduler', './mine.ts'];
-  writeFileSync(join(cluster.cwd, 'mine.ts'), source('the first', 'start'));
+  // Only a factory that declares its settings is tried before the daemons start.
+  const declaring = source('the first', 'start').replace('export default', 'const make =');
+  writeFileSync(
+    join(cluster.cwd, 'mine.ts'),
+    `${declaring} make.settings = {}; export default make;`,
+  );
   await expect(cluster.start(...options)).rejects.toThrow('the first is not written yet');
   expect(await cluster.daemons()).toEqual([]);
 
