@@ -62,7 +62,8 @@ test.each(workspaces)(
     }
     const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--strict', '--noEmit'];
     const flags = ['--module', 'nodenext', '--target', 'es2023', '--skipDefaultLibCheck'];
-    for (const [project, files] of toCheck) terminal(project).run('node', ...tsc, ...flags, ...files);
+    for (const [project, files] of toCheck)
+      terminal(project).run('node', ...tsc, ...flags, ...files);
 
     const modules = join(projectWith(examples[0].imports), 'node_modules');
     const scoped = readdirSync(join(modules, '@howdah')).map((one) => `@howdah/${one}`);
