@@ -1,7 +1,7 @@
 import { viewOf } from '../bytes.js';
 import { readUtf8 } from '../text.js';
 
-/** Small, since a string that a job keeps keeps alive the whole window that it was cut from. */
+/** Small, since a job that keeps one line also keeps the whole window that it was cut from. */
 const WINDOW_BYTES = 1024;
 
 /**

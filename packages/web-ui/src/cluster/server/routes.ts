@@ -50,6 +50,11 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
  * Serves a cluster's pages at `/`, and what they fetch under `/pages`. No route changes a file or a
  * job.
  *
+ * @example
+ * ```ts
+ * const app = fastify();
+ * await mountPages(app, site);
+ * ```
  * @see [The web pages](manual:web-pages)
  */
 export async function mountPages(app: FastifyInstance, site: Site): Promise<void> {
