@@ -18,6 +18,7 @@
  *
  * @packageDocumentation
  */
+export { checkBytes } from './bytes.js';
 export {
   overlay,
   readSettings,

@@ -1,5 +1,5 @@
 import { hasCode, HowdahError } from './errors.js';
-import type { FileStatus, FileSystem, QualifiedPath } from './file-system.js';
+import type { FileStatus, QualifiedPath } from './file-system.js';
 import { required } from './invariant.js';
 
 /** The scheme of other clusters' paths, and Hadoop's port for it. */
@@ -94,10 +94,10 @@ export function childOf(directory: QualifiedPath, name: string): QualifiedPath {
 }
 
 /** The status of `path`, or `undefined` if there is nothing there. */
-export async function statusIfExists(
-  fileSystem: FileSystem,
+export async function statusIfExists<Status extends FileStatus>(
+  fileSystem: { status(path: string): Promise<Status> },
   path: string,
-): Promise<FileStatus | undefined> {
+): Promise<Status | undefined> {
   try {
     return await fileSystem.status(path);
   } catch (error) {

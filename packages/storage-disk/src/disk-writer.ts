@@ -1,5 +1,5 @@
 import { stat, type FileHandle } from 'node:fs/promises';
-import { HowdahError, type StorageWriter } from '@howdah/contracts';
+import { checkBytes, HowdahError, type StorageWriter } from '@howdah/contracts';
 import type { Folder } from './folder.js';
 import type { NameChange } from './name-syncer.js';
 import { syncData, syncFile } from './system-calls.js';
@@ -30,11 +30,7 @@ export class DiskWriter implements StorageWriter {
 
   append(data: Uint8Array): Promise<void> {
     return this.run(async () => {
-      if (data?.[Symbol.toStringTag] !== 'Uint8Array') {
-        const problem =
-          'append() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
-        throw new HowdahError('INVALID_ARGUMENT', problem);
-      }
+      checkBytes(data, 'append');
       this.isDirty = true;
       // One `write` may take only part of the data. This goes on until all is written.
       await this.file.appendFile(data);

@@ -1,4 +1,5 @@
 import {
+  checkBytes,
   checkByteCounts,
   checkStorageName,
   HowdahError,
@@ -112,11 +113,7 @@ export class MemoryStorage implements Storage {
     return {
       append: async (data) => {
         checkWritable();
-        if (data?.[Symbol.toStringTag] !== 'Uint8Array') {
-          const problem =
-            'append() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
-          throw new HowdahError('INVALID_ARGUMENT', problem);
-        }
+        checkBytes(data, 'append');
         if (this.usedBytes + data.length > this.capacityBytes) {
           const problem = `No room for ${name}: the storage holds ${this.capacityBytes} bytes.`;
           throw new HowdahError('STORAGE_FULL', problem);

@@ -14,7 +14,7 @@ import { connectHdfs, hdfsSettings } from '@howdah/hdfs-core';
 import { nodeJobLoader } from '@howdah/loader';
 import type { StagedJob } from '@howdah/mr-core';
 import { credentialsFor } from '@howdah/rpc';
-import { systemClock, systemRandom } from '@howdah/system';
+import { systemEnvironment } from '@howdah/system';
 import { remoteFileSystems } from '@howdah/webhdfs/client';
 import { EventLog } from './daemon/event-log.js';
 import { readExcludedHosts } from './excluded-hosts.js';
@@ -103,7 +103,7 @@ export async function openCluster(
   }
 
   const transport = await openTransport(folder, plan.transport);
-  const environment = { transport, clock: systemClock, random: systemRandom, events, conf };
+  const environment = systemEnvironment({ transport, events, conf });
   const findNameNode = lookUp(folder, 'namenode', settings);
   if (user !== secret.owner) {
     checkUserName(user);

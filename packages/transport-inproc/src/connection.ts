@@ -1,4 +1,4 @@
-import { HowdahError, MAX_FRAME_BYTES, type Connection } from '@howdah/contracts';
+import { checkBytes, HowdahError, MAX_FRAME_BYTES, type Connection } from '@howdah/contracts';
 
 /** A sender waits while this much is unread. */
 const WINDOW_BYTES = 256 * 1024;
@@ -29,10 +29,7 @@ class Pipe {
   private waiters: (() => void)[] = [];
 
   async write(frame: Uint8Array): Promise<void> {
-    if (frame?.[Symbol.toStringTag] !== 'Uint8Array') {
-      const problem = 'send() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
-      throw new HowdahError('INVALID_ARGUMENT', problem);
-    }
+    checkBytes(frame, 'send');
     if (frame.length > MAX_FRAME_BYTES) {
       const problem = `A frame holds at most ${MAX_FRAME_BYTES} bytes, not ${frame.length}.`;
       throw new HowdahError('FRAME_TOO_LARGE', problem);

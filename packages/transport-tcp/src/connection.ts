@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { HowdahError, MAX_FRAME_BYTES, type Connection } from '@howdah/contracts';
+import { checkBytes, HowdahError, MAX_FRAME_BYTES, type Connection } from '@howdah/contracts';
 import { FrameDecoder, headerOf } from './framing.js';
 
 /** A sender waits while this much has not been taken by the kernel. */
@@ -36,10 +36,7 @@ export class TcpConnection implements Connection {
   }
 
   async send(frame: Uint8Array): Promise<void> {
-    if (frame?.[Symbol.toStringTag] !== 'Uint8Array') {
-      const problem = 'send() takes a Uint8Array. For text, pass new TextEncoder().encode(text).';
-      throw new HowdahError('INVALID_ARGUMENT', problem);
-    }
+    checkBytes(frame, 'send');
     if (frame.length > MAX_FRAME_BYTES) {
       const problem = `A frame holds at most ${MAX_FRAME_BYTES} bytes, not ${frame.length}.`;
       throw new HowdahError('FRAME_TOO_LARGE', problem);

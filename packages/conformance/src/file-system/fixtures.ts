@@ -5,7 +5,7 @@ import { temporaryFolder } from '@howdah/processes';
 import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
 import { fifo } from '@howdah/scheduler-fifo';
 import { memory, type CrashableStorage } from '@howdah/storage-memory';
-import { systemClock, systemRandom } from '@howdah/system';
+import { systemEnvironment, systemRandom } from '@howdah/system';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
 import type { FileSystemFixture } from './subject.js';
@@ -39,13 +39,10 @@ async function startHdfs(
   secret: ClusterSecret,
   [nameDisk, ...dataDisks]: readonly CrashableStorage[],
 ): Promise<{ client: HdfsClient; stop(): Promise<void> }> {
-  const environment = {
+  const environment = systemEnvironment({
     transport: inproc(),
-    clock: systemClock,
-    random: systemRandom,
-    events: () => undefined,
     conf: { 'dfs.block.size': '5000', 'dfs.ls.limit': '7' },
-  };
+  });
   const wiring = new Wiring({ secret, policy: () => fifo });
   const master = await wiring.startNameNode(environment, { storages: [nameDisk!] });
   const nameNode = master.address;

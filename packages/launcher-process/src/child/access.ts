@@ -1,10 +1,10 @@
-import type { Environment, EventSink, LocalJob } from '@howdah/contracts';
+import type { EventSink, LocalJob } from '@howdah/contracts';
 import { localFileSystem } from '@howdah/fs-local';
 import { connectHdfs } from '@howdah/hdfs-core';
 import { loadAdapter } from '@howdah/loader';
 import type { Access } from '@howdah/mr-core';
 import { RpcClient, type Target } from '@howdah/rpc';
-import { systemClock, systemRandom } from '@howdah/system';
+import { systemEnvironment } from '@howdah/system';
 import { openRemotes } from '@howdah/webhdfs/client';
 import type { ClusterContact } from './messages.js';
 
@@ -15,13 +15,11 @@ export async function openAccess(
   nameNode: Target,
   events: EventSink,
 ): Promise<Access> {
-  const environment: Environment = {
+  const environment = systemEnvironment({
     transport: await (await loadAdapter('transport', cluster.transport))(),
-    clock: systemClock,
-    random: systemRandom,
     events,
     conf: job.conf,
-  };
+  });
   const hdfs = connectHdfs(environment, { ...cluster, nameNode });
   const rpc = new RpcClient(environment, cluster.credentials);
   return {

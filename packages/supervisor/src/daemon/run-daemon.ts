@@ -13,7 +13,7 @@ import {
   type Storage,
 } from '@howdah/contracts';
 import { RPC_VERSION } from '@howdah/rpc';
-import { systemClock, systemRandom } from '@howdah/system';
+import { systemEnvironment, systemClock } from '@howdah/system';
 import { expectPassingBytes } from '@howdah/system/garbage';
 import type { HttpServer } from '@howdah/webhdfs';
 import { ReplaySubject } from 'rxjs';
@@ -145,7 +145,7 @@ export async function runDaemon(directory: string, options: DaemonOptions): Prom
       plan,
       secret,
       wiring: wiringOf(folder, plan, secret, conf),
-      environment: { transport, clock: systemClock, random: systemRandom, events, conf },
+      environment: systemEnvironment({ transport, events, conf }),
       events$,
       httpAddress,
       settings,

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { childPath, hasCode, HowdahError, isHowdahError, parentPath } from '@howdah/contracts';
+import { childPath, HowdahError, isHowdahError, parentPath } from '@howdah/contracts';
 import {
   draftName,
   type HdfsClient,
   type HdfsCreateOptions,
-  type HdfsStatus,
   type HdfsWriter,
 } from '@howdah/hdfs-core';
 
@@ -41,11 +40,4 @@ export async function writeInPlaceOf(
     const message = error.message.replaceAll(draft, () => path);
     throw new HowdahError(error.code, message, { cause: error });
   }
-}
-
-/** The status of `path`, if anything is there. */
-export function statusIfExists(hdfs: HdfsClient, path: string): Promise<HdfsStatus | undefined> {
-  return hdfs
-    .status(path)
-    .catch((error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)));
 }

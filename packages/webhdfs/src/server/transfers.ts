@@ -1,8 +1,8 @@
-import { baseName, HowdahError } from '@howdah/contracts';
+import { statusIfExists, baseName, HowdahError } from '@howdah/contracts';
 import type { HdfsClient, HdfsCreateOptions } from '@howdah/hdfs-core';
 import { encodePath } from '../protocol/url.js';
 import { fileChecksum } from './checksum.js';
-import { statusIfExists, writeInPlaceOf } from './drafts.js';
+import { writeInPlaceOf } from './drafts.js';
 import { directoryAs, started, type Operations } from './operation.js';
 import type { Query } from './query.js';
 

@@ -1,6 +1,6 @@
-import { baseName, childPath, hasCode, HowdahError } from '@howdah/contracts';
+import { statusIfExists, baseName, childPath, hasCode, HowdahError } from '@howdah/contracts';
 import type { HdfsClient } from '@howdah/hdfs-core';
-import { statusIfExists, writeInPlaceOf } from './drafts.js';
+import { writeInPlaceOf } from './drafts.js';
 import { directoryAs, booleanAnswer, type Operations } from './operation.js';
 import { badValue, type Query } from './query.js';
 
