@@ -4,6 +4,7 @@ import {
   checkedSort,
   gnuSort,
   hadoop,
+  hadoopPairs,
   howdah,
   howdahStreaming,
   partLines,
@@ -45,6 +46,22 @@ export const cases = {
       return [howdah('sort', input), hadoop('sort', input), gnuSort(input)];
     },
     timesAsFast: { Hadoop: 2 },
+    limitMb: MEMORY_LIMIT_MB,
+  },
+  grep: {
+    about: 'the matches of a pattern in 240 MB of text',
+    contenders: ({ scale }) => [
+      howdah(jobFile('grep.js'), words(scale)),
+      hadoop('grep', words(scale), { 'mapreduce.mapper.regex': 'aband[a-z]+' }),
+    ],
+    limitMb: MEMORY_LIMIT_MB,
+  },
+  pairs: {
+    about: 'pairs of words in 80 MB of text, with arrays as keys',
+    contenders({ scale }) {
+      const input = words(scale / 3);
+      return [howdah(jobFile('pairs.js'), input), hadoopPairs(input)];
+    },
     limitMb: MEMORY_LIMIT_MB,
   },
   'two-lines': {

@@ -8,8 +8,10 @@ import { once } from 'node:events';
 import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
+import { crc32 } from 'node:zlib';
 import { hadoopCommand } from '../peer/hadoop.js';
 import { partFiles } from '../peer/parts.js';
 import { runTool } from '../peer/tools.js';
@@ -42,13 +44,23 @@ export function howdah(job, input) {
 }
 
 /** Hadoop's local runner. Its part files must be Howdah's, byte for byte. */
-export function hadoop(job, input) {
+export function hadoop(job, input, conf = {}) {
   return {
     name: 'Hadoop',
     command: (output, scratch) =>
-      hadoopCommand([{ args: [job, input, output], conf: FAIR_SETTINGS }], scratch),
+      hadoopCommand([{ args: [job, input, output], conf: { ...FAIR_SETTINGS, ...conf } }], scratch),
     isRight: async (output, ours) =>
       isDeepStrictEqual(await partDigests(output), await partDigests(ours)),
+  };
+}
+
+/** Hadoop's `pairs`. Its keys are text, and so are partitioned and printed unlike Howdah's arrays. */
+export function hadoopPairs(input) {
+  const asText = (line) => line.replace(/^\[.*\]/s, (pair) => JSON.parse(pair).join('\t'));
+  return {
+    ...hadoop('pairs', input),
+    isRight: async (output, ours) =>
+      (await unorderedDigest(output, (line) => line)) === (await unorderedDigest(ours, asText)),
   };
 }
 
@@ -130,6 +142,18 @@ async function sortedDigest(args) {
   const [sum, [exitCode]] = await Promise.all([digest(sort.stdout), once(sort, 'exit')]);
   if (exitCode !== 0) throw new Error(`${GNU_SORT} failed while an output was being checked.`);
   return sum;
+}
+
+/** A digest of a job's lines, each rewritten by `rewrite`, that is the same for any order of them. */
+async function unorderedDigest(output, rewrite) {
+  let [count, sum] = [0, 0];
+  for (const path of partFiles(output)) {
+    for await (const line of createInterface(createReadStream(path))) {
+      count++;
+      sum = (sum + crc32(rewrite(line))) % 2 ** 48;
+    }
+  }
+  return `${count} ${sum}`;
 }
 
 function partDigests(folder) {

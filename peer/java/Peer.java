@@ -46,6 +46,8 @@ public class Peer extends Configured implements Tool {
     Job job = Job.getInstance(getConf(), args[0]);
     switch (args[0]) {
       case "wordcount" -> WordCount.configure(job);
+      case "grep" -> Grep.configure(job);
+      case "pairs" -> Pairs.configure(job);
       case "sort" -> configureSort(job);
       case "writables" -> Writables.configure(job);
       default -> throw new IllegalArgumentException("There is no job " + args[0]);

@@ -1,5 +1,3 @@
-import { viewOf } from './bytes.js';
-import { findLineEnd } from './fast/words.js';
 import { HeldLine } from './held-line.js';
 import {
   BATCH_BYTES,
@@ -79,11 +77,10 @@ class LineSplitter {
 
   /** The lines that end in `chunk`: one that began earlier, and then those that are entirely in it. */
   *push(chunk: Uint8Array): Generator<LineBatch, void> {
-    const view = viewOf(chunk);
     let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
     this.lineOffset += from;
     if (this.heldBytes > 0) {
-      from = findLineEnd(view, 0, chunk.length);
+      from = findLineEnd(chunk, 0);
       this.hold(chunk.subarray(0, from));
       if (from < chunk.length) {
         const held = this.takeHeld();
@@ -92,7 +89,7 @@ class LineSplitter {
       }
     }
     const batch = new LineBatch(chunk);
-    from = this.addWholeLines(batch, view, from);
+    from = this.addWholeLines(batch, from);
     if (from < chunk.length && this.lineOffset <= this.lastOffset) this.hold(chunk.subarray(from));
     this.isAfterCr = chunk[chunk.length - 1] === CR;
     this.position += chunk.length;
@@ -107,11 +104,11 @@ class LineSplitter {
   }
 
   /** Returns the start of the first line that it has not added. */
-  private addWholeLines(batch: LineBatch, view: DataView, start: number): number {
+  private addWholeLines(batch: LineBatch, start: number): number {
     const { bytes } = batch;
     let from = start;
     while (this.lineOffset <= this.lastOffset) {
-      const stop = findLineEnd(view, from, bytes.length);
+      const stop = findLineEnd(bytes, from);
       if (stop === bytes.length) break;
       this.add(batch, from, stop);
       from = this.skipTerminator(bytes, stop);
@@ -148,4 +145,11 @@ class LineSplitter {
     batch.ends.push(end);
     batch.offsets.push(this.lineOffset);
   }
+}
+
+/** Where the first LF or CR is from `start` on, or else the length of `bytes`. */
+function findLineEnd(bytes: Uint8Array, start: number): number {
+  const { length } = bytes;
+  for (let at = start; at < length; at++) if (bytes[at] === LF || bytes[at] === CR) return at;
+  return length;
 }

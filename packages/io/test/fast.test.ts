@@ -4,7 +4,7 @@ import { autoKey, autoValue, ByteWriter, readUtf8, viewOf, writables } from '@ho
 import { AsciiWindow } from '../src/fast/ascii-window.js';
 import { framingOf } from '../src/fast/framing.js';
 import { cloneBytes, copyBytes } from '../src/fast/short-copies.js';
-import { copyWords, findLineEnd } from '../src/fast/words.js';
+import { copyWords } from '../src/fast/words.js';
 
 // Mostly letters, so that runs are long; and the bytes on either side of each that is looked for.
 const byte = fc.oneof(
@@ -19,16 +19,6 @@ const range = fc
     return { bytes: Uint8Array.from([0x0a, ...items]).subarray(1), start, end };
   });
 const strict = (bytes) => new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-
-test('findLineEnd finds what a loop over bytes finds', () => {
-  fc.assert(
-    fc.property(range, ({ bytes, start, end }) => {
-      const found = bytes.subarray(start, end).findIndex((byte) => byte === 0x0a || byte === 0x0d);
-      expect(findLineEnd(viewOf(bytes), start, end)).toBe(found < 0 ? end : start + found);
-    }),
-    { numRuns: 500 },
-  );
-});
 
 test('copyWords copies what set copies, and touches nothing else', () => {
   // As the top of a double, these make NaNs of both kinds, infinities, -0 and subnormal numbers.
@@ -188,28 +178,5 @@ test('an AsciiWindow gives the text of each ASCII range, in any order, and decli
       }
     }),
     { numRuns: 50 },
-  );
-});
-
-test('short words and small counts are written as the plain encoding writes them', () => {
-  const nearPowerOfTwo = fc
-    .tuple(fc.nat(33), fc.nat(2))
-    .map(([power, off]) => 2 ** power + off - 1);
-  const text = fc.string({
-    unit: fc.oneof(
-      { weight: 30, arbitrary: fc.constant('a') },
-      fc.constantFrom(...'\0\x7f\x80\u0161'),
-    ),
-    maxLength: 40,
-    size: 'max',
-  });
-  const value = fc.oneof(text, fc.nat(2 ** 21), nearPowerOfTwo, fc.constantFrom(-0, -1, 1.5, NaN));
-  fc.assert(
-    fc.property(value, fc.constantFrom(autoKey, autoValue), (one, codec) => {
-      // In a writer with no room, the shortcuts decline.
-      const write = (out) => codec.write(one, out);
-      expect(written(write)).toEqual(written(write, 0));
-    }),
-    { numRuns: 2000 },
   );
 });

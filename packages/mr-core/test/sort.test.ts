@@ -11,7 +11,6 @@ import { passFactor } from '../src/sort/merger.js';
 import { RecordQueue } from '../src/sort/fast/record-queue.js';
 import { BYPASS_RECORDS, TRIAL_RECORDS } from '../src/sort/fast/repeat-table.js';
 import { RunReader } from '../src/sort/fast/run-reader.js';
-import { compareWords, sameWords } from '../src/sort/fast/words.js';
 import { MergeQueue } from '../src/sort/plain/merge-queue.js';
 import { PlainKeyGroups } from '../src/sort/plain/key-groups.js';
 import { Ring } from '../src/sort/fast/ring.js';
@@ -48,7 +47,8 @@ function enqueue(queue, [key, value], write = (field, out) => out.writeBytes(lat
   write(key, out);
   const keyEnd = out.length;
   write(value, out);
-  return queue.endRecord(keyEnd);
+  queue.endRecord(keyEnd);
+  return queue.isFull;
 }
 
 /** A sort buffer that has been given `pairs`, all of which must fit. */
@@ -352,41 +352,4 @@ test('40 segments at factor 10 are merged 4, 10, 10 and 10 at a time', () => {
   const passes = [];
   for (let left = 40; left > 10; left -= passes.at(-1) - 1) passes.push(passFactor(left, 10));
   expect(passes).toEqual([4, 10, 10, 10]);
-});
-
-/** Mostly equal bytes, which start at an odd place in their buffer, and a range of them. */
-const range = fc
-  .tuple(
-    fc.array(fc.constantFrom(...Array(20).fill(0x61), 0, 0x7f, 0x80, 0xff), {
-      maxLength: 40,
-      size: 'max',
-    }),
-    fc.nat(),
-    fc.nat(),
-  )
-  .map(([items, a, b]) => {
-    const [start, end] = [a, b].map((at) => at % (items.length + 1)).sort((x, y) => x - y);
-    return { bytes: Uint8Array.from([0, ...items]).subarray(1), start, end };
-  });
-
-test('compareWords orders ranges as Buffer.compare does', () => {
-  fc.assert(
-    fc.property(range, range, (a, b) => {
-      const sign = compareWords(viewOf(a.bytes), a.start, a.end, viewOf(b.bytes), b.start, b.end);
-      expect(Math.sign(sign)).toBe(
-        Buffer.compare(a.bytes.subarray(a.start, a.end), b.bytes.subarray(b.start, b.end)),
-      );
-    }),
-    { numRuns: 2000 },
-  );
-});
-
-test('sameWords notices a change in any byte of the range, and in no other', () => {
-  for (let length = 0; length < 14; length++) {
-    for (let changed = 0; changed < 16; changed++) {
-      const bytes = new Uint8Array(33);
-      bytes[17 + changed] = 1;
-      expect(sameWords(viewOf(bytes), 1, 17, length)).toBe(changed >= length);
-    }
-  }
 });

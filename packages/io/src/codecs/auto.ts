@@ -1,6 +1,5 @@
 import type { ByteWriter } from '../byte-writer.js';
 import { hashBytes } from '../bytes.js';
-import { tryShortAscii, trySmallInteger } from '../fast/short-values.js';
 import { readAuto, readAutoKey, Tag, writeAuto } from './auto-encoding.js';
 import type { Codec } from './codec.js';
 import { byteOrder } from './raw-comparator.js';
@@ -11,10 +10,7 @@ import { byteOrder } from './raw-comparator.js';
  */
 export const autoKey: Codec<unknown> = {
   className: 'howdah.io.AutoKey',
-  write(key, out) {
-    if (typeof key === 'string' && tryShortAscii(Tag.String, key, out)) return;
-    writeAuto(key, out, true);
-  },
+  write: (key, out) => writeAuto(key, out, true),
   read: readAutoKey,
   hash,
   order: byteOrder,
@@ -24,10 +20,7 @@ export const autoKey: Codec<unknown> = {
 /** The codec of values when a job declares none. It keeps -0, and the order of properties. */
 export const autoValue: Codec<unknown> = {
   className: 'howdah.io.AutoValue',
-  write(value, out) {
-    if (typeof value === 'number' && trySmallInteger(Tag.Number, value, out)) return;
-    writeAuto(value, out, false);
-  },
+  write: (value, out) => writeAuto(value, out, false),
   read: readAuto,
   hash,
   order: byteOrder,

@@ -2,11 +2,12 @@ import { viewOf } from '../bytes.js';
 import { readUtf8 } from '../text.js';
 
 /** Small, since a job that keeps one line also keeps the whole window that it was cut from. */
-const WINDOW_BYTES = 1024;
+const WINDOW_BYTES = 2048;
 
 /**
  * Decodes several lines in one call, which costs about what one line does. In ASCII a byte is a
- * character, so each line is then a slice of that text. `short-values.ts` gives the gain.
+ * character, so each line is then a slice of that text. Without it, the benchmark's `grep` takes 20%
+ * longer.
  */
 export class AsciiWindow {
   private bytes: Uint8Array = new Uint8Array(0);

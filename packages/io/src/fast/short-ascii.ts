@@ -1,6 +1,7 @@
 /*
  * Most keys are short and ASCII, and a call into the encoder or the decoder costs more than a loop
- * over their bytes. Without `tryWriteAscii`, the benchmark's word count takes 30% longer.
+ * over their bytes. Without `tryWriteAscii`, the benchmark's word count takes 30% longer, and
+ * without `tryReadAscii` its `pairs` takes 20% longer.
  */
 
 /** The longest text for which {@link tryWriteAscii} is faster than the encoder. */

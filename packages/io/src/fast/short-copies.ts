@@ -1,4 +1,7 @@
-/* Copies of keys and values, most of which are short. Tests hold them to `set` and `slice`. */
+/*
+ * Copies of keys and values, most of which are short. Tests hold them to `set` and `slice`, with which
+ * the benchmark's `streaming` takes 15% longer.
+ */
 
 /** Copies a range. For a short one, a loop is faster than a view and a native call. */
 export function copyBytes(

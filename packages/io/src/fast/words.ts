@@ -1,15 +1,11 @@
 /*
- * Loops that take four or eight bytes at a step. A `DataView` can read a word at any offset, but
- * making one costs as much as copying a record. So the owner of a buffer keeps a view of it.
- * Tests hold each function to a plain loop over bytes.
+ * A copy that takes eight bytes at a step. Without it, the benchmark's sort takes 15% longer. A
+ * `DataView` can read a word at any offset, but making one costs as much as copying a record. So the
+ * owner of a buffer keeps a view of it.
  */
 
 /** From this length on, a native copy is faster, despite the cost of the call. */
 const NATIVE_COPY_BYTES = 512;
-const HIGH_BITS = 0x80808080 | 0;
-const LF = 0x0a;
-const CR = 0x0d;
-const AFTER_CR_IN_EACH_BYTE = 0x0e0e0e0e;
 
 /** Copies a range to a place that it does not overlap. */
 export function copyWords(
@@ -52,21 +48,4 @@ function copyNatively(
 ): void {
   const source = new Uint8Array(from.buffer, from.byteOffset + start, length);
   new Uint8Array(to.buffer, to.byteOffset + at, length).set(source);
-}
-
-/** Where the first LF or CR is in a range, or else the range's end. */
-export function findLineEnd(view: DataView, start: number, end: number): number {
-  for (let at = start; at < end; at++) {
-    for (; at + 4 < end; at += 4) {
-      // The subtraction turns on the high bit of the first byte that is CR or less.
-      const word = view.getInt32(at, true);
-      const marks = (word - AFTER_CR_IN_EACH_BYTE) & ~word & HIGH_BITS;
-      if (marks === 0) continue;
-      at += (31 - Math.clz32(marks & -marks)) >> 3;
-      break;
-    }
-    const byte = view.getUint8(at);
-    if (byte === LF || byte === CR) return at;
-  }
-  return end;
 }

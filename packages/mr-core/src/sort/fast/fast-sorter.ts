@@ -22,7 +22,7 @@ import { SortBuffer } from './sort-buffer.js';
  *   `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
  * - A spill is sorted by radix, and not by comparisons (`radix-sort.ts`).
- * - A merge is a loser tree (`loser-tree.ts`) that compares four bytes at a time (`words.ts`).
+ * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
  */
 export class FastSorter implements Sorter {
   /** The last map's buffer. The next map reuses it, so that two are never in memory at once. */

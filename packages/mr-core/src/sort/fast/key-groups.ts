@@ -1,10 +1,9 @@
-import { byteOrder, ByteSlice, ByteWriter, type RawComparator } from '@howdah/io';
+import { ByteSlice, ByteWriter, type RawComparator } from '@howdah/io';
 import { LARGE_BYTES } from '@howdah/io/framework';
 import type { PairCodecs } from '../../job/job.js';
 import type { RecordCursor } from '../records.js';
 import type { GroupingContext, KeyGroups } from '../sorter.js';
 import { Values } from '../values.js';
-import { compareWords } from './words.js';
 
 /** As `PlainKeyGroups`, but a run of identical records is compared and decoded only once. */
 export class FastKeyGroups implements KeyGroups {
@@ -129,10 +128,8 @@ export class FastKeyGroups implements KeyGroups {
   }
 
   private isInCurrentGroup(): boolean {
-    const { bytes, view, keyStart, keyEnd } = this.records;
+    const { bytes, keyStart, keyEnd } = this.records;
     const key = this.keyBytes;
-    if (this.grouping === byteOrder)
-      return compareWords(key.view, 0, key.length, view, keyStart, keyEnd) === 0;
     return this.grouping.compare(key.bytes, 0, key.length, bytes, keyStart, keyEnd) === 0;
   }
 }

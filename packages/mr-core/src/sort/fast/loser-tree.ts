@@ -1,7 +1,6 @@
 import { byteOrder, compareBytes, type RawComparator } from '@howdah/io';
 import { RecordCursor, type RecordOrder, type SegmentCursor } from '../records.js';
 import { mayTie } from './ties.js';
-import { compareWords } from './words.js';
 
 /** Marks a segment that has ended. It loses every match. */
 const ENDED = -1;
@@ -107,11 +106,8 @@ export class LoserTree extends RecordCursor implements SegmentCursor {
   }
 }
 
-/** Keys that are compared in a merge often share a prefix, so plain bytes are compared a word at a time. */
 function compareKeys(order: RawComparator, a: RecordCursor, b: RecordCursor): number {
-  return order === byteOrder
-    ? compareWords(a.view, a.keyStart, a.keyEnd, b.view, b.keyStart, b.keyEnd)
-    : order.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd);
+  return order.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd);
 }
 
 function compareRecordBytes(a: RecordCursor, b: RecordCursor): number {

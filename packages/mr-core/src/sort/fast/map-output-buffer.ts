@@ -5,6 +5,7 @@ import type { PairCodecs } from '../../job/job.js';
 import type { CollectorContext, MapOutputCollector } from '../sorter.js';
 import { Arena } from './arena.js';
 import { RecordQueue } from './record-queue.js';
+import { suitsShortPairs, tryQueueShortPair } from './short-pairs.js';
 import { SortBuffer, type SealedRecords } from './sort-buffer.js';
 import { sortedPartitions } from './sorted-partitions.js';
 
@@ -20,6 +21,7 @@ import { sortedPartitions } from './sorted-partitions.js';
  */
 export class MapOutputBuffer implements MapOutputCollector {
   private readonly codecs: PairCodecs;
+  private readonly suitsShortPairs: boolean;
   private readonly spillFraction: number;
   private readonly outputBytes: Counter;
   private queue: RecordQueue;
@@ -40,6 +42,7 @@ export class MapOutputBuffer implements MapOutputCollector {
     private readonly onClosed: () => void,
   ) {
     this.codecs = context.codecs;
+    this.suitsShortPairs = suitsShortPairs(this.codecs);
     this.queue = new RecordQueue(buffer.sizeBytes);
     this.writeKeyBytes = sliceWriter(this.codecs.key);
     this.writeValueBytes = sliceWriter(this.codecs.value);
@@ -48,12 +51,9 @@ export class MapOutputBuffer implements MapOutputCollector {
   }
 
   collect(key: unknown, value: unknown): void {
-    const { queue, codecs } = this;
-    const out = queue.startRecord();
-    codecs.key.write(key, out);
-    const keyEnd = out.length;
-    codecs.value.write(value, out);
-    if (queue.endRecord(keyEnd)) this.emptyQueue();
+    const { queue } = this;
+    if (!this.suitsShortPairs || !tryQueueShortPair(key, value, queue)) this.serialise(key, value);
+    if (queue.isFull) this.emptyQueue();
   }
 
   collectBytes(key: ByteSlice, value: ByteSlice): void {
@@ -62,7 +62,8 @@ export class MapOutputBuffer implements MapOutputCollector {
     this.writeKeyBytes(key, out);
     const keyEnd = out.length;
     this.writeValueBytes(value, out);
-    if (queue.endRecord(keyEnd)) this.emptyQueue();
+    queue.endRecord(keyEnd);
+    if (queue.isFull) this.emptyQueue();
   }
 
   async drain(): Promise<void> {
@@ -87,6 +88,15 @@ export class MapOutputBuffer implements MapOutputCollector {
     if (this.buffer.fullness > 0 || spills.count === 0) await this.spill(this.buffer.seal());
     await spills.finish();
     this.onClosed();
+  }
+
+  private serialise(key: unknown, value: unknown): void {
+    const { queue, codecs } = this;
+    const out = queue.startRecord();
+    codecs.key.write(key, out);
+    const keyEnd = out.length;
+    codecs.value.write(value, out);
+    queue.endRecord(keyEnd);
   }
 
   /** Moves as many records to the buffer as it can without waiting. `drain` moves the rest. */

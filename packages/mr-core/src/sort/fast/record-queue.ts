@@ -26,17 +26,24 @@ export class RecordQueue {
   /** Entry `i` is the bytes from `bounds[i]` to `bounds[i + 1]`. */
   readonly bounds = new Int32Array(MAX_QUEUED_RECORDS + 1);
 
-  private readonly out = new ByteWriter();
+  /** It has room for a full queue of the shortest entries, and grows for a longer one. */
+  private readonly out = new ByteWriter(MAX_BYTES + MIN_ENTRY_BYTES);
   words = wordsOf(this.out.bytes);
   /** The same memory as `words`. */
+  view = this.out.view;
   private bytes = this.out.bytes;
   private readonly limitBytes: number;
   /** Where the last entry ends. */
-  private end = 0;
+  end = 0;
   private byteCount = 0;
 
   constructor(sortBufferBytes: number) {
     this.limitBytes = Math.min(MAX_BYTES, Math.ceil(sortBufferBytes * SHARE_OF_BUFFER)) | 0;
+  }
+
+  /** Whether it must be emptied before the next record. */
+  get isFull(): boolean {
+    return this.length === MAX_QUEUED_RECORDS || this.end >= this.limitBytes;
   }
 
   /** Whether its last entry is too large to be worth copying. Any such entry fills the queue. */
@@ -55,20 +62,25 @@ export class RecordQueue {
     return this.out;
   }
 
-  /** Ends the record, whose value began at `keyEnd`, and tells whether the queue is now full. */
-  endRecord(keyEnd: number): boolean {
-    const { out, words, end: start } = this;
+  /** Ends the record, whose value began at `keyEnd`. */
+  endRecord(keyEnd: number): void {
+    const { out, end: start } = this;
     const keyLength = keyEnd - start - HEADER_BYTES;
     const valueLength = out.length - keyEnd;
-    const end = start + entryBytes(keyLength + valueLength);
-    if (out.bytes !== this.bytes || end >> 2 > words.length)
-      return this.updateViews().endRecord(keyEnd);
+    const sizeBytes = entryBytes(keyLength + valueLength);
+    if (out.bytes !== this.bytes || (start + sizeBytes) >> 2 > this.words.length)
+      this.updateViews();
+    this.addEntry(keyLength, valueLength, sizeBytes);
+  }
+
+  /** Writes the header of the entry at `end`, whose key and value are already there. */
+  addEntry(keyLength: number, valueLength: number, sizeBytes: number): void {
+    const { words, end: start } = this;
     words[(start >> 2) + COUNT] = 1;
     words[(start >> 2) + KEY_LENGTH] = keyLength;
     words[(start >> 2) + VALUE_LENGTH] = valueLength;
     this.byteCount += keyLength + valueLength;
-    this.bounds[++this.length] = this.end = end;
-    return this.length === MAX_QUEUED_RECORDS || end >= this.limitBytes;
+    this.bounds[++this.length] = this.end = start + sizeBytes;
   }
 
   /** Drops every entry but those whose numbers are in `kept`, which ascends, and is usually empty. */
@@ -95,11 +107,11 @@ export class RecordQueue {
   }
 
   /** The writer has moved to a larger buffer, or must, to hold the entry's zeros. */
-  private updateViews(): this {
+  private updateViews(): void {
     this.out.reserve(MIN_ENTRY_BYTES);
     this.bytes = this.out.bytes;
+    this.view = this.out.view;
     this.words = wordsOf(this.bytes);
-    return this;
   }
 }
 

@@ -1,17 +1,17 @@
+import { compareBytes } from '@howdah/io';
 import { IFileReader } from '../ifile.js';
-import { sameWords } from './words.js';
 
 /** Reads a segment, and gives a run of identical records as one record with a count of copies. */
 export class RunReader extends IFileReader {
   override next(): boolean {
     if (!super.next()) return false;
-    const { view, recordBytes } = this;
+    const { bytes, recordBytes } = this;
     // Only the copies that are already in the buffer are counted. The rest make another run.
     const lastStart = this.limit - recordBytes;
     let end = this.valueEnd;
     let copies = 1;
-    for (; end <= lastStart && sameWords(view, end - recordBytes, end, recordBytes); copies++)
-      end += recordBytes;
+    for (; end <= lastStart; copies++, end += recordBytes)
+      if (compareBytes(bytes, end - recordBytes, end, bytes, end, end + recordBytes) !== 0) break;
     const skippedBytes = end - this.valueEnd;
     this.keyStart += skippedBytes;
     this.keyEnd += skippedBytes;
