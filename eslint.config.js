@@ -24,8 +24,9 @@ const rows = [
   ['cluster', 'webhdfs', 'streaming', 'isolation'],
   ['simulator', 'loader', 'fs-shell', 'web-ui'],
   ['launcher-process'],
-  ['engine-spark', 'conformance', 'job-check'],
+  ['engine-spark', 'job-check'],
   ['supervisor'],
+  ['conformance'],
   ['course'],
   ['cli'],
 ];
@@ -137,7 +138,7 @@ const purityRules = {
 };
 
 export default defineConfig(
-  globalIgnores(['**/dist', '**/types', '**/.turbo', '**/*.bundled_*']),
+  globalIgnores(['**/dist', '**/types', '**/.turbo', '.mutation', '**/*.bundled_*']),
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },

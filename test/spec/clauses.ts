@@ -5,6 +5,8 @@ import {
   schedulerProfiles,
 } from '@howdah/conformance';
 
+const isStage = ({ id }) => id.startsWith('CLUSTER');
+
 function sectionsOf(port, profiles = {}) {
   const clauses = clausesOf(port).map(({ clause }) => clause);
   const policies = Object.entries(profiles).map(([name, { clauses }]) => [
@@ -12,9 +14,9 @@ function sectionsOf(port, profiles = {}) {
     clauses,
   ]);
   return {
-    Clauses: clauses.slice(0, -1),
+    Clauses: clauses.filter((clause) => !isStage(clause)),
     ...Object.fromEntries(policies),
-    'The last stage': clauses.slice(-1),
+    'The last stage': clauses.filter(isStage),
   };
 }
 

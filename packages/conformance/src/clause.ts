@@ -23,6 +23,8 @@ export interface Clause<Subject, Input = unknown> extends Requirement {
   readonly examples?: readonly Input[];
   /** How many random inputs it gets by default, if its trials are too costly for the usual 10. */
   readonly runs?: number;
+  /** Whether it waits for seconds, or starts processes. Such a clause is started first. */
+  readonly isCostly?: boolean;
   /** Throws if the subject does not meet the requirement for this input. Each call gets a new subject. */
   check(subject: Subject, input: Input): Promise<void>;
 }
@@ -32,7 +34,7 @@ export interface Capability<Subject> {
   /** Completes the sentence "It needs ...". */
   readonly description: string;
   /** Whether the adapter declares the feature. It does not check that the feature works. */
-  isDeclaredBy(subject: Subject): boolean | Promise<boolean>;
+  isDeclaredBy(subject: Subject, trial: Trial): boolean | Promise<boolean>;
 }
 
 /** All the clauses of a port. A subject is the adapter, with the helpers that its clauses use. */
@@ -45,6 +47,9 @@ export interface Spec<Factory, Subject> {
   open(factory: Factory, trial: Trial): Promise<Subject>;
 }
 
+/** For each method whose result has methods too, the name of that result: `{ create: 'writer' }`. */
+export type ResultNames = Readonly<Record<string, string>>;
+
 /** One check of one clause with one input. */
 export interface Trial {
   /** The clock that the adapter uses, real or virtual. */
@@ -53,9 +58,23 @@ export interface Trial {
   defer(cleanUp: () => unknown): void;
   /** Lets the adapter's background work run, without waiting for any time to pass. */
   pause(): Promise<void>;
+  /** The adapter's module, as the suite's `module` option names it. A second process needs one. */
+  readonly module?: string;
+  /** Gives `object` back, such that a failure can name the call on it that hangs or throws. */
+  watch<T extends object>(name: string, object: T, results?: ResultNames): T;
 }
 
 /** A function that declares clauses on `Subject`, and infers the input of each. */
 export function clausesOn<Subject>(): <Input>(clause: Clause<Subject, Input>) => Clause<Subject> {
   return (clause) => clause as Clause<Subject>;
+}
+
+/** The capability of a clause that starts a second process, together with any `other` that it needs. */
+export function needsModule<Subject>(other?: Capability<Subject>): Capability<Subject> {
+  const module = "the suite's `module` option, which `howdah conform` always gives";
+  return {
+    description: other ? `${other.description}, and ${module}` : module,
+    isDeclaredBy: (subject, trial) =>
+      trial.module !== undefined && (other?.isDeclaredBy(subject, trial) ?? true),
+  };
 }

@@ -2,7 +2,10 @@ import { inspect, isDeepStrictEqual } from 'node:util';
 import { hasCode, messageOf, type ErrorCode } from '@howdah/contracts';
 
 /** An adapter has failed a clause. The message is complete, and is shown without a stack. */
-export class Violation extends Error {}
+export class Violation extends Error {
+  /** The id of the clause that is broken, if the check that found this belongs to another. */
+  breaks?: string;
+}
 
 /** Throws `problem` unless `condition` holds. */
 export function expectThat(condition: unknown, problem: string): asserts condition {

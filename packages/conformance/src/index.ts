@@ -22,14 +22,15 @@
  *
  * @packageDocumentation
  */
-export type { Capability, Clause, Requirement, Spec, Trial } from './clause.js';
+export type { PortName } from './adapter-modules.js';
+export type { Capability, Clause, Requirement, ResultNames, Spec, Trial } from './clause.js';
 export { hdfsFixture, localFixture } from './file-system/fixtures.js';
 export { fileSystemSpec, fileSystemSuite } from './file-system/suite.js';
 export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
 export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';
 export { launcherSpec, launcherSuite } from './launcher/suite.js';
 export { linkTo } from './links.js';
-export { clausesOf, type PortClause, type PortName } from './ports.js';
+export { clausesOf, type PortClause } from './ports.js';
 export { runClause, type Failure, type Outcome, type RunOptions } from './run.js';
 export {
   schedulerProfiles,
@@ -40,6 +41,7 @@ export {
 } from './scheduler/suite.js';
 export { storageSpec, storageSuite } from './storage/suite.js';
 export type { SuiteOptions, TestFunction } from './suite.js';
+export { readSavedFailure, type SavedFailure } from './isolation/saved-failure.js';
 export { hdfsRequirements } from './system/hdfs.js';
 export { mapReduceRequirements } from './system/mapreduce.js';
 export { transportSpec, transportSuite } from './transport/suite.js';

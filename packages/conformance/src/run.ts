@@ -1,15 +1,22 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf, type Clock } from '@howdah/contracts';
-import { defaultDeadlineMs } from '@howdah/isolation';
+import type { Clock } from '@howdah/contracts';
+import { defaultDeadlineMs, describeHang } from '@howdah/isolation';
 import { systemClock } from '@howdah/system';
 import fc from 'fast-check';
+import { CallLog } from './calls.js';
 import type { Clause, Spec, Trial } from './clause.js';
 import { Violation } from './expect.js';
+import { problemOf } from './problems.js';
 
 /** The adapter to check, and how to check it. */
 export interface RunOptions<Factory> {
   /** Makes the adapter. It is called again for each trial. */
   readonly factory: Factory;
+  /**
+   * The module whose default export is that factory, named as for `howdah conform`. The clauses that
+   * start a second process load it there, and are skipped without it.
+   */
+  readonly module?: string;
   /** Chooses the random inputs. By default fast-check's global seed, or else 1. */
   readonly seed?: number;
   /** How many random inputs each clause gets, after its fixed ones: 10 by default. */
@@ -25,8 +32,10 @@ export interface RunOptions<Factory> {
   readonly drive?: (trial: () => Promise<void>) => Promise<void>;
   /** With `drive`: gives the trial's virtual clock, on which the last stage runs its cluster. */
   readonly clock?: () => Clock;
-  /** Called with the input of each trial, as it begins. */
-  readonly onTrial?: (input: unknown) => void;
+  /** Called as each trial begins, with its input and a function that names its unsettled calls. */
+  readonly onTrial?: (input: unknown, describeWaiting: () => string | undefined) => void;
+  /** Called with the name of each of the adapter's methods, before it runs. */
+  readonly onCall?: (method: string) => void;
 }
 
 /** How an adapter failed a clause. */
@@ -34,6 +43,8 @@ export interface Failure {
   readonly status: 'failed';
   /** What was expected and what happened, in plain words. */
   readonly problem: string;
+  /** The id of the clause that is really broken, if that is not the one that was checked. */
+  readonly breaks?: string;
   /** The smallest input found that shows it. Absent for a clause that takes none. */
   readonly counterexample?: unknown;
   /** Give this as `seed` to get the same failure again. */
@@ -46,8 +57,9 @@ export interface Failure {
 export type Outcome =
   { readonly status: 'passed' } | { readonly status: 'skipped'; readonly needs: string } | Failure;
 
-/** Shrinking stops after this many trials, with the smallest input so far. */
-const MAX_SHRINK_TRIALS = 100;
+/** Shrinking stops at either limit, with the smallest input so far. */
+const MAX_SHRINK_TRIALS = 1000;
+const MAX_SHRINK_MS = 8000;
 
 class Hang extends Violation {}
 
@@ -70,23 +82,24 @@ export async function runClause<Factory, Subject>(
   const { seed = fc.readConfigureGlobal().seed ?? 1, runs = clause.runs ?? 10 } = options;
   const { needs, given, examples = given ? [] : [undefined] } = clause;
   let isSkipped = false;
-  let failedBefore = false;
+  let shrinkUntilMs = Infinity;
   let trialsLeft = Infinity;
 
   const property = fc.asyncProperty(given ?? fc.constant(undefined), async (input: unknown) => {
-    if (isSkipped || trialsLeft-- <= 0) return;
+    if (isSkipped || trialsLeft-- <= 0 || performance.now() > shrinkUntilMs) return;
     // What the last trial closed may be freed only by the event loop, as a native library's files are.
     await nextTurn();
-    options.onTrial?.(input);
+    const calls = new CallLog(options.onCall);
+    options.onTrial?.(input, () => calls.describeWaiting());
     try {
-      await runTrial(options, async (trial) => {
+      await runTrial(options, calls, async (trial) => {
         const subject = await spec.open(options.factory, trial);
-        if (needs && !(await needs.isDeclaredBy(subject))) isSkipped = true;
+        if (needs && !(await needs.isDeclaredBy(subject, trial))) isSkipped = true;
         else await clause.check(subject, input);
       });
     } catch (error) {
-      if (!failedBefore) trialsLeft = MAX_SHRINK_TRIALS;
-      failedBefore = true;
+      trialsLeft = Math.min(trialsLeft, MAX_SHRINK_TRIALS);
+      shrinkUntilMs = Math.min(shrinkUntilMs, performance.now() + MAX_SHRINK_MS);
       // Each smaller input would take a whole deadline too.
       if (error instanceof Hang) trialsLeft = 0;
       throw error;
@@ -102,20 +115,18 @@ export async function runClause<Factory, Subject>(
   if (needs && isSkipped) return { status: 'skipped', needs: needs.description };
   if (!failed) return { status: 'passed' };
   const [problem, cause] = [problemOf(errorInstance), errorInstance];
-  return { status: 'failed', problem, counterexample: counterexample?.[0], seed, cause };
-}
-
-function problemOf(error: unknown): string {
-  if (error instanceof Violation) return error.message;
-  const { code, name } = Object(error) as NodeJS.ErrnoException;
-  return `A call should succeed, but fails with ${code || name || typeof error}: ${messageOf(error)}`;
+  const blamed = cause instanceof Violation ? cause.breaks : undefined;
+  const breaks = blamed === clause.id ? undefined : blamed;
+  return { status: 'failed', problem, breaks, counterexample: counterexample?.[0], seed, cause };
 }
 
 /** Runs `body` and then its clean-ups, within the deadline. */
 async function runTrial(
-  { deadlineMs = defaultDeadlineMs(), drive, clock = () => systemClock }: RunOptions<unknown>,
+  options: RunOptions<unknown>,
+  calls: CallLog,
   body: (trial: Trial) => Promise<void>,
 ): Promise<void> {
+  const { deadlineMs = defaultDeadlineMs(), drive, clock = () => systemClock, module } = options;
   const cleanUps: (() => unknown)[] = [];
   let isOver = false;
   const trial: Trial = {
@@ -126,6 +137,8 @@ async function runTrial(
     defer: (cleanUp) => void (isOver ? ignoringErrors(cleanUp) : cleanUps.push(cleanUp)),
     // A virtual clock would take a wait for the real event loop to be a deadlock.
     pause: drive ? () => Promise.resolve() : () => nextTurn(),
+    module,
+    watch: (name, object, results) => calls.watch(name, object, results),
   };
   const work = async (): Promise<void> => {
     try {
@@ -137,8 +150,8 @@ async function runTrial(
 
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
-    const problem = `It hangs: a call had not settled after ${deadlineMs / 1000} s.`;
-    if (deadlineMs < Infinity) timer = setTimeout(() => reject(new Hang(problem)), deadlineMs);
+    const fail = (): void => reject(new Hang(describeHang(calls.describeWaiting(), deadlineMs)));
+    if (deadlineMs < Infinity) timer = setTimeout(fail, deadlineMs);
   });
   try {
     await Promise.race([drive ? drive(work) : work(), deadline]);

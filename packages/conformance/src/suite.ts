@@ -16,6 +16,8 @@ export interface SuiteOptions<Factory> extends RunOptions<Factory> {
   readonly test: TestFunction;
   /** Also fail the test of a `SHOULD` that is not met. By default it shows as skipped, with what was wrong. */
   readonly strict?: boolean;
+  /** Skips the clauses that wait for seconds or start processes. Passing the rest is not conforming. */
+  readonly quick?: boolean;
 }
 
 /** Declares one test for each clause of `spec`. */
@@ -23,10 +25,11 @@ export function declareSuite<Factory, Subject>(
   spec: Spec<Factory, Subject>,
   options: SuiteOptions<Factory>,
 ): void {
-  const { test, strict = false } = options;
+  const { test, strict = false, quick = false } = options;
   for (const clause of spec.clauses) {
     // Each trial has a deadline of its own, which gives a better message than the runner's timeout.
     test(`${clause.id} ${clause.level}: ${clause.text}`, { timeout: Infinity }, async (context) => {
+      if (quick && clause.isCostly) return context.skip('It is left out of a quick run.');
       const outcome = await runClause(spec, clause, options);
       if (outcome.status === 'passed') return;
       if (outcome.status === 'skipped') return context.skip(`It needs ${outcome.needs}.`);
@@ -39,13 +42,14 @@ export function declareSuite<Factory, Subject>(
 /** A failure in a few lines, for the adapter's author. */
 function describeFailure(
   clause: { readonly id: string; readonly reason: string },
-  { problem, counterexample, seed }: Failure,
+  { problem, breaks, counterexample, seed }: Failure,
 ): string {
   return [
     `${clause.id} failed. ${problem}`,
+    ...(breaks ? [`Breaks: ${breaks}`] : []),
     ...(counterexample === undefined ? [] : [`Input: ${describeInput(counterexample)}`]),
     `Seed: ${seed}`,
     `Why it matters: ${clause.reason}`,
-    `Spec: ${linkTo(clause.id)}`,
+    `Spec: ${linkTo(breaks ?? clause.id)}`,
   ].join('\n');
 }

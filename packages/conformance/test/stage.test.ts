@@ -15,7 +15,7 @@ test("the last stage's job has several blocks, spills and reducers", async () =>
       },
     });
   }
-  const { spec, clause } = clausesOf('launcher').at(-1);
+  const { spec, clause } = clausesOf('launcher').find((one) => one.clause.id === 'CLUSTER-5');
   expect(await runClause(spec, clause, { factory })).toEqual({ status: 'passed' });
   expect([spills.map.length, spills.reduce.length]).toEqual([4, 3]);
   expect(Math.min(...spills.map)).toBeGreaterThanOrEqual(3);

@@ -25,6 +25,7 @@ vi.mock('node:fs', async (importOriginal) => {
 fileSystemSuite({
   test,
   strict: true,
+  quick: true,
   factory() {
     const root = newFolder();
     const close = () => rmSync(root, { recursive: true });

@@ -1,4 +1,4 @@
 import { fileSystemSuite, hdfsFixture } from '@howdah/conformance';
 import { test } from 'vitest';
 
-fileSystemSuite({ test, factory: hdfsFixture, strict: true });
+fileSystemSuite({ test, factory: hdfsFixture, strict: true, quick: true });

@@ -12,11 +12,15 @@ export function sendToParent(message: ProgramMessage): void {
 /**
  * Starts to report heartbeats, uncaught errors and an empty event loop to the parent. Call it once,
  * before the code under test is loaded.
+ * @param describeWaiting - Names the calls that have not settled, for the report of a hang.
  */
-export function startHealthReports(): void {
-  setInterval(() => send({ kind: 'heartbeat' }), HEARTBEAT_MS).unref();
+export function startHealthReports(describeWaiting?: () => string | undefined): void {
+  setInterval(
+    () => send({ kind: 'heartbeat', waiting: describeWaiting?.() }),
+    HEARTBEAT_MS,
+  ).unref();
   process.on('uncaughtException', (error) => send({ kind: 'uncaught', stack: inspect(error) }));
-  process.once('beforeExit', () => send({ kind: 'idle' }));
+  process.once('beforeExit', () => send({ kind: 'idle', waiting: describeWaiting?.() }));
 }
 
 function send(message: ProgramMessage | HealthMessage): void {

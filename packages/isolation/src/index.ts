@@ -13,5 +13,7 @@
  */
 export { startHealthReports, sendToParent } from './child.js';
 export { defaultDeadlineMs, IDLE_DEADLINE_MS } from './deadline.js';
+export { describeHang } from './hangs.js';
 export { IsolatedRun } from './isolated-run.js';
+export { reportCall } from './last-call.js';
 export type { ProgramMessage, IsolatedResult } from './messages.js';

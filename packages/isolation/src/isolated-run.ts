@@ -1,7 +1,10 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync } from 'node:fs';
 import { HowdahError } from '@howdah/contracts';
 import { killTree, membersOf, newMark, signalProcess, watchTree } from '@howdah/processes';
+import { describeHang } from './hangs.js';
+import { openCallFile, readLastCall } from './last-call.js';
 import type { HealthMessage, ProgramMessage, IsolatedResult } from './messages.js';
 
 const HEAP_MIB = 512;
@@ -41,12 +44,15 @@ export class IsolatedRun {
   private readonly mark = newMark();
   private readonly revokeWatchdog = watchTree(this.mark);
   private readonly child: ChildProcess;
+  private readonly callFile: number;
   private readonly printed = { stdout: '', stderr: '' };
   private result?: IsolatedResult;
   /** Why the process was stopped early. */
   private stopReason?: string;
   private loadProblem?: string;
   private input?: string;
+  /** The calls that had not settled at the last heartbeat. */
+  private waiting?: string;
   /** When the trial began, or when the result came. */
   private sinceMs = performance.now();
   private lastMessageMs = performance.now();
@@ -67,10 +73,11 @@ export class IsolatedRun {
     private readonly deadlineMs: () => number,
     private readonly onFinding?: (finding: unknown) => void,
   ) {
+    this.callFile = openCallFile(folder);
     this.child = fork(program, [JSON.stringify(request)], {
       execArgv: [`--max-old-space-size=${HEAP_MIB}`],
       env: { ...process.env, TMPDIR: folder, [this.mark]: '1' },
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc', this.callFile],
       // A group of its own, so that a Ctrl-C at the terminal reaches only the command.
       detached: true,
     });
@@ -92,6 +99,7 @@ export class IsolatedRun {
     const checking = setInterval(() => this.checkLimits(), CHECK_INTERVAL_MS);
     const closed = once(this.child, 'close').finally(() => clearInterval(checking));
     const [code, signal] = (await closed) as [number | null, string | null];
+    closeSync(this.callFile);
     await this.revokeWatchdog();
     if (this.loadProblem !== undefined) {
       throw new HowdahError('INVALID_ARGUMENT', `The module cannot be loaded. ${this.loadProblem}`);
@@ -124,6 +132,9 @@ export class IsolatedRun {
       case 'trial':
         [this.input, this.sinceMs] = [message.input, this.lastMessageMs];
         return;
+      case 'heartbeat':
+        this.waiting = message.waiting;
+        return;
       case 'finding':
         return this.onFinding?.(message.finding);
       case 'result':
@@ -138,7 +149,7 @@ export class IsolatedRun {
         return this.stop(
           this.result
             ? undefined
-            : 'It hangs: a call waits, and nothing is left that could settle it.',
+            : `It hangs: ${message.waiting ?? 'a call'} waits, and nothing is left that could settle it.`,
         );
       case 'unusable':
         this.loadProblem = message.problem;
@@ -156,10 +167,12 @@ export class IsolatedRun {
     const [nowMs, deadlineMs] = [performance.now(), this.deadlineMs()];
     if (nowMs - this.sinceMs < deadlineMs) return;
     this.hasTimedOut = true;
+    if (nowMs - this.lastMessageMs <= deadlineMs / 2)
+      return this.stop(describeHang(this.waiting, deadlineMs));
+    const call = readLastCall(this.callFile);
+    const since = call && `since the call of \`${call}\`, `;
     this.stop(
-      nowMs - this.lastMessageMs > deadlineMs / 2
-        ? `It loops forever: it had not returned to the event loop after ${deadlineMs / 1000} s.`
-        : `It hangs: a call had not settled after ${deadlineMs / 1000} s.`,
+      `It loops forever: ${since}it had not returned to the event loop after ${deadlineMs / 1000} s.`,
     );
   }
 

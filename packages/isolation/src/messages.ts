@@ -29,9 +29,9 @@ export type ProgramMessage =
 
 /** A message about the health of the process, which is sent automatically. */
 export type HealthMessage =
-  /** The event loop is still running. */
-  | { readonly kind: 'heartbeat' }
+  /** The event loop is still running. `waiting` names the calls that have not settled. */
+  | { readonly kind: 'heartbeat'; readonly waiting?: string }
   /** An exception or a rejection was not handled. */
   | { readonly kind: 'uncaught'; readonly stack: string }
   /** The event loop is empty, so no pending promise can ever settle. */
-  | { readonly kind: 'idle' };
+  | { readonly kind: 'idle'; readonly waiting?: string };

@@ -2,7 +2,12 @@ import { storageSuite } from '@howdah/conformance';
 import factory, { memory } from '@howdah/storage-memory';
 import { expect, test, vi } from 'vitest';
 
-storageSuite({ test, factory: () => factory({ capacityBytes: 16 * 2 ** 20 }), strict: true });
+storageSuite({
+  test,
+  factory: () => factory({ capacityBytes: 16 * 2 ** 20 }),
+  strict: true,
+  quick: true,
+});
 
 test('a crash loses unsynced bytes, and files that were never synced', async () => {
   const storage = memory({ capacityBytes: 100 });

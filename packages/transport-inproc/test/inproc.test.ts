@@ -2,7 +2,7 @@ import { transportSuite } from '@howdah/conformance';
 import factory, { inproc } from '@howdah/transport-inproc';
 import { expect, test } from 'vitest';
 
-transportSuite({ test, factory, strict: true });
+transportSuite({ test, factory, strict: true, quick: true });
 
 test('each transport is a network of its own', async () => {
   const [one, other] = [inproc(), inproc()];

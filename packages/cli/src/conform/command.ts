@@ -27,6 +27,15 @@ export function addConformCommand(program: Command): void {
       new Option('--profile <policy>', 'also check a scheduler against a policy').choices(PROFILES),
     )
     .option('--only <id>', 'check one clause, such as NET-12')
+    .option('--soak <seconds>', 'then go on for this long, with fresh seeds', positiveNumber)
+    .addOption(
+      new Option('--replay <file>', 'check only the input of a saved failure').conflicts([
+        'only',
+        'seed',
+        'soak',
+      ]),
+    )
+    .option('--failures <folder>', 'where failing sequences are saved', 'howdah-failures')
     .option('--strict', 'also fail if a SHOULD is not met')
     .option(
       '--timeout <seconds>',

@@ -2,11 +2,22 @@ import { conform, type ClauseResult, type PortName } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
 import { interruptibly } from '../interrupts.js';
 import { emptyJunitFile, print, writeJunitFile } from './output.js';
-import { explain, reportOf, rowOf, summaryOf, type ReportOptions } from './report.js';
+import {
+  explain,
+  reportOf,
+  rowOf,
+  soakSummaryOf,
+  summaryOf,
+  type ReportOptions,
+} from './report.js';
 
 /** The options of `howdah conform`. */
 export interface ConformFlags extends ReportOptions {
   readonly only?: string;
+  /** In seconds. */
+  readonly soak?: number;
+  readonly replay?: string;
+  readonly failures: string;
   readonly json?: boolean;
   readonly junit?: string;
 }
@@ -17,12 +28,13 @@ export async function runConform(
   module: string,
   flags: ConformFlags,
 ): Promise<void> {
-  const { seed, profile, only, timeout, json, junit } = flags;
+  const { seed, profile, only, timeout, soak, replay, failures, json, junit } = flags;
   await emptyJunitFile(junit);
   const onResult = json ? undefined : (result: ClauseResult): void => print(rowOf(result));
   const deadlineMs = timeout && timeout * 1000;
+  const extras = { soakMs: soak && soak * 1000, replay, failuresFolder: failures };
   const results = await interruptibly((signal) =>
-    conform({ port, module, seed, profile, only, deadlineMs, onResult, signal }),
+    conform({ port, module, seed, profile, only, deadlineMs, onResult, signal, ...extras }),
   );
 
   const report = reportOf(port, module, flags, results);
@@ -30,6 +42,7 @@ export async function runConform(
   if (json) {
     process.stdout.write(`${JSON.stringify(report)}\n`);
   } else {
+    if (soak !== undefined) print(`\n${soakSummaryOf(report)}`);
     for (const row of report.clauses) if (row.status === 'failed') print(`\n${explain(row, seed)}`);
     print(`\n${summaryOf(report)}`);
   }

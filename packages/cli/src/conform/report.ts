@@ -35,15 +35,16 @@ export function reportOf(
   { seed, profile, timeout, strict = false }: ReportOptions,
   results: readonly ClauseResult[],
 ): Report {
-  const replayOf = (only: string): string => {
-    const given = Object.entries({ profile, timeout, seed, only }).filter(
+  const replayOf = ({ id, saved, ...result }: ClauseResult): string => {
+    const input = saved === undefined ? { seed: result.seed ?? seed, only: id } : { replay: saved };
+    const given = Object.entries({ profile, timeout, ...input }).filter(
       ([, value]) => value !== undefined,
     );
     const options = given.flatMap(([name, value]) => [`--${name}`, String(value)]);
     return shellCommand(['conform', port, module, ...options, ...(strict ? ['--strict'] : [])]);
   };
   const clauses = results.map((result) =>
-    result.status === 'failed' ? { ...result, replay: replayOf(result.id) } : result,
+    result.status === 'failed' ? { ...result, replay: replayOf(result) } : result,
   );
   const conforms = !clauses.some((row) => countsAsFailure(row, strict));
   return { version: 1, port, module, profile, seed, strict, conforms, clauses };
@@ -69,19 +70,30 @@ export function rowOf(row: Row, strict = false): string {
 
 /** A failure, for the adapter's author. */
 export function explain(row: Row & { readonly status: 'failed' }, seed: number): string {
+  // The clause that is really broken comes first, since that is the one to read.
+  const { id, level, text, reason, link } = row.breaks ?? row;
   const facts = {
     Problem: row.problem,
     Input: row.counterexample,
     Stderr: row.stderr,
-    Why: row.reason,
-    Seed: String(seed),
+    Why: reason,
+    Check: row.breaks && `${row.id}, which came upon it`,
+    Seed: String(row.seed ?? seed),
     Replay: row.replay,
-    Spec: row.link,
+    Spec: link,
   };
   const lines = Object.entries(facts).flatMap(([label, fact]) =>
     fact === undefined ? [] : `  ${`${label}:`.padEnd(9)}${fact.replaceAll('\n', '\n'.padEnd(12))}`,
   );
-  return [`${row.id} ${row.level}: ${row.text}`, ...lines].join('\n');
+  return [`${id} ${level}: ${text}`, ...lines].join('\n');
+}
+
+/** What the soak did, in one line. */
+export function soakSummaryOf({ clauses }: Report): string {
+  const runs = clauses.reduce((sum, { soakedSeeds = 0 }) => sum + soakedSeeds, 0);
+  const failed = clauses.filter(({ seed }) => seed !== undefined).map(({ id }) => id);
+  const outcome = failed.length > 0 ? `These failed: ${failed.join(', ')}.` : 'None failed.';
+  return `The soak checked a clause with a fresh seed ${runs} times. ${outcome}`;
 }
 
 /** The totals, in one line. */

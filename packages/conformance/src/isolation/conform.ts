@@ -1,24 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { randomInt } from 'node:crypto';
 import { HowdahError } from '@howdah/contracts';
-import {
-  defaultDeadlineMs,
-  IDLE_DEADLINE_MS,
-  IsolatedRun,
-  type IsolatedResult,
-} from '@howdah/isolation';
+import type { IsolatedResult } from '@howdah/isolation';
 import { temporaryFolder } from '@howdah/processes';
-import type { Requirement } from '../clause.js';
-import { CLAUSE_PROGRAM } from '../clause-program.js';
+import { resolveAdapterModule, type PortName } from '../adapter-modules.js';
+import type { Clause, Requirement } from '../clause.js';
 import { linkTo } from '../links.js';
-import { clausesOf, resolveAdapterModule, type PortName } from '../ports.js';
+import { clausesOf } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/suite.js';
 import type { ClauseRequest } from './clause-request.js';
-
-/** The next clause starts after this long, so that clauses that hang wait for their deadlines in parallel. */
-const START_NEXT_AFTER_MS = 500;
-const MAX_PROCESSES = 8;
-/** After this many clauses have timed out, the rest get a quarter of it. */
-const MAX_FULL_DEADLINES = 4;
+import { ClauseRunner, type CheckedClause } from './clause-runner.js';
+import { readSavedFailure, saveFailure } from './saved-failure.js';
 
 /** Which module to check, and how. */
 export interface ConformOptions {
@@ -32,16 +23,33 @@ export interface ConformOptions {
   readonly profile?: SchedulerProfile;
   /** The id of the only clause to check. */
   readonly only?: string;
+  /** For how long to go on after the suite, with fresh seeds for the clauses that have passed. */
+  readonly soakMs?: number;
+  /** Where to save the input of a failure, if it is a sequence or the soak found it. By default none is saved. */
+  readonly failuresFolder?: string;
+  /** A file that was saved so. Its clause is checked with its input, and nothing else is. */
+  readonly replay?: string;
   /** How long one trial may take. By default 20 s, and longer on a busy machine. */
   readonly deadlineMs?: number;
-  /** Called with each result in the order of the clauses, as soon as it is known. */
+  /** Called with each result in the order of the clauses, as soon as it is known. A soak may change one later. */
   readonly onResult?: (result: ClauseResult) => void;
   /** Aborting it kills every process, and `conform` then rejects with its reason. */
   readonly signal?: AbortSignal;
 }
 
 /** A clause, the URL of its place in the spec, and its result. */
-export type ClauseResult = Requirement & { readonly link: string } & IsolatedResult;
+export type ClauseResult = Requirement &
+  IsolatedResult & {
+    readonly link: string;
+    /** The clause that a failure really breaks, if this one only came upon it. */
+    readonly breaks?: Requirement & { readonly link: string };
+    /** The seed of a failure that the soak found. */
+    readonly seed?: number;
+    /** The file with a failure's input, for `replay`. */
+    readonly saved?: string;
+    /** How many more seeds the soak gave the clause. */
+    readonly soakedSeeds?: number;
+  };
 
 /**
  * Checks a module against its port's whole suite, as `howdah conform` does. Each clause runs in a
@@ -57,7 +65,8 @@ export type ClauseResult = Requirement & { readonly link: string } & IsolatedRes
  * @see [Checking an adapter](manual:conformance)
  */
 export async function conform(options: ConformOptions): Promise<ClauseResult[]> {
-  const clauses = chosenClauses(options);
+  const saved = options.replay === undefined ? undefined : await readSavedFailure(options.replay);
+  const clauses = chosenClauses({ ...options, only: saved?.clause ?? options.only });
   const folder = await temporaryFolder();
   try {
     const specifier = await resolveAdapterModule(options.port, options.module, folder.path);
@@ -67,7 +76,7 @@ export async function conform(options: ConformOptions): Promise<ClauseResult[]> 
   }
 }
 
-function chosenClauses({ port, profile, only }: ConformOptions): Requirement[] {
+function chosenClauses({ port, profile, only }: ConformOptions): Clause<unknown>[] {
   const all = clausesOf(port, profile).map(({ clause }) => clause);
   const chosen = all.filter(({ id }) => only === undefined || id === only.toUpperCase());
   if (chosen.length > 0) return chosen;
@@ -82,40 +91,80 @@ function chosenClauses({ port, profile, only }: ConformOptions): Requirement[] {
 }
 
 async function checkEach(
-  clauses: readonly Requirement[],
+  clauses: readonly Clause<unknown>[],
   specifier: string,
   folder: string,
-  { port, profile, seed = 1, ...options }: ConformOptions,
+  options: ConformOptions,
 ): Promise<ClauseResult[]> {
-  const running = new Map<IsolatedRun, Promise<void>>();
-  const results: ClauseResult[] = [];
-  let [reported, hangs] = [0, 0];
-  // Whatever ends the run early, a signal or a module that cannot be loaded, goes through here.
-  const stopper = new AbortController();
-  const signal = AbortSignal.any([stopper.signal, options.signal ?? stopper.signal]);
-  signal.addEventListener('abort', () => running.forEach((_, run) => run.stop('It was stopped.')));
-  const deadlineMs = (): number =>
-    options.deadlineMs ?? (hangs < MAX_FULL_DEADLINES ? defaultDeadlineMs() : IDLE_DEADLINE_MS / 4);
+  const { port, profile, seed = 1, replay, soakMs = 0 } = options;
+  const runner = new ClauseRunner(folder, options);
+  const results = new Map<string, ClauseResult>();
+  const requestOf = ({ id, isCostly }: Clause<unknown>): ClauseRequest => ({
+    port,
+    profile,
+    specifier,
+    id,
+    seed,
+    isCostly,
+    replay,
+  });
 
-  async function finish(run: IsolatedRun, index: number): Promise<void> {
-    const { id, level, text, reason } = clauses[index]!;
-    results[index] = { id, level, text, reason, link: linkTo(id), ...(await run.finish()) };
-    if (run.hasTimedOut) hangs++;
-    for (; results[reported] && !signal.aborted; reported++) options.onResult?.(results[reported]!);
-  }
+  const unreported = clauses.map(({ id }) => id);
+  const costlyFirst = clauses.toSorted((a, b) => Number(b.isCostly ?? 0) - Number(a.isCostly ?? 0));
+  await runner.checkAll(costlyFirst.map(requestOf), async (checked) => {
+    results.set(checked.request.id, await resultOf(checked, options));
+    while (results.has(unreported[0]!)) {
+      const next = results.get(unreported.shift()!)!;
+      options.onResult?.(next);
+    }
+  });
 
-  for (const [index, { id }] of clauses.entries()) {
-    if (running.size === MAX_PROCESSES) await Promise.race(running.values());
-    if (signal.aborted) break;
-    const request: ClauseRequest = { port, profile, specifier, id, seed };
-    const run = new IsolatedRun(CLAUSE_PROGRAM, request, folder, deadlineMs);
-    const finished = finish(run, index)
-      .catch((error: unknown) => stopper.abort(error))
-      .finally(() => running.delete(run));
-    running.set(run, finished);
-    await Promise.race([finished, sleep(START_NEXT_AFTER_MS, undefined, { ref: false })]);
+  const hasPassed = ({ id }: ClauseRequest): boolean => results.get(id)!.status === 'passed';
+  const random = clauses.filter(({ given }) => given).map(requestOf);
+  await runner.checkAll(withFreshSeeds(random, hasPassed, soakMs), async (checked) => {
+    const { id } = checked.request;
+    const result = await resultOf(checked, options);
+    const { soakedSeeds = 0 } = results.get(id)!;
+    if (hasPassed(checked.request)) results.set(id, { ...result, soakedSeeds: soakedSeeds + 1 });
+  });
+  return clauses.map(({ id }) => results.get(id)!);
+}
+
+/** Goes round the requests that still pass, each round with a new seed, until the time is up. */
+function* withFreshSeeds(
+  requests: readonly ClauseRequest[],
+  hasPassed: (request: ClauseRequest) => boolean,
+  durationMs: number,
+): Generator<ClauseRequest, void> {
+  const endMs = performance.now() + durationMs;
+  while (requests.some(hasPassed)) {
+    const seed = randomInt(2 ** 31);
+    for (const request of requests) {
+      if (performance.now() >= endMs) return;
+      if (hasPassed(request)) yield { ...request, seed, isRandomOnly: true };
+    }
   }
-  await Promise.all(running.values());
-  signal.throwIfAborted();
-  return results;
+}
+
+async function resultOf(
+  { request, result, finding }: CheckedClause,
+  { failuresFolder }: ConformOptions,
+): Promise<ClauseResult> {
+  const { port, profile, id, seed, isRandomOnly, replay } = request;
+  function requirement(wanted: string): Requirement & { link: string } {
+    const { clause } = clausesOf(port, profile).find((one) => one.clause.id === wanted)!;
+    const { level, text, reason } = clause;
+    return { id: wanted, level, text, reason, link: linkTo(wanted) };
+  }
+  if (result.status !== 'failed' || !finding) return { ...requirement(id), ...result };
+
+  const { input, isSequence, breaks } = finding;
+  const isWorthSaving = failuresFolder !== undefined && !replay && (isSequence || isRandomOnly);
+  return {
+    ...requirement(id),
+    ...result,
+    breaks: breaks === undefined ? undefined : requirement(breaks),
+    seed: isRandomOnly ? seed : undefined,
+    saved: isWorthSaving ? await saveFailure({ clause: id, seed, input }, failuresFolder) : replay,
+  };
 }

@@ -1,5 +1,6 @@
 import { clausesOf, runClause } from '@howdah/conformance';
 import { describe, expect, test } from 'vitest';
+import { brokenModules } from '../support/broken-modules.js';
 import { ports } from '../support/ports.js';
 import { schedulerCases } from '../support/schedulers.js';
 import { brokenInCluster } from './adapters.js';
@@ -13,7 +14,7 @@ const suites = [
     broken,
     clauses: spec.clauses.map((clause) => ({ spec, clause })),
   })),
-  { prefix: 'CLUSTER', broken: brokenInCluster, clauses: clausesOf('scheduler').slice(-1) },
+  { prefix: 'CLUSTER', broken: brokenInCluster, clauses: clausesOf('scheduler') },
 ];
 
 test('there are at least 60 broken adapters, and one for each clause of each port', () => {
@@ -26,12 +27,14 @@ test('there are at least 60 broken adapters, and one for each clause of each por
     ...['transport', 'storage', 'filesystem', 'launcher'].map((port) => clausesOf(port)),
     ...['fifo', 'fair', 'capacity'].map((profile) => clausesOf('scheduler', profile)),
   ];
-  expect(new Set(caught)).toEqual(new Set(everySuite.flat().map(({ clause }) => clause.id)));
+  expect(new Set([...caught, ...brokenModules.map(({ id }) => id)])).toEqual(
+    new Set(everySuite.flat().map(({ clause }) => clause.id)),
+  );
 });
 
 describe.each(suites)('$prefix', ({ clauses, broken, optionsFor }) => {
   for (const { spec, clause } of clauses) {
-    for (const [mistake, factory] of Object.entries(broken[clause.id])) {
+    for (const [mistake, factory] of Object.entries(broken[clause.id] ?? {})) {
       test(`${clause.id} fails one that ${mistake}, on each of 20 seeds`, async () => {
         const options = { ...optionsFor?.(clause), factory, shrink: false };
         const missed = [];

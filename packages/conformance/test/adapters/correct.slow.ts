@@ -7,7 +7,7 @@ const SEEDS = 100;
 const adapters = process.env.HOWDAH_COSTLY_ADAPTERS ? costly : inMemory;
 
 describe.each(adapters)('$name, on 100 seeds', ({ clauses, options }) => {
-  for (const { spec, clause } of clauses) {
+  for (const { spec, clause } of clauses.filter((one) => !one.clause.isCostly)) {
     test(clause.id, { timeout: Infinity }, async (context) => {
       const first = await runClause(spec, clause, { ...options, seed: 1 });
       if (first.status === 'skipped') context.skip(`It needs ${first.needs}.`);

@@ -1,0 +1,52 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { HowdahError, messageOf } from '@howdah/contracts';
+import superjson, { type SuperJSONResult } from 'superjson';
+import { z } from 'zod';
+
+const VERSION = 1;
+
+/** A failing input, as it is saved: it is the same whatever a later release draws from the seed. */
+export interface SavedFailure {
+  /** The id of the clause that it fails. */
+  readonly clause: string;
+  /** The seed that found it. */
+  readonly seed: number;
+  readonly input: unknown;
+}
+
+const fileSchema = z.object({
+  version: z.literal(VERSION),
+  clause: z.string(),
+  seed: z.number(),
+  input: z.object({ json: z.unknown(), meta: z.unknown().optional() }),
+});
+
+/** An input as JSON that keeps `Infinity`, `undefined` and the like. */
+export function encodeInput(input: unknown): unknown {
+  return superjson.serialize(input);
+}
+
+/** Saves a failure, whose input is from {@link encodeInput}, and resolves to the file's path. */
+export async function saveFailure(failure: SavedFailure, folder: string): Promise<string> {
+  const path = join(folder, `${failure.clause}-seed-${failure.seed}.json`);
+  await mkdir(folder, { recursive: true });
+  await writeFile(path, `${JSON.stringify({ version: VERSION, ...failure }, undefined, 2)}\n`);
+  return path;
+}
+
+/**
+ * Reads a file that `conform` saved.
+ * @throws `INVALID_ARGUMENT` if it cannot be read, or is anything else.
+ */
+export async function readSavedFailure(path: string): Promise<SavedFailure> {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+    const { clause, seed, input } = fileSchema.parse(JSON.parse(text));
+    return { clause, seed, input: superjson.deserialize(input as SuperJSONResult) };
+  } catch (cause) {
+    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
+    const problem = `${path} is not a failure that \`howdah conform\` saved, as JSON in UTF-8.`;
+    throw new HowdahError('INVALID_ARGUMENT', `${problem} ${reason}`, { cause });
+  }
+}

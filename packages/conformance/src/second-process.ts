@@ -1,0 +1,40 @@
+/* The program of a `SecondProcess`: it loads the adapter, and makes the calls that it is sent. */
+import { inspect } from 'node:util';
+import { loadFactory } from './adapter-modules.js';
+import { problemOf } from './problems.js';
+import type { RemoteCall, RemoteMessage, RemoteRequest, Serve } from './remote/messages.js';
+
+/** What each port's clauses can do here. Only the one that is asked for is loaded. */
+const remotes = {
+  transport: () => import('./transport/remote.js'),
+  storage: () => import('./storage/remote.js'),
+  scheduler: () => import('./scheduler/remote.js'),
+  filesystem: () => import('./file-system/remote.js'),
+  launcher: () => import('./launcher/remote.js'),
+};
+
+function send(message: RemoteMessage): void {
+  process.send!(message);
+}
+
+async function start({ port, specifier }: RemoteRequest): Promise<object> {
+  const serve = (await remotes[port]()).serve as Serve<unknown>;
+  return serve(await loadFactory(port, specifier), (note) => send({ kind: 'note', note }));
+}
+
+const started = start(JSON.parse(process.argv[2]!) as RemoteRequest);
+
+async function answer({ id, method, args }: RemoteCall): Promise<void> {
+  try {
+    const remote = (await started) as Record<string, (...args: unknown[]) => unknown>;
+    send({ kind: 'returned', id, value: await remote[method]!(...args) });
+  } catch (error) {
+    const { code, breaks } = Object(error) as { code?: unknown; breaks?: string };
+    send({ kind: 'threw', id, problem: problemOf(error), code: String(code), breaks });
+  }
+}
+
+process.on('message', (call: RemoteCall) => void answer(call));
+process.on('uncaughtException', (error) => send({ kind: 'uncaught', stack: inspect(error) }));
+// The clause's process has died, and nothing else would end this one.
+process.on('disconnect', () => process.exit(1));

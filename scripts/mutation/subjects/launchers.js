@@ -1,0 +1,2 @@
+/** See `subjects.js`. */
+export const launchers = [];
