@@ -17,6 +17,11 @@ const PAGE_OF: Readonly<Record<string, string>> = {
   'CLUSTER-3': 'scheduler',
   'CLUSTER-4': 'filesystem',
   'CLUSTER-5': 'launcher',
+  'CLUSTER-6': 'transport',
+  'CLUSTER-7': 'storage',
+  'CLUSTER-8': 'scheduler',
+  'CLUSTER-9': 'filesystem',
+  'CLUSTER-10': 'launcher',
 };
 
 /** The URL of a clause, in the copy of the spec that came with this package. */

@@ -6,21 +6,24 @@ export interface StageSubject<Factory> {
   readonly trial: Trial;
 }
 
-/** The last stage of a suite: one clause, which runs a job on a whole cluster. */
+/** The last stage of a suite: the clauses that run jobs on a whole cluster. */
 export type Stage<Factory> = Spec<Factory, StageSubject<Factory>>;
 
-/** Makes a port's last stage. `where` completes the sentence of its one clause. */
+/** Makes a port's last stage. */
 export function clusterStage<Factory>(
   port: string,
+  ...clauses: Clause<StageSubject<Factory>>[]
+): Stage<Factory> {
+  return { port, clauses, open: async (factory, trial) => ({ factory, trial }) };
+}
+
+/** The first clause of every last stage. `where` completes its sentence. */
+export function wordCountClause<Factory>(
   id: string,
   where: string,
   check: Clause<StageSubject<Factory>>['check'],
-): Stage<Factory> {
+): Clause<StageSubject<Factory>> {
   const text = `A word count of several blocks, packets, spills and reducers gives the right output ${where}.`;
   const reason = 'The daemons combine more uses of an adapter than any single clause does.';
-  return {
-    port,
-    clauses: [{ id, level: 'MUST', text, reason, check }],
-    open: async (factory, trial) => ({ factory, trial }),
-  };
+  return { id, level: 'MUST', text, reason, check };
 }

@@ -1,21 +1,26 @@
 import type { FileSystem } from '@howdah/contracts';
-import { clusterStage, type Stage } from '../cluster/stage.js';
+import { clusterStage, wordCountClause, type Stage } from '../cluster/stage.js';
 import { expectWordCount } from '../cluster/word-count.js';
 import { openFileSystem, type FileSystemFixtureFactory } from './subject.js';
 
 /** The last stage for a file system. */
 export const fileSystemStage: Stage<FileSystemFixtureFactory> = clusterStage(
   'FileSystem',
-  'CLUSTER-4',
-  'when its input and its output are on the file system',
-  async ({ factory, trial }) => {
-    const { fs, fixture } = await openFileSystem(factory, trial);
-    const { root } = fixture;
-    const fileSystem = underScheme('candidate', fs);
-    const workingDirectories = [fileSystem.scheme, 'hdfs'].map((scheme) => ({ scheme, path: '/' }));
-    const parts = { fileSystems: [fileSystem], workingDirectories, files: { fileSystem, root } };
-    await expectWordCount({ clock: trial.clock, ...parts }, trial);
-  },
+  wordCountClause(
+    'CLUSTER-4',
+    'when its input and its output are on the file system',
+    async ({ factory, trial }) => {
+      const { fs, fixture } = await openFileSystem(factory, trial);
+      const { root } = fixture;
+      const fileSystem = underScheme('candidate', fs);
+      const workingDirectories = [fileSystem.scheme, 'hdfs'].map((scheme) => ({
+        scheme,
+        path: '/',
+      }));
+      const parts = { fileSystems: [fileSystem], workingDirectories, files: { fileSystem, root } };
+      await expectWordCount({ clock: trial.clock, ...parts }, trial);
+    },
+  ),
 );
 
 /** Gives a file system another scheme. Its own may be `hdfs`, which the cluster already uses. */

@@ -4,33 +4,35 @@ import { nodeJobLoader } from '@howdah/loader';
 import { temporaryFolder } from '@howdah/processes';
 import { systemClock } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
-import { clusterStage, type Stage } from '../cluster/stage.js';
+import { clusterStage, wordCountClause, type Stage } from '../cluster/stage.js';
 import { expectWordCount } from '../cluster/word-count.js';
 
 /** The last stage for a launcher. */
 export const launcherStage: Stage<LauncherFactory> = clusterStage(
   'TaskLauncher',
-  'CLUSTER-5',
-  'on a cluster whose TaskTrackers each have a launcher from the factory',
-  async ({ factory, trial }) => {
-    const folder = await temporaryFolder();
-    trial.defer(folder.remove);
-    await expectWordCount(
-      {
-        clock: systemClock,
-        transport: tcp(),
-        launcher: ({ environment: { clock, events }, nameNode, ...node }) =>
-          factory({
-            ...node,
-            clock,
-            events,
-            directory: join(folder.path, node.location.host),
-            loader: nodeJobLoader(),
-            transport: 'tcp',
-            nameNode: () => nameNode,
-          }),
-      },
-      trial,
-    );
-  },
+  wordCountClause(
+    'CLUSTER-5',
+    'on a cluster whose TaskTrackers each have a launcher from the factory',
+    async ({ factory, trial }) => {
+      const folder = await temporaryFolder();
+      trial.defer(folder.remove);
+      await expectWordCount(
+        {
+          clock: systemClock,
+          transport: tcp(),
+          launcher: ({ environment: { clock, events }, nameNode, ...node }) =>
+            factory({
+              ...node,
+              clock,
+              events,
+              directory: join(folder.path, node.location.host),
+              loader: nodeJobLoader(),
+              transport: 'tcp',
+              nameNode: () => nameNode,
+            }),
+        },
+        trial,
+      );
+    },
+  ),
 );
