@@ -14,6 +14,9 @@ const sources = new WeakMap<object, Call>();
 
 /** The calls that one trial makes on an adapter, so that a failure can name them. */
 export class CallLog {
+  /** Names what the trial is doing, for when no call is waiting. */
+  describeStep?: () => string;
+
   private readonly waiting = new Set<Call>();
 
   /** @param onCall - Called with the name of each method, before it runs. */
@@ -43,7 +46,7 @@ export class CallLog {
   /** The latest calls that have not settled, in words, such as "`storage.list()`". */
   describeWaiting(): string | undefined {
     const distinct = new Set([...this.waiting].slice(-100).reverse().map(describe));
-    return [...distinct].slice(0, MAX_NAMED_CALLS).join(' and ') || undefined;
+    return [...distinct].slice(0, MAX_NAMED_CALLS).join(' and ') || this.describeStep?.();
   }
 
   private log(call: Call, make: () => unknown, watchResult: (result: unknown) => unknown): unknown {

@@ -1,4 +1,5 @@
 /* Checks one clause on one adapter. It is a process of its own, so a crash affects nothing else. */
+import { readFileSync } from 'node:fs';
 import { messageOf } from '@howdah/contracts';
 import {
   reportCall,
@@ -10,8 +11,8 @@ import { loadFactory } from './adapter-modules.js';
 import type { Clause } from './clause.js';
 import { describeInput } from './describe-input.js';
 import type { ClauseFinding, ClauseRequest } from './isolation/clause-request.js';
-import { encodeInput, readSavedFailure } from './isolation/saved-failure.js';
-import { clausesOf } from './ports.js';
+import { decodeInput, encodeInput } from './isolation/encoded-input.js';
+import { loadClause } from './load-clause.js';
 import { runClause } from './run.js';
 
 let describeWaiting = (): string | undefined => undefined;
@@ -21,40 +22,48 @@ function describeIfGiven(input: unknown): string | undefined {
 }
 
 /** Sends what the parent needs to save the input, which it may have to do after a crash. */
-function sendFinding(input: unknown, breaks?: string): void {
-  const isSequence = Object.hasOwn(Object(input) as object, 'steps');
-  const finding: ClauseFinding = { input: encodeInput(input), isSequence, breaks };
+function sendFinding(input: unknown, more?: Partial<ClauseFinding>): void {
+  const isSequence = Array.isArray((input as { steps?: unknown } | undefined)?.steps);
+  const finding: ClauseFinding = { input: encodeInput(input), isSequence, ...more };
   sendToParent({ kind: 'finding', finding });
 }
 
 /** The clause, with only the inputs that the request asks for. */
-async function withInputs(
+function withInputs(
   clause: Clause<unknown>,
-  { replay, isRandomOnly }: ClauseRequest,
-): Promise<Clause<unknown>> {
-  if (replay === undefined) return isRandomOnly ? { ...clause, examples: [] } : clause;
-  return { ...clause, given: undefined, examples: [(await readSavedFailure(replay)).input] };
+  { inputFile, isRandomOnly }: ClauseRequest,
+): Clause<unknown> {
+  if (inputFile === undefined) return isRandomOnly ? { ...clause, examples: [] } : clause;
+  const input = decodeInput(JSON.parse(readFileSync(inputFile, 'utf8')));
+  return { ...clause, given: undefined, examples: [input] };
 }
 
 async function check(request: ClauseRequest, factory: unknown): Promise<IsolatedResult> {
-  const { port, profile, id, seed, specifier } = request;
-  const { spec, clause } = clausesOf(port, profile).find((one) => one.clause.id === id)!;
-  const outcome = await runClause(spec, await withInputs(clause, request), {
+  const { seed, specifier } = request;
+  const { spec, clause } = await loadClause(request);
+  let described: string | undefined;
+  const restartDeadline = (): void => sendToParent({ kind: 'trial', input: described });
+  const outcome = await runClause(spec, withInputs(clause, request), {
     factory,
     module: specifier,
     seed,
     // The parent enforces the deadline, since only it can stop an endless loop.
     deadlineMs: Infinity,
     onTrial(input, waiting) {
-      describeWaiting = waiting;
-      sendToParent({ kind: 'trial', input: describeIfGiven(input) });
+      [described, describeWaiting] = [describeIfGiven(input), waiting];
+      restartDeadline();
       sendFinding(input);
     },
+    onStep: restartDeadline,
     onCall: reportCall,
   });
-  if (outcome.status !== 'failed') return outcome;
+  if (outcome.status !== 'failed') {
+    // If the process fails from now on, no one input is known to be the cause.
+    sendToParent({ kind: 'finding', finding: undefined });
+    return outcome;
+  }
   const { status, problem, breaks, counterexample } = outcome;
-  sendFinding(counterexample, breaks);
+  sendFinding(counterexample, { isShrunk: true, breaks });
   return { status, problem, counterexample: describeIfGiven(counterexample) };
 }
 

@@ -62,6 +62,11 @@ export interface Trial {
   readonly module?: string;
   /** Gives `object` back, such that a failure can name the call on it that hangs or throws. */
   watch<T extends object>(name: string, object: T, results?: ResultNames): T;
+  /**
+   * Starts the deadline again, for the next step of a long check.
+   * @param describe - Names the step, such as "the first job", if it hangs in no watched call.
+   */
+  beginStep(describe: () => string): void;
 }
 
 /** A function that declares clauses on `Subject`, and infers the input of each. */

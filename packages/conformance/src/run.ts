@@ -34,6 +34,8 @@ export interface RunOptions<Factory> {
   readonly clock?: () => Clock;
   /** Called as each trial begins, with its input and a function that names its unsettled calls. */
   readonly onTrial?: (input: unknown, describeWaiting: () => string | undefined) => void;
+  /** Called when a trial begins a step, with which its deadline starts again. */
+  readonly onStep?: () => void;
   /** Called with the name of each of the adapter's methods, before it runs. */
   readonly onCall?: (method: string) => void;
 }
@@ -129,6 +131,7 @@ async function runTrial(
   const { deadlineMs = defaultDeadlineMs(), drive, clock = () => systemClock, module } = options;
   const cleanUps: (() => unknown)[] = [];
   let isOver = false;
+  let timer: NodeJS.Timeout | undefined;
   const trial: Trial = {
     // `drive` may make a new clock for each trial, so it is asked for only then.
     get clock() {
@@ -139,6 +142,12 @@ async function runTrial(
     pause: drive ? () => Promise.resolve() : () => nextTurn(),
     module,
     watch: (name, object, results) => calls.watch(name, object, results),
+    beginStep(describe) {
+      if (isOver) return;
+      calls.describeStep = describe;
+      timer?.refresh();
+      options.onStep?.();
+    },
   };
   const work = async (): Promise<void> => {
     try {
@@ -148,7 +157,6 @@ async function runTrial(
     }
   };
 
-  let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
     const fail = (): void => reject(new Hang(describeHang(calls.describeWaiting(), deadlineMs)));
     if (deadlineMs < Infinity) timer = setTimeout(fail, deadlineMs);

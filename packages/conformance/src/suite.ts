@@ -33,7 +33,8 @@ export function declareSuite<Factory, Subject>(
       const outcome = await runClause(spec, clause, options);
       if (outcome.status === 'passed') return;
       if (outcome.status === 'skipped') return context.skip(`It needs ${outcome.needs}.`);
-      if (clause.level === 'SHOULD' && !strict) return context.skip(`Not met. ${outcome.problem}`);
+      const { level } = spec.clauses.find(({ id }) => id === outcome.breaks) ?? clause;
+      if (level === 'SHOULD' && !strict) return context.skip(`Not met. ${outcome.problem}`);
       throw new Error(describeFailure(clause, outcome), { cause: outcome.cause });
     });
   }

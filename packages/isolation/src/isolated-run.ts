@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { HowdahError } from '@howdah/contracts';
-import { killTree, membersOf, newMark, signalProcess, watchTree } from '@howdah/processes';
+import { killTree, newMark, readProcessTable, signalProcess, watchTree } from '@howdah/processes';
 import { describeHang } from './hangs.js';
 import { openCallFile, readLastCall } from './last-call.js';
 import type { HealthMessage, ProgramMessage, IsolatedResult } from './messages.js';
@@ -159,8 +159,7 @@ export class IsolatedRun {
 
   private checkLimits(): void {
     if (this.isStopped || this.hasExited) return;
-    const { pid } = this.child;
-    const root = membersOf({ mark: this.mark, root: pid }).find((member) => member.pid === pid);
+    const root = readProcessTable().find(({ pid }) => pid === this.child.pid);
     if (root && root.residentBytes() > RESIDENT_MIB * 2 ** 20) return this.stop(OUT_OF_MEMORY);
     if (this.result && this.lastMessageMs - this.sinceMs > GRACE_MS) return this.stop();
 

@@ -1,4 +1,4 @@
-import { conform, type ClauseResult, type PortName } from '@howdah/conformance';
+import { conform, readSavedFailure, type ClauseResult, type PortName } from '@howdah/conformance';
 import { HowdahError } from '@howdah/contracts';
 import { interruptibly } from '../interrupts.js';
 import { emptyJunitFile, print, writeJunitFile } from './output.js';
@@ -28,16 +28,19 @@ export async function runConform(
   module: string,
   flags: ConformFlags,
 ): Promise<void> {
-  const { seed, profile, only, timeout, soak, replay, failures, json, junit } = flags;
+  const { profile, only, timeout, soak, replay, failures, json, junit } = flags;
   await emptyJunitFile(junit);
-  const onResult = json ? undefined : (result: ClauseResult): void => print(rowOf(result));
+  const { seed } = replay === undefined ? flags : await readSavedFailure(replay);
+  const onResult = json
+    ? undefined
+    : (result: ClauseResult): void => print(rowOf(result, flags.strict));
   const deadlineMs = timeout && timeout * 1000;
   const extras = { soakMs: soak && soak * 1000, replay, failuresFolder: failures };
   const results = await interruptibly((signal) =>
     conform({ port, module, seed, profile, only, deadlineMs, onResult, signal, ...extras }),
   );
 
-  const report = reportOf(port, module, flags, results);
+  const report = reportOf(port, module, { ...flags, seed }, results);
   await writeJunitFile(junit, report);
   if (json) {
     process.stdout.write(`${JSON.stringify(report)}\n`);

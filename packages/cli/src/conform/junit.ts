@@ -9,7 +9,8 @@ export function junitOf({ port, module, seed, strict, clauses }: Report): string
     if (row.status === 'skipped')
       return { ...test, kind: 'skipped', message: `It needs ${row.needs}.` };
     const kind = countsAsFailure(row, strict) ? 'failure' : 'skipped';
-    return { ...test, kind, message: row.problem, details: explain(row, seed) };
+    const message = row.breaks ? `It breaks ${row.breaks.id}. ${row.problem}` : row.problem;
+    return { ...test, kind, message, details: explain(row, seed) };
   });
   return junitXml(`howdah conform ${port}`, { module, seed }, cases);
 }

@@ -51,8 +51,8 @@ export function reportOf(
 }
 
 /** Whether a result means that the adapter does not conform. */
-export function countsAsFailure({ status, level }: Row, strict: boolean): boolean {
-  return status === 'failed' && (strict || level === 'MUST');
+export function countsAsFailure(row: Row, strict: boolean): boolean {
+  return row.status === 'failed' && (strict || (row.breaks ?? row).level === 'MUST');
 }
 
 /** One clause as a line of the table, shortened to the terminal's width. */
@@ -63,7 +63,8 @@ export function rowOf(row: Row, strict = false): string {
     failed: countsAsFailure(row, strict) ? 'FAIL' : 'unmet',
   };
   const start = `${word[row.status].padEnd(7)}${row.id.padEnd(11)}${row.level.padEnd(8)}`;
-  const text = (row.status === 'skipped' ? `It needs ${row.needs}.` : row.text).replaceAll('`', '');
+  const promise = row.breaks ? `It finds ${row.breaks.id} broken: ${row.breaks.text}` : row.text;
+  const text = (row.status === 'skipped' ? `It needs ${row.needs}.` : promise).replaceAll('`', '');
   const width = Math.max(20, (process.stdout.columns || 120) - start.length - 1);
   return start + (text.length > width ? `${text.slice(0, width - 1)}…` : text);
 }
@@ -77,9 +78,10 @@ export function explain(row: Row & { readonly status: 'failed' }, seed: number):
     Input: row.counterexample,
     Stderr: row.stderr,
     Why: reason,
-    Check: row.breaks && `${row.id}, which came upon it`,
+    Found: row.breaks && `by the check of ${row.id}`,
     Seed: String(row.seed ?? seed),
     Replay: row.replay,
+    Unsaved: row.notSaved && `${row.notSaved}. Give --failures a folder that can be written.`,
     Spec: link,
   };
   const lines = Object.entries(facts).flatMap(([label, fact]) =>
@@ -91,9 +93,10 @@ export function explain(row: Row & { readonly status: 'failed' }, seed: number):
 /** What the soak did, in one line. */
 export function soakSummaryOf({ clauses }: Report): string {
   const runs = clauses.reduce((sum, { soakedSeeds = 0 }) => sum + soakedSeeds, 0);
+  if (runs === 0) return 'The soak did not run, since no clause with random inputs has passed.';
   const failed = clauses.filter(({ seed }) => seed !== undefined).map(({ id }) => id);
   const outcome = failed.length > 0 ? `These failed: ${failed.join(', ')}.` : 'None failed.';
-  return `The soak checked a clause with a fresh seed ${runs} times. ${outcome}`;
+  return `The soak made ${runs} more ${runs === 1 ? 'check' : 'checks'}, with fresh seeds. ${outcome}`;
 }
 
 /** The totals, in one line. */

@@ -43,5 +43,7 @@ export async function runGrade(name: LabName, folder: string, flags: GradeFlags)
   const [first] = failures;
   if (json) process.stdout.write(`${JSON.stringify(report)}\n`);
   else print(first ? `\n${explain(first, seed)}\n\n${score}` : `\n${score}`);
-  if (first) throw new HowdahError('INVALID_ARGUMENT', `The lab is not done. Next is ${first.id}.`);
+  if (!first) return;
+  const next = first.breaks ? `${first.breaks.id}, which ${first.id} finds broken` : first.id;
+  throw new HowdahError('INVALID_ARGUMENT', `The lab is not done. Next is ${next}.`);
 }

@@ -1,10 +1,8 @@
 import type { PortName } from '../adapter-modules.js';
-import type { SchedulerProfile } from '../scheduler/suite.js';
 
 /** Tells `clause-process.ts` which clause to check, and on which adapter. */
 export interface ClauseRequest {
   readonly port: PortName;
-  readonly profile?: SchedulerProfile;
   /** From `resolveAdapterModule`. */
   readonly specifier: string;
   readonly id: string;
@@ -13,8 +11,8 @@ export interface ClauseRequest {
   readonly isCostly?: boolean;
   /** Whether to leave out the fixed inputs, which another seed has already tried. */
   readonly isRandomOnly?: boolean;
-  /** The file of a saved failure, whose input is the only one to try. */
-  readonly replay?: string;
+  /** A JSON file with the only input to try, from `encodeInput`. */
+  readonly inputFile?: string;
 }
 
 /** The input of the current trial, or of the failure once there is one. */
@@ -23,6 +21,8 @@ export interface ClauseFinding {
   readonly input: unknown;
   /** Whether the input has `steps`. */
   readonly isSequence: boolean;
+  /** Whether the process has lived to shrink it. */
+  readonly isShrunk?: boolean;
   /** As in `Failure`. */
   readonly breaks?: string;
 }

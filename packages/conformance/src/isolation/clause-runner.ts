@@ -7,6 +7,8 @@ import {
 } from '@howdah/isolation';
 import { CLAUSE_PROGRAM } from '../programs.js';
 import type { ClauseFinding, ClauseRequest } from './clause-request.js';
+import { writeInputFile } from './encoded-input.js';
+import { shrinkCrash } from './shrink-crash.js';
 
 /** The next clause starts after this long, so that clauses that wait do so in parallel. */
 const START_NEXT_AFTER_MS = 500;
@@ -14,16 +16,19 @@ const MAX_PROCESSES = 8;
 /** After this many clauses have timed out, the rest get a quarter of the deadline. */
 const MAX_FULL_DEADLINES = 4;
 
-/** What became of a request. `finding` is absent if no trial began. */
+/** What became of a request. `finding` is absent if no one input is to blame. */
 export interface CheckedClause {
   readonly request: ClauseRequest;
   readonly result: IsolatedResult;
   readonly finding?: ClauseFinding;
+  readonly hasTimedOut?: boolean;
 }
 
 /** Checks clauses, each in a process of its own, and several at once. */
 export class ClauseRunner {
-  private readonly running = new Map<IsolatedRun, Promise<void>>();
+  private readonly runs = new Set<IsolatedRun>();
+  /** One for each request that has not been answered. */
+  private readonly checking = new Set<Promise<void>>();
   /** Whatever ends the run early, a signal or a module that cannot be loaded, goes through here. */
   private readonly stopper = new AbortController();
   private readonly signal: AbortSignal;
@@ -36,7 +41,7 @@ export class ClauseRunner {
   ) {
     this.signal = AbortSignal.any([this.stopper.signal, options.signal ?? this.stopper.signal]);
     this.signal.addEventListener('abort', () => {
-      for (const run of this.running.keys()) run.stop('It was stopped.');
+      for (const run of this.runs) run.stop('It was stopped.');
     });
   }
 
@@ -49,9 +54,9 @@ export class ClauseRunner {
       if (this.signal.aborted) break;
       const finished = this.start(request, onChecked);
       await Promise.race([finished, sleep(START_NEXT_AFTER_MS, undefined, { ref: false })]);
-      if (this.running.size === MAX_PROCESSES) await Promise.race(this.running.values());
+      if (this.checking.size === MAX_PROCESSES) await Promise.race(this.checking);
     }
-    await Promise.all(this.running.values());
+    await Promise.all(this.checking);
     this.signal.throwIfAborted();
   }
 
@@ -59,20 +64,35 @@ export class ClauseRunner {
     request: ClauseRequest,
     onChecked: (checked: CheckedClause) => Promise<void>,
   ): Promise<void> {
+    const finished: Promise<void> = this.checkAndShrink(request)
+      .then((checked) => (this.signal.aborted ? undefined : onChecked(checked)))
+      .catch((error: unknown) => this.stopper.abort(error))
+      .finally(() => this.checking.delete(finished));
+    this.checking.add(finished);
+    return finished;
+  }
+
+  private async checkAndShrink(request: ClauseRequest): Promise<CheckedClause> {
+    const checked = await this.check(request);
+    const { result, finding, hasTimedOut } = checked;
+    const isCrash = result.status === 'failed' && finding?.isSequence && !finding.isShrunk;
+    // After a timeout, each shorter sequence that still fails would take a whole deadline too.
+    if (!isCrash || hasTimedOut || request.inputFile) return checked;
+    return shrinkCrash(checked, async (input) =>
+      this.check({ ...request, inputFile: await writeInputFile(input, this.folder) }),
+    );
+  }
+
+  private async check(request: ClauseRequest): Promise<CheckedClause> {
+    this.signal.throwIfAborted();
     let finding: ClauseFinding | undefined;
     const onFinding = (latest: unknown): void => void (finding = latest as ClauseFinding);
     const deadlineMs = (): number => this.deadlineMs(request);
     const run = new IsolatedRun(CLAUSE_PROGRAM, request, this.folder, deadlineMs, onFinding);
-    const finished = run
-      .finish()
-      .then(async (result) => {
-        if (run.hasTimedOut) this.hangs++;
-        if (!this.signal.aborted) await onChecked({ request, result, finding });
-      })
-      .catch((error: unknown) => this.stopper.abort(error))
-      .finally(() => this.running.delete(run));
-    this.running.set(run, finished);
-    return finished;
+    this.runs.add(run);
+    const result = await run.finish().finally(() => this.runs.delete(run));
+    if (run.hasTimedOut) this.hangs++;
+    return { request, result, finding, hasTimedOut: run.hasTimedOut };
   }
 
   private deadlineMs({ isCostly }: ClauseRequest): number {

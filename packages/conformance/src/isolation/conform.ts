@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { HowdahError } from '@howdah/contracts';
+import { messageOf } from '@howdah/contracts';
 import type { IsolatedResult } from '@howdah/isolation';
 import { temporaryFolder } from '@howdah/processes';
 import { resolveAdapterModule, type PortName } from '../adapter-modules.js';
@@ -7,8 +7,10 @@ import type { Clause, Requirement } from '../clause.js';
 import { linkTo } from '../links.js';
 import { clausesOf } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/suite.js';
+import { chosenClauses } from './chosen-clauses.js';
 import type { ClauseRequest } from './clause-request.js';
 import { ClauseRunner, type CheckedClause } from './clause-runner.js';
+import { encodeInput, writeInputFile } from './encoded-input.js';
 import { readSavedFailure, saveFailure } from './saved-failure.js';
 
 /** Which module to check, and how. */
@@ -31,7 +33,7 @@ export interface ConformOptions {
   readonly replay?: string;
   /** How long one trial may take. By default 20 s, and longer on a busy machine. */
   readonly deadlineMs?: number;
-  /** Called with each result in the order of the clauses, as soon as it is known. A soak may change one later. */
+  /** Called with each result in the order of the clauses, as soon as it is known. Then also with each failure that a soak finds. */
   readonly onResult?: (result: ClauseResult) => void;
   /** Aborting it kills every process, and `conform` then rejects with its reason. */
   readonly signal?: AbortSignal;
@@ -47,6 +49,8 @@ export type ClauseResult = Requirement &
     readonly seed?: number;
     /** The file with a failure's input, for `replay`. */
     readonly saved?: string;
+    /** Why that file could not be written. The seed replays the failure too. */
+    readonly notSaved?: string;
     /** How many more seeds the soak gave the clause. */
     readonly soakedSeeds?: number;
   };
@@ -61,53 +65,40 @@ export type ClauseResult = Requirement &
  * for (const { id, status } of results) console.log(id, status);
  * ```
  *
- * @throws `INVALID_ARGUMENT` if the module does not compile or load.
+ * @throws `INVALID_ARGUMENT` if the module does not compile or load, or if the options do not fit the suite.
  * @see [Checking an adapter](manual:conformance)
  */
 export async function conform(options: ConformOptions): Promise<ClauseResult[]> {
   const saved = options.replay === undefined ? undefined : await readSavedFailure(options.replay);
-  const clauses = chosenClauses({ ...options, only: saved?.clause ?? options.only });
+  const clauses = chosenClauses(options, saved);
   const folder = await temporaryFolder();
   try {
-    const specifier = await resolveAdapterModule(options.port, options.module, folder.path);
-    return await checkEach(clauses, specifier, folder.path, options);
+    const { port, module } = options;
+    const common = {
+      port,
+      specifier: await resolveAdapterModule(port, module, folder.path),
+      seed: saved?.seed ?? options.seed ?? 1,
+      inputFile: saved && (await writeInputFile(encodeInput(saved.input), folder.path)),
+    };
+    const requestOf = ({ id, isCostly }: Clause<unknown>): ClauseRequest => ({
+      ...common,
+      id,
+      isCostly,
+    });
+    return await checkEach(clauses, requestOf, new ClauseRunner(folder.path, options), options);
   } finally {
     await folder.remove();
   }
 }
 
-function chosenClauses({ port, profile, only }: ConformOptions): Clause<unknown>[] {
-  const all = clausesOf(port, profile).map(({ clause }) => clause);
-  const chosen = all.filter(({ id }) => only === undefined || id === only.toUpperCase());
-  if (chosen.length > 0) return chosen;
-  const ids = all.map(({ id }) => id);
-  const ranges = [...new Set(ids.map((id) => id.replace(/\d+/, '')))].map((prefix) => {
-    const own = ids.filter((id) => id.startsWith(prefix));
-    return own.length === 1 ? own[0] : `${own[0]} to ${own.at(-1)}`;
-  });
-  const hint = port === 'scheduler' && !profile ? " A policy's clauses need --profile." : '';
-  const problem = `There is no clause ${only} here. The suite has ${ranges.join(', ')}.${hint}`;
-  throw new HowdahError('INVALID_ARGUMENT', problem);
-}
-
 async function checkEach(
   clauses: readonly Clause<unknown>[],
-  specifier: string,
-  folder: string,
+  requestOf: (clause: Clause<unknown>) => ClauseRequest,
+  runner: ClauseRunner,
   options: ConformOptions,
 ): Promise<ClauseResult[]> {
-  const { port, profile, seed = 1, replay, soakMs = 0 } = options;
-  const runner = new ClauseRunner(folder, options);
+  const { soakMs = 0, onResult } = options;
   const results = new Map<string, ClauseResult>();
-  const requestOf = ({ id, isCostly }: Clause<unknown>): ClauseRequest => ({
-    port,
-    profile,
-    specifier,
-    id,
-    seed,
-    isCostly,
-    replay,
-  });
 
   const unreported = clauses.map(({ id }) => id);
   const costlyFirst = clauses.toSorted((a, b) => Number(b.isCostly ?? 0) - Number(a.isCostly ?? 0));
@@ -115,17 +106,20 @@ async function checkEach(
     results.set(checked.request.id, await resultOf(checked, options));
     while (results.has(unreported[0]!)) {
       const next = results.get(unreported.shift()!)!;
-      options.onResult?.(next);
+      onResult?.(next);
     }
   });
 
   const hasPassed = ({ id }: ClauseRequest): boolean => results.get(id)!.status === 'passed';
   const random = clauses.filter(({ given }) => given).map(requestOf);
   await runner.checkAll(withFreshSeeds(random, hasPassed, soakMs), async (checked) => {
-    const { id } = checked.request;
-    const result = await resultOf(checked, options);
-    const { soakedSeeds = 0 } = results.get(id)!;
-    if (hasPassed(checked.request)) results.set(id, { ...result, soakedSeeds: soakedSeeds + 1 });
+    const { request } = checked;
+    // Several seeds of one clause may run at once, and the first that fails counts.
+    const result = hasPassed(request) && (await resultOf(checked, options));
+    if (!result || !hasPassed(request)) return;
+    const { soakedSeeds = 0 } = results.get(request.id)!;
+    results.set(request.id, { ...result, soakedSeeds: soakedSeeds + 1 });
+    if (result.status === 'failed') onResult?.(result);
   });
   return clauses.map(({ id }) => results.get(id)!);
 }
@@ -148,23 +142,24 @@ function* withFreshSeeds(
 
 async function resultOf(
   { request, result, finding }: CheckedClause,
-  { failuresFolder }: ConformOptions,
+  { port, profile, replay, failuresFolder }: ConformOptions,
 ): Promise<ClauseResult> {
-  const { port, profile, id, seed, isRandomOnly, replay } = request;
-  function requirement(wanted: string): Requirement & { link: string } {
-    const { clause } = clausesOf(port, profile).find((one) => one.clause.id === wanted)!;
-    const { level, text, reason } = clause;
-    return { id: wanted, level, text, reason, link: linkTo(wanted) };
+  const { id, seed, isRandomOnly } = request;
+  function requirement(wanted?: string): ClauseResult['breaks'] {
+    const found = clausesOf(port, profile).find(({ clause }) => clause.id === wanted)?.clause;
+    if (!found) return undefined;
+    const { level, text, reason } = found;
+    return { id: found.id, level, text, reason, link: linkTo(found.id) };
   }
-  if (result.status !== 'failed' || !finding) return { ...requirement(id), ...result };
+  const checked = { ...requirement(id)!, ...result };
+  if (result.status !== 'failed') return checked;
 
-  const { input, isSequence, breaks } = finding;
-  const isWorthSaving = failuresFolder !== undefined && !replay && (isSequence || isRandomOnly);
-  return {
-    ...requirement(id),
-    ...result,
-    breaks: breaks === undefined ? undefined : requirement(breaks),
-    seed: isRandomOnly ? seed : undefined,
-    saved: isWorthSaving ? await saveFailure({ clause: id, seed, input }, failuresFolder) : replay,
-  };
+  const breaks = requirement(finding?.breaks);
+  const failure = { ...checked, breaks, seed: isRandomOnly ? seed : undefined, saved: replay };
+  if (!finding || replay || failuresFolder === undefined) return failure;
+  if (!finding.isSequence && !isRandomOnly) return failure;
+  return saveFailure({ clause: id, seed, input: finding.input }, failuresFolder).then(
+    (saved) => ({ ...failure, saved }),
+    (error: unknown) => ({ ...failure, notSaved: messageOf(error) }),
+  );
 }

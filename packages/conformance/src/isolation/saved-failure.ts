@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HowdahError, messageOf } from '@howdah/contracts';
-import superjson, { type SuperJSONResult } from 'superjson';
-import { z } from 'zod';
+import * as z from 'zod/mini';
+import { decodeInput } from './encoded-input.js';
 
 const VERSION = 1;
 
@@ -19,15 +19,10 @@ const fileSchema = z.object({
   version: z.literal(VERSION),
   clause: z.string(),
   seed: z.number(),
-  input: z.object({ json: z.unknown(), meta: z.unknown().optional() }),
+  input: z.object({ json: z.unknown(), meta: z.optional(z.unknown()) }),
 });
 
-/** An input as JSON that keeps `Infinity`, `undefined` and the like. */
-export function encodeInput(input: unknown): unknown {
-  return superjson.serialize(input);
-}
-
-/** Saves a failure, whose input is from {@link encodeInput}, and resolves to the file's path. */
+/** Saves a failure, whose input is from `encodeInput`, and resolves to the file's path. */
 export async function saveFailure(failure: SavedFailure, folder: string): Promise<string> {
   const path = join(folder, `${failure.clause}-seed-${failure.seed}.json`);
   await mkdir(folder, { recursive: true });
@@ -42,11 +37,14 @@ export async function saveFailure(failure: SavedFailure, folder: string): Promis
 export async function readSavedFailure(path: string): Promise<SavedFailure> {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
-    const { clause, seed, input } = fileSchema.parse(JSON.parse(text));
-    return { clause, seed, input: superjson.deserialize(input as SuperJSONResult) };
+    const { success, data, error } = fileSchema.safeParse(JSON.parse(text));
+    if (!success) {
+      const fields = error.issues.map((issue) => issue.path.join('.') || 'the whole file');
+      throw new Error(`These are missing or wrong: ${fields.join(', ')}.`);
+    }
+    return { clause: data.clause, seed: data.seed, input: decodeInput(data.input) };
   } catch (cause) {
-    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
-    const problem = `${path} is not a failure that \`howdah conform\` saved, as JSON in UTF-8.`;
-    throw new HowdahError('INVALID_ARGUMENT', `${problem} ${reason}`, { cause });
+    const problem = `${path} cannot be read as a failure that \`howdah conform\` saved, which is JSON in UTF-8.`;
+    throw new HowdahError('INVALID_ARGUMENT', `${problem} ${messageOf(cause)}`, { cause });
   }
 }
