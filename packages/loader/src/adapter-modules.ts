@@ -94,6 +94,8 @@ function packagesStayInstalled(except?: string, onProvided?: () => void): Plugin
     setup(build) {
       build.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
         if (pluginData || isBuiltin(path) || path === except) return undefined;
+        // An adapter that has been compiled before imports its packages in this way.
+        if (path.startsWith('file:')) return { path, external: true };
         const find = async (name: string, from: string): Promise<string> =>
           (await build.resolve(name, { kind, resolveDir: from, pluginData: true })).path;
         let found = await find(path, resolveDir);

@@ -1,3 +1,5 @@
+import { fileURLToPath } from 'node:url';
+import { required } from '@howdah/contracts';
 import type { Clause, Spec, Trial } from '../clause.js';
 
 /** The subject of a last stage: the factory itself, since a cluster may need many adapters. */
@@ -26,4 +28,10 @@ export function wordCountClause<Factory>(
   const text = `A word count of several blocks, packets, spills and reducers gives the right output ${where}.`;
   const reason = 'The daemons combine more uses of an adapter than any single clause does.';
   return { id, level: 'MUST', text, reason, check };
+}
+
+/** The adapter's module, as `--transport`, `--storage` and `--scheduler` take it. */
+export function moduleOf(trial: Trial): string {
+  const module = required(trial.module, "the adapter's module");
+  return module.startsWith('file:') ? fileURLToPath(module) : module;
 }

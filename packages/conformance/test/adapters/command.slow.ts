@@ -29,7 +29,7 @@ async function conform(files, ...args) {
 
 test('an adapter that misbehaves in a different way in each of some clauses fails those alone', async () => {
   const deeds = {
-    'STORE-1': ['await new Promise(() => {})', 'It hangs: a call waits'],
+    'STORE-1': ['await new Promise(() => {})', 'waits, and nothing is left that could settle it'],
     'STORE-2': ['process.exit(0)', 'exits with the code 0'],
     'STORE-8': ["process.kill(process.pid, 'SIGKILL')", 'is ended by SIGKILL'],
     'STORE-10': ["setTimeout(() => { throw new Error('Too late.'); }, 100)", 'Error: Too late.'],
@@ -59,13 +59,13 @@ test('an adapter that misbehaves in a different way in each of some clauses fail
   ]);
   expect(problems).toEqual(Object.fromEntries(expected));
   expect(clauses[1].stderr).toBe('Stderr is free to use.');
-  expect(clauses.at(-1)).toMatchObject({ id: 'CLUSTER-2', status: 'passed' });
+  expect(clauses.at(-1)).toMatchObject({ id: 'CLUSTER-7', status: 'passed' });
 });
 
-test('an adapter that hangs everywhere, with a timer running, gets a result forevery clause', async () => {
+test('an adapter that hangs everywhere, with a timer running, gets a result for every clause', async () => {
   const files = { 'mine.js': 'export default () => new Promise(() => setInterval(() => {}, 50));' };
   const { clauses } = await conform(files, 'scheduler', './mine.js', '--timeout', '1');
-  expect(clauses.at(-1).id).toBe('CLUSTER-3');
+  expect(clauses.at(-1).id).toBe('CLUSTER-8');
   for (const { problem } of clauses)
     expect(problem).toMatch(/^It (hangs|loops forever): .* after 1 s\.$/);
 });
@@ -104,7 +104,7 @@ test("the spec's own launcher passes every clause", async () => {
 
 test.each([
   ['transport', 'inproc', 'CLUSTER-1'],
-  ['storage', 'disk', 'CLUSTER-2'],
+  ['storage', 'disk', 'CLUSTER-7'],
   ['scheduler', 'fair', 'FAIR-3', '--profile', 'fair'],
   ['filesystem', 'hdfs', 'CLUSTER-4'],
   ['filesystem', 'local', 'FS-38'],
@@ -152,7 +152,7 @@ test("the manual's suite runs from node:test through howdah/conformance, and end
   };
   const { status, stdout } = node(files, '--test-reporter=tap', 'mine.test.mjs');
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^ok 8 - NET-8 .*# SKIP It needs[^]*^ok 29 - CLUSTER-1 /m);
+  expect(stdout).toMatch(/^ok 8 - NET-8 .*# SKIP It needs[^]*^ok \d+ - CLUSTER-1 /m);
 });
 
 test("a launcher of one's own runs the tasks of runJob", () => {

@@ -62,16 +62,24 @@ describe('a mistake on the command line is explained', () => {
     [['storage', './missing.ts'], 'There is no storage "./missing.ts"'],
     [['storage', './typo.ts'], 'typo.ts:1:'],
     [['storage', './named.ts'], 'must have a default export'],
-    [['storage', 'disk', '--only', 'NET-1'], 'The suite has STORE-1 to STORE-35, CLUSTER-2.'],
+    [['storage', 'disk', '--only', 'NET-1'], /has STORE-1 to STORE-\d+, CLUSTER-2, CLUSTER-7\./],
+    [['storage', 'disk', '--only', 'CLUSTER-2', '--soak', '9'], 'CLUSTER-2 has no random inputs'],
+    [['storage', 'disk', '--replay', 'fair.json'], 'of a scheduler, and needs --profile fair.'],
+    [
+      ['storage', 'disk', '--replay', 'other.json'],
+      'missing or wrong: version, clause, seed, input.',
+    ],
     [['storage', 'disk', '--profile', 'fair'], 'Only a scheduler has a profile'],
   ])('%j', async (args, explanation) => {
     const { howdah, leftovers } = workspace({
       'typo.ts': 'export default (',
       'named.ts': 'export const a = 1;',
+      'fair.json': '{ "version": 1, "clause": "FAIR-3", "seed": 1, "input": { "json": null } }',
+      'other.json': '{}',
     });
     const { code, stdout, stderr } = await howdah('conform', ...args);
     expect({ code, stdout, left: leftovers() }).toEqual({ code: 1, stdout: '', left: [] });
-    expect(stderr).toContain(explanation);
+    expect(stderr).toMatch(explanation);
   });
 });
 

@@ -49,15 +49,17 @@ describe('the job lab', () => {
 
 // The command gives each clause a process. Here they share one, which costs far less.
 describe.each([
-  { lab: 'scheduler', profile: 'fifo', last: 'CLUSTER-3', skipped: [] },
-  { lab: 'storage', last: 'CLUSTER-2', skipped: ['STORE-28', 'STORE-29', 'STORE-30'] },
-  { lab: 'transport', last: 'CLUSTER-1', skipped: [] },
+  { lab: 'scheduler', profile: 'fifo', last: 'CLUSTER-8', skipped: [] },
+  { lab: 'storage', last: 'CLUSTER-7', skipped: ['STORE-28', 'STORE-29', 'STORE-30'] },
+  { lab: 'transport', last: 'CLUSTER-6', skipped: [] },
 ])("the $lab lab's solution", ({ lab, profile, last, skipped }) => {
   test('passes every clause', async () => {
     const { default: factory } = await import(`../../../../labs/${lab}/solution/${lab}.ts`);
+    const module = join(ROOT, `labs/${lab}/solution/${lab}.ts`);
     const others = {};
-    for (const { spec, clause } of clausesOf(lab, profile)) {
-      const outcome = await runClause(spec, clause, { factory });
+    // The next test has the last one.
+    for (const { spec, clause } of clausesOf(lab, profile).slice(0, -1)) {
+      const outcome = await runClause(spec, clause, { factory, module });
       if (outcome.status !== 'passed') others[clause.id] = outcome.problem ?? outcome.status;
     }
     expect(others).toEqual(Object.fromEntries(skipped.map((id) => [id, 'skipped'])));

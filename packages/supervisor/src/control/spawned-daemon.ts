@@ -18,7 +18,12 @@ export class SpawnedDaemon {
 
   private readonly child: ChildProcess;
 
-  constructor(folder: ClusterFolder, own: DaemonFolder, settings: DaemonSettings) {
+  constructor(
+    folder: ClusterFolder,
+    own: DaemonFolder,
+    settings: DaemonSettings,
+    env?: NodeJS.ProcessEnv,
+  ) {
     const { role, host, path, outputPath } = own;
     const flags = isWorker(role)
       ? [
@@ -33,6 +38,7 @@ export class SpawnedDaemon {
     // A session of its own, so that neither Ctrl-C nor a closed terminal reaches it.
     this.child = spawn(process.execPath, [...flags, ...args], {
       cwd: folder.path,
+      env: { ...process.env, ...env },
       detached: true,
       stdio: ['ignore', output, output],
     });

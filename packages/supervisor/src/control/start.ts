@@ -42,6 +42,8 @@ export interface StartOptions extends ClusterShape {
   readonly timeoutMs?: number;
   /** Called with the name of each daemon that has to be started. */
   readonly onStart?: (name: string) => void;
+  /** Variables for the daemons that this call starts, besides those of this process. */
+  readonly env?: Readonly<Record<string, string>>;
   /** Cancels the start, and stops the daemons that this call has started. */
   readonly signal?: AbortSignal;
 }
@@ -161,7 +163,7 @@ class Start {
     }
     if (daemonState.pid === undefined && !this.spawned.has(name)) {
       const settings = readSettings(daemonSettings, this.plan.conf);
-      this.spawned.set(name, new SpawnedDaemon(this.folder, daemon, settings));
+      this.spawned.set(name, new SpawnedDaemon(this.folder, daemon, settings, this.options.env));
       this.options.onStart?.(name);
     }
     return { ...daemonState, daemon };

@@ -1,0 +1,4 @@
+import { memory } from '@howdah/storage-memory';
+import { wrap } from '../../../support/wrap.js';
+
+export default ({ location } = {}) => wrap(memory(), { location });
