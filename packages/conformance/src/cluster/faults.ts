@@ -9,6 +9,7 @@ const NOT_KILLED: readonly Phase[] = ['starting', 'running', 'restarted'];
 const BEFORE_KILL: readonly Phase[] = ['starting', 'running'];
 
 const FAULTS: Partial<Record<HowdahEvent['type'], readonly Phase[]>> = {
+  'daemon.failed': [...NOT_KILLED, 'killed'],
   'namenode.failed': NOT_KILLED,
   'namedir.dropped': NOT_KILLED,
   'datanode.failed': NOT_KILLED,

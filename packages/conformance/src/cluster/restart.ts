@@ -9,7 +9,7 @@ import {
   type Role,
 } from '@howdah/supervisor';
 import type { Trial } from '../clause.js';
-import { expectBytes } from '../expect.js';
+import { expectBytes, expectCode } from '../expect.js';
 import { KIB, MIB, payload } from '../payloads.js';
 import { readWhole } from '../read-whole.js';
 import { Monitor } from './monitor.js';
@@ -19,6 +19,7 @@ import { expectCounts, stageConf, wordCountJob, writeWords } from './word-count-
 /** Time for a call to reach a frozen daemon. If it takes longer, the kill is only a gentler one. */
 const SEND_MS = 100;
 const INPUT = '/in.txt';
+const DELETED = '/deleted';
 const FIRST = { input: INPUT, output: '/first', reducers: 2 };
 const SECOND = { input: INPUT, output: '/second', reducers: 1 };
 
@@ -32,10 +33,13 @@ const FILES = {
 /** The option of the command that names the adapter under test. */
 export type Adapter = Pick<ClusterShape, 'transport' | 'storage'>;
 
-/** Runs a job on daemon processes, kills the `victims`, starts them again, and runs another job. */
+/**
+ * Runs a job on daemon processes, kills `firstVictims` and then the NameNode, starts them again, and
+ * runs another job.
+ */
 export async function expectRestart(
   adapter: Adapter,
-  victims: readonly Role[],
+  firstVictims: readonly Role[],
   trial: Trial,
 ): Promise<void> {
   const monitor = new Monitor(trial);
@@ -52,15 +56,22 @@ export async function expectRestart(
     conf: { 'dfs.client.namenode.patience.ms': '0' },
     onEvent: undefined,
   });
-  await monitor.step('a write that is synced', async () => {
+  await monitor.step('the last writes before the kill', async () => {
+    await write(client.hdfs.create(DELETED), payload(10));
     const writer = await other.hdfs.create('/synced');
     await writer.write(FILES['/synced']);
     await writer.sync();
   });
 
-  await monitor.step(`the restart after a SIGKILL of the ${victims.join(', ')}`, async () => {
+  // Each kill leaves something unread, so that the survivors see a reset: first the NameNode, whose
+  // order to delete a replica goes to the DataNode, and then a client.
+  await monitor.step(`the SIGKILL of the ${firstVictims.join(', ')}`, async () => {
+    await cluster.kill(firstVictims, () => client.hdfs.delete(DELETED).then(() => sleep(SEND_MS)));
+    await client.hdfs.list('/');
+  });
+  await monitor.step('the restart after a SIGKILL of the namenode too', async () => {
     let waiting: Promise<unknown> | undefined;
-    await cluster.kill(victims, () => {
+    await cluster.kill(['namenode'], () => {
       waiting = client.hdfs.status(INPUT);
       return Promise.race([waiting, sleep(SEND_MS)]);
     });
@@ -72,6 +83,11 @@ export async function expectRestart(
 
   await monitor.step('the reading of the files after the restart', async () => {
     await expectFiles(client.hdfs, '/closed', '/appended', '/synced');
+    await expectCode(
+      'The status of a deleted file',
+      () => client.hdfs.status(DELETED),
+      'NOT_FOUND',
+    );
     await expectCounts(client.hdfs, FIRST, words);
   });
   await monitor.step('the job after the restart', () => count(client, SECOND, words));

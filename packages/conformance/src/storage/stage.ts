@@ -24,8 +24,7 @@ export const storageStage: Stage<StorageFactory> = clusterStage(
       const { expectRestart, expectRun } = await import('../cluster/restart.js');
       const adapter = { storage: moduleOf(trial) };
       if (!(await hasLocation(factory, trial))) return expectRun(adapter, trial);
-      const victims = ['namenode', 'secondarynamenode', 'datanode', 'jobtracker'] as const;
-      await expectRestart(adapter, victims, trial);
+      await expectRestart(adapter, ['secondarynamenode', 'datanode', 'jobtracker'], trial);
     },
   },
 );

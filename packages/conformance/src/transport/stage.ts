@@ -24,7 +24,7 @@ export const transportStage: Stage<TransportFactory> = clusterStage(
       const { expectRestart, expectRun } = await import('../cluster/restart.js');
       const adapter = { transport: moduleOf(trial) };
       if ((await factory()).reach !== 'network') return expectRun(adapter, trial);
-      await expectRestart(adapter, ['namenode', 'datanode', 'jobtracker'], trial);
+      await expectRestart(adapter, ['datanode', 'jobtracker'], trial);
     },
   },
 );
