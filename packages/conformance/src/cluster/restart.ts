@@ -81,16 +81,14 @@ export async function expectRestart(
   });
   monitor.enter('restarted');
 
+  // The first client may not have learnt of the DataNode's end yet, and may rightly need a retry.
+  const later = await cluster.connect();
   await monitor.step('the reading of the files after the restart', async () => {
-    await expectFiles(client.hdfs, '/closed', '/appended', '/synced');
-    await expectCode(
-      'The status of a deleted file',
-      () => client.hdfs.status(DELETED),
-      'NOT_FOUND',
-    );
-    await expectCounts(client.hdfs, FIRST, words);
+    await expectFiles(later.hdfs, '/closed', '/appended', '/synced');
+    await expectCode('The status of a deleted file', () => later.hdfs.status(DELETED), 'NOT_FOUND');
+    await expectCounts(later.hdfs, FIRST, words);
   });
-  await monitor.step('the job after the restart', () => count(client, SECOND, words));
+  await monitor.step('the job after the restart', () => count(later, SECOND, words));
 }
 
 /** Runs the first half of that with the daemons in this process, as `howdah run` has them. */
