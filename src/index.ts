@@ -119,6 +119,7 @@ export {
   type TrackerView,
   type Transport,
   type TransportFactory,
+  type TransportOptions,
   type Umbilical,
   type WrittenFile,
 } from '@howdah/contracts';

@@ -1,6 +1,12 @@
 import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
-import { HowdahError, MAX_FRAME_BYTES, type Connection, type Transport } from '@howdah/contracts';
+import { isIPv6, type AddressInfo } from 'node:net';
+import {
+  HowdahError,
+  MAX_FRAME_BYTES,
+  type Connection,
+  type Transport,
+  type TransportOptions,
+} from '@howdah/contracts';
 import { WebSocket, WebSocketServer } from 'ws';
 
 /** How much may wait unread before the socket stops reading, which in turn stops the sender. */
@@ -10,14 +16,20 @@ const FRAME_COST_BYTES = 64;
 const LINGER_MS = 5000;
 const options = { maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false };
 
+/** An address that a user has configured has no scheme. */
+const urlOf = (address: string): URL =>
+  new URL(address.includes('//') ? address : `ws://${address}`);
+
 /** A transport in which each frame is one binary WebSocket message. */
-export default function webSocketTransport(): Transport {
+export default function webSocketTransport(hosts: TransportOptions = {}): Transport {
+  const { bindHost = '127.0.0.1', advertisedHost = bindHost } = hosts;
+  const host = isIPv6(advertisedHost) ? `[${advertisedHost}]` : advertisedHost;
   return {
     reach: 'network',
 
-    async listen(accept, address = 'ws://127.0.0.1:0') {
-      const { hostname: host, port } = new URL(address);
-      const server = new WebSocketServer({ ...options, host, port: Number(port) });
+    async listen(accept, address) {
+      const port = Number(address?.split(':').at(-1) ?? 0);
+      const server = new WebSocketServer({ ...options, host: bindHost, port });
       const connections = new Set<Connection>();
       server.on('connection', (socket) => {
         const connection = toConnection(socket);
@@ -27,10 +39,10 @@ export default function webSocketTransport(): Transport {
       });
       await once(server, 'listening').catch((cause: NodeJS.ErrnoException) => {
         const code = cause.code === 'EADDRINUSE' ? 'ADDRESS_IN_USE' : 'IO_ERROR';
-        throw new HowdahError(code, `Cannot listen at ${address}: ${cause.message}`);
+        throw new HowdahError(code, `Cannot listen at ${address ?? host}: ${cause.message}`);
       });
       return {
-        address: `ws://${host}:${(server.address() as AddressInfo).port}`,
+        address: address ?? `ws://${host}:${(server.address() as AddressInfo).port}`,
         async close() {
           for (const connection of connections) connection.close();
           server.close();
@@ -39,7 +51,7 @@ export default function webSocketTransport(): Transport {
     },
 
     async connect(address) {
-      const socket = new WebSocket(address, options);
+      const socket = new WebSocket(urlOf(address), options);
       // Before it opens, or a frame that comes at once would find nobody listening.
       const connection = toConnection(socket);
       await once(socket, 'open').catch((cause: Error) => {

@@ -1,6 +1,12 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
-import { HowdahError, MAX_FRAME_BYTES, type Connection, type Transport } from 'howdah';
+import {
+  HowdahError,
+  MAX_FRAME_BYTES,
+  type Connection,
+  type Transport,
+  type TransportOptions,
+} from 'howdah';
 
 /** How long a closed connection has to deliver its last frames. */
 const LINGER_MS = 5000;
@@ -10,24 +16,24 @@ function endpointOf(address: string): { host: string; port: number } {
   return { host, port: Number(port) };
 }
 
-export default function framedTcp(): Transport {
+export default function framedTcp(options: TransportOptions = {}): Transport {
+  const { bindHost = '127.0.0.1', advertisedHost = bindHost } = options;
   return {
     reach: 'network',
 
-    async listen(accept, address = '127.0.0.1:0') {
+    async listen(accept, address = `${advertisedHost}:0`) {
       const open = new Map<Socket, Connection>();
       const server = createServer({ noDelay: true }, (socket) => {
         open.set(socket, connectionOf(socket));
         socket.on('close', () => open.delete(socket));
         accept(open.get(socket)!);
       });
-      await once(server.listen(endpointOf(address)), 'listening').catch((error) => {
+      await once(server.listen(endpointOf(address).port, bindHost), 'listening').catch((error) => {
         const code = error.code === 'EADDRINUSE' ? 'ADDRESS_IN_USE' : 'IO_ERROR';
         throw new HowdahError(code, `Cannot listen at ${address}: ${error.code}.`);
       });
-      const bound = server.address() as AddressInfo;
       return {
-        address: `${bound.address}:${bound.port}`,
+        address: `${advertisedHost}:${(server.address() as AddressInfo).port}`,
         async close() {
           server.close();
           open.forEach((connection) => connection.close());

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
-import { HowdahError, type Connection, type Transport } from 'howdah';
+import { HowdahError, type Connection, type Transport, type TransportOptions } from 'howdah';
 
 async function notWritten(method: string): Promise<never> {
   throw new HowdahError('UNSUPPORTED', `${method} is not written yet.`);
 }
 
-export default function framedTcp(): Transport {
+export default function framedTcp(_options: TransportOptions = {}): Transport {
   return {
     reach: 'network',
     // Step 1: both wrap their sockets with connectionOf.

@@ -157,4 +157,5 @@ export {
   type Listener,
   type Transport,
   type TransportFactory,
+  type TransportOptions,
 } from './transport.js';

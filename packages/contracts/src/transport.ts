@@ -39,7 +39,8 @@ export interface Transport {
   listen(accept: (connection: Connection) => void, address?: Address): Promise<Listener>;
   /**
    * Opens a connection to a listener.
-   * @throws `CONNECTION_REFUSED` when nobody listens there.
+   * @throws `CONNECTION_REFUSED` when nobody listens there. If the listener goes away meanwhile, the
+   *   code may also be `CONNECTION_LOST` or `IO_ERROR`, or the connection may open and then end.
    */
   connect(address: Address): Promise<Connection>;
 }
@@ -48,7 +49,11 @@ export interface Transport {
 export interface Listener {
   /** What others pass to {@link Transport.connect}. */
   readonly address: Address;
-  /** Stops listening, frees the address and closes the connections it accepted. Safe to repeat. */
+  /**
+   * Stops listening, frees the address, and closes the connections it accepted as their own `close`
+   * does. It need not wait for their other ends, and resolves within 15 s whatever those do. Safe
+   * to repeat.
+   */
   close(): Promise<void>;
 }
 
@@ -77,12 +82,20 @@ export interface Connection {
    */
   receive(maxBytes?: number): Promise<Uint8Array | undefined>;
   /**
-   * Ends the connection in both directions, without waiting for the other end. Frames whose `send`
-   * has resolved still reach a reader that goes on reading, though a transport may give up on one
-   * that takes more than a few seconds over them. Safe to repeat.
+   * Ends the connection in both directions, and returns without waiting for the other end. Frames
+   * whose `send` has resolved can still be read there for at least 3 s, after which a transport may
+   * give up on them. Frames that this end has not read may be dropped. Safe to repeat.
    */
   close(): void;
 }
 
+/** The hosts of a daemon that is configured to serve other machines. */
+export interface TransportOptions {
+  /** The interface to listen on, as an IP address or a host name. Without it, loopback. */
+  readonly bindHost?: string;
+  /** The host to put in a listener's address, for others to connect to. It is never bound. */
+  readonly advertisedHost?: string;
+}
+
 /** What a transport's module exports by default. */
-export type TransportFactory = () => Transport | Promise<Transport>;
+export type TransportFactory = (options?: TransportOptions) => Transport | Promise<Transport>;

@@ -17,17 +17,19 @@ export type RemoteCalls<Remote> = {
 /**
  * Starts a process that loads the adapter too, and is killed after the trial at the latest. The
  * clause must have `needsModule`. `Remote` is what `serve` gives, in the port's `remote.ts`.
+ * @param tmpdir - Its `TMPDIR`. By default a new folder, which is removed after the trial.
  */
 export async function startSecondProcess<Remote>(
   port: PortName,
   trial: Trial,
+  tmpdir?: string,
 ): Promise<SecondProcess<Remote>> {
   // Also its temporary folder, since a process that is killed removes nothing.
   const folder = await temporaryFolder();
   trial.defer(folder.remove);
   const module = required(trial.module, "the adapter's module");
   const specifier = await resolveAdapterModule(port, module, folder.path);
-  const second = new SecondProcess<Remote>({ port, specifier }, folder.path, trial);
+  const second = new SecondProcess<Remote>({ port, specifier }, tmpdir ?? folder.path, trial);
   trial.defer(() => second.kill());
   return second;
 }

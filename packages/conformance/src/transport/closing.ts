@@ -1,9 +1,18 @@
+import type { Connection } from '@howdah/contracts';
 import fc from 'fast-check';
-import { expectBytes, expectCode, expectThat } from '../expect.js';
+import { expectCode } from '../expect.js';
 import { KIB, MIB, payload, payloads, sizeLists } from '../payloads.js';
-import { clause, expectEnd, expectFrames, expectRoundTrip, sendAll } from './subject.js';
+import { underClause } from '../problems.js';
+import { expectEnd, expectFrames, expectPrefix, expectRoundTrip, sendAll } from './deliveries.js';
+import { clause, eitherSender, inCase, type Side } from './subject.js';
 
 const eitherEnd = [{ closer: 'caller' }, { closer: 'server' }];
+
+interface LastFrames {
+  readonly frameSizes: number[];
+  readonly unreadBytes: number;
+  readonly sender: Side;
+}
 
 /** How a connection ends. */
 export const closingClauses = [
@@ -13,13 +22,19 @@ export const closingClauses = [
     text: 'Frames whose `send` has resolved still reach the reader after the sender closes, even if the sender has not read the frames sent to it.',
     reason:
       'A server sends an error and closes the connection, and the client must get that error.',
-    given: fc.record({ frameSizes: sizeLists(128 * KIB), unreadBytes: fc.nat(KIB) }),
+    given: fc.record({
+      frameSizes: sizeLists(128 * KIB),
+      unreadBytes: fc.nat(KIB),
+      sender: fc.constantFrom<Side>('caller', 'server'),
+    }),
     examples: [
-      { frameSizes: [1, 2, 3], unreadBytes: 0 },
-      { frameSizes: [4 * MIB, 100 * KIB, 1], unreadBytes: MIB },
+      { frameSizes: [1, 2, 3], unreadBytes: 0, sender: 'caller' },
+      { frameSizes: [1, 0], unreadBytes: 1, sender: 'server' },
+      { frameSizes: [4 * MIB, 100 * KIB, 1], unreadBytes: MIB, sender: 'caller' },
+      { frameSizes: [4 * MIB, 100 * KIB, 1], unreadBytes: 4 * MIB, sender: 'server' },
     ],
-    async check({ pair }, { frameSizes, unreadBytes }) {
-      const [[near, far], others] = [await pair(), await pair()];
+    async check({ pair, serve, connect }, { frameSizes, unreadBytes, sender }: LastFrames) {
+      const [[near, far], others] = [await pair(sender), await pair()];
       const frames = payloads(frameSizes);
       if (unreadBytes > 0) void Promise.allSettled([far.send(payload(unreadBytes))]);
       const readLate = async (): Promise<void> => {
@@ -27,6 +42,18 @@ export const closingClauses = [
         await expectFrames(far, frames);
       };
       await Promise.all([sendAll(near, frames).then(() => near.close()), readLate()]);
+
+      await inCase('When it sends and closes as soon as it has the connection', async () => {
+        const sendAndClose = (end: Connection): Promise<void> =>
+          sendAll(end, frames).then(() => end.close());
+        const read = (end: Connection): Promise<void> => expectFrames(end, frames);
+        const [atCaller, atServer] =
+          sender === 'caller' ? [sendAndClose, read] : [read, sendAndClose];
+        let onAccept!: (work: Promise<void>) => void;
+        const served = new Promise<void>((resolve) => (onAccept = resolve));
+        const { address } = await serve((end) => onAccept(atServer(end)));
+        await Promise.all([served, connect(address).then(atCaller)]);
+      });
     },
   }),
   clause({
@@ -41,7 +68,7 @@ export const closingClauses = [
       const waiting = other.receive();
       closing.close();
       await expectEnd('A receive that was waiting', waiting);
-      await expectEnd('A later receive', other.receive());
+      for (let count = 0; count < 3; count++) await expectEnd('A later receive', other.receive());
     },
   }),
   clause({
@@ -64,11 +91,12 @@ export const closingClauses = [
     level: 'MUST',
     text: '`send` throws `CONNECTION_LOST` after its own end has closed, or after its `receive` has reported the end of the connection.',
     reason: 'A frame that can never arrive must not look as if it had been sent.',
-    async check({ pair }) {
-      const [near, far] = await pair();
+    examples: eitherSender,
+    async check({ pair }, { sender }) {
+      const [near, far] = await pair(sender);
       near.close();
       await expectCode('send, after close,', () => near.send(payload(1)), 'CONNECTION_LOST');
-      await expectEnd('receive at the other end', far.receive());
+      await underClause('NET-24', () => expectEnd('receive at the other end', far.receive()));
       await expectCode('send at the other end', () => far.send(payload(1)), 'CONNECTION_LOST');
     },
   }),
@@ -79,15 +107,19 @@ export const closingClauses = [
     reason: 'Otherwise half a packet, or data with a gap, would be stored as if it were correct.',
     given: fc.record({ frameSizes: sizeLists(512 * KIB) }),
     examples: [{ frameSizes: [1, 5 * MIB, 2, MIB, 3] }],
-    async check({ pair }, { frameSizes }) {
+    async check({ pair, trial }, { frameSizes }) {
       const [near, far] = await pair();
       const frames = payloads(frameSizes);
       void Promise.allSettled(frames.map((frame) => near.send(frame)));
       near.close();
-      for (let count = 0, frame; (frame = await far.receive()); count++) {
-        expectThat(count < frames.length, `More than the ${frames.length} frames sent arrived.`);
-        expectBytes(`Frame ${count + 1}`, frame, frames[count]!);
-      }
+      await expectPrefix(far, (index) => frames[index]);
+
+      const [sender, reader] = await pair();
+      void Promise.allSettled(frames.map((frame) => sender.send(frame)));
+      await expectFrames(reader, frames.slice(0, 1));
+      const reading = expectPrefix(reader, (index) => frames[index], 1);
+      const closeSoon = trial.pause().then(() => reader.close());
+      await inCase('When the reader closes', () => Promise.all([reading, closeSoon]));
     },
   }),
   clause({
@@ -101,7 +133,16 @@ export const closingClauses = [
       const [[near, far], others] = [await connectPair(), await connectPair()];
       for (const end of [near, near, far, far]) end.close();
       await expectRoundTrip(others);
-      await expectRoundTrip(await connectPair());
+      const later = await connectPair();
+      for (const end of [near, far]) end.close();
+      await expectRoundTrip(later);
+
+      const frames = payloads([4 * MIB, 100 * KIB, 1]);
+      const closeTwice = (): void => [later[0], later[0]].forEach((end) => end.close());
+      await Promise.all([
+        sendAll(later[0], frames).then(closeTwice),
+        expectFrames(later[1], frames),
+      ]);
     },
   }),
 ];

@@ -1,42 +1,40 @@
-import type { Connection } from '@howdah/contracts';
-import { expectBytes, expectCode, Violation } from '../expect.js';
-import { KIB, MIB, payload } from '../payloads.js';
-import { clause, expectDelivered, expectRoundTrip, type TransportSubject } from './subject.js';
+import { expectBytes, expectThat } from '../expect.js';
+import { KIB, MIB, payload, upTo } from '../payloads.js';
+import {
+  expectDelivered,
+  expectRoundTrip,
+  expectSentOrLost,
+  frameMaker,
+  type Ends,
+} from './deliveries.js';
+import { expectCaughtUp, MAX_UNREAD_BYTES, stall } from './stall.js';
+import { clause, eitherSender, startingWith, type Side, type TransportSubject } from './subject.js';
 
-/** More than any sensible buffers hold, the kernel's included. */
-const MAX_UNREAD_BYTES = 64 * MIB;
-const FRAME_BYTES = 256 * KIB;
-/** A sender counts as waiting once another connection has made this many round trips meanwhile. */
-const QUIET_ROUND_TRIPS = 20;
+const SLOW_READS = 1200;
+const SLOW_FRAME_BYTES = 4 * KIB;
 
-/** A sender whose frames are not being read, and whose `send` is now waiting. */
-interface Stalled {
-  /** What it sends, over and over. */
-  readonly frame: Uint8Array;
-  /** How many it has sent, the one that waits included. */
-  readonly frames: number;
-  /** The `send` that waits. */
-  readonly sending: Promise<void>;
-}
-
-/** Sends until a `send` waits. It counts round trips in place of time, so it works on a virtual clock too. */
-async function stall({ pair, trial }: TransportSubject, sender: Connection): Promise<Stalled> {
-  const otherConnection = await pair();
-  const frame = payload(FRAME_BYTES);
-  for (let frames = 1; frames * FRAME_BYTES <= MAX_UNREAD_BYTES; frames++) {
-    const sending = sender.send(frame);
-    let isSettled = false;
-    void Promise.allSettled([sending]).then(() => (isSettled = true));
-    for (let trips = 0; !isSettled; trips++) {
-      if (trips === QUIET_ROUND_TRIPS) return { frame, frames, sending };
-      await expectRoundTrip(otherConnection);
-      await trial.pause();
+/** A reader that takes one frame in each turn of the event loop must hold its sender back too. */
+async function expectSlowedDown({ trial }: TransportSubject, [from, to]: Ends): Promise<void> {
+  const frameAt = frameMaker(SLOW_FRAME_BYTES);
+  let [sent, read, isReading] = [0, 0, true];
+  async function send(): Promise<void> {
+    while (isReading) {
+      const isBounded = (sent - read) * SLOW_FRAME_BYTES < MAX_UNREAD_BYTES;
+      expectThat(
+        isBounded,
+        'send should wait for a slow reader, but still resolves with 64 MiB unread.',
+      );
+      await from.send(frameAt(sent++));
     }
-    await sending;
   }
-  throw new Violation(
-    `send should wait for the reader, but still resolves with ${MAX_UNREAD_BYTES / MIB} MiB unread.`,
-  );
+  async function receive(): Promise<void> {
+    while (isReading || read < sent) {
+      expectBytes(`Frame ${read + 1}`, await to.receive(), frameAt(read));
+      if (++read < SLOW_READS) await trial.pause();
+      else isReading = false;
+    }
+  }
+  await Promise.all([send(), receive()]);
 }
 
 /** Backpressure. */
@@ -44,17 +42,21 @@ export const flowClauses = [
   clause({
     id: 'NET-20',
     level: 'MUST',
-    text: 'If the other end does not read, `send` starts to wait before 64 MiB are unread. It resolves when the reader catches up, and nothing is lost.',
+    text: 'If the other end does not read, or reads slowly, `send` starts to wait before 64 MiB are unread. It resolves when the reader catches up, and nothing is lost.',
     reason: 'Otherwise the data from a fast map to a slow reduce would fill the memory.',
-    examples: [{ sender: 'caller' }, { sender: 'server' }],
-    async check(subject, { sender }) {
-      const [near, far] = await subject.pair();
-      const [from, to] = sender === 'caller' ? [near, far] : [far, near];
-      const { frame, frames, sending } = await stall(subject, from);
-      for (let count = 1; count <= frames; count++) {
-        expectBytes(`Frame ${count} of ${frames}`, await to.receive(), frame);
-      }
-      await sending;
+    examples: [
+      { sender: 'caller', frameBytes: 256 * KIB },
+      { sender: 'server', frameBytes: 256 * KIB },
+      { sender: 'caller', frameBytes: 4 * MIB },
+      { sender: 'server', frameBytes: KIB },
+      { sender: 'caller' },
+    ],
+    async check(subject, { sender, frameBytes }: { sender: Side; frameBytes?: number }) {
+      const [from, to] = await subject.pair(sender);
+      if (frameBytes === undefined) return expectSlowedDown(subject, [from, to]);
+      // The second time, the reader has read before and the sender has waited before.
+      await expectCaughtUp(to, await stall(subject, from, frameBytes));
+      await expectCaughtUp(to, await stall(subject, from));
       await expectRoundTrip([from, to]);
     },
   }),
@@ -64,11 +66,14 @@ export const flowClauses = [
     text: 'A waiting sender blocks neither the other direction nor any other connection.',
     reason:
       'Acknowledgements travel in the opposite direction to the data, and one slow reader must not slow down the others.',
-    async check(subject) {
+    examples: eitherSender,
+    async check(subject, { sender }) {
       const { connectPair } = await subject.listen();
-      const [near, far] = await connectPair();
+      const earlier = startingWith(sender, await connectPair());
+      const [near, far] = startingWith(sender, await connectPair());
       await stall(subject, near);
       await expectDelivered([far, near], [payload(MIB)]);
+      await expectDelivered(earlier, [payload(MIB)]);
       await expectRoundTrip(await connectPair());
     },
   }),
@@ -77,12 +82,20 @@ export const flowClauses = [
     level: 'MUST',
     text: 'A waiting `send` settles when either end closes. If it fails, the code is `CONNECTION_LOST`.',
     reason: 'A writer must not wait forever for a DataNode that has stopped.',
-    examples: [{ closer: 'sender' }, { closer: 'reader' }],
-    async check(subject, { closer }) {
-      const [near, far] = await subject.pair();
-      const { sending } = await stall(subject, near);
-      (closer === 'sender' ? near : far).close();
-      await sending.catch(() => expectCode('The waiting send', () => sending, 'CONNECTION_LOST'));
+    examples: [
+      { sender: 'caller', closer: 'sender' },
+      { sender: 'caller', closer: 'reader' },
+      { sender: 'server', closer: 'reader' },
+      { sender: 'server', closer: 'listener' },
+    ],
+    async check(subject, { sender, closer }: { sender: Side; closer: string }) {
+      const { listener, connectPair } = await subject.listen();
+      const [from, to] = startingWith(sender, await connectPair());
+      const { sending, frameAt } = await stall(subject, from);
+      const sends = [sending, ...upTo(3).map((index) => from.send(frameAt(index)))];
+      const settled = Promise.all(sends.map(expectSentOrLost));
+      void Promise.allSettled([{ sender: from, reader: to, listener }[closer]!.close()]);
+      await settled;
     },
   }),
 ];

@@ -2,7 +2,16 @@ import { MAX_FRAME_BYTES } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectBytes, expectCode } from '../expect.js';
 import { KIB, MIB, payload, payloads, sizeLists, upTo } from '../payloads.js';
-import { clause, expectDelivered, expectFrames, expectRoundTrip, sendAll } from './subject.js';
+import {
+  echo,
+  expectDelivered,
+  expectEnd,
+  expectFrames,
+  expectRoundTrip,
+  frameMaker,
+  sendAll,
+} from './deliveries.js';
+import { clause, eitherSender } from './subject.js';
 
 const frameSizes = fc.record({ frameSizes: sizeLists(128 * KIB) });
 
@@ -31,8 +40,9 @@ export const frameClauses = [
     text: 'An empty frame arrives like any other.',
     reason:
       'If it is dropped, every later frame is misread. If it is taken as the end, the connection is lost.',
-    async check({ pair }) {
-      const ends = await pair();
+    examples: eitherSender,
+    async check({ pair }, { sender }) {
+      const ends = await pair(sender);
       await expectDelivered(ends, payloads([0, 1, 0, 0, 2]));
       await expectDelivered(ends, payloads([0]));
     },
@@ -55,8 +65,9 @@ export const frameClauses = [
     level: 'MUST',
     text: 'A frame of `MAX_FRAME_BYTES` is delivered.',
     reason: 'Callers split their data to fit this one limit, on every transport.',
-    async check({ pair }) {
-      await expectDelivered(await pair(), payloads([MAX_FRAME_BYTES, 1]));
+    examples: eitherSender,
+    async check({ pair }, { sender }) {
+      await expectDelivered(await pair(sender), payloads([MAX_FRAME_BYTES, 1]));
     },
   }),
   clause({
@@ -64,8 +75,9 @@ export const frameClauses = [
     level: 'MUST',
     text: 'Sending a larger frame throws `FRAME_TOO_LARGE`, and the connection stays usable.',
     reason: 'One oversized request must not fail the other calls that share its connection.',
-    async check({ pair }) {
-      const [near, far] = await pair();
+    examples: eitherSender,
+    async check({ pair }, { sender }) {
+      const [near, far] = await pair(sender);
       const send = (): Promise<void> => near.send(new Uint8Array(MAX_FRAME_BYTES + 1));
       await Promise.all([
         expectCode('send', send, 'FRAME_TOO_LARGE').then(() => near.send(payload(5))),
@@ -79,10 +91,13 @@ export const frameClauses = [
     text: 'The transport never changes a frame that is sent, so one frame may be sent on many connections.',
     reason: 'A DataNode stores and forwards the same packet, and a client keeps it to send again.',
     given: frameSizes,
-    examples: [{ frameSizes: [5, MIB] }],
+    examples: [{ frameSizes: [5, 6, MIB, MIB] }],
     async check({ pair }, { frameSizes }) {
-      const frames = payloads(frameSizes);
-      for (const [near, far] of [await pair(), await pair()]) {
+      // A frame that has a buffer to itself could be transferred, which empties it.
+      const frames = payloads(frameSizes).map((frame, index) =>
+        index % 2 ? frame : frame.slice(),
+      );
+      for (const [near, far] of [await pair('caller'), await pair('server')]) {
         await Promise.all([sendAll(near, frames), expectFrames(far, payloads(frameSizes))]);
       }
       for (const [index, original] of payloads(frameSizes).entries()) {
@@ -95,14 +110,28 @@ export const frameClauses = [
     level: 'MUST',
     text: 'The transport never changes a frame that was received.',
     reason: 'Readers keep frames without copying them, so a receive buffer cannot be reused.',
-    given: frameSizes,
-    examples: [{ frameSizes: [8, 8, 64 * KIB, 64 * KIB, 8] }],
-    async check({ pair }, { frameSizes }) {
+    given: fc.record({ frameSizes: sizeLists(128 * KIB), laterFrames: fc.constant(0) }),
+    examples: [
+      { frameSizes: [8, 8, 64 * KIB, 64 * KIB, 8], laterFrames: 700 },
+      { frameSizes: [100, 3000], laterFrames: 2100 },
+    ],
+    async check(
+      { pair },
+      { frameSizes, laterFrames }: { frameSizes: number[]; laterFrames: number },
+    ) {
+      const frameOf = frameMaker(128 * KIB);
       const [near, far] = await pair();
       const kept: unknown[] = [];
       for (const frame of payloads(frameSizes)) {
         kept.push((await Promise.all([far.receive(), near.send(frame)]))[0]);
       }
+      // These go round a pool of buffers, and the second connection may be given those of the first.
+      const later = upTo(laterFrames).map((index) =>
+        frameOf(index, frameSizes[index % frameSizes.length]),
+      );
+      await expectDelivered([near, far], later);
+      for (const end of [near, far]) end.close();
+      await expectDelivered(await pair(), payloads(frameSizes, 1));
       for (const [index, original] of payloads(frameSizes).entries()) {
         expectBytes(`Frame ${index + 1}, once the later ones have come`, kept[index], original);
       }
@@ -130,15 +159,8 @@ export const frameClauses = [
     reason: 'Every reduce fetches from every TaskTracker at once.',
     given: fc.record({ callers: fc.integer({ min: 2, max: 8 }), frameSizes: sizeLists(16 * KIB) }),
     examples: [{ callers: 20, frameSizes: [4, 70 * KIB, 4] }],
-    async check({ transport, connect, trial }, { callers, frameSizes }) {
-      const listener = await transport.listen((far) => {
-        trial.defer(() => far.close());
-        const echo = async (): Promise<void> => {
-          for (let frame; (frame = await far.receive());) await far.send(frame);
-        };
-        echo().catch(() => far.close());
-      });
-      trial.defer(() => listener.close());
+    async check({ serve, connect }, { callers, frameSizes }) {
+      const listener = await serve((far) => void echo(far));
       const call = async (caller: number): Promise<void> => {
         const near = await connect(listener.address);
         await expectDelivered([near, near], payloads(frameSizes, caller));
@@ -166,6 +188,7 @@ export const frameClauses = [
       const next = await far.receive();
       if (larger || next)
         expectBytes('The frame past maxBytes, since more came', larger, frames[2]!);
+      else await expectEnd('receive at the other end', near.receive());
     },
   }),
 ];

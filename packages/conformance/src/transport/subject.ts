@@ -1,13 +1,33 @@
-import type { Address, Connection, Listener, Transport, TransportFactory } from '@howdah/contracts';
-import { clausesOn, type Trial } from '../clause.js';
-import { expectBytes, expectEqual, Violation } from '../expect.js';
-import { payload } from '../payloads.js';
+import type {
+  Address,
+  Connection,
+  Listener,
+  Transport,
+  TransportFactory,
+  TransportOptions,
+} from '@howdah/contracts';
+import { clausesOn, type Capability, type Trial } from '../clause.js';
+import { Violation } from '../expect.js';
+import { problemOf, underClause } from '../problems.js';
+import type { Ends } from './deliveries.js';
 
 /** Declares a clause of the transport's spec. */
 export const clause = clausesOn<TransportSubject>();
 
-/** The end that connected, and the end that was accepted. */
-export type Ends = readonly [near: Connection, far: Connection];
+/** The capability of a transport that connects processes. */
+export const reachesNetwork: Capability<TransportSubject> = {
+  description: "`reach: 'network'`",
+  isDeclaredBy: ({ transport }) => transport.reach === 'network',
+};
+
+/** One of the two ends of a connection. */
+export type Side = 'caller' | 'server';
+
+/** The inputs of a clause that is checked in each direction. */
+export const eitherSender: readonly { sender: Side }[] = [
+  { sender: 'caller' },
+  { sender: 'server' },
+];
 
 /** A listener, with the connections that it has accepted. */
 export interface Server {
@@ -20,20 +40,25 @@ export interface Server {
 /** A fresh transport. What is opened through this is closed after the trial. */
 export interface TransportSubject {
   readonly transport: Transport;
-  readonly factory: TransportFactory;
   readonly trial: Trial;
+  /** Calls the factory again. */
+  another(options?: TransportOptions): Promise<TransportSubject>;
+  /** A listener that hands its connections to `accept`. */
+  serve(accept: (connection: Connection) => void, address?: Address): Promise<Listener>;
   listen(address?: Address): Promise<Server>;
   connect(address: Address, from?: Transport): Promise<Connection>;
-  /** A connection to a listener of its own. */
-  pair(): Promise<Ends>;
+  /** A connection to a listener of its own. The end of the side `first` comes first. */
+  pair(first?: Side): Promise<Ends>;
 }
 
 /** Makes a {@link TransportSubject}. */
 export async function openTransport(
   factory: TransportFactory,
   trial: Trial,
+  options?: TransportOptions,
 ): Promise<TransportSubject> {
-  const transport = await factory();
+  const results = { listen: 'listener', connect: 'connection' };
+  const transport = trial.watch('transport', await factory(options), results);
 
   async function connect(address: Address, from = transport): Promise<Connection> {
     const connection = await from.connect(address);
@@ -41,15 +66,22 @@ export async function openTransport(
     return connection;
   }
 
+  async function serve(accept: (far: Connection) => void, address?: Address): Promise<Listener> {
+    const listener = await transport.listen((connection) => {
+      trial.defer(() => connection.close());
+      accept(trial.watch('connection', connection));
+    }, address);
+    trial.defer(() => listener.close());
+    return listener;
+  }
+
   async function listen(address?: Address): Promise<Server> {
     const accepted: Connection[] = [];
     let onAccept: ((connection: Connection) => void) | undefined;
-    const listener = await transport.listen((connection) => {
-      trial.defer(() => connection.close());
+    const listener = await serve((connection) => {
       accepted.push(connection);
       onAccept?.(connection);
     }, address);
-    trial.defer(() => listener.close());
     const connectPair = async (from?: Transport): Promise<Ends> => {
       const far = new Promise<Connection>((resolve) => (onAccept = resolve));
       return [await connect(listener.address, from), await far];
@@ -59,44 +91,27 @@ export async function openTransport(
 
   return {
     transport,
-    factory,
     trial,
+    another: (given) => openTransport(factory, trial, given),
+    serve,
     listen,
     connect,
-    pair: async () => (await listen()).connectPair(),
+    pair: async (first = 'caller') =>
+      startingWith(first, await underClause('NET-1', async () => (await listen()).connectPair())),
   };
 }
 
-/** Sends each frame, and waits for it before the next. */
-export async function sendAll(to: Connection, frames: readonly Uint8Array[]): Promise<void> {
-  for (const frame of frames) await to.send(frame);
+/** The same ends, with that of `side` first. */
+export function startingWith(side: Side, [near, far]: Ends): Ends {
+  return side === 'caller' ? [near, far] : [far, near];
 }
 
-/** Expects exactly these frames next. */
-export async function expectFrames(at: Connection, frames: readonly Uint8Array[]): Promise<void> {
-  for (const [index, frame] of frames.entries()) {
-    expectBytes(`Frame ${index + 1} of ${frames.length}`, await at.receive(), frame);
+/** Runs one of the many cases of a trial. A failure then starts with `which`, such as "At byte 3". */
+export async function inCase<T>(which: string, part: () => Promise<T>): Promise<T> {
+  try {
+    return await part();
+  } catch (cause) {
+    const breaks = cause instanceof Violation ? cause.breaks : undefined;
+    throw Object.assign(new Violation(`${which}: ${problemOf(cause)}`, { cause }), { breaks });
   }
-}
-
-/** Expects frames sent from the first end to arrive at the second. */
-export async function expectDelivered(
-  [from, to]: Ends,
-  frames: readonly Uint8Array[],
-): Promise<void> {
-  await Promise.all([sendAll(from, frames), expectFrames(to, frames)]);
-}
-
-/** Expects a frame to go one way, and another to come back. */
-export async function expectRoundTrip([near, far]: Ends): Promise<void> {
-  await expectDelivered([near, far], [payload(8, 1)]);
-  await expectDelivered([far, near], [payload(8, 2)]);
-}
-
-/** Expects a `receive` to report that the connection has ended. */
-export async function expectEnd(what: string, receiving: Promise<unknown>): Promise<void> {
-  const result = await receiving.catch((cause: unknown) => {
-    throw new Violation(`${what} should resolve to undefined, but rejects.`, { cause });
-  });
-  expectEqual(what, result, undefined);
 }

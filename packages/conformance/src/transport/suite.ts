@@ -1,17 +1,42 @@
 import type { TransportFactory } from '@howdah/contracts';
-import type { Spec } from '../clause.js';
+import type { Requirement, Spec } from '../clause.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
 import { closingClauses } from './closing.js';
+import { contentClauses } from './contents.js';
 import { flowClauses } from './flow.js';
 import { frameClauses } from './frames.js';
+import { killedPeerClause } from './killed-peer.js';
 import { listeningClauses } from './listening.js';
+import { minimumClauses } from './minimums.js';
+import { optionClauses } from './options.js';
+import { processClauses } from './processes.js';
+import { resourceClauses } from './resources.js';
+import { roughNetworkClauses } from './rough-network.js';
+import { sequenceClause } from './sequence.js';
 import { transportStage } from './stage.js';
 import { openTransport, type TransportSubject } from './subject.js';
+import { waitingClauses } from './waiting.js';
+
+const numberOf = ({ id }: Requirement): number => Number(id.replace('NET-', ''));
 
 /** The spec of a `Transport`: the clauses `NET-1` onwards. */
 export const transportSpec: Spec<TransportFactory, TransportSubject> = {
   port: 'Transport',
-  clauses: [...listeningClauses, ...frameClauses, ...flowClauses, ...closingClauses],
+  clauses: [
+    ...listeningClauses,
+    ...frameClauses,
+    ...flowClauses,
+    ...closingClauses,
+    ...contentClauses,
+    sequenceClause,
+    ...optionClauses,
+    ...minimumClauses,
+    ...waitingClauses,
+    ...roughNetworkClauses,
+    ...processClauses,
+    killedPeerClause,
+    ...resourceClauses,
+  ].sort((a, b) => numberOf(a) - numberOf(b)),
   open: openTransport,
 };
 

@@ -1,5 +1,6 @@
 import { HowdahError, MAX_FRAME_BYTES } from '@howdah/contracts';
 import { inproc } from '@howdah/transport-inproc';
+import { connections, listeners, never, refuse, transport } from '../support/transports.js';
 import { dawdle, onCode, wrap } from '../support/wrap.js';
 
 /** Transports that claim to reach across processes, and so all share one network. */
@@ -7,35 +8,6 @@ export function correctTransport() {
   const network = inproc();
   return () => wrap(network, { reach: 'network' });
 }
-
-/** A transport with some of its members replaced. */
-const transport = (change) => () => {
-  const inner = inproc();
-  return wrap(inner, change(inner));
-};
-
-/** A transport with some members of each listener replaced. */
-const listeners = (change) =>
-  transport((inner) => ({
-    async listen(accept, address) {
-      const listener = await inner.listen(accept, address);
-      return wrap(listener, change(listener, inner));
-    },
-  }));
-
-/** A transport with some members of each connection replaced. They all get one `shared` object. */
-const connections = (change) =>
-  transport((inner) => {
-    const shared = {};
-    const broken = (end) => wrap(end, change(end, shared));
-    return {
-      listen: (accept, address) => inner.listen((far) => accept(broken(far)), address),
-      connect: async (address) => broken(await inner.connect(address)),
-    };
-  });
-
-const never = () => new Promise(() => undefined);
-const refuse = (code) => Promise.reject(new HowdahError(code, 'No.'));
 
 /** For each clause, plausible mistakes that it must catch. */
 export const brokenTransports = {
@@ -240,6 +212,27 @@ export const brokenTransports = {
         },
       };
     }),
+  },
+  'NET-29': {
+    'strips the zeros that it takes for padding': connections((end) => ({
+      send: (frame) => end.send(frame.subarray(0, frame.findLastIndex((byte) => byte !== 0) + 1)),
+    })),
+  },
+  'NET-30': {
+    'closes the newest connection in place of one that is closed already': connections(
+      (end, shared) => {
+        let closes = 0;
+        shared.newest = end;
+        return { close: () => (closes++ > 0 ? shared.newest : end).close() };
+      },
+    ),
+  },
+  'NET-31': {
+    'takes its options for an address': (options) =>
+      transport((inner) => ({
+        listen: (accept, address = options?.bindHost) =>
+          inner.listen(accept, address && `${address}:0`),
+      }))(),
   },
   'CLUSTER-1': {
     'has room for only four listeners': transport((inner) => {

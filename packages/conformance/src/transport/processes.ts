@@ -1,0 +1,98 @@
+import { MAX_FRAME_BYTES } from '@howdah/contracts';
+import { sleep } from '@howdah/flow';
+import { needsModule } from '../clause.js';
+import { expectCode, expectEqual, expectThat } from '../expect.js';
+import { KIB, MIB, payloads, upTo } from '../payloads.js';
+import { underClause } from '../problems.js';
+import { LAST_FRAMES, streamFrames } from './behaviours.js';
+import { expectDelivered, expectEnd, expectFrames, expectRoundTrip } from './deliveries.js';
+import { listenForNames } from './named-connections.js';
+import { startPeer } from './peer.js';
+import { expectCaughtUp, stall } from './stall.js';
+import { clause, inCase, reachesNetwork } from './subject.js';
+
+const SIDES = ['caller', 'server'] as const;
+const STOPPED_MS = 3000;
+
+/** A transport between two processes. */
+export const processClauses = [
+  clause({
+    id: 'NET-46',
+    level: 'MUST',
+    text: 'Frames, waiting and closing work the same between two processes, whichever of them listens. A connection survives a process that does not run for 3 s.',
+    reason: 'Daemons and tasks share no memory, and a busy task does not return to its event loop.',
+    needs: needsModule(reachesNetwork),
+    isCostly: true,
+    async check(subject) {
+      const peer = await startPeer(subject);
+      const { address } = peer.server.listener;
+      expectThat(peer.address !== address, `Both processes listen at ${address}.`);
+      const frameAt = streamFrames();
+      const lastFrames = upTo(LAST_FRAMES).map((index) => frameAt(index));
+      const echoing = [];
+      for (const side of SIDES) {
+        const end = await peer.open(side, 'echo');
+        echoing.push(end);
+        await inCase(`As the ${side}`, async () => {
+          const sizes = [0, 1, 64 * KIB, 0, MIB + 1, MAX_FRAME_BYTES, 2];
+          await expectDelivered([end, end], payloads(sizes));
+          await stall(subject, await peer.open(side, 'ignore'));
+          const closing = await peer.open(side, 'sendAndClose');
+          await underClause('NET-23', () => expectFrames(closing, lastFrames));
+          await underClause('NET-24', () => expectEnd('The next receive', closing.receive()));
+        });
+      }
+
+      const idle = await peer.open('server', 'echo');
+      peer.signal('SIGSTOP');
+      const stalls = echoing.map(async (end) => ({ end, stalled: await stall(subject, end) }));
+      const [waiting] = await Promise.all([
+        Promise.all(stalls),
+        sleep(subject.trial.clock, STOPPED_MS),
+      ]);
+      peer.signal('SIGCONT');
+      await inCase('After the second process was stopped for 3 s', async () => {
+        for (const { end, stalled } of waiting) await expectCaughtUp(end, stalled);
+        await expectRoundTrip([idle, idle]);
+      });
+    },
+  }),
+  clause({
+    id: 'NET-48',
+    level: 'MUST',
+    text: "A listener's address is in use for other processes too, until it closes or its process is killed. From then on, `connect` throws `CONNECTION_REFUSED`, and `listen` can use the address.",
+    reason:
+      'A NameNode that was killed must come back at the address that its DataNodes know, and a second one must not take it from the first.',
+    needs: needsModule(reachesNetwork),
+    isCostly: true,
+    async check(subject) {
+      const peer = await startPeer(subject);
+      const { remote, server } = peer;
+      const ours = server.listener.address;
+      await underClause('NET-3', async () => {
+        await expectCode('listen', () => subject.listen(peer.address), 'ADDRESS_IN_USE');
+        await expectCode('listen', () => remote.listen(ours), 'ADDRESS_IN_USE');
+      });
+      for (const side of SIDES) {
+        const end = await inCase('After a second listen', () => peer.open(side, 'echo'));
+        await expectRoundTrip([end, end]);
+      }
+      const unused = await remote.listen();
+      await server.listener.close();
+      await underClause('NET-5', async () =>
+        expectEqual("The second process's address", await remote.listen(ours), ours),
+      );
+
+      await peer.kill();
+      await inCase('After the process that listened was killed', async () => {
+        await expectCode('connect', () => subject.connect(peer.address), 'CONNECTION_REFUSED');
+        for (const address of [peer.address, unused, ours]) {
+          const { listener, connectPair } = await listenForNames(subject, address);
+          expectEqual("The new listener's address", listener.address, address);
+          await expectCode('A second listen', () => subject.listen(address), 'ADDRESS_IN_USE');
+          await expectRoundTrip(await connectPair());
+        }
+      });
+    },
+  }),
+];
