@@ -57,6 +57,7 @@ export async function move(from: string, to: string): Promise<void> {
     try {
       renameSync(from, to);
     } catch (error) {
+      if (isErrno(error, 'ENOTEMPTY', 'EEXIST')) throw fileError({ code: 'EEXIST' }, to);
       // A link on the way to `to` leads into `from`.
       throw source.isDirectory() && isErrno(error, 'EINVAL') ? intoItself : error;
     }
@@ -88,11 +89,13 @@ export async function remove(path: string, recursive: boolean): Promise<boolean>
     if (!(await lstat(path)).isDirectory()) await unlink(path);
     else if (recursive) await rm(path, { recursive: true });
     else await rmdir(path);
-    return true;
   } catch (error) {
     ignoreMissing(error);
     return false;
   }
+  // Another caller may have deleted the parent meanwhile.
+  await syncDirectory(parentPath(path)).catch(ignoreMissing);
+  return true;
 }
 
 function notADirectory(path: string): HowdahError {

@@ -19,7 +19,8 @@ const newFolder = () => nodeFs.mkdtempSync(resolve(tmpdir(), 'howdah-local-'));
 vi.mock('node:fs', async (importOriginal) => {
   const original = await importOriginal();
   const fsync = (...args) => original.default.fsync(...args);
-  return { ...original, linkSync: vi.fn(original.linkSync), fsync };
+  const renameSync = (...args) => original.default.renameSync(...args);
+  return { ...original, linkSync: vi.fn(original.linkSync), fsync, renameSync };
 });
 
 fileSystemSuite({
@@ -66,16 +67,47 @@ describe('on a real disk', async () => {
     expect(read.mock.contexts[0].fd).toBe(-1);
   });
 
-  test('close syncs the file and then its name', async () => {
-    const writer = await fs.create(`${root}/a`);
+  /** From now on, the inode of each file or directory that is synced. */
+  function watchSyncs() {
     const synced = [];
     const note = (fd, done) => done(null, synced.push(nodeFs.fstatSync(fd).ino));
     // Not through the mock, which a module that an earlier test file loaded does not see.
     const fsync = vi.spyOn(nodeFs.default, 'fsync').mockImplementation(note);
     syncBuiltinESMExports();
     onTestFinished(() => (fsync.mockRestore(), syncBuiltinESMExports()));
+    return synced;
+  }
+
+  test('close syncs the file and then its name', async () => {
+    const writer = await fs.create(`${root}/a`);
+    const synced = watchSyncs();
     await writer.close();
     expect(synced).toEqual([`${root}/a`, root].map((path) => nodeFs.statSync(path).ino));
+  });
+
+  test('mkdirs, rename and delete sync the directories that they change (FS-46, FS-47)', async () => {
+    writeFileSync(`${root}/file`, '');
+    const synced = watchSyncs();
+    await fs.mkdirs(`${root}/a`);
+    const [outer, inner] = [root, `${root}/a`].map((path) => nodeFs.statSync(path).ino);
+    expect(synced.splice(0)).toEqual([outer]);
+    await fs.rename(`${root}/file`, `${root}/a/file`);
+    expect(new Set(synced.splice(0))).toEqual(new Set([outer, inner]));
+    await fs.delete(`${root}/a/file`);
+    expect(synced).toEqual([inner]);
+  });
+
+  test('a rename of a directory that another process wins gives ALREADY_EXISTS (FS-56)', async () => {
+    for (const name of ['mine', 'theirs']) mkdirSync(`${root}/${name}/job`, { recursive: true });
+    const { renameSync } = nodeFs.default;
+    const rename = vi.spyOn(nodeFs.default, 'renameSync').mockImplementationOnce((from, to) => {
+      renameSync(`${root}/theirs`, to);
+      renameSync(from, to);
+    });
+    syncBuiltinESMExports();
+    onTestFinished(() => (rename.mockRestore(), syncBuiltinESMExports()));
+    const renaming = fs.rename(`${root}/mine`, `${root}/lock`);
+    await expect(renaming).rejects.toMatchObject({ code: 'ALREADY_EXISTS' });
   });
 
   test('after a failed write, close does not claim that the file is whole', async () => {
