@@ -7,8 +7,8 @@ export type PortName = 'transport' | 'storage' | 'scheduler' | 'filesystem' | 'l
 /** The built-in adapters, for the two ports that a cluster does not choose by name. */
 const builtIn: Record<'filesystem' | 'launcher', Record<string, () => Promise<unknown>>> = {
   filesystem: {
-    local: async () => (await import('./file-system/fixtures.js')).localFixture,
-    hdfs: async () => (await import('./file-system/fixtures.js')).hdfsFixture,
+    local: async () => (await import('./file-system/local-fixture.js')).localFixture,
+    hdfs: async () => (await import('./file-system/hdfs-fixture.js')).hdfsFixture,
   },
   launcher: {
     'in-process': async () => (await import('@howdah/launcher-process')).inProcessDiskLauncher,

@@ -24,7 +24,8 @@
  */
 export type { PortName } from './adapter-modules.js';
 export type { Capability, Clause, Requirement, ResultNames, Spec, Trial } from './clause.js';
-export { hdfsFixture, localFixture } from './file-system/fixtures.js';
+export { hdfsFixture } from './file-system/hdfs-fixture.js';
+export { localFixture } from './file-system/local-fixture.js';
 export { fileSystemSpec, fileSystemSuite } from './file-system/suite.js';
 export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
 export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';

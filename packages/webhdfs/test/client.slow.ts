@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { buffer } from 'node:stream/consumers';
-import { fileSystemSuite } from '@howdah/conformance';
+import { fileSystemSpec, fileSystemSuite, runClause } from '@howdah/conformance';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fs } from '../../cli/src/hdfs/fs/fs.js';
 import { invoke, localFolder, localTree } from '../../cli/test/hdfs/support.js';
@@ -10,7 +10,13 @@ import { HOWDAH, workspace } from '../../../test/support/command.js';
 
 describe('the client, against our server', () => {
   // `npm run test:seeds` gives it more inputs.
-  fileSystemSuite({ test, factory: webHdfsFixture, strict: true, runs: 2 });
+  fileSystemSuite({ test, factory: webHdfsFixture, strict: true, runs: 2, quick: true });
+
+  test('FS-54, with its long sequences', { timeout: Infinity }, async () => {
+    const clause = fileSystemSpec.clauses.find(({ id }) => id === 'FS-54');
+    const outcome = await runClause(fileSystemSpec, clause, { factory: webHdfsFixture, runs: 1 });
+    expect(outcome).toEqual({ status: 'passed' });
+  });
 });
 
 test("the shell works on another cluster's files, with no cluster of its own", async () => {

@@ -7,6 +7,23 @@ import { clause, lookUps } from './subject.js';
 const UNUSUAL_NAMES = [
   ...['50% off', '50%25 off', 'a b', 'a+b', 'a,b', 'a:b', '*', '?', '[a]', '{a,b}', 'a\\b', '#a'],
   ...['a', ' a', 'a ', '.a', '...', '_a', '-a', '~', 'a&b=c', '"a\'', '<a>', '__proto__', '日本'],
+  ...[
+    'constructor',
+    'toString',
+    'null',
+    '0',
+    '00',
+    '..a',
+    'a.',
+    '$&',
+    'a;b',
+    'a|b',
+    'é',
+    '\u{1F680}',
+  ],
+  ...['a\tb', 'a\nb', 'a\r', '\uFEFFa', '%', '%2F'],
+  // An adapter may be tempted to keep such names for files of its own.
+  ...['a.tmp', '.tmp', '.a.tmp', '.a.crc', 'a.meta', 'a.lock', 'a.part', 'a.0', 'a~', '.keep'],
 ];
 
 const sortableName = fc
@@ -54,20 +71,21 @@ export const metadataClauses = [
   clause({
     id: 'FS-3',
     level: 'MUST',
-    text: 'Spaces, `%`, `*`, `:` and similar characters have no special meaning in a name.',
+    text: 'Spaces, line breaks, `%`, `*`, `:` and similar characters have no special meaning in a name. No name is reserved: `constructor` and `a.tmp` are names like any other.',
     reason:
       'A path is parsed once, where the user gives it. Parsing it again would name another file.',
     async check({ fs, at, put, expectFile, expectTree }) {
+      for (const name of ['constructor', '__proto__']) {
+        await expectCodes(lookUps(fs, at(name)), 'NOT_FOUND');
+      }
       await Promise.all(UNUSUAL_NAMES.map((name, index) => put(name, payload(4, index))));
       await expectTree(...UNUSUAL_NAMES);
       for (const [index, name] of UNUSUAL_NAMES.entries())
         await expectFile(name, payload(4, index));
       await fs.rename(at('50%25 off'), at('%2F?'));
-      await fs.delete(at('*'));
-      await expectTree(
-        '%2F?',
-        ...UNUSUAL_NAMES.filter((name) => !['50%25 off', '*'].includes(name)),
-      );
+      const others = UNUSUAL_NAMES.filter((name) => !['50%25 off', '*', 'a'].includes(name));
+      for (const name of ['*', 'a']) await fs.delete(at(name));
+      await expectTree('%2F?', ...others);
     },
   }),
   clause({
@@ -147,9 +165,13 @@ export const metadataClauses = [
     reason:
       "The order decides the numbers of a job's maps. JavaScript's default order is different, for example for emoji.",
     given: fc.record({ names: fc.uniqueArray(sortableName, { maxLength: 6 }) }),
-    examples: [{ names: ['\u{1F680}', '\uFF21', 'z', 'a.b', 'a', 'B', '9', '10'] }],
-    async check({ fs, at, fixture }, { names }) {
-      for (const name of names) await fs.mkdirs(at(name));
+    examples: [
+      { names: ['\u{1F680}', '\uFF21', 'z', 'a.b', 'a', 'B', '9', '10'] },
+      { names: ['a', 'a0', 'a b', 'a-b', 'a!', '_a', 'é', 'a%', '~', '.a'] },
+    ],
+    async check({ fs, at, put, fixture }, { names }) {
+      for (const [index, name] of names.entries())
+        await (index % 2 ? put(name) : fs.mkdirs(at(name)));
       const sorted = names.toSorted((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
       const listed = (await fs.list(fixture.root)).map(({ path }) => path.slice(at('').length));
       expectEqual('The order', listed, sorted);

@@ -88,16 +88,18 @@ export const movingClauses = [
   clause({
     id: 'FS-34',
     level: 'MUST',
-    text: '`rename` is atomic: a caller that sees the new path finds it complete, and finds the old path gone.',
+    text: '`rename` is atomic: a caller that sees the new path finds it complete, and finds the old path gone. One that misses the old path finds the new one.',
     reason: 'A reader must never mistake half of an output for all of it.',
     given: fc.record({ moving: fc.constantFrom('file', 'directory'), watchers: fc.nat(3) }),
     examples: [
       { moving: 'file', watchers: 1 },
       { moving: 'directory', watchers: 1 },
+      { moving: 'file', watchers: 3 },
+      { moving: 'directory', watchers: 3 },
     ],
     async check({ fs, at, put }, { moving, watchers }) {
-      const inner = moving === 'file' ? '' : '/file';
-      await put(`from${inner}`, payload(1000));
+      const inner = moving === 'file' ? [''] : ['/z', '/m/m', '/a'];
+      for (const name of inner) await put(`from${name}`, payload(1000));
       const sizeOf = (name: string): Promise<number | undefined> =>
         fs.status(at(name)).then(
           ({ sizeBytes }) => sizeBytes,
@@ -105,9 +107,16 @@ export const movingClauses = [
         );
       const watch = async (): Promise<void> => {
         for (let looks = 0; looks < 1000; looks++) {
-          if ((await sizeOf('to')) === undefined) continue;
-          const [old, moved] = await Promise.all([sizeOf('from'), sizeOf(`to${inner}`)]);
-          expectEqual('As soon as the new path is there, the size', moved, 1000);
+          const hasLeft = looks % 2 === 1 && (await sizeOf(`from${inner.at(-1)}`)) === undefined;
+          if ((await sizeOf('to')) === undefined) {
+            expectThat(!hasLeft, 'The old path was gone before the new one was there.');
+            continue;
+          }
+          const [old, ...moved] = await Promise.all(
+            ['from', ...inner.map((name) => `to${name}`)].map(sizeOf),
+          );
+          for (const size of moved)
+            expectEqual('As soon as the new path is there, a size', size, 1000);
           return expectThat(old === undefined, 'The old path was seen after the new one.');
         }
       };
@@ -181,6 +190,8 @@ export const movingClauses = [
         'create below a missing parent': () => create('gone/a', options),
       };
       await expectCodes(callers, 'NOT_FOUND');
+      const overwrite = (): Promise<unknown> => create('gone/a', { ...options, overwrite: true });
+      await expectCode('create with overwrite, below a missing parent,', overwrite, 'NOT_FOUND');
       await fs.mkdirs(at('a'), options);
       await fs.mkdirs(at('a'), options);
       await (await create('a/b', options)).close();

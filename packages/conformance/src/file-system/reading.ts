@@ -1,3 +1,4 @@
+import { hasCode } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectBytes, expectCode, expectCodes, expectEqual, expectThat, show } from '../expect.js';
 import { KIB, MIB, payload, sizes } from '../payloads.js';
@@ -5,13 +6,15 @@ import { readWhole } from '../read-whole.js';
 import { clause } from './subject.js';
 
 const optionalSize = fc.option(sizes(12 * KIB), { nil: undefined });
+/** In 32 bits, each of these would be negative or small. */
+const HUGE = [2 ** 31, 2 ** 32, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER];
 
 /** Reading files, and finding their blocks. */
 export const readingClauses = [
   clause({
     id: 'FS-23',
     level: 'MUST',
-    text: '`read` gives the requested range, and stops at the end of the file. By default a range starts at 0 and runs to the end.',
+    text: '`read` gives the requested range, and stops at the end of the file. By default a range starts at 0 and runs to the end. An offset or a length may be any safe integer. A length of `Infinity` runs to the end too, unless it gives `INVALID_ARGUMENT`.',
     reason: 'Each map reads its own split, and a little past it.',
     given: fc.record({ sizeBytes: sizes(16 * KIB), offset: optionalSize, length: optionalSize }),
     examples: [
@@ -21,25 +24,33 @@ export const readingClauses = [
       { sizeBytes: 10, offset: 3, length: undefined },
       { sizeBytes: 10, offset: undefined, length: 4 },
       { sizeBytes: 10, offset: 10, length: 1 },
-      { sizeBytes: 10, offset: 2 ** 32 + 1, length: undefined },
+      { sizeBytes: 10, offset: 11, length: 1 },
+      ...HUGE.map((offset) => ({ sizeBytes: 10, offset, length: undefined })),
+      ...[...HUGE, Infinity].map((length) => ({ sizeBytes: 10, offset: 3, length })),
       { sizeBytes: 3 * MIB, offset: MIB - 1, length: MIB + 2 },
     ],
     async check({ fs, at, put }, { sizeBytes, offset, length }) {
       const bytes = payload(sizeBytes);
       await put('a', bytes);
       const expected = bytes.subarray(offset).subarray(0, length);
-      expectBytes('The range', await readWhole(fs, at('a'), { offset, length }), expected);
+      const found = await readWhole(fs, at('a'), { offset, length }).catch((error: unknown) => {
+        if (length === Infinity && hasCode(error, 'INVALID_ARGUMENT')) return undefined;
+        throw error;
+      });
+      if (found) expectBytes('The range', found, expected);
     },
   }),
   clause({
     id: 'FS-24',
     level: 'SHOULD',
-    text: 'An offset or a length that is negative or not an integer gives `INVALID_ARGUMENT`.',
+    text: 'An offset or a length that is negative or not an integer gives `INVALID_ARGUMENT`, except that a length of `Infinity` is accepted.',
     reason:
       'Arrays and files accept such numbers, each in its own way, and then give the wrong bytes.',
     async check({ fs, at, put }) {
       await put('a', payload(5));
-      for (const range of [{ offset: -1 }, { offset: 1.5 }, { length: -1 }, { length: NaN }]) {
+      const rest = await readWhole(fs, at('a'), { length: Infinity });
+      expectBytes('A range with a length of Infinity', rest, payload(5));
+      for (const range of [-1, 1.5, NaN].flatMap((bad) => [{ offset: bad }, { length: bad }])) {
         const read = (): Promise<unknown> => readWhole(fs, at('a'), range);
         await expectCode(`read with ${show(range)}`, read, 'INVALID_ARGUMENT');
       }
@@ -76,6 +87,8 @@ export const readingClauses = [
       const kept: Uint8Array[] = [];
       for await (const chunk of fs.read(at('a'))) kept.push(chunk);
       await readWhole(fs, at('a'), { offset: 1, length: MIB });
+      await fs.delete(at('a'));
+      await put('a', payload(bytes.length, 1));
       expectBytes('The chunks that were kept, joined', Buffer.concat(kept), bytes);
     },
   }),
@@ -132,7 +145,7 @@ export const readingClauses = [
       const ranges = blocks.map((block) => [block.offset, block.sizeBytes]);
       expectEqual('The offset and size of each block', ranges, expected);
       for (const node of blocks.flatMap((block) => block.nodes)) {
-        const isPlace = typeof node.host === 'string' && typeof node.rack === 'string';
+        const isPlace = typeof node?.host === 'string' && typeof node.rack === 'string';
         expectThat(isPlace, `${show(node)} is not a host and a rack.`);
       }
     },

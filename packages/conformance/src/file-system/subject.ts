@@ -1,8 +1,9 @@
 import { childPath, type CreateOptions, type FileSystem, type FileWriter } from '@howdah/contracts';
-import { clausesOn, type Trial } from '../clause.js';
-import { expectBytes, expectEqual, expectThat, show, type Calls } from '../expect.js';
+import { clausesOn, type Capability, type Trial } from '../clause.js';
+import { expectBytes, expectThat, show, type Calls } from '../expect.js';
 import { KIB, MIB } from '../payloads.js';
 import { readWhole } from '../read-whole.js';
+import { expectNames } from './expect-names.js';
 
 /** Declares a clause of the file system's spec. */
 export const clause = clausesOn<FileSystemSubject>();
@@ -17,15 +18,36 @@ export interface FileSystemFixture {
   close?(): unknown;
   /** An optional capability: simulates a power cut, and resolves to the file system after its restart. */
   crash?(): Promise<FileSystem>;
+  /** An optional capability: given `{ location }`, the factory opens these same files, in any process. */
+  readonly location?: string;
 }
 
-/** Makes a {@link FileSystemFixture}. */
-export type FileSystemFixtureFactory = () => FileSystemFixture | Promise<FileSystemFixture>;
+/**
+ * Makes a {@link FileSystemFixture}. It gets an argument only if its fixtures have a `location`. The
+ * fixture that it then makes has the first one's `root` and files, and its `close` removes nothing.
+ */
+export type FileSystemFixtureFactory = (options?: {
+  readonly location?: string;
+}) => FileSystemFixture | Promise<FileSystemFixture>;
+
+/** The capability of a clause that simulates a power cut. */
+export const needsCrash: Capability<FileSystemSubject> = {
+  description: 'a fixture with a `crash` method',
+  isDeclaredBy: ({ fixture }) => fixture.crash !== undefined,
+};
+
+const RESULT_NAMES = { create: 'writer', read: 'chunks', [Symbol.asyncIterator]: 'reader' };
 
 /** A fresh fixture. Its helpers take names relative to the root, such as `a/b`. */
 export interface FileSystemSubject {
   readonly fs: FileSystem;
+  readonly factory: FileSystemFixtureFactory;
   readonly fixture: FileSystemFixture;
+  readonly trial: Trial;
+  /** Calls the fixture's `crash`, and gives the same helpers for the file system after it. */
+  crash(): Promise<FileSystemSubject>;
+  /** Opens the fixture's `location` again in this process, and gives the same helpers for that. */
+  reopen(): Promise<FileSystemSubject>;
   /** The absolute path of `name`. It is not normalized. */
   at(name: string): string;
   /** Makes a file, whose writer is aborted after the trial. */
@@ -47,9 +69,21 @@ export async function openFileSystem(
   const form = 'The factory should give { fileSystem, root }, where root is an empty directory.';
   expectThat(fixture?.fileSystem && typeof fixture.root === 'string', form);
   trial.defer(() => fixture.close?.());
-  const { fileSystem: fs, root } = fixture;
+  const subject = subjectOf(fixture.fileSystem, { factory, fixture, trial });
   // The clauses delete and overwrite, so they must never run on real files.
-  expectThat((await fs.list(root)).length === 0, `${root} should be an empty directory.`);
+  const isEmpty = (await subject.fs.list(fixture.root)).length === 0;
+  expectThat(isEmpty, `${fixture.root} should be an empty directory.`);
+  return subject;
+}
+
+/** The helpers for a file system that holds the files of `fixture`. */
+export function subjectOf(
+  fileSystem: FileSystem,
+  origin: Pick<FileSystemSubject, 'factory' | 'fixture' | 'trial'>,
+): FileSystemSubject {
+  const { factory, fixture, trial } = origin;
+  const fs = trial.watch('fileSystem', fileSystem, RESULT_NAMES);
+  const { root } = fixture;
   const at = (name: string): string => childPath(root, name);
 
   async function create(name: string, options?: CreateOptions): Promise<FileWriter> {
@@ -70,7 +104,15 @@ export async function openFileSystem(
 
   return {
     fs,
+    factory,
     fixture,
+    trial,
+    crash: async () => subjectOf(await fixture.crash!(), origin),
+    async reopen() {
+      const again = await factory({ location: fixture.location });
+      trial.defer(() => again.close?.());
+      return subjectOf(again.fileSystem, origin);
+    },
     at,
     create,
     async put(name, ...chunks) {
@@ -83,11 +125,7 @@ export async function openFileSystem(
       expectBytes(`The file ${show(name)}`, await readWhole(fs, at(name)), Buffer.concat(chunks));
     },
     async expectTree(...names) {
-      expectEqual(
-        'The list of everything below the root',
-        (await treeOf(root)).sort(),
-        names.sort(),
-      );
+      expectNames('The tree below the root', (await treeOf(root)).sort(), names.sort());
     },
   };
 }

@@ -1,8 +1,15 @@
 import type { Spec } from '../clause.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
+import { contentClauses } from './contents.js';
+import { crashClauses } from './crashes.js';
+import { limitClauses } from './limits.js';
+import { loadClauses } from './load.js';
 import { metadataClauses } from './metadata.js';
 import { movingClauses } from './moving.js';
+import { neighbourClauses } from './neighbours.js';
+import { processClauses } from './processes.js';
 import { readingClauses } from './reading.js';
+import { sequenceClauses } from './sequences.js';
 import { fileSystemStage } from './stage.js';
 import {
   openFileSystem,
@@ -14,12 +21,24 @@ import { writingClauses } from './writing.js';
 /** The spec of a `FileSystem`: the clauses `FS-1` onwards. */
 export const fileSystemSpec: Spec<FileSystemFixtureFactory, FileSystemSubject> = {
   port: 'FileSystem',
-  clauses: [...metadataClauses, ...writingClauses, ...readingClauses, ...movingClauses],
+  clauses: [
+    ...metadataClauses,
+    ...writingClauses,
+    ...readingClauses,
+    ...movingClauses,
+    ...contentClauses,
+    ...neighbourClauses,
+    ...crashClauses,
+    ...limitClauses,
+    ...loadClauses,
+    ...sequenceClauses,
+    ...processClauses,
+  ],
   open: openFileSystem,
 };
 
 /**
- * Declares one test for each clause of {@link fileSystemSpec}, and one that runs a whole cluster.
+ * Declares one test for each clause of {@link fileSystemSpec}, and two that run a whole cluster.
  * Nothing outside the fixture's `root` is changed. Large files are made with blocks of 1 MiB, so the
  * default block may be tiny.
  *

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
-import { expectBytes, expectCode, expectEqual, expectOneSuccess, expectThat } from '../expect.js';
+import { expectCode, expectEqual, expectOneSuccess, expectThat } from '../expect.js';
 import { KIB, MIB, payload, payloads, invertBytes, sizeLists, upTo } from '../payloads.js';
-import { readWhole } from '../read-whole.js';
-import { clause } from './subject.js';
+import { clause, needsCrash } from './subject.js';
 
 const writeSizes = fc.record({ writeSizes: sizeLists(4 * KIB) });
 
@@ -28,7 +27,7 @@ export const writingClauses = [
     text: 'The caller may reuse its buffer once `write` has resolved.',
     reason: 'A record writer uses the same buffer for every write.',
     given: writeSizes,
-    examples: [{ writeSizes: [1, 64 * KIB, 200 * KIB] }],
+    examples: [{ writeSizes: [1, 64 * KIB, 200 * KIB] }, { writeSizes: [MIB, 2 * MIB + 1, 1] }],
     async check({ create, expectFile }, { writeSizes }) {
       const writer = await create('a', { blockSizeBytes: MIB });
       for (const buffer of payloads(writeSizes)) {
@@ -73,11 +72,11 @@ export const writingClauses = [
     text: 'With `overwrite`, `create` completely replaces an existing file.',
     reason: "No part of a failed attempt's output may remain in the file.",
     async check({ create, expectFile }) {
-      for (const sizeBytes of [9, 4, 0]) {
+      for (const [salt, sizeBytes] of [9, 9, 4, 20 * KIB, 20 * KIB, 6 * KIB, 0].entries()) {
         const writer = await create('a', { overwrite: true });
-        await writer.write(payload(sizeBytes, sizeBytes));
+        await writer.write(payload(sizeBytes, salt));
         await writer.close();
-        await expectFile('a', payload(sizeBytes, sizeBytes));
+        await expectFile('a', payload(sizeBytes, salt));
       }
     },
   }),
@@ -175,14 +174,17 @@ export const writingClauses = [
     level: 'MUST',
     text: 'A file survives a crash once `close` has resolved.',
     reason: 'The output of a job that succeeded may be the only copy of it.',
-    needs: {
-      description: 'a fixture with a `crash` method',
-      isDeclaredBy: ({ fixture }) => fixture.crash !== undefined,
-    },
-    async check({ fixture, at, put }) {
-      await put('a/b', payload(5 * KIB));
-      const afterwards = await fixture.crash!();
-      expectBytes('The file', await readWhole(afterwards, at('a/b')), payload(5 * KIB));
+    needs: needsCrash,
+    examples: [0, 1, 5 * KIB, 300 * KIB].map((sizeBytes) => ({ sizeBytes })),
+    async check(subject, { sizeBytes }) {
+      await subject.put('a/b', payload(sizeBytes));
+      const restarted = await subject.crash();
+      await restarted.expectFile('a/b', payload(sizeBytes));
+
+      const writer = await restarted.create('a/b', { overwrite: true });
+      await writer.write(payload(sizeBytes, 1));
+      await writer.close();
+      await (await restarted.crash()).expectFile('a/b', payload(sizeBytes, 1));
     },
   }),
 ];

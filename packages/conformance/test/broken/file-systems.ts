@@ -1,41 +1,29 @@
-import { baseName, childPath, HowdahError, parentPath, resolvePath } from '@howdah/contracts';
+import { baseName, childPath, parentPath, resolvePath } from '@howdah/contracts';
+import {
+  exists,
+  fileSystem,
+  listings,
+  nothing,
+  readAll,
+  refuse,
+  statuses,
+  writers,
+} from '../support/change-file-system.js';
 import { memoryFileSystem } from '../support/memory-file-system.js';
 import { dawdle, onCode, wrap } from '../support/wrap.js';
 
-/** A file system with some of its members replaced. */
-const fileSystem = (change) => () => {
+/** A file system in which a crash undoes the calls of one method. */
+const forgetting = (method, undo) => () => {
   const fixture = memoryFileSystem();
-  return { ...fixture, fileSystem: wrap(fixture.fileSystem, change(fixture.fileSystem)) };
+  const inner = fixture.fileSystem;
+  const calls = [];
+  const record = (...args) => inner[method](...args).then(() => void calls.unshift(args));
+  async function crash() {
+    for (const args of calls.splice(0)) await undo(inner, ...args);
+    return fixture.crash();
+  }
+  return { root: '/', fileSystem: wrap(inner, { [method]: record }), crash };
 };
-
-/** A file system with some members of each writer replaced. */
-const writers = (change) =>
-  fileSystem((inner) => ({
-    async create(path, options) {
-      const writer = await inner.create(path, options);
-      return wrap(writer, change(writer, inner, path));
-    },
-  }));
-
-/** A file system that changes what `status` tells. */
-const statuses = (change) =>
-  fileSystem((inner) => ({
-    status: (path) => inner.status(path).then((status) => ({ ...status, ...change(status) })),
-  }));
-
-/** A file system that changes what `list` tells. */
-const listings = (change) =>
-  fileSystem((inner) => ({ list: async (path) => change(await inner.list(path), path) }));
-
-const nothing = async () => undefined;
-const refuse = (code) => Promise.reject(new HowdahError(code, 'No.'));
-const exists = (inner, path) => inner.status(path).then(Boolean, () => false);
-
-async function readAll(chunks) {
-  const parts = [];
-  for await (const chunk of chunks) parts.push(chunk);
-  return Buffer.concat(parts);
-}
 
 /** For each clause, plausible mistakes that it must catch. */
 export const brokenFileSystems = {
@@ -256,6 +244,52 @@ export const brokenFileSystems = {
   },
   'FS-38': {
     'always makes the parents': fileSystem((inner) => ({ mkdirs: (path) => inner.mkdirs(path) })),
+  },
+  'FS-41': {
+    'takes the size for the version': statuses(({ sizeBytes }) => ({ version: `${sizeBytes}` })),
+  },
+  'FS-42': {
+    'looks up the path again for each chunk': fileSystem((inner) => ({
+      async *read(path) {
+        for (let offset = 0, chunk; ; offset += chunk.length) {
+          chunk = await readAll(inner.read(path, { offset, length: 2 ** 20 }));
+          if (chunk.length === 0) return;
+          yield chunk;
+        }
+      },
+    })),
+  },
+  'FS-43': {
+    "finds a directory's contents with LIKE": fileSystem((inner) => ({
+      async delete(path, options) {
+        const pattern = new RegExp(`^${path.replace(/\W/g, '\\$&').replaceAll('_', '.')}$`, 'i');
+        const matches = (await inner.list(parentPath(path))).filter((one) =>
+          pattern.test(one.path),
+        );
+        for (const match of matches) await inner.delete(match.path, options);
+        return matches.length > 0;
+      },
+    })),
+  },
+  'FS-44': {
+    'fails a listing when a child goes meanwhile': fileSystem((inner) => ({
+      async list(path) {
+        const statuses = [];
+        for (const child of await inner.list(path)) statuses.push(await inner.status(child.path));
+        return statuses;
+      },
+    })),
+  },
+  'FS-45': {
+    'makes the parents again when it closes a file': writers((writer, inner, path) => ({
+      close: () => inner.mkdirs(parentPath(path)).then(writer.close),
+    })),
+  },
+  'FS-46': {
+    'does not record a rename': forgetting('rename', (fs, from, to) => fs.rename(to, from)),
+  },
+  'FS-47': {
+    'does not record a new directory': forgetting('mkdirs', (fs, path) => fs.delete(path)),
   },
   'CLUSTER-4': {
     'holds a size in 16 bits': fileSystem((inner) => {

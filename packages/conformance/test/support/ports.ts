@@ -38,7 +38,8 @@ export const ports = [
     broken: brokenFileSystems,
     optionsFor: (clause) => ({
       factory: memoryFileSystem,
-      drive: isStage(clause) ? undefined : untilIdle,
+      // These two wait for the clock to tick.
+      drive: isStage(clause) || /^FS-4[12]$/.test(clause.id) ? undefined : untilIdle,
     }),
   },
   {

@@ -1,7 +1,5 @@
 import { Wiring } from '@howdah/cluster';
-import { localFileSystem } from '@howdah/fs-local';
 import { connectHdfs, type HdfsClient } from '@howdah/hdfs-core';
-import { temporaryFolder } from '@howdah/processes';
 import { createSecret, credentialsFor, type ClusterSecret } from '@howdah/rpc';
 import { fifo } from '@howdah/scheduler-fifo';
 import { memory, type CrashableStorage } from '@howdah/storage-memory';
@@ -9,12 +7,6 @@ import { systemEnvironment, systemRandom } from '@howdah/system';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
 import type { FileSystemFixture } from './subject.js';
-
-/** A fixture for `fileSystemSuite`: this machine's files, in a temporary folder. */
-export async function localFixture(): Promise<FileSystemFixture> {
-  const { path, remove } = await temporaryFolder();
-  return { fileSystem: localFileSystem({ blockSizeBytes: 4096 }), root: path, close: remove };
-}
 
 /** An HDFS of three DataNodes in memory, with small blocks and short pages of listings. */
 export async function hdfsFixture(): Promise<FileSystemFixture> {

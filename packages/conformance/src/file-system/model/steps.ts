@@ -1,0 +1,93 @@
+/* The steps of a random sequence. There are few names and few contents, so each is used again and again. */
+import fc from 'fast-check';
+
+/** The bytes of one write: a `payload` of this size, with this salt. */
+export interface Content {
+  readonly size: number;
+  readonly salt: number;
+}
+
+/** What a step gives `create`. */
+export interface CreateStep extends Content {
+  readonly path: string;
+  readonly overwrite?: boolean;
+  readonly makeParents?: boolean;
+  readonly blockSizeBytes?: number;
+}
+
+/** A step that may change the tree. Paths are relative to the root. */
+export type Change =
+  | ({ readonly do: 'put' | 'open' } & CreateStep)
+  | ({ readonly do: 'write'; readonly writer: number } & Content)
+  | { readonly do: 'close' | 'abort' | 'abort again'; readonly writer: number }
+  | { readonly do: 'mkdirs'; readonly path: string; readonly makeParents?: boolean }
+  | { readonly do: 'delete'; readonly path: string; readonly recursive?: boolean }
+  /** `replace` first deletes `to` and makes its parent, so that it succeeds more often. */
+  | { readonly do: 'rename' | 'replace'; readonly from: string; readonly to: string };
+
+/** A step that only looks. */
+export type Look =
+  | { readonly do: 'look' | 'read one chunk'; readonly path: string }
+  | {
+      readonly do: 'read';
+      readonly path: string;
+      readonly offset: number;
+      readonly length?: number;
+    }
+  | { readonly do: 'look at all' };
+
+/** One step. `switch` goes on in the other process. */
+export type Step = Change | Look | { readonly do: 'switch' | 'crash' };
+
+const FOLDERS = ['a', 'ab', 'a/a', 'a/a b', 'ab/a', 'a/a/_a'];
+const FILES = ['f', 'a.f', 'a/f', 'a/a.f', 'ab/f', 'a/a/f', 'a/a b/f', 'ab/a/f', 'a/a/_a/f'];
+const SIZES = [0, 1, 7, 7, 7, 100, 100, 4096, 5000, 8193, 20_000];
+
+const [folder, file] = [fc.constantFrom(...FOLDERS), fc.constantFrom(...FILES)];
+const anyPath = fc.constantFrom(...FOLDERS, ...FILES, 'f/a', 'a/f/a/f');
+const mostly = (usual: fc.Arbitrary<string>): fc.Arbitrary<string> =>
+  fc.oneof({ arbitrary: usual, weight: 7 }, { arbitrary: anyPath, weight: 1 });
+const flag = fc.constantFrom(undefined, true, false);
+const makeParents = fc.constantFrom(undefined, undefined, true, false);
+const size = fc.constantFrom(...SIZES);
+const content = { size, salt: fc.nat(3) };
+const writer = fc.nat(3);
+const creation = {
+  path: mostly(file),
+  ...content,
+  overwrite: fc.constantFrom(undefined, true, true, false),
+  makeParents,
+  blockSizeBytes: fc.constantFrom(undefined, undefined, 8192),
+};
+
+function kind(
+  weight: number,
+  name: Step['do'],
+  members: Record<string, fc.Arbitrary<unknown>> = {},
+): fc.WeightedArbitrary<Step> {
+  const arbitrary = fc.record({ do: fc.constant(name), ...members });
+  return { weight, arbitrary: arbitrary as fc.Arbitrary<Step> };
+}
+
+/** Any step. Of about 200, `switch` and `crash` are as many as given. */
+export function anyStep(weights: { switch: number; crash: number }): fc.Arbitrary<Step> {
+  return fc.oneof(
+    kind(40, 'put', creation),
+    kind(6, 'open', creation),
+    kind(8, 'write', { writer, ...content }),
+    kind(10, 'close', { writer }),
+    kind(4, 'abort', { writer }),
+    kind(3, 'abort again', { writer }),
+    kind(6, 'mkdirs', { path: mostly(folder), makeParents }),
+    kind(12, 'delete', { path: anyPath, recursive: flag }),
+    kind(8, 'rename', { from: anyPath, to: anyPath }),
+    kind(10, 'replace', { from: file, to: mostly(file) }),
+    kind(10, 'replace', { from: folder, to: mostly(folder) }),
+    kind(40, 'look', { path: anyPath }),
+    kind(14, 'read', { path: file, offset: size, length: fc.option(size, { nil: undefined }) }),
+    kind(6, 'read one chunk', { path: file }),
+    kind(10, 'look at all'),
+    kind(weights.switch, 'switch'),
+    kind(weights.crash, 'crash'),
+  );
+}

@@ -1,0 +1,3 @@
+import { listings } from '../../../support/change-file-system.js';
+
+export default listings((entries) => entries.slice(0, 1000));
