@@ -82,6 +82,11 @@ test('pagerank nears the solution of its equations', async () => {
   ]);
 });
 
+test('the last bit of a rank does not decide how pagerank prints it', () => {
+  const printed = (rank) => [...pageRank({}).at(-1).reduce(-rank, ['a'])];
+  expect(printed(0.3316875 - 1e-16)).toEqual(printed(0.3316875 + 1e-16));
+});
+
 test('invertedindex lists each file once, and pi comes close', async () => {
   await withExamples(['invertedindex', 'pi'], async ({ put, example }) => {
     await put('/in/one', 'Tea, tea!');

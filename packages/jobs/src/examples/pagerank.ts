@@ -41,7 +41,9 @@ const spreadRank = defineJob({
 const bestFirst = defineJob({
   map: (name: string, { rank }: Page) => [[-rank, name]],
   *reduce(negatedRank, names) {
-    for (const name of names) yield [name, (-negatedRank).toFixed(6)];
+    // The last bits depend on the order of the sums, and must not decide how 0.3316875 is rounded.
+    const rank = Number((-negatedRank).toPrecision(12));
+    for (const name of names) yield [name, rank.toFixed(6)];
   },
   reducers: 1,
 });
