@@ -16,11 +16,14 @@ const TITLES: Readonly<Record<CheckId, string>> = {
   runs: 'The job runs to its end',
   expected: 'Its output is the expected one',
   retries: 'A second attempt gives what the first gave',
+  comparators: 'Each comparator tells less, equal and greater apart',
+  partitioner: 'A key always goes to the same reducer',
   splits: 'It does not matter where the input is cut',
   'value-order': "It does not matter in what order a key's values come",
   combiner: 'It does not matter how often the combiner runs',
   grouping: 'Keys that belong together reach one reducer',
   reducers: 'It does not matter how many reducers there are',
+  'whole-input': 'All of the input gives one output, cut in two ways',
 };
 
 /** A job file, its input as for `runJob`, and how to check it. */
@@ -61,7 +64,9 @@ export interface CheckOptions extends Pick<
  */
 export async function checkJob(options: CheckOptions): Promise<CheckReport> {
   const { job, expect, seed = 1, onResult } = options;
-  const waiting = (Object.keys(TITLES) as CheckId[]).filter((id) => expect || id !== 'expected');
+  const waiting = (Object.keys(TITLES) as CheckId[]).filter(
+    (id) => id !== 'whole-input' && (expect || id !== 'expected'),
+  );
   const checks: CheckResult[] = [];
   let coverage: Coverage | undefined;
   function record(outcome: CheckOutcome): void {
@@ -79,8 +84,10 @@ export async function checkJob(options: CheckOptions): Promise<CheckReport> {
         });
   if (bundle) {
     const crash = await runInChildProcess({ ...options, seed }, bundle, (message) => {
-      if ('coverage' in message) coverage = message.coverage;
-      else record(message.outcome);
+      if ('coverage' in message) {
+        coverage = message.coverage;
+        if (!coverage.isWhole) waiting.push('whole-input');
+      } else record(message.outcome);
       return waiting.length > 0;
     });
     if (crash) record(crash);

@@ -1,57 +1,94 @@
-import { baseName } from '@howdah/contracts';
 import { defaultDeadlineMs } from '@howdah/isolation';
-import { showRecord } from '@howdah/mr-core/engine';
-import type { Check, Comparison, Evidence, Facts } from './check-types.js';
-import { checks } from './checks.js';
+import type { Check, Comparison, Evidence, Facts, RunJob } from './check-types.js';
+import * as diagnoses from './diagnoses.js';
+import { exampleOf } from './example.js';
 import type { Input, InputRecord } from './input.js';
 import type { JobRun } from './job-run.js';
-import { differenceOf, excerpt, excerptsOf, type Difference } from './lines.js';
-import { ROUNDING, type Tolerance } from './numbers.js';
-import type { CheckOutcome, Example, ExampleRun } from './report.js';
+import { differenceOf } from './lines.js';
+import { EXACT } from './numbers.js';
+import type { CheckOutcome } from './report.js';
+import { isCancellation, isOnEdge, toleranceOf } from './rounding.js';
 import { shrink } from './shrink.js';
 import type { Stage } from './subject.js';
 import type { Variation } from './variation.js';
 
-/** What is left of a sum that should be 0, as a share of the largest number in it, at most. */
-const CANCELLATION = 1e-11;
-/** A combiner's sums are rounded to about six digits when awk prints them, or a float stores them. */
-const SHORT_ROUNDING = 2e-5;
-/** A job that is random may still do the same thing twice. */
-const TRIES_OF_RANDOM = 4;
+/** A warning about the last digits is common, and worth only this share of the time for shrinking. */
+const SHRINKING_OF_ROUNDING = 0.1;
 
-/** Runs the job once. */
-export type RunJob = (input: Input, variation: Variation) => Promise<JobRun>;
+/** A difference, and the job of the chain that causes it, if one does so alone. */
+interface Fault {
+  readonly stage?: Stage;
+  readonly evidence: Evidence;
+}
 
 /** Runs checks, and turns a difference into a small example. */
 export class Checker {
-  /** The last two runs on the whole input, since the next comparison often has one of them too. */
+  /** The last two runs on all the records, since the next comparison often has one of them too. */
   private recent: JobRun[] = [];
+  /** One sum shows in several checks, and one warning says all there is to say. */
+  private hasWarnedOfRounding = false;
 
+  /** @param firstRun - The first that the job made on this input. It is never made again. */
   constructor(
-    private readonly facts: Facts,
+    readonly facts: Facts,
     private readonly runJob: RunJob,
+    private readonly firstRun: JobRun,
   ) {}
 
-  /** Runs the check's comparisons, until two runs differ. */
-  async run(check: Check): Promise<CheckOutcome> {
+  /** A checker that goes on from here with another input. */
+  withInput(facts: Facts, runJob: RunJob, firstRun: JobRun): Checker {
+    const next = new Checker(facts, runJob, firstRun);
+    next.hasWarnedOfRounding = this.hasWarnedOfRounding;
+    return next;
+  }
+
+  /** Runs the parts of one check, until one fails. Otherwise a warning counts first, and a skip last. */
+  async run(parts: readonly Check[]): Promise<CheckOutcome> {
+    const outcomes: CheckOutcome[] = [];
+    for (const part of parts) {
+      const outcome = await this.runPart(part);
+      if (outcome.status === 'failed') return outcome;
+      outcomes.push(outcome);
+    }
+    const firstThat = (wanted: CheckOutcome['status']): CheckOutcome | undefined =>
+      outcomes.find(({ status }) => status === wanted);
+    return firstThat('warning') ?? firstThat('passed') ?? outcomes[0]!;
+  }
+
+  /** A warning does not end the comparisons, since a later one may show a real fault. */
+  private async runPart(check: Check): Promise<CheckOutcome> {
     const { facts } = this;
     const reason = check.skip?.(facts);
     if (reason) return { status: 'skipped', reason };
-    let hasRun = false;
-    for (const comparison of check.comparisons(facts)) {
-      const runs = [await this.onWhole(comparison[0]), await this.onWhole(comparison[1])] as const;
+    const comparisons = check.comparisons(facts);
+    let hasRun = comparisons.length === 0;
+    let warning: Fault | undefined;
+    let rounding: Evidence | undefined;
+    for (const [first, second] of comparisons) {
+      const runs = [await this.onAll(first), await this.onAll(second)] as const;
       hasRun ||= runs.every(({ failure }) => failure === undefined);
       const evidence = await this.compare(check, facts.input, runs);
-      if (evidence) return this.explain(check, evidence);
+      if (evidence?.rounding === 'last digits') {
+        rounding ??= evidence;
+      } else if (evidence) {
+        const fault = await this.locate(check, evidence);
+        if (!this.diagnose(check, fault).isWarning) return this.explain(check, fault);
+        warning ??= fault;
+      }
+    }
+    if (warning) return this.explain(check, warning);
+    if (rounding && !this.hasWarnedOfRounding) {
+      this.hasWarnedOfRounding = true;
+      return this.explain(check, await this.locate(check, rounding));
     }
     return hasRun
       ? { status: 'passed' }
       : { status: 'skipped', reason: 'The job fails without its combiner.' };
   }
 
-  private async onWhole(variation: Variation): Promise<JobRun> {
+  private async onAll(variation: Variation): Promise<JobRun> {
     const run =
-      this.recent.find((one) => one.variation === variation) ??
+      [this.firstRun, ...this.recent].find((one) => one.variation === variation) ??
       (await this.runJob(this.facts.input, variation));
     this.recent = [run, ...this.recent].slice(0, 2);
     return run;
@@ -73,131 +110,99 @@ export class Checker {
     input: Input,
     runs: Evidence['runs'],
   ): Promise<Evidence | undefined> {
+    const { facts } = this;
     const [first, second] = runs;
     const failures = runs.filter(({ failure }) => failure !== undefined).length;
     if (failures === 2) return undefined;
-    const tolerance = this.toleranceFor(check);
+    const tolerance = toleranceOf(facts, second.variation);
+    // A later job of a chain may undo what a map did, such as adding a random salt.
     const inMaps =
-      failures === 0
-        ? differenceOf(first.observed.mapLines, second.observed.mapLines, tolerance)
+      failures === 0 && facts.subject.stages.length === 1
+        ? differenceOf(first.observed.mapLines[0]!, second.observed.mapLines[0]!, tolerance)
         : undefined;
     const difference =
       failures > 0
         ? ([first.lines, second.lines] as const)
-        : (inMaps ?? differenceOf(first.lines, second.lines, tolerance));
+        : (inMaps ?? differenceOf(first.lines, second.lines, EXACT));
     if (!difference) return undefined;
     const evidence = { input, runs, difference, isInMaps: inMaps !== undefined };
-    if (check.owns?.(evidence) === false) return undefined;
-    const mayBeRounding = failures === 0 && !inMaps && this.facts.observed.largestFraction > 0;
-    return mayBeRounding && (await this.isRounding(input, first.variation, difference))
-      ? undefined
-      : evidence;
+    if (check.owns?.(evidence, facts) === false) return undefined;
+    if (failures > 0 || inMaps) return evidence;
+
+    const large = differenceOf(...difference, tolerance);
+    // The fractions of an input that was only sampled may all lie past the sample.
+    const mayHaveFractions = facts.observed.largestFraction > 0 || input.smallerSplits;
+    if (
+      !large ||
+      (mayHaveFractions && (await isOnEdge(this.runJob, input, first.variation, large)))
+    )
+      return { ...evidence, rounding: 'last digits' };
+    const rounding = isCancellation(facts, large) ? 'cancellation' : undefined;
+    return { ...evidence, difference: large, rounding };
   }
 
-  private toleranceFor(check: Check): Tolerance {
-    const { subject, observed } = this.facts;
-    const hasFloats = subject.stages.some(({ job }) =>
-      job.mapOutputCodecs.value.className.endsWith('.FloatWritable'),
-    );
-    const isShort = check === checks.combiner && (subject.isStreaming || hasFloats);
-    const scale = observed.largestFraction || 1;
-    return isShort
-      ? { relative: SHORT_ROUNDING, absolute: SHORT_ROUNDING * Math.min(1, scale) }
-      : { relative: ROUNDING, absolute: CANCELLATION * scale };
+  /** A job of the chain that shows a fault when it alone is varied, or else a reason to warn. */
+  private async locate(check: Check, found: Evidence): Promise<Fault> {
+    const { stages } = this.facts.subject;
+    if (stages.length === 1) return { stage: stages[0], evidence: found };
+    if (check.findStage) return { stage: stages[check.findStage(found)], evidence: found };
+    let warning: Fault | undefined;
+    // From the end, since varying one job also changes the files that the next one reads.
+    for (const stage of stages.toReversed()) {
+      const only = ({ variation }: JobRun): Variation => ({ ...variation, stage: stage.index });
+      const [first, second] = found.runs;
+      const evidence = await this.tryOn(check, found.input, [only(first), only(second)]);
+      if (!evidence) continue;
+      const fault = { stage, evidence };
+      if (evidence.rounding === 'last digits') {
+        if (found.rounding === 'last digits') return fault;
+      } else if (this.diagnose(check, fault).isWarning) warning ??= fault;
+      else return fault;
+    }
+    return warning ?? { evidence: found };
   }
 
-  /**
-   * A mean of 2.345 prints as 2.34 or as 2.35, and a sum of 1 passes `>= 1` or not, depending on its last
-   * bit. A difference is due to rounding if the same lines change when the values are moved down and up
-   * by a tiny amount.
-   */
-  private async isRounding(
-    input: Input,
-    variation: Variation,
-    [first, second]: Difference,
-  ): Promise<boolean> {
-    const down = await this.runJob(input, { ...variation, perturbation: -1 });
-    const up = await this.runJob(input, { ...variation, perturbation: 1 });
-    if ((down.failure ?? up.failure) !== undefined) return false;
-    const tolerance = { relative: ROUNDING, absolute: 0 };
-    const onEdge = differenceOf(down.lines, up.lines, tolerance)?.flat() ?? [];
-    const left = differenceOf([...first, ...second], onEdge, tolerance);
-    return !left || left[0].length === 0;
+  private diagnose(check: Check, { stage, evidence }: Fault): ReturnType<Check['diagnose']> {
+    const diagnose = evidence.rounding ? diagnoses.roundedSum : check.diagnose;
+    return diagnose(evidence, stage ?? this.facts.subject.stages[0]!, this.facts);
   }
 
-  private async explain(check: Check, found: Evidence): Promise<CheckOutcome> {
-    const { subject } = this.facts;
-    const { stage, evidence: narrowed } = await this.findFaultyStage(check, found);
-    const comparison = narrowed.runs.map(({ variation }) => ({
+  private async explain(check: Check, { stage, evidence: found }: Fault): Promise<CheckOutcome> {
+    const { stages } = this.facts.subject;
+    const evidence = check.hasSmallExample === false ? found : await this.shrunk(check, found);
+    const { isWarning, cause, remedy } = this.diagnose(check, { stage, evidence });
+    const where =
+      stages.length === 1
+        ? ''
+        : stage
+          ? `In job ${stage.index + 1} of ${stages.length}: `
+          : 'In the chain as a whole: ';
+    const example = exampleOf(check, evidence, stage ?? stages[0]!);
+    return { status: isWarning ? 'warning' : 'failed', cause: where + cause, example, remedy };
+  }
+
+  /** The same kind of difference on as few records as possible, with the calls of reduce. */
+  private async shrunk(check: Check, found: Evidence): Promise<Evidence> {
+    const comparison = found.runs.map(({ variation }) => ({
       watch: 'reduce',
       ...variation,
     })) as unknown as Comparison;
-    const kindOf = ({ runs, isInMaps }: Evidence): string =>
-      String([isInMaps, ...runs.map(({ failure }) => failure === undefined)]);
+    const kindOf = (evidence: Evidence): string => {
+      const { runs, isInMaps, rounding } = evidence;
+      const failed = runs.map(({ failure }) => failure !== undefined);
+      return String([isInMaps, rounding, ...failed, check.findStage?.(evidence)]);
+    };
+    const kind = kindOf(found);
     const shows = async (records: readonly InputRecord[]): Promise<Evidence | undefined> => {
-      for (let tries = check === checks.retries ? TRIES_OF_RANDOM : 1; tries > 0; tries--) {
+      for (let tries = check.tries ?? 1; tries > 0; tries--) {
         const evidence = await this.tryOn(check, { ...found.input, records }, comparison);
-        if (evidence && kindOf(evidence) === kindOf(narrowed)) return evidence;
+        if (evidence && kindOf(evidence) === kind) return evidence;
       }
       return undefined;
     };
     const { records } = found.input;
-    const shrunk = await shrink(records, narrowed, shows, defaultDeadlineMs());
-    // Even if no record could be removed, the example needs the calls of reduce.
-    const evidence =
-      shrunk.evidence === narrowed ? ((await shows(records)) ?? narrowed) : shrunk.evidence;
-
-    const faulty = stage ?? subject.stages[0]!;
-    const { isWarning, cause, remedy } = check.diagnose(evidence, faulty, subject);
-    const { length } = subject.stages;
-    const where =
-      length === 1
-        ? ''
-        : stage
-          ? `In job ${stage.index + 1} of ${length}: `
-          : 'In several jobs of the chain together: ';
-    const example = exampleOf(check, evidence, faulty);
-    return { status: isWarning ? 'warning' : 'failed', cause: where + cause, example, remedy };
+    const share = found.rounding === 'last digits' ? SHRINKING_OF_ROUNDING : 1;
+    const { evidence } = await shrink(records, found, shows, share * defaultDeadlineMs());
+    return evidence === found ? ((await shows(records)) ?? found) : evidence;
   }
-
-  /** The first job of a chain that shows the fault when it alone is varied. */
-  private async findFaultyStage(
-    check: Check,
-    found: Evidence,
-  ): Promise<{ stage?: Stage; evidence: Evidence }> {
-    const { stages } = this.facts.subject;
-    for (const stage of stages.length > 1 ? stages : []) {
-      const only = ({ variation }: JobRun): Variation => ({ ...variation, stage: stage.index });
-      const evidence = await this.tryOn(check, found.input, [
-        only(found.runs[0]),
-        only(found.runs[1]),
-      ]);
-      if (evidence) return { stage, evidence };
-    }
-    return { evidence: found };
-  }
-}
-
-function exampleOf(check: Check, evidence: Evidence, stage: Stage): Example {
-  const outputs = excerptsOf(evidence.difference);
-  const sideOf = (side: 0 | 1): ExampleRun => {
-    const { variation, observed, failure } = evidence.runs[side];
-    const hasSeveral = (variation.reducers ?? stage.reducers) > 1;
-    const calls = excerpt(observed.calls, ({ words, reducer }) =>
-      hasSeveral ? `${words}, at reducer ${reducer}` : words,
-    );
-    return {
-      how:
-        check.describe(variation, evidence, stage) +
-        (evidence.isInMaps ? "; the map's output" : ''),
-      calls: calls.count > 0 ? calls : undefined,
-      output: outputs[side],
-      failure,
-    };
-  };
-  const records = excerpt(evidence.input.records, ({ origin, offset, raw }) => ({
-    place: `${baseName(origin.split.file.path)}, offset ${offset}`,
-    text: showRecord(raw),
-  }));
-  return { records, runs: [sideOf(0), sideOf(1)] };
 }

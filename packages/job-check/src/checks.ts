@@ -1,11 +1,17 @@
 /* The ways in which a job is varied. Each comparison is two runs that differ in one thing only. */
+import { readJobSettings } from '@howdah/mr-core/keys';
 import type { Check, Comparison, Evidence, Facts } from './check-types.js';
 import * as diagnoses from './diagnoses.js';
+import { differenceOf } from './lines.js';
+import { EXACT } from './numbers.js';
+import { findMovedKey } from './partitioning.js';
 import type { Stage } from './subject.js';
-import { PLAIN, type ValueOrder, type Variation } from './variation.js';
+import { PLAIN, USUAL, type ValueOrder, type Variation } from './variation.js';
 
 /** On fewer records than this, one or two tries may miss a random fault. */
 const FEW_RECORDS = 100;
+/** A job that is random may still do the same thing twice. */
+const TRIES_OF_RANDOM = 4;
 
 function against(first: Variation, changes: readonly Partial<Variation>[]): Comparison[] {
   return changes.map((change) => [first, { ...first, ...change }]);
@@ -18,7 +24,10 @@ const mapOnly = (facts: Facts): string | false =>
   !has(facts, ({ reducers }) => reducers > 0) && 'The job has no reducers.';
 
 /** As many as `wanted` pieces of each split, but within a limit on the number of maps. */
-function piecesFor({ subject, input }: Facts, wanted: number): number {
+export function piecesFor(
+  { subject, input }: Pick<Facts, 'subject' | 'input'>,
+  wanted: number,
+): number {
   const maxMaps = subject.isStreaming ? 16 : 256 / subject.stages.length;
   return Math.max(2, Math.min(wanted, Math.floor(maxMaps / input.splits.length)));
 }
@@ -35,9 +44,69 @@ const retries: Check = {
       ...against({ ...first, reducers: 7 }, hasChoice ? again : []),
     ];
   },
-  describe: ({ retries }) =>
-    retries === 0 ? 'a first attempt' : 'a later attempt, on the same records',
+  // The job after the last one whose output is the same: up to there, any random salt was removed.
+  findStage: ({ runs: [first, second] }) =>
+    1 +
+    first.observed.outputs.findLastIndex((lines, index) => {
+      const others = second.observed.outputs[index];
+      return others && !differenceOf(lines, others, EXACT);
+    }),
+  tries: TRIES_OF_RANDOM,
+  describe: diagnoses.describeAttempt,
   diagnose: diagnoses.unrepeatable,
+};
+
+/** What a new process does not undo, such as a file, may affect every run but the very first alike. */
+const laterRuns: Check = {
+  comparisons: () => against(USUAL, [{ retries: 1 }]),
+  findStage: () => -1,
+  hasSmallExample: false,
+  describe: diagnoses.describeAttempt,
+  diagnose: diagnoses.lastingState,
+};
+
+const reusedProcess: Check = {
+  comparisons(facts) {
+    const isReused = has(facts, ({ conf }) => readJobSettings(conf).tasksPerProcess !== 1);
+    if (!isReused || !facts.subject.processes.hasLeftovers) return [];
+    const cut: Variation = { ...PLAIN, pieces: piecesFor(facts, 3) };
+    const firsts = has(facts, ({ asksForOne }) => asksForOne)
+      ? [cut]
+      : [cut, { ...cut, reducers: 3 }];
+    return firsts.flatMap((first) => against(first, [{ reusesProcess: true }]));
+  },
+  describe: diagnoses.describeProcesses,
+  diagnose: diagnoses.processState,
+};
+
+const comparators: Check = {
+  skip: ({ subject }) => subject.isStreaming && 'A script has no comparator that Howdah calls.',
+  comparisons: ({ observed }) =>
+    (observed.badComparator ? (['rising', 'falling', 'emitted'] as const) : []).flatMap(
+      (valueOrder) => against({ ...PLAIN, valueOrder }, [{ repairsComparators: true }]),
+    ),
+  owns: ({ runs }) => runs[1].observed.badComparator !== undefined,
+  describe: ({ repairsComparators }) =>
+    repairsComparators ? 'with a comparator that returns -1, 0 or 1 in its place' : 'as it is',
+  diagnose: diagnoses.booleanComparator,
+};
+
+const partitioner: Check = {
+  skip: (facts) =>
+    mapOnly(facts) ||
+    (!has(facts, ({ hasPartitioner }) => hasPartitioner) &&
+      'The job has no partitioner of its own.'),
+  comparisons(facts) {
+    const hasNoChoice = has(facts, (stage) => stage.hasPartitioner && stage.reducers === 1);
+    const first: Variation = { ...PLAIN, reducers: hasNoChoice ? 3 : undefined, watch: 'reduce' };
+    return against(first, [{ reducers: 1 }, { pieces: 2 }, { pieces: piecesFor(facts, 7) }]);
+  },
+  owns: (evidence, { subject }) =>
+    evidence.runs.every(({ failure }) => failure === undefined) &&
+    findMovedKey(evidence, subject) !== undefined,
+  describe: (...args) =>
+    `${diagnoses.describeMaps(...args)}; ${diagnoses.describeReducers(...args)}`,
+  diagnose: diagnoses.statefulPartitioner,
 };
 
 const splits: Check = {
@@ -96,7 +165,7 @@ const combiner: Check = {
 const fixedReducers = (facts: Facts): string | false =>
   mapOnly(facts) ||
   (!has(facts, ({ takesReducers }) => takesReducers) &&
-    'Each job of the chain fixes its own number.') ||
+    'Each job of the chain asks for one reducer.') ||
   (facts.observed.calls.length === 0 && 'No key of this input reaches reduce.');
 
 /** The job's own number of reducers against others. Several maps, so that their choices can differ. */
@@ -134,5 +203,14 @@ const reducers: Check = {
   diagnose: diagnoses.countedReducers,
 };
 
-/** The checks, in the order in which they run. Each assumes that those before it have passed. */
-export const checks = { retries, splits, valueOrder, combiner, grouping, reducers } as const;
+/** The checks, each with its parts, in the order in which they run. Each assumes that those before it have passed. */
+export const checks = {
+  retries: [retries, laterRuns, reusedProcess],
+  comparators: [comparators],
+  partitioner: [partitioner],
+  splits: [splits],
+  valueOrder: [valueOrder],
+  combiner: [combiner],
+  grouping: [grouping],
+  reducers: [reducers],
+} as const;

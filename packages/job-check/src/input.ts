@@ -44,6 +44,11 @@ export interface InputSplit {
 export interface Input {
   readonly splits: readonly InputSplit[];
   readonly records: readonly InputRecord[];
+  /**
+   * Set for an input that is too large for memory. It has no `records`: the job's format reads the files,
+   * and a run that cuts them further gets these splits.
+   */
+  readonly smallerSplits?: readonly FileSplit[];
 }
 
 /** How much to read. */
@@ -71,8 +76,7 @@ export async function findSplits(
   const totalBytes = usual.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   // Small enough to cut even the small files, but not so small that a large one gives too many maps.
   const fineBytes = Math.max(1, Math.ceil(Math.max(smallest / FINE_MAPS, totalBytes / 1000)));
-  const finer = { [jobSettings.maxSplitBytes.keys[0]]: String(fineBytes) };
-  const fine = await computeSplits(localAccess, bounded, overlay(allSettings, conf, finer));
+  const fine = await splitsOfAtMost(fineBytes, bounded, conf);
 
   const gained = new Map<string, number>();
   for (const { file } of fine) gained.set(file.path, (gained.get(file.path) ?? 0) + 1);
@@ -90,6 +94,28 @@ export async function findSplits(
     recordCount: 0,
   });
   return { usual: usual.map(describeSplit), fine: fine.map(describeSplit) };
+}
+
+/** The splits of the input when the largest of its `usual` ones is cut into `pieces`. */
+export function splitFurther(
+  paths: readonly InputPath[],
+  { conf }: Stage,
+  usual: readonly InputSplit[],
+  pieces: number,
+): Promise<FileSplit[]> {
+  const sizes = usual.map(({ split, isSplittable }) => (isSplittable ? split.sizeBytes : 0));
+  const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
+  if (largest === 0) return Promise.resolve(usual.map(({ split }) => split));
+  return splitsOfAtMost(Math.ceil(largest / pieces), paths, conf);
+}
+
+function splitsOfAtMost(
+  sizeBytes: number,
+  paths: readonly InputPath[],
+  conf: Configuration,
+): Promise<FileSplit[]> {
+  const limit = { [jobSettings.maxSplitBytes.keys[0]]: String(sizeBytes) };
+  return computeSplits(localAccess, paths, overlay(allSettings, conf, limit));
 }
 
 /** Reads the first records of each split, in equal shares, and tells whether those are all. */
@@ -166,7 +192,11 @@ export interface Cut {
 }
 
 /** Cuts each split that allows it into at most `pieces`. */
-export function cutInput({ splits, records }: Input, pieces: number): Cut[] {
+export function cutInput({ splits, records, smallerSplits }: Input, pieces: number): Cut[] {
+  if (smallerSplits) {
+    const chosen = pieces > 1 ? smallerSplits : splits.map(({ split }) => split);
+    return chosen.map((split) => ({ split, records }));
+  }
   const runs = new Map(splits.map((origin) => [origin, new Map<number, InputRecord[]>()]));
   for (const record of records) {
     const { origin, index } = record;

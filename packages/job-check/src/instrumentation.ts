@@ -11,6 +11,7 @@ import type { ValueOrder } from './variation.js';
 
 type AnyCodec = Codec<unknown>;
 type Runner = ReduceRunner<unknown, unknown, unknown, unknown>;
+type Source = NonNullable<ReturnType<Job['sources']['get']>>;
 type Group = Pair<unknown, Iterable<unknown>>;
 
 const RANK_BYTES = 4;
@@ -143,15 +144,33 @@ async function regroup(batches: ReturnType<Runner['run']>, codecs: PairCodecs): 
   return groups;
 }
 
-/** Runs `work` with `Date` ahead by `aheadMs`, since a real retry comes later than a quick one. */
-export async function withDateAhead<T>(aheadMs: number, work: () => Promise<T>): Promise<T> {
-  if (aheadMs === 0) return work();
-  const RealDate = Date;
-  const now = (): number => RealDate.now() + aheadMs;
-  globalThis.Date = new Proxy(RealDate, {
-    construct: (target, args, made) =>
-      Reflect.construct(target, args.length > 0 ? args : [now()], made) as object,
-    get: (target, name) => (name === 'now' ? now : (Reflect.get(target, name) as unknown)),
-  });
-  return work().finally(() => (globalThis.Date = RealDate));
+/** `job`, changed to report how many records its map takes, and each key that its reduce takes. */
+export function withProgress(job: Job, report: (count: number) => void): Job {
+  const { reduce } = job;
+  async function* eachBatch<T extends { length: number }>(all: AsyncIterable<T>): AsyncIterable<T> {
+    for await (const batch of all) {
+      report(batch.length);
+      yield batch;
+    }
+  }
+  function* eachGroup(all: Iterable<Group>): Iterable<Group> {
+    for (const group of all) {
+      report(1);
+      yield group;
+    }
+  }
+  const reporting = (map: Source['map']): Source['map'] =>
+    typeof map === 'function'
+      ? (key, value, context) => (report(1), map(key, value, context))
+      : { run: (batches, context) => map.run(eachBatch(batches), context) };
+  return {
+    ...job,
+    sources: new Map(
+      [...job.sources].map(([name, { input, map }]) => [name, { input, map: reporting(map) }]),
+    ),
+    reduce:
+      typeof reduce === 'function'
+        ? (key, values, context) => (report(1), reduce(key, values, context))
+        : { run: (groups, context) => reduce.run(eachGroup(groups), context) },
+  };
 }

@@ -1,3 +1,5 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   jobId,
   messageOf,
@@ -8,6 +10,7 @@ import {
 } from '@howdah/contracts';
 import { ByteWriter } from '@howdah/io';
 import type { OutputFormat } from '@howdah/job-api';
+import { DiskScratch } from '@howdah/launcher-process';
 import { LocalRunner, type LocalRun } from '@howdah/mr-core';
 import { jobSettings, readJobSettings } from '@howdah/mr-core/keys';
 import {
@@ -18,11 +21,12 @@ import {
   type Job,
 } from '@howdah/mr-core/planning';
 import { seededRandom } from '@howdah/simulator';
-import { cutInput, readInput, replaying, type Cut, type Input } from './input.js';
+import { repairingSorts, withRepairedComparators, type BadComparator } from './comparators.js';
+import { cutInput, readInput, replaying, type Input } from './input.js';
 import { Observations } from './observations.js';
 import {
   inOrder,
-  withDateAhead,
+  withProgress,
   lineOf,
   perturbedCodec,
   repeated,
@@ -31,9 +35,9 @@ import {
 import { localAccess, type Stage, type Subject } from './subject.js';
 import { PLAIN, type Variation } from './variation.js';
 
-/** An hour, a minute, a second and a little: every field of a time of day changes. */
-const RETRY_DELAY_MS = 3_661_007;
 const RECORDS_PER_SORT_MB = 100;
+/** The sort buffer for an input that is read from its files. */
+const LARGE_SORT_MB = 32;
 const NO_LIMIT = { records: Infinity, sizeBytes: Infinity, splits: Infinity };
 /** No task here waits for a time. */
 const stoppedClock = { now: () => 0 } as Clock;
@@ -41,10 +45,12 @@ const stoppedClock = { now: () => 0 } as Clock;
 /** How much a run may emit, in its maps and in its output alike. */
 export interface EmitLimit {
   readonly pairs: number;
+  /** The pairs of its output alone. */
+  readonly lines: number;
   readonly outputBytes: number;
 }
 
-/** One run of a job or a chain, in memory, through the real data path. */
+/** One run of a job or a chain through the real data path. */
 export class JobRun {
   /** Each pair of its output, as a line. One of a named output has the name in front. */
   lines: string[] = [];
@@ -58,11 +64,15 @@ export class JobRun {
   readonly observed = new Observations();
 
   private left!: { -readonly [Name in keyof EmitLimit]: number };
+  /** The scratch folders of the attempts of a run on files. */
+  private readonly scratchFolders: string[] = [];
 
+  /** @param onProgress - Told how many more records or keys the job has taken. */
   constructor(
     private readonly subject: Subject,
     readonly variation: Variation,
     private readonly limit: EmitLimit,
+    private readonly onProgress?: (count: number) => void,
   ) {}
 
   /** Runs it. A failure is part of the result. */
@@ -73,12 +83,15 @@ export class JobRun {
         if (stage.index > 0) input = await this.outputAsInput(stage);
         const isVaried = (variation.stage ?? stage.index) === stage.index;
         const own = isVaried ? variation : { ...PLAIN, perturbation: variation.perturbation };
-        await withDateAhead(own.retries * RETRY_DELAY_MS, () => this.runStage(stage, input, own));
+        await this.runStage(stage, input, own);
+        if (variation.watch === 'map') this.observed.outputs.push(this.lines);
       }
     } catch (error) {
       this.failure = messageOf(error);
       this.lines = [];
     }
+    this.subject.processes.returnToClient();
+    for (const folder of this.scratchFolders) rmSync(folder, { recursive: true, force: true });
     return this;
   }
 
@@ -100,8 +113,8 @@ export class JobRun {
   private async runStage(stage: Stage, input: Input, variation: Variation): Promise<void> {
     [this.lines, this.files] = [[], new Map<string, ByteWriter>()];
     this.left = { ...this.limit };
-    const cuts = cutInput(input, variation.pieces);
-    const run = await this.plan(stage, cuts, variation);
+    this.observed.startStage();
+    const run = await this.plan(stage, input, variation);
     const { valueOrder, combines, retries } = variation;
     const random = seededRandom(typeof valueOrder === 'number' ? valueOrder : 0);
     let emitted = 0;
@@ -109,7 +122,9 @@ export class JobRun {
       valueOrder === 'emitted' ? emitted++ : Math.floor(random.next() * 2 ** 31);
 
     let task = { isMap: true, number: 0 };
-    const instrument = (job: Job): Job => {
+    const instrument = (loaded: Job): Job => {
+      let job = this.onProgress ? withProgress(loaded, this.onProgress) : loaded;
+      if (variation.repairsComparators) job = withRepairedComparators(job, this.noteComparator);
       const { isMap, number } = task;
       const watched = this.observed.watch(job, variation.watch, number);
       const { key, value } = isMap
@@ -128,6 +143,7 @@ export class JobRun {
     };
     const runner = new LocalRunner({
       ...run,
+      spaceFor: this.spaces(input, variation),
       loader: {
         load: async (...args) =>
           (await run.loader.load(...args)).map((job, index) =>
@@ -141,18 +157,42 @@ export class JobRun {
         await runner.runTask(type, number, retries);
       }
     }
+    this.subject.processes.returnToClient();
     this.observed.endStage(keyOrders(stage.job, run.local), stage.job.mapOutputCodecs);
   }
 
-  /** What the client would submit, but with the input already read. */
-  private async plan(stage: Stage, cuts: readonly Cut[], variation: Variation): Promise<LocalRun> {
+  private readonly noteComparator = (found: BadComparator): void => {
+    this.observed.badComparator ??= found;
+  };
+
+  /** Gives each attempt of one job its process and its files. */
+  private spaces(input: Input, variation: Variation): LocalRun['spaceFor'] {
+    const { processes, request, spaceFor } = this.subject;
+    const { retries, reusesProcess, repairsComparators } = variation;
+    const replacements = repairsComparators ? repairingSorts(this.noteComparator) : [];
+    let number = 0;
+    return async (...args) => {
+      if (number === 0 || !reusesProcess)
+        processes.startTaskProcess({ number: number++, retries, replacements });
+      const space = await spaceFor(...args);
+      if (!input.smallerSplits) return space;
+      const folder = mkdtempSync(join(request.folder, 'scratch-'));
+      this.scratchFolders.push(folder);
+      return { ...space, scratch: new DiskScratch(folder) };
+    };
+  }
+
+  /** What the client would submit, but with the records that are already read, if they are. */
+  private async plan(stage: Stage, input: Input, variation: Variation): Promise<LocalRun> {
     const { subject } = this;
+    const cuts = cutInput(input, variation.pieces);
     const reduces = (stage.takesReducers ? variation.reducers : undefined) ?? stage.reducers;
     // Clearing the usual buffer would take far longer than a run on a few records does.
-    const records = cuts.reduce((sum, cut) => sum + cut.records.length, 0);
     const sortMb = Math.min(
       readJobSettings(stage.conf).sortMb,
-      Math.max(25, records) / RECORDS_PER_SORT_MB,
+      input.smallerSplits
+        ? LARGE_SORT_MB
+        : Math.max(25, input.records.length) / RECORDS_PER_SORT_MB,
     );
     const local: LocalJob = {
       id: jobId(0, stage.index + 1),
@@ -167,22 +207,27 @@ export class JobRun {
       reduces,
     };
     const recordsOf = new Map(cuts.map(({ split, records }) => [split, records]));
-    const input = replaying((split) => recordsOf.get(split)!);
-    const withInput = (job: Job): Job => ({
-      ...job,
-      sources: new Map([...job.sources].map(([name, { map }]) => [name, { map, input }])),
-    });
+    const replay = replaying((split) => recordsOf.get(split)!);
+    const withInput = (job: Job): Job => {
+      if (input.smallerSplits) return job;
+      const sources = [...job.sources].map(
+        ([name, { map }]) => [name, { map, input: replay }] as const,
+      );
+      return { ...job, sources: new Map(sources) };
+    };
     const run: LocalRun = {
       local,
       splits: [...recordsOf.keys()],
       loader: { load: async (_bundle, conf = {}) => (await subject.evaluate(conf)).map(withInput) },
       access: localAccess,
       clock: stoppedClock,
-      spaceFor: subject.spaceFor,
+      spaceFor: this.spaces(input, PLAIN),
     };
     if (stage.job.partition !== 'total-order' || reduces < 2) return run;
     const { order } = keyOrders(stage.job, local);
-    const cutPoints = chooseCutPoints(await sampleKeys(run), order.key, reduces);
+    const sample = await sampleKeys(run);
+    subject.processes.returnToClient();
+    const cutPoints = chooseCutPoints(sample, order.key, reduces);
     return { ...run, local: { ...local, conf: { ...local.conf, [CUT_POINTS_KEY]: cutPoints } } };
   }
 
@@ -198,6 +243,7 @@ export class JobRun {
             writer.collect(key, value);
             const line = label + lineOf(output.codecs, key, value);
             this.countAgainstLimit('pairs', 1);
+            this.countAgainstLimit('lines', 1);
             this.countAgainstLimit('outputBytes', line.length + 1);
             this.lines.push(line);
           },
@@ -228,7 +274,7 @@ export class JobRun {
   private countAgainstLimit(what: keyof EmitLimit, amount: number): void {
     if ((this.left[what] -= amount) >= 0) return;
     this.isTooLarge = true;
-    const unit = what === 'pairs' ? 'pairs' : 'bytes';
+    const unit = what === 'outputBytes' ? 'bytes' : what;
     throw new RangeError(`It emits over ${this.limit[what].toLocaleString('en')} ${unit}.`);
   }
 }

@@ -17,7 +17,12 @@ export interface Tolerance {
   /** As a share of the larger. */
   readonly relative: number;
   readonly absolute: number;
+  /** Whether whole numbers may differ too. */
+  readonly includesWhole?: boolean;
 }
+
+/** Allows only another way to write the same number, as `3.0` is for `3`. */
+export const EXACT: Tolerance = { relative: 0, absolute: 0 };
 
 /** A line in pieces: text at the even places, and numbers at the odd ones. */
 export function piecesOf(line: string): string[] {
@@ -25,7 +30,8 @@ export function piecesOf(line: string): string[] {
 }
 
 /** Orders two numbers as they were printed, and gives 0 if they are near enough. */
-export function compareNumbers(a: string, b: string, { relative, absolute }: Tolerance): number {
+export function compareNumbers(a: string, b: string, tolerance: Tolerance): number {
+  const { relative, absolute, includesWhole } = tolerance;
   if (a === b) return 0;
   const [x, y] = [Number(a), Number(b)];
   const size = Math.max(Math.abs(x), Math.abs(y));
@@ -34,7 +40,7 @@ export function compareNumbers(a: string, b: string, { relative, absolute }: Tol
   // Counts and ids are exact. A double may also be too large to have a fraction.
   const isExact = (text: string): boolean =>
     WHOLE.test(text) && (size <= Number.MAX_SAFE_INTEGER || String(Number(text)) !== text);
-  if (isExact(a) && isExact(b)) return x === 0 && y === 0 ? 0 : sign;
+  if (!includesWhole && isExact(a) && isExact(b)) return x === 0 && y === 0 ? 0 : sign;
   return Math.abs(x - y) <= Math.max(absolute, relative * size) ? 0 : sign;
 }
 
@@ -44,6 +50,13 @@ export function largestFraction(text: string): number {
   const fractions = (text.match(NUMBER) ?? []).filter((number) => !WHOLE.test(number));
   const sizes = fractions.map((number) => Math.abs(Number(number))).filter(Number.isFinite);
   return sizes.reduce((a, b) => Math.max(a, b), 0);
+}
+
+/** The lowest number in `text`, or 0 if it has no negative one. */
+export function lowestNumber(text: string): number {
+  if (!text.includes('-')) return 0;
+  const numbers = (text.match(NUMBER) ?? []).map(Number).filter(Number.isFinite);
+  return numbers.reduce((a, b) => Math.min(a, b), 0);
 }
 
 /** `text` with each fraction a tiny amount higher or lower. */

@@ -1,7 +1,8 @@
 import type { RawComparator } from '@howdah/io';
 import { showRecord } from '@howdah/mr-core/engine';
 import type { Job, keyOrders, PairCodecs } from '@howdah/mr-core/planning';
-import { largestFraction } from './numbers.js';
+import type { BadComparator } from './comparators.js';
+import { largestFraction, lowestNumber } from './numbers.js';
 import { lineOf, observedReduce, printed, serialised, observedCodecs } from './instrumentation.js';
 import type { Variation } from './variation.js';
 
@@ -11,6 +12,8 @@ const MAX_SEARCHED_CALLS = 200;
 
 /** One call of reduce. */
 export interface Call {
+  /** The index of its job in the chain. */
+  readonly stage: number;
   /** The number of its reducer. */
   readonly reducer: number;
   readonly key: Uint8Array;
@@ -20,20 +23,31 @@ export interface Call {
 
 /** What a run did on the way to its output. */
 export class Observations {
-  /** Each pair that a map emitted, and each choice of the partitioner, as a line. */
-  readonly mapLines: string[] = [];
+  /** For each job so far: each pair that a map emitted, and each choice of the partitioner, as a line. */
+  readonly mapLines: string[][] = [];
+  /** The output of each job so far, if the maps are watched. */
+  readonly outputs: (readonly string[])[] = [];
   /** Each call of reduce. */
   readonly calls: Call[] = [];
   /** The most values that one call had. */
   mostValues = 0;
   /** The size of the largest fraction among those values, or 0. */
   largestFraction = 0;
+  /** The lowest number among those values, or 0 if none is negative. */
+  lowestNumber = 0;
+  /** The first comparator that had to be repaired. */
+  badComparator?: BadComparator;
   /** Two keys of one group that went to different reducers, in words. */
   separatedByPartition?: string;
   /** Two keys of one group that the sort separated within a reducer, in words. */
   separatedBySort?: string;
 
   private stageStart = 0;
+
+  /** Call this before each job of the chain runs. */
+  startStage(): void {
+    this.mapLines.push([]);
+  }
 
   /** `job`, changed to record `what` while it runs as the task `taskNumber`. */
   watch(job: Job, what: Variation['watch'], taskNumber: number): Job {
@@ -45,17 +59,18 @@ export class Observations {
       return { ...job, reduce };
     }
     if (what !== 'map') return job;
+    const lines = this.mapLines.at(-1)!;
     return {
       ...job,
       mapOutputCodecs: observedCodecs(codecs, (key, value) =>
-        this.mapLines.push(lineOf(codecs, key, value)),
+        lines.push(lineOf(codecs, key, value)),
       ),
       partition:
         typeof partition !== 'function'
           ? partition
           : (key, ...rest) => {
               const reducer = partition(key, ...rest);
-              this.mapLines.push(`${printed(codecs.key, key)} goes to reducer ${reducer}`);
+              lines.push(`${printed(codecs.key, key)} goes to reducer ${reducer}`);
               return reducer;
             },
     };
@@ -91,12 +106,14 @@ export class Observations {
   ): void {
     this.mostValues = Math.max(this.mostValues, values.length);
     for (const value of values) {
-      if (Number.isInteger(value)) continue;
-      const size = largestFraction(printed(codecs.value, value));
-      this.largestFraction = Math.max(this.largestFraction, size);
+      if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) continue;
+      const text = printed(codecs.value, value);
+      this.largestFraction = Math.max(this.largestFraction, largestFraction(text));
+      this.lowestNumber = Math.min(this.lowestNumber, lowestNumber(text));
     }
     const shown = values.slice(0, SHOWN_VALUES).map(showRecord).join(', ');
     const words = `${showRecord(key)} with ${shown}${values.length > SHOWN_VALUES ? ', ...' : ''}`;
-    this.calls.push({ reducer, key: serialised(codecs.key, key), words });
+    const stage = this.mapLines.length - 1;
+    this.calls.push({ stage, reducer, key: serialised(codecs.key, key), words });
   }
 }

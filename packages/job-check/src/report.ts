@@ -1,6 +1,19 @@
-/** The checks, in the order in which they are made. `expected` is made only if it is asked for. */
+/**
+ * The checks, in the order in which they are made. `expected` is made only if it is asked for, and
+ * `whole-input` only if the others had just a part of the input.
+ */
 export type CheckId =
-  'runs' | 'expected' | 'retries' | 'splits' | 'value-order' | 'combiner' | 'grouping' | 'reducers';
+  | 'runs'
+  | 'expected'
+  | 'retries'
+  | 'comparators'
+  | 'partitioner'
+  | 'splits'
+  | 'value-order'
+  | 'combiner'
+  | 'grouping'
+  | 'reducers'
+  | 'whole-input';
 
 /** The first few of a list that may be long. */
 export interface Excerpt<T> {

@@ -1,8 +1,9 @@
 /* Checks a job, from loading it to the last check. */
 import { HowdahError, messageOf } from '@howdah/contracts';
 import { showRecord } from '@howdah/mr-core/engine';
+import type { Announce, RunJob } from './check-types.js';
 import { checks } from './checks.js';
-import { Checker, type RunJob } from './checker.js';
+import { Checker } from './checker.js';
 import {
   EXPECT_LIMIT,
   EXPECT_LIMIT_IN_WORDS,
@@ -17,6 +18,7 @@ import type { CheckRequest, CheckMessage } from './protocol.js';
 import type { CheckOutcome } from './report.js';
 import { Subject } from './subject.js';
 import { PLAIN, USUAL } from './variation.js';
+import { checkWholeInput } from './whole-input.js';
 
 /** The other limits, for each record that is allowed. */
 const PER_RECORD = { sizeBytes: 100, splits: 0.01, pairs: 50, outputBytes: 2000 };
@@ -24,10 +26,11 @@ const PER_RECORD = { sizeBytes: 100, splits: 0.01, pairs: 50, outputBytes: 2000 
 const LEAST_SCALE = 10_000;
 /** A varied run may emit more than the usual one did: a combiner's pairs count too. */
 const HEADROOM = 4;
-const WHOLE_RUN: EmitLimit = { pairs: 20_000_000, outputBytes: EXPECT_LIMIT.sizeBytes + 2 ** 20 };
-
-/** Reports what is about to be done, in words that follow "while". Each such step has a deadline. */
-export type Announce = (doing: string) => void;
+const WHOLE_RUN: EmitLimit = {
+  pairs: 20_000_000,
+  lines: Infinity,
+  outputBytes: EXPECT_LIMIT.sizeBytes + 2 ** 20,
+};
 
 /**
  * Yields the outcome of each check in turn.
@@ -38,6 +41,18 @@ export async function* runChecks(
   announce: Announce,
 ): AsyncGenerator<CheckMessage, void> {
   const subject = new Subject(request);
+  try {
+    yield* checkSubject(subject, announce);
+  } finally {
+    subject.processes.close();
+  }
+}
+
+async function* checkSubject(
+  subject: Subject,
+  announce: Announce,
+): AsyncGenerator<CheckMessage, void> {
+  const { request } = subject;
   const skipRest = function* (count: number, reason: string): Generator<CheckMessage> {
     while (count-- > 0) yield { outcome: { status: 'skipped', reason } };
   };
@@ -67,27 +82,32 @@ export async function* runChecks(
     (room: number): RunJob =>
     (input, variation) => {
       announce(`the job ran on ${input.records.length} record(s)`);
-      const emits = { pairs: room * PER_RECORD.pairs, outputBytes: room * PER_RECORD.outputBytes };
+      const emits = {
+        pairs: room * PER_RECORD.pairs,
+        lines: Infinity,
+        outputBytes: room * PER_RECORD.outputBytes,
+      };
       return new JobRun(subject, variation, emits).run(input);
     };
-  const { input, failure } = await takeSample(subject, splits.usual, limit, runWithin(scale));
+  const { input, run } = await takeSample(subject, splits.usual, limit, runWithin(scale));
   const { records, isWhole } = input;
+  const afterVaried = Number(!isWhole);
   if (records.length === 0 && !expected)
     throw new HowdahError(
       'INVALID_ARGUMENT',
       'The input holds no records, so there is nothing to check the job on.',
     );
   yield { coverage: { records: records.length, isWhole } };
-  if (failure !== undefined) {
-    yield { outcome: { status: 'failed', cause: failure } };
-    return yield* skipRest(afterFirst, 'The job does not run.');
+  if (run.failure !== undefined) {
+    yield { outcome: { status: 'failed', cause: run.failure } };
+    return yield* skipRest(afterFirst + afterVaried, 'The job does not run.');
   }
   yield { outcome: { status: 'passed' } };
   if (expected) yield { outcome: await checkExpected(subject, splits.usual, expected, announce) };
 
   const runJob = runWithin(scale * HEADROOM);
-  const { observed } = await runJob(input, { ...PLAIN, watch: 'reduce' });
-  const checker = new Checker({ subject, input, observed }, runJob);
+  const { observed } = await runJob(input, { ...PLAIN, watch: 'reduce', repairsComparators: true });
+  const checker = new Checker({ subject, input, observed }, runJob, run);
   for (const [index, check] of varied.entries()) {
     const misread =
       check === checks.splits && isWhole && (await checkFormat(subject, input, splits.fine, limit));
@@ -95,8 +115,10 @@ export async function* runChecks(
     yield { outcome };
     // One fault shows in several checks, and all but the first would name the wrong cause.
     if (outcome.status === 'failed')
-      return yield* skipRest(varied.length - index - 1, 'Fix the fault above first.');
+      return yield* skipRest(varied.length - index - 1 + afterVaried, 'Fix the fault above first.');
   }
+  if (!isWhole)
+    yield { outcome: await checkWholeInput(checker, splits.usual, scale / LEAST_SCALE, announce) };
 }
 
 /** As much of the input as the limit allows, or less if the job emits too much for that. */
@@ -105,14 +127,12 @@ async function takeSample(
   splits: readonly InputSplit[],
   limit: InputLimit,
   runJob: RunJob,
-): Promise<{ input: Input & { readonly isWhole: boolean }; failure?: string }> {
+): Promise<{ input: Input & { readonly isWhole: boolean }; run: JobRun }> {
   const input = await readInput(splits, subject.stages[0]!, limit);
-  const { failure, isTooLarge } = await runJob(input, USUAL);
-  if (!isTooLarge || input.records.length === 1) return { input, failure };
+  const run = await runJob(input, USUAL);
+  if (!run.isTooLarge || input.records.length <= 1) return { input, run };
   const records = Math.ceil(input.records.length / 4);
-  return records === 0
-    ? { input, failure }
-    : takeSample(subject, splits, { ...limit, records }, runJob);
+  return takeSample(subject, splits, { ...limit, records }, runJob);
 }
 
 async function checkExpected(

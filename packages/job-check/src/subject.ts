@@ -1,13 +1,24 @@
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { allSettings, confOf } from '@howdah/cluster';
-import { overlay, parsePath, type Configuration, type QualifiedPath } from '@howdah/contracts';
+import {
+  overlay,
+  parsePath,
+  readSettings,
+  type Configuration,
+  type QualifiedPath,
+} from '@howdah/contracts';
 import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
 import { readFormatSettings } from '@howdah/job-api/framework';
 import { linkCachedFiles, localize, setTaskVariables } from '@howdah/launcher-process';
 import { nodeJobLoader } from '@howdah/loader';
 import { memoryScratch, type Access, type LocalRun } from '@howdah/mr-core';
-import { checkJobKeys, isStreaming, readJobSettings } from '@howdah/mr-core/keys';
+import {
+  checkJobKeys,
+  isStreaming,
+  readJobSettings,
+  streamingSettings,
+} from '@howdah/mr-core/keys';
 import {
   bindInputs,
   findCacheFiles,
@@ -17,6 +28,7 @@ import {
   type Job,
 } from '@howdah/mr-core/planning';
 import type { CheckRequest } from './protocol.js';
+import { SimulatedProcesses } from './simulated-processes.js';
 
 /** With one attempt allowed, a script that fails is searched for the line that it fails on. */
 const ONE_ATTEMPT = { 'mapred.map.max.attempts': '1', 'mapred.reduce.max.attempts': '1' };
@@ -35,8 +47,12 @@ export interface Stage {
   readonly reducers: number;
   /** Whether the job or its user chose that number. */
   readonly choosesReducers: boolean;
-  /** Whether it can be run with another number. */
+  /** Whether that choice was one reducer. */
+  readonly asksForOne: boolean;
+  /** Whether it is run with other numbers too. */
   readonly takesReducers: boolean;
+  /** Whether a function, a script or one of Streaming's classes picks the reducers in place of the default. */
+  readonly hasPartitioner: boolean;
 }
 
 /** The job under check, and what its attempts need. */
@@ -45,6 +61,8 @@ export class Subject {
   readonly isStreaming: boolean;
   /** The job, or the jobs of its chain. */
   stages: readonly Stage[] = [];
+  /** The processes of its client and its attempts. Close them when the checks are over. */
+  readonly processes: SimulatedProcesses;
 
   private readonly loader = nodeJobLoader();
   private cachedFiles: ReadonlyMap<string, string> = new Map();
@@ -52,6 +70,7 @@ export class Subject {
 
   constructor(readonly request: CheckRequest) {
     this.isStreaming = isStreaming(request.bundle);
+    this.processes = new SimulatedProcesses(request.folder);
   }
 
   /** A path as the user typed it. */
@@ -85,8 +104,22 @@ export class Subject {
       // Streaming says 1 for every job, whatever its author intended.
       const isOwn = job.reducers !== undefined && !this.isStreaming;
       const choosesReducers = isOwn || readJobSettings(conf).reducers !== undefined;
-      const takesReducers = reducers > 0 && !(isOwn && chain.length > 1);
-      return { index, job, conf, reducers, choosesReducers, takesReducers };
+      const asksForOne = choosesReducers && reducers === 1;
+      // A chain may end with one reducer, which sums up or sorts. No option can change that number.
+      const takesReducers = reducers > 0 && !(isOwn && asksForOne && chain.length > 1);
+      const hasPartitioner = this.isStreaming
+        ? !/\bHashPartitioner$/.test(readSettings(streamingSettings, conf).partitioner)
+        : typeof job.partition === 'function';
+      return {
+        index,
+        job,
+        conf,
+        reducers,
+        choosesReducers,
+        asksForOne,
+        takesReducers,
+        hasPartitioner,
+      };
     });
   }
 

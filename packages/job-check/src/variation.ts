@@ -12,6 +12,10 @@ export interface Variation {
   readonly combines: readonly number[];
   /** By default, the job's own number. */
   readonly reducers?: number;
+  /** Whether the attempts of a job run in one process, one after another. By default each has its own. */
+  readonly reusesProcess?: boolean;
+  /** Whether comparators that answer yes or no are replaced with ones that give the order. */
+  readonly repairsComparators?: boolean;
   /** The only job of a chain to vary. By default, all. */
   readonly stage?: number;
   /** Moves each fraction that a map emits up or down by a tiny amount, as rounding might. */

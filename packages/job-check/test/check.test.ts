@@ -1,40 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { examples } from '@howdah/jobs';
-import { bundleJob } from '@howdah/loader';
-import { workspace } from '../../../test/support/command.js';
-import { runChecks } from '../src/run-checks.js';
 import { differenceOf } from '../src/lines.js';
 import { shrink } from '../src/shrink.js';
-import { faulty, PRICES, READINGS, source } from './jobs.js';
-
-const root = fileURLToPath(new URL('../../..', import.meta.url));
-const IDS = ['runs', 'retries', 'splits', 'value-order', 'combiner', 'grouping', 'reducers'];
-
-/** Checks a job in this process, which the command would give one of its own. */
-async function check(job, { files = {}, ...order } = {}) {
-  const isFile = job.startsWith('/');
-  const code = /export default/.test(job) ? job : source(job);
-  const { cwd } = workspace({ in: READINGS, 'job.ts': code, ...files });
-  const bundle = await bundleJob(isFile ? job : join(cwd, 'job.ts'));
-  const defaults = { input: ['in'], conf: {}, maxRecords: 10_000, seed: 1 };
-  const ids = order.expect ? IDS.toSpliced(1, 0, 'expected') : [...IDS];
-  const found = {};
-  try {
-    const whole = { ...defaults, ...order, bundle, directory: cwd, folder: cwd };
-    for await (const { outcome, coverage } of runChecks(whole, () => undefined))
-      Object.assign(found, outcome ? { [ids.shift()]: outcome } : { coverage });
-  } finally {
-    process.chdir(root);
-  }
-  expect(ids).toEqual([]);
-  const complaints = Object.keys(found).filter((id) => found[id].cause);
-  return { ...found, complaints };
-}
+import { faulty, PRICES } from './jobs.js';
+import { check, root } from './support.js';
 
 test.each(Object.entries(faulty))('%s is found', async (_, [job, id, cause, records]) => {
   const found = await check(job);
@@ -106,12 +79,12 @@ describe('a correct job passes', () => {
     expect(await check(code)).toMatchObject({ complaints: [], grouping: { status: 'passed' } });
   });
 
+  test('one that adds up in the map', async () => {
+    const job = `{ map: (_, l) => ((seen += parse(_, l)[0][1]), []), cleanupMap: () => [['all', seen]], reduce: sum }`;
+    expect(await check(job)).toMatchObject({ complaints: [], runs: { status: 'passed' } });
+  });
+
   test.each([
-    [
-      'adds up in the map',
-      `{ map: (_, l) => ((seen += parse(_, l)[0][1]), []), cleanupMap: () => [['all', seen]], reduce: sum }`,
-      READINGS,
-    ],
     ['sums fractions', `{ map: parse, combine: sum, reduce: sum }`, PRICES],
     [
       'sums fractions to nothing',
@@ -133,9 +106,11 @@ describe('a correct job passes', () => {
       `{ map: parse, reduce: (k, v) => sum(k, v).filter(([, x]) => x >= 1) }`,
       'a 0.1\na 0.2\na 0.7\n',
     ],
-  ])('one that %s', async (_, job, text) => {
-    const found = await check(job, { files: { in: text } });
-    expect(found).toMatchObject({ complaints: [], runs: { status: 'passed' } });
+  ])('one that %s, with one warning', async (_, job, text) => {
+    expect(await check(job, { files: { in: text } })).toMatchObject({
+      complaints: ['value-order'],
+      'value-order': { status: 'warning', cause: expect.stringMatching(/last digits/) },
+    });
   });
 
   test.each([
@@ -146,16 +121,12 @@ describe('a correct job passes', () => {
       files: { in: 'a 0.1\na 0.2\n' },
     });
     expect(found.complaints).toEqual(['value-order']);
+    expect(found['value-order'].status).toBe('failed');
   });
 });
 
-test.each([
-  ['asks for one reducer', `{ map: parse, reduce: (k) => [[k, ++seen]], reducers: 1 }`],
-  [
-    'sums up in a cleanup',
-    `{ map: parse, reduce: () => (seen++, []), cleanupReduce: () => [['keys', seen]] }`,
-  ],
-])('a result over all keys is only a warning if the job %s', async (_, job) => {
+test('a result over all keys is only a warning if the job asks for one reducer', async () => {
+  const job = `{ map: parse, reduce: (k) => [[k, ++seen]], reducers: 1 }`;
   const { complaints, reducers } = await check(job);
   expect(complaints).toEqual(['reducers']);
   expect(reducers).toMatchObject({

@@ -34,7 +34,7 @@ test('the example of the manual prints what the manual shows', async () => {
   );
   expect({ code, stdout }).toEqual({ code: 1, stdout: shown });
   expect(space.read('out/report.xml')).toMatch(
-    /<testsuites tests="7" failures="1" errors="0" skipped="2">[^]*name="combiner: [^>]*>\s*<failure /,
+    /<testsuites tests="9" failures="1" errors="0" skipped="3">[^]*name="combiner: [^>]*>\s*<failure /,
   );
 });
 
@@ -43,7 +43,7 @@ test('a correct job exits with 0, whatever it prints, and part of an input is re
   const { howdah } = workspace({ in: READINGS, 'job.js': job });
   const { code, stdout } = await howdah('check', 'job.js', 'in', '--records', '5');
   expect(code).toBe(0);
-  expect(stdout).toMatch(/ONLY PART of the input: 5 record/);
+  expect(stdout).toMatch(/pass {2}whole-input[^]*ONLY PART of the input: 5 record/);
   expect(stdout).not.toMatch(/oslo/);
 });
 
@@ -70,6 +70,27 @@ test('a script that averages fails as a combiner', async () => {
   );
   expect(code).toBe(1);
   expect(stdout).toMatch(/FAIL combiner[^]*"a\\t3"[^]*"a\\t3.75"/);
+});
+
+test.each([
+  [
+    'takes turns',
+    '{ print NR % 2 }',
+    1,
+    /FAIL partitioner\n {2}Cause: {3}The partitioner keeps state/,
+  ],
+  ['picks by the key', '{ print ($1 > "m") }', 0, /pass {2}partitioner[^]*warn {2}reducers/],
+])('a partitioner script that %s', async (_, script, exitCode, printed) => {
+  const space = workspace({
+    ...scripts,
+    'part.awk': `BEGIN { ARGC = 1 } ${script}`,
+    in: 'a 1\na 2\nz 6\n',
+  });
+  const { code, stdout } = await space.howdah(
+    ...['check', '-input', 'in', '-mapper', 'awk -f map.awk', '-reducer', 'awk -f sum.awk'],
+    ...['-partitioner', 'awk -f part.awk', '-numReduceTasks', '2'],
+  );
+  expect({ code, stdout }).toEqual({ code: exitCode, stdout: expect.stringMatching(printed) });
 });
 
 test('a script that hangs is reported, and ended with all that it started', async () => {

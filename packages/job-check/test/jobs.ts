@@ -106,6 +106,30 @@ export const faulty = {
     /number of reducers/,
     2,
   ],
+  'a top one among three reducers': [
+    `{ map: parse, reduce: (k, v) => ((seen = Math.max(seen, total(v))), []), cleanupReduce: () => (seen ? [['top', seen]] : []), reducers: 3 }`,
+    'reducers',
+    /number of reducers/,
+    2,
+  ],
+  'a map that drops repeats through globalThis': [
+    `{ map: (_, line) => (globalThis[line] ? [] : [[line, (globalThis[line] = 1)]]) }`,
+    'retries',
+    /keeps state in its process/,
+    2,
+  ],
+  'a partitioner that takes turns': [
+    `{ map: parse, partition: (_, n) => seen++ % n, reduce: sum, reducers: 2 }`,
+    'partitioner',
+    /partitioner keeps state.*"oslo" to reducer 0 and to reducer 1/,
+    2,
+  ],
+  'a comparator that returns a boolean': [
+    `{ map: parse, reduce: (k, v) => [[k, [...v].sort((a, b) => a < b)[0]]] }`,
+    'comparators',
+    /comparator given to an array's sort/,
+    2,
+  ],
   'a fault in the second job of a chain': [
     `[{ map: parse }, { combine: mean, reduce: mean }]`,
     'combiner',

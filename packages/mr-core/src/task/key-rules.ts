@@ -68,7 +68,7 @@ function toRaw(
           return Number(sign);
         throw new HowdahError(
           'BAD_RECORD',
-          `It returned ${show(sign)}. Return a number: negative, 0 for equal keys, or positive.`,
+          `It returned ${show(sign)}. A comparator must return a number: negative, 0 for equal keys, or positive.`,
         );
       } catch (error) {
         throw asJobCodeError(bundle, error, part, `on the keys ${show(left)} and ${show(right)}`);
