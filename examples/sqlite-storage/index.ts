@@ -30,7 +30,8 @@ interface File {
 export default function sqliteStorage({ location }: StorageOptions = {}): Storage {
   const folder = location ?? mkdtempSync(join(tmpdir(), 'sqlite-storage-'));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const db = new Database(join(folder, 'files.db'));
+  // A daemon that has just stopped may still be writing its last checkpoint.
+  const db = new Database(join(folder, 'files.db'), { timeout: 5000 });
   // An open transaction on a second database is a lock that the system frees if this process dies.
   const lockDb = new Database(join(folder, 'lock.db'));
   db.exec(SCHEMA);
@@ -92,7 +93,7 @@ export default function sqliteStorage({ location }: StorageOptions = {}): Storag
   }
 
   return {
-    location,
+    location: folder,
     async create(name) {
       if (find(name)) throw new HowdahError('ALREADY_EXISTS', `${name} exists.`);
       change('INSERT INTO files (name, size) VALUES (?, 0)', name);

@@ -1,6 +1,5 @@
 /* The program of a `SecondProcess`: it loads the adapter, and makes the calls that it is sent. */
 import { inspect } from 'node:util';
-import { loadFactory } from './adapter-modules.js';
 import { problemOf } from './problems.js';
 import type { RemoteCall, RemoteMessage, RemoteRequest, Serve } from './remote/messages.js';
 
@@ -17,9 +16,17 @@ function send(message: RemoteMessage): void {
   process.send!(message);
 }
 
-async function start({ port, specifier }: RemoteRequest): Promise<object> {
-  const serve = (await remotes[port]()).serve as Serve<unknown>;
-  return serve(await loadFactory(port, specifier), (note) => send({ kind: 'note', note }));
+/** The loader is most of this program's start-up time, and a compiled module does not need it. */
+async function load({ port, specifier }: RemoteRequest): Promise<unknown> {
+  // eslint-disable-next-line no-restricted-syntax -- This program is never a cached script.
+  if (specifier.startsWith('file:'))
+    return ((await import(specifier)) as { default: unknown }).default;
+  return (await import('./adapter-modules.js')).loadFactory(port, specifier);
+}
+
+async function start(request: RemoteRequest): Promise<object> {
+  const serve = (await remotes[request.port]()).serve as Serve<unknown>;
+  return serve(await load(request), (note) => send({ kind: 'note', note }));
 }
 
 const started = start(JSON.parse(process.argv[2]!) as RemoteRequest);

@@ -40,7 +40,7 @@ test('a missing capability shows as a skip', async () => {
 
 test('an unmet SHOULD shows as a skip, or fails a strict suite', async () => {
   const factory = firstBroken('STORE-24');
-  expect(await runDeclared('STORE-24', { factory })).toMatch(/^Not met\. After two appends/);
+  expect(await runDeclared('STORE-24', { factory })).toMatch(/^Not met\. The free bytes should/);
   await expect(runDeclared('STORE-24', { factory, strict: true })).rejects.toThrow(
     'STORE-24 failed.',
   );
@@ -50,7 +50,7 @@ test('a factory that throws fails the clause', async () => {
   const factory = () => Promise.reject(new RangeError('No disk.'));
   expect(await runStorage('STORE-1', { factory })).toMatchObject({
     status: 'failed',
-    problem: 'A call should succeed, but fails with RangeError: No disk.',
+    problem: '`module.default()` should succeed, but fails with RangeError: No disk.',
   });
 });
 
@@ -61,7 +61,7 @@ test('an adapter that hangs fails at the deadline, is closed, and is not tried a
   );
   expect(await runStorage('STORE-6', { factory, deadlineMs: 1 })).toMatchObject({
     status: 'failed',
-    problem: 'It hangs: a call had not settled after 0.001 s.',
+    problem: "It hangs: `storage.create('a')` had not settled after 0.001 s.",
   });
   expect(factory).toHaveBeenCalledOnce();
   expect(close).toHaveBeenCalledOnce();

@@ -27,7 +27,8 @@ export function checkByteCounts(counts: Readonly<Record<string, number>>): void 
  * image.
  *
  * What survives a crash: appended bytes, and the name of a new file, once the file has been synced
- * or closed; `truncate`, `rename` and `delete` once they resolve. Anything else may be lost.
+ * or closed; `truncate`, `rename` and `delete` once they resolve. Anything else may be lost. A crash
+ * is a power cut, or a kill of the process.
  *
  * A file has at most one writer, and is not renamed, truncated or deleted while it has one. Every
  * method throws `INVALID_ARGUMENT` for a name that does not match {@link STORAGE_NAME}, and for an
@@ -58,7 +59,8 @@ export interface Storage {
   append(name: string): Promise<StorageWriter>;
   /**
    * Reads `length` bytes, or fewer only where the file ends. Bytes can be read as soon as their
-   * `append` has resolved. The result is the caller's to keep or change.
+   * `append` has resolved. The result is the caller's to keep or change. A `length` of `Infinity`
+   * should read to the end.
    * @throws `NOT_FOUND`
    */
   read(name: string, offset: number, length: number): Promise<Uint8Array>;
@@ -92,7 +94,8 @@ export interface Storage {
   /**
    * Releases the lock and any open files, without syncing them. Later calls throw `CLOSED`, on its
    * writers too. What was stored under a given location stays; a storage that chose its own
-   * temporary one removes it. Safe to repeat.
+   * temporary one removes it. It resolves within 5 s, and waits for no writer to be closed. Safe to
+   * repeat.
    */
   close(): Promise<void>;
   /**

@@ -32,7 +32,7 @@ export const LABS: Readonly<Record<LabName, Lab>> = {
   scheduler: { summary: "rebuild Hadoop's FIFO scheduler", profile: 'fifo' },
   storage: {
     summary: 'model a disk that can fill up and lose power',
-    mayBeSkipped: ['STORE-28', 'STORE-29', 'STORE-30'],
+    mayBeSkipped: [28, 29, 30, 44, 46, 47, 49, 50].map((number) => `STORE-${number}`),
   },
   transport: { summary: 'send frames over TCP, with flow control' },
 };

@@ -20,9 +20,10 @@ export function simulatedNetwork() {
 
 export function simulatedDisk() {
   let disks = 0;
-  return simulated((sim, { location = undefined } = {}) => {
-    const host = sim.host('node1');
-    if (location) return host.disk(location).open();
-    return host.disk(`disk${disks++}`, { capacityBytes: 16 * 2 ** 20 }).open();
+  const known = new Set();
+  return simulated((sim, { location = `disk${disks++}` } = {}) => {
+    const options = known.has(location) ? undefined : { capacityBytes: 16 * 2 ** 20 };
+    known.add(location);
+    return sim.host('node1').disk(location, options).open();
   });
 }

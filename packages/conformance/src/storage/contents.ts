@@ -1,7 +1,13 @@
+import { hasCode } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectBytes, expectCode, expectCodes, expectOneSuccess } from '../expect.js';
 import { KIB, MIB, payload, payloads, invertBytes, sizeLists, sizes, upTo } from '../payloads.js';
-import { clause, expectFile, expectNames, put } from './subject.js';
+import { underClause } from '../problems.js';
+import { addTo, expectFile, expectNames, expectRange, put, setUp } from './files.js';
+import { clause } from './subject.js';
+
+/** In 31 or 32 bits, these would be small or negative. */
+const LARGE_COUNTS = [2 ** 31, 2 ** 31 + 1, 2 ** 32, 2 ** 32 + 1, Number.MAX_SAFE_INTEGER];
 
 const appendSizes = fc.record({ appendSizes: sizeLists(128 * KIB) });
 
@@ -26,11 +32,16 @@ export const contentClauses = [
     text: '`create` throws `ALREADY_EXISTS` for a file that exists, and does not change the file. Of several calls at the same time, one succeeds.',
     reason: 'A write that is retried must not erase a finished block.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5));
+      await setUp(storage, 'a', payload(5));
       await expectCode('A second create', () => storage.create('a'), 'ALREADY_EXISTS');
       await expectFile(storage, 'a', payload(5));
+      await setUp(storage, 'empty');
+      await expectCode('create of an empty file', () => storage.create('empty'), 'ALREADY_EXISTS');
       const calls = upTo(4).map(() => storage.create('b'));
-      await expectOneSuccess('creates', calls, 'ALREADY_EXISTS');
+      const writer = await expectOneSuccess('creates', calls, 'ALREADY_EXISTS');
+      await writer.append(payload(3));
+      await writer.close();
+      await expectFile(storage, 'b', payload(3));
     },
   }),
   clause({
@@ -51,11 +62,24 @@ export const contentClauses = [
     text: 'The caller may reuse its buffer once `append` has settled.',
     reason: 'Writers use the same buffer for every append.',
     given: appendSizes,
-    examples: [{ appendSizes: [1, MIB] }],
+    examples: [
+      { appendSizes: [1, 1, 1, 64 * KIB, 64 * KIB, 64 * KIB] },
+      { appendSizes: [MIB, MIB, MIB] },
+    ],
     async check({ storage }, { appendSizes }) {
+      // The `slice` of a Buffer does not copy. And an array that fills its memory may be kept whole.
+      const kinds = [
+        (bytes: Uint8Array) => bytes,
+        (bytes: Uint8Array) => Buffer.from(bytes),
+        (bytes: Uint8Array) => bytes.slice(),
+      ];
+      await setUp(storage, 'unchanged', ...payloads(appendSizes));
       const writer = await storage.create('a');
-      for (const buffer of payloads(appendSizes)) {
+      const chunks = payloads(appendSizes);
+      for (const [index, bytes] of payloads(appendSizes).entries()) {
+        const buffer = kinds[index % kinds.length]!(bytes);
         await writer.append(buffer);
+        expectBytes("The caller's buffer", buffer, chunks[index]!);
         invertBytes(buffer);
       }
       await writer.close();
@@ -65,7 +89,7 @@ export const contentClauses = [
   clause({
     id: 'STORE-5',
     level: 'MUST',
-    text: 'Bytes can be read as soon as their `append` has resolved, synced or not.',
+    text: 'Bytes can be read as soon as their `append` has resolved, synced or not. A read during an append gives a prefix of its data at most.',
     reason: 'A DataNode serves a block that is still being written.',
     given: appendSizes,
     examples: [{ appendSizes: [1, 2, 3] }],
@@ -73,9 +97,15 @@ export const contentClauses = [
       const chunks = payloads(appendSizes);
       const writer = await storage.create('a');
       for (const [index, chunk] of chunks.entries()) {
-        await writer.append(chunk);
-        await expectFile(storage, 'a', ...chunks.slice(0, index + 1));
-        if (index === 1) await writer.sync();
+        const whole = Buffer.concat(chunks.slice(0, index + 1));
+        const [, during] = await Promise.all([
+          writer.append(chunk),
+          storage.read('a', 0, whole.length),
+        ]);
+        const sizeBytes = Math.max(whole.length - chunk.length, during.length);
+        expectBytes('A read during an append', during, whole.subarray(0, sizeBytes));
+        await expectFile(storage, 'a', whole);
+        if (index === 1) await Promise.all([writer.sync(), expectFile(storage, 'a', whole)]);
       }
     },
   }),
@@ -88,10 +118,8 @@ export const contentClauses = [
     examples: [{ firstBytes: 5, secondBytes: 3 }],
     async check({ storage }, { firstBytes, secondBytes }) {
       const [first, second] = [payload(firstBytes, 1), payload(secondBytes, 2)];
-      await put(storage, 'a', first);
-      const writer = await storage.append('a');
-      await writer.append(second);
-      await writer.close();
+      await setUp(storage, 'a', first);
+      await addTo(storage, 'a', second);
       await expectFile(storage, 'a', first, second);
     },
   }),
@@ -106,15 +134,18 @@ export const contentClauses = [
       { appendSizes: [4, 4, 4], offset: 3, length: 6 },
       { appendSizes: [4], offset: 2, length: 2 ** 40 },
       { appendSizes: [4], offset: 4, length: 1 },
-      { appendSizes: [4], offset: 2 ** 32 + 1, length: 1 },
+      ...LARGE_COUNTS.flatMap((count) => [
+        { appendSizes: [4], offset: count, length: 1 },
+        { appendSizes: [4], offset: 1, length: count },
+      ]),
+      { appendSizes: [], offset: 0, length: 1 },
       { appendSizes: [4], offset: 1, length: 0 },
       { appendSizes: [3 * MIB], offset: 1, length: 2 * MIB },
     ],
     async check({ storage }, { appendSizes, offset, length }) {
       const chunks = payloads(appendSizes);
-      await put(storage, 'a', ...chunks);
-      const expected = Buffer.concat(chunks).subarray(offset, offset + length);
-      expectBytes('The range', await storage.read('a', offset, length), expected);
+      await setUp(storage, 'a', ...chunks);
+      await expectRange(storage, 'a', Buffer.concat(chunks), offset, length);
     },
   }),
   clause({
@@ -123,16 +154,28 @@ export const contentClauses = [
     text: 'The caller owns the bytes that `read` gives, and may keep or change them.',
     reason:
       'The caller either sends them as a frame, which must not change, or changes them in place.',
-    async check({ storage }) {
-      await put(storage, 'a', payload(100, 1));
-      invertBytes(await storage.read('a', 0, 100));
-      const kept = await storage.read('a', 0, 100);
-      expectBytes('The file, after an earlier result was changed', kept, payload(100, 1));
-      await storage.truncate('a', 0);
-      const writer = await storage.append('a');
-      await writer.append(payload(100, 2));
-      await storage.read('a', 0, 100);
-      expectBytes('A result that was kept', kept, payload(100, 1));
+    examples: [100, 4 * KIB, 64 * KIB, MIB].flatMap((sizeBytes) => [
+      { sizeBytes, isClosed: true },
+      { sizeBytes, isClosed: false },
+    ]),
+    async check({ storage }, { sizeBytes, isClosed }) {
+      const [bytes, read] = [payload(sizeBytes, 1), () => storage.read('a', 0, sizeBytes)];
+      const writer = await storage.create('a');
+      await writer.append(bytes.slice());
+      if (isClosed) await writer.close();
+      const [changed, other] = await Promise.all([read(), read()]);
+      await underClause('STORE-3', () => expectBytes('The file', changed, bytes));
+      invertBytes(changed);
+      expectBytes('The result of another read at the same time', other, bytes);
+      invertBytes(await read());
+      invertBytes(await storage.read('a', 1, 2));
+      const kept = await read();
+      expectBytes('The file, after an earlier result was changed', kept, bytes);
+      await writer.close();
+      await underClause('STORE-9', () => storage.truncate('a', 0));
+      await addTo(storage, 'a', payload(sizeBytes, 2));
+      await read();
+      expectBytes('A result that was kept', kept, bytes);
     },
   }),
   clause({
@@ -146,15 +189,24 @@ export const contentClauses = [
       { keptBytes: 3, cutBytes: 4 },
       { keptBytes: 0, cutBytes: 4 },
       { keptBytes: 3, cutBytes: 0 },
+      ...[4 * KIB, 64 * KIB, MIB].flatMap((keptBytes) => [
+        { keptBytes, cutBytes: 1 },
+        { keptBytes: keptBytes - 1, cutBytes: 2 },
+        { keptBytes: keptBytes + 1, cutBytes: keptBytes },
+      ]),
     ],
     async check({ storage }, { keptBytes, cutBytes }) {
-      await put(storage, 'a', payload(keptBytes + cutBytes));
+      const [kept, cut] = [payload(keptBytes), payload(cutBytes, 1)];
+      await setUp(storage, 'a', Buffer.concat([kept, cut]));
       await storage.truncate('a', keptBytes);
-      await expectFile(storage, 'a', payload(keptBytes));
-      const writer = await storage.append('a');
-      await writer.append(payload(2, 1));
-      await writer.close();
-      await expectFile(storage, 'a', payload(keptBytes), payload(2, 1));
+      // It gets its old size back, with other bytes and with no read in between.
+      await addTo(storage, 'a', payload(cutBytes, 2));
+      await expectFile(storage, 'a', kept, payload(cutBytes, 2));
+      await storage.truncate('a', keptBytes);
+      await expectFile(storage, 'a', kept);
+      await expectRange(storage, 'a', kept, keptBytes, cutBytes);
+      await addTo(storage, 'a', payload(2, 3));
+      await expectFile(storage, 'a', kept, payload(2, 3));
     },
   }),
   clause({
@@ -163,20 +215,23 @@ export const contentClauses = [
     text: '`truncate` to more than the size throws `INVALID_ARGUMENT`, and changes nothing.',
     reason: 'A replica that is too short must not be padded with zeros that look like data.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5));
-      await expectCode('truncate from 5 to 6', () => storage.truncate('a', 6), 'INVALID_ARGUMENT');
+      await setUp(storage, 'a', payload(5));
+      for (const sizeBytes of [6, ...LARGE_COUNTS, Infinity]) {
+        const truncate = (): Promise<void> => storage.truncate('a', sizeBytes);
+        await expectCode(`truncate from 5 to ${sizeBytes}`, truncate, 'INVALID_ARGUMENT');
+      }
       await expectFile(storage, 'a', payload(5));
     },
   }),
   clause({
     id: 'STORE-11',
     level: 'MUST',
-    text: 'An offset, a length or a size that is negative or not an integer throws `INVALID_ARGUMENT`.',
+    text: 'An offset, a length or a size that is negative or not an integer throws `INVALID_ARGUMENT`. `Infinity` either does too, or works as STORE-36 says.',
     reason:
       'Arrays and files accept such numbers, each in its own way, and then give the wrong bytes.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5));
-      for (const count of [-1, 1.5, NaN]) {
+      await setUp(storage, 'a', payload(5));
+      for (const count of [-1, 1.5, NaN, -Infinity]) {
         const calls = {
           [`read('a', ${count}, 1)`]: () => storage.read('a', count, 1),
           [`read('a', 0, ${count})`]: () => storage.read('a', 0, count),
@@ -184,6 +239,11 @@ export const contentClauses = [
         };
         await expectCodes(calls, 'INVALID_ARGUMENT');
       }
+      const unlessRefused = (error: unknown): void => {
+        if (!hasCode(error, 'INVALID_ARGUMENT')) throw error;
+      };
+      await expectRange(storage, 'a', payload(5), 2, Infinity).catch(unlessRefused);
+      await expectRange(storage, 'a', payload(5), Infinity, 1).catch(unlessRefused);
       await expectFile(storage, 'a', payload(5));
     },
   }),
@@ -200,6 +260,7 @@ export const contentClauses = [
         await put(storage, name, ...chunks);
         await Promise.all(upTo(2).map(() => expectFile(storage, name, ...chunks)));
       };
+      await setUp(storage, 'alone', ...payloads(appendSizes));
       await Promise.all(upTo(files).map(useFile));
     },
   }),
@@ -215,6 +276,14 @@ export const contentClauses = [
       await writer.close();
       await expectCode('append, after close,', () => writer.append(payload(1)), 'CLOSED');
       await expectFile(storage, 'a', payload(5));
+
+      // The next writer may get the same name, or the same file descriptor.
+      const next = await underClause('STORE-6', () => storage.append('a'));
+      await writer.close();
+      await expectCode('append, on the old writer,', () => writer.append(payload(1)), 'CLOSED');
+      await next.append(payload(2, 1));
+      await next.close();
+      await expectFile(storage, 'a', payload(5), payload(2, 1));
     },
   }),
 ];

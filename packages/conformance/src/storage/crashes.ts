@@ -1,7 +1,11 @@
+import type { Storage } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectBytes, expectCodes } from '../expect.js';
 import { KIB, payload, sizes, upTo } from '../payloads.js';
-import { callsWhileOpen, canCrash, clause, expectFile, expectNames, put } from './subject.js';
+import { underClause } from '../problems.js';
+import { expectFile, expectNames, put, setUp } from './files.js';
+import { callsWhileOpen } from './method-calls.js';
+import { canCrash, clause, type StorageSubject } from './subject.js';
 
 /** What survives a power cut. */
 export const crashClauses = [
@@ -55,8 +59,9 @@ export const crashClauses = [
     reason: 'A checkpoint deletes the old edits only because the new image is stored durably.',
     needs: canCrash,
     examples: [{ last: 'truncate' }, { last: 'rename' }, { last: 'delete' }],
-    async check({ storage, crash }, { last }) {
-      await put(storage, 'a', payload(5));
+    async check(subject, { last }) {
+      const { crash } = subject;
+      const storage = await withDurableFiles(subject, { a: payload(5) });
       if (last === 'truncate') await storage.truncate('a', 2);
       if (last === 'rename') await storage.rename('a', 'b');
       if (last === 'delete') await storage.delete('a');
@@ -73,10 +78,10 @@ export const crashClauses = [
     reason: 'A NameNode must have an image at every moment.',
     needs: canCrash,
     examples: upTo(6).map((callsBeforeCrash) => ({ callsBeforeCrash })),
-    async check({ storage, crash }, { callsBeforeCrash }) {
+    async check(subject, { callsBeforeCrash }) {
+      const { crash } = subject;
       const [older, newer] = [payload(5, 1), payload(9, 2)];
-      await put(storage, 'image', older);
-      await put(storage, 'image.new', newer);
+      const storage = await withDurableFiles(subject, { image: older, 'image.new': newer });
       void Promise.allSettled([storage.rename('image.new', 'image')]);
       for (let calls = 0; calls < callsBeforeCrash; calls++) await storage.list();
       const afterwards = await crash(storage);
@@ -100,7 +105,22 @@ export const crashClauses = [
       const afterwards = await crash(storage);
       await expectCodes(calls, 'CLOSED');
       await afterwards.lock();
-      await expectFile(afterwards, 'a', payload(3));
+      await underClause('STORE-32', () => expectFile(afterwards, 'a', payload(3)));
     },
   }),
 ];
+
+/** Resolves to a storage with these files, once another has shown that such files survive a crash. */
+async function withDurableFiles(
+  { storage, open, crash }: StorageSubject,
+  files: Readonly<Record<string, Uint8Array>>,
+): Promise<Storage> {
+  const other = await open();
+  for (const [name, bytes] of Object.entries(files))
+    for (const one of [storage, other]) await setUp(one, name, bytes);
+  await underClause('STORE-32', async () => {
+    const afterwards = await crash(other);
+    for (const [name, bytes] of Object.entries(files)) await expectFile(afterwards, name, bytes);
+  });
+  return storage;
+}

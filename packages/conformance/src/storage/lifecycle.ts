@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import type { Storage } from '@howdah/contracts';
 import { expectCode, expectCodes, expectOneSuccess, expectThat } from '../expect.js';
 import { payload, upTo } from '../payloads.js';
-import { callsWhileOpen, clause, expectFile, expectNames, hasLocation, put } from './subject.js';
+import { addTo, expectFile, expectNames, expectRange, setUp } from './files.js';
+import { callsWhileOpen } from './method-calls.js';
+import { clause, hasLocation } from './subject.js';
 
 /** Opening, locking and closing a storage. */
 export const lifecycleClauses = [
@@ -11,10 +14,12 @@ export const lifecycleClauses = [
     level: 'MUST',
     text: 'A storage that is made without a location is empty, and shares nothing with any other.',
     reason: 'Each DataNode of an embedded cluster gets one, and replicas must really be separate.',
-    async check({ storage, open }) {
+    examples: [{ options: undefined }, { options: {} }, { options: { location: undefined } }],
+    async check({ open }, { options }) {
+      const storage = await open(options);
       await storage.lock();
-      await put(storage, 'a', payload(5));
-      const other = await open();
+      await setUp(storage, 'a', payload(5));
+      const other = await open(options);
       await expectNames(other, []);
       await other.lock();
       await other.close();
@@ -39,6 +44,7 @@ export const lifecycleClauses = [
     text: 'After `close`, every call on the storage or its open writers throws `CLOSED`. Closing it again does nothing.',
     reason: 'A daemon that has stopped must not write to files that a new daemon is using.',
     async check({ storage }) {
+      await storage.lock();
       const calls = await callsWhileOpen(storage);
       await storage.close();
       await storage.close();
@@ -51,19 +57,37 @@ export const lifecycleClauses = [
     text: 'Files stored at a given location remain after `close`, for the next storage that is opened there.',
     reason: 'A cluster that is stopped and started again must still have its files.',
     needs: hasLocation,
-    async check({ storage: { location }, open }) {
+    // A storage may load its files only when it is first asked for them.
+    examples: ['list', 'read', 'create', 'append', 'truncate', 'rename', 'delete'].map(
+      (firstCall) => ({ firstCall }),
+    ),
+    async check({ open, newLocation }, { firstCall }) {
+      const location = newLocation();
       const first = await open({ location });
-      await put(first, 'a', payload(5, 1));
+      const files = new Map([
+        ['a', payload(5, 1)],
+        ['b', payload(5, 2)],
+      ]);
+      await setUp(first, 'old', payload(9, 1));
+      await first.truncate('old', 5);
+      await first.rename('old', 'a');
+      await setUp(first, 'deleted', payload(5));
+      await first.delete('deleted');
       const unfinished = await first.create('b');
       await unfinished.append(payload(5, 2));
       await unfinished.sync();
       await first.close();
 
-      const second = await open({ location });
-      await expectNames(second, ['a', 'b']);
-      await expectFile(second, 'a', payload(5, 1));
+      const second = await open({ location: first.location ?? location });
+      await callFirst(second, firstCall, files);
       await (await second.append('b')).close();
-      await expectFile(second, 'b', payload(5, 2));
+      const expectAll = async (storage: Storage): Promise<void> => {
+        await expectNames(storage, files.keys());
+        for (const [name, bytes] of files) await expectFile(storage, name, bytes);
+      };
+      await expectAll(second);
+      await second.close();
+      await expectAll(await open({ location }));
     },
   }),
   clause({
@@ -73,7 +97,9 @@ export const lifecycleClauses = [
     reason:
       'A daemon that is started twice must be refused, but a daemon that restarts must be accepted.',
     needs: hasLocation,
-    async check({ storage: { location }, open }) {
+    async check({ open, newLocation }) {
+      const location = newLocation();
+      await open({ location });
       const storages = await Promise.all(upTo(4).map(() => open({ location })));
       const calls = storages.map((one) => one.lock().then(() => one));
       const holder = await expectOneSuccess('locks', calls, 'STORAGE_LOCKED');
@@ -87,9 +113,12 @@ export const lifecycleClauses = [
       );
       await holder.close();
       await next.lock();
+      await expectCode('lock, by the holder,', () => next.lock(), 'STORAGE_LOCKED');
       await holder.close();
       const last = await open({ location });
       await expectCode('lock, after a repeated close,', () => last.lock(), 'STORAGE_LOCKED');
+      await next.close();
+      await last.lock();
     },
   }),
   clause({
@@ -105,7 +134,8 @@ export const lifecycleClauses = [
     async check({ storage }) {
       const location = storage.location!;
       await storage.lock();
-      await put(storage, 'a', payload(5));
+      await setUp(storage, 'a', payload(5));
+      await (await storage.create('unfinished')).append(payload(5));
       await storage.close();
       expectThat(
         !existsSync(location),
@@ -114,3 +144,30 @@ export const lifecycleClauses = [
     },
   }),
 ];
+
+/** Calls `method` on the file `a`, and makes the same change to `files`. */
+async function callFirst(
+  storage: Storage,
+  method: string,
+  files: Map<string, Uint8Array>,
+): Promise<void> {
+  const bytes = files.get('a')!;
+  switch (method) {
+    case 'read':
+      return expectRange(storage, 'a', bytes, 1, 9);
+    case 'create':
+      return void (await expectCode("create('a')", () => storage.create('a'), 'ALREADY_EXISTS'));
+    case 'append':
+      files.set('a', Buffer.concat([bytes, payload(3)]));
+      return addTo(storage, 'a', payload(3));
+    case 'truncate':
+      files.set('a', bytes.subarray(0, 2));
+      return storage.truncate('a', 2);
+    case 'rename':
+      files.set('b', bytes).delete('a');
+      return storage.rename('a', 'b');
+    case 'delete':
+      files.delete('a');
+      return storage.delete('a');
+  }
+}

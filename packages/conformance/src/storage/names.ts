@@ -1,25 +1,42 @@
-import { STORAGE_NAME } from '@howdah/contracts';
+import { STORAGE_NAME, type Storage } from '@howdah/contracts';
 import fc from 'fast-check';
-import { expectCodes, expectThat, isSameBytes, show, Violation } from '../expect.js';
+import { expectCode, expectCodes, expectThat, isSameBytes, show, Violation } from '../expect.js';
 import { KIB, payload, upTo } from '../payloads.js';
-import { callsOnExisting, callsOnName, clause, expectFile, expectNames, put } from './subject.js';
+import { underClause } from '../problems.js';
+import { expectFile, expectNames, put, setUp } from './files.js';
+import { callsOnExisting, callsOnName } from './method-calls.js';
+import { Restartable } from './restarts.js';
+import { clause, type StorageSubject } from './subject.js';
 
-type Step =
-  | { append: string; sizeBytes: number }
-  | { halve: string }
-  | { rename: string; to: string }
-  | { delete: string };
-
-const someName = fc.constantFrom('a', 'b', 'a.meta');
-const steps = fc.array<Step>(
-  fc.oneof(
-    fc.record({ append: someName, sizeBytes: fc.nat(100) }),
-    fc.record({ halve: someName }),
-    fc.record({ rename: someName, to: someName }),
-    fc.record({ delete: someName }),
-  ),
-  { maxLength: 20, size: 'max' },
-);
+/** Names that a storage might use for itself, or take for a number, a property or a pattern. */
+const ODD_NAMES = [
+  ['constructor', '__proto__', 'then', 'length', 'null', 'undefined', 'nul', 'con'],
+  ['lock', 'in_use.lock', 'lock.pid', 'pid', 'index', 'index.json', 'manifest', 'meta', 'tmp'],
+  ['log', 'data', 'files', 'journal', 'wal', 'version', 'current', 'files.db', 'lock.db'],
+  ['a', 'a.tmp', 'a.new', 'a.old', 'a.bak', 'a.part', 'a.meta', 'a.lock', 'a.0', 'a.1', 'a-1'],
+  [
+    'a.',
+    'a..',
+    'a..b',
+    'a.b',
+    'a_b',
+    'a-b',
+    'axb',
+    'ab',
+    '_',
+    '__',
+    '_a',
+    'tmp_a',
+    '-',
+    '--',
+    '-a',
+  ],
+  ['0', '00', '-0', '1', '01', '1.0', '1e0', '0x1', '9007199254740992', '9007199254740993'],
+  [...[32, 64, 100, 128, 199, 200].map((length) => 'x'.repeat(length)), `${'x'.repeat(199)}y`],
+  [`y${'x'.repeat(199)}`, `x${'.'.repeat(199)}`, `x${'_-'.repeat(99)}`, 'x'.repeat(200)],
+  // Each pair has the same value under a common hash function.
+  ['an', 'c0', 'plumless', 'buckeroo', 'costarring', 'liquid', 'hetairas', 'mentioner'],
+];
 
 /** Naming, renaming, deleting and listing files. */
 export const nameClauses = [
@@ -29,16 +46,16 @@ export const nameClauses = [
     text: 'Every name that matches `STORAGE_NAME` can be used, and different names are different files.',
     reason: 'Daemons may choose any such name, so the storage cannot reserve one for itself.',
     given: fc.record({ names: fc.uniqueArray(fc.stringMatching(STORAGE_NAME), { maxLength: 3 }) }),
-    examples: [
-      { names: ['constructor', '__proto__', 'lock', 'in_use.lock', 'a', 'a.tmp', 'a.', 'a..b'] },
-      { names: ['-', '0', '00', 'x'.repeat(199), 'x'.repeat(200)] },
-    ],
-    async check({ storage }, { names }) {
-      await storage.lock();
-      for (const [index, name] of names.entries()) await put(storage, name, payload(4, index));
-      await expectNames(storage, names);
-      for (const [index, name] of names.entries())
-        await expectFile(storage, name, payload(4, index));
+    runs: 3,
+    examples: ODD_NAMES.map((names) => ({ names })),
+    async check(subject, { names }) {
+      try {
+        await useNames(subject, names);
+      } catch (error) {
+        // If plain names fail too, the names are not the cause.
+        await underClause('STORE-21', () => useNames(subject, ['first', 'second']));
+        throw error;
+      }
     },
   }),
   clause({
@@ -47,8 +64,23 @@ export const nameClauses = [
     text: 'Every method throws `INVALID_ARGUMENT` for any other name.',
     reason: 'A name must never refer to a file outside the storage, or work on only some storages.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5));
-      for (const name of ['A', '.a', 'a/b', 'b/../a', 'a b', 'a\n', 'é', 'x'.repeat(201), '']) {
+      await setUp(storage, 'a', payload(5));
+      for (const name of [
+        'A',
+        '.a',
+        '..',
+        'a/b',
+        'b/../a',
+        'a\\b',
+        'a b',
+        'a\n',
+        'a\0',
+        'a%',
+        'a*',
+        'é',
+        'x'.repeat(201),
+        '',
+      ]) {
         const renameTo = { [`rename('a', ${show(name)})`]: () => storage.rename('a', name) };
         await expectCodes({ ...callsOnName(storage, name), ...renameTo }, 'INVALID_ARGUMENT');
       }
@@ -61,8 +93,10 @@ export const nameClauses = [
     text: '`append`, `read`, `size`, `truncate` and `rename` throw `NOT_FOUND` for a missing file, and change nothing.',
     reason: 'A lost block must be reported, and not served as an empty one.',
     async check({ storage }) {
-      await put(storage, 'other', payload(5));
+      await setUp(storage, 'other', payload(5));
       await expectCodes(callsOnExisting(storage, 'missing'), 'NOT_FOUND');
+      const toItself = (): Promise<void> => storage.rename('missing', 'missing');
+      await expectCode("rename('missing', 'missing')", toItself, 'NOT_FOUND');
       await expectNames(storage, ['other']);
       await expectFile(storage, 'other', payload(5));
     },
@@ -73,13 +107,19 @@ export const nameClauses = [
     text: '`rename` moves a file to its new name, and replaces any file there.',
     reason: 'A new image is written under another name, and then replaces the old image.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5, 1));
-      await put(storage, 'c', payload(9, 2));
+      await setUp(storage, 'a', payload(5, 1));
+      await setUp(storage, 'c', payload(9, 2));
       await storage.rename('a', 'b');
       await expectNames(storage, ['b', 'c']);
       await storage.rename('b', 'c');
       await expectNames(storage, ['c']);
       await expectFile(storage, 'c', payload(5, 1));
+      await expectCodes(callsOnExisting(storage, 'b'), 'NOT_FOUND');
+      for (const bytes of [payload(5, 3), payload(0)]) {
+        await put(storage, 'a', bytes);
+        await storage.rename('a', 'c');
+        await expectFile(storage, 'c', bytes);
+      }
     },
   }),
   clause({
@@ -88,7 +128,7 @@ export const nameClauses = [
     text: 'Renaming a file to its own name changes nothing.',
     reason: 'A step that is repeated after a crash may already have been done.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5));
+      await setUp(storage, 'a', payload(5));
       await storage.rename('a', 'a');
       await expectFile(storage, 'a', payload(5));
     },
@@ -99,10 +139,11 @@ export const nameClauses = [
     text: 'During a `rename`, a reader of the new name gets the whole old file or the whole new one.',
     reason: 'The SecondaryNameNode may read the image while it is being replaced.',
     given: fc.record({ readers: fc.integer({ min: 1, max: 4 }) }),
+    examples: [{ readers: 8 }],
     async check({ storage }, { readers }) {
       const versions = [payload(70 * KIB, 1), payload(90 * KIB, 2)];
-      await put(storage, 'image', versions[0]!);
-      await put(storage, 'image.new', versions[1]!);
+      await setUp(storage, 'image', versions[0]!);
+      await setUp(storage, 'image.new', versions[1]!);
       let isRenamed = false;
       const read = async (): Promise<void> => {
         for (let reads = 0; reads < 100 && !isRenamed; reads++) {
@@ -123,59 +164,42 @@ export const nameClauses = [
     text: '`delete` removes a file, and its name can then be used again. Deleting a missing file is not an error.',
     reason: 'The NameNode may ask twice for the same replica to be deleted.',
     async check({ storage }) {
-      await put(storage, 'a', payload(5));
+      await setUp(storage, 'a', payload(5));
       await put(storage, 'a.meta', payload(3));
       await storage.delete('a');
       await expectNames(storage, ['a.meta']);
+      await expectCodes(callsOnExisting(storage, 'a'), 'NOT_FOUND');
       await storage.delete('a');
+      await put(storage, 'a', payload(5, 1));
+      await expectFile(storage, 'a', payload(5, 1));
+      await Promise.all([storage.delete('a'), storage.delete('a')]);
       await put(storage, 'a');
       await expectFile(storage, 'a');
     },
   }),
-  clause<{ steps: Step[] }>({
-    id: 'STORE-21',
-    level: 'MUST',
-    text: 'After any series of calls, `list` names each file once, and each file holds the bytes that those calls put in it.',
-    reason: "A DataNode's block report is made from this list.",
-    given: fc.record({ steps }),
-    examples: [
-      {
-        steps: [
-          { append: 'a', sizeBytes: 8 },
-          { append: 'b', sizeBytes: 2 },
-          { rename: 'a', to: 'b' },
-          { halve: 'b' },
-          { append: 'a', sizeBytes: 1 },
-          { append: 'b', sizeBytes: 3 },
-          { delete: 'a' },
-        ],
-      },
-    ],
-    async check({ storage }, { steps }) {
-      const model = new Map<string, Uint8Array>();
-      for (const [index, step] of steps.entries()) {
-        if ('append' in step) {
-          const [name, data] = [step.append, payload(step.sizeBytes, index)];
-          const writer = await (model.has(name) ? storage.append(name) : storage.create(name));
-          await writer.append(data);
-          await writer.close();
-          model.set(name, Buffer.concat([model.get(name) ?? payload(0), data]));
-        } else if ('halve' in step && model.has(step.halve)) {
-          const bytes = model.get(step.halve)!;
-          await storage.truncate(step.halve, bytes.length >> 1);
-          model.set(step.halve, bytes.subarray(0, bytes.length >> 1));
-        } else if ('rename' in step && model.has(step.rename)) {
-          const bytes = model.get(step.rename)!;
-          await storage.rename(step.rename, step.to);
-          model.delete(step.rename);
-          model.set(step.to, bytes);
-        } else if ('delete' in step) {
-          await storage.delete(step.delete);
-          model.delete(step.delete);
-        }
-        await expectNames(storage, model.keys());
-        for (const [name, bytes] of model) await expectFile(storage, name, bytes);
-      }
-    },
-  }),
 ];
+
+async function useNames(subject: StorageSubject, names: readonly string[]): Promise<void> {
+  const restartable = await Restartable.open(subject);
+  const { storage } = restartable;
+  const files = new Map(names.map((name, index) => [name, payload(4, index)]));
+  const expectAll = async (current: Storage): Promise<void> => {
+    await expectNames(current, files.keys());
+    for (const [name, bytes] of files) await expectFile(current, name, bytes);
+  };
+  for (const [name, bytes] of files) await put(storage, name, bytes);
+  await expectAll(storage);
+  if (await restartable.reopen()) await expectAll(restartable.storage);
+
+  // A change to one file must reach no other.
+  const current = restartable.storage;
+  for (const [name, bytes] of [...files]) {
+    await current.truncate(name, 2);
+    await current.rename(name, 'moved.away');
+    await current.rename('moved.away', name);
+    await expectFile(current, name, bytes.subarray(0, 2));
+    await current.delete(name);
+    files.delete(name);
+    await expectAll(current);
+  }
+}

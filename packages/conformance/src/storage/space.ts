@@ -1,6 +1,17 @@
-import { expectBytes, expectCode, expectThat, show } from '../expect.js';
-import { MIB, payload } from '../payloads.js';
-import { clause, expectFile, isSmall, put } from './subject.js';
+import type { Storage } from '@howdah/contracts';
+import fc from 'fast-check';
+import { expectBytes, expectCode, expectEqual, expectThat } from '../expect.js';
+import { KIB, MIB, payload } from '../payloads.js';
+import { underClause } from '../problems.js';
+import { sequencesOf } from '../sequences.js';
+import { addTo, checkedSpace, expectFile, put, setUp } from './files.js';
+import { StepRunner } from './model/run-steps.js';
+import { randomSteps, type Step } from './model/steps.js';
+import { Restartable } from './restarts.js';
+import { clause, isSmall } from './subject.js';
+
+const largeSizes = fc.constantFrom(0, 700 * KIB);
+const check: Step = { do: 'check' };
 
 /** Capacity, and a full storage. */
 export const spaceClauses = [
@@ -11,15 +22,9 @@ export const spaceClauses = [
     reason:
       'They are sent in heartbeats. The NameNode adds them up, and uses them to place blocks.',
     async check({ storage }) {
-      await put(storage, 'a', payload(1000));
-      const space = await storage.space();
-      const { capacityBytes, freeBytes } = space;
-      const areWhole = [capacityBytes, freeBytes].every(Number.isSafeInteger);
-      const areInOrder = capacityBytes > 0 && freeBytes >= 0 && freeBytes <= capacityBytes;
-      expectThat(
-        areWhole && areInOrder,
-        `space() should give integers with 0 <= freeBytes <= capacityBytes and a capacity above 0, but gives ${show(space)}.`,
-      );
+      await checkedSpace(storage);
+      await setUp(storage, 'a', payload(1000));
+      await checkedSpace(storage);
     },
   }),
   clause({
@@ -33,6 +38,7 @@ export const spaceClauses = [
       const { capacityBytes, freeBytes } = await storage.space();
       const data = payload(capacityBytes + 1);
       const fitBytes = Math.floor(freeBytes * 0.6);
+      await setUp(storage, 'other', payload(5));
       const writer = await storage.create('a');
       await writer.append(data.subarray(0, fitBytes));
       const overfill = (): Promise<void> => writer.append(data.subarray(fitBytes));
@@ -40,35 +46,99 @@ export const spaceClauses = [
 
       const left = await storage.read('a', 0, data.length);
       expectBytes('What is left', left, data.subarray(0, Math.max(fitBytes, left.length)));
+      expectEqual("size('a')", await storage.size('a'), left.length);
+      await checkedSpace(storage);
       await Promise.allSettled([writer.close()]);
       await storage.delete('a');
       await put(storage, 'b', data.subarray(0, fitBytes));
       await expectFile(storage, 'b', data.subarray(0, fitBytes));
+      await expectFile(storage, 'other', payload(5));
     },
   }),
-  clause({
+  clause<{ steps: Step[] }>({
     id: 'STORE-24',
     level: 'SHOULD',
     text: 'The free bytes go down by what is stored, and up by what is truncated, replaced or deleted.',
     reason: 'Otherwise blocks are sent to a full node, or are not sent to an empty one.',
     // Other programs write to a large disk too, so the count is exact only for a small storage.
     needs: isSmall,
-    async check({ storage }) {
-      const { freeBytes } = await storage.space();
-      const expectUsed = async (after: string, expectedMib: number): Promise<void> => {
-        const usedMib = (freeBytes - (await storage.space()).freeBytes) / MIB;
-        const problem = `After ${after}, ${expectedMib} MiB should be in use, not ${usedMib}.`;
-        expectThat(Math.abs(usedMib - expectedMib) < 0.5, problem);
+    given: fc.record({
+      steps: sequencesOf(randomSteps({ restarts: true, sizeBytes: largeSizes }), 25),
+    }),
+    runs: 1,
+    examples: [
+      {
+        steps: (
+          [
+            { do: 'append', name: 'a', sizeBytes: 2 * MIB },
+            { do: 'append', name: 'b', sizeBytes: MIB },
+            { do: 'truncate', name: 'a', toPercent: 50 },
+            { do: 'rename', name: 'a', to: 'a' },
+            { do: 'rename', name: 'a', to: 'b' },
+            { do: 'append', name: 'b', sizeBytes: MIB },
+            { do: 'crash' },
+            { do: 'reopen' },
+            { do: 'delete', name: 'b' },
+          ] as const
+        ).flatMap((step) => [step, check]),
+      },
+    ],
+    async check(subject, { steps }) {
+      const restartable = await Restartable.open(subject);
+      const { freeBytes } = await restartable.storage.space();
+      const expectUsed = async (storage: Storage, expectedBytes: number): Promise<void> => {
+        const usedBytes = freeBytes - (await storage.space()).freeBytes;
+        const problem = `The free bytes should have gone down by about ${expectedBytes}, not by ${usedBytes}.`;
+        expectThat(Math.abs(usedBytes - expectedBytes) < MIB / 2, problem);
       };
-      await put(storage, 'a', payload(2 * MIB));
-      await put(storage, 'b', payload(MIB));
-      await expectUsed('two appends', 3);
-      await storage.truncate('a', MIB);
-      await expectUsed('a truncate', 2);
+      await new StepRunner(restartable, expectUsed).run(subject.trial, steps);
+    },
+  }),
+  clause({
+    id: 'STORE-39',
+    level: 'MUST',
+    text: 'The capacity is for all files together, also after a restart. Space that `truncate`, `rename` or `delete` frees can be used again, and a refused `append` uses none but what it wrote.',
+    reason:
+      'Over its life, a node writes many times its capacity. A full disk is an everyday event that it must recover from.',
+    needs: isSmall,
+    isCostly: true,
+    async check(subject) {
+      const restartable = await Restartable.open(subject);
+      const { storage } = restartable;
+      const { capacityBytes, freeBytes } = await checkedSpace(storage);
+      const data = payload(capacityBytes + 1);
+      // Two of these do not fit.
+      const half = data.subarray(0, Math.floor(freeBytes * 0.55));
+
+      async function expectFull(current: Storage): Promise<void> {
+        await put(current, 'extra', payload(5));
+        const writer = await current.append('extra');
+        const overfill = async (): Promise<void> => {
+          for (let at = half.length; at < data.length; at += MIB)
+            await writer.append(data.subarray(at, at + MIB));
+        };
+        await expectCode('Appending past the capacity to a second file', overfill, 'STORAGE_FULL');
+        await checkedSpace(current);
+        await Promise.allSettled([writer.close()]);
+        // So a NameNode takes back an edit that it could not write whole.
+        await current.truncate('extra', 3);
+        await addTo(current, 'extra', payload(5).subarray(3));
+        await expectFile(current, 'extra', payload(5));
+        await current.delete('extra');
+      }
+
+      await underClause('STORE-23', () => put(storage, 'a', half));
+      await expectFull(storage);
+      await storage.truncate('a', 0);
+      await put(storage, 'b', half);
       await storage.rename('a', 'b');
-      await expectUsed('a rename over a file', 1);
-      await storage.delete('b');
-      await expectUsed('a delete', 0);
+      await put(storage, 'c', half);
+      await storage.delete('c');
+      if (!(await restartable.reopen())) await restartable.crash();
+      await put(restartable.storage, 'd', half);
+      if (!(await restartable.reopen())) await restartable.crash();
+      await expectFull(restartable.storage);
+      await expectFile(restartable.storage, 'd', half);
     },
   }),
 ];

@@ -1,7 +1,10 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Storage, StorageFactory, StorageOptions } from '@howdah/contracts';
 import { clausesOn, type Capability, type Trial } from '../clause.js';
-import { expectBytes, expectEqual, show, type Calls } from '../expect.js';
-import { MIB, payload } from '../payloads.js';
+import { MIB } from '../payloads.js';
+import { underClause } from '../problems.js';
 
 /** Declares a clause of the storage's spec. */
 export const clause = clausesOn<StorageSubject>();
@@ -9,11 +12,17 @@ export const clause = clausesOn<StorageSubject>();
 /** A fresh, temporary storage. What is opened through this is closed after the trial. */
 export interface StorageSubject {
   readonly storage: Storage;
+  readonly trial: Trial;
   /** Another storage from the same factory. */
   open(options?: StorageOptions): Promise<Storage>;
   /** Crashes a storage, and resolves to what is left. */
   crash(storage: Storage): Promise<Storage>;
+  /** The path of a folder that does not exist yet. It is removed after the trial. */
+  newLocation(): string;
 }
+
+/** The calls that give an object with methods, and what a failure calls that object. */
+const RESULT_NAMES = { create: 'writer', append: 'writer', crash: 'storage' };
 
 /** Makes a {@link StorageSubject}. */
 export async function openStorage(factory: StorageFactory, trial: Trial): Promise<StorageSubject> {
@@ -21,10 +30,20 @@ export async function openStorage(factory: StorageFactory, trial: Trial): Promis
     trial.defer(() => storage.close());
     return storage;
   };
+  const module = trial.watch('module', { default: factory });
+  const open = async (...options: [StorageOptions?]): Promise<Storage> =>
+    closeLater(trial.watch('storage', await module.default(...options), RESULT_NAMES));
   return {
-    storage: closeLater(await factory()),
-    open: async (options) => closeLater(await factory(options)),
+    storage: await open(),
+    trial,
+    open,
     crash: async (storage) => closeLater(await storage.crash!()),
+    newLocation() {
+      // Not async, since a virtual clock would take the wait for a deadlock.
+      const parent = mkdtempSync(join(tmpdir(), 'howdah-'));
+      trial.defer(() => rmSync(parent, { recursive: true, force: true }));
+      return join(parent, 'node');
+    },
   };
 }
 
@@ -35,72 +54,26 @@ export const canCrash: Capability<StorageSubject> = {
 };
 
 /** The storage can be opened again after it is closed. */
-export const hasLocation: Capability<StorageSubject> = {
+export const hasLocation = {
   description: 'a `location`',
-  isDeclaredBy: ({ storage }) => storage.location !== undefined,
-};
+  async isDeclaredBy({ storage, open, newLocation }): Promise<boolean> {
+    if (storage.location !== undefined) return true;
+    // It may declare only a location that it was given.
+    const given = await open({ location: newLocation() }).catch(() => undefined);
+    return given?.location !== undefined;
+  },
+} satisfies Capability<StorageSubject>;
+
+/** Opens and locks the storage at `location`, as a daemon does when it starts. */
+export async function openLocked({ open }: StorageSubject, location: string): Promise<Storage> {
+  const storage = await open({ location });
+  await underClause('STORE-29', () => storage.lock());
+  return storage;
+}
 
 /** The storage is small enough for a test to fill it. */
-export const isSmall: Capability<StorageSubject> = {
+export const isSmall = {
   description: 'a capacity of at most 64 MiB',
-  isDeclaredBy: async ({ storage }) => (await storage.space()).capacityBytes <= 64 * MIB,
-};
-
-/** Makes a file of these chunks, and closes it. */
-export async function put(storage: Storage, name: string, ...chunks: Uint8Array[]): Promise<void> {
-  const writer = await storage.create(name);
-  for (const chunk of chunks) await writer.append(chunk);
-  await writer.close();
-}
-
-/** Expects a file to hold exactly these chunks. */
-export async function expectFile(
-  storage: Storage,
-  name: string,
-  ...chunks: Uint8Array[]
-): Promise<void> {
-  const bytes = Buffer.concat(chunks);
-  expectEqual(`size(${show(name)})`, await storage.size(name), bytes.length);
-  expectBytes(`The file ${show(name)}`, await storage.read(name, 0, bytes.length), bytes);
-}
-
-/** Expects exactly these files. */
-export async function expectNames(storage: Storage, names: Iterable<string>): Promise<void> {
-  expectEqual('list(), sorted,', [...(await storage.list())].sort(), [...names].sort());
-}
-
-/** Every call that needs the file `name` to exist. */
-export function callsOnExisting(storage: Storage, name: string): Calls {
-  const shown = show(name);
-  return {
-    [`append(${shown})`]: () => storage.append(name),
-    [`read(${shown}, 0, 1)`]: () => storage.read(name, 0, 1),
-    [`read(${shown}, 0, 0)`]: () => storage.read(name, 0, 0),
-    [`size(${shown})`]: () => storage.size(name),
-    [`truncate(${shown}, 0)`]: () => storage.truncate(name, 0),
-    [`rename(${shown}, 'other')`]: () => storage.rename(name, 'other'),
-  };
-}
-
-/** Every call that takes the name of a file. */
-export function callsOnName(storage: Storage, name: string): Calls {
-  return {
-    ...callsOnExisting(storage, name),
-    [`create(${show(name)})`]: () => storage.create(name),
-    [`delete(${show(name)})`]: () => storage.delete(name),
-  };
-}
-
-/** Opens a writer, and resolves to every call that must fail once the storage is closed. */
-export async function callsWhileOpen(storage: Storage): Promise<Calls> {
-  await put(storage, 'a', payload(3));
-  const writer = await storage.create('unfinished');
-  return {
-    ...callsOnName(storage, 'a'),
-    'list()': () => storage.list(),
-    'space()': () => storage.space(),
-    'lock()': () => storage.lock(),
-    "An open writer's append": () => writer.append(payload(1)),
-    "An open writer's sync": () => writer.sync(),
-  };
-}
+  isDeclaredBy: async ({ storage }): Promise<boolean> =>
+    (await storage.space()).capacityBytes <= 64 * MIB,
+} satisfies Capability<StorageSubject>;

@@ -1,10 +1,17 @@
 import type { StorageFactory } from '@howdah/contracts';
 import type { Spec } from '../clause.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
+import { closingClause } from './closing.js';
 import { contentClauses } from './contents.js';
 import { crashClauses } from './crashes.js';
+import { edgeClauses } from './edges.js';
+import { killClauses } from './kills/clauses.js';
 import { lifecycleClauses } from './lifecycle.js';
+import { locationClause } from './locations.js';
+import { minimumClauses } from './minimums.js';
+import { modelClauses } from './model/clauses.js';
 import { nameClauses } from './names.js';
+import { processClauses } from './processes.js';
 import { spaceClauses } from './space.js';
 import { storageStage } from './stage.js';
 import { openStorage, type StorageSubject } from './subject.js';
@@ -18,14 +25,21 @@ export const storageSpec: Spec<StorageFactory, StorageSubject> = {
     ...spaceClauses,
     ...lifecycleClauses,
     ...crashClauses,
-  ],
+    ...edgeClauses,
+    ...modelClauses,
+    ...minimumClauses,
+    locationClause,
+    closingClause,
+    ...processClauses,
+    ...killClauses,
+  ].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true })),
   open: openStorage,
 };
 
 /**
  * Declares one test for each clause of {@link storageSpec}, and one that runs a whole cluster.
- * The factory is called with no location, or with the `location` of a storage that it made and that
- * is still open. To run the clauses about a full disk, it must make storages of 16 to 64 MiB.
+ * The factory is called with no location, or with a temporary folder. The clauses that kill a process
+ * need the `module` option. To run the clauses about a full disk, it must make storages of 16 to 64 MiB.
  *
  * @example
  * ```ts

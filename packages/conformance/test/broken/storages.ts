@@ -110,16 +110,33 @@ export const brokenStorages = {
     }),
   },
   'STORE-9': {
+    'trusts its cache while the size is the same': storage((inner) => {
+      const cache = new Map();
+      return {
+        async read(name, offset, length) {
+          const sizeBytes = await inner.size(name);
+          if (cache.get(name)?.length !== sizeBytes)
+            cache.set(name, await inner.read(name, 0, sizeBytes));
+          return cache.get(name).slice(offset, offset + length);
+        },
+      };
+    }),
     'takes a size of 0 for no size': storage((inner) => ({
       truncate: async (name, sizeBytes) => sizeBytes && inner.truncate(name, sizeBytes),
     })),
   },
   'STORE-10': {
+    'holds a size in 32 bits': storage((inner) => ({
+      truncate: (name, sizeBytes) => inner.truncate(name, sizeBytes >>> 0),
+    })),
     'lets a size that is too large pass': storage((inner) => ({
       truncate: async (name, size) => inner.truncate(name, Math.min(size, await inner.size(name))),
     })),
   },
   'STORE-11': {
+    'takes an infinite length for none': storage((inner) => ({
+      read: (name, offset, length) => inner.read(name, offset, length === Infinity ? 0 : length),
+    })),
     'takes a negative offset as 0': storage((inner) => ({
       read: (name, offset, length) => inner.read(name, Math.max(0, offset), length),
     })),
@@ -133,6 +150,12 @@ export const brokenStorages = {
   },
   'STORE-13': { 'closes by only syncing': writers((writer) => ({ close: () => writer.sync() })) },
   'STORE-14': {
+    'deletes by a pattern, in which _ matches any character': storage((inner) => ({
+      async delete(name) {
+        const pattern = new RegExp(`^${name.replaceAll('.', '[.]').replaceAll('_', '.')}$`);
+        for (const one of await inner.list()) if (pattern.test(one)) await inner.delete(one);
+      },
+    })),
     'keeps its lock in a file with a legal name': storage((inner) => ({
       lock: () => inner.lock().then(() => inner.create('lock')),
       list: async () => (await inner.list()).filter((name) => name !== 'lock'),
@@ -248,6 +271,37 @@ export const brokenStorages = {
     'stays locked after a crash': storage((inner) => ({
       crash: async () => wrap(await inner.crash(), { lock: () => refuse('STORAGE_LOCKED') }),
     })),
+  },
+  'STORE-36': {
+    'takes only finite lengths': storage((inner) => ({
+      read: async (name, offset, length) =>
+        length === Infinity ? refuse('INVALID_ARGUMENT') : inner.read(name, offset, length),
+    })),
+  },
+  'STORE-44': {
+    'takes its location for a URL': (options) =>
+      disk(options?.location ? { location: decodeURI(options.location) } : {}),
+  },
+  'STORE-45': {
+    'waits for its writers to be closed': storage((inner) => {
+      const closings = [];
+      const counted = (writer) => {
+        let onClosed;
+        closings.push(new Promise((resolve) => (onClosed = resolve)));
+        return wrap(writer, { close: () => writer.close().then(onClosed) });
+      };
+      return {
+        create: (name) => inner.create(name).then(counted),
+        close: () => Promise.all(closings).then(() => inner.close()),
+      };
+    }),
+  },
+  'STORE-46': {
+    'removes temporary files before it has the lock': async (options) => {
+      const inner = disk(options);
+      for (const name of await inner.list()) if (name.endsWith('.tmp')) await inner.delete(name);
+      return inner;
+    },
   },
   'CLUSTER-2': {
     'takes any options to hold a location': (options) =>

@@ -50,7 +50,11 @@ describe('the job lab', () => {
 // The command gives each clause a process. Here they share one, which costs far less.
 describe.each([
   { lab: 'scheduler', profile: 'fifo', last: 'CLUSTER-8', skipped: [] },
-  { lab: 'storage', last: 'CLUSTER-7', skipped: ['STORE-28', 'STORE-29', 'STORE-30'] },
+  {
+    lab: 'storage',
+    last: 'CLUSTER-7',
+    skipped: [28, 29, 30, 44, 46, 47, 48, 49, 50].map((number) => `STORE-${number}`),
+  },
   { lab: 'transport', last: 'CLUSTER-6', skipped: [] },
 ])("the $lab lab's solution", ({ lab, profile, last, skipped }) => {
   test('passes every clause', async () => {

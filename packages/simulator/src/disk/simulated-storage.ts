@@ -1,4 +1,5 @@
 import {
+  checkByteCounts,
   HowdahError,
   STORAGE_NAME,
   type Storage,
@@ -39,7 +40,7 @@ export class SimulatedStorage implements Storage {
   read(name: string, offset: number, length: number): Promise<Uint8Array> {
     const sizeBytes = this.volume.readableBytes(name, offset, length);
     return this.call({ method: 'read', file: name, sizeBytes }, () => {
-      checkCounts({ offset, length });
+      checkByteCounts({ offset, length });
       return this.volume.file(name).bytes.slice(offset, offset + length);
     });
   }
@@ -50,7 +51,7 @@ export class SimulatedStorage implements Storage {
 
   truncate(name: string, sizeBytes: number): Promise<void> {
     return this.call({ method: 'truncate', file: name }, () => {
-      checkCounts({ sizeBytes });
+      checkByteCounts({ sizeBytes });
       this.volume.truncate(name, sizeBytes);
     });
   }
@@ -156,11 +157,4 @@ function overlapError(name: string): HowdahError {
 function checkName(name: string): void {
   if (STORAGE_NAME.test(name)) return;
   throw new HowdahError('INVALID_ARGUMENT', `"${name}" does not match ${String(STORAGE_NAME)}.`);
-}
-
-function checkCounts(counts: Record<string, number>): void {
-  for (const [name, value] of Object.entries(counts)) {
-    if (Number.isSafeInteger(value) && value >= 0) continue;
-    throw new HowdahError('INVALID_ARGUMENT', `${name} must be a count of bytes, not ${value}.`);
-  }
 }
