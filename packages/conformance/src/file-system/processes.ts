@@ -4,6 +4,7 @@ import { upTo } from '../payloads.js';
 import { sequencesOf } from '../sequences.js';
 import { expectOneWinner, RACES } from './expect-one-winner.js';
 import { expectToOutliveKill } from './killing.js';
+import { everyChange } from './model/every-change.js';
 import { play } from './model/play.js';
 import { anyStep } from './model/steps.js';
 import { needsLocation, openInOtherProcess } from './other-process.js';
@@ -20,11 +21,12 @@ export const processClauses = [
     reason: 'The client, the JobTracker and each task are separate processes.',
     needs: needsLocation,
     isCostly: true,
-    runs: 2,
-    given: fc.record({ steps: sequencesOf(anyStep({ switch: 60, crash: 0 }), 400) }),
+    runs: 1,
+    given: fc.record({ steps: sequencesOf(anyStep({ switch: 40, crash: 0 }), 250) }),
+    examples: [{ steps: everyChange() }, { steps: everyChange({ do: 'switch' }) }],
     async check(first, { steps }) {
       const subjects = [first, (await openInOtherProcess(first)).subject];
-      const setting = { subject: () => subjects[0]!, switch: () => void subjects.reverse() };
+      const setting = { subjects: () => subjects, switch: () => void subjects.reverse() };
       await play(steps, setting).catch((error: unknown) => {
         // FS-54 takes such steps in one process, and names their clauses.
         if (error instanceof Violation) error.breaks = undefined;
@@ -53,7 +55,7 @@ export const processClauses = [
     reason: 'A task that is killed runs no clean-up, and its next attempt starts at once.',
     needs: needsLocation,
     isCostly: true,
-    runs: 4,
+    runs: 3,
     given: fc.record({ afterSteps: fc.integer({ min: 1, max: 40 }), delayMs: fc.nat(3) }),
     // Just as the rename of a directory begins, and that of a file.
     examples: [3, 14].map((afterSteps) => ({ afterSteps, delayMs: 0 })),

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { underClause } from '../problems.js';
 import { sequencesOf } from '../sequences.js';
+import { everyChange } from './model/every-change.js';
 import { play } from './model/play.js';
 import { anyStep } from './model/steps.js';
 import type { Tree } from './model/tree.js';
@@ -34,12 +35,16 @@ export const sequenceClauses = [
     reason:
       'Jobs use the same names again and again, and a stale cache or a leftover block gives one of them the wrong input.',
     isCostly: true,
-    runs: 8,
+    runs: 6,
     given: fc.record({ steps: sequencesOf(anyStep({ switch: 0, crash: 3 }), 300) }),
+    examples: [
+      { steps: everyChange() },
+      { steps: everyChange({ do: 'crash' }, { do: 'look at all' }) },
+    ],
     async check(first, { steps }) {
       let subject = first;
       await play(steps, {
-        subject: () => subject,
+        subjects: () => [subject],
         async crash(tree) {
           if (!subject.fixture.crash) return;
           subject = await underClause('FS-22', () => subject.crash());

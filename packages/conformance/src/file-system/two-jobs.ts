@@ -22,17 +22,19 @@ const conf = {
   'mapred.reduce.max.attempts': '2',
 };
 
-/** Copies its input. The first attempts of two maps stop partway: one fails, and one waits until it is killed. */
+/**
+ * Copies its input. The first attempt of one map fails. That of another writes more unwanted lines
+ * than a task buffers, and waits until it is killed.
+ */
 const COPY = `
-  let lines = 0;
   return {
-    setupMap() { lines = 0; },
     async *map(_offset, line, { attempt, signal }) {
-      yield line.split('\\t');
-      if (++lines < 100) return;
-      if (attempt.endsWith('_m_000001_0')) throw new Error('This attempt fails on purpose.');
-      if (attempt.endsWith('_m_000000_0') && !signal.aborted)
-        await new Promise((resolve) => signal.addEventListener('abort', resolve));
+      if (!/_m_00000[01]_0$/.test(attempt)) return yield line.split('\\t');
+      if (attempt.endsWith('_m_000000_0')) {
+        for (let count = 0; count < 270; count++) yield ['unwanted', 'x'.repeat(4000)];
+        if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));
+      }
+      throw new Error('This attempt fails on purpose.');
     },
   };`;
 

@@ -5,7 +5,9 @@ import { wrap } from './wrap.js';
 /** A file system with some of its members replaced. */
 export const fileSystem = (change) => () => {
   const fixture = memoryFileSystem();
-  return { ...fixture, fileSystem: wrap(fixture.fileSystem, change(fixture.fileSystem)) };
+  const changed = (inner) => wrap(inner, change(inner));
+  const crash = () => fixture.crash().then(changed);
+  return { ...fixture, fileSystem: changed(fixture.fileSystem), crash };
 };
 
 /** A file system with some members of each writer replaced. */

@@ -120,8 +120,8 @@ export class Changer {
   private async rename(from: string, to: string, makesRoom: boolean): Promise<void> {
     if (this.touchesOpenFile(from) || this.touchesOpenFile(to)) return;
     if (makesRoom && this.tree.get(from) && !`${from}/`.startsWith(`${to}/`)) {
-      await this.delete(to, true);
-      await this.mkdirs(parentOf(to));
+      if (this.tree.get(to)) await this.delete(to, true);
+      else if (!this.tree.get(parentOf(to))) await this.mkdirs(parentOf(to));
     }
     const { fs, at } = this.subject();
     const rename = (): Promise<void> => fs.rename(at(from), at(to));

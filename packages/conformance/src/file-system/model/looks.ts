@@ -45,8 +45,12 @@ export async function look(subject: FileSystemSubject, tree: Tree, step: Look): 
 }
 
 async function lookAt(subject: FileSystemSubject, tree: Tree, path: string): Promise<void> {
-  if (tree.isInOpenFile(path)) return;
   const { fs, at, fixture } = subject;
+  if (tree.isInOpenFile(path)) {
+    // Any answer is right, but a cache must not keep it once the file is closed.
+    await Promise.allSettled([fs.status(at(path)), fs.list(at(path)), fs.blockLocations(at(path))]);
+    return;
+  }
   const entry = tree.get(path);
   const absolute = path === '' ? fixture.root : at(path);
   const clause = tree.clauseFor(path);

@@ -3,13 +3,13 @@ import { problemOf } from '../../problems.js';
 import type { FileSystemSubject } from '../subject.js';
 import { Changer } from './changes.js';
 import { look } from './looks.js';
-import type { Step } from './steps.js';
-import { Tree } from './tree.js';
+import type { Change, Look, Step } from './steps.js';
+import { parentOf, Tree } from './tree.js';
 
 /** What a clause makes of the steps `switch` and `crash`. */
 export interface Setting {
-  /** The file system that the next call goes to. */
-  subject(): FileSystemSubject;
+  /** The file system, as each process sees it. The first takes the next step. */
+  subjects(): readonly FileSystemSubject[];
   switch?(): void;
   /** Crashes the file system, and brings the tree and the file system back into agreement. */
   crash?(tree: Tree): Promise<void>;
@@ -18,8 +18,19 @@ export interface Setting {
 /** Takes the steps, and expects the file system to behave as the model does. */
 export async function play(steps: readonly Step[], setting: Setting): Promise<void> {
   const tree = new Tree();
-  const changer = new Changer(tree, () => setting.subject());
-  const lookAtAll = (): Promise<void> => look(setting.subject(), tree, { do: 'look at all' });
+  const subject = (): FileSystemSubject => setting.subjects()[0]!;
+  const changer = new Changer(tree, subject);
+
+  async function lookFromEach(looks: readonly Look[]): Promise<void> {
+    for (const one of setting.subjects()) for (const step of looks) await look(one, tree, step);
+  }
+
+  async function watch(change: Change): Promise<void> {
+    const looks = pathsConcerned(tree, change).map((path) => ({ do: 'look' as const, path }));
+    await lookFromEach(looks);
+    await changer.apply(change);
+    await lookFromEach(looks);
+  }
 
   async function take(step: Step): Promise<void> {
     switch (step.do) {
@@ -32,14 +43,28 @@ export async function play(steps: readonly Step[], setting: Setting): Promise<vo
       case 'look at all':
       case 'read':
       case 'read one chunk':
-        return look(setting.subject(), tree, step);
+        return look(subject(), tree, step);
       default:
-        return changer.apply(step);
+        return step.isWatched ? watch(step) : changer.apply(step);
     }
   }
 
   for (const [index, step] of steps.entries()) await during(`At step ${index + 1}`, take(step));
-  await during('After the last step', changer.closeAll().then(lookAtAll));
+  const ending = changer.closeAll().then(() => lookFromEach([{ do: 'look at all' }]));
+  await during('After the last step', ending);
+}
+
+/** The paths that a change may affect, and their parents. */
+function pathsConcerned(tree: Tree, change: Change): string[] {
+  const treeAt = (top: string): string[] => [top, ...tree.within(top).map(([path]) => path)];
+  let paths = tree.openFiles().map(([path]) => path);
+  if ('path' in change) paths = treeAt(change.path);
+  if ('from' in change) {
+    const { from, to } = change;
+    const moved = treeAt(from).map((path) => to + path.slice(from.length));
+    paths = [...treeAt(from), ...treeAt(to), ...moved];
+  }
+  return [...new Set([...paths, ...paths.map(parentOf)])];
 }
 
 async function during(when: string, work: Promise<void>): Promise<void> {

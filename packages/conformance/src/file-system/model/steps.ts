@@ -22,7 +22,7 @@ export type Change =
   | { readonly do: 'close' | 'abort' | 'abort again'; readonly writer: number }
   | { readonly do: 'mkdirs'; readonly path: string; readonly makeParents?: boolean }
   | { readonly do: 'delete'; readonly path: string; readonly recursive?: boolean }
-  /** `replace` first deletes `to` and makes its parent, so that it succeeds more often. */
+  /** `replace` first deletes `to` or makes its parent, so that it succeeds more often. */
   | { readonly do: 'rename' | 'replace'; readonly from: string; readonly to: string };
 
 /** A step that only looks. */
@@ -37,7 +37,12 @@ export type Look =
   | { readonly do: 'look at all' };
 
 /** One step. `switch` goes on in the other process. */
-export type Step = Change | Look | { readonly do: 'switch' | 'crash' };
+export type Step = (Change & Watched) | Look | { readonly do: 'switch' | 'crash' };
+
+interface Watched {
+  /** Whether all that the change concerns is looked at before it, which fills any cache, and after it. */
+  readonly isWatched?: boolean;
+}
 
 const FOLDERS = ['a', 'ab', 'a/a', 'a/a b', 'ab/a', 'a/a/_a'];
 const FILES = ['f', 'a.f', 'a/f', 'a/a.f', 'ab/f', 'a/a/f', 'a/a b/f', 'ab/a/f', 'a/a/_a/f'];
@@ -52,6 +57,7 @@ const makeParents = fc.constantFrom(undefined, undefined, true, false);
 const size = fc.constantFrom(...SIZES);
 const content = { size, salt: fc.nat(3) };
 const writer = fc.nat(3);
+const isWatched = fc.constantFrom(undefined, undefined, true);
 const creation = {
   path: mostly(file),
   ...content,
@@ -69,24 +75,32 @@ function kind(
   return { weight, arbitrary: arbitrary as fc.Arbitrary<Step> };
 }
 
-/** Any step. Of about 200, `switch` and `crash` are as many as given. */
+function change(
+  weight: number,
+  name: Change['do'],
+  members: Record<string, fc.Arbitrary<unknown>>,
+): fc.WeightedArbitrary<Step> {
+  return kind(weight, name, { ...members, isWatched });
+}
+
+/** Any step. Of about 160, `switch` and `crash` are as many as given. */
 export function anyStep(weights: { switch: number; crash: number }): fc.Arbitrary<Step> {
   return fc.oneof(
-    kind(40, 'put', creation),
-    kind(6, 'open', creation),
-    kind(8, 'write', { writer, ...content }),
-    kind(10, 'close', { writer }),
-    kind(4, 'abort', { writer }),
-    kind(3, 'abort again', { writer }),
-    kind(6, 'mkdirs', { path: mostly(folder), makeParents }),
-    kind(12, 'delete', { path: anyPath, recursive: flag }),
-    kind(8, 'rename', { from: anyPath, to: anyPath }),
-    kind(10, 'replace', { from: file, to: mostly(file) }),
-    kind(10, 'replace', { from: folder, to: mostly(folder) }),
-    kind(40, 'look', { path: anyPath }),
+    change(40, 'put', creation),
+    change(6, 'open', creation),
+    change(8, 'write', { writer, ...content }),
+    change(10, 'close', { writer }),
+    change(4, 'abort', { writer }),
+    change(3, 'abort again', { writer }),
+    change(6, 'mkdirs', { path: mostly(folder), makeParents }),
+    change(12, 'delete', { path: anyPath, recursive: flag }),
+    change(8, 'rename', { from: anyPath, to: anyPath }),
+    change(10, 'replace', { from: file, to: mostly(file) }),
+    change(10, 'replace', { from: folder, to: mostly(folder) }),
+    kind(20, 'look', { path: anyPath }),
     kind(14, 'read', { path: file, offset: size, length: fc.option(size, { nil: undefined }) }),
     kind(6, 'read one chunk', { path: file }),
-    kind(10, 'look at all'),
+    kind(4, 'look at all'),
     kind(weights.switch, 'switch'),
     kind(weights.crash, 'crash'),
   );
