@@ -32,6 +32,7 @@ export class TaskReporter {
   private checkedMs = 0;
   private stride = 1;
   private countdown = 1;
+  private isClosed = false;
 
   constructor(
     conf: Configuration,
@@ -89,6 +90,7 @@ export class TaskReporter {
 
   /** Sends an update now. The last one also tells what the attempt has written. */
   send(results?: Pick<TaskStatus, 'mapOutputChecksum' | 'files'>): void {
+    if (this.isClosed) return;
     const { phase, message } = this;
     const progress = Math.min(1, this.measureProgress());
     this.sentMs = this.clock.now();
@@ -99,5 +101,10 @@ export class TaskReporter {
       counters: this.counters.values(),
       ...results,
     });
+  }
+
+  /** Sends no more updates, though a timer that the job has left behind may report progress. */
+  close(): void {
+    this.isClosed = true;
   }
 }

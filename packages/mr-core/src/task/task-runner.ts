@@ -60,6 +60,7 @@ export class TaskRunner {
       await abortable(signal, this.loader.watcher?.attempt(work, task.spec.type) ?? work());
       task.reporter.send({ files: files.written(), mapOutputChecksum: mapOutputChecksumOf(task) });
       await files.commit();
+      task.reporter.close();
     } catch (error) {
       // Stops whatever runs beside the part that failed: a spill, the copiers, a merge.
       ended.abort(new HowdahError('CANCELLED', 'The attempt has ended.'));
