@@ -35,7 +35,7 @@ export interface TaskLauncher {
   /**
    * Runs one attempt to its end, in scratch space of its own. Once this settles the attempt does
    * nothing more, and all that is left of it is the output of a map that succeeded.
-   * @param signal - Kills the attempt.
+   * @param signal - Kills the attempt. It is also aborted after the attempt has ended, to no effect.
    * @throws whatever ended the attempt; its message is the diagnosis that the user sees, and its
    *   code says whether the cluster or the task is at fault.
    */
@@ -49,7 +49,7 @@ export interface TaskLauncher {
   taskLog?(attempt: AttemptId): Promise<string | undefined>;
   /** Optional: the resident bytes of each running attempt, with all the processes it has started. */
   memoryUse?(): Promise<ReadonlyMap<AttemptId, number>>;
-  /** Removes all that is kept for a job. None of its attempts is running. */
+  /** Removes all that is kept for a job, except logs. None of its attempts is running, but more may come. */
   releaseJob(job: JobId): Promise<void>;
   /** Removes all that is kept for any job. No attempt is running. */
   close(): Promise<void>;
@@ -184,6 +184,6 @@ export interface MapCompletion {
 /** One partition of a map's output. */
 export interface MapOutput {
   readonly sizeBytes: number;
-  /** Its bytes, read no faster than they are taken. Nobody changes a chunk afterwards. */
+  /** Its bytes, read no faster than they are taken, which may be never. Nobody changes a chunk afterwards. */
   readonly chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }

@@ -1,21 +1,49 @@
-import type { AttemptId, MapOutput, TaskLauncher } from '@howdah/contracts';
+import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
-import { expectBytes, expectCode, expectEqual, expectThat, show } from '../expect.js';
+import { expectBytes, expectThat } from '../expect.js';
 import { KIB, MIB, upTo } from '../payloads.js';
-import { COPY, COPY_AT_GATE, COPY_THEN_THROW, linesOf } from './jobs.js';
-import { clause, expectFailure, startAtGate } from './subject.js';
+import { underClause } from '../problems.js';
+import { allMapsGivenUp } from './attempts.js';
+import { COPY, COPY_AT_GATE, COPY_GOOD_LINES, COPY_THEN_THROW, linesOf } from './jobs.js';
+import { expectKilled } from './killing.js';
+import {
+  chunksOf,
+  expectNoOutput,
+  expectOutput,
+  expectPartition,
+  rightOutput,
+  succeeded,
+} from './observations.js';
+import { clause, startAtGate, type LauncherSubject } from './subject.js';
 
-async function chunksOf({ chunks }: MapOutput): Promise<Uint8Array[]> {
-  const kept: Uint8Array[] = [];
-  for await (const chunk of chunks) kept.push(chunk);
-  return kept;
+/** Gives each partition one record, whose value has the length that the key `lengths` lists. */
+const SIZED = `return {
+  *map(_offset, _line, { conf }) {
+    for (const [partition, length] of JSON.parse(conf.lengths).entries()) {
+      const pattern = Array.from({ length: 251 }, (_, i) => (i * (partition + 1) + (partition >> 8)) % 256);
+      if (length >= 0) yield [partition, Buffer.alloc(length, Buffer.from(pattern))];
+    }
+  },
+  partition: (key) => key,
+};`;
+
+/** The sizes at which buffers and chunks end. */
+const ROUND_BYTES = [4 * KIB, 16 * KIB, 64 * KIB, 100_000, 256 * KIB, 1_000_000, MIB];
+
+/** Runs a map whose partitions have values of these lengths, or no record for -1, and compares them. */
+async function expectLengths(subject: LauncherSubject, lengths: readonly number[]): Promise<void> {
+  const job = sizedJob(subject, lengths);
+  const started = subject.start(job);
+  const right = await rightOutput(subject, job);
+  await expectOutput(subject.launcher, (await succeeded(started)).attempt, right);
 }
 
-function expectNoOutput(of: string, launcher: TaskLauncher, attempt: AttemptId): Promise<unknown> {
-  return expectCode(`mapOutput of ${of}`, () => launcher.mapOutput(attempt, 0), 'NOT_FOUND');
+function sizedJob({ job }: LauncherSubject, lengths: readonly number[]): ReturnType<typeof job> {
+  const conf = { lengths: JSON.stringify(lengths), 'io.sort.mb': '64' };
+  return job(SIZED, { conf, reduces: lengths.length });
 }
 
-/** An attempt's map output, log and scratch files, and when they are removed. */
+/** The map output that a launcher serves. */
 export const outputClauses = [
   clause({
     id: 'LAUNCH-19',
@@ -28,41 +56,38 @@ export const outputClauses = [
       { lines: 16_000, reducers: 2 },
     ],
     runs: 2,
-    async check({ launcher, reference, job, start }, { lines, reducers }) {
-      const local = job(COPY, { reduces: reducers });
-      const attemptPairs: AttemptId[][] = [];
+    async check(subject, { lines, reducers }) {
+      const job = subject.job(COPY, { reduces: reducers });
+      const reads: (() => Promise<void>)[] = [];
       for (const partition of [0, 1]) {
         const launch = { partition, input: linesOf(lines, partition) };
-        const both = [start(local, launch), start(local, { ...launch, isReference: true })];
-        await Promise.all(both.map(({ ended }) => ended));
-        attemptPairs.push(both.map(({ attempt }) => attempt));
+        const { attempt } = await succeeded(subject.start(job, launch));
+        for (const [reducer, bytes] of (await rightOutput(subject, job, launch)).entries())
+          reads.push(() => expectPartition(subject.launcher, attempt, reducer, bytes));
       }
-      const read = async (map: number, reducer: number): Promise<void> => {
-        const [attempt, referenceAttempt] = attemptPairs[map]!;
-        const expected = Buffer.concat(
-          await chunksOf(await reference.mapOutput(referenceAttempt!, reducer)),
-        );
-        const output = await launcher.mapOutput(attempt!, reducer);
-        const what = `Reducer ${reducer}'s partition of map ${map}`;
-        expectEqual(`${what}: sizeBytes`, output.sizeBytes, expected.length);
-        expectBytes(what, Buffer.concat(await chunksOf(output)), expected);
-      };
-      await Promise.all([0, 1, 0].flatMap((map) => upTo(reducers).map((one) => read(map, one))));
+      await Promise.all([...reads, ...reads].map((read) => read()));
+      for (const read of reads) await read();
     },
   }),
   clause({
     id: 'LAUNCH-20',
     level: 'MUST',
-    text: '`mapOutput` throws `NOT_FOUND` for an attempt that is unknown, is still running or has failed.',
+    text: '`mapOutput` rejects with `NOT_FOUND` for an attempt that is unknown, is still running, has failed or is a reduce.',
     reason: 'If output is missing, the map must run again. It must not be treated as empty output.',
     async check(subject) {
-      const { launcher, job } = subject;
+      const { launcher, start } = subject;
       await expectNoOutput('an unknown attempt', launcher, 'attempt_202601010000_0999_m_000000_0');
-      const started = await startAtGate(subject, job(COPY_AT_GATE, { reduces: 1 }));
+      const job = subject.job(COPY_AT_GATE, { reduces: 1 });
+      const started = await startAtGate(subject, job);
       await expectNoOutput('a running attempt', launcher, started.attempt);
-      started.kill();
-      await expectFailure('after a kill', started);
+      await underClause('LAUNCH-14', () => expectKilled(started));
       await expectNoOutput('a killed attempt', launcher, started.attempt);
+      const failed = start(subject.job(COPY_THEN_THROW, { reduces: 1 }), { input: linesOf(1000) });
+      await Promise.allSettled([failed.ended]);
+      await expectNoOutput('a failed attempt', launcher, failed.attempt);
+      const answers = { mapCompletions: allMapsGivenUp(job) };
+      const reduce = await succeeded(start(job, { type: 'reduce', answers }));
+      await expectNoOutput('a reduce', launcher, reduce.attempt);
     },
   }),
   clause({
@@ -70,113 +95,99 @@ export const outputClauses = [
     level: 'SHOULD',
     text: 'Large map output comes in chunks of at most 4 MiB.',
     reason: 'Each chunk is sent as one frame, and the whole output may be larger than memory.',
-    async check({ launcher, job, start }) {
-      const large =
-        "return { *map() { for (let i = 0; i < 5; i++) yield [i, 'x'.repeat(1e6)]; } };";
-      const { attempt, ended } = start(job(large, { reduces: 1, conf: { 'io.sort.mb': '8' } }));
-      await ended;
-      for (const { length } of await chunksOf(await launcher.mapOutput(attempt, 0))) {
+    async check(subject) {
+      const { attempt } = await succeeded(subject.start(sizedJob(subject, [5e6])));
+      for (const { length } of await chunksOf(await subject.launcher.mapOutput(attempt, 0))) {
         expectThat(length <= 4 * MIB, `One chunk has ${length} bytes.`);
       }
     },
   }),
   clause({
-    id: 'LAUNCH-22',
+    id: 'LAUNCH-31',
     level: 'MUST',
-    text: "A failed attempt leaves none of its scratch files in the launcher's folder.",
-    reason: 'Each retry spills its whole split again, and would fill the disk.',
-    async check({ job, start, leftovers }) {
-      const started = start(job(COPY_THEN_THROW, { reduces: 1 }), { input: linesOf(4000) });
-      await expectFailure('when the job throws', started);
-      // A log may stay.
-      const large = [...leftovers()].filter(([, sizeBytes]) => sizeBytes > 8 * KIB);
-      expectEqual(
-        'The large files that are left',
-        large.map(([name]) => name),
-        [],
-      );
-    },
-  }),
-  clause({
-    id: 'LAUNCH-23',
-    level: 'MUST',
-    text: '`releaseJob` removes the map output of that job only. It also succeeds if the job never ran here, or was released before.',
-    reason: 'A TaskTracker runs for weeks, and for several jobs at a time.',
-    async check({ launcher, job, start }) {
-      const [released, running] = [job(COPY, { reduces: 1 }), job(COPY, { reduces: 1 })];
-      const [old, kept] = [start(released), start(running)];
-      await Promise.all([old.ended, kept.ended]);
-      for (const id of [released.id, released.id, job(COPY).id]) await launcher.releaseJob(id);
-      await expectNoOutput('a job that was released', launcher, old.attempt);
-      await chunksOf(await launcher.mapOutput(kept.attempt, 0));
-    },
-  }),
-  clause({
-    id: 'LAUNCH-24',
-    level: 'MUST',
-    text: "`close` removes all map output, and leaves no file in the launcher's folder.",
-    reason: 'A TaskTracker that stops has not released its running jobs.',
-    async check({ launcher, job, start, leftovers }) {
-      const { attempt, ended } = start(job(COPY, { reduces: 1 }));
-      await ended;
-      await launcher.close();
-      expectEqual('The files that are left', [...leftovers().keys()], []);
-      const [result] = await Promise.allSettled([launcher.mapOutput(attempt, 0)]);
-      expectThat(result.status === 'rejected', 'mapOutput still gives output after close.');
-    },
-  }),
-  clause({
-    id: 'LAUNCH-25',
-    level: 'MUST',
-    text: "`taskLog` gives what an attempt has printed, limited to about the job's `mapred.userlog.limit.kb`, even after the job is released. For an unknown attempt it gives `undefined`.",
-    reason: 'Logs are read after a job has failed, and a job may print any amount.',
-    needs: {
-      description: 'a `taskLog` method',
-      isDeclaredBy: ({ launcher }) => launcher.taskLog !== undefined,
-    },
-    async check({ launcher, job, start }) {
-      const printing = `return { map(_offset, _line, { log = (text) => process.stderr.write(text) }) {
-        log('Hello\\n'.repeat(5000));
-        return [];
-      } };`;
-      const local = job(printing, { conf: { 'mapred.userlog.limit.kb': '4' } });
-      const { attempt, ended } = start(local);
-      await ended;
-      await launcher.releaseJob(local.id);
-      const log = await launcher.taskLog!(attempt);
-      expectThat(log?.includes('Hello\n'), `The job printed "Hello", but its log is ${show(log)}.`);
-      expectThat(
-        log!.length < 8 * KIB,
-        `With a limit of 4 KiB, the log has ${log!.length} characters.`,
-      );
-      expectEqual(
-        'The log of an unknown attempt',
-        await launcher.taskLog!(`${attempt}0`),
-        undefined,
-      );
-    },
-  }),
-  clause({
-    id: 'LAUNCH-26',
-    level: 'MUST',
-    text: '`memoryUse` gives the bytes that each running attempt uses, and lists no other attempt.',
-    reason: "The TaskTracker ends an attempt that is over its job's limit.",
-    needs: {
-      description: 'a `memoryUse` method',
-      isDeclaredBy: ({ launcher }) => launcher.memoryUse !== undefined,
-    },
+    text: "Each attempt has an output of its own, which no other attempt's end changes. That holds for attempts of one task, and for ids of which one starts with the other.",
+    reason: 'A task may run here again, and `attempt_..._1` is the start of `attempt_..._10`.',
     async check(subject) {
-      const { launcher, job, mark } = subject;
-      const holding = `globalThis.held = Buffer.alloc(${16 * MIB}, 1); ${COPY_AT_GATE}`;
-      const { attempt, ended } = await startAtGate(subject, job(holding));
-      const usedBytes = (await launcher.memoryUse!()).get(attempt) ?? 0;
-      expectThat(
-        usedBytes >= 16 * MIB,
-        `An attempt that holds 16 MiB is reported to use ${usedBytes} bytes.`,
+      const { launcher, start } = subject;
+      const job = subject.job(COPY_GOOD_LINES, { reduces: 1 });
+      const numbers = [10, 2, 20, 0];
+      const launches = numbers.map((number) => ({ number, input: linesOf(3, number) }));
+      const attempts = [];
+      for (const launch of launches) attempts.push((await succeeded(start(job, launch))).attempt);
+      const failed = start(job, { number: 1, input: 'bad\n' });
+      await Promise.allSettled([failed.ended]);
+      for (const [index, attempt] of attempts.entries())
+        await expectOutput(launcher, attempt, await rightOutput(subject, job, launches[index]));
+      await expectNoOutput('the attempt that failed', launcher, failed.attempt);
+    },
+  }),
+  clause({
+    id: 'LAUNCH-32',
+    level: 'MUST',
+    text: "A map's output may have 5,000 partitions, and each may be empty or have any bytes and any size, up to 32 MiB at least.",
+    reason: 'An offset or a count that is kept in too few bits gives a reducer the wrong bytes.',
+    isCostly: true,
+    examples: [{ partitions: 'many' }, { partitions: 'of round sizes' }, { partitions: 'large' }],
+    async check(subject, { partitions }) {
+      // A partition ends with its checksum, so among so many every value is a last byte.
+      const many = upTo(5001).map((partition) => (partition % 7 === 0 ? -1 : partition % 300));
+      if (partitions === 'many') return expectLengths(subject, many);
+      if (partitions === 'large') return expectLengths(subject, [10, 32 * MIB, 10]);
+      const sizes = ROUND_BYTES.flatMap((round) => [round - 1, round, round + 1]);
+      // A partition is a little longer than its value.
+      const first = await rightOutput(
+        subject,
+        sizedJob(
+          subject,
+          sizes.map((size) => size - 16),
+        ),
       );
-      mark('go');
-      await ended;
-      expectEqual('The attempts listed afterwards', [...(await launcher.memoryUse!()).keys()], []);
+      await expectLengths(
+        subject,
+        sizes.map((size, at) => 2 * size - 16 - first[at]!.length),
+      );
+    },
+  }),
+  clause({
+    id: 'LAUNCH-33',
+    level: 'MUST',
+    text: 'A caller of `mapOutput` may never read the chunks, or stop early, and no file then stays open. 300 readers may be in the midst of their chunks at once.',
+    reason:
+      'Every request for the size leaves the chunks unread, and a reduce may die as it copies.',
+    async check(subject) {
+      const { launcher } = subject;
+      const job = sizedJob(subject, [70 * KIB, 10]);
+      const { attempt } = await succeeded(subject.start(job));
+      const [right] = await rightOutput(subject, job);
+      const startReading = async (): Promise<AsyncGenerator<Uint8Array, void>> => {
+        const { chunks } = await launcher.mapOutput(attempt, 0);
+        return (async function* () {
+          yield* chunks;
+        })();
+      };
+      const callers = {
+        'never read': () => launcher.mapOutput(attempt, 0),
+        'stopped after a chunk': async () => {
+          const reader = await startReading();
+          await reader.next();
+          await reader.return();
+        },
+        'read to the end': () => expectPartition(launcher, attempt, 0, right!),
+      };
+      for (const [how, call] of Object.entries(callers)) {
+        const before = readdirSync('/dev/fd').length;
+        for (let count = 0; count < 150; count++) await call();
+        const opened = readdirSync('/dev/fd').length - before;
+        expectThat(opened < 75, `After 150 callers that ${how}, ${opened} more files are open.`);
+      }
+
+      const readers = await Promise.all(upTo(300).map(startReading));
+      const firsts = await Promise.all(readers.map((reader) => reader.next()));
+      for (const [index, chunks] of [...readers.entries()].reverse()) {
+        const rest = await chunksOf({ sizeBytes: 0, chunks });
+        const bytes = Buffer.concat([firsts[index]!.value ?? new Uint8Array(), ...rest]);
+        expectBytes(`What reader ${index} of 300 got`, bytes, right!);
+      }
     },
   }),
 ];

@@ -1,17 +1,38 @@
-import { messageOf } from '@howdah/contracts';
+import { messageOf, type ErrorCode } from '@howdah/contracts';
 import { expectCode, expectEqual, expectThat, show } from '../expect.js';
-import { COPY, COPY_AT_GATE, COPY_THEN_THROW } from './jobs.js';
-import { clause, expectFailure, startAtGate } from './subject.js';
+import { MIB, upTo } from '../payloads.js';
+import { expectFailure } from './attempts.js';
+import { expectCachedFile } from './cache.js';
+import { COPY, COPY_GOOD_LINES, copyWith, ODD_TEXT } from './jobs.js';
+import { succeeded } from './observations.js';
+import { clause, runOnReference, startAtGate } from './subject.js';
+
+/** Emits a digest of all that it can see of its job and its task. */
+const ECHO = `return { inputs: { second: { *map(offset, line, context) {
+  const { conf, attempt, type, partition, tasks, split } = context;
+  const digest = (value) => require('node:crypto').createHash('md5').update(JSON.stringify(value)).digest('hex');
+  yield [JSON.stringify([digest(Object.entries(conf).sort()), digest(constant)]), 0];
+  yield [JSON.stringify([attempt.slice(0, -4), type, partition, tasks, split.sizeBytes, offset, line]), 0];
+} } } };`;
+
+/** Leads from each line of a bundle to the start of `/home/me/my-job.ts`. */
+const SOURCE_MAP = JSON.stringify({
+  version: 3,
+  sources: ['/home/me/my-job.ts'],
+  names: [],
+  mappings: 'AAAA;'.repeat(100),
+});
 
 /** Running an attempt, and reporting its result. */
 export const runningClauses = [
   clause({
     id: 'LAUNCH-1',
     level: 'MUST',
-    text: '`run` runs the attempt, and resolves only after the attempt has succeeded and committed.',
+    text: "`run` runs the attempt, and resolves only after the attempt has succeeded and committed. It does not wait for a timer that the job's code leaves behind.",
     reason: "The TaskTracker reports success at once, and the job then takes the attempt's files.",
     async check({ job, start }) {
-      const { ended, committed } = start(job(COPY), { input: 'b\na\n' });
+      const leavingTimer = copyWith("setupMap() { void gate('never'); }");
+      const { ended, committed } = start(job(leavingTimer), { input: 'b\na\n' });
       await ended;
       expectEqual('Once run has resolved, the committed part', committed(), 'b\tseen\na\tseen\n');
     },
@@ -19,46 +40,68 @@ export const runningClauses = [
   clause({
     id: 'LAUNCH-2',
     level: 'MUST',
-    text: 'The attempt gets its job and its task unchanged, whatever characters the configuration holds and however large it is.',
+    text: 'The attempt gets every field of its job and its task unchanged, whatever characters they hold. The code may have 8 MiB, and the configuration 2 MiB in 5,000 keys.',
     reason:
       'A command line or an environment variable would truncate it, and show it to other users.',
-    async check({ job, start }) {
-      const odd = ' a=b, "c" $d\\e\n\0 日本 ';
-      const echo = `return { *map(_offset, _line, { conf, attempt, partition }) {
-        yield [JSON.stringify([conf.odd, conf.long?.length, attempt, partition]), 0];
-      } };`;
-      const local = job(echo, { conf: { odd, long: 'x'.repeat(300_000) } });
-      const { attempt, ended, committed } = start(local, { partition: 1 });
-      await ended;
-      const expected = `${JSON.stringify([odd, 300_000, attempt, 1])}\t0\n`;
-      expectEqual('What the job saw of its keys, its id and its number', committed(), expected);
-      const outdated = start(job(COPY), { fileVersion: 'an earlier one' });
+    examples: [{ sizes: 'small' }, { sizes: 'the largest' }],
+    async check(subject, { sizes }) {
+      const scale = sizes === 'small' ? 0.001 : 1;
+      const { job, start } = subject;
+      const long = (sizeBytes: number): string => 'abcd日本'.repeat((scale * sizeBytes) / 10);
+      const conf = {
+        ...Object.fromEntries(upTo(scale * 5000).map((key) => [`my.key ${key}`, `0${key}`])),
+        [ODD_TEXT]: ODD_TEXT,
+        empty: '',
+        long: long(2 * MIB),
+      };
+      const code = `const constant = '${long(8.1 * MIB)}'; ${ECHO}`;
+      const local = job(code, { conf, maps: 999_999 });
+      const split = { offset: 3, sizeBytes: 4, inputName: 'second' };
+      const launch = { partition: 999_998, input: 'no\nno\nyes\nno\n', split };
+      const { ended, committed } = start(local, launch);
+      const right = await runOnReference(subject, local, launch);
+      await Promise.all([right.ended, ended]);
+      expectEqual('What the job saw of itself and its task', committed(), right.committed());
+      if (sizes !== 'small') return;
+      const outdated = start(job(COPY), { split: { fileVersion: 'an earlier one' } });
       await expectFailure("when the split's fileVersion is not its file's", outdated);
     },
   }),
   clause({
     id: 'LAUNCH-3',
     level: 'MUST',
-    text: "When the job's code throws, `run` rejects with an error whose message contains what was thrown.",
+    text: "When the job's code throws, `run` rejects with an error whose message contains the whole of `TaskRunner`'s: what was thrown, and where in the user's files.",
     reason: "That message is the user's only information about the failure.",
-    async check({ job, start }) {
-      const message = messageOf(
-        await expectFailure('when the job throws', start(job(COPY_THEN_THROW))),
+    examples: [{ throws: 'at its end' }, { throws: 'as it loads' }],
+    async check(subject, { throws }) {
+      const text = `An error in the job.${ODD_TEXT}\n${'日本 '.repeat(1500)}Its end.`;
+      const throwing = `throw new Error(${JSON.stringify(text)});`;
+      const plain = subject.job(
+        throws === 'as it loads' ? throwing : copyWith(`cleanupMap() { ${throwing} }`),
       );
-      const problem = `The job threw "An error in the job.", but the message is ${show(message)}.`;
-      expectThat(message.includes('An error in the job.'), problem);
+      const local = { ...plain, bundle: { ...plain.bundle, sourceMap: SOURCE_MAP } };
+      const message = messageOf(await expectFailure('when the job throws', subject.start(local)));
+      const right = await expectFailure('', await runOnReference(subject, local));
+      // What comes before names the attempt, and the stack depends on what called the job.
+      const [thrown = ''] = /An error in the job.*?(?=\n +at |$)/s.exec(messageOf(right)) ?? [];
+      for (const part of [thrown, '/home/me/my-job.ts']) {
+        const problem = `The message should contain ${show(part.slice(0, 100))} to its end, but is ${show(message.slice(0, 200))}, with ${message.length} characters.`;
+        expectThat(message.includes(part), problem);
+      }
     },
   }),
   clause({
     id: 'LAUNCH-4',
     level: 'MUST',
-    text: 'When a `HowdahError` ends the attempt, `run` rejects with its code.',
-    reason: "An outage of the cluster must not use up the task's attempts.",
-    async check({ job, start }) {
-      const outage = `return { map() {
-        throw Object.assign(new Error('No DataNode is up.'), { name: 'HowdahError', code: 'NO_DATANODES' });
+    text: 'When a `HowdahError` ends the attempt, `run` rejects with its code, whichever that is.',
+    reason:
+      "An outage of the cluster must not use up the task's attempts, and bad input must not be tried again.",
+    examples: [{ code: 'NO_DATANODES' }, { code: 'BAD_INPUT' }] as { code: ErrorCode }[],
+    async check({ job, start }, { code }) {
+      const failing = `return { map() {
+        throw Object.assign(new Error('It cannot go on.'), { name: 'HowdahError', code: '${code}' });
       } };`;
-      await expectCode('run', () => start(job(outage)).ended, 'NO_DATANODES');
+      await expectCode('run', () => start(job(failing)).ended, code);
     },
   }),
   clause({
@@ -68,12 +111,9 @@ export const runningClauses = [
     reason:
       'A task is tried four times, and one bad job must not take a TaskTracker out of service.',
     async check({ job, start }) {
-      const failsOnBadLine = job(`return { *map(_offset, line) {
-        if (line === 'bad') throw new Error('A bad line.');
-        yield [line, 'seen'];
-      } };`);
-      await expectFailure('when the job throws', start(failsOnBadLine, { input: 'bad\n' }));
-      const { ended, committed } = start(failsOnBadLine, { input: 'good\n' });
+      const local = job(COPY_GOOD_LINES);
+      await Promise.allSettled([start(local, { input: 'bad\n' }).ended]);
+      const { ended, committed } = start(local, { input: 'good\n' });
       await ended;
       expectEqual("The second attempt's part", committed(), 'good\tseen\n');
     },
@@ -86,8 +126,7 @@ export const runningClauses = [
     async check({ job, start }) {
       const counting = job("let lines = 0; return { *map() { yield ['line', ++lines]; } };");
       for (const partition of [0, 1]) {
-        const { ended, committed } = start(counting, { partition });
-        await ended;
+        const { committed } = await succeeded(start(counting, { partition }));
         expectEqual(`What map ${partition} counted from zero`, committed(), 'line\t1\n');
       }
     },
@@ -99,7 +138,15 @@ export const runningClauses = [
     reason:
       'The TaskTracker counts the slots. A reduce may wait for a map that has not started yet.',
     async check(subject) {
-      const job = subject.job(COPY_AT_GATE);
+      const job = subject.job(
+        copyWith(`async setupMap({ partition }) {
+          mark('started-' + partition);
+          if (partition < 2) await gate('go');
+        }`),
+        { maps: 3 },
+      );
+      // If its process is kept for the next attempt, only one of the two may take it.
+      await succeeded(subject.start(job, { partition: 2 }));
       const both = await Promise.all(
         [0, 1].map((partition) =>
           startAtGate(subject, job, { partition, input: `${partition}\n` }),
@@ -116,14 +163,6 @@ export const runningClauses = [
     level: 'SHOULD',
     text: "The files in the job's `cache` are copied to local paths, which `cachedFile` returns.",
     reason: 'Jobs that use `--files`, and most Streaming jobs, fail without them.',
-    async check({ job, start, file }) {
-      const reading = `return { *map(_offset, _line, context) {
-        yield [fs.readFileSync(context.cachedFile('side'), 'utf8'), 0];
-      } };`;
-      const cache = [{ name: 'side', kind: 'file', source: file('table') }] as const;
-      const { ended, committed } = start(job(reading, { cache }));
-      await ended;
-      expectEqual('What the job read from its cached file', committed(), 'table\t0\n');
-    },
+    check: expectCachedFile,
   }),
 ];

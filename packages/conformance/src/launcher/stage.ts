@@ -6,6 +6,7 @@ import { systemClock } from '@howdah/system';
 import { tcp } from '@howdah/transport-tcp';
 import { clusterStage, wordCountClause, type Stage } from '../cluster/stage.js';
 import { expectWordCount } from '../cluster/word-count.js';
+import { expectJobsThroughFaults } from './faulty-jobs.js';
 
 /** The last stage for a launcher. */
 export const launcherStage: Stage<LauncherFactory> = clusterStage(
@@ -35,4 +36,12 @@ export const launcherStage: Stage<LauncherFactory> = clusterStage(
       );
     },
   ),
+  {
+    id: 'CLUSTER-10',
+    level: 'MUST',
+    text: 'The jobs of two users give the right output, though an attempt fails, a job is killed, and the TaskTracker restarts in its folder in the midst of a job. No other attempt fails, and no file is left.',
+    reason: 'A retry would hide a launcher that fails only after such an event.',
+    isCostly: true,
+    check: ({ factory, trial }) => expectJobsThroughFaults(factory, trial),
+  },
 );

@@ -1,8 +1,16 @@
 import type { LauncherFactory } from '@howdah/launcher-process';
 import type { Spec } from '../clause.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
-import { outputClauses } from './output.js';
+import { accessClauses } from './access.js';
+import { cacheClauses } from './cache.js';
+import { cleaningClauses } from './cleaning.js';
+import { crashClauses } from './crashes.js';
+import { isolationClauses } from './isolation.js';
 import { killingClauses } from './killing.js';
+import { limitClauses } from './limits.js';
+import { logClauses } from './logs.js';
+import { modelClause } from './model/clause.js';
+import { outputClauses } from './output.js';
 import { runningClauses } from './running.js';
 import { launcherStage } from './stage.js';
 import { openLauncher, type LauncherSubject } from './subject.js';
@@ -11,12 +19,25 @@ import { umbilicalClauses } from './umbilical.js';
 /** The spec of a `TaskLauncher`: the clauses `LAUNCH-1` onwards. */
 export const launcherSpec: Spec<LauncherFactory, LauncherSubject> = {
   port: 'TaskLauncher',
-  clauses: [...runningClauses, ...umbilicalClauses, ...killingClauses, ...outputClauses],
+  clauses: [
+    ...runningClauses,
+    ...umbilicalClauses,
+    ...killingClauses,
+    ...isolationClauses,
+    ...outputClauses,
+    ...cleaningClauses,
+    ...logClauses,
+    ...cacheClauses,
+    ...accessClauses,
+    ...limitClauses,
+    ...crashClauses,
+    modelClause,
+  ].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true })),
   open: openLauncher,
 };
 
 /**
- * Declares one test for each clause of {@link launcherSpec}, and one that runs a whole cluster. The
+ * Declares one test for each clause of {@link launcherSpec}, and two that run a whole cluster. The
  * attempts must see this machine's temporary folder, where their input and output are.
  *
  * @example

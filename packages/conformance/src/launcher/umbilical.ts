@@ -1,82 +1,99 @@
-import type { AttemptId, MapCompletion, TaskEvent, TaskStatus } from '@howdah/contracts';
+import { attemptId, taskId, type MapCompletion } from '@howdah/contracts';
 import { expectEqual, expectThat, show } from '../expect.js';
 import { upTo } from '../payloads.js';
-import { COPY, linesOf } from './jobs.js';
-import { clause, never } from './subject.js';
+import { allMapsGivenUp, never, pendingRequest } from './attempts.js';
+import { COPY, copyWith, linesOf, ODD_TEXT } from './jobs.js';
+import { expectSameLastStatus, succeeded } from './observations.js';
+import { clause, runOnReference } from './subject.js';
 
-/** A request that the attempt makes, and that the clause answers when it chooses. */
-function pendingRequest(): { ask(): Promise<void>; isAsked(): boolean; answer(): void } {
-  let isAsked = false;
-  let answer!: () => void;
-  const answered = new Promise<void>((resolve) => (answer = resolve));
-  return { ask: () => ((isAsked = true), answered), isAsked: () => isAsked, answer };
-}
+const COUNTING = copyWith(`cleanupMap(context) {
+  const odd = ${JSON.stringify(ODD_TEXT)};
+  const values = [2n ** 60n + 1n, -(2n ** 60n) - 1n, 0n, 2n ** 31n, 2n ** 53n + 1n];
+  for (let i = 0; i < Number(context.conf['mapreduce.job.counters.max']); i++)
+    context.counter(odd + (i % 7), '日'.repeat(i % 200) + i).increment(values[i] ?? i);
+  context.setStatus(odd.repeat(15));
+}`);
 
 /** The umbilical: the calls from an attempt to its TaskTracker. */
 export const umbilicalClauses = [
   clause({
     id: 'LAUNCH-9',
     level: 'MUST',
-    text: "The attempt's last `statusUpdate` arrives complete before `run` resolves, with every counter an exact `bigint`.",
+    text: "The attempt's last `statusUpdate` arrives complete before `run` resolves, with every counter an exact `bigint`. There may be 10,000 counters.",
     reason:
       "A job's counters are the sum of these, and JSON has no `bigint`. The update also lists the attempt's files, which the job needs in order to commit.",
-    async check({ job, start }) {
-      const counting = `return { map(_offset, _line, context) {
-        context.counter('Own', 'LARGE').increment(2n ** 60n + 1n);
-        return [];
-      } };`;
-      let last: TaskStatus | undefined;
-      await start(job(counting), { umbilical: { statusUpdate: (status) => (last = status) } })
-        .ended;
-      const counter = last?.counters.find(({ name }) => name === 'LARGE');
-      expectEqual("The job's counter, in the last update,", counter?.value, 2n ** 60n + 1n);
-      expectEqual('The number of files, in the last update,', last?.files?.length, 1);
+    examples: [
+      { counters: 5, reduces: 0 },
+      // It commits nothing, so its end follows the update at once.
+      { counters: 10_000, reduces: 2 },
+    ],
+    async check(subject, { counters, reduces }) {
+      const conf = { 'mapreduce.job.counters.max': String(counters) };
+      const job = subject.job(COUNTING, { conf, reduces });
+      const right = await runOnReference(subject, job);
+      expectSameLastStatus(await succeeded(subject.start(job)), right);
     },
   }),
   clause({
     id: 'LAUNCH-10',
     level: 'MUST',
-    text: 'Each event that the attempt reports reaches `report`, once and in order.',
+    text: 'Each event that the attempt reports reaches `report`, once and in order, even if thousands come at once.',
     reason: 'Traces and diagrams are drawn from them.',
     async check({ job, start }) {
-      const events: TaskEvent[] = [];
-      const umbilical = { report: (event: TaskEvent) => void events.push(event) };
-      await start(job(COPY, { reduces: 1 }), { input: linesOf(2000), umbilical }).ended;
-      const spills = events.flatMap((event) => (event.type === 'map.spilled' ? [event] : []));
+      const { calls } = await succeeded(start(job(COPY, { reduces: 1 }), { input: linesOf(2000) }));
+      const spills = calls.report.flatMap(([one]) => (one.type === 'map.spilled' ? [one] : []));
       const records = spills.reduce((sum, spill) => sum + spill.records, 0);
       expectEqual('The number of records in the spills that were reported', records, 2000);
+      const numbers = spills.map(({ spill }) => spill);
+      expectEqual('The order of the spills', numbers, upTo(spills.length));
+
+      const conf = { 'mapreduce.input.linerecordreader.line.maxlength': '2' };
+      const skipping = await succeeded(
+        start(job(COPY, { conf }), { input: 'long\n'.repeat(5000) }),
+      );
+      const offsets = skipping.calls.report.map(([one]) => ('offset' in one ? one.offset : one));
+      expectEqual('The number of events about skipped lines', offsets.length, 5000);
       expectEqual(
-        'The order of the spills',
-        spills.map(({ spill }) => spill),
-        upTo(spills.length),
+        'Their offsets',
+        offsets,
+        upTo(5000).map((line) => 5 * line),
       );
     },
   }),
   clause({
     id: 'LAUNCH-11',
     level: 'MUST',
-    text: "A reduce's calls of `mapCompletions` and `fetchFailed` reach the umbilical, and the answers reach the reduce.",
+    text: "Each of a reduce's calls of `mapCompletions` and `fetchFailed` reaches the umbilical, even a repeated one, and the answers reach the reduce. One answer may list 5,000 maps.",
     reason:
       'That is how a reduce finds map output, and how a map whose output is lost gets run again.',
-    async check({ job, start, closingAddress }) {
-      const [first, second] = [0, 1].map((map) => `attempt_202601010000_0001_m_00000${map}_0`);
-      const failureReport = pendingRequest();
-      const [asked, reportedMaps] = [new Set<number>(), new Set<AttemptId>()];
-      async function mapCompletions(from: number): Promise<MapCompletion[]> {
-        expectThat(!asked.has(from), `mapCompletions was asked twice from number ${from}.`);
-        asked.add(from);
+    async check({ job, start, closingAddress: address }) {
+      const local = job(COPY, { maps: 5000, reduces: 1 });
+      const [first, second] = [0, 1].map((map) => attemptId(taskId(local.id, 'map', map), 0));
+      const secondFailure = pendingRequest();
+      async function mapCompletions(from: number): Promise<readonly MapCompletion[]> {
+        const asked = calls.mapCompletions.map(([one]) => one);
+        expectEqual('The arguments of mapCompletions', asked, [0, 2, 5002].slice(0, asked.length));
         // A reduce that is told of `isObsolete` does not try to copy that output.
-        const obsolete = { attempt: second!, map: 1, address: closingAddress, isObsolete: true };
-        if (from === 0) return [obsolete, { attempt: first!, map: 0, address: closingAddress }];
+        const obsolete = { attempt: second!, map: 1, address, isObsolete: true };
+        if (from === 0) return [obsolete, { attempt: first!, map: 0, address }];
         if (from !== 2) return never();
-        // Both maps are then given up, so that the reduce can end with nothing to copy.
-        await failureReport.ask();
-        return [first!, second!].map((attempt, map) => ({ attempt, map }));
+        await secondFailure.ask();
+        return allMapsGivenUp(local)(0);
       }
-      const fetchFailed = (map: AttemptId): void => (reportedMaps.add(map), failureReport.answer());
-      const umbilical = { mapCompletions, fetchFailed };
-      await start(job(COPY, { reduces: 1 }), { type: 'reduce', umbilical }).ended;
-      expectEqual('The maps whose output could not be copied', [...reportedMaps], [first]);
+      function fetchFailed(): void {
+        if (calls.fetchFailed.length === 2) secondFailure.answer();
+      }
+      const answers = { mapCompletions, fetchFailed };
+      const { ended, calls } = start(local, { type: 'reduce', answers });
+      await ended;
+      expectThat(
+        calls.fetchFailed.length >= 2,
+        'The reduce ended before it had heard of each map.',
+      );
+      for (const [map, reason] of calls.fetchFailed) {
+        expectEqual('The map whose output could not be copied', map, first);
+        expectThat(reason?.length > 0, `The reason for fetchFailed is ${show(reason)}.`);
+      }
     },
   }),
   clause({
@@ -88,7 +105,7 @@ export const umbilicalClauses = [
     async check({ job, start, runAnother }) {
       const permission = pendingRequest();
       const { until, ended, committed } = start(job(COPY), {
-        umbilical: { commitPending: permission.ask },
+        answers: { commitPending: permission.ask },
       });
       await until('commitPending was called', permission.isAsked);
       await runAnother();
@@ -104,23 +121,32 @@ export const umbilicalClauses = [
   clause({
     id: 'LAUNCH-13',
     level: 'MUST',
-    text: 'In skipping mode the attempt processes no record until `reportNextRecordRange` has resolved.',
+    text: 'In skipping mode each range reaches `reportNextRecordRange` unchanged, and the attempt processes no record of it until that call has resolved.',
     reason:
       'The record may crash the process, so the TaskTracker must already know which record it is.',
-    async check({ job, start, runAnother, isMarked }) {
-      const rangeReport = pendingRequest();
-      const { until, ended } = start(job("return { map() { mark('mapped'); return []; } };"), {
-        skipping: { bad: [], suspect: [] },
-        umbilical: { reportNextRecordRange: rangeReport.ask },
-      });
-      await until('reportNextRecordRange was called', rangeReport.isAsked);
-      await runAnother();
-      expectThat(
-        !isMarked('mapped'),
-        'A record was mapped before reportNextRecordRange had resolved.',
+    async check(subject) {
+      const { job, start, runAnother, isMarked } = subject;
+      const local = job('return { *map(_offset, line) { mark(line); yield [line, 0]; } };');
+      const skipping = { bad: [{ start: 3, end: 4 }], suspect: [{ start: 0, end: 2 }] };
+      const launch = { skipping, input: 'a\nb\nc\nd\ne\n' };
+      const reports = [pendingRequest(), pendingRequest()];
+      const unasked = [...reports];
+      const reportNextRecordRange = async (): Promise<void> => unasked.shift()?.ask();
+      const started = start(local, { ...launch, answers: { reportNextRecordRange } });
+      for (const [index, report] of reports.entries()) {
+        await started.until('reportNextRecordRange was called', report.isAsked);
+        await runAnother();
+        const problem = `Record ${index} was mapped before its reportNextRecordRange had resolved.`;
+        expectThat(!isMarked('ab'[index]!), problem);
+        report.answer();
+      }
+      await started.ended;
+      const right = await runOnReference(subject, local, launch);
+      const [ranges, rightRanges] = [started, right].map(({ calls }) =>
+        calls.reportNextRecordRange.flat(),
       );
-      rangeReport.answer();
-      await ended;
+      expectEqual('The ranges', ranges, rightRanges);
+      expectEqual('The part, without the bad record,', started.committed(), right.committed());
     },
   }),
 ];

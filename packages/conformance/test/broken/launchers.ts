@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HowdahError } from '@howdah/contracts';
+import { HowdahError, taskOf } from '@howdah/contracts';
 import { inProcessLauncher } from '@howdah/mr-core';
 import { abortable } from '@howdah/flow';
-import { childProcessLauncher, DiskScratch, inProcessDiskLauncher } from '@howdah/launcher-process';
+import { DiskScratch, inProcessDiskLauncher } from '@howdah/launcher-process';
 import { onCode, wrap } from '../support/wrap.js';
 
 /** A launcher with some of its members replaced. */
@@ -22,21 +22,22 @@ const umbilicals = (change) =>
   }));
 
 /** A launcher that turns each failure into another, or into none. */
-const failures = (change, make?) =>
-  launcher((inner) => ({ run: (...call) => inner.run(...call).catch(change) }), make);
+const failures = (change) =>
+  launcher((inner) => ({ run: (...call) => inner.run(...call).catch(change) }));
 
 /** A launcher that answers a kill by no longer waiting. The attempt runs on until `close`. */
-const stopsWaiting = (make?) =>
-  launcher((inner) => {
-    const [closer, runs] = [new AbortController(), []];
-    return {
-      run(job, task, umbilical, signal) {
-        runs.push(inner.run(job, task, umbilical, closer.signal));
-        return abortable(signal, runs.at(-1));
-      },
-      close: () => (closer.abort(), Promise.allSettled(runs).then(inner.close)),
-    };
-  }, make);
+const stopsWaiting = launcher((inner) => {
+  const [closer, runs] = [new AbortController(), []];
+  return {
+    run(job, task, umbilical, signal) {
+      runs.push(inner.run(job, task, umbilical, closer.signal));
+      return abortable(signal, runs.at(-1));
+    },
+    close: () => (closer.abort(), Promise.allSettled(runs).then(inner.close)),
+  };
+});
+
+let shared;
 
 const nothing = async () => undefined;
 
@@ -139,13 +140,13 @@ export const brokenLaunchers = {
   },
   'LAUNCH-12': {
     'asks for permission to commit, and does not wait for it': umbilicals(({ commitPending }) => ({
-      commitPending: async () => void commitPending(),
+      commitPending: async () => void commitPending().catch(nothing),
     })),
   },
   'LAUNCH-13': {
     'reports the next record range, and does not wait for it': umbilicals(
       ({ reportNextRecordRange }) => ({
-        reportNextRecordRange: async (range) => void reportNextRecordRange(range),
+        reportNextRecordRange: async (range) => void reportNextRecordRange(range).catch(nothing),
       }),
     ),
   },
@@ -169,13 +170,7 @@ export const brokenLaunchers = {
       },
     })),
   },
-  'LAUNCH-16': { 'only stops waiting for an attempt that is killed': stopsWaiting() },
-  'LAUNCH-17': {
-    'takes the exit code 0 for success': failures((error) => {
-      if (!error.message.includes('exited with code 0')) throw error;
-    }, childProcessLauncher),
-  },
-  'LAUNCH-18': { 'leaves a process that does not answer': stopsWaiting(childProcessLauncher) },
+  'LAUNCH-16': { 'only stops waiting for an attempt that is killed': stopsWaiting },
   'LAUNCH-19': {
     'keeps one output for all maps': launcher((inner) => {
       let last;
@@ -222,6 +217,15 @@ export const brokenLaunchers = {
   },
   'LAUNCH-23': {
     'releases every job at once': launcher((inner) => ({ releaseJob: inner.close })),
+    'releases each job whose id starts with the given one': launcher((inner) => {
+      const jobs = new Set<string>();
+      return {
+        run: (job, ...rest) => (jobs.add(job.id), inner.run(job, ...rest)),
+        async releaseJob(id) {
+          for (const job of jobs) if (job.startsWith(id)) await inner.releaseJob(job);
+        },
+      };
+    }),
     'releases nothing until it closes': launcher(() => ({ releaseJob: nothing })),
   },
   'LAUNCH-24': {
@@ -239,17 +243,98 @@ export const brokenLaunchers = {
       inProcessDiskLauncher,
     ),
   },
-  'LAUNCH-26': {
-    'counts memory in kibibytes, as ps does': launcher((inner) => {
-      const running = new Map();
+  'LAUNCH-27': {
+    "removes a job's output at a kill, however late": launcher((inner) => ({
+      run(job, task, umbilical, signal) {
+        signal.addEventListener('abort', () => void inner.releaseJob(job.id));
+        return inner.run(job, task, umbilical, signal);
+      },
+    })),
+  },
+  'LAUNCH-31': {
+    'keeps one output for each task': launcher((inner) => {
+      const latest = new Map();
       return {
-        run(job, task, ...rest) {
-          running.set(task.attempt, process.memoryUsage.rss() / 1024);
-          return inner.run(job, task, ...rest).finally(() => running.delete(task.attempt));
+        async run(job, task, ...rest) {
+          await inner.run(job, task, ...rest);
+          latest.set(taskOf(task.attempt), task.attempt);
         },
-        memoryUse: async () => running,
+        mapOutput: (attempt, partition) => inner.mapOutput(latest.get(taskOf(attempt)), partition),
       };
     }),
+  },
+  'LAUNCH-33': {
+    'opens a file for each caller, and closes it after the last chunk': launcher((inner) => {
+      const unread = new Set<number>();
+      const finish = (file) => (unread.delete(file), closeSync(file));
+      return {
+        async mapOutput(...call) {
+          const { sizeBytes, chunks } = await inner.mapOutput(...call);
+          const file = openSync('/dev/null', 'r');
+          unread.add(file);
+          function* closing() {
+            yield* chunks;
+            finish(file);
+          }
+          return { sizeBytes, chunks: closing() };
+        },
+        close: () => (unread.forEach(finish), inner.close()),
+      };
+    }),
+  },
+  'LAUNCH-34': {
+    'refuses a job that it has released': launcher((inner) => {
+      const released = new Set();
+      return {
+        async run(job, ...rest) {
+          if (released.has(job.id)) throw new HowdahError('CLOSED', 'The job has ended.');
+          await inner.run(job, ...rest);
+        },
+        releaseJob: (job) => (released.add(job), inner.releaseJob(job)),
+      };
+    }),
+  },
+  'LAUNCH-35': {
+    'keeps its state in its module': (options) => (shared ??= inProcessLauncher(options)),
+  },
+  'LAUNCH-36': {
+    'keeps the start of a log only': launcher(
+      (inner) => ({ taskLog: async (attempt) => (await inner.taskLog(attempt))?.slice(0, 65_536) }),
+      inProcessDiskLauncher,
+    ),
+  },
+  'LAUNCH-37': {
+    'copies an archive, and does not unpack it': launcher(
+      (inner) => ({
+        run: (job, ...rest) =>
+          inner.run({ ...job, cache: job.cache.map((one) => ({ ...one, kind: 'file' })) }, ...rest),
+      }),
+      inProcessDiskLauncher,
+    ),
+  },
+  'LAUNCH-38': {
+    'remembers that a copy has failed': launcher((inner) => {
+      const failed = new Map();
+      return {
+        run: (job, ...rest) =>
+          failed.get(job.id) ??
+          inner.run(job, ...rest).catch((error) => {
+            failed.set(job.id, Promise.reject(error));
+            return failed.get(job.id);
+          }),
+      };
+    }, inProcessDiskLauncher),
+  },
+  'LAUNCH-39': {
+    'connects every job as the user of the first': launcher((inner) => {
+      let user;
+      return { run: (job, ...rest) => inner.run({ ...job, user: (user ??= job.user) }, ...rest) };
+    }),
+  },
+  'LAUNCH-40': {
+    "leaves out a job's logins": launcher((inner) => ({
+      run: (job, ...rest) => inner.run({ ...job, logins: undefined }, ...rest),
+    })),
   },
   'CLUSTER-5': {
     'gives every reducer the first partition': launcher((inner) => ({
