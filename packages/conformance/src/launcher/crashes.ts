@@ -151,7 +151,8 @@ export const crashClauses = [
     reason: 'A busy loop cannot notice that its parent has gone, so a watchdog must end it.',
     needs: needsModule(isIsolated),
     isCostly: true,
-    given: fc.record({ killAfterMs: fc.nat(300) }),
+    // Each failure takes seconds, and a shorter time would explain nothing.
+    given: fc.noShrink(fc.record({ killAfterMs: fc.nat(300) })),
     runs: 1,
     async check(subject, { killAfterMs }) {
       const tracker = await startTracker(subject, subject.newPath('tracker'));
