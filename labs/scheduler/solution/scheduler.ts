@@ -1,8 +1,13 @@
 import { PRIORITIES } from 'howdah';
 import type { Decision, JobView, Scheduler, SchedulerView, TaskType } from 'howdah';
 
-export default function fifo(): Scheduler {
-  return { assign: (view) => [...launches(view, 'map'), ...launches(view, 'reduce')] };
+export default function fifo({ capacityPad = 0.01 } = {}): Scheduler {
+  return {
+    assign: (view) => [
+      ...launches(view, 'map').slice(0, isNearlyFull(view, capacityPad) ? 1 : undefined),
+      ...launches(view, 'reduce'),
+    ],
+  };
 }
 
 const rankOf = ({ priority }: JobView): number => PRIORITIES.indexOf(priority);
@@ -31,6 +36,16 @@ function launches(view: SchedulerView, type: TaskType): Decision[] {
 function shareOf({ jobs, tracker, clusterSlots }: SchedulerView, type: TaskType): number {
   const wanted = jobs
     .map(({ tasks }) => tasks[type])
+    .filter(({ running, runnable }) => type === 'map' || running + runnable > 0)
     .reduce((sum, { total, finished, slotsEach }) => sum + (total - finished) * slotsEach, 0);
   return Math.ceil((tracker.slots[type].total * wanted) / clusterSlots[type].total);
+}
+
+/** Whether the free map slots are so few that some should be kept for maps that fail. */
+function isNearlyFull(view: SchedulerView, capacityPad: number): boolean {
+  const maps = view.jobs
+    .filter(({ tasks }) => tasks.reduce.total > 0)
+    .reduce((sum, { tasks }) => sum + tasks.map.total, 0);
+  const padding = Math.min(view.tracker.slots.map.total, capacityPad * maps);
+  return view.trackerCount > 3 && view.clusterSlots.map.free <= padding;
 }

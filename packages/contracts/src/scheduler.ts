@@ -40,7 +40,7 @@ export interface Scheduler {
   checkJobSubmission?(job: JobProfile, others: readonly JobProfile[]): void;
   /** The queues, if the scheduler defines them. The JobTracker uses them as `mapred.queue.names`. */
   readonly queues?: readonly string[];
-  /** How it would divide the slots among the running jobs, for the web pages. It changes nothing. */
+  /** How it would divide the slots among the running jobs, for the web pages. It changes no decision. */
   shares?(
     jobs: readonly JobProfile[],
     clusterSlots: Readonly<Record<TaskType, number>>,
@@ -61,7 +61,10 @@ export interface Share {
 
 /** The cluster, as seen at one tracker's heartbeat. */
 export interface SchedulerView {
-  /** The JobTracker's time. */
+  /**
+   * The JobTracker's time since 1970, which needs more than 32 bits and need not be whole. It steps
+   * back if the machine's clock is set back.
+   */
   readonly nowMs: number;
   /** The tracker that is asking for work. */
   readonly tracker: TrackerView;
@@ -87,7 +90,10 @@ export interface Slots {
 
 /** What is known of a job from its submission on. */
 export interface JobProfile {
-  /** Ids sort in the order of submission. */
+  /**
+   * No two jobs have the same id. Its last number starts again with each JobTracker, and has more
+   * than four digits after 9,999. As text, ids sort in the order of submission only up to there.
+   */
   readonly id: JobId;
   readonly user: string;
   /** The value of `mapred.job.queue.name`. */
@@ -113,7 +119,10 @@ export interface TaskCounts {
    * attempt. Reduces count only once enough maps are done.
    */
   readonly runnable: number;
-  /** The slots that each attempt takes: more than one for a job that asks for much memory. */
+  /**
+   * The slots that each attempt takes: more than one for a job that asks for much memory. A job's
+   * maps and its reduces may differ in this.
+   */
   readonly slotsEach: number;
 }
 

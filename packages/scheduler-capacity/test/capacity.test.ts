@@ -95,7 +95,7 @@ test('a heartbeat can be capped, and can go on after an off-switch map', () => {
 
 test('a job with fewer maps than trackers waits so much less for locality', () => {
   const model = cluster({ localityWaitMs: 2400 }, 0, 1);
-  model.nodes = [1, 3, 5, 7];
+  model.trackers.nodes = [1, 3, 5, 7];
   fill(model, [{ maps: 1, inputOn: 2 }]);
   expect(model.heartbeats.find(({ launched }) => launched.length > 0).elapsedMs).toBe(600);
 });

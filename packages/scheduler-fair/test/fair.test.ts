@@ -174,7 +174,7 @@ test('size-based weights go by log2(1 + demand)', () => {
 test('a new job weighs more for a while', () => {
   const model = cluster({ newJobBoost: { factor: 3, durationMs: 3000 } }, 0, 4);
   const [old] = [model.submit({ maps: 99 }), model.run(3000)];
-  model.nodes = [1, 2, 3];
+  model.trackers.nodes = [1, 2, 3];
   expect([...fill(model, [{ maps: 99 }]), old.attempts.size]).toEqual([9, 3]);
 });
 

@@ -1,77 +1,141 @@
 import fc from 'fast-check';
-import { expectThat } from '../expect.js';
-import { HEARTBEAT_MS } from './model/job-tracker.js';
-import { clause } from './subject.js';
+import { expectThat, Violation } from '../expect.js';
+import { underClause } from '../problems.js';
 import {
-  submitAll,
-  between,
-  expectFinish,
+  changingWorkloads,
+  lossyWorkloads,
   mixedWorkloads,
-  STALL_LIMIT_MS,
-  workloads,
-} from './workloads.js';
+  namedWorkloads,
+  timedWorkloads,
+} from './inputs/fixed.js';
+import { between, someWorkloads } from './inputs/random.js';
+import { DAY_MS, START_TIMES_MS } from './inputs/values.js';
+import { HEARTBEAT_MS, type ModelJobTracker } from './model/job-tracker.js';
+import type { JobDescription } from './model/job.js';
+import { clause, type SchedulerSubject } from './subject.js';
+import { expectNoneLeft, play, STALL_LIMIT_MS, withoutLosses, type Workload } from './workloads.js';
 
 const IDLE_MS = 5000;
+
+const losslessWorkloads = [
+  ...mixedWorkloads,
+  ...namedWorkloads,
+  ...timedWorkloads,
+  ...changingWorkloads,
+];
+
+const hasStalled = ({ jobs }: ModelJobTracker): boolean => [...jobs].some(({ isOver }) => !isOver);
+
+/** Whether a scheduler stalls even though no work is lost, in a workload like this or any other. */
+async function stallsWithoutLosses({ start }: SchedulerSubject, like: Workload): Promise<boolean> {
+  for (const workload of [withoutLosses(like), ...losslessWorkloads]) {
+    const model = await start(workload);
+    play(model, workload);
+    if (hasStalled(model)) return true;
+  }
+  return false;
+}
+
+/** Plays a workload and expects its jobs to finish. A stall is SCHED-7's only if it needs a loss. */
+export async function expectProgress(
+  subject: SchedulerSubject,
+  workload: Workload,
+): Promise<ModelJobTracker> {
+  const model = await subject.start(workload);
+  play(model, workload);
+  if (!hasStalled(model)) return model;
+  const broken = (await stallsWithoutLosses(subject, workload)) ? 'SCHED-6' : 'SCHED-7';
+  await underClause(broken, () => expectNoneLeft(model));
+  return model;
+}
+
+/** Keeps ten equal jobs in the cluster, and expects the first twelve to finish. */
+export function expectNoStarvation(model: ModelJobTracker, description: JobDescription): void {
+  const job = { ...description, taskMs: HEARTBEAT_MS };
+  const watched = [...model.jobs];
+  const endMs = model.elapsedMs + 2 * STALL_LIMIT_MS;
+  do {
+    while (model.jobs.size < 10) {
+      const later = model.submit(job);
+      if (watched.length < 12) watched.push(later);
+    }
+    model.run(HEARTBEAT_MS);
+  } while (model.elapsedMs < endMs && watched.some(({ isOver }) => !isOver));
+
+  const starved = watched.find(({ isOver }) => !isOver);
+  if (!starved) return;
+  const { map, reduce } = starved.sets;
+  const done = `${map.finished + reduce.finished} of its ${map.tasks.length + reduce.tasks.length}`;
+  const problem = `${starved.id} starves: after two minutes of later jobs, ${done} tasks are done.`;
+  // If nothing at all has ended, the later jobs are not the cause.
+  throw Object.assign(new Violation(problem), model.endedCount === 0 && { breaks: 'SCHED-6' });
+}
+
+/** A small cluster, and the size of the jobs that keep arriving. */
+interface Stream extends Pick<Workload, 'nodes' | 'slots' | 'startMs' | 'firstJob'> {
+  readonly job: JobDescription;
+  /** If the first job is one of an earlier JobTracker. */
+  readonly resumed?: JobDescription['resumed'];
+}
+
+async function checkStream({ start }: SchedulerSubject, stream: Stream): Promise<void> {
+  const model = await start(stream);
+  model.submit({ ...stream.job, taskMs: HEARTBEAT_MS, resumed: stream.resumed });
+  expectNoStarvation(model, stream.job);
+}
+
+const ONE_SLOT = { nodes: 1, slots: 1, job: { maps: 2 } };
 
 /** Liveness: every job eventually finishes. */
 export const progressClauses = [
   clause({
     id: 'SCHED-6',
     level: 'MUST',
-    text: 'If heartbeats continue and no more jobs arrive, every job finishes, whatever its user, priority, size or `slotsEach`, and even if its input is on no tracker. If no short task succeeds for a minute of `nowMs`, the scheduler counts as stalled.',
+    text: 'If heartbeats continue and no more jobs arrive, every job finishes, whatever its user, queue, priority, size or `slotsEach`, whatever the time, and even if its input is on no tracker. If no short task ends for a minute of `nowMs`, the scheduler counts as stalled.',
     reason:
       'A wait for a better slot must end, and preemption must leave tasks time to finish. A job that only waits gives its user no error.',
-    given: workloads,
-    examples: mixedWorkloads,
+    ...someWorkloads,
+    given: someWorkloads.given.map(withoutLosses),
+    examples: losslessWorkloads,
     async check({ start }, workload) {
       const model = await start(workload);
-      expectFinish(model, submitAll(model, workload.jobs));
+      play(model, workload);
+      expectNoneLeft(model);
     },
   }),
   clause({
     id: 'SCHED-7',
     level: 'MUST',
-    text: "Tasks that become pending again are run again: a task that the scheduler has launched before, the tasks of a lost tracker, and a map whose output is lost while its job's reduce holds the last reduce slot.",
+    text: "Tasks that become pending again are run again, however often that happens: a task whose attempt has failed or been killed, the tasks of a lost tracker, and a map whose output is lost while its job's reduce holds the last reduce slot.",
     reason: 'The reduce waits for that map, and every other job waits for the reduce.',
-    given: fc.record({ nodes: between(1, 3), maps: between(2, 6), otherMaps: between(1, 6) }),
+    ...someWorkloads,
     examples: [
-      { nodes: 1, maps: 4, otherMaps: 1 },
-      { nodes: 2, maps: 6, otherMaps: 2 },
+      ...lossyWorkloads,
+      { nodes: 2, slots: 8, jobs: [{ maps: 350, reduces: 50, taskMs: 0, failures: 3 }] },
     ],
-    async check({ start }, { nodes, maps, otherMaps }) {
-      const model = await start({ nodes, slots: 1 });
-      const first = model.submit({ maps, reduces: nodes, taskMs: 900 });
-      model.run(STALL_LIMIT_MS, () => first.running('reduce').length > 0);
-      const second = model.submit({
-        maps: otherMaps,
-        reduces: 1,
-        taskMs: 900,
-        user: 'bob',
-        priority: 'HIGH',
-      });
-      model.loseOutputs(1);
-      if (nodes > 1) model.loseNode(nodes);
-      expectFinish(model, [first, second]);
-    },
+    check: async (subject, workload) => void (await expectProgress(subject, workload)),
   }),
-  clause({
+  clause<Stream>({
     id: 'SCHED-8',
     level: 'MUST',
     text: 'A job finishes even if later jobs with the same user, priority and size keep arriving.',
     reason:
       'A policy may prefer short or urgent jobs. But if the newer job wins a tie, an ordinary job starves on any busy cluster.',
-    given: fc.record({ nodes: between(1, 2), slots: between(1, 2), maps: between(1, 4) }),
-    examples: [{ nodes: 1, slots: 1, maps: 2 }],
-    async check({ start }, { maps, ...cluster }) {
-      const model = await start(cluster);
-      const first = model.submit({ maps, taskMs: HEARTBEAT_MS });
-      while (!first.isDone && model.elapsedMs < STALL_LIMIT_MS) {
-        while (model.jobs.size < 10) model.submit(first.description);
-        model.run(HEARTBEAT_MS);
-      }
-      const done = `only ${first.finished('map')} of its ${maps} maps are done`;
-      expectThat(first.isDone, `The first job starves: after a minute of later jobs, ${done}.`);
-    },
+    given: fc.record({
+      nodes: between(1, 2),
+      slots: between(1, 2),
+      startMs: fc.constantFrom(...START_TIMES_MS),
+      job: fc.record({ maps: between(1, 3), reduces: between(0, 1) }),
+    }),
+    runs: 3,
+    examples: [
+      ONE_SLOT,
+      { ...ONE_SLOT, firstJob: 95, job: { maps: 1, reduces: 2, priority: 'VERY_LOW' } },
+      { ...ONE_SLOT, firstJob: 10_995, slots: 3, job: { maps: 2, slotsEach: 2 } },
+      ...[25, 50].map((days) => ({ ...ONE_SLOT, resumed: { number: 9000, ageMs: days * DAY_MS } })),
+      ...START_TIMES_MS.slice(7, 10).map((startMs) => ({ ...ONE_SLOT, startMs })),
+    ],
+    check: checkStream,
   }),
   clause({
     id: 'SCHED-9',
@@ -89,5 +153,14 @@ export const progressClauses = [
       const problem = `After 5 s node2 is still idle, though ${other.id} has maps that may run there.`;
       expectThat(model.attemptsOn(2).length > 0, problem);
     },
+  }),
+  clause<Stream>({
+    id: 'SCHED-17',
+    level: 'SHOULD',
+    text: 'SCHED-8 also holds when the numbers of the jobs pass 9,999. So the scheduler takes the order of submission from `jobs`, and does not compare ids as text.',
+    reason:
+      'As text, `_10000` comes before `_9999`, so the last jobs with four digits would starve.',
+    examples: [{ ...ONE_SLOT, firstJob: 9995 }],
+    check: checkStream,
   }),
 ];

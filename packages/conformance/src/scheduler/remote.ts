@@ -1,4 +1,14 @@
-/** What this port's clauses do in a second process. */
-export function serve(_factory: unknown): object {
-  return {};
+import type { SchedulerFactory } from '@howdah/contracts';
+import { transcriptOf, type Transcript } from './determinism/transcript.js';
+import type { Workload } from './workloads.js';
+
+/** What a clause can do in a second process. */
+export interface RemoteScheduler {
+  /** Plays a workload under a new scheduler. */
+  play(workload: Workload): Promise<Transcript>;
+}
+
+/** Runs in the second process. */
+export function serve(factory: SchedulerFactory): RemoteScheduler {
+  return { play: async (workload) => transcriptOf(await factory(), workload) };
 }

@@ -1,18 +1,20 @@
 import { expectThat } from '../expect.js';
+import { edgeWorkloads } from './inputs/fixed.js';
+import { someWorkloads } from './inputs/random.js';
 import type { Rule } from './model/rules.js';
 import { clause, type SchedulerSubject } from './subject.js';
-import { submitAll, drain, mixedWorkloads, workloads, type Workload } from './workloads.js';
+import { play, type Workload } from './workloads.js';
 
 /** The part of a clause that runs workloads, and watches one of the model's rules. */
 function watching(
   rule: Rule,
-): Pick<Parameters<typeof clause<Workload>>[0], 'given' | 'examples' | 'check'> {
+): Pick<Parameters<typeof clause<Workload>>[0], 'given' | 'runs' | 'examples' | 'check'> {
   return {
-    given: workloads,
-    examples: mixedWorkloads,
+    ...someWorkloads,
+    examples: edgeWorkloads,
     async check({ start }: SchedulerSubject, workload: Workload) {
       const model = await start(workload);
-      drain(model, submitAll(model, workload.jobs));
+      play(model, workload);
       const problem = model.violations.get(rule);
       expectThat(problem === undefined, problem ?? '');
     },
@@ -40,7 +42,7 @@ export const safetyClauses = [
   clause({
     id: 'SCHED-3',
     level: 'MUST',
-    text: "The launches of each type fit in the tracker's `free` slots of that type. Each task takes `slotsEach` slots. A preemption frees no slot until a later heartbeat.",
+    text: "The launches of each type fit in the tracker's `free` slots of that type. Each task takes the `slotsEach` of its own job and type. A preemption frees no slot until a later heartbeat.",
     reason:
       "Slots represent a machine's memory and cores. The view does not count the launches that the scheduler is making in this call.",
     ...watching('slots'),
@@ -55,7 +57,7 @@ export const safetyClauses = [
   clause({
     id: 'SCHED-5',
     level: 'MUST',
-    text: 'A scheduler made with no arguments accepts any small job in the queue `default`, from any user: `checkJobSubmission` is absent, or does not throw.',
+    text: 'A scheduler made with no arguments accepts any small job in the queue `default`, from any user: `checkJobSubmission` is absent, or does not throw, and any `queues` include `default`. A small job has at least one map and at most 20 tasks. It may be refused once 50 other jobs have not ended.',
     reason:
       'A scheduler that is named on the command line gets no options, and must work without them.',
     ...watching('acceptance'),

@@ -1,86 +1,101 @@
-import { PRIORITIES } from '@howdah/contracts';
-import fc from 'fast-check';
-import { expectThat } from '../expect.js';
-import type { ClusterSize, ModelJobTracker } from './model/job-tracker.js';
-import type { JobDescription, ModelJob } from './model/job.js';
+import { Violation } from '../expect.js';
+import { HEARTBEAT_MS, type ModelCluster, type ModelJobTracker } from './model/job-tracker.js';
+import { TASK_TYPES, type JobDescription, type ModelJob } from './model/job.js';
+import { RULES } from './model/rules.js';
+import { losesWork, takeStep, type Step } from './steps.js';
 
-/** How long a scheduler may go on without any task's success, while there is work. */
+/** How long a scheduler may go on without any task's end, while there is work. */
 export const STALL_LIMIT_MS = 60_000;
 
-/** A cluster, and the jobs that are submitted to it, 0.6 s apart. */
-export interface Workload extends ClusterSize {
+/** A cluster, the jobs that are submitted to it 0.6 s apart, and what happens after that. */
+export interface Workload extends ModelCluster {
   readonly jobs: readonly JobDescription[];
+  readonly steps?: readonly Step[];
 }
 
-/** A whole number in a range. */
-export const between = (min: number, max: number): fc.Arbitrary<number> => fc.integer({ min, max });
-
-/** Small workloads of every kind, which any cluster can finish. */
-export const workloads: fc.Arbitrary<Workload> = fc
-  .record({
-    nodes: between(1, 4),
-    slots: between(1, 4),
-    jobs: fc.array(
-      fc.record(
-        {
-          maps: between(1, 10),
-          taskMs: fc.constantFrom(300, 900, 2100),
-          reduces: between(0, 3),
-          user: fc.constantFrom('ann', 'bob', 'cat'),
-          priority: fc.constantFrom(...PRIORITIES),
-          slotsEach: between(1, 3),
-          inputOn: between(1, 5),
-          excludedNode: between(2, 4),
-          isSlow: fc.boolean(),
-        },
-        { requiredKeys: ['maps', 'taskMs'] },
-      ),
-      { minLength: 1, maxLength: 4 },
-    ),
-  })
-  .filter(({ slots, jobs }) => jobs.every(({ slotsEach = 1 }) => slotsEach <= slots));
-
-/** Workloads that use every feature, whatever the seed. */
-export const mixedWorkloads: readonly Workload[] = [
-  { nodes: 1, slots: 2, jobs: [{ maps: 5, reduces: 3, taskMs: 900 }] },
-  {
-    nodes: 3,
-    slots: 3,
-    jobs: [
-      { maps: 10, reduces: 3, taskMs: 2100, inputOn: 1, priority: 'VERY_LOW' },
-      { maps: 4, reduces: 2, taskMs: 900, user: 'bob', slotsEach: 2, excludedNode: 2 },
-      { maps: 2, taskMs: 2100, user: 'cat', inputOn: 4, priority: 'HIGH', isSlow: true },
-    ],
-  },
-];
-
-/** Submits jobs 0.6 s apart. */
+/** Submits jobs 0.6 s apart, and returns those that are accepted. */
 export function submitAll(model: ModelJobTracker, jobs: readonly JobDescription[]): ModelJob[] {
-  return jobs.map((description) => {
-    const job = model.submit(description);
+  return jobs.flatMap((description) => {
+    const job = model.offer(description);
     model.run(600);
-    return job;
+    return job ?? [];
   });
 }
 
-/** Runs until the jobs are done, or until no task has succeeded for too long. */
-export function drain(model: ModelJobTracker, jobs: readonly ModelJob[]): void {
-  const successes = (): number =>
-    jobs.reduce((sum, job) => sum + job.finished('map') + job.finished('reduce'), 0);
-  for (let before = -1; successes() > before;) {
-    before = successes();
-    model.run(STALL_LIMIT_MS, () => successes() > before || jobs.every((job) => job.isDone));
+/** Runs a workload to its end, or until it stalls. */
+export function play(model: ModelJobTracker, { jobs, steps = [] }: Workload): void {
+  submitAll(model, jobs);
+  for (const step of steps) takeStep(model, step);
+  leaveOnlyPossibleWork(model);
+  drain(model, [...model.jobs]);
+}
+
+/** The same workload, with nothing that makes a task run again. */
+export function withoutLosses({ jobs, steps = [], ...cluster }: Workload): Workload {
+  const reliable = (job: JobDescription): JobDescription => ({ ...job, failures: undefined });
+  const kept = steps.filter((step) => !losesWork(step));
+  return {
+    ...cluster,
+    jobs: jobs.map(reliable),
+    steps: kept.map((step) => ('submit' in step ? { submit: reliable(step.submit) } : step)),
+  };
+}
+
+/** Runs until the jobs are over or `isEnough`, or until no task has ended for too long. */
+export function drain(
+  model: ModelJobTracker,
+  jobs: readonly ModelJob[],
+  isEnough = (): boolean => false,
+): void {
+  const isOver = (): boolean => isEnough() || jobs.every((job) => job.isOver);
+  for (let before = -1; model.endedCount > before && !isOver();) {
+    before = model.endedCount;
+    const endMs = model.elapsedMs + STALL_LIMIT_MS;
+    while (model.elapsedMs < endMs && model.endedCount === before && !isOver())
+      model.run(HEARTBEAT_MS, isEnough);
   }
 }
 
 /** Expects the jobs to finish. */
 export function expectFinish(model: ModelJobTracker, jobs: readonly ModelJob[]): void {
   drain(model, jobs);
-  const stuck = jobs.find((job) => !job.isDone);
+  expectNoneLeft(model, jobs);
+}
+
+/** After a {@link drain}: expects that it has not stalled. */
+export function expectNoneLeft(
+  model: ModelJobTracker,
+  jobs: Iterable<ModelJob> = model.jobs,
+): void {
+  const stuck = [...jobs].find((job) => !job.isOver);
   if (!stuck) return;
-  const left = (['map', 'reduce'] as const).map(
-    (type) => `${stuck.tasks[type].length - stuck.finished(type)} of its ${type}s`,
-  );
+  // A decision that was not carried out is then the likely cause.
+  expectNoViolation(model);
+  const left = TASK_TYPES.map((type) => {
+    const { tasks, finished } = stuck.sets[type];
+    return `${tasks.length - finished} of its ${type}s`;
+  });
   const problem = `${stuck.id} never finishes: ${left.join(' and ')} are left`;
-  expectThat(false, `${problem}, and no task has succeeded for ${STALL_LIMIT_MS / 1000} s.`);
+  throw new Violation(`${problem}, and no task has ended for ${STALL_LIMIT_MS / 1000} s.`);
+}
+
+/** Expects that no rule has been broken so far. A failure names the rule's clause. */
+export function expectNoViolation({ violations }: ModelJobTracker): void {
+  for (const [rule, problem] of violations) {
+    throw Object.assign(new Violation(problem), { breaks: RULES[rule] });
+  }
+}
+
+/** Silent trackers are lost, and a job fails if no tracker can run it. Endless jobs are killed. */
+function leaveOnlyPossibleWork(model: ModelJobTracker): void {
+  const { trackers } = model;
+  for (const { node, state } of trackers.usable()) if (state === 'silent') model.loseNode(node);
+  const hasSlots = TASK_TYPES.every((type) => trackers.usable().some(({ slots }) => slots[type]));
+  if (!hasSlots) trackers.add(Math.max(0, ...trackers.nodes) + 1, { slots: 3 });
+  for (const job of model.jobs) {
+    const fits = TASK_TYPES.every(
+      (type) => job.sets[type].isComplete || trackers.usable().some((one) => job.fitsOn(type, one)),
+    );
+    if (!fits || job.description.taskMs === undefined) model.kill(job);
+  }
 }

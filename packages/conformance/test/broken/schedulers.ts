@@ -62,9 +62,39 @@ const fillingReduces = (assign) => (view) => [
   ...only('reduce', shortestJobFirst().assign(view)),
 ];
 
+const passingOver = (correct) =>
+  seeing(correct, (job, { tracker }) => ({
+    candidates: (type) =>
+      job.tasks[type].slotsEach > tracker.slots[type].free ? [] : job.candidates(type),
+  }));
+
+const inLowerCase = (correct) => seeing(correct, ({ user }) => ({ user: user.toLowerCase() }));
+
 const allNear = (candidate) => [{ ...candidate, locality: 'node-local' }];
 
+/** A correct scheduler that serves the jobs in the order of `keyOf`, the lowest first. */
+const ordering = (makeKeyOf) => () => {
+  const keyOf = makeKeyOf();
+  const inner = fifo();
+  return {
+    assign(view) {
+      const jobs = view.jobs.map((job) => ({ ...job, submittedMs: keyOf(job, view) }));
+      return inner.assign({ ...view, jobs });
+    },
+  };
+};
+
+/** A correct scheduler with a `shares` that is not. */
+const sharing =
+  (shares, correct = shortestJobFirst) =>
+  (options) => {
+    const inner = correct(options);
+    return { assign: (view) => inner.assign(view), shares };
+  };
+const unchecked = (correct) => around(correct, (assign) => assign);
+
 let sharedTurn = 0;
+let sharedClockMs = 0;
 
 export const brokenSchedulers = {
   'SCHED-1': {
@@ -95,6 +125,22 @@ export const brokenSchedulers = {
     'forgets slotsEach': seeing(shortestJobFirst, (job) =>
       withCounts(job, () => ({ slotsEach: 1 })),
     ),
+    "takes a reduce to be as wide as its job's maps": seeing(shortestJobFirst, (job) =>
+      withCounts(job, () => ({ slotsEach: job.tasks.map.slotsEach })),
+    ),
+    "remembers each host's number of slots": plain((assign) => {
+      const first = new Map();
+      return (view) => {
+        const { host, slots } = view.tracker;
+        if (!first.has(host)) first.set(host, slots.map.total);
+        const extra = first.get(host) - slots.map.total;
+        return assign(
+          withSlots(view, (own) =>
+            own === slots.map ? { ...own, free: own.free + Math.max(0, extra) } : own,
+          ),
+        );
+      };
+    }),
     'counts the free slots again for each job': plain(
       (assign) => (view) => view.jobs.flatMap((job) => assign({ ...view, jobs: [job] })),
     ),
@@ -116,6 +162,13 @@ export const brokenSchedulers = {
     }),
   },
   'SCHED-5': {
+    'has no queue called default': () => ({ ...shortestJobFirst(), queues: ['batch'] }),
+    'takes only plain names': () => ({
+      ...shortestJobFirst(),
+      checkJobSubmission({ user }) {
+        if (!/^\w+$/.test(user)) throw new Error('That is not a user.');
+      },
+    }),
     'demands a key of its own': () => ({
       ...shortestJobFirst(),
       checkJobSubmission({ conf }) {
@@ -124,6 +177,13 @@ export const brokenSchedulers = {
     }),
   },
   'SCHED-6': {
+    'keeps the time in 32 bits': around(
+      fair,
+      (assign) => (view) => assign({ ...view, nowMs: view.nowMs | 0 }),
+    ),
+    'divides by the number of maps': offered(shortestJobFirst, (one, { tasks: { map } }, type) =>
+      type === 'map' || map.finished / map.total >= 0.05 ? [one] : [],
+    ),
     'waits forever for a node-local slot': offered(shortestJobFirst, (candidate) =>
       ['node-local', 'anywhere'].includes(candidate.locality) ? [candidate] : [],
     ),
@@ -133,6 +193,13 @@ export const brokenSchedulers = {
     ),
   },
   'SCHED-7': {
+    'gives no quota back for a failed attempt': () => {
+      let launched = 0;
+      const inner = offered(shortestJobFirst, (one, { tasks: { map, reduce } }) =>
+        launched - map.finished - reduce.finished < 1000 ? [one] : [],
+      )();
+      return { assign: (view) => inner.assign(view).filter(() => ++launched) };
+    },
     'never launches a task twice': () => {
       const launched = new Set();
       const inner = offered(shortestJobFirst, (one) => (launched.has(one.task) ? [] : [one]))();
@@ -144,6 +211,11 @@ export const brokenSchedulers = {
     ),
   },
   'SCHED-8': {
+    'orders by the number in the id': ordering(
+      () =>
+        ({ id }) =>
+          Number(id.split('_')[2]),
+    ),
     'lets the newest job win a tie': plain(
       (assign) => (view) => assign({ ...view, jobs: view.jobs.toReversed() }),
     ),
@@ -155,6 +227,44 @@ export const brokenSchedulers = {
     'waits half a minute for locality': () => fair({ nodeDelayMs: 15_000, rackDelayMs: 15_000 }),
   },
   'SCHED-10': {
+    ...Object.fromEntries(
+      Object.entries({
+        'Date.now': () => Date.now(),
+        'new Date': () => new Date().getTime(),
+        'performance.now': () => performance.now(),
+        'process.hrtime': () => 1000 * process.hrtime()[0],
+      }).map(([name, now]) => [
+        `turns the queue round after a minute of ${name}`,
+        ordering(() => {
+          const startMs = now();
+          return ({ id }) => (now() - startMs > 60_000 ? -1 : 1) * Number(id.slice(-4));
+        }),
+      ]),
+    ),
+    'very rarely skips a heartbeat': plain(
+      (assign) => (view) => (Math.random() < 1e-6 ? [] : assign(view)),
+    ),
+    'starts a new count on a timer': plain((assign) => {
+      let turn = 0;
+      setInterval(() => (turn = 0), 3_600_000).unref();
+      return (view) => assign(view).map((one) => ({ ...one, reason: `turn ${++turn}` }));
+    }),
+    'counts a call of shares as a turn': () => {
+      let turn = 0;
+      const inner = shortestJobFirst();
+      return {
+        assign: (view) => inner.assign(view).map((one) => ({ ...one, reason: `turn ${++turn}` })),
+        shares: () => (turn++, []),
+      };
+    },
+    'keeps the last time in the module, and resets it in the factory': plain((assign) => {
+      sharedClockMs = 0;
+      return (view) => {
+        const reason = `${view.nowMs - sharedClockMs} ms have passed`;
+        sharedClockMs = view.nowMs;
+        return assign(view).map((one) => ({ ...one, reason }));
+      };
+    }),
     'chooses with Math.random': plain((assign) => (view) => {
       const reason = `it drew the ticket ${Math.random()}`;
       return assign(view).map((decision) => ({ ...decision, reason }));
@@ -164,6 +274,10 @@ export const brokenSchedulers = {
     ),
   },
   'SCHED-11': {
+    'writes a default into the conf': () => ({
+      ...shortestJobFirst(),
+      checkJobSubmission: ({ conf }) => void (conf['deadline'] ??= '0'),
+    }),
     'sorts the jobs in place': plain((assign) => (view) => {
       view.jobs.sort((a, b) => a.tasks.map.total - b.tasks.map.total);
       return assign(view);
@@ -194,6 +308,12 @@ export const brokenSchedulers = {
     },
   },
   'SCHED-13': {
+    'takes the running attempts for an array': seeing(shortestJobFirst, (job) => ({
+      newest: job.runningAttempts('map').at(-1),
+    })),
+    'takes the time for a whole number': plain(
+      (assign) => (view) => (BigInt(view.nowMs), assign(view)),
+    ),
     'assumes that there is a job': plain((assign) => (view) => {
       const shortest = view.jobs.reduce((a, b) => (b.tasks.map.total < a.tasks.map.total ? b : a));
       return assign({ ...view, jobs: [shortest] });
@@ -213,6 +333,23 @@ export const brokenSchedulers = {
     'spreads the candidates into an array': seeing(shortestJobFirst, (job) => ({
       candidates: (type) => [...job.candidates(type)],
     })),
+  },
+  'SCHED-15': {
+    'returns a map of the shares': sharing((jobs) => new Map(jobs.map(({ user }) => [user, 1]))),
+    'gives only the names': sharing((jobs) => jobs.map(({ user }) => user)),
+  },
+  'SCHED-16': {
+    'divides by the demand for reduces': sharing((jobs, { map, reduce }) => {
+      const demand = jobs.reduce((sum, { tasks }) => sum + tasks.reduce.runnable, 0);
+      return [{ name: 'all', terms: '', jobs, slots: { map, reduce: (reduce * demand) / demand } }];
+    }),
+  },
+  'SCHED-17': {
+    'compares ids as text': ordering(
+      () =>
+        ({ id }, { jobs }) =>
+          jobs.filter((other) => other.id < id).length,
+    ),
   },
 };
 
@@ -242,6 +379,21 @@ export const brokenFifos = {
     'gives one map at a time': around(fifo, (assign) => (view) => assign(view).slice(0, 1)),
   },
   'FIFO-6': { 'makes way for an urgent job': around(fifo, makingWay) },
+  'FIFO-7': {
+    'remembers the first priority of each job': around(fifo, (assign) => {
+      const first = new Map();
+      const priorityOf = ({ id, priority }) => first.get(id) ?? first.set(id, priority).get(id);
+      return (view) =>
+        assign({ ...view, jobs: view.jobs.map((job) => ({ ...job, priority: priorityOf(job) })) });
+    }),
+  },
+  'FIFO-8': {
+    'counts finished tasks as load': seeing(fifo, (job) =>
+      withCounts(job, () => ({ finished: 0 })),
+    ),
+  },
+  'FIFO-9': { 'keeps no slots free': reading(fifo, () => ({ capacityPad: 0 })) },
+  'FIFO-10': { 'passes over a task that does not fit': passingOver(fifo) },
 };
 
 export const brokenFairs = {
@@ -329,6 +481,20 @@ export const brokenFairs = {
       return victim && isWanted && decisions.length === 0 ? [preempt(victim.attempt)] : decisions;
     }),
   },
+  'FAIR-17': { "ignores the case of a user's name": inLowerCase(fair) },
+  'FAIR-18': { 'has no minimum for reduces': eachPool(() => ({ minReduces: 0 })) },
+  'FAIR-19': {
+    "ignores the users' default": reading(fair, () => ({ userMaxJobsDefault: undefined })),
+  },
+  'FAIR-20': {
+    'always names pools by user': reading(fair, () => ({ poolNameProperty: undefined })),
+  },
+  'FAIR-21': { 'accepts any job': unchecked(fair) },
+  'FAIR-22': { 'ignores the boost': reading(fair, () => ({ newJobBoost: undefined })) },
+  'FAIR-23': { 'passes over a task that does not fit': passingOver(fair) },
+  'FAIR-24': { 'makes a retry wait': offered(fair, (one) => [{ ...one, isRetry: false }]) },
+  'FAIR-25': { 'preempts at every heartbeat': reading(fair, () => ({ preemptionIntervalMs: 0 })) },
+  'FAIR-26': { 'lists no pool': sharing(() => [], fair) },
 };
 
 export const brokenCapacities = {
@@ -351,10 +517,7 @@ export const brokenCapacities = {
   },
   'CAP-7': { 'takes borrowed slots back by force': around(capacity, makingWay) },
   'CAP-8': {
-    'passes over a task that does not fit': seeing(capacity, (job, { tracker }) => ({
-      candidates: (type) =>
-        job.tasks[type].slotsEach > tracker.slots[type].free ? [] : job.candidates(type),
-    })),
+    'passes over a task that does not fit': passingOver(capacity),
   },
   'CAP-9': {
     'fills every reduce slot at once': around(capacity, fillingReduces),
@@ -388,4 +551,29 @@ export const brokenCapacities = {
       return { queues: mapValues(queues, (own) => ({ capacity: (100 * own.capacity) / total })) };
     }),
   },
+  'CAP-14': { "ignores the case of a user's name": inLowerCase(capacity) },
+  'CAP-15': {
+    'lets the first queue win a tie': (options) =>
+      capacity({
+        queues: mapValues(options.queues, () => ({
+          capacity: 100 / Object.keys(options.queues).length,
+        })),
+      }),
+  },
+  'CAP-16': {
+    "lets a later job pass one at its user's limit": seeing(capacity, ({ id }) => ({ user: id })),
+  },
+  'CAP-17': {
+    'never ends a reservation': reading(capacity, () => ({ reservationExpiryMs: 1e12 })),
+  },
+  'CAP-18': {
+    'ignores the limit for a heartbeat': reading(capacity, () => ({
+      maximumTasksPerHeartbeat: undefined,
+    })),
+  },
+  'CAP-19': { 'makes a retry wait': offered(capacity, (one) => [{ ...one, isRetry: false }]) },
+  'CAP-20': {
+    'ignores the limit on active tasks': eachQueue(() => ({ maximumActiveTasks: undefined })),
+  },
+  'CAP-21': { 'lists no queue': sharing(() => [], capacity) },
 };

@@ -27,3 +27,9 @@ export const schedulerCases = [
     broken: brokenCapacities,
   },
 ];
+
+/** What a clause gives for a correct scheduler: only one about `shares` may be skipped. */
+export function outcomeOfCorrect({ needs }, factory) {
+  const isSkipped = needs?.description === 'a `shares` method' && !factory().shares;
+  return isSkipped ? { status: 'skipped', needs: needs.description } : { status: 'passed' };
+}

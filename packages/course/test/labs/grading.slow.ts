@@ -49,7 +49,7 @@ describe('the job lab', () => {
 
 // The command gives each clause a process. Here they share one, which costs far less.
 describe.each([
-  { lab: 'scheduler', profile: 'fifo', last: 'CLUSTER-8', skipped: [] },
+  { lab: 'scheduler', profile: 'fifo', last: 'CLUSTER-8', skipped: ['SCHED-15', 'SCHED-16'] },
   {
     lab: 'storage',
     last: 'CLUSTER-7',

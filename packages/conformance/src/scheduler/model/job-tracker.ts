@@ -1,30 +1,25 @@
-import {
-  messageOf,
-  type Decision,
-  type Scheduler,
-  type SchedulerView,
-  type Slots,
-  type TaskType,
-  type TrackerView,
-} from '@howdah/contracts';
+import { jobId, messageOf, type Decision, type Scheduler, type Share } from '@howdah/contracts';
 import { Violation } from '../../expect.js';
-import { hostOf, ModelJob, rackOf, type JobDescription, type ModelAttempt } from './job.js';
+import { endAttempt, killAttempt, reportOn, startAttempt } from './attempts.js';
+import { ModelJob, TASK_TYPES, type JobDescription } from './job.js';
+import { Offer, totalSlots } from './offer.js';
 import { checkDecisions, type Launch, type Rule } from './rules.js';
+import type { ModelAttempt } from './task-set.js';
+import { ModelTrackers, type ClusterSize, type ModelTracker } from './trackers.js';
 
 /** The time between an idle tracker's heartbeats. */
 export const HEARTBEAT_MS = 300;
-/** How long a preempted attempt keeps its slots. */
-const STOP_DELAY_MS = 900;
 /** A real JobTracker's clock is far from 0. */
 const START_MS = Date.UTC(2026, 0, 1);
+/** What SCHED-5 means by a small job, and beside how many others it must be accepted. */
+const SMALL = { tasks: 20, otherJobs: 50 };
 
-/** The size of a cluster. */
-export interface ClusterSize {
-  readonly nodes: number;
-  /** Each tracker's slots of each type. */
-  readonly slots: number;
-  /** Its reduce slots, if they differ. */
-  readonly reduceSlots?: number;
+/** A cluster, as it starts. */
+export interface ModelCluster extends ClusterSize {
+  /** The JobTracker's time. */
+  readonly startMs?: number;
+  /** The number in the first job's id: 1 by default. */
+  readonly firstJob?: number;
 }
 
 /** One heartbeat: what the scheduler decided, and which decisions were valid. */
@@ -33,7 +28,8 @@ export interface HeartbeatRecord {
   readonly when: string;
   /** Since the cluster started. */
   readonly elapsedMs: number;
-  readonly tracker: TrackerView;
+  /** How many candidates the scheduler took from their lists. */
+  readonly candidatesRead: number;
   readonly decisions: readonly Decision[];
   readonly launched: readonly Launch[];
   readonly preempted: readonly ModelAttempt[];
@@ -41,45 +37,73 @@ export interface HeartbeatRecord {
 
 /** Just enough of a JobTracker to drive a scheduler: jobs, slots, heartbeats and a clock. */
 export class ModelJobTracker {
-  /** The running jobs. */
+  /** The jobs that have been accepted, until they are over and hold no slots. */
   readonly jobs = new Set<ModelJob>();
-  /** Every heartbeat so far. */
+  readonly trackers: ModelTrackers;
+  /** Every heartbeat so far at which the scheduler decided something. */
   readonly heartbeats: HeartbeatRecord[] = [];
   /** The first violation of each rule. A decision that breaks one is not carried out. */
   readonly violations = new Map<Rule, string>();
-  /** The numbers of the live nodes. */
-  nodes: number[];
   /** Since the cluster started. */
   elapsedMs = 0;
-  private jobCount = 0;
+  /** The JobTracker's time when the cluster started. It changes if the clock is set. */
+  startMs: number;
+  /** How many attempts have succeeded or failed by themselves. */
+  endedCount = 0;
+  /** How many heartbeats, jobs and candidates the scheduler has been given, all added up. */
+  workCount = 0;
+  /** Called before each call of `assign`. */
+  beforeAssign?: () => void;
+  private readonly idPrefix: string;
+  private nextNumber: number;
 
   constructor(
     private readonly scheduler: Scheduler,
-    private readonly cluster: ClusterSize,
+    cluster: ModelCluster,
   ) {
-    this.nodes = Array.from({ length: cluster.nodes }, (_, index) => index + 1);
+    this.trackers = new ModelTrackers(cluster);
+    this.startMs = cluster.startMs ?? START_MS;
+    this.idPrefix = jobId(this.startMs, 0).slice(0, -4);
+    this.nextNumber = cluster.firstJob ?? 1;
+  }
+
+  /** Submits a job as a user would. The result is `undefined` if the scheduler refuses it. */
+  offer(description: JobDescription): ModelJob | undefined {
+    const { queues } = this.scheduler;
+    const { queue = 'default' } = description;
+    // A JobTracker has only the scheduler's queues, if that defines any.
+    if (queues && !queues.includes(queue)) {
+      if (queue === 'default') this.note('acceptance', 'Its `queues` do not include `default`.');
+      description = { ...description, queue: queues[queue.length % queues.length] };
+    }
+    const job = this.newJob(description);
+    if (this.check(job) !== undefined) return undefined;
+    this.jobs.add(job);
+    return job;
   }
 
   /** Starts a job, even if the scheduler would refuse it. */
   submit(description: JobDescription): ModelJob {
-    const refusal = this.refusalOf(description);
-    if (refusal !== undefined) {
-      this.note('acceptance', `The job ${JSON.stringify(description)} is refused: ${refusal}`);
-    }
-    const job = new ModelJob(description, ++this.jobCount, START_MS + this.elapsedMs);
+    const job = this.newJob(description);
+    this.check(job);
     this.jobs.add(job);
     return job;
   }
 
   /** Why the scheduler would refuse a job, if it would. */
   refusalOf(description: JobDescription): string | undefined {
-    const job = new ModelJob(description, this.jobCount + 1, START_MS + this.elapsedMs);
-    const others = [...this.jobs].map((other) => other.profile());
+    return this.askToAccept(this.newJob(description));
+  }
+
+  /** What the scheduler's `shares` gives now, if it has that method. */
+  shares(): readonly Share[] | undefined {
+    const usable = this.trackers.usable();
+    const slots = { map: totalSlots(usable, 'map'), reduce: totalSlots(usable, 'reduce') };
+    const jobs = this.jobsInView().map((job) => job.profile());
     try {
-      this.scheduler.checkJobSubmission?.(job.profile(), others);
-      return undefined;
-    } catch (error) {
-      return messageOf(error);
+      return this.scheduler.shares?.(jobs, slots);
+    } catch (cause) {
+      throw violationOf(`At ${this.elapsedMs / 1000} s, in \`shares\`,`, cause, 'SCHED-15');
     }
   }
 
@@ -87,116 +111,137 @@ export class ModelJobTracker {
   run(durationMs: number, isOver = (): boolean => false): void {
     const endMs = this.elapsedMs + durationMs;
     for (; this.elapsedMs < endMs && !isOver(); this.elapsedMs += HEARTBEAT_MS) {
-      for (const node of this.nodes) while (this.heartbeat(node).launched.length > 0);
+      for (const node of this.trackers.nodes)
+        while (this.heartbeat(node).launched.length > 0 && !isOver());
     }
   }
 
   /** One tracker reports what has ended, and the scheduler's decisions are carried out. */
   heartbeat(node: number): HeartbeatRecord {
-    for (const attempt of this.attemptsOn(node)) this.settle(attempt);
-    for (const job of this.jobs) if (job.attempts.size === 0 && job.isDone) this.jobs.delete(job);
-
     const { elapsedMs } = this;
-    const when = `At ${elapsedMs / 1000} s, on the heartbeat of ${hostOf(node)},`;
-    const tracker = this.trackerView(node);
-    const decisions = this.ask(tracker, when);
-    const valid = checkDecisions(decisions, tracker, [...this.jobs], (rule, problem) =>
-      this.note(rule, `${when} the scheduler ${problem}.`),
-    );
-    for (const { task } of valid.launched) {
-      const attempt = `${task.id.replace('task', 'attempt')}_${task.attemptCount++}`;
-      task.job.pending[task.type].delete(task);
-      task.job.attempts.add({ attempt, task, host: tracker.host, startedMs: START_MS + elapsedMs });
-    }
-    for (const victim of valid.preempted) victim.stoppedMs = elapsedMs + STOP_DELAY_MS;
-    const beat = { when, elapsedMs, tracker, decisions, ...valid };
-    this.heartbeats.push(beat);
-    return beat;
+    const tracker = this.trackers.get(node);
+    const when = `At ${elapsedMs / 1000} s, on the heartbeat of ${tracker.host},`;
+    if (tracker.state !== 'silent') this.takeReports(node);
+    if (tracker.state === 'working') return this.assign(tracker, when);
+    return { when, elapsedMs, candidatesRead: 0, decisions: [], launched: [], preempted: [] };
   }
 
-  /** Makes the maps that succeeded on a node pending again. */
+  /** Kills a job. */
+  kill(job: ModelJob): void {
+    job.isKilled = true;
+    for (const attempt of job.attempts) killAttempt(attempt, this.elapsedMs);
+  }
+
+  /** Makes the maps that succeeded on a node pending again, if a reduce needs them. */
   loseOutputs(node: number): void {
-    for (const job of this.jobs) {
-      for (const task of job.tasks.map.filter(({ doneOn }) => doneOn === hostOf(node))) {
-        task.doneOn = undefined;
-        job.pending.map.add(task);
-      }
+    for (const { isOver, sets } of this.jobs) {
+      if (!isOver && !sets.reduce.isComplete) sets.map.loseOutputs(node);
     }
   }
 
   /** Removes a node, with its attempts and its map output. */
   loseNode(node: number): void {
-    for (const attempt of this.attemptsOn(node)) this.release(attempt);
+    for (const attempt of this.attemptsOn(node)) endAttempt(attempt);
     this.loseOutputs(node);
-    this.nodes = this.nodes.filter((other) => other !== node);
+    this.trackers.remove(node);
   }
 
-  /** The attempts that hold a node's slots. */
-  attemptsOn(node: number): ModelAttempt[] {
-    const host = hostOf(node);
+  /** The attempts that hold slots on a node, or on any. */
+  attemptsOn(node?: number): ModelAttempt[] {
     const found: ModelAttempt[] = [];
     for (const job of this.jobs) {
-      for (const attempt of job.attempts) if (attempt.host === host) found.push(attempt);
+      for (const attempt of job.attempts)
+        if (attempt.node === (node ?? attempt.node)) found.push(attempt);
     }
     return found;
   }
 
-  private ask(tracker: TrackerView, when: string): readonly Decision[] {
-    const { map, reduce } = tracker.slots;
-    const jobs = [...this.jobs].map((job) => job.view(tracker));
-    const sum = (type: TaskType): Slots => {
-      const total = this.nodes.length * tracker.slots[type].total;
-      const held = jobs.map(({ tasks }) => tasks[type].running * tasks[type].slotsEach);
-      return { total, free: held.reduce((free, slots) => free - slots, total) };
-    };
-    const view: SchedulerView = {
-      nowMs: START_MS + this.elapsedMs,
-      // A copy, so that a scheduler cannot affect `checkDecisions` by changing it.
-      tracker: { ...tracker, slots: { map: { ...map }, reduce: { ...reduce } } },
-      trackerCount: this.nodes.length,
-      clusterSlots: { map: sum('map'), reduce: sum('reduce') },
-      jobs,
-    };
-    try {
-      return this.scheduler.assign(view);
-    } catch (cause) {
-      if (cause instanceof Violation) throw new Violation(`${when} ${cause.message}`);
-      throw new Violation(`${when} the scheduler throws: ${messageOf(cause)}`, { cause });
+  private jobsInView(): ModelJob[] {
+    return [...this.jobs].filter((job) => !job.isOver && job.readyMs <= this.elapsedMs);
+  }
+
+  private takeReports(node: number): void {
+    for (const attempt of this.attemptsOn(node)) {
+      if (reportOn(attempt, this.elapsedMs)) this.endedCount++;
+    }
+    for (const job of this.jobs) {
+      if (job.attempts.size === 0 && job.isOver) this.jobs.delete(job);
+      if (!job.description.backoffMs) continue;
+      for (const type of TASK_TYPES) job.sets[type].endBackoffs(this.elapsedMs);
     }
   }
 
-  private trackerView(node: number): TrackerView {
-    const attempts = this.attemptsOn(node);
-    const slotsOf = (type: TaskType, total: number): Slots => {
-      const held = attempts.filter(({ task }) => task.type === type);
-      return { total, free: held.reduce((free, { task }) => free - task.job.slotsEach, total) };
-    };
-    const { slots, reduceSlots = slots } = this.cluster;
-    const both = { map: slotsOf('map', slots), reduce: slotsOf('reduce', reduceSlots) };
-    return { host: hostOf(node), rack: rackOf(node), slots: both };
+  private assign(tracker: ModelTracker, when: string): HeartbeatRecord {
+    const { elapsedMs, trackers } = this;
+    const nowMs = this.startMs + elapsedMs;
+    const usable = trackers.usable();
+    let attempts = this.attemptsOn();
+    if (usable.length < trackers.nodes.length)
+      attempts = attempts.filter(({ node }) => usable.includes(trackers.get(node)));
+    const offer = new Offer(this.jobsInView(), tracker, usable, attempts);
+    this.beforeAssign?.();
+    let given: readonly Decision[];
+    try {
+      given = this.scheduler.assign(offer.view(nowMs));
+    } catch (cause) {
+      throw violationOf(when, cause, 'SCHED-13');
+    }
+    const { candidatesRead } = offer;
+    this.workCount += 1 + offer.jobs.length + candidatesRead;
+    const { launched, preempted } = checkDecisions(given, offer, (rule, problem) =>
+      this.note(rule, `${when} the scheduler ${problem}.`),
+    );
+    for (const { task } of launched) startAttempt(task, tracker, elapsedMs, nowMs);
+    for (const victim of preempted) killAttempt(victim, elapsedMs);
+    // Copies, since a scheduler may use its array and its objects again.
+    const decisions = Array.isArray(given) ? given.map((one: Decision) => ({ ...one })) : [];
+    const beat = { when, elapsedMs, candidatesRead, decisions, launched, preempted };
+    if (decisions.length > 0) this.heartbeats.push(beat);
+    return beat;
   }
 
-  /** Ends an attempt that has finished or stopped. A reduce holds its slots until every map is done. */
-  private settle(attempt: ModelAttempt): void {
-    const { task, stoppedMs, startedMs, host } = attempt;
-    const { taskMs = Infinity, maps } = task.job.description;
-    if (stoppedMs === undefined) {
-      if (START_MS + this.elapsedMs < startedMs + taskMs) return;
-      if (task.type === 'reduce' && task.job.finished('map') < maps) return;
-      task.doneOn ??= host;
-      task.job.pending[task.type].delete(task);
-    } else if (this.elapsedMs < stoppedMs) return;
-    this.release(attempt);
+  private newJob(description: JobDescription): ModelJob {
+    const { resumed, setUpMs = 0 } = description;
+    const submittedMs = this.startMs + this.elapsedMs - (resumed?.ageMs ?? 0);
+    const id = resumed
+      ? jobId(submittedMs, resumed.number)
+      : this.idPrefix + String(this.nextNumber++).padStart(4, '0');
+    return new ModelJob(description, id, submittedMs, this.elapsedMs + setUpMs);
   }
 
-  private release(attempt: ModelAttempt): void {
-    const { task } = attempt;
-    task.job.attempts.delete(attempt);
-    const hasOtherAttempt = task.job.running(task.type).some((other) => other.task === task);
-    if (!task.doneOn && !hasOtherAttempt) task.job.pending[task.type].add(task);
+  /** Asks the scheduler to accept a job, and notes a refusal that SCHED-5 forbids. */
+  private check(job: ModelJob): string | undefined {
+    const refusal = this.askToAccept(job);
+    const { maps, reduces = 0, queue = 'default' } = job.description;
+    const isSmall = maps > 0 && maps + reduces <= SMALL.tasks && this.jobs.size < SMALL.otherJobs;
+    if (refusal !== undefined && isSmall && queue === 'default') {
+      const what = `The job ${JSON.stringify(job.description)}, with ${this.jobs.size} others,`;
+      this.note('acceptance', `${what} is refused: ${refusal}`);
+    }
+    return refusal;
+  }
+
+  private askToAccept(job: ModelJob): string | undefined {
+    const others = job.description.resumed ? [] : this.jobs;
+    try {
+      this.scheduler.checkJobSubmission?.(
+        job.profile(),
+        [...others].map((other) => other.profile()),
+      );
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
   }
 
   private note(rule: Rule, problem: string): void {
     if (!this.violations.has(rule)) this.violations.set(rule, problem);
   }
+}
+
+/** An error from the scheduler breaks the clause `breaks`. One from a check around it does not. */
+function violationOf(when: string, cause: unknown, breaks: string): Violation {
+  if (cause instanceof Violation) return new Violation(`${when} ${cause.message}`);
+  const problem = `${when} the scheduler throws: ${messageOf(cause)}`;
+  return Object.assign(new Violation(problem, { cause }), { breaks });
 }

@@ -1,14 +1,6 @@
-import type {
-  AttemptView,
-  Candidate,
-  JobProfile,
-  JobView,
-  Locality,
-  Priority,
-  TaskCounts,
-  TaskType,
-  TrackerView,
-} from '@howdah/contracts';
+import type { Configuration, JobProfile, Priority, TaskCounts, TaskType } from '@howdah/contracts';
+import { ModelTaskSet, type ModelAttempt, type ModelTask } from './task-set.js';
+import type { ModelTracker } from './trackers.js';
 
 /** The description of a model job. Only `maps` is required. */
 export interface JobDescription {
@@ -18,150 +10,124 @@ export interface JobDescription {
   readonly queue?: string;
   /** Its `mapred.fairscheduler.pool`. */
   readonly pool?: string;
+  /** Its `mapred.job.name`. */
+  readonly name?: string;
   readonly priority?: Priority;
   readonly slotsEach?: number;
-  /** The node that holds all its input. Without it every node is equally near. */
-  readonly inputOn?: number;
+  /** The slots that each reduce takes, if they differ. */
+  readonly reduceSlotsEach?: number;
+  /** The node that holds its input, or several that hold a block in turn. Without it, all are equally near. */
+  readonly inputOn?: number | readonly number[];
   /** A node on which it may not run. */
   readonly excludedNode?: number;
   /** How long each task works. Without it they never end. */
   readonly taskMs?: number;
-  /** Whether each of its running maps may get a speculative attempt. */
+  /** Whether each of its running tasks may get a speculative attempt. */
   readonly isSlow?: boolean;
+  /** The fraction of its maps that must finish before a reduce may start: 0.05 by default. */
+  readonly slowStart?: number;
+  /** How many attempts of each task fail. After four, the task is given up. */
+  readonly failures?: number;
+  /** How long a task that has failed is neither running nor runnable. */
+  readonly backoffMs?: number;
+  /** How long it takes from its submission until it is in the view. */
+  readonly setUpMs?: number;
+  /** If an earlier JobTracker accepted it: under which number, and how long ago. */
+  readonly resumed?: { readonly number: number; readonly ageMs: number };
 }
 
-/** One task of a {@link ModelJob}. */
-export interface ModelTask {
-  readonly id: string;
-  readonly job: ModelJob;
-  readonly type: TaskType;
-  attemptCount: number;
-  /** Where it succeeded. */
-  doneOn?: string;
-}
-
-/** An attempt that holds slots. */
-export interface ModelAttempt extends AttemptView {
-  readonly task: ModelTask;
-  /** Once preempted: when it will have stopped. It holds its slots until then. */
-  stoppedMs?: number;
-}
-
-/** The host of node `number`, from 1. */
-export const hostOf = (number: number): string => `node${number}`;
-
-/** Odd nodes are on one rack, and even ones on another. */
-export const rackOf = (number: number): string => `/rack${2 - (number % 2)}`;
+/** The two kinds of task. */
+export const TASK_TYPES = ['map', 'reduce'] as const;
 
 /** A job of the model JobTracker. */
 export class ModelJob {
-  readonly id: string;
   readonly user: string;
+  /** The slots that each map takes. */
   readonly slotsEach: number;
-  readonly tasks: Readonly<Record<TaskType, readonly ModelTask[]>>;
-  /** The tasks that wait for a slot. */
-  readonly pending: Readonly<Record<TaskType, Set<ModelTask>>>;
-  /** Oldest first. */
+  readonly sets: Readonly<Record<TaskType, ModelTaskSet>>;
+  /** The attempts of both types that hold slots, oldest first. */
   readonly attempts = new Set<ModelAttempt>();
+  priority: Priority;
+  /** A job that is killed leaves the view at once, but its attempts take time to stop. */
+  isKilled = false;
+  private readonly conf: Configuration;
 
+  /** @param readyMs - When it enters the view, from the start of the cluster. */
   constructor(
     readonly description: JobDescription,
-    number: number,
+    readonly id: string,
     readonly submittedMs: number,
+    readonly readyMs: number,
   ) {
-    const name = `202601010000_${String(number).padStart(4, '0')}`;
-    const tasksOf = (type: TaskType, length: number): ModelTask[] =>
-      Array.from({ length }, (_, index) => {
-        const id = `task_${name}_${type[0]}_${String(index).padStart(6, '0')}`;
-        return { id, job: this, type, attemptCount: 0 };
-      });
-    this.id = `job_${name}`;
+    const { maps, reduces = 0, slotsEach = 1, reduceSlotsEach = slotsEach } = description;
     this.user = description.user ?? 'ann';
-    this.slotsEach = description.slotsEach ?? 1;
-    this.tasks = {
-      map: tasksOf('map', description.maps),
-      reduce: tasksOf('reduce', description.reduces ?? 0),
+    this.priority = description.priority ?? 'NORMAL';
+    this.slotsEach = slotsEach;
+    this.sets = {
+      map: new ModelTaskSet(this, 'map', maps, slotsEach),
+      reduce: new ModelTaskSet(this, 'reduce', reduces, reduceSlotsEach),
     };
-    this.pending = { map: new Set(this.tasks.map), reduce: new Set(this.tasks.reduce) };
+    const conf: Record<string, string> = {};
+    if (description.pool !== undefined) conf['mapred.fairscheduler.pool'] = description.pool;
+    if (description.name !== undefined) conf['mapred.job.name'] = description.name;
+    this.conf = conf;
+  }
+
+  /** Whether all its tasks have finished. */
+  get isDone(): boolean {
+    return this.sets.map.isComplete && this.sets.reduce.isComplete;
+  }
+
+  /** Whether it is done or killed. */
+  get isOver(): boolean {
+    return this.isKilled || this.isDone;
   }
 
   /** Its attempts of one type that hold slots. */
   running(type: TaskType = 'map'): ModelAttempt[] {
-    return [...this.attempts].filter(({ task }) => task.type === type);
+    return [...this.sets[type].running];
   }
 
-  /** How many of its tasks of one type have succeeded. */
-  finished(type: TaskType): number {
-    return this.tasks[type].reduce((count, task) => count + (task.doneOn ? 1 : 0), 0);
+  /** How many slots of one type it holds. */
+  held(type: TaskType = 'map'): number {
+    return this.sets[type].running.size * this.sets[type].slotsEach;
   }
 
-  /** Whether all its tasks have succeeded. */
-  get isDone(): boolean {
-    return (
-      this.finished('map') + this.finished('reduce') ===
-      this.tasks.map.length + this.tasks.reduce.length
+  /** Slow start: reduces wait until enough maps have finished. */
+  isOpen(type: TaskType): boolean {
+    const { maps, slowStart = 0.05 } = this.description;
+    return type === 'map' || this.sets.map.finished >= Math.ceil(slowStart * maps);
+  }
+
+  /** Whether `tracker`, with nothing else to do, could run one of its tasks. */
+  fitsOn(type: TaskType, { node, slots }: ModelTracker): boolean {
+    return node !== this.description.excludedNode && this.sets[type].slotsEach <= slots[type];
+  }
+
+  /** The attempts whose tasks may get a speculative attempt. A reduce that waits for maps is not slow. */
+  stragglers(type: TaskType): ModelAttempt[] {
+    if (!this.description.isSlow || (type === 'reduce' && !this.sets.map.isComplete)) return [];
+    return this.running(type).filter(
+      ({ task, stoppedMs }) => task.attemptCount === 1 && stoppedMs === undefined,
     );
   }
 
-  /** The job as `checkJobSubmission` sees it. */
+  /** Its task with this id. */
+  task(id: string): ModelTask | undefined {
+    return this.sets.map.find(id) ?? this.sets.reduce.find(id);
+  }
+
+  /** The job as `checkJobSubmission` and `shares` see it. */
   profile(): JobProfile {
-    const { id, user, submittedMs, slotsEach } = this;
-    const { queue = 'default', priority = 'NORMAL', pool } = this.description;
-    const counts = (type: TaskType): TaskCounts => ({
-      total: this.tasks[type].length,
-      finished: this.finished(type),
-      running: this.running(type).length,
-      runnable: this.isOpen(type) ? this.pending[type].size + this.stragglers(type).length : 0,
-      slotsEach,
-    });
-    const conf: JobProfile['conf'] = pool ? { 'mapred.fairscheduler.pool': pool } : {};
-    const tasks = { map: counts('map'), reduce: counts('reduce') };
+    const { id, user, priority, submittedMs, conf } = this;
+    const tasks = { map: this.counts('map'), reduce: this.counts('reduce') };
+    const { queue = 'default' } = this.description;
     return { id, user, queue, priority, submittedMs, conf, tasks };
   }
 
-  /** The job as `assign` sees it. */
-  view(tracker: TrackerView): JobView {
-    return Object.assign(this.profile(), {
-      candidates: (type: TaskType) => this.candidates(type, tracker),
-      runningAttempts: (type: TaskType) =>
-        this.running(type)
-          .filter(({ stoppedMs }) => stoppedMs === undefined)
-          .map(({ attempt, host, startedMs }) => ({ attempt, host, startedMs })),
-    });
-  }
-
-  /** The tasks that may start on `tracker`, the best first. */
-  *candidates(type: TaskType, tracker: TrackerView): Generator<Candidate> {
-    const { excludedNode = 0 } = this.description;
-    if (!this.isOpen(type) || tracker.host === hostOf(excludedNode)) return;
-    if (this.slotsEach > tracker.slots[type].total) return;
-    const locality = type === 'map' ? this.localityTo(tracker) : 'anywhere';
-    for (const isRetry of [true, false]) {
-      for (const { id, attemptCount } of this.pending[type]) {
-        if (attemptCount > 0 === isRetry) yield { task: id, locality, isRetry };
-      }
-    }
-    for (const { task, host } of this.stragglers(type)) {
-      if (host !== tracker.host) yield { task: task.id, locality, isSpeculative: true };
-    }
-  }
-
-  /** Slow start: reduces wait until a map has finished. */
-  private isOpen(type: TaskType): boolean {
-    return type === 'map' || this.finished('map') > 0;
-  }
-
-  private stragglers(type: TaskType): ModelAttempt[] {
-    if (!this.description.isSlow || type === 'reduce') return [];
-    return this.running().filter(
-      ({ task, stoppedMs }) => task.attemptCount === 1 && !task.doneOn && stoppedMs === undefined,
-    );
-  }
-
-  private localityTo({ host, rack }: TrackerView): Locality {
-    const { inputOn } = this.description;
-    if (inputOn === undefined) return 'anywhere';
-    if (host === hostOf(inputOn)) return 'node-local';
-    return rack === rackOf(inputOn) ? 'rack-local' : 'off-switch';
+  private counts(type: TaskType): TaskCounts {
+    const { tasks, finished, running, pendingCount, slotsEach } = this.sets[type];
+    const runnable = this.isOpen(type) ? pendingCount + this.stragglers(type).length : 0;
+    return { total: tasks.length, finished, running: running.size, runnable, slotsEach };
   }
 }

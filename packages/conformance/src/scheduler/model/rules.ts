@@ -1,9 +1,19 @@
-import type { Candidate, Decision, TaskType, TrackerView } from '@howdah/contracts';
+import type { Candidate, Decision } from '@howdah/contracts';
 import { show } from '../../expect.js';
-import type { ModelAttempt, ModelJob, ModelTask } from './job.js';
+import type { Offer } from './offer.js';
+import type { ModelAttempt, ModelTask } from './task-set.js';
 
-/** The rules that a JobTracker enforces on every scheduler. Each has a clause. */
-export type Rule = 'form' | 'candidates' | 'slots' | 'victims' | 'acceptance';
+/** The rules that a JobTracker enforces on every scheduler, each with its clause. */
+export const RULES = {
+  form: 'SCHED-1',
+  candidates: 'SCHED-2',
+  slots: 'SCHED-3',
+  victims: 'SCHED-4',
+  acceptance: 'SCHED-5',
+} as const;
+
+/** One of {@link RULES}. */
+export type Rule = keyof typeof RULES;
 
 /** A launch that broke no rule. */
 export interface Launch extends Omit<Candidate, 'task'> {
@@ -16,37 +26,38 @@ export interface Launch extends Omit<Candidate, 'task'> {
  */
 export function checkDecisions(
   decisions: unknown,
-  tracker: TrackerView,
-  jobs: readonly ModelJob[],
+  offer: Offer,
   onViolation: (rule: Rule, problem: string) => void,
 ): { launched: Launch[]; preempted: ModelAttempt[] } {
   const launched: Launch[] = [];
   const preempted: ModelAttempt[] = [];
+  const taken = { map: 0, reduce: 0 };
 
   function launch(id: string): void {
-    const found = findCandidate(id, tracker, jobs);
-    if (!found) return onViolation('candidates', `launches ${id}, which is not a candidate there`);
-    if (launched.some(({ task }) => task === found.task)) {
+    const task = offer.jobs.find((job) => job.task(id))?.task(id);
+    const candidate = task && offer.candidateOf(task);
+    if (!candidate)
+      return onViolation('candidates', `launches ${id}, which is not a candidate there`);
+    if (launched.some((earlier) => earlier.task === task)) {
       return onViolation('candidates', `launches ${id} twice`);
     }
-    const { type } = found.task;
-    const taken = [...launched, found]
-      .filter(({ task }) => task.type === type)
-      .reduce((sum, { task }) => sum + task.job.slotsEach, 0);
-    const { free } = tracker.slots[type];
-    if (taken <= free) launched.push(found);
-    else
-      onViolation(
-        'slots',
-        `launches ${type}s that take ${taken} slot${taken === 1 ? '' : 's'}, with only ${free} free`,
-      );
+    const { type, job } = task;
+    const slots = taken[type] + job.sets[type].slotsEach;
+    const { free } = offer.slots(type);
+    if (slots > free) {
+      const need = `${slots} slot${slots === 1 ? '' : 's'}`;
+      return onViolation('slots', `launches ${type}s that take ${need}, with only ${free} free`);
+    }
+    taken[type] = slots;
+    launched.push({ ...candidate, task });
   }
 
   function preempt(id: string): void {
-    const victim = jobs.flatMap((job) => [...job.attempts]).find(({ attempt }) => attempt === id);
+    const attempts = offer.jobs.flatMap((job) => [...job.attempts]);
+    const victim = attempts.find(({ attempt }) => attempt === id);
     if (!victim) return onViolation('victims', `preempts ${id}, which is not a running attempt`);
     if (victim.stoppedMs === undefined && !preempted.includes(victim)) preempted.push(victim);
-    else onViolation('victims', `preempts ${id} a second time`);
+    else onViolation('victims', `preempts ${id}, which is already being killed`);
   }
 
   if (!Array.isArray(decisions)) onViolation('form', `returns ${show(decisions)}, not an array`);
@@ -54,26 +65,15 @@ export function checkDecisions(
     if (typeof decision?.reason !== 'string' || decision.reason.trim() === '') {
       onViolation('form', `gives no reason in ${show(decision)}`);
     }
-    if (decision?.action === 'launch') launch(decision.task);
-    else if (decision?.action === 'preempt') preempt(decision.attempt);
+    if (decision?.action === 'launch') launch(asId(decision.task));
+    else if (decision?.action === 'preempt') preempt(asId(decision.attempt));
     else
       onViolation('form', `returns ${show(decision)}, whose action is neither launch nor preempt`);
   }
   return { launched, preempted };
 }
 
-function findCandidate(
-  id: string,
-  tracker: TrackerView,
-  jobs: readonly ModelJob[],
-): Launch | undefined {
-  for (const job of jobs) {
-    for (const type of ['map', 'reduce'] satisfies TaskType[]) {
-      const task = job.tasks[type].find((one) => one.id === id);
-      for (const candidate of task ? job.candidates(type, tracker) : []) {
-        if (candidate.task === id) return { ...candidate, task: task! };
-      }
-    }
-  }
-  return undefined;
+/** A scheduler in plain JavaScript may give anything, such as the whole candidate. */
+function asId(id: unknown): string {
+  return typeof id === 'string' ? id : show(id);
 }

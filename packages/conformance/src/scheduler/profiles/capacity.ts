@@ -1,16 +1,11 @@
 import fc from 'fast-check';
 import { expectThat } from '../../expect.js';
+import { mixedWorkloads } from '../inputs/fixed.js';
+import { between, someWorkloads } from '../inputs/random.js';
 import { HEARTBEAT_MS } from '../model/job-tracker.js';
 import type { JobDescription } from '../model/job.js';
 import { clause } from '../subject.js';
-import {
-  submitAll,
-  between,
-  drain,
-  expectFinish,
-  mixedWorkloads,
-  workloads,
-} from '../workloads.js';
+import { expectFinish, play, submitAll } from '../workloads.js';
 import {
   expectFarMapsLast,
   expectNoPreemption,
@@ -25,11 +20,14 @@ const TWENTY_SLOTS = { nodes: 5, slots: 4 };
 const largeJob = (queue: string, user = 'ann'): JobDescription => ({ maps: 30, queue, user });
 
 /** The queue `a` with these settings, and `b` with the rest of the cluster. */
-function twoQueues(capacity: number, more: object = {}): object {
+export function twoQueues(capacity: number, more: object = {}): object {
   return { queues: { a: { capacity, ...more }, b: { capacity: 100 - capacity } } };
 }
 
-const oneQueue = (more: object): object => ({ queues: { default: { capacity: 100, ...more } } });
+/** The queue `default` with these settings, and the whole cluster. */
+export const oneQueue = (more: object): object => ({
+  queues: { default: { capacity: 100, ...more } },
+});
 
 /** Hadoop's `CapacityTaskScheduler`. */
 export const capacityClauses = [
@@ -154,14 +152,14 @@ export const capacityClauses = [
     level: 'MUST',
     text: 'At most one reduce is launched in each heartbeat, and no map is launched after an off-switch or speculative one.',
     reason: 'Both kinds load the network, and should be spread over the trackers.',
-    given: workloads,
+    ...someWorkloads,
     examples: [
       ...mixedWorkloads,
       { nodes: 1, slots: 4, jobs: [{ maps: 8, inputOn: 2, taskMs: 900 }] },
     ],
     async check({ start }, workload) {
       const model = await start(workload);
-      drain(model, submitAll(model, workload.jobs));
+      play(model, workload);
       expectSingleReduces(model);
       expectFarMapsLast(model);
     },

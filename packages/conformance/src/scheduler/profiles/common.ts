@@ -9,7 +9,7 @@ export const FILL_MS = 6000;
 export function fill(model: ModelJobTracker, descriptions: readonly JobDescription[]): number[] {
   const jobs = descriptions.map((description) => model.submit(description));
   model.run(FILL_MS);
-  return jobs.map((job) => job.running().length * job.slotsEach);
+  return jobs.map((job) => job.held());
 }
 
 /** Expects each count of slots to be within `slack` of what it should be. */

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expectEqual, expectThat } from '../../expect.js';
+import { between } from '../inputs/random.js';
 import { HEARTBEAT_MS, type ModelJobTracker } from '../model/job-tracker.js';
 import type { ModelJob } from '../model/job.js';
 import { clause, type SchedulerSubject } from '../subject.js';
-import { between } from '../workloads.js';
 import { expectNoPreemption, expectSlots, FILL_MS } from './common.js';
 
 const TIMEOUT_MS = 3000;
@@ -42,10 +42,10 @@ async function startStarvedPool(
   options: object,
 ): Promise<{ model: ModelJobTracker; jobs: ModelJob[] }> {
   const model = await start({ nodes: 4, slots: 3 }, options);
-  const { nodes } = model;
+  const { nodes } = model.trackers;
   const ann = model.submit({ maps: 30 });
   for (const joined of [nodes.slice(2), nodes]) {
-    model.nodes = joined;
+    model.trackers.nodes = joined;
     model.run(FILL_MS);
   }
   return { model, jobs: [ann, model.submit({ maps: 30, user: 'bob' })] };

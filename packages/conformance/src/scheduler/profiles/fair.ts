@@ -1,8 +1,9 @@
 import type { Priority } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectEqual } from '../../expect.js';
+import { between } from '../inputs/random.js';
 import { clause } from '../subject.js';
-import { between, expectFinish } from '../workloads.js';
+import { expectFinish } from '../workloads.js';
 import { expectSlots, fill, FILL_MS } from './common.js';
 
 const TWELVE_SLOTS = { nodes: 3, slots: 4 };

@@ -1,8 +1,10 @@
 import { PRIORITIES } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectEqual, expectThat } from '../../expect.js';
+import { mixedWorkloads } from '../inputs/fixed.js';
+import { between, someWorkloads } from '../inputs/random.js';
 import { clause } from '../subject.js';
-import { submitAll, between, drain, mixedWorkloads, workloads } from '../workloads.js';
+import { drain, play, submitAll } from '../workloads.js';
 import { expectFarMapsLast, expectNoPreemption, expectSingleReduces, FILL_MS } from './common.js';
 
 /** Hadoop's `JobQueueTaskScheduler`. */
@@ -23,6 +25,10 @@ export const fifoClauses = [
         { maps: 1, priority: 'NORMAL' },
         { maps: 2, priority: 'VERY_HIGH' },
       ] as const,
+      [...PRIORITIES, ...PRIORITIES.toReversed(), ...PRIORITIES].map((priority) => ({
+        maps: 1,
+        priority,
+      })),
     ].map((jobs) => [...jobs]),
     async check({ start }, descriptions) {
       const model = await start({ nodes: 2, slots: 2 });
@@ -63,14 +69,14 @@ export const fifoClauses = [
     text: 'An off-switch or speculative map is the last map that is launched in its heartbeat.',
     reason:
       'The next tracker may be nearer to the input of the other maps, or may be able to run first attempts.',
-    given: workloads,
+    ...someWorkloads,
     examples: [
       { nodes: 2, slots: 4, jobs: [{ maps: 20, inputOn: 2, taskMs: 900 }] },
       { nodes: 3, slots: 2, jobs: [{ maps: 4, isSlow: true, taskMs: 900 }] },
     ],
     async check({ start }, workload) {
       const model = await start(workload);
-      drain(model, submitAll(model, workload.jobs));
+      play(model, workload);
       expectFarMapsLast(model);
     },
   }),
@@ -79,11 +85,11 @@ export const fifoClauses = [
     level: 'MUST',
     text: 'At most one reduce is launched in each heartbeat.',
     reason: "Reduces on one machine share that machine's network link for the whole shuffle.",
-    given: workloads,
+    ...someWorkloads,
     examples: mixedWorkloads,
     async check({ start }, workload) {
       const model = await start(workload);
-      drain(model, submitAll(model, workload.jobs));
+      play(model, workload);
       expectSingleReduces(model);
     },
   }),

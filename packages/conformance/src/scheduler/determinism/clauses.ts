@@ -1,0 +1,149 @@
+import { needsModule } from '../../clause.js';
+import { expectThat, Violation } from '../../expect.js';
+import { startSecondProcess } from '../../remote/second-process.js';
+import { changingWorkloads, fewWorkloads, namedWorkloads } from '../inputs/fixed.js';
+import { someWorkloads } from '../inputs/random.js';
+import { DAY_MS } from '../inputs/values.js';
+import { HEARTBEAT_MS, type ModelJobTracker } from '../model/job-tracker.js';
+import type { RemoteScheduler } from '../remote.js';
+import { clause, type SchedulerSubject } from '../subject.js';
+import type { Workload } from '../workloads.js';
+import { Surroundings, type SurroundingsOptions } from './surroundings.js';
+import { firstDifference, transcriptOf, type Transcript } from './transcript.js';
+
+/** What is different about a run. */
+interface Change extends Partial<SurroundingsOptions> {
+  readonly callsShares?: boolean;
+  readonly hasNeighbour?: boolean;
+}
+
+const STILL: SurroundingsOptions = {
+  startMs: Date.UTC(2001, 0, 1, 12),
+  stepMs: 1e-6,
+  random: [0, 1e-9],
+  firesTimers: false,
+};
+const LATER_MS = Date.UTC(2040, 5, 2, 3, 30, 31, 777);
+
+/** Each key completes "Two schedulers decide differently ...". */
+const CHANGES: Readonly<Record<string, Change>> = {
+  'for the same heartbeats': {},
+  'if the wall clock differs': { startMs: LATER_MS, stepMs: 7000 },
+  'if `Math.random` differs': { random: [1 - 1e-9, 1] },
+  'if timers fire, or the id of the process differs': { firesTimers: true },
+  'if `shares` is called on one of them': { callsShares: true },
+  'if a third from the same factory is at work': { hasNeighbour: true },
+};
+const ALL_CHANGES = Object.assign({}, ...Object.values(CHANGES)) as Change;
+
+/** These are worth their time only if the scheduler has read a clock or a random number. */
+const MORE_CHANGES: readonly Change[] = [0.3, 11, 301, 61_000, 3_700_000, 9 * DAY_MS].map(
+  (stepMs, index) => ({
+    startMs: index % 2 === 0 ? Date.UTC(2026, 0, 1) : LATER_MS,
+    stepMs,
+    random: index % 2 === 0 ? [0, 1] : [0.4, 0.6],
+  }),
+);
+
+/** Equal jobs of several users wait for few slots, so that anything that breaks a tie shows. */
+const ties: Workload = {
+  nodes: 2,
+  slots: 1,
+  jobs: [],
+  steps: ['ann', 'bob', 'cat', 'dan', 'bob', 'ann'].map((user, index) => ({
+    submit: { maps: 4, reduces: 2, taskMs: 600, user, inputOn: index < 3 ? undefined : 3 },
+  })),
+};
+
+/** Another cluster, with the same ids, users and hosts, whose heartbeats the result makes happen. */
+async function startNeighbour({ start }: SchedulerSubject, like: Workload): Promise<() => void> {
+  const model = await start({ ...like, nodes: 2, slots: 3, reduceSlots: 2 });
+  let count = 0;
+  return () => {
+    if (model.jobs.size < 2) {
+      const user = count % 3 === 0 ? 'ann' : 'bob';
+      const slotsEach = 1 + (count % 2);
+      model.offer({
+        maps: 3,
+        reduces: 1,
+        taskMs: 300,
+        inputOn: 2,
+        priority: 'LOW',
+        user,
+        slotsEach,
+      });
+    }
+    model.heartbeat(1 + (count++ % 2));
+    model.elapsedMs += HEARTBEAT_MS;
+  };
+}
+
+async function runWith(
+  subject: SchedulerSubject,
+  workload: Workload,
+  change: Change,
+): Promise<{ transcript: Transcript; wasRead: boolean }> {
+  const surroundings = new Surroundings({ ...STILL, ...change });
+  const scheduler = await surroundings.around(() => subject.create());
+  const neighbour = change.hasNeighbour ? await startNeighbour(subject, workload) : undefined;
+  const between = (model: ModelJobTracker): void => {
+    surroundings.fireTimers();
+    neighbour?.();
+    if (change.callsShares) model.shares();
+  };
+  const transcript = surroundings.around(() => transcriptOf(scheduler, workload, between));
+  return { transcript, wasRead: surroundings.wasRead };
+}
+
+/** The same heartbeats give the same decisions. */
+export const determinismClauses = [
+  clause({
+    id: 'SCHED-10',
+    level: 'MUST',
+    text: 'Two schedulers from one factory make the same decisions for the same submissions and heartbeats, whether or not `shares` is called. So a scheduler reads no clock except `nowMs`, sets no timer, uses no unseeded random numbers, and shares no state with another scheduler.',
+    reason:
+      'A simulation replays a failure from its seed, one process may hold many clusters, and a look at a web page must not change what runs.',
+    ...someWorkloads,
+    examples: [ties, ...fewWorkloads],
+    async check(subject, workload) {
+      const first = await runWith(subject, workload, {});
+      const differenceWith = async (change: Change): Promise<string | undefined> =>
+        firstDifference(first.transcript, (await runWith(subject, workload, change)).transcript);
+      const expectSame = (how: string, difference: string | undefined): void =>
+        expectThat(!difference, `Two schedulers decide differently ${how}. ${difference}`);
+
+      // One run has all the changes. Only if it differs are they tried singly, to name the cause.
+      const difference = await differenceWith(ALL_CHANGES);
+      for (const [how, change] of difference ? Object.entries(CHANGES) : [])
+        expectSame(how, await differenceWith(change));
+      expectSame('for the same heartbeats', difference);
+      for (const change of first.wasRead ? MORE_CHANGES : [])
+        expectSame('if the wall clock and `Math.random` differ', await differenceWith(change));
+    },
+  }),
+  clause({
+    id: 'SCHED-20',
+    level: 'MUST',
+    text: 'A scheduler in another process makes the same decisions too. So they do not depend on anything that its module picks as it loads, or keeps from an earlier scheduler.',
+    reason: 'A failure is replayed in a new process, often on another machine.',
+    needs: needsModule(),
+    isCostly: true,
+    async check({ create, trial }) {
+      const { remote } = await startSecondProcess<RemoteScheduler>('scheduler', trial);
+      const workloads = [
+        ties,
+        ...fewWorkloads,
+        ...namedWorkloads,
+        ...changingWorkloads.slice(2, 5),
+      ];
+      // The order differs, so that what the module keeps from one workload to the next does too.
+      const there: Transcript[] = [];
+      for (const workload of workloads.toReversed()) there.unshift(await remote.play(workload));
+      for (const [index, workload] of workloads.entries()) {
+        const difference = firstDifference(transcriptOf(await create(), workload), there[index]!);
+        if (difference)
+          throw new Violation(`Schedulers in two processes decide differently. ${difference}`);
+      }
+    },
+  }),
+];

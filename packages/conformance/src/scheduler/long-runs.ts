@@ -1,0 +1,59 @@
+import { underClause } from '../problems.js';
+import { histories, HISTORY_CLUSTER } from './histories.js';
+import { workloadsOf } from './inputs/random.js';
+import type { ModelJobTracker } from './model/job-tracker.js';
+import { expectNoStarvation, expectProgress } from './progress.js';
+import { takeStep } from './steps.js';
+import { clause } from './subject.js';
+import { expectFinish, expectNoViolation, submitAll } from './workloads.js';
+
+/** Ordinary jobs of old users and of a new one, on a small cluster. */
+function expectOrdinaryWork(model: ModelJobTracker): void {
+  for (const node of model.trackers.nodes) model.loseNode(node);
+  takeStep(model, { startNode: 1, slots: 3 });
+  const jobs = submitAll(model, [
+    { maps: 4, reduces: 2, taskMs: 900, inputOn: 2 },
+    { maps: 2, reduces: 1, taskMs: 300, user: 'user0', slotsEach: 2, priority: 'LOW' },
+    { maps: 4, reduces: 1, taskMs: 300, user: 'newcomer', inputOn: 3 },
+  ]);
+  expectFinish(model, jobs);
+  expectNoViolation(model);
+}
+
+/** The other clauses still hold after much has happened. */
+export const longRunClauses = [
+  clause({
+    id: 'SCHED-18',
+    level: 'MUST',
+    text: 'SCHED-1 to SCHED-7 and SCHED-13 hold through any sequence of the events under [What a scheduler is shown](#what-a-scheduler-is-shown).',
+    reason:
+      'A scheduler is told of no event. What it remembers of a job or a tracker can be out of date at the next heartbeat.',
+    isCostly: true,
+    given: workloadsOf(80),
+    runs: 150,
+    check: async (subject, workload) => expectNoViolation(await expectProgress(subject, workload)),
+  }),
+  clause({
+    id: 'SCHED-19',
+    level: 'MUST',
+    text: 'Those clauses and SCHED-8 also hold at the sizes under [Minimums](#minimums), and afterwards. So nothing that the scheduler counts leaks, fills up or overflows.',
+    reason:
+      'A JobTracker runs for months. A quota that is not given back when a job is killed, or a table of users that is never cleared, stops it after weeks of correct work.',
+    isCostly: true,
+    examples: Object.keys(histories).map((history) => ({
+      history: history as keyof typeof histories,
+    })),
+    async check({ start }, { history }) {
+      // A scheduler that fails with no history breaks an earlier clause.
+      const fresh = await start(HISTORY_CLUSTER);
+      await underClause('SCHED-6', () => expectOrdinaryWork(fresh));
+      await underClause('SCHED-8', () => expectNoStarvation(fresh, { maps: 3 }));
+
+      const model = await start(HISTORY_CLUSTER);
+      histories[history](model);
+      expectNoViolation(model);
+      expectOrdinaryWork(model);
+      expectNoStarvation(model, { maps: 3 });
+    },
+  }),
+];

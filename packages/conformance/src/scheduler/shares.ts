@@ -1,0 +1,65 @@
+import type { Share } from '@howdah/contracts';
+import type { Capability } from '../clause.js';
+import { expectThat, show } from '../expect.js';
+import { changingWorkloads, fewWorkloads, namedWorkloads } from './inputs/fixed.js';
+import { someWorkloads } from './inputs/random.js';
+import { TASK_TYPES } from './model/job.js';
+import { clause, type SchedulerSubject } from './subject.js';
+import { play, type Workload } from './workloads.js';
+
+/** The capability of a clause about `shares`. */
+export const hasShares: Capability<SchedulerSubject> = {
+  description: 'a `shares` method',
+  isDeclaredBy: async ({ create }) => (await create()).shares !== undefined,
+};
+
+/** The part of a clause that calls `shares` between heartbeats, and checks each share. */
+function checkingShares(
+  problemOf: (share: Partial<Share> | undefined) => string | false,
+): Omit<Parameters<typeof clause<Workload>>[0], 'id' | 'level' | 'text' | 'reason'> {
+  return {
+    needs: hasShares,
+    ...someWorkloads,
+    examples: [changingWorkloads[0]!, ...fewWorkloads.slice(0, 2), ...namedWorkloads],
+    async check({ start }, workload) {
+      const model = await start(workload);
+      let count = 0;
+      const checkNow = (): void => {
+        const shares: unknown = model.shares();
+        const when = `At ${model.elapsedMs / 1000} s, \`shares\` gives`;
+        expectThat(Array.isArray(shares), `${when} ${show(shares)}, not an array.`);
+        for (const problem of (shares as Share[]).map(problemOf))
+          expectThat(!problem, `${when} a share ${problem}.`);
+      };
+      checkNow();
+      model.beforeAssign = () => void (count++ % 3 === 0 && checkNow());
+      play(model, workload);
+    },
+  };
+}
+
+/** What `shares` gives to the web pages. */
+export const shareClauses = [
+  clause({
+    id: 'SCHED-15',
+    level: 'MUST',
+    text: '`shares` returns an array of shares, each with a `name` and an array of `jobs`. It does not throw, even before the first heartbeat, for no jobs or no slots, or for a job that `assign` has not seen yet.',
+    reason: 'A user may open the page of the queues at any moment.',
+    ...checkingShares(
+      (share) =>
+        (typeof share?.name !== 'string' || !Array.isArray(share.jobs)) &&
+        `with the name ${show(share?.name)} and the jobs ${show(share?.jobs)}`,
+    ),
+  }),
+  clause({
+    id: 'SCHED-16',
+    level: 'SHOULD',
+    text: 'The `slots` of a share are finite and not negative, even if no job wants a slot of that type.',
+    reason: 'The page would show `NaN`, which is what 0 divided by 0 gives.',
+    ...checkingShares((share) => {
+      const counts = TASK_TYPES.map((type) => share?.slots?.[type] ?? NaN);
+      const isValid = counts.every((count) => count >= 0 && count < Infinity);
+      return !isValid && `of ${show(share?.slots)} slots`;
+    }),
+  }),
+];
