@@ -99,6 +99,7 @@ export class IsolatedRun {
     const checking = setInterval(() => this.checkLimits(), CHECK_INTERVAL_MS);
     const closed = once(this.child, 'close').finally(() => clearInterval(checking));
     const [code, signal] = (await closed) as [number | null, string | null];
+    const lastCall = readLastCall(this.callFile);
     closeSync(this.callFile);
     await this.revokeWatchdog();
     if (this.loadProblem !== undefined) {
@@ -110,7 +111,8 @@ export class IsolatedRun {
     if (this.stopReason) return this.failure(this.stopReason, stderr);
     if (!this.isStopped) {
       const how = signal ? `is ended by ${signal}` : `exits with the code ${code}`;
-      return this.failure(`It ends the process, which ${how}.`, stderr);
+      const after = lastCall && ` The last call was \`${lastCall}\`.`;
+      return this.failure(`It ends the process, which ${how}.${after}`, stderr);
     }
     if (stdout === '') return this.result!;
     const line = JSON.stringify(stdout.split('\n')[0]!.slice(0, 80));

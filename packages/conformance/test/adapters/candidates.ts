@@ -11,3 +11,22 @@ export function storageWith(members) {
       });
     };`;
 }
+
+/** The module of a transport in one process that runs `statements` before its third `connect`. */
+export function transportThat(statements) {
+  return `
+    import { inproc } from 'howdah';
+
+    export default () => {
+      const inner = inproc();
+      let connects = 0;
+      return {
+        reach: 'process',
+        listen: (accept, address) => inner.listen(accept, address),
+        async connect(address) {
+          if (++connects === 3) { ${statements} }
+          return inner.connect(address);
+        },
+      };
+    };`;
+}
