@@ -1,12 +1,12 @@
 /* A process that an adapter has ended cannot shrink its own input, so its parent does. */
+import { defaultDeadlineMs } from '@howdah/isolation';
 import fc from 'fast-check';
 import { sequencesOf } from '../sequences.js';
 import type { CheckedClause } from './clause-runner.js';
 import { decodeInput, encodeInput } from './encoded-input.js';
 
-/** Each try costs a process. Shrinking stops at either limit, with the shortest sequence so far. */
+/** Each try costs a process. Shrinking also stops after as long as one trial may take. */
 const MAX_TRIES = 60;
-const MAX_MS = 20_000;
 
 /**
  * Leaves steps out of the sequence in `crash`, for as long as the rest still fails.
@@ -17,7 +17,7 @@ export async function shrinkCrash(
   check: (input: unknown) => Promise<CheckedClause>,
 ): Promise<CheckedClause> {
   const input = decodeInput(crash.finding?.input) as { steps: unknown[] };
-  const endMs = performance.now() + MAX_MS;
+  const endMs = performance.now() + defaultDeadlineMs();
   let triesLeft = MAX_TRIES;
   // A late error may come from an earlier input. Then only the seed replays it.
   let shortest: CheckedClause = { ...crash, finding: undefined };

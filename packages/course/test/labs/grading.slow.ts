@@ -53,9 +53,8 @@ describe.each([
   {
     lab: 'storage',
     last: 'CLUSTER-7',
-    skipped: [28, 29, 30, 44, 46, 47, 48, 49, 50].map((number) => `STORE-${number}`),
+    skipped: [28, 29, 30, 44, 46, 47, 49, 50].map((number) => `STORE-${number}`),
   },
-  { lab: 'transport', last: 'CLUSTER-6', skipped: [] },
 ])("the $lab lab's solution", ({ lab, profile, last, skipped }) => {
   test('passes every clause', async () => {
     const { default: factory } = await import(`../../../../labs/${lab}/solution/${lab}.ts`);
@@ -73,6 +72,13 @@ describe.each([
     const { status, stdout } = await graded(lab, solutionOf(lab), '--only', last, '--json');
     expect([status, JSON.parse(stdout).conforms]).toEqual([0, true]);
   });
+});
+
+// Many of its clauses wait for seconds, and the command lets them do so side by side.
+test("the transport lab's solution is graded as done", { timeout: 600_000 }, async () => {
+  const { status, stdout } = await graded('transport', solutionOf('transport'), '--json');
+  expect(JSON.parse(stdout).clauses.filter((one) => one.status !== 'passed')).toEqual([]);
+  expect(status).toBe(0);
 });
 
 test.each([
