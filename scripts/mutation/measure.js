@@ -51,7 +51,7 @@ async function share(items, sandboxes, work) {
   await Promise.all(sandboxes.map(workThrough));
 }
 
-/** The clauses that the adapter passes as it is, each with its time and how often it reaches each mutant. */
+/** The clauses that the adapter passes or skips as it is, each with its time and how often it reaches each mutant. */
 async function tryUnchanged({ subject: { name, port, profile }, bundles, folder }, sandboxes) {
   const all = clausesOf(port, profile).map(({ clause }) => clause);
   const passed = [];
@@ -74,7 +74,8 @@ async function tryUnchanged({ subject: { name, port, profile }, bundles, folder 
       );
       for (const [ids, count] of answer.runs ?? [])
         for (const one of ids.split(',')) runs.set(one, count);
-      if (answer.status === 'passed') passed.push({ id, durationMs, runs, catches: 0 });
+      // A mutant may declare the capability that a skipped clause needs.
+      if (answer.status !== 'failed') passed.push({ id, durationMs, runs, catches: 0 });
       for (const path of [place, log]) rmSync(path, { recursive: true });
     },
   );

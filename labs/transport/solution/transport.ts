@@ -12,8 +12,9 @@ import {
 const LINGER_MS = 5000;
 
 function endpointOf(address: string): { host: string; port: number } {
-  const [host = '', port] = address.split(':');
-  return { host, port: Number(port) };
+  // An IPv6 host has colons of its own.
+  const colon = address.lastIndexOf(':');
+  return { host: address.slice(0, colon), port: Number(address.slice(colon + 1)) };
 }
 
 export default function framedTcp(options: TransportOptions = {}): Transport {

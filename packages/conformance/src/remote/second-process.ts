@@ -17,19 +17,23 @@ export type RemoteCalls<Remote> = {
 /**
  * Starts a process that loads the adapter too, and is killed after the trial at the latest. The
  * clause must have `needsModule`. `Remote` is what `serve` gives, in the port's `remote.ts`.
- * @param tmpdir - Its `TMPDIR`. By default a new folder, which is removed after the trial.
+ * @param env - More variables for it. By default its `TMPDIR` is a new folder, removed after the trial.
  */
 export async function startSecondProcess<Remote>(
   port: PortName,
   trial: Trial,
-  tmpdir?: string,
+  env: NodeJS.ProcessEnv = {},
 ): Promise<SecondProcess<Remote>> {
   // Also its temporary folder, since a process that is killed removes nothing.
   const folder = await temporaryFolder();
   trial.defer(folder.remove);
   const module = required(trial.module, "the adapter's module");
   const specifier = await resolveAdapterModule(port, module, folder.path);
-  const second = new SecondProcess<Remote>({ port, specifier }, tmpdir ?? folder.path, trial);
+  const second = new SecondProcess<Remote>(
+    { port, specifier },
+    { TMPDIR: folder.path, ...env },
+    trial,
+  );
   trial.defer(() => second.kill());
   return second;
 }
@@ -53,10 +57,10 @@ export class SecondProcess<Remote> {
   private nextId = 0;
   private failure?: Violation;
 
-  constructor(request: RemoteRequest, folder: string, trial: Trial) {
+  constructor(request: RemoteRequest, env: NodeJS.ProcessEnv, trial: Trial) {
     this.child = fork(SECOND_PROGRAM, [JSON.stringify(request)], {
       execArgv: [],
-      env: { ...process.env, TMPDIR: folder },
+      env: { ...process.env, ...env },
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       serialization: 'advanced',
     });

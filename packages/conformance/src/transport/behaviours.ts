@@ -1,5 +1,5 @@
 /* What a second process does with a connection. The caller's first frame names it. */
-import type { Connection } from '@howdah/contracts';
+import { MAX_FRAME_BYTES, type Connection } from '@howdah/contracts';
 import { echo, frameMaker, sendAll } from './deliveries.js';
 
 /** The sizes that a stream goes round. The large one is still on its way at almost any moment. */
@@ -20,6 +20,11 @@ export const behaviours = {
   async stream(connection: Connection): Promise<void> {
     const frameAt = streamFrames();
     for (let index = 0; ; index++) await connection.send(frameAt(index));
+  },
+  /** Leaves more unsent than the system's buffers take. */
+  async flood(connection: Connection): Promise<void> {
+    const frame = new Uint8Array(MAX_FRAME_BYTES);
+    await Promise.all([connection.send(frame), connection.send(frame)]);
   },
   async sendAndClose(connection: Connection): Promise<void> {
     const frameAt = streamFrames();

@@ -3,9 +3,10 @@ import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import type { Connection, Listener, Transport } from '@howdah/contracts';
+import type { Connection, Transport } from '@howdah/contracts';
 import { Violation } from '../expect.js';
 import { expectDelivered, expectRoundTrip, type Ends } from './deliveries.js';
+import { listenPlainly, type PlainServer } from './plain-server.js';
 
 const MIB = 2 ** 20;
 /** How long a transport may keep what has ended. */
@@ -14,26 +15,8 @@ const RELEASE_MS = 15_000;
 const REPEATS = 40;
 const CARRIED_MIB = 128;
 
-interface Server {
-  readonly listener: Listener;
-  connectPair(): Promise<Ends>;
-}
-
-/** A listener that, unlike the subject's, keeps no connection. */
-async function listen(transport: Transport): Promise<Server> {
-  let onAccept: ((far: Connection) => void) | undefined;
-  const listener = await transport.listen((far) => (onAccept ? onAccept(far) : far.close()));
-  async function connectPair(): Promise<Ends> {
-    const far = new Promise<Connection>((resolve) => (onAccept = resolve));
-    const ends = [await transport.connect(listener.address), await far] as const;
-    onAccept = undefined;
-    return ends;
-  }
-  return { listener, connectPair };
-}
-
 /** Makes connections and ends them in each of the usual ways. */
-async function endConnections({ connectPair }: Server): Promise<WeakRef<Connection>[]> {
+async function endConnections({ connectPair }: PlainServer): Promise<WeakRef<Connection>[]> {
   const pairs: Ends[] = [];
   while (pairs.length < 4 * REPEATS) pairs.push(await connectPair());
   const unread = new Uint8Array(300_000);
@@ -52,7 +35,7 @@ async function endConnections({ connectPair }: Server): Promise<WeakRef<Connecti
 /** Closes listeners, and makes the calls that fail. */
 async function endListeners(transport: Transport): Promise<void> {
   async function endOne(): Promise<void> {
-    const { listener } = await listen(transport);
+    const { listener } = await listenPlainly(transport);
     await Promise.allSettled([transport.listen((far) => far.close(), listener.address)]);
     await listener.close();
     await Promise.allSettled([transport.connect(listener.address)]);
@@ -88,7 +71,7 @@ async function expectToFall(
 
 /** Expects neither descriptors nor memory to grow with use. */
 export async function expectNoLeak(transport: Transport): Promise<void> {
-  const server = await listen(transport);
+  const server = await listenPlainly(transport);
   const [near, far] = await server.connectPair();
   await expectRoundTrip([near, far]);
   const descriptors = (): number => readdirSync('/dev/fd').length;
@@ -118,7 +101,7 @@ export async function expectNoLeak(transport: Transport): Promise<void> {
 
 /** Expects nothing to refer to the connections that have ended, while their listener is open. */
 export async function expectConnectionsCollected(transport: Transport): Promise<void> {
-  const server = await listen(transport);
+  const server = await listenPlainly(transport);
   const ended = await endConnections(server);
   function countKept(): number {
     collectGarbage();

@@ -31,7 +31,12 @@ export const listeningClauses = [
     text: 'Without an address, `listen` picks a free one, and gives it as a string.',
     reason:
       'Many daemons share a machine, and they send their addresses to each other in messages.',
-    async check({ listen }) {
+    async check({ listen, another }) {
+      // A daemon that starts again may first listen where it did before.
+      const earlier = (await (await another()).listen()).listener;
+      await earlier.close();
+      await Promise.allSettled([listen(earlier.address)]);
+
       const servers = await Promise.all(upTo(3).map(() => listen()));
       const addresses = servers.map(({ listener }) => listener.address);
       for (const address of addresses) expectEqual("An address's type", typeof address, 'string');

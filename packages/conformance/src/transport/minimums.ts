@@ -36,9 +36,9 @@ export const minimumClauses = [
     text: 'A connection carries at least 150,000 frames in each direction.',
     reason: 'A daemon keeps one connection for days, so a counter of frames must not run out.',
     isCostly: true,
-    async check({ pair }) {
+    async check(subject) {
       const hasTime = startTimeBudget();
-      const [near, far] = await pair();
+      const [near, far] = await subject.pair();
       const frameOf = frameMaker(8);
       for (let sent = 0; sent < FRAMES && hasTime(); sent += 1000) {
         const frames = upTo(1000).map((index) => frameOf(sent + index, 4 + (index % 5)));
@@ -51,6 +51,10 @@ export const minimumClauses = [
           ),
         );
       }
+      // A count of unread bytes that is a little wrong for each frame is far off by now.
+      await inCase('After many frames', async () =>
+        expectCaughtUp(far, await stall(subject, near)),
+      );
     },
   }),
   clause({

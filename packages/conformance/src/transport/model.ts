@@ -2,7 +2,7 @@ import type { Connection } from '@howdah/contracts';
 import { expectBytes, expectCode, expectThat } from '../expect.js';
 import { underClause } from '../problems.js';
 import { expectSentOrLost, nextFrame } from './deliveries.js';
-import { MIN_LINGER_MS } from './waiting.js';
+import { MIN_LINGER_MS } from './slow-closing.js';
 
 /** A frame that has been sent and not yet received. */
 interface InTransit {

@@ -3,7 +3,7 @@ import type { Capability } from '../clause.js';
 import { expectEqual, expectThat } from '../expect.js';
 import { expectRoundTrip } from './deliveries.js';
 import { locate, stateOf } from './local-address.js';
-import { clause, type TransportSubject } from './subject.js';
+import { clause, inCase, type TransportSubject } from './subject.js';
 
 /** On Linux all of 127.x.x.x is loopback, so these stand for a machine's other interfaces. */
 const [BOUND, ADVERTISED, OTHER] = ['127.0.0.2', '127.0.0.3', '127.0.0.4'];
@@ -82,7 +82,7 @@ export const optionClauses = [
   clause({
     id: 'NET-33',
     level: 'SHOULD',
-    text: 'A transport whose addresses name a host puts `advertisedHost` in them, or else `bindHost`. It listens on `bindHost`, also when it is given such an address.',
+    text: 'A transport whose addresses name a host puts `advertisedHost` in them, or else `bindHost`. It listens on `bindHost`, also when it is given such an address. Either may be an IPv6 address. Given a configured `host:port`, `listen` keeps that as the address.',
     reason: 'Otherwise its cluster cannot span machines.',
     needs: listensOnTcp,
     isCostly: true,
@@ -97,11 +97,22 @@ export const optionClauses = [
         expectThat(await listensAt(bindHost, listener), `${address} is not bound to ${bindHost}.`);
       }
       await expectHosts((await (await another({ bindHost })).listen()).listener, bindHost);
+      if ((await stateOf({ host: '::1', port: 0 })) === 'free') {
+        const { listen } = await another({ bindHost: '::1' });
+        await inCase('With bindHost ::1', async () =>
+          expectRoundTrip(await (await listen()).connectPair()),
+        );
+      }
       const { listen } = await another(hosts);
       const { listener } = await listen();
       await expectHosts(listener, advertisedHost);
       await listener.close();
-      await expectHosts((await listen(listener.address)).listener, advertisedHost);
+      const again = (await listen(listener.address)).listener;
+      await expectHosts(again, advertisedHost);
+      await again.close();
+      const configured = `${advertisedHost}:${/\b\d{4,5}\b/.exec(again.address)?.[0]}`;
+      const { address } = (await listen(configured)).listener;
+      expectEqual(`After listen('${configured}'), the address`, address, configured);
     },
   }),
 ];

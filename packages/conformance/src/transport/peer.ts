@@ -27,7 +27,9 @@ export interface Peer {
 export async function startPeer(subject: TransportSubject): Promise<Peer> {
   const server = await listenForNames(subject);
   // The processes of a cluster share a temporary folder, and a transport may meet there.
-  const second = await startSecondProcess<RemoteTransport>('transport', subject.trial, tmpdir());
+  const second = await startSecondProcess<RemoteTransport>('transport', subject.trial, {
+    TMPDIR: tmpdir(),
+  });
   const { remote } = second;
   const address = await underClause('NET-2', () => remote.listen());
   let opened = 0;

@@ -1,7 +1,12 @@
 import { once } from 'node:events';
 import type { Address, Connection, Listener, TransportFactory } from '@howdah/contracts';
 import { behaviours, type Behaviour } from './behaviours.js';
+import { FAST_CLOCK, speedUpClock } from './fast-clock.js';
 import { expectConnectionsCollected, expectNoLeak } from './leaks.js';
+import { expectLongWaitSurvived } from './long-wait.js';
+
+// This module is loaded before the adapter, which may start a timer as it loads.
+if (process.env[FAST_CLOCK]) speedUpClock();
 
 /** What this port's clauses do in a second process. */
 export interface RemoteTransport {
@@ -13,6 +18,10 @@ export interface RemoteTransport {
   startConnecting(address: Address, count: number): void;
   /** Closes every listener and connection, and resolves when nothing keeps the process alive. */
   closeAndExit(): Promise<void>;
+  /** Resolves once the adapter is loaded. */
+  start(): void;
+  /** It needs the fast clock. */
+  expectLongWaitSurvived(): Promise<void>;
   expectNoLeak(): Promise<void>;
   expectConnectionsCollected(): Promise<void>;
 }
@@ -34,6 +43,7 @@ export async function serve(factory: TransportFactory): Promise<RemoteTransport>
   }
 
   return {
+    start: () => undefined,
     async listen(address) {
       const listener = await transport.listen((far) => inBackground(answer(far)), address);
       listeners.push(listener);
@@ -54,6 +64,7 @@ export async function serve(factory: TransportFactory): Promise<RemoteTransport>
       process.channel?.unref();
       await once(process, 'beforeExit');
     },
+    expectLongWaitSurvived: () => expectLongWaitSurvived(transport),
     expectNoLeak: () => expectNoLeak(transport),
     expectConnectionsCollected: () => expectConnectionsCollected(transport),
   };

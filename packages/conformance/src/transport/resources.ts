@@ -24,7 +24,7 @@ export const resourceClauses = [
   clause({
     id: 'NET-50',
     level: 'SHOULD',
-    text: 'Within 15 s, nothing refers to a connection that both ends have closed, and a process that has closed all its connections and listeners can exit.',
+    text: 'Within 15 s, nothing refers to a connection that both ends have closed, and a process that has closed all its connections and listeners can exit, even if nobody reads its last frames.',
     reason:
       'Otherwise a daemon grows with each connection, and a program that calls `runJob` never ends.',
     needs: needsModule(),
@@ -39,6 +39,7 @@ export const resourceClauses = [
           const end = await peer.open(side, 'echo');
           await expectRoundTrip([end, end]);
         }
+        await peer.open('caller', 'flood');
       }
       const over = new AbortController();
       trial.defer(() => over.abort());

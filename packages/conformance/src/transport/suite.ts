@@ -13,6 +13,7 @@ import { processClauses } from './processes.js';
 import { resourceClauses } from './resources.js';
 import { roughNetworkClauses } from './rough-network.js';
 import { sequenceClause } from './sequence.js';
+import { slowClosingClauses } from './slow-closing.js';
 import { transportStage } from './stage.js';
 import { openTransport, type TransportSubject } from './subject.js';
 import { waitingClauses } from './waiting.js';
@@ -32,6 +33,7 @@ export const transportSpec: Spec<TransportFactory, TransportSubject> = {
     ...optionClauses,
     ...minimumClauses,
     ...waitingClauses,
+    ...slowClosingClauses,
     ...roughNetworkClauses,
     ...processClauses,
     killedPeerClause,
