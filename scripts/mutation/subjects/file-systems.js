@@ -35,6 +35,80 @@ const local = [
     'const isSizeKnown',
     ';',
   ]),
+  ...inFile('streams.ts', 'It is the size of a read from such a file.', [
+    'MAX_PAGE_BYTES = 64',
+    '1024',
+  ]),
+  ...inFile('streams.ts', 'A read of no bytes gives no bytes.', [
+    'length <= 0',
+    undefined,
+    'length < 0',
+  ]),
+  ...inFile('errors.ts', 'The call still fails, with an error that no clause names.', [
+    'known?.[1]',
+    undefined,
+    'known[1]',
+  ]),
+  ...inFile(
+    'names.ts',
+    'It is for drives that cannot sync a directory. On any other it changes nothing.',
+    ["'EACCES', 'EINVAL', 'ENOTSUP'", undefined, '""'],
+    ["!isErrno(error, 'EACCES'", ')', 'true'],
+  ),
+  ...inFile(
+    'names.ts',
+    'The system call that follows gives the same error.',
+    ['if (found) throw', undefined, 'false'],
+    ['source.isDirectory() && to.startsWith', '`)', 'false'],
+    ['to.startsWith', '`)', 'to.endsWith(`${from}/`)'],
+  ),
+  ...inFile('names.ts', 'It changes only the code of a failure that no clause names.', [
+    "error.code === 'ALREADY_EXISTS'",
+    undefined,
+    'true',
+  ]),
+  ...inFile(
+    'names.ts',
+    'The next step gives ALREADY_EXISTS too.',
+    ["if (isErrno(error, 'EEXIST')) throw", undefined, 'false'],
+    ["if (isErrno(error, 'EEXIST')) throw", undefined, '""'],
+  ),
+  ...inFile('names.ts', 'It is for a disk with no hard links. On any other it changes nothing.', [
+    "if (isErrno(error, 'EEXIST')) throw",
+    undefined,
+    'true',
+  ]),
+  ...inFile(
+    'one-version.ts',
+    'The file is compared even though it has not changed, which only takes longer.',
+    '{ bigint: true }',
+    ['if (versionOf(', '(before))', 'false'],
+  ),
+  ...inFile(
+    'one-version.ts',
+    'A read of a file that has changed meanwhile fails more often, which FS-42 allows.',
+    'position += chunk.length',
+    ['if (sumNow === sum', 'return;', 'false'],
+    ['position >= Math.min', 'size))', 'position > Math.min(end, Number(before.size))'],
+    ['Math.min(end', 'size))', 'Math.max(end, Number(before.size))'],
+  ),
+  ...inFile('one-version.ts', 'FS-42 names no code.', "'IO_ERROR'"),
+  ...inFile(
+    'status.ts',
+    SPECIAL_FILES,
+    ['stats.isFile() || stats.isDirectory()', undefined, 'true'],
+    ['isUtf8(name)', undefined, 'true'],
+  ),
+  ...inFile('status.ts', "Node's `readdir` gives this order too, though it does not promise to.", [
+    '(await readdir(',
+    '.sort(Buffer.compare)',
+    "await readdir(path, {\n  encoding: 'buffer'\n})",
+  ]),
+  ...inFile('status.ts', 'It adds an empty batch.', [
+    'start < names.length',
+    undefined,
+    'start <= names.length',
+  ]),
 ];
 
 const hdfs = [
@@ -78,6 +152,60 @@ const hdfs = [
   ...inFile('hdfs-writer.ts', 'It only adds the path to a message.', [
     'const needsPath',
     '{ cause: error })',
+  ]),
+  ...inFile(
+    'hdfs-writer.ts',
+    'It only chooses how much memory is taken at once.',
+    'this.block?.streamer.queue.length ?? 0',
+  ),
+  ...inFile('hdfs-client.ts', 'A page that is followed by another is never empty.', [
+    'page?.entries.at(-1)?.path',
+    undefined,
+    'page?.entries.at(-1).path',
+  ]),
+  ...inFile(
+    'hdfs-writer.ts',
+    'The lease is checked more often than it needs to be.',
+    ['this.context.clock.now() - this.renewedAtMs >', 'LEASE_MS', 'true'],
+    [
+      'this.context.clock.now() - this.renewedAtMs >',
+      'LEASE_MS',
+      'this.context.clock.now() - this.renewedAtMs >= SOFT_LEASE_MS',
+    ],
+    [
+      'this.context.clock.now() - this.renewedAtMs',
+      undefined,
+      'this.context.clock.now() + this.renewedAtMs',
+    ],
+  ),
+  ...inFile('hdfs-writer.ts', 'It changes only the size of packets.', [
+    'const chunks = Math.max',
+    ';',
+  ]),
+  ...inFile(
+    'hdfs-writer.ts',
+    'It differs only after `sync` or `append`, which the port does not have, or in the size of packets.',
+    ['const wanted = inChunk', 'chunkBytes - inChunk'],
+    ['offset > 0', undefined, 'false'],
+    ["kind === 'last'", undefined, 'true'],
+  ),
+  ...inFile('read-file.ts', 'No clause is about the cause of an error.', [
+    '{\n            cause: error',
+    '}',
+  ]),
+  ...inFile(
+    'read-file.ts',
+    'A read that cannot succeed is retried for longer, or a pause of 0 ms is waited for. The result is the same.',
+    ['const isPermanent', ';', 'false'],
+    ['const isPermanent', ';', '""'],
+    ['const isPermanent', ';', "error.code === 'CORRUPT_DATA' && located.nodes.length === 0"],
+    ['round > 0 && isPermanent', undefined, 'false'],
+    ['pauseMs > 0', undefined, 'true'],
+    ['pauseMs > 0', undefined, 'pauseMs >= 0'],
+  ),
+  ...inFile('read-file.ts', 'It changes only how many blocks are located at once.', [
+    'const rest = Math.min',
+    ';',
   ]),
   ...inFile('read-file.ts', 'It only reports an event.', ['if (stream)', 'blocks.length });']),
 ];

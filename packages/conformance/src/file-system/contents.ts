@@ -160,7 +160,8 @@ export const contentClauses = [
       ...WAYS.map((way) => ({ way, newSizeBytes: 5 * MIB })),
       { way: 'overwrite' as const, newSizeBytes: 0 },
       { way: 'overwrite' as const, newSizeBytes: 6 * MIB },
-      { way: undefined, newSizeBytes: 0 },
+      { way: 'delete' as const, newSizeBytes: 0 },
+      { way: 'unfinished overwrite' as const, newSizeBytes: 3 * MIB },
     ],
     async check(subject, { way, newSizeBytes }) {
       const { fs, at, put, trial } = subject;
@@ -170,7 +171,12 @@ export const contentClauses = [
       const reader = fs.read(at('a'))[Symbol.asyncIterator]();
       trial.defer(() => reader.return?.());
       let next = await reader.next();
-      await (way ? replacements[way](subject, after) : fs.delete(at('a')));
+      if (way === 'delete') await fs.delete(at('a'));
+      else if (way !== 'unfinished overwrite') await replacements[way](subject, after);
+      else {
+        const writer = await subject.create('a', { overwrite: true, blockSizeBytes: MIB });
+        await writer.write(before.subarray(0, newSizeBytes));
+      }
 
       const chunks: Uint8Array[] = [];
       try {

@@ -70,7 +70,7 @@ export const neighbourClauses = [
       );
       let isChanging = true;
       async function keepListing(): Promise<void> {
-        for (let lists = 0; isChanging && lists < 50; lists++) {
+        for (let lists = 0; isChanging && lists < 40; lists++) {
           const paths = (await fs.list(at('out'))).map(({ path }) => path);
           const found = paths.filter((path) => path.endsWith(' stays'));
           expectNames('A listing during other calls', found, staying.map(at));
@@ -84,10 +84,16 @@ export const neighbourClauses = [
           put(`out/${number} new`, payload(3, number)),
         ]);
       }
-      await Promise.all([
-        keepListing(),
-        Promise.all(numbers.map(change)).finally(() => (isChanging = false)),
-      ]);
+      async function changeAll(): Promise<void> {
+        await Promise.all(numbers.map(change));
+        // Then one at a time, so that some come in the middle of a listing.
+        for (const number of numbers) {
+          await fs.rename(at(`out/${number} moved`), at(`out/${number} away`));
+          await fs.rename(at(`out/${number} away`), at(`out/${number} moved`));
+        }
+      }
+      const changing = changeAll().finally(() => (isChanging = false));
+      await Promise.all([changing, keepListing(), keepListing()]);
       const made = numbers.flatMap((number) => [`out/${number} moved`, `out/${number} new`]);
       await expectTree('out/', ...staying, ...made);
       for (const [index, name] of made.entries())

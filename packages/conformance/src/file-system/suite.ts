@@ -1,5 +1,6 @@
 import type { Spec } from '../clause.js';
 import { declareSuite, type SuiteOptions } from '../suite.js';
+import { conflictClauses } from './conflicts.js';
 import { contentClauses } from './contents.js';
 import { crashClauses } from './crashes.js';
 import { limitClauses } from './limits.js';
@@ -33,6 +34,7 @@ export const fileSystemSpec: Spec<FileSystemFixtureFactory, FileSystemSubject> =
     ...loadClauses,
     ...sequenceClauses,
     ...processClauses,
+    ...conflictClauses,
   ],
   open: openFileSystem,
 };

@@ -291,6 +291,20 @@ export const brokenFileSystems = {
   'FS-47': {
     'does not record a new directory': forgetting('mkdirs', (fs, path) => fs.delete(path)),
   },
+  'FS-58': {
+    'takes whatever has appeared meanwhile for its directory': fileSystem((inner) => ({
+      async mkdirs(path) {
+        if ((await inner.status(path).catch(nothing))?.type === 'file')
+          return refuse('ALREADY_EXISTS');
+        await inner.mkdirs(path).catch(onCode('ALREADY_EXISTS', nothing));
+      },
+    })),
+  },
+  'FS-59': {
+    'ignores a close after abort': writers((writer) => ({
+      close: () => writer.close().catch(onCode('CLOSED', nothing)),
+    })),
+  },
   'CLUSTER-4': {
     'holds a size in 16 bits': fileSystem((inner) => {
       const cut = (status) => ({ ...status, sizeBytes: status.sizeBytes & 0xffff });

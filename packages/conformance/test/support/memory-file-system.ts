@@ -54,10 +54,20 @@ export function memoryFileSystem() {
       makeDirectory(parentPath(path));
       const file = { bytes: new Uint8Array(0), blockSizeBytes, isOpen: true };
       nodes.set(path, file);
-      const close = async () => void (file.isOpen = false);
       const write = async (data) =>
         void (file.bytes = file.isOpen ? Buffer.concat([file.bytes, data]) : fail('CLOSED', path));
-      return { write, close, abort: close };
+      let isAborted = false;
+      return {
+        write,
+        async close() {
+          if (isAborted) fail('CLOSED', path);
+          file.isOpen = false;
+        },
+        async abort() {
+          isAborted ||= file.isOpen;
+          file.isOpen = false;
+        },
+      };
     },
     async *read(path, { offset = 0, length = Infinity } = {}) {
       checkByteCounts({ offset, length });
