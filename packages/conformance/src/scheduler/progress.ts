@@ -49,14 +49,19 @@ export async function expectProgress(
   return model;
 }
 
-/** Keeps ten equal jobs in the cluster, and expects the first twelve to finish. */
-export function expectNoStarvation(model: ModelJobTracker, description: JobDescription): void {
+/** Keeps `jobCount` equal jobs in the cluster, and expects the first twelve to finish. */
+export function expectNoStarvation(
+  model: ModelJobTracker,
+  description: JobDescription,
+  jobCount = 10,
+): void {
   const job = { ...description, taskMs: HEARTBEAT_MS };
   const watched = [...model.jobs];
   const endMs = model.elapsedMs + 2 * STALL_LIMIT_MS;
   do {
-    while (model.jobs.size < 10) {
-      const later = model.submit(job);
+    while (model.jobs.size < jobCount) {
+      const later = model.offer(job);
+      if (!later) break;
       if (watched.length < 12) watched.push(later);
     }
     model.run(HEARTBEAT_MS);
@@ -74,6 +79,8 @@ export function expectNoStarvation(model: ModelJobTracker, description: JobDescr
 /** A small cluster, and the size of the jobs that keep arriving. */
 interface Stream extends Pick<Workload, 'nodes' | 'slots' | 'startMs' | 'firstJob'> {
   readonly job: JobDescription;
+  /** How many of them there are at any time. */
+  readonly jobCount?: number;
   /** If the first job is one of an earlier JobTracker. */
   readonly resumed?: JobDescription['resumed'];
 }
@@ -81,7 +88,7 @@ interface Stream extends Pick<Workload, 'nodes' | 'slots' | 'startMs' | 'firstJo
 async function checkStream({ start }: SchedulerSubject, stream: Stream): Promise<void> {
   const model = await start(stream);
   model.submit({ ...stream.job, taskMs: HEARTBEAT_MS, resumed: stream.resumed });
-  expectNoStarvation(model, stream.job);
+  expectNoStarvation(model, stream.job, stream.jobCount);
 }
 
 const ONE_SLOT = { nodes: 1, slots: 1, job: { maps: 2 } };
@@ -111,6 +118,13 @@ export const progressClauses = [
     ...someWorkloads,
     examples: [
       ...lossyWorkloads,
+      {
+        ...{ nodes: 1, slots: 2, jobs: [{ maps: 2, reduces: 1, taskMs: 900, slowStart: 0 }] },
+        steps: Array.from({ length: 70 }, () => [
+          { startNode: 1, slots: 2 },
+          { runMs: 300 },
+        ]).flat(),
+      },
       { nodes: 2, slots: 8, jobs: [{ maps: 350, reduces: 50, taskMs: 0, failures: 3 }] },
     ],
     check: async (subject, workload) => void (await expectProgress(subject, workload)),
@@ -130,6 +144,7 @@ export const progressClauses = [
     runs: 3,
     examples: [
       ONE_SLOT,
+      { nodes: 1, slots: 16, job: { maps: 1 }, jobCount: 300 },
       { ...ONE_SLOT, firstJob: 95, job: { maps: 1, reduces: 2, priority: 'VERY_LOW' } },
       { ...ONE_SLOT, firstJob: 10_995, slots: 3, job: { maps: 2, slotsEach: 2 } },
       ...[25, 50].map((days) => ({ ...ONE_SLOT, resumed: { number: 9000, ageMs: days * DAY_MS } })),

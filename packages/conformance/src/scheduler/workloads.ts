@@ -50,9 +50,9 @@ export function drain(
   const isOver = (): boolean => isEnough() || jobs.every((job) => job.isOver);
   for (let before = -1; model.endedCount > before && !isOver();) {
     before = model.endedCount;
-    const endMs = model.elapsedMs + STALL_LIMIT_MS;
+    const endMs = model.elapsedMs + stallLimitMsOf(model);
     while (model.elapsedMs < endMs && model.endedCount === before && !isOver())
-      model.run(HEARTBEAT_MS, isEnough);
+      model.run(model.heartbeatMs, isEnough);
   }
 }
 
@@ -76,7 +76,7 @@ export function expectNoneLeft(
     return `${tasks.length - finished} of its ${type}s`;
   });
   const problem = `${stuck.id} never finishes: ${left.join(' and ')} are left`;
-  throw new Violation(`${problem}, and no task has ended for ${STALL_LIMIT_MS / 1000} s.`);
+  throw new Violation(`${problem}, and no task has ended for ${stallLimitMsOf(model) / 1000} s.`);
 }
 
 /** Expects that no rule has been broken so far. A failure names the rule's clause. */
@@ -84,6 +84,11 @@ export function expectNoViolation({ violations }: ModelJobTracker): void {
   for (const [rule, problem] of violations) {
     throw Object.assign(new Violation(problem), { breaks: RULES[rule] });
   }
+}
+
+/** A scheduler may count its waits in heartbeats, so it gets longer if those are rare. */
+function stallLimitMsOf({ heartbeatMs }: ModelJobTracker): number {
+  return STALL_LIMIT_MS * Math.max(1, heartbeatMs / HEARTBEAT_MS);
 }
 
 /** Silent trackers are lost, and a job fails if no tracker can run it. Endless jobs are killed. */

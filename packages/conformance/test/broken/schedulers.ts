@@ -177,6 +177,16 @@ export const brokenSchedulers = {
     }),
   },
   'SCHED-6': {
+    'forgets its waits after two seconds with no heartbeat': () => {
+      let [inner, lastMs] = [fair(), 0];
+      return {
+        assign(view) {
+          if (view.nowMs - lastMs > 2000) inner = fair();
+          lastMs = view.nowMs;
+          return inner.assign(view);
+        },
+      };
+    },
     'keeps the time in 32 bits': around(
       fair,
       (assign) => (view) => assign({ ...view, nowMs: view.nowMs | 0 }),
@@ -211,6 +221,9 @@ export const brokenSchedulers = {
     ),
   },
   'SCHED-8': {
+    'looks only at the 256 newest jobs': plain(
+      (assign) => (view) => assign({ ...view, jobs: view.jobs.slice(-256) }),
+    ),
     'orders by the number in the id': ordering(
       () =>
         ({ id }) =>
@@ -495,6 +508,12 @@ export const brokenFairs = {
   'FAIR-24': { 'makes a retry wait': offered(fair, (one) => [{ ...one, isRetry: false }]) },
   'FAIR-25': { 'preempts at every heartbeat': reading(fair, () => ({ preemptionIntervalMs: 0 })) },
   'FAIR-26': { 'lists no pool': sharing(() => [], fair) },
+  'FAIR-27': {
+    'preempts only maps': around(
+      fair,
+      (assign) => (view) => assign(view).filter(({ attempt }) => !attempt?.includes('_r_')),
+    ),
+  },
 };
 
 export const brokenCapacities = {

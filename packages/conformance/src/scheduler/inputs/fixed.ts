@@ -92,6 +92,7 @@ export const timedWorkloads: readonly Workload[] = [
     startMs,
     jobs: [farJob, { ...farJob, inputOn: 3, user: 'bob', priority: 'LOW' as const }],
   })),
+  ...[7.5, 3000].map((heartbeatMs) => ({ nodes: 1, slots: 1, heartbeatMs, jobs: [farJob] })),
   ...[25 * DAY_MS, 50 * DAY_MS].map((pauseMs) => ({
     nodes: 1,
     slots: 1,
@@ -185,7 +186,13 @@ export const changingWorkloads: readonly Workload[] = [
     nodes: 2,
     slots: 3,
     jobs: [
-      { maps: 8, reduces: 6, slowStart: 0, priority: 'VERY_LOW' },
+      {
+        maps: 8,
+        reduces: 6,
+        slowStart: 0,
+        priority: 'VERY_LOW',
+        resumed: { number: 7, ageMs: DAY_MS },
+      },
       ...['bob', 'cat'].map((user) => ({ ...wideJob, user, slowStart: 0, slotsEach: 1 })),
       { ...wideJob, user: 'dan', priority: 'VERY_HIGH' },
     ],

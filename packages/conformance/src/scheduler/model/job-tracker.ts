@@ -7,7 +7,7 @@ import { checkDecisions, type Launch, type Rule } from './rules.js';
 import type { ModelAttempt } from './task-set.js';
 import { ModelTrackers, type ClusterSize, type ModelTracker } from './trackers.js';
 
-/** The time between an idle tracker's heartbeats. */
+/** The usual time between an idle tracker's heartbeats. */
 export const HEARTBEAT_MS = 300;
 /** A real JobTracker's clock is far from 0. */
 const START_MS = Date.UTC(2026, 0, 1);
@@ -20,6 +20,8 @@ export interface ModelCluster extends ClusterSize {
   readonly startMs?: number;
   /** The number in the first job's id: 1 by default. */
   readonly firstJob?: number;
+  /** The time between an idle tracker's heartbeats, if that is not the usual one. */
+  readonly heartbeatMs?: number;
 }
 
 /** One heartbeat: what the scheduler decided, and which decisions were valid. */
@@ -48,6 +50,8 @@ export class ModelJobTracker {
   elapsedMs = 0;
   /** The JobTracker's time when the cluster started. It changes if the clock is set. */
   startMs: number;
+  /** The time between an idle tracker's heartbeats. */
+  readonly heartbeatMs: number;
   /** How many attempts have succeeded or failed by themselves. */
   endedCount = 0;
   /** How many heartbeats, jobs and candidates the scheduler has been given, all added up. */
@@ -63,6 +67,7 @@ export class ModelJobTracker {
   ) {
     this.trackers = new ModelTrackers(cluster);
     this.startMs = cluster.startMs ?? START_MS;
+    this.heartbeatMs = cluster.heartbeatMs ?? HEARTBEAT_MS;
     this.idPrefix = jobId(this.startMs, 0).slice(0, -4);
     this.nextNumber = cluster.firstJob ?? 1;
   }
@@ -110,7 +115,7 @@ export class ModelJobTracker {
   /** Lets time pass. A tracker that is given work asks again at once, as a real one does. */
   run(durationMs: number, isOver = (): boolean => false): void {
     const endMs = this.elapsedMs + durationMs;
-    for (; this.elapsedMs < endMs && !isOver(); this.elapsedMs += HEARTBEAT_MS) {
+    for (; this.elapsedMs < endMs && !isOver(); this.elapsedMs += this.heartbeatMs) {
       for (const node of this.trackers.nodes)
         while (this.heartbeat(node).launched.length > 0 && !isOver());
     }

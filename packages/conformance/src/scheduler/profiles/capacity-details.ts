@@ -25,10 +25,11 @@ function divided(slots: number, percentages: number[], expected: Case['expected'
   return { slots, options: { queues: Object.fromEntries(queues) }, jobs, expected };
 }
 
+const EAGER = { capacity: 50, userLimitFactor: 10 };
+
 /** Each of three trackers has one slot of four free, and will have no more, when `steps` begin. */
 function crowded(steps: Step[], maps: number[], more: object = {}): Case {
-  const eager = { capacity: 50, userLimitFactor: 10 };
-  const options = { queues: { a: eager, b: { ...eager, maximumCapacity: 50 } }, ...more };
+  const options = { queues: { a: EAGER, b: { ...EAGER, maximumCapacity: 50 } }, ...more };
   const jobs = [inQueue('a', { maps: 3, slotsEach: 3 })];
   return {
     nodes: 3,
@@ -93,7 +94,8 @@ export const capacityDetailClauses = [
       divided(3, [33.33, 66.66], { order: [2, 1, 2] }),
       divided(10, [5, 5, 90], { maps: [1, 0, 9] }),
       divided(4, [10, 10, 80], { order: [3, 3, 3, 1] }),
-      divided(6, [33.33, 66.66], { order: [2, 1, 2, 1, 2, 2] }),
+      divided(6, [66.66, 33.33], { order: [1, 2, 1, 2, 1, 1] }),
+      divided(3, [33, 67], { order: [2, 1, 2] }),
       filled(
         3,
         twoQueues(30, { maximumCapacity: 66.66, userLimitFactor: 10 }),
@@ -170,6 +172,11 @@ export const capacityDetailClauses = [
         [wide(1), ...heartbeatsOf(1), { pauseMs: 901 }, NARROW, ...heartbeatsOf(2, 3)],
         [9, 0, 1],
         { reservationExpiryMs: 900 },
+      ),
+      crowded(
+        [wide(2), ...heartbeatsOf(1), { startNode: 4, slots: 4 }, NARROW, ...heartbeatsOf(4)],
+        [9, 3, 1],
+        { queues: { a: EAGER, b: EAGER } },
       ),
       // It starts elsewhere if there is room, and its reservation is then given up.
       crowded([wide(1), RUN, { startNode: 4, slots: 3 }, RUN, NARROW, RUN], [9, 3, 3]),

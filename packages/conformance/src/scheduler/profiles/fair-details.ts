@@ -112,10 +112,10 @@ export const fairDetailClauses = [
       twelve(
         {
           poolNameProperty: 'mapred.job.name',
-          pools: { x: { weight: 2 }, default: { weight: 3 }, y: { weight: 7 } },
+          pools: { x: { weight: 5 }, default: { weight: 3 }, y: { weight: 4 } },
         },
         [manyMaps({ name: ' x ', pool: ' ' }), ann, manyMaps({ name: 'x', pool: ' y ' })],
-        { maps: [2, 3, 7] },
+        { maps: [5, 3, 4] },
       ),
     ),
   }),
@@ -145,6 +145,7 @@ export const fairDetailClauses = [
     text: "Given `sizeBasedWeight: true`, a job's weight is multiplied by log2(1 + the slots that it could use). Given `newJobBoost: { factor, durationMs }`, it is multiplied by `factor` until the job is that old.",
     reason: 'The first helps large jobs, and the second short ones.',
     ...cases(
+      twelve({}, [{ maps: 63 }, { maps: 1023 }], { maps: [6, 6] }),
       {
         slots: 16,
         options: { sizeBasedWeight: true },

@@ -2,10 +2,12 @@ import type { JobDescription } from '../model/job.js';
 import type { Step } from '../steps.js';
 import { clause } from '../subject.js';
 import { cases, heartbeatsOf, manyMaps, manyReduces, type Case } from './cases.js';
+import { FILL_MS } from './common.js';
 
 const DELAYS = { nodeDelayMs: 900, rackDelayMs: 1500 };
 const PREEMPTING = { preemption: true, preemptionIntervalMs: 0 };
 const FOR_SHARE = { ...PREEMPTING, fairSharePreemptionTimeoutMs: 600 };
+const AT_EACH_HEARTBEAT = { ...FOR_SHARE, preemptionIntervalMs: 300 };
 const FOR_MINIMUM = { ...PREEMPTING, defaultMinSharePreemptionTimeoutMs: 600 };
 
 const ann = manyMaps();
@@ -39,7 +41,7 @@ export const fairTimingDetailClauses = [
     text: 'Both delays are 450 ms by default. While a job waits, the next one gets the slot. A job does not wait again for a distance that it has accepted, until it gets a nearer slot. Retries, speculative maps and reduces do not wait, and do not change what the job has accepted. Nor does a pool wait that has been starved past a timeout.',
     reason: 'A wait that cannot help only leaves a slot idle.',
     ...cases(
-      delayed({ maps: 1, inputOn: 3 }, [600], { options: undefined }),
+      delayed({ maps: 1, inputOn: 3 }, [600], { options: { nodeDelayMs: undefined } }),
       delayed({ maps: 1, inputOn: 2 }, [900], { options: undefined }),
       delayed({ maps: 2, inputOn: 3 }, [900, 900], { slots: 2 }),
       delayed({ maps: 2, inputOn: 3 }, [900, 2400], { nodes: 2 }),
@@ -70,7 +72,7 @@ export const fairTimingDetailClauses = [
   clause({
     id: 'FAIR-25',
     level: 'SHOULD',
-    text: 'Preemption begins at the first heartbeat after the timeout, which for a minimum is `defaultMinSharePreemptionTimeoutMs` unless the pool has its own. Rounds that preempt are `preemptionIntervalMs` apart, 15 s by default. It works for reduces too, counts free slots as given, frees only whole tasks, and takes no pool below its share rounded down. A pool whose share is under one slot gets one only from a pool that keeps its whole share. The freed slots go to the starved pools.',
+    text: 'Preemption begins at the first heartbeat after the timeout, which for a minimum is `defaultMinSharePreemptionTimeoutMs` unless the pool has its own. Rounds that preempt are `preemptionIntervalMs` apart, 15 s by default. It works for reduces too, counts free slots as given, frees only whole tasks, and takes no pool below its share rounded down. A pool whose share is under one slot gets one only from a pool that keeps its whole share. The freed slots go to the pools below their minimum, and then to the starved ones. A pool stays starved until it has its share.',
     reason:
       'Each attempt that is killed is work thrown away, so it must help the pool that starves.',
     ...cases(
@@ -127,6 +129,30 @@ export const fairTimingDetailClauses = [
         maps: [1, 2],
         killsMs: [1200, 1200],
       }),
+      crowded(8, FOR_SHARE, [[{ maps: 2, taskMs: 1200 }, ann], [bob]], { killsMs: [1200, 1200] }),
+      crowded(8, FOR_SHARE, [[ann], [of('bob', { maps: 3 })]], { killsMs: times(3, 1200) }, [
+        { runMs: 3000 },
+        { submit: bob },
+        { runMs: 1500 },
+      ]),
+      crowded(
+        12,
+        FOR_SHARE,
+        [
+          [{ maps: 10 }, of('cat', { maps: 2 })],
+          [ann, bob, cat],
+        ],
+        { killsMs: times(4, 1200) },
+      ),
+      // Who gets the slots: first a pool below its minimum, and a starved one only up to its share.
+      crowded(
+        4,
+        { ...FOR_SHARE, pools: { cat: { minMaps: 2 } } },
+        [[ann], [bob]],
+        { maps: [2, 0, 2] },
+        [{ runMs: 1200 }, { submit: cat }, { runMs: 900 }],
+      ),
+      crowded(3, FOR_SHARE, [[{ maps: 3, taskMs: 1200 }], [ann, bob]], { maps: [0, 2, 1] }),
       // Who loses.
       crowded(6, FOR_SHARE, [[ann, of('bob', { maps: 2 })], [cat]], {
         maps: [2, 2, 2],
@@ -151,6 +177,21 @@ export const fairTimingDetailClauses = [
         { maps: [1, 1, 0, 0, 2], killsMs: [1200, 1200] },
       ),
       // Tasks of several slots.
+      crowded(
+        8,
+        { ...FOR_MINIMUM, pools: { bob: { minMaps: 2 } } },
+        [[manyMaps({ slotsEach: 2 })], [bob]],
+        { killsMs: [1200] },
+      ),
+      crowded(
+        8,
+        FOR_SHARE,
+        [
+          [{ maps: 7 }, of('bob', { maps: 1 })],
+          [ann, of('bob', { slotsEach: 2 })],
+        ],
+        { killsMs: [1200, 1200] },
+      ),
       crowded(2, FOR_SHARE, [[ann], [of('bob', { slotsEach: 2 })]], { killsMs: [] }),
       crowded(6, FOR_SHARE, [[ann], [of('bob', { slotsEach: 2 })]], {
         maps: [4, 2],
@@ -166,7 +207,7 @@ export const fairTimingDetailClauses = [
       // A slot that comes free at the heartbeat that preempts, and slots that are free elsewhere.
       crowded(
         10,
-        { ...FOR_MINIMUM, pools: { bob: { minMaps: 5 } } },
+        { ...FOR_MINIMUM, preemptionIntervalMs: 15_000, pools: { bob: { minMaps: 5 } } },
         [[{ maps: 9 }, { maps: 1, taskMs: 1200 }], [bob]],
         { killsMs: times(4, 1200) },
       ),
@@ -177,6 +218,28 @@ export const fairTimingDetailClauses = [
         { killsMs: [1200] },
         [...[{ startNode: 2, slots: 2 }, { markNode: 2, as: 'silent' as const }, { runMs: 1500 }]],
       ),
+    ),
+  }),
+  clause({
+    id: 'FAIR-27',
+    level: 'MUST',
+    text: "FAIR-14 and FAIR-15 hold for reduces too. A pool's newest attempt is preempted first, whichever of its jobs it belongs to.",
+    reason: 'Reduces hold their slots longest, and an old job may have new attempts.',
+    ...cases(
+      crowded(
+        4,
+        AT_EACH_HEARTBEAT,
+        [[manyReduces()], [manyReduces({ user: 'bob' })]],
+        { reduces: [2, 2] },
+        [{ runMs: 2 * FILL_MS }],
+      ),
+      {
+        slots: 2,
+        options: AT_EACH_HEARTBEAT,
+        jobs: [{ maps: 1, setUpMs: 3000 }, { maps: 1 }],
+        steps: [{ runMs: FILL_MS }, { submit: bob }, { runMs: FILL_MS }],
+        expected: { maps: [0, 1, 1] },
+      },
     ),
   }),
 ];
