@@ -109,6 +109,26 @@ const local = [
     undefined,
     'start <= names.length',
   ]),
+  ...inFile(
+    'errors.ts',
+    'Only a `create` that loses to a `mkdirs` gets this, and FS-58 names no code.',
+    ['  EISDIR: [', '],'],
+  ),
+  ...inFile(
+    'streams.ts',
+    'A call on the closed file fails too, and a failed writer goes on failing. No clause names the code of that.',
+    [
+      'this.failure ??= new',
+      ';',
+      "this.failure &&= new HowdahError('CLOSED', `Writing ${this.path} was aborted.`)",
+    ],
+    ['if (this.failure) throw', undefined, 'false'],
+    [
+      'this.failure ??= fileError(error, this.path)',
+      undefined,
+      'this.failure &&= fileError(error, this.path)',
+    ],
+  ),
 ];
 
 const hdfs = [
@@ -207,6 +227,28 @@ const hdfs = [
     'const rest = Math.min',
     ';',
   ]),
+  ...inFile(
+    'hdfs-writer.ts',
+    'It ends the file with an empty block, which is not kept.',
+    ['at < data.length', undefined, 'at <= data.length'],
+    ['this.block || this.packet', undefined, 'true'],
+  ),
+  ...inFile('read-file.ts', 'The NameNode refuses such a range too, with the same code.', [
+    'if (!Number.isSafeInteger(start)',
+    'problem);\n  }',
+  ]),
+  ...inFile(
+    'read-file.ts',
+    'At most it locates a block of which no byte is read. Another test of the same numbers ends the loop.',
+    ...['start < end || offset < end', 'start <= end', 'offset <= end'].map((replacement) => [
+      'start < end && offset < end',
+      undefined,
+      replacement,
+    ]),
+    ['start < end', undefined, 'true'],
+    ['offset < end', undefined, 'true'],
+    ['offset >= end', undefined, 'offset > end'],
+  ),
   ...inFile('read-file.ts', 'It only reports an event.', ['if (stream)', 'blocks.length });']),
 ];
 

@@ -8,7 +8,7 @@ import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
 import type { FileSystemFixture } from './subject.js';
 
-/** An HDFS of three DataNodes in memory, with small blocks and short pages of listings. */
+/** An HDFS of three DataNodes in memory, with small blocks and short pages of listings and of blocks. */
 export async function hdfsFixture(): Promise<FileSystemFixture> {
   const secret = createSecret('owner', systemRandom);
   let disks = upTo(4).map(() => memory());
@@ -33,7 +33,7 @@ async function startHdfs(
 ): Promise<{ client: HdfsClient; stop(): Promise<void> }> {
   const environment = systemEnvironment({
     transport: inproc(),
-    conf: { 'dfs.block.size': '5000', 'dfs.ls.limit': '7' },
+    conf: { 'dfs.block.size': '5000', 'dfs.ls.limit': '7', 'dfs.read.prefetch.size': '12000' },
   });
   const wiring = new Wiring({ secret, policy: () => fifo });
   const master = await wiring.startNameNode(environment, { storages: [nameDisk!] });

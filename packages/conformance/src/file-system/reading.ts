@@ -130,9 +130,10 @@ export const readingClauses = [
     text: "`blockLocations` covers a file in order, with no gap and no empty block. Every block except the last has the file's block size, and each node has a host and a rack.",
     reason: 'Maps are scheduled on the nodes that hold their blocks.',
     given: fc.record({ sizeBytes: sizes(16 * KIB) }),
-    examples: [0, 1, 8 * KIB, 8 * KIB + 1].map((sizeBytes) => ({ sizeBytes })),
+    examples: [0, 1, 8 * KIB, 8 * KIB + 1, 300 * KIB].map((sizeBytes) => ({ sizeBytes })),
     async check({ fs, at, create }, { sizeBytes }) {
-      const writer = await create('a', { blockSizeBytes: 4 * KIB });
+      // The larger block is not a power of two, so it ends in the middle of a buffer.
+      const writer = await create('a', { blockSizeBytes: (sizeBytes > 96 * KIB ? 96 : 4) * KIB });
       await writer.write(payload(sizeBytes));
       await writer.close();
       const { blockSizeBytes } = await fs.status(at('a'));
