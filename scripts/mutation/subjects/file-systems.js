@@ -233,10 +233,18 @@ const hdfs = [
     ['at < data.length', undefined, 'at <= data.length'],
     ['this.block || this.packet', undefined, 'true'],
   ),
-  ...inFile('read-file.ts', 'The NameNode refuses such a range too, with the same code.', [
-    'if (!Number.isSafeInteger(start)',
-    'problem);\n  }',
-  ]),
+  ...inFile(
+    'read-file.ts',
+    'The NameNode refuses such a range too, with the same code.',
+    ...[
+      'false',
+      '!Number.isSafeInteger(start) && start < 0',
+      '(!Number.isSafeInteger(start) || start < 0) && !(length >= 0)',
+      '(!Number.isSafeInteger(start) || start < 0 || !(length >= 0)) && length % 1 > 0',
+      '{}',
+    ].map((replacement) => ['if (!Number.isSafeInteger(start)', 'problem);\n  }', replacement]),
+    ['length >= 0', undefined, 'true'],
+  ),
   ...inFile(
     'read-file.ts',
     'At most it locates a block of which no byte is read. Another test of the same numbers ends the loop.',
