@@ -12,7 +12,11 @@
  *
  * @packageDocumentation
  */
-export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
+export type {
+  FileSystemFaults,
+  FileSystemFixture,
+  FileSystemFixtureFactory,
+} from './file-system/subject.js';
 export { fileSystemSpec, fileSystemSuite } from './file-system/suite.js';
 export { runClause, type Failure, type Outcome, type RunOptions } from './run.js';
 export type { SuiteOptions, TestFunction } from './suite.js';

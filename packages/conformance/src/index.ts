@@ -27,7 +27,11 @@ export type { Capability, Clause, Requirement, ResultNames, Spec, Trial } from '
 export { hdfsFixture } from './file-system/hdfs-fixture.js';
 export { localFixture } from './file-system/local-fixture.js';
 export { fileSystemSpec, fileSystemSuite } from './file-system/suite.js';
-export type { FileSystemFixture, FileSystemFixtureFactory } from './file-system/subject.js';
+export type {
+  FileSystemFaults,
+  FileSystemFixture,
+  FileSystemFixtureFactory,
+} from './file-system/subject.js';
 export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';
 export { launcherSpec, launcherSuite } from './launcher/suite.js';
 export { linkTo } from './links.js';

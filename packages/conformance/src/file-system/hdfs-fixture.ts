@@ -6,6 +6,7 @@ import { memory, type CrashableStorage } from '@howdah/storage-memory';
 import { systemEnvironment, systemRandom } from '@howdah/system';
 import { inproc } from '@howdah/transport-inproc';
 import { upTo } from '../payloads.js';
+import { damageReplicas, FaultyClientEnvironment } from './hdfs-faults.js';
 import type { FileSystemFixture } from './subject.js';
 
 /** An HDFS of three DataNodes in memory, with small blocks and short pages of listings and of blocks. */
@@ -24,13 +25,22 @@ export async function hdfsFixture(): Promise<FileSystemFixture> {
       running = await startHdfs(secret, disks);
       return running.client;
     },
+    faults: {
+      damage: async () => void (await Promise.all(disks.slice(1).map(damageReplicas))),
+      disconnect: async () => running.faulty.disconnect(),
+      suspend: (durationMs) => running.faulty.suspend(durationMs),
+      async refuseChanges() {
+        await running.client.admin.safeMode('enter');
+        return () => running.client.admin.safeMode('leave');
+      },
+    },
   };
 }
 
 async function startHdfs(
   secret: ClusterSecret,
   [nameDisk, ...dataDisks]: readonly CrashableStorage[],
-): Promise<{ client: HdfsClient; stop(): Promise<void> }> {
+): Promise<{ client: HdfsClient; faulty: FaultyClientEnvironment; stop(): Promise<void> }> {
   const environment = systemEnvironment({
     transport: inproc(),
     conf: { 'dfs.block.size': '5000', 'dfs.ls.limit': '7', 'dfs.read.prefetch.size': '12000' },
@@ -45,9 +55,11 @@ async function startHdfs(
     }),
   );
   await Promise.all(dataNodes.map(({ ready }) => ready));
-  const client = connectHdfs(environment, { nameNode, credentials: credentialsFor(secret) });
+  const faulty = new FaultyClientEnvironment(environment, nameNode);
+  const client = connectHdfs(faulty.environment, { nameNode, credentials: credentialsFor(secret) });
   return {
     client,
+    faulty,
     async stop() {
       await client.close();
       await Promise.all([master, ...dataNodes].map((daemon) => daemon.stop()));

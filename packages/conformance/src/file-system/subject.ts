@@ -20,6 +20,20 @@ export interface FileSystemFixture {
   crash?(): Promise<FileSystem>;
   /** An optional capability: given `{ location }`, the factory opens these same files, in any process. */
   readonly location?: string;
+  /** An optional capability, for a file system on other machines: ways to make those fail. */
+  readonly faults?: FileSystemFaults;
+}
+
+/** The faults that a fixture can cause. Each is optional. Two of them resolve to the function that ends the fault. */
+export interface FileSystemFaults {
+  /** Changes stored bytes in every copy of every file, as a bad disk would. */
+  damage?(): Promise<void>;
+  /** Makes the machines that hold the files' bytes unreachable. */
+  disconnect?(): Promise<() => unknown>;
+  /** Makes the server refuse changes for now, as a NameNode in safe mode does. */
+  refuseChanges?(): Promise<() => unknown>;
+  /** Moves the client's clock on, as if its process had been stopped for that long. */
+  suspend?(durationMs: number): void;
 }
 
 /**

@@ -3,6 +3,7 @@ import { declareSuite, type SuiteOptions } from '../suite.js';
 import { conflictClauses } from './conflicts.js';
 import { contentClauses } from './contents.js';
 import { crashClauses } from './crashes.js';
+import { faultClauses } from './faults.js';
 import { limitClauses } from './limits.js';
 import { loadClauses } from './load.js';
 import { metadataClauses } from './metadata.js';
@@ -35,6 +36,7 @@ export const fileSystemSpec: Spec<FileSystemFixtureFactory, FileSystemSubject> =
     ...sequenceClauses,
     ...processClauses,
     ...conflictClauses,
+    ...faultClauses,
   ],
   open: openFileSystem,
 };
