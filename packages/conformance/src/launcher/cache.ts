@@ -6,15 +6,19 @@ import type { Capability } from '../clause.js';
 import { expectEqual } from '../expect.js';
 import { MIB, payload } from '../payloads.js';
 import { expectFailure } from './attempts.js';
-import { READ_SIDE } from './jobs.js';
-import { clause, type LauncherSubject } from './subject.js';
+import { COPY, READ_SIDE } from './jobs.js';
+import { clause, startAtGate, type LauncherSubject } from './subject.js';
 
-/** Emits a digest of each cached file that its input names. */
-const DIGESTS = `return { *map(_offset, line, context) {
-  const [name, ...inside] = line.split('/');
-  const bytes = fs.readFileSync([context.cachedFile(name), ...inside].join('/'));
-  yield [line, require('node:crypto').createHash('md5').update(bytes).digest('hex')];
-} };`;
+/** Emits a digest of each cached file that its input names. Map 2 first waits at the gate. */
+const DIGESTS = `return {
+  async setupMap({ partition }) { if (partition === 2) await (mark('started-2'), gate('go')); },
+  *map(_offset, line, { cachedFile, workDirectory }) {
+    const [name, ...inside] = line.split('/');
+    const bytes = fs.readFileSync([cachedFile(name), ...inside].join('/'));
+    if (workDirectory) fs.accessSync(workDirectory + '/' + line);
+    yield [line, require('node:crypto').createHash('md5').update(bytes).digest('hex')];
+  },
+};`;
 
 /** A tar with gzip, which holds `inner/note` with the text `packed`. */
 const ARCHIVE = Buffer.from(
@@ -55,7 +59,7 @@ export const cacheClauses = [
   clause({
     id: 'LAUNCH-37',
     level: 'MUST',
-    text: "Each attempt finds the whole of its own job's files, folders and unpacked archives, even if another attempt is killed while they are copied, or another job uses the same names or is released.",
+    text: "Each attempt finds the whole of its own job's files, folders and unpacked archives, even if another attempt is killed while they are copied, or another job uses the same names or is released. If it has a `workDirectory`, they are there too.",
     reason: "A table that is cut short, or is another job's, gives wrong output and no error.",
     needs: hasCache,
     async check(subject) {
@@ -73,7 +77,7 @@ export const cacheClauses = [
       const digest = (bytes: string | Uint8Array): string =>
         createHash('md5').update(bytes).digest('hex');
       const right = Object.entries(files).map(([name, bytes]) => `${name}\t${digest(bytes)}\n`);
-      const own = job(DIGESTS, { id: 'job_202601010000_10000', cache });
+      const own = job(DIGESTS, { id: 'job_202601010000_10000', maps: 3, cache });
       const other = job(READ_SIDE, {
         id: 'job_202601010000_1000',
         cache: cacheOf(subject, 'other'),
@@ -84,8 +88,9 @@ export const cacheClauses = [
       const ofOther = start(other);
       await Promise.all([...both, ofOther].map(({ ended }) => ended));
       expectEqual('What the other job read', ofOther.committed(), 'other\t0\n');
+      const last = await startAtGate(subject, own, { partition: 2, input });
       await launcher.releaseJob(other.id);
-      const last = start(own, { input });
+      subject.mark('go');
       await last.ended;
       for (const { committed } of [...both, last])
         expectEqual('The digests of what the job read', committed(), right.join(''));
@@ -94,7 +99,7 @@ export const cacheClauses = [
   clause({
     id: 'LAUNCH-38',
     level: 'MUST',
-    text: 'If a cached file cannot be copied, or no longer has its `version`, `run` rejects. The next attempt tries the copy again.',
+    text: 'If a cached file cannot be copied or unpacked, or no longer has its `version`, `run` rejects. The next attempt tries the copy again.',
     reason: 'HDFS may have been out of reach for a moment, and the job has further attempts.',
     needs: hasCache,
     async check(subject) {
@@ -113,6 +118,8 @@ export const cacheClauses = [
       expectEqual('What the next attempt read', committed(), 'late\t0\n');
       const changed = job(READ_SIDE, { cache: [{ ...first!, version: 'an earlier one' }] });
       await expectFailure('when a cached file has changed', start(changed));
+      const damaged = job(COPY, { cache: [{ ...first!, kind: 'archive' }] });
+      await expectFailure('when an archive is damaged', start(damaged));
     },
   }),
 ];

@@ -75,9 +75,10 @@ export const cleaningClauses = [
       for (const partition of [0, 1])
         old.push((await succeeded(start(released, { partition, input: linesOf(500) }))).attempt);
       for (const other of others) kept.push((await succeeded(start(other))).attempt);
-      for (const id of [released.id, released.id, job(COPY).id]) await launcher.releaseJob(id);
+      await launcher.releaseJob(released.id);
       for (const attempt of old) await expectNoOutput('a job that was released', launcher, attempt);
       expectEqual('The large files that are left', largeFilesBelow(directory), []);
+      for (const id of [released.id, job(COPY).id]) await launcher.releaseJob(id);
       const right = await rightOutput(subject, others[0]!);
       for (const attempt of kept) await expectOutput(launcher, attempt, right);
     },

@@ -92,6 +92,9 @@ export const crashClauses = [
       }
       if (isBusy) keepRunning().catch(() => undefined);
       else {
+        // The new launcher never hears of this job.
+        const other = { ...old, id: 'job_202601010000_0002' };
+        await underClause('LAUNCH-1', () => tracker.remote.run(other, subject.task(other)));
         await underClause('LAUNCH-1', () => runOld(0));
         await startThere(subject, tracker, old, launchOf((last = 1), 1));
       }

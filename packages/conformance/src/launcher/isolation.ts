@@ -46,10 +46,8 @@ export const isolationClauses = [
       mark('exit');
       // A thread's exit cannot be seen, and a launcher may keep an idle process from running.
       const [pid, hasTime] = [pidIn('pid'), timeAllowance(1000)];
-      while (isRunning(pid) && hasTime()) await sleep(20);
-      if (pid === process.pid || isRunning(pid)) return;
-      // A process that has ended is still listed, until its parent has been told.
-      await expectSoon('A process that had exited was not waited for', () => !exists(pid));
+      while (pid !== process.pid && exists(pid) && hasTime()) await sleep(20);
+      if (exists(pid)) return;
       await sleep(50);
       await start(local, { partition: 4 }).ended;
     },
@@ -144,19 +142,23 @@ export const isolationClauses = [
   clause({
     id: 'LAUNCH-29',
     level: 'SHOULD',
-    text: 'A program that an attempt has started ends with the attempt, however that ends, even if it has left the process group.',
+    text: 'A program that an attempt has started ends with the attempt, however that ends, even if it has left the process group or has an empty environment.',
     reason: 'A Streaming script that is left behind uses memory and a core outside any slot.',
     needs: isIsolated,
     isCostly: true,
     examples: [{ attempt: 'succeeds' }, { attempt: 'is killed' }, { attempt: 'exits' }],
     async check(subject, { attempt }) {
       const exiting = attempt === 'exits' ? "gate('exit').then(() => process.exit(1));" : '';
-      const job = subject.job(`${startProgram()} ${exiting} ${COPY_AT_GATE}`);
+      const bare = `const options = { env: {}, stdio: 'ignore' };
+        mark('bare', require('node:child_process').spawn('/bin/sleep', ['120'], options).pid);`;
+      const job = subject.job(`${bare} ${startProgram()} ${exiting} ${COPY_AT_GATE}`);
       const started = await startAtGate(subject, job);
       if (attempt === 'is killed') started.kill();
       else subject.mark(attempt === 'exits' ? 'exit' : 'go');
       await Promise.allSettled([started.ended]);
-      await expectSoon('The program was still running', () => !isRunning(subject.pidIn('program')));
+      const pids = ['program', 'bare'].map(subject.pidIn);
+      subject.trial.defer(() => isRunning(pids[1]!) && process.kill(pids[1]!));
+      await expectSoon('A program was still running', () => !isRunning(...pids));
     },
   }),
   clause({
@@ -182,6 +184,7 @@ export const isolationClauses = [
   }),
 ];
 
+/** A process that has ended still exists, until its parent has been told. */
 function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);

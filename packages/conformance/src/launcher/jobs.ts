@@ -34,6 +34,12 @@ export const COPY_AT_GATE = copyWith(`
     await gate('go');
   }`);
 
+/** Maps 0 and 1 wait at the gate, and other tasks do not. */
+export const TWO_AT_GATE = copyWith(`async setupMap({ partition }) {
+  mark('started-' + partition);
+  if (partition < 2) await gate('go');
+}`);
+
 /** Copies, and then throws. */
 export const COPY_THEN_THROW = copyWith(
   "cleanupMap() { throw new Error('An error in the job.'); }",

@@ -2,16 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expectEqual, expectThat } from '../expect.js';
 import { underClause } from '../problems.js';
 import { allMapsGivenUp, expectFailure, never, type Started } from './attempts.js';
-import { COPY, COPY_AT_GATE, copyWith } from './jobs.js';
+import { COPY, COPY_AT_GATE, copyWith, TWO_AT_GATE } from './jobs.js';
 import { expectOutput, rightOutput, succeeded } from './observations.js';
 import { clause, startAtGate, type Launch } from './subject.js';
 import { expectSettledSoon } from './waiting.js';
-
-/** Maps 0 and 1 wait at the gate, and other tasks do not. */
-const TWO_AT_GATE = copyWith(`async setupMap({ partition }) {
-  mark('started-' + partition);
-  if (partition < 2) await gate('go');
-}`);
 
 /** For each call of the umbilical that has an answer, an attempt that waits for it. */
 const WAITING_IN = {

@@ -1,10 +1,12 @@
+import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { jobOf, type LocalJob } from '@howdah/contracts';
 import { expectBytes, expectEqual, expectThat } from '../expect.js';
 import { upTo } from '../payloads.js';
 import { allMapsGivenUp, expectFailure, pendingRequest, type Started } from './attempts.js';
 import { COPY, COPY_AT_GATE, copyWith, linesOf } from './jobs.js';
 import { expectKilled } from './killing.js';
-import { expectOutput, rightOutput, succeeded } from './observations.js';
+import { countEmptyFolders, expectOutput, rightOutput, succeeded } from './observations.js';
 import { clause, startAtGate } from './subject.js';
 import { timeAllowance } from './waiting.js';
 
@@ -23,7 +25,7 @@ export const limitClauses = [
   clause({
     id: 'LAUNCH-41',
     level: 'MUST',
-    text: 'A launcher runs any number of attempts and jobs in its life, however they end. It keeps the map output of at least 2,100 attempts and 300 jobs, and any logs of the last 300 attempts.',
+    text: 'A launcher runs any number of attempts and jobs in its life, however they end, and no open file or empty folder stays for each. It keeps the map output of at least 2,100 attempts and 300 jobs, and any logs of the last 300 attempts.',
     reason:
       'What each attempt leaks stops a TaskTracker after days, and a job needs all its map output until it ends.',
     isCostly: true,
@@ -32,15 +34,16 @@ export const limitClauses = [
       { attempts: 'each have a job', count: 300, allowedMs: 1500 },
       { attempts: 'fail', count: 300, allowedMs: 1000 },
       { attempts: 'are killed', count: 150, allowedMs: 1000 },
-      { attempts: 'are killed before they begin', count: 300, allowedMs: 500 },
+      { attempts: 'are killed before they begin', count: 2100, allowedMs: 1500 },
     ],
     async check(subject, { attempts, count, allowedMs }) {
       const { launcher, start, isMarked } = subject;
-      const newJob = (): typeof job => subject.job(BY_NUMBER, { maps: 5000, reduces: 1 });
-      const job = subject.job(BY_NUMBER, { maps: 5000, reduces: 1 });
+      const newJob = (): LocalJob => subject.job(BY_NUMBER, { maps: 5000, reduces: 1 });
+      const job = newJob();
       const kept: string[] = [];
       async function runOne(): Promise<unknown> {
-        if (attempts === 'fail') return expectFailure('', start(job, { partition: 1 }));
+        if (attempts === 'fail')
+          return expectFailure('when the job throws', start(job, { partition: 1 }));
         if (attempts === 'are killed before they begin')
           return expectFailure('after a kill', start(job, { isKilled: true }));
         if (attempts === 'are killed') {
@@ -50,12 +53,13 @@ export const limitClauses = [
         }
         return runMap(attempts === 'succeed' ? job : newJob());
       }
-      async function runMap(of: typeof job): Promise<void> {
+      async function runMap(of: LocalJob): Promise<void> {
         const { attempt, ended } = start(of, { partition: 3 + kept.length });
         await ended;
         kept.push(attempt);
       }
 
+      const openFiles = readdirSync('/dev/fd').length;
       const hasTime = timeAllowance(allowedMs);
       let done = 0;
       for (; done < count && hasTime(); done++) await runOne();
@@ -66,6 +70,16 @@ export const limitClauses = [
         const problem = `After ${done} attempts, the log of ${attempt} is gone.`;
         expectThat((await launcher.taskLog!(attempt))?.includes(attempt), problem);
       }
+      for (const id of new Set(kept.map(jobOf))) await launcher.releaseJob(id);
+      // A pool of threads or processes holds some, however many attempts it has run.
+      const opened = readdirSync('/dev/fd').length - openFiles;
+      expectThat(opened < 64 + done / 4, `After ${done} attempts, ${opened} more files are open.`);
+      if (kept.length < done) return;
+      const empty = countEmptyFolders(subject.directory);
+      expectThat(
+        empty < 16 + done / 4,
+        `After ${done} maps were released, ${empty} empty folders are left.`,
+      );
     },
   }),
   clause({

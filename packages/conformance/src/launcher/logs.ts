@@ -1,10 +1,11 @@
 import type { Capability } from '../clause.js';
 import { expectEqual, expectThat, show } from '../expect.js';
-import { KIB } from '../payloads.js';
+import { KIB, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { copyWith } from './jobs.js';
 import { succeeded } from './observations.js';
-import { clause, type LauncherSubject } from './subject.js';
+import { clause, startAtGate, type LauncherSubject } from './subject.js';
+import { expectSoon } from './waiting.js';
 
 const keepsLogs: Capability<LauncherSubject> = {
   description: 'a `taskLog` method',
@@ -56,10 +57,18 @@ export const logClauses = [
     reason:
       'The last lines explain a failure. A character may be split between two reads of a pipe.',
     needs: keepsLogs,
-    async check({ launcher, job, start }) {
-      const texts = ['日', '本', '語'].map((letter, map) => `<${letter.repeat(150_000 >> map)}>`);
+    examples: [
+      { limitKb: 0, length: 150_000 },
+      // Below the limit, whether that counts characters or bytes.
+      { limitKb: 12, length: 3000 },
+    ],
+    async check({ launcher, job, start }, { limitKb, length }) {
+      const texts = ['日', '本', '語'].map((letter, map) => `<${letter.repeat(length >> map)}>`);
       const conf = Object.fromEntries(texts.map((text, map) => [`text.${map}`, text]));
-      const local = job(PRINTING, { maps: 3, conf: { ...conf, 'mapred.userlog.limit.kb': '0' } });
+      const local = job(PRINTING, {
+        maps: 3,
+        conf: { ...conf, 'mapred.userlog.limit.kb': String(limitKb) },
+      });
       const attempts = [0, 1].map((partition) => start(local, { partition }));
       await Promise.allSettled(attempts.map(({ ended }) => ended));
       attempts.push(await succeeded(start(local, { partition: 2 })));
@@ -72,6 +81,50 @@ export const logClauses = [
         expectThat(printed === right, problem);
         expectThat(log.includes(`${right[0]}>`), `The log of map ${map} lacks its last character.`);
       }
+    },
+  }),
+  clause({
+    id: 'LAUNCH-49',
+    level: 'SHOULD',
+    text: 'A log can be read while its attempt runs, even in a busy loop of its own process. One that is over the limit keeps both its start and its end, and one that is just below it is whole.',
+    reason: 'The start shows how an attempt was set up, and the end shows where it hangs or fails.',
+    needs: keepsLogs,
+    examples: [{ lines: 450 }, { lines: 520 }, { lines: 5000 }],
+    async check(subject, { lines }) {
+      const waiting = copyWith(`async setupMap(context) {
+        for (let line = 0; line < ${lines}; line++) {
+          print(context, '<' + (10_000 + line) + '>\\n');
+          if (line === 2500) print(context, 'More than a pipe holds.'.repeat(100_000));
+        }
+        mark('started-0');
+        const cell = new Int32Array(new SharedArrayBuffer(4));
+        while (hasOwnProcess && !isOpen('go')) Atomics.wait(cell, 0, 0, 10);
+        await gate('go');
+      }`);
+      const job = subject.job(waiting, { conf: { 'mapred.userlog.limit.kb': '4' } });
+      const { attempt, ended } = await startAtGate(subject, job);
+      const numbers = async (): Promise<number[]> => {
+        const log = (await subject.launcher.taskLog!(attempt)) ?? '';
+        return [...log.matchAll(/<1(\d{4})>/g)].map(([, line]) => Number(line));
+      };
+      await expectSoon("The running attempt's log lacked its last line", async () =>
+        (await numbers()).includes(lines - 1),
+      );
+      subject.mark('go');
+      await ended;
+      const [kept, all] = [await numbers(), upTo(lines)];
+      // A line has 8 bytes, so the limit is 512 lines.
+      if (lines < 512) {
+        const [log, text] = [
+          await subject.launcher.taskLog!(attempt),
+          all.map((line) => `<${10_000 + line}>\n`),
+        ];
+        return expectThat(log?.includes(text.join('')), 'A log below the limit is not whole.');
+      }
+      expectEqual('The first lines in the log', kept.slice(0, 100), all.slice(0, 100));
+      expectEqual('The last lines in the log', kept.slice(-100), all.slice(-100));
+      expectEqual('The lines in the log, each once,', kept, [...new Set(kept)]);
+      expectThat(kept.length < 600, `With a limit of 512 lines, the log has ${kept.length}.`);
     },
   }),
 ];

@@ -101,6 +101,16 @@ export function largeFilesBelow(directory: string): [string, number][] {
   return filesBelow(directory).filter(([, sizeBytes]) => sizeBytes > 8 * KIB);
 }
 
+/** How many folders below this one hold nothing. */
+export function countEmptyFolders(directory: string): number {
+  const folders = namesIn(directory)
+    .map((name) => join(directory, name))
+    .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory());
+  const countIn = (path: string): number =>
+    namesIn(path).length === 0 ? 1 : countEmptyFolders(path);
+  return folders.reduce((sum, path) => sum + countIn(path), 0);
+}
+
 function namesIn(directory: string): string[] {
   try {
     return readdirSync(directory);

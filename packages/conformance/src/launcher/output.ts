@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import type { LocalJob } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectBytes, expectThat } from '../expect.js';
 import { KIB, MIB, upTo } from '../payloads.js';
@@ -38,7 +39,7 @@ async function expectLengths(subject: LauncherSubject, lengths: readonly number[
   await expectOutput(subject.launcher, (await succeeded(started)).attempt, right);
 }
 
-function sizedJob({ job }: LauncherSubject, lengths: readonly number[]): ReturnType<typeof job> {
+function sizedJob({ job }: LauncherSubject, lengths: readonly number[]): LocalJob {
   const conf = { lengths: JSON.stringify(lengths), 'io.sort.mb': '64' };
   return job(SIZED, { conf, reduces: lengths.length });
 }

@@ -3,7 +3,7 @@ import { expectCode, expectEqual, expectThat, show } from '../expect.js';
 import { MIB, upTo } from '../payloads.js';
 import { expectFailure } from './attempts.js';
 import { expectCachedFile } from './cache.js';
-import { COPY, COPY_GOOD_LINES, copyWith, ODD_TEXT } from './jobs.js';
+import { COPY, COPY_GOOD_LINES, copyWith, ODD_TEXT, TWO_AT_GATE } from './jobs.js';
 import { succeeded } from './observations.js';
 import { clause, runOnReference, startAtGate } from './subject.js';
 
@@ -138,13 +138,7 @@ export const runningClauses = [
     reason:
       'The TaskTracker counts the slots. A reduce may wait for a map that has not started yet.',
     async check(subject) {
-      const job = subject.job(
-        copyWith(`async setupMap({ partition }) {
-          mark('started-' + partition);
-          if (partition < 2) await gate('go');
-        }`),
-        { maps: 3 },
-      );
+      const job = subject.job(TWO_AT_GATE, { maps: 3 });
       // If its process is kept for the next attempt, only one of the two may take it.
       await succeeded(subject.start(job, { partition: 2 }));
       const both = await Promise.all(

@@ -336,6 +336,12 @@ export const brokenLaunchers = {
       run: (job, ...rest) => inner.run({ ...job, logins: undefined }, ...rest),
     })),
   },
+  'LAUNCH-49': {
+    'keeps the end of a log only': launcher(
+      (inner) => ({ taskLog: async (attempt) => (await inner.taskLog(attempt))?.slice(-2048) }),
+      inProcessDiskLauncher,
+    ),
+  },
   'CLUSTER-5': {
     'gives every reducer the first partition': launcher((inner) => ({
       mapOutput: (attempt) => inner.mapOutput(attempt, 0),
