@@ -14,6 +14,11 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const IS_ACTIVE = /stryMutAct_9fa48\d*\("(\d+)"\)/g;
 const COVERS = /stryCov_9fa48\d*\(("\d+"(?:,\s*"\d+")*)\)/g;
 
+/** A bundled CommonJS package needs this to reach Node's modules. */
+const REQUIRE = {
+  js: "import { createRequire as __makeRequire } from 'node:module'; const require = __makeRequire(import.meta.url);",
+};
+
 const quiet = { debug() {}, info() {}, warn: console.error, isDebugEnabled: () => false };
 
 /** Resolves to an adapter's `mutants`, and to `bundles`: the text of each file of its build, by path. */
@@ -25,10 +30,13 @@ export async function instrument(subject) {
     [...sources].map(([name, content]) => ({ name, content, mutate: true })),
     { plugins: null, excludedMutations: [], ignorers: [] },
   );
-  const plugin = mutatedSources(files, subject.bundled ?? []);
-  const bundles = { 'adapter.mjs': await bundle(subject.module, plugin) };
+  const isNamed = (path) => (subject.bundled ?? []).some((name) => path.startsWith(name));
+  const stdin = { contents: subject.module, resolveDir: ROOT, loader: 'ts' };
+  const bundles = { 'adapter.mjs': await bundle({ stdin }, mutatedSources(files, isNamed)) };
+  // A program is started often, and one file loads much faster than its packages would.
+  const whole = mutatedSources(files, (path) => path !== 'esbuild');
   for (const [path, source] of Object.entries(subject.programs ?? {}))
-    bundles[path] = await bundle(`import './${source}';`, plugin);
+    bundles[path] = await bundle({ entryPoints: [join(ROOT, source)], banner: REQUIRE }, whole);
   return { mutants: mutants.map((one) => describe(one, sources.get(one.fileName))), bundles };
 }
 
@@ -68,9 +76,9 @@ function write(bundles, folder, rewrite) {
   return pathToFileURL(join(folder, 'dist/adapter.mjs')).href;
 }
 
-async function bundle(contents, plugin) {
+async function bundle(input, plugin) {
   const { outputFiles } = await build({
-    stdin: { contents, resolveDir: ROOT, loader: 'ts' },
+    ...input,
     ...{ bundle: true, write: false, format: 'esm', platform: 'node', target: 'node20' },
     conditions: ['howdah-source'],
     plugins: [plugin],
@@ -79,13 +87,13 @@ async function bundle(contents, plugin) {
 }
 
 /** Gives esbuild Stryker's text for each mutated file, and leaves other packages to their own builds. */
-function mutatedSources(files, bundled) {
+function mutatedSources(files, isBundled) {
   const contentOf = new Map(files.map(({ name, content }) => [name, content]));
   return {
     name: 'mutated-sources',
     setup(esbuild) {
       esbuild.onResolve({ filter: /^[^./#]/ }, ({ path }) =>
-        bundled.some((name) => path.startsWith(name)) ? undefined : { path, external: true },
+        isBundled(path) ? undefined : { path, external: true },
       );
       esbuild.onLoad({ filter: /\.ts$/ }, ({ path }) => {
         const contents = contentOf.get(relative(ROOT, path));

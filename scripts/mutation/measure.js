@@ -52,11 +52,12 @@ async function share(items, sandboxes, work) {
 }
 
 /** The clauses that the adapter passes or skips as it is, each with its time and how often it reaches each mutant. */
-async function tryUnchanged({ subject: { name, port, profile }, bundles, folder }, sandboxes) {
+async function tryUnchanged({ subject, bundles, folder }, sandboxes) {
+  const { name, port, profile, leftOut = [] } = subject;
   const all = clausesOf(port, profile).map(({ clause }) => clause);
   const passed = [];
   await share(
-    all.filter((clause) => !isLeftOut(clause)),
+    all.filter((clause) => !isLeftOut(clause) && !leftOut.includes(clause.id)),
     sandboxes,
     async ({ id, level }, sandbox) => {
       const [place, log] = [join(folder, id), join(folder, `${id}.log`)];
