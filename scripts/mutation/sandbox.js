@@ -3,6 +3,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { ROOT } from './instrument.js';
 
 const WORKER = fileURLToPath(new URL('worker.js', import.meta.url));
 /** The modules of earlier mutants are never freed. */
@@ -49,7 +50,9 @@ export class Sandbox {
   }
 
   async #start() {
-    const mounts = ['--ro-bind', '/', '/', '--bind', this.#folder, this.#folder];
+    // The disk's lock uses /tmp for a long path. The project may be in there too.
+    const tmp = ['--tmpfs', '/tmp', '--ro-bind', ROOT, ROOT];
+    const mounts = ['--ro-bind', '/', '/', ...tmp, '--bind', this.#folder, this.#folder];
     const own = ['--dev', '/dev', '--proc', '/proc', '--unshare-pid', '--unshare-net'];
     const child = fork(WORKER, {
       execPath: 'bwrap',

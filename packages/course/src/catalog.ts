@@ -32,7 +32,9 @@ export const LABS: Readonly<Record<LabName, Lab>> = {
   scheduler: { summary: "rebuild Hadoop's FIFO scheduler", profile: 'fifo' },
   storage: {
     summary: 'model a disk that can fill up and lose power',
-    mayBeSkipped: [28, 29, 30, 44, 46, 47, 49, 50].map((number) => `STORE-${number}`),
+    mayBeSkipped: [28, 29, 30, 44, 46, 47, 49, 50, 51, 52, 53, 54].map(
+      (number) => `STORE-${number}`,
+    ),
   },
   transport: { summary: 'send frames over TCP, with flow control' },
 };

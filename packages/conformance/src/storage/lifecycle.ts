@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import type { Storage } from '@howdah/contracts';
 import { expectCode, expectCodes, expectOneSuccess, expectThat } from '../expect.js';
 import { payload, upTo } from '../payloads.js';
-import { addTo, expectFile, expectNames, expectRange, setUp } from './files.js';
+import { addTo, expectFile, expectNames, expectRange, put, setUp } from './files.js';
 import { callsWhileOpen } from './method-calls.js';
 import { clause, hasLocation } from './subject.js';
 
@@ -22,6 +22,8 @@ export const lifecycleClauses = [
       const other = await open(options);
       await expectNames(other, []);
       await other.lock();
+      await put(other, 'a', payload(5, 1));
+      await expectFile(other, 'a', payload(5, 1));
       await other.close();
       await expectFile(storage, 'a', payload(5));
     },

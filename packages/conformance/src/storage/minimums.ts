@@ -164,7 +164,7 @@ async function readAtOnce(storage: Storage): Promise<void> {
   const expectFewOpen = watchDescriptors();
   const read = (one: number): Promise<void> =>
     expectRange(storage, blockName(one % 2), files[one % 2]!, one * 7, 100);
-  for (const _ of upTo(2)) await Promise.all(upTo(AT_ONCE).map(read));
+  for (let round = 0; round < 3; round++) await Promise.all(upTo(AT_ONCE).map(read));
   expectFewOpen();
 }
 

@@ -1,4 +1,4 @@
-import { STORAGE_NAME, type Storage } from '@howdah/contracts';
+import { STORAGE_NAME } from '@howdah/contracts';
 import fc from 'fast-check';
 import { expectCode, expectCodes, expectThat, isSameBytes, show, Violation } from '../expect.js';
 import { KIB, payload, upTo } from '../payloads.js';
@@ -50,10 +50,10 @@ export const nameClauses = [
     examples: ODD_NAMES.map((names) => ({ names })),
     async check(subject, { names }) {
       try {
-        await useNames(subject, names);
+        await useNames(subject, names, 'spare'.repeat(40));
       } catch (error) {
         // If plain names fail too, the names are not the cause.
-        await underClause('STORE-21', () => useNames(subject, ['first', 'second']));
+        await underClause('STORE-21', () => useNames(subject, ['first', 'second'], 'spare'));
         throw error;
       }
     },
@@ -179,27 +179,33 @@ export const nameClauses = [
   }),
 ];
 
-async function useNames(subject: StorageSubject, names: readonly string[]): Promise<void> {
+/** @param spare - A name that is not one of `names`. */
+async function useNames(
+  subject: StorageSubject,
+  names: readonly string[],
+  spare: string,
+): Promise<void> {
   const restartable = await Restartable.open(subject);
-  const { storage } = restartable;
   const files = new Map(names.map((name, index) => [name, payload(4, index)]));
-  const expectAll = async (current: Storage): Promise<void> => {
-    await expectNames(current, files.keys());
-    for (const [name, bytes] of files) await expectFile(current, name, bytes);
-  };
-  for (const [name, bytes] of files) await put(storage, name, bytes);
-  await expectAll(storage);
-  if (await restartable.reopen()) await expectAll(restartable.storage);
+  async function expectAll(): Promise<void> {
+    await expectNames(restartable.storage, files.keys());
+    for (const [name, bytes] of files) await expectFile(restartable.storage, name, bytes);
+  }
 
+  for (const [name, bytes] of files) await put(restartable.storage, name, bytes);
+  await expectAll();
   // A change to one file must reach no other.
-  const current = restartable.storage;
-  for (const [name, bytes] of [...files]) {
-    await current.truncate(name, 2);
-    await current.rename(name, 'moved.away');
-    await current.rename('moved.away', name);
-    await expectFile(current, name, bytes.subarray(0, 2));
-    await current.delete(name);
+  for (const [name, bytes] of files) {
+    await restartable.storage.truncate(name, 2);
+    await restartable.storage.rename(name, spare);
+    await restartable.storage.rename(spare, name);
+    files.set(name, bytes.subarray(0, 2));
+  }
+  await expectAll();
+  if (await restartable.reopen()) await expectAll();
+  for (const name of names) {
+    await restartable.storage.delete(name);
     files.delete(name);
-    await expectAll(current);
+    await expectAll();
   }
 }

@@ -4,9 +4,11 @@ import { needsModule } from '../clause.js';
 import { expectCode, expectOneSuccess, expectThat } from '../expect.js';
 import { KIB, payload, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
+import type { RemoteCalls } from '../remote/second-process.js';
 import { closeLimitMs } from './closing.js';
 import { expectFile, expectNames, setUp } from './files.js';
 import { openRemotely, startStorageProcess } from './kills/remote-storage.js';
+import type { StorageRemote } from './remote.js';
 import { clause, hasLocation, openLocked, type StorageSubject } from './subject.js';
 
 /** Longer than the usual time limits of 1, 2 and 5 s. */
@@ -143,7 +145,18 @@ async function expectFreedByKills(subject: StorageSubject, location: string): Pr
   );
 }
 
-async function openInNewProcess({ trial }: StorageSubject, location: string) {
+/** A second process, and the storage that it has opened. */
+interface OtherProcess {
+  readonly storage: Storage;
+  readonly remote: RemoteCalls<StorageRemote>;
+  reopen(): Promise<Storage>;
+  kill(): Promise<void>;
+}
+
+async function openInNewProcess(
+  { trial }: StorageSubject,
+  location: string,
+): Promise<OtherProcess> {
   const second = await startStorageProcess(trial);
   const { remote } = second;
   const reopen = (): Promise<Storage> => openRemotely(remote.call, location);

@@ -2,8 +2,10 @@
 import { pbkdf2 } from 'node:crypto';
 import type { Storage, StorageFactory, StorageWriter } from '@howdah/contracts';
 import { CallLog } from '../calls.js';
-import { watchFileChanges } from './kills/file-changes.js';
 import { KillPoints, type PointSearch } from './kills/kill-points.js';
+import { Faults, type Fault } from './node-fs/faults.js';
+import { watchFileChanges } from './node-fs/file-changes.js';
+import { SyncLog, type SyncReport } from './node-fs/sync-log.js';
 
 /** The number of threads on which Node does its file calls. */
 const THREADS = 4;
@@ -14,10 +16,17 @@ export interface StorageRemote {
    * Calls `open` with a location, a method of the storage that it gave, or a method such as
    * `writer.sync`, whose first argument is then the file's name.
    * @param kill - When the process kills itself. It sends a note that names any point that it finds.
+   * `soon` means after a later call.
    */
-  call(method: string, args: unknown[], kill?: 'after' | PointSearch): Promise<unknown>;
+  call(method: string, args: unknown[], kill?: 'after' | 'soon' | PointSearch): Promise<unknown>;
   /** What keeps the process alive now and did not at its start, such as `Timeout`. */
   newResources(): string[];
+  /** Starts a new {@link SyncReport}. */
+  clearSyncs(): void;
+  /** That report, as it was at the moment that the last call resolved. */
+  syncsAtLastAnswer(): SyncReport;
+  /** As {@link Faults.set}. */
+  setFault(location: string, fault?: Fault): number;
 }
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
@@ -30,7 +39,12 @@ export async function serve(
   note: (note: unknown) => void,
 ): Promise<StorageRemote> {
   const points = new KillPoints((point) => (note(point), killSelf()));
-  await watchFileChanges((change) => points.onChange(change));
+  const syncs = new SyncLog();
+  await syncs.watch();
+  await watchFileChanges((change) => (syncs.onChange(change), points.onChange(change)));
+  const faults = new Faults();
+  await faults.install();
+  let lastSyncs = syncs.report();
   const calls = new CallLog();
   const module = calls.watch('module', { default: factory });
   const writers = new Map<unknown, StorageWriter>();
@@ -56,13 +70,16 @@ export async function serve(
   return {
     async call(method, args, kill) {
       resourcesAtStart ??= activeResources();
-      points.begin(method, kill === 'after' ? undefined : kill);
-      if (kill !== 'after') return call(method, args);
-      // With the threads busy, a write that the adapter does not wait for is still undone at the kill.
-      for (let i = 0; i < THREADS; i++) pbkdf2('', '', 10_000, 20, 'sha1', () => undefined);
+      points.begin(method, typeof kill === 'object' ? kill : undefined);
+      if (kill === 'after' || kill === 'soon') occupyThreads();
+      if (kill !== 'after') return call(method, args).finally(() => (lastSyncs = syncs.report()));
+
       // The next tick comes once the answer is sent, and before any timer or I/O.
       return call(method, args).finally(() => process.nextTick(killSelf));
     },
+    setFault: (location, fault) => faults.set(location, fault),
+    clearSyncs: () => syncs.clear(),
+    syncsAtLastAnswer: () => lastSyncs,
     newResources() {
       const resources = activeResources();
       for (const old of resourcesAtStart ?? [])
@@ -70,6 +87,11 @@ export async function serve(
       return resources;
     },
   };
+}
+
+/** For a few milliseconds, so that a write that the adapter does not wait for is undone at the kill. */
+function occupyThreads(): void {
+  for (let i = 0; i < THREADS; i++) pbkdf2('', '', 10_000, 20, 'sha1', () => undefined);
 }
 
 function activeResources(): string[] {

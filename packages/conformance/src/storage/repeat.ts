@@ -7,7 +7,7 @@ export const BATCH = 100;
 /** Every storage gets this many, however slow it is. */
 const ALWAYS = 1100;
 /** Beyond the wanted count, it goes on until it has used this much processor time. */
-const CPU_LIMIT_MS = 600;
+const CPU_LIMIT_MS = 1200;
 
 /**
  * Does numbered work in batches, and resolves to how many items were done. That is at least `wanted`,

@@ -118,6 +118,9 @@ export const spaceClauses = [
             await writer.append(data.subarray(at, at + MIB));
         };
         await expectCode('Appending past the capacity to a second file', overfill, 'STORAGE_FULL');
+        // Smaller appends may still fit, until no room is left at all.
+        for (let sizeBytes = MIB; sizeBytes >= 1; sizeBytes /= 2)
+          await Promise.allSettled([writer.append(data.subarray(0, sizeBytes))]);
         await checkedSpace(current);
         await Promise.allSettled([writer.close()]);
         // So a NameNode takes back an edit that it could not write whole.

@@ -11,6 +11,8 @@ import { locationClause } from './locations.js';
 import { minimumClauses } from './minimums.js';
 import { modelClauses } from './model/clauses.js';
 import { nameClauses } from './names.js';
+import { faultClauses } from './node-fs/fault-clauses.js';
+import { fsyncClauses } from './node-fs/fsync-clauses.js';
 import { processClauses } from './processes.js';
 import { spaceClauses } from './space.js';
 import { storageStage } from './stage.js';
@@ -32,6 +34,8 @@ export const storageSpec: Spec<StorageFactory, StorageSubject> = {
     closingClause,
     ...processClauses,
     ...killClauses,
+    ...fsyncClauses,
+    ...faultClauses,
   ].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true })),
   open: openStorage,
 };

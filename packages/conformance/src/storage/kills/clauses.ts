@@ -46,8 +46,11 @@ function killIn(when: Kill['when'], method: Method): Step[] {
 
 /** An input that kills at several points inside each method, and reopens after each kill. */
 function killInside(times: number, ...methods: Method[]): { steps: Step[] } {
-  const stepsOf = (one: Method): Step[] =>
-    rounds(times, ...killIn('inside', one), { do: 'reopen' });
+  const stepsOf = (one: Method): Step[] => [
+    // A first call may write to an empty file, where a write cannot be cut as later ones can.
+    ...STEPS_THAT_CALL[one],
+    ...rounds(times, ...killIn('inside', one), { do: 'reopen' }),
+  ];
   return { steps: [...write('kept'), ...methods.flatMap(stepsOf)] };
 }
 
@@ -72,6 +75,8 @@ export const killClauses = [
     examples: [
       {
         steps: [
+          // What a clean close has saved is out of date by the first kill.
+          ...[...write('kept'), { do: 'reopen' } as const],
           ...[append('a', 5), { do: 'sync', name: 'a' } as const],
           ...(['writer.sync', 'writer.close', 'truncate', 'rename', 'delete'] as const).flatMap(
             (method) => killIn('after', method),
@@ -112,12 +117,18 @@ export const killClauses = [
       killInside(4, 'rename', 'truncate', 'delete', 'create', 'close'),
       // A storage that does not use `node:fs` can only be killed by the clock.
       {
-        steps: [30, 50, 70].flatMap((percent) => [
+        steps: [20, 35, 50, 65, 80].flatMap((percent) => [
           ...STEPS_THAT_CALL.rename,
           ...killIn(percent, 'rename'),
         ]),
       },
-      { steps: [{ do: 'kill', when: 'inside', call: 'any', times: 12 }, ...churn(6)] },
+      {
+        steps: [
+          { do: 'kill', when: 'inside', call: 'any', times: 12 },
+          ...churn(6),
+          ...killIn('after', 'writer.sync'),
+        ],
+      },
     ],
     check: (subject, { steps }) =>
       runWithKills(subject, steps).catch((error: unknown) => {

@@ -1,4 +1,4 @@
-import type { FileChange } from './file-changes.js';
+import type { FileChange } from '../node-fs/file-changes.js';
 
 /** Asks a second process to kill itself at the next point inside a call that has not been tried. */
 export interface PointSearch {

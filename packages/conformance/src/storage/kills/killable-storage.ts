@@ -91,7 +91,11 @@ export class KillableStorage {
     const process = this.process!;
     const { when, call } = this.planFor(method) ?? {};
     const search = { tried: this.tried, isOneMethod: call !== 'any' };
-    const kill = when === 'inside' ? search : when === 'after' ? when : undefined;
+    const isSoon =
+      method === 'writer.append' &&
+      this.plan?.when === 'after' &&
+      this.plan.call.startsWith('writer.');
+    const kill = when === 'inside' ? search : when === 'after' ? when : isSoon ? 'soon' : undefined;
     const startMs = performance.now();
     const answer = process.remote.call(method, args, kill);
     if (when === 'after') this.noteKill(`just after \`${method}\``);

@@ -1,6 +1,6 @@
 import type { Storage } from '@howdah/contracts';
 import type { Trial } from '../../clause.js';
-import { MIB, upTo } from '../../payloads.js';
+import { MIB } from '../../payloads.js';
 import { checkedSpace } from '../files.js';
 import { ExpectedFiles, type Restart } from './expected-files.js';
 import { FileSteps } from './file-steps.js';
@@ -54,6 +54,8 @@ export class StepRunner {
         return this.rewrite(step);
       case 'together':
         return this.together(step);
+      case 'overlap':
+        return allOf(step.steps.map((one) => this.files.take(one)));
       case 'kill':
         return;
       default:
@@ -100,13 +102,18 @@ export class StepRunner {
     const { files } = this;
     // Each file has one append more than the last, so that one's appends overlap another's sync.
     const work = NAMES.map(async (name, index) => {
-      for (const _ of upTo(index + 1)) await files.take({ do: 'append', name, sizeBytes });
+      for (let count = 0; count <= index; count++)
+        await files.take({ do: 'append', name, sizeBytes });
       await files.take({ do: andThen, name, to: `${name}.old` });
     });
-    // After a failure, the others must not go on changing the model.
-    await Promise.allSettled(work);
-    await Promise.all(work);
+    await allOf(work);
   }
+}
+
+/** As `Promise.all`, but it also waits after a failure, since the others still change the model. */
+async function allOf(work: readonly Promise<void>[]): Promise<void> {
+  await Promise.allSettled(work);
+  await Promise.all(work);
 }
 
 /** The steps that end every sequence. */

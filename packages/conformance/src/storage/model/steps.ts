@@ -29,6 +29,8 @@ export type Step =
   | { do: 'rewrite'; name: string; by: 'truncate' | 'delete' | 'rename' }
   /** For all files at the same time: appends to each, and then does one more thing to it. */
   | { do: 'together'; sizeBytes: number; andThen: 'sync' | 'close' | 'delete' | 'rename' }
+  /** Takes steps at the same time. No two of them change the same file. */
+  | { do: 'overlap'; steps: FileStep[] }
   /** `check` compares everything. It is a step of its own, since reading can hide a mistake. */
   | { do: 'check' | 'reopen' | 'crash' }
   /** Plans a kill, which comes during later steps. */
@@ -46,7 +48,10 @@ export function randomSteps(
     freq: 2,
     nil: undefined,
   });
-  const weighted = (weight: number, fields: Record<string, fc.Arbitrary<unknown>>) => ({
+  const weighted = (
+    weight: number,
+    fields: Record<string, fc.Arbitrary<unknown>>,
+  ): fc.WeightedArbitrary<Step> => ({
     weight,
     arbitrary: fc.record(fields, { noNullPrototype: true }) as fc.Arbitrary<Step>,
   });
@@ -81,12 +86,18 @@ export function rounds(count: number, ...steps: Step[]): Step[] {
 }
 
 /**
- * Steps that write `3 * count` MiB and discard it, while other files live on. A storage that
+ * Steps that write `3 * count` MiB and discard it, while other files are in use. A storage that
  * compacts its data does so now.
  */
 export function churn(count: number): Step[] {
   const large: Step = { do: 'append', name: 'large', sizeBytes: 1024 * KIB };
-  const small: Step = { do: 'append', name: 'a', sizeBytes: 10 };
+  const small: FileStep = { do: 'append', name: 'a', sizeBytes: 10 };
+  const read: FileStep = { do: 'read', name: 'a.meta', fromPercent: 0, length: 7500 };
+  const discard = (step: FileStep): Step[] => [
+    large,
+    { do: 'close', name: 'large' },
+    { do: 'overlap', steps: [read, step, read, small] },
+  ];
   return [
     { do: 'create', name: 'empty' },
     { do: 'close', name: 'empty' },
@@ -96,9 +107,9 @@ export function churn(count: number): Step[] {
     { do: 'append', name: 'large', sizeBytes: 1, times: 1100 },
     ...rounds(
       count,
-      ...[small, large, { do: 'delete', name: 'large' } as const],
-      ...[small, large, { do: 'truncate', name: 'large', toPercent: 0 } as const],
-      ...[large, { do: 'rename', name: 'large', to: 'b' } as const],
+      ...discard({ do: 'delete', name: 'large' }),
+      ...discard({ do: 'truncate', name: 'large', toPercent: 0 }),
+      ...discard({ do: 'rename', name: 'large', to: 'b' }),
       { do: 'sync', name: 'a' },
       { do: 'check' },
     ),

@@ -4,8 +4,8 @@
  */
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { fileHandleMethods, wrap, WRITES, type Functions } from './wrap.js';
 
-const WRITES = ['write', 'writev', 'writeFile', 'appendFile'];
 const OTHER_CHANGES = [
   ...['open', 'truncate', 'ftruncate', 'rename', 'unlink', 'rm'],
   ...['mkdir', 'rmdir', 'copyFile', 'link', 'symlink'],
@@ -13,38 +13,35 @@ const OTHER_CHANGES = [
 /** A kill stops a write only between two pages. */
 const PAGE_BYTES = 4096;
 
-type Functions = Record<string, ((...args: unknown[]) => unknown) | undefined>;
-
 /** A call of `node:fs` that is about to be made. */
 export interface FileChange {
   /** Such as `rename`, also for `renameSync`. */
   readonly name: string;
+  /** Whether it asks for writes that sync by themselves, as `O_DSYNC` does. */
+  readonly isSynced: boolean;
   /** Only for a write: makes it at once, but leaves only `keep(length)` of its bytes in the file. */
   readonly writePart?: (keep: (length: number) => number) => void;
 }
 
 /** From now on, calls `onChange` before each change. */
 export async function watchFileChanges(onChange: (change: FileChange) => void): Promise<void> {
-  const handle = await fs.promises.open(process.execPath);
-  const handleMethods = Object.getPrototypeOf(handle) as Functions;
-  await handle.close();
+  const handleMethods = await fileHandleMethods();
   let isNested = false;
 
   function watch(owner: Functions, key: string, name: string): void {
-    if (!owner[key]) return;
-    owner[key] = new Proxy(owner[key], {
-      apply(original, self: { fd: number }, args: unknown[]) {
-        if (isNested) return Reflect.apply(original, self, args);
-        isNested = true;
-        try {
-          const all = owner === handleMethods ? [self.fd, ...args] : args;
-          const writePart: FileChange['writePart'] = (keep) => writePartly(name, all, keep);
-          if (isChange(name, all)) onChange(WRITES.includes(name) ? { name, writePart } : { name });
-          return Reflect.apply(original, self, args);
-        } finally {
-          isNested = false;
-        }
-      },
+    wrap(owner, key, (call, self, args) => {
+      if (isNested) return call(args);
+      isNested = true;
+      try {
+        const all = owner === handleMethods ? [self.fd, ...args] : args;
+        const writePart: FileChange['writePart'] = (keep) => writePartly(name, all, keep);
+        const isSynced = asksForSync(name === 'open' ? { flag: all[1] } : all[2]);
+        if (isSynced || isChange(name, all))
+          onChange({ name, isSynced, writePart: WRITES.includes(name) ? writePart : undefined });
+        return call(args);
+      } finally {
+        isNested = false;
+      }
     });
   }
 
@@ -53,6 +50,13 @@ export async function watchFileChanges(onChange: (change: FileChange) => void): 
     watch(fs as unknown as Functions, `${name}Sync`, name);
   }
   syncBuiltinESMExports();
+}
+
+function asksForSync(options: unknown): boolean {
+  const { flag = 0, flush } = Object(options) as { flag?: number | string; flush?: boolean };
+  const { O_SYNC, O_DSYNC } = fs.constants;
+  if (typeof flag === 'string' ? flag.includes('s') : flag & (O_SYNC | O_DSYNC)) return true;
+  return flush === true;
 }
 
 function isChange(name: string, [target, flags]: unknown[]): boolean {
