@@ -204,6 +204,19 @@ export const transports = [
     files: ['examples/websocket-transport'],
     module: "export { default } from './examples/websocket-transport/index.ts';",
     harmless: [
+      {
+        file: 'index.ts',
+        code: '{ maxPayload: MAX_FRAME_BYTES, perMessageDeflate: false }',
+        replacement: '{}',
+        why: "The library's own limit is larger, and `send` refuses what is too large.",
+      },
+      { file: 'index.ts', code: 'inboxBytes > INBOX_BYTES', replacement: 'true', why: WINDOW },
+      {
+        file: 'index.ts',
+        code: 'if (hasEnded) return fail();',
+        replacement: 'false',
+        why: 'The library then fails the send, which gives the same error.',
+      },
       { file: 'index.ts', code: '1024 * 1024', why: WINDOW },
       {
         file: 'index.ts',

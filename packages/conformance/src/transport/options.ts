@@ -96,7 +96,15 @@ export const optionClauses = [
         expectThat(address.includes(named), `The address ${address} should name ${named}.`);
         expectThat(await listensAt(bindHost, listener), `${address} is not bound to ${bindHost}.`);
       }
-      await expectHosts((await (await another({ bindHost })).listen()).listener, bindHost);
+      const bound = await another({ bindHost });
+      const first = (await bound.listen()).listener;
+      await expectHosts(first, bindHost);
+      await first.close();
+      const configured = `${bindHost}:${/\b\d{4,5}\b/.exec(first.address)?.[0]}`;
+      const fixed = await bound.listen(configured);
+      expectEqual(`After listen('${configured}'), the address`, fixed.listener.address, configured);
+      await expectRoundTrip(await fixed.connectPair());
+
       if ((await stateOf({ host: '::1', port: 0 })) === 'free') {
         const { listen } = await another({ bindHost: '::1' });
         await inCase('With bindHost ::1', async () =>
@@ -107,12 +115,7 @@ export const optionClauses = [
       const { listener } = await listen();
       await expectHosts(listener, advertisedHost);
       await listener.close();
-      const again = (await listen(listener.address)).listener;
-      await expectHosts(again, advertisedHost);
-      await again.close();
-      const configured = `${advertisedHost}:${/\b\d{4,5}\b/.exec(again.address)?.[0]}`;
-      const { address } = (await listen(configured)).listener;
-      expectEqual(`After listen('${configured}'), the address`, address, configured);
+      await expectHosts((await listen(listener.address)).listener, advertisedHost);
     },
   }),
 ];
