@@ -16,7 +16,7 @@ import {
 import { connectIfPossible } from './named-connections.js';
 import { startPeer, type Peer } from './peer.js';
 import { MAX_UNREAD_BYTES, stall } from './stall.js';
-import { clause, inCase, reachesNetwork, type TransportSubject } from './subject.js';
+import { clause, inCase, reachesNetwork, SIDES, type TransportSubject } from './subject.js';
 
 const LAST_CONNECTS = 5;
 
@@ -86,18 +86,19 @@ export const killedPeerClause = clause({
     const peer = await startPeer(subject);
     const bystander = await peer.server.connectPair();
     const cases = [];
-    for (const side of ['caller', 'server'] as const) {
+    for (const side of SIDES) {
       for (const [name, situation] of Object.entries(situations)) {
         const end = await peer.open(side, situation.peer);
         const stalled = situation.isStalled ? await stall(subject, end) : undefined;
         cases.push({ ...situation, which: `As the ${side}, with ${name}`, end, stalled });
       }
     }
-    const [timer, frameAt] = [await peer.open('server', 'stream'), streamFrames()];
+    // The kill comes after some frames of this stream.
+    const [stream, frameAt] = [await peer.open('server', 'stream'), streamFrames()];
 
     async function killSoon(): Promise<void> {
       for (const index of upTo(afterFrames)) {
-        expectBytes(`Frame ${index + 1}`, await timer.receive(), frameAt(index));
+        expectBytes(`Frame ${index + 1}`, await stream.receive(), frameAt(index));
       }
       await peer.remote.startConnecting(peer.server.listener.address, LAST_CONNECTS);
       if (isStoppedFirst) peer.signal('SIGSTOP');

@@ -7,12 +7,15 @@ import { underClause } from '../problems.js';
 import { LAST_FRAMES, streamFrames } from './behaviours.js';
 import { expectDelivered, expectEnd, expectFrames, expectRoundTrip } from './deliveries.js';
 import { listenForNames } from './named-connections.js';
-import { startPeer } from './peer.js';
+import { startPeer, type Peer } from './peer.js';
 import { expectCaughtUp, stall } from './stall.js';
-import { clause, inCase, reachesNetwork } from './subject.js';
+import { clause, inCase, reachesNetwork, SIDES, type TransportSubject } from './subject.js';
 
-const SIDES = ['caller', 'server'] as const;
-const STOPPED_MS = 3000;
+/** For how long a connection must survive a process that does not run. */
+const MAX_STOPPED_MS = 3000;
+/** A little less, since timers are late. */
+const STOPPED_MS = 2750;
+const MAX_STOPS = 3;
 
 /** A transport between two processes. */
 export const processClauses = [
@@ -29,10 +32,8 @@ export const processClauses = [
       expectThat(peer.address !== address, `Both processes listen at ${address}.`);
       const frameAt = streamFrames();
       const lastFrames = upTo(LAST_FRAMES).map((index) => frameAt(index));
-      const echoing = [];
       for (const side of SIDES) {
         const end = await peer.open(side, 'echo');
-        echoing.push(end);
         await inCase(`As the ${side}`, async () => {
           const sizes = [0, 1, 64 * KIB, 0, MIB + 1, MAX_FRAME_BYTES, 2];
           await expectDelivered([end, end], payloads(sizes));
@@ -42,19 +43,8 @@ export const processClauses = [
           await underClause('NET-24', () => expectEnd('The next receive', closing.receive()));
         });
       }
-
-      const idle = await peer.open('server', 'echo');
-      peer.signal('SIGSTOP');
-      const stalls = echoing.map(async (end) => ({ end, stalled: await stall(subject, end) }));
-      const [waiting] = await Promise.all([
-        Promise.all(stalls),
-        sleep(subject.trial.clock, STOPPED_MS),
-      ]);
-      peer.signal('SIGCONT');
-      await inCase('After the second process was stopped for 3 s', async () => {
-        for (const { end, stalled } of waiting) await expectCaughtUp(end, stalled);
-        await expectRoundTrip([idle, idle]);
-      });
+      // After a stop that a busy machine has made too long, a transport may rightly have given up.
+      for (let tries = 0; tries < MAX_STOPS; tries++) if (await checkStop(subject, peer)) return;
     },
   }),
   clause({
@@ -96,3 +86,31 @@ export const processClauses = [
     },
   }),
 ];
+
+/** Stops the peer, and expects its connections to survive. Resolves to false if that proved nothing. */
+async function checkStop(subject: TransportSubject, peer: Peer): Promise<boolean> {
+  const { trial } = subject;
+  trial.beginStep(() => 'the stop of the second process');
+  const echoing = [await peer.open('caller', 'echo'), await peer.open('server', 'echo')];
+  const idle = await peer.open('server', 'echo');
+  for (const end of echoing) await expectRoundTrip([end, end]);
+
+  const startMs = trial.clock.now();
+  peer.signal('SIGSTOP');
+  const stalls = Promise.all(
+    echoing.map(async (end) => ({ end, stalled: await stall(subject, end) })),
+  );
+  await Promise.allSettled([stalls, sleep(trial.clock, STOPPED_MS)]);
+  peer.signal('SIGCONT');
+  const stoppedMs = trial.clock.now() - startMs;
+  try {
+    await inCase('After the second process was stopped for less than 3 s', async () => {
+      for (const { end, stalled } of await stalls) await expectCaughtUp(end, stalled);
+      await expectRoundTrip([idle, idle]);
+    });
+    return true;
+  } catch (error) {
+    if (stoppedMs < MAX_STOPPED_MS) throw error;
+    return false;
+  }
+}

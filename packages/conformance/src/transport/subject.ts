@@ -23,6 +23,9 @@ export const reachesNetwork: Capability<TransportSubject> = {
 /** One of the two ends of a connection. */
 export type Side = 'caller' | 'server';
 
+/** Both sides. */
+export const SIDES: readonly Side[] = ['caller', 'server'];
+
 /** The inputs of a clause that is checked in each direction. */
 export const eitherSender: readonly { sender: Side }[] = [
   { sender: 'caller' },
