@@ -1,4 +1,5 @@
 import { sleep } from '@howdah/flow';
+import type { Trial } from '../clause.js';
 import { expectBytes } from '../expect.js';
 import { MIB, payload } from '../payloads.js';
 import { underClause } from '../problems.js';
@@ -12,6 +13,13 @@ import { clause, inCase, startingWith, type TransportSubject } from './subject.j
 
 /** Just past the usual timeouts of 5 and 10 s. */
 const LONG_WAIT_MS = 10_500;
+
+/** The wait takes half of a deadline, so what comes before it and after it each get their own. */
+async function waitLong(trial: Trial): Promise<void> {
+  trial.beginStep(() => 'the long wait');
+  await sleep(trial.clock, LONG_WAIT_MS);
+  trial.beginStep(() => 'the calls after the long wait');
+}
 
 /** Looks for longer timeouts, in a process whose clock is fast. */
 async function expectMinutesSurvived({
@@ -49,8 +57,7 @@ export const waitingClauses = [
       await underClause('NET-10', () => Promise.all([used, reading].map(expectRoundTrip)));
       const frame = payload(8);
       const receives = Promise.all(reading.map((end) => end.receive()));
-      const wait = sleep(trial.clock, LONG_WAIT_MS);
-      await Promise.race([wait, receives]);
+      await Promise.race([waitLong(trial), receives]);
       await inCase('With a receive waiting at each end', async () => {
         void Promise.allSettled(reading.map((end) => end.send(frame)));
         for (const received of await receives) expectBytes('The next frame', received, frame);
@@ -83,7 +90,7 @@ export const waitingClauses = [
       const fewFrames = [payload(3), payload(100)];
       void Promise.allSettled(fewFrames.map((frame) => few[0].send(frame)));
 
-      await sleep(subject.trial.clock, LONG_WAIT_MS);
+      await waitLong(subject.trial);
       await Promise.all(waiting.map(({ to, stalled }) => expectCaughtUp(to, stalled)));
       for (const { from, to } of waiting) await expectRoundTrip([from, to]);
       for (const frame of fewFrames) expectBytes('A frame', await few[1].receive(), frame);
