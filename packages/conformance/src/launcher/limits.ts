@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jobOf, type LocalJob } from '@howdah/contracts';
+import { countDescriptors } from '../descriptors.js';
 import { expectBytes, expectEqual, expectThat } from '../expect.js';
 import { upTo } from '../payloads.js';
 import { allMapsGivenUp, expectFailure, pendingRequest, type Started } from './attempts.js';
@@ -59,7 +59,7 @@ export const limitClauses = [
         kept.push(attempt);
       }
 
-      const openFiles = readdirSync('/dev/fd').length;
+      const openFiles = countDescriptors();
       const hasTime = timeAllowance(allowedMs);
       let done = 0;
       for (; done < count && hasTime(); done++) await runOne();
@@ -72,7 +72,7 @@ export const limitClauses = [
       }
       for (const id of new Set(kept.map(jobOf))) await launcher.releaseJob(id);
       // A pool of threads or processes holds some, however many attempts it has run.
-      const opened = readdirSync('/dev/fd').length - openFiles;
+      const opened = countDescriptors() - openFiles;
       expectThat(opened < 64 + done / 4, `After ${done} attempts, ${opened} more files are open.`);
       if (kept.length < done) return;
       const empty = countEmptyFolders(subject.directory);

@@ -1,6 +1,6 @@
-import { readdirSync } from 'node:fs';
 import type { LocalJob } from '@howdah/contracts';
 import fc from 'fast-check';
+import { countDescriptors } from '../descriptors.js';
 import { expectBytes, expectThat } from '../expect.js';
 import { KIB, MIB, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
@@ -176,9 +176,9 @@ export const outputClauses = [
         'read to the end': () => expectPartition(launcher, attempt, 0, right!),
       };
       for (const [how, call] of Object.entries(callers)) {
-        const before = readdirSync('/dev/fd').length;
+        const before = countDescriptors();
         for (let count = 0; count < 150; count++) await call();
-        const opened = readdirSync('/dev/fd').length - before;
+        const opened = countDescriptors() - before;
         expectThat(opened < 75, `After 150 callers that ${how}, ${opened} more files are open.`);
       }
 

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync } from 'node:fs';
 import type { Storage, StorageWriter } from '@howdah/contracts';
+import { countDescriptors } from '../descriptors.js';
 import { expectEqual, expectThat } from '../expect.js';
 import { KIB, MIB, payload, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
@@ -185,10 +185,9 @@ async function appendAgainAndAgain(
 
 /** Returns a function that expects this process not to have many more open files than it has now. */
 function watchDescriptors(): () => void {
-  const count = (): number => (existsSync('/dev/fd') ? readdirSync('/dev/fd').length : 0);
-  const atStart = count();
+  const atStart = countDescriptors();
   return () => {
-    const kept = count() - atStart;
+    const kept = countDescriptors() - atStart;
     const problem = `With no writer open and no read under way, it still holds ${kept} file descriptors.`;
     expectThat(kept <= MAX_IDLE_DESCRIPTORS, problem);
   };

@@ -1,13 +1,14 @@
 /* Finds what a transport keeps. This runs in a second process, where nothing else opens or allocates. */
-import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { Connection, Transport } from '@howdah/contracts';
+import { countDescriptors } from '../descriptors.js';
 import { Violation } from '../expect.js';
 import { expectDelivered, expectRoundTrip, type Ends } from './deliveries.js';
 import { listenPlainly, type PlainServer } from './plain-server.js';
 
+/** Not from `payloads.ts`, which would load fast-check in the second process. */
 const MIB = 2 ** 20;
 /** How long a transport may keep what has ended. */
 const RELEASE_MS = 15_000;
@@ -74,8 +75,7 @@ export async function expectNoLeak(transport: Transport): Promise<void> {
   const server = await listenPlainly(transport);
   const [near, far] = await server.connectPair();
   await expectRoundTrip([near, far]);
-  const descriptors = (): number => readdirSync('/dev/fd').length;
-  const before = { descriptors: descriptors(), usedMiB: usedMiB() };
+  const before = { descriptors: countDescriptors(), usedMiB: usedMiB() };
 
   await endConnections(server);
   await endListeners(transport);
@@ -85,7 +85,7 @@ export async function expectNoLeak(transport: Transport): Promise<void> {
   }
   await Promise.all([
     expectToFall(
-      () => descriptors() - before.descriptors,
+      () => countDescriptors() - before.descriptors,
       REPEATS / 2,
       (left) => `connections and listeners that are closed still hold ${left} file descriptors`,
     ),
