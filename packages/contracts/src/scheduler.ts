@@ -116,7 +116,8 @@ export interface TaskCounts {
   readonly running: number;
   /**
    * How many could start now on some tracker, including stragglers that may get a speculative
-   * attempt. Reduces count only once enough maps are done.
+   * attempt. Reduces count only once enough maps are done. If it is 0, `candidates` is empty. If it
+   * is not, the asking tracker may still have no candidate.
    */
   readonly runnable: number;
   /**

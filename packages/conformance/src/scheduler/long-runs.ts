@@ -1,5 +1,6 @@
 import { underClause } from '../problems.js';
 import { histories, HISTORY_CLUSTER } from './histories.js';
+import { largeWorkloads, unseenChanges } from './inputs/crossed.js';
 import { workloadsOf } from './inputs/random.js';
 import type { ModelJobTracker } from './model/job-tracker.js';
 import { expectNoStarvation, expectProgress } from './progress.js';
@@ -20,18 +21,35 @@ function expectOrdinaryWork(model: ModelJobTracker): void {
   expectNoViolation(model);
 }
 
+/** Users submit small jobs and open a web page, again whenever the work so far has grown by half. */
+function makeOrdinaryCalls(model: ModelJobTracker): void {
+  let nextCount = 0;
+  model.beforeAssign = () => {
+    if (model.workCount < nextCount) return;
+    nextCount = 1.5 * model.workCount;
+    const [oldest] = model.jobs;
+    for (const user of [oldest?.user, 'newcomer']) model.offerAndWithdraw({ maps: 1, user });
+    model.shares();
+  };
+}
+
 /** The other clauses still hold after much has happened. */
 export const longRunClauses = [
   clause({
     id: 'SCHED-18',
     level: 'MUST',
-    text: 'SCHED-1 to SCHED-7 and SCHED-13 hold through any sequence of the events under [What a scheduler is shown](#what-a-scheduler-is-shown).',
+    text: 'SCHED-1 to SCHED-7 and SCHED-13 hold, and `shares` does not throw, through any sequence of the events under [What a scheduler is shown](#what-a-scheduler-is-shown), in a small cluster or a large one.',
     reason:
       'A scheduler is told of no event. What it remembers of a job or a tracker can be out of date at the next heartbeat.',
     isCostly: true,
     given: workloadsOf(80),
     runs: 150,
-    check: async (subject, workload) => expectNoViolation(await expectProgress(subject, workload)),
+    examples: [unseenChanges, ...largeWorkloads],
+    async check(subject, workload) {
+      let count = 0;
+      const openPage = (model: ModelJobTracker): void => void (count++ % 5 === 0 && model.shares());
+      expectNoViolation(await expectProgress(subject, workload, openPage));
+    },
   }),
   clause({
     id: 'SCHED-19',
@@ -50,6 +68,7 @@ export const longRunClauses = [
       await underClause('SCHED-8', () => expectNoStarvation(fresh, { maps: 3 }));
 
       const model = await start(HISTORY_CLUSTER);
+      makeOrdinaryCalls(model);
       histories[history](model);
       expectNoViolation(model);
       expectOrdinaryWork(model);

@@ -40,9 +40,10 @@ async function stallsWithoutLosses({ start }: SchedulerSubject, like: Workload):
 export async function expectProgress(
   subject: SchedulerSubject,
   workload: Workload,
+  afterStep?: (model: ModelJobTracker) => void,
 ): Promise<ModelJobTracker> {
   const model = await subject.start(workload);
-  play(model, workload);
+  play(model, workload, () => afterStep?.(model));
   if (!hasStalled(model)) return model;
   const broken = (await stallsWithoutLosses(subject, workload)) ? 'SCHED-6' : 'SCHED-7';
   await underClause(broken, () => expectNoneLeft(model));
@@ -98,7 +99,7 @@ export const progressClauses = [
   clause({
     id: 'SCHED-6',
     level: 'MUST',
-    text: 'If heartbeats continue and no more jobs arrive, every job finishes, whatever its user, queue, priority, size or `slotsEach`, whatever the time, and even if its input is on no tracker. If no short task ends for a minute of `nowMs`, the scheduler counts as stalled.',
+    text: 'If heartbeats continue and no more jobs arrive, every job finishes, whatever its user, queue, priority, size or `slotsEach`, whatever the time, and even if its input is on no tracker. If no short task ends for a minute of `nowMs`, the scheduler counts as stalled. Within that limit it may leave slots idle, such as to collect enough of them for a task with a large `slotsEach`.',
     reason:
       'A wait for a better slot must end, and preemption must leave tasks time to finish. A job that only waits gives its user no error.',
     ...someWorkloads,

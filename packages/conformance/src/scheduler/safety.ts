@@ -57,7 +57,7 @@ export const safetyClauses = [
   clause({
     id: 'SCHED-5',
     level: 'MUST',
-    text: 'A scheduler made with no arguments accepts any small job in the queue `default`, from any user: `checkJobSubmission` is absent, or does not throw, and any `queues` include `default`. A small job has at least one map and at most 20 tasks. It may be refused once 50 other jobs have not ended.',
+    text: 'A scheduler made with no arguments accepts any small job in the queue `default`, from any user: `checkJobSubmission` is absent, or does not throw, and any `queues` include `default`. A small job has at least one map and at most 20 tasks. It may be refused once 50 other jobs have not ended. Until then it is accepted, however large the others are.',
     reason:
       'A scheduler that is named on the command line gets no options, and must work without them.',
     ...watching('acceptance'),

@@ -1,6 +1,7 @@
 import type { Share } from '@howdah/contracts';
 import type { Capability } from '../clause.js';
 import { expectThat, show } from '../expect.js';
+import { unseenChanges } from './inputs/crossed.js';
 import { changingWorkloads, fewWorkloads, namedWorkloads } from './inputs/fixed.js';
 import { someWorkloads } from './inputs/random.js';
 import { TASK_TYPES } from './model/job.js';
@@ -20,7 +21,12 @@ function checkingShares(
   return {
     needs: hasShares,
     ...someWorkloads,
-    examples: [changingWorkloads[0]!, ...fewWorkloads.slice(0, 2), ...namedWorkloads],
+    examples: [
+      changingWorkloads[0]!,
+      unseenChanges,
+      ...fewWorkloads.slice(0, 2),
+      ...namedWorkloads,
+    ],
     async check({ start }, workload) {
       const model = await start(workload);
       let count = 0;
@@ -33,7 +39,7 @@ function checkingShares(
       };
       checkNow();
       model.beforeAssign = () => void (count++ % 3 === 0 && checkNow());
-      play(model, workload);
+      play(model, workload, () => void (model.jobs.size < 10 && checkNow()));
     },
   };
 }
@@ -43,7 +49,7 @@ export const shareClauses = [
   clause({
     id: 'SCHED-15',
     level: 'MUST',
-    text: '`shares` returns an array of shares, each with a `name` and an array of `jobs`. It does not throw, even before the first heartbeat, for no jobs or no slots, or for a job that `assign` has not seen yet.',
+    text: '`shares` returns an array of shares, each with a `name` and an array of `jobs`. It does not throw, even before the first heartbeat, for no jobs or no slots, or for a job that `assign` has not seen yet. It may be called at any moment, so it may be given jobs and slots that no heartbeat ever sees.',
     reason: 'A user may open the page of the queues at any moment.',
     ...checkingShares(
       (share) =>

@@ -105,7 +105,7 @@ export const viewClauses = [
   clause({
     id: 'SCHED-14',
     level: 'SHOULD',
-    text: 'In one heartbeat the scheduler reads at most 100 candidates of a job that has thousands.',
+    text: 'In one heartbeat of a tracker with a few slots, the scheduler reads at most 100 candidates of a job that has thousands. For a larger tracker it may also read one for each free slot.',
     reason:
       'Every tracker sends several heartbeats a second. If each one reads all the tasks, a large job takes quadratic time to schedule.',
     examples: [

@@ -22,10 +22,17 @@ export function submitAll(model: ModelJobTracker, jobs: readonly JobDescription[
   });
 }
 
-/** Runs a workload to its end, or until it stalls. */
-export function play(model: ModelJobTracker, { jobs, steps = [] }: Workload): void {
+/** Runs a workload to its end, or until it stalls. `afterStep` sees states that no heartbeat may. */
+export function play(
+  model: ModelJobTracker,
+  { jobs, steps = [] }: Workload,
+  afterStep?: () => void,
+): void {
   submitAll(model, jobs);
-  for (const step of steps) takeStep(model, step);
+  for (const step of steps) {
+    takeStep(model, step);
+    afterStep?.();
+  }
   leaveOnlyPossibleWork(model);
   drain(model, [...model.jobs]);
 }

@@ -254,6 +254,26 @@ export const brokenSchedulers = {
         }),
       ]),
     ),
+    'forgets in shares the users who have no job': () => {
+      const inner = shortestJobFirst();
+      const waits = new Map();
+      return {
+        assign(view) {
+          for (const { user } of view.jobs) waits.set(user, (waits.get(user) ?? 0) + 1);
+          forgetIdle(view.jobs);
+          const reason = `the users have waited for ${[...waits.values()].join()} heartbeats`;
+          return inner.assign(view).map((one) => ({ ...one, reason }));
+        },
+        shares(jobs) {
+          forgetIdle(jobs);
+          return [];
+        },
+      };
+      function forgetIdle(jobs) {
+        for (const user of waits.keys())
+          if (!jobs.some((job) => job.user === user)) waits.delete(user);
+      }
+    },
     'very rarely skips a heartbeat': plain(
       (assign) => (view) => (Math.random() < 1e-6 ? [] : assign(view)),
     ),

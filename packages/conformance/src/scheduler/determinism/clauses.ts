@@ -1,6 +1,7 @@
 import { needsModule } from '../../clause.js';
 import { expectThat, Violation } from '../../expect.js';
 import { startSecondProcess } from '../../remote/second-process.js';
+import { unseenChanges } from '../inputs/crossed.js';
 import { changingWorkloads, fewWorkloads, namedWorkloads } from '../inputs/fixed.js';
 import { someWorkloads } from '../inputs/random.js';
 import { DAY_MS } from '../inputs/values.js';
@@ -8,6 +9,7 @@ import { HEARTBEAT_MS, type ModelJobTracker } from '../model/job-tracker.js';
 import type { RemoteScheduler } from '../remote.js';
 import { clause, type SchedulerSubject } from '../subject.js';
 import type { Workload } from '../workloads.js';
+import { otherRegion, regionalWorkload } from './region.js';
 import { Surroundings, type SurroundingsOptions } from './surroundings.js';
 import { firstDifference, transcriptOf, type Transcript } from './transcript.js';
 
@@ -100,11 +102,11 @@ export const determinismClauses = [
   clause({
     id: 'SCHED-10',
     level: 'MUST',
-    text: 'Two schedulers from one factory make the same decisions for the same submissions and heartbeats, whether or not `shares` is called. So a scheduler reads no clock except `nowMs`, sets no timer, uses no unseeded random numbers, and shares no state with another scheduler.',
+    text: 'Two schedulers from one factory make the same decisions for the same submissions and heartbeats, whether or not `shares` is called, and whenever. So a scheduler reads no clock except `nowMs`, sets no timer, uses no unseeded random numbers, and shares no state with another scheduler.',
     reason:
       'A simulation replays a failure from its seed, one process may hold many clusters, and a look at a web page must not change what runs.',
     ...someWorkloads,
-    examples: [ties, ...fewWorkloads],
+    examples: [ties, unseenChanges, ...fewWorkloads],
     async check(subject, workload) {
       const first = await runWith(subject, workload, {});
       const differenceWith = async (change: Change): Promise<string | undefined> =>
@@ -124,14 +126,17 @@ export const determinismClauses = [
   clause({
     id: 'SCHED-20',
     level: 'MUST',
-    text: 'A scheduler in another process makes the same decisions too. So they do not depend on anything that its module picks as it loads, or keeps from an earlier scheduler.',
-    reason: 'A failure is replayed in a new process, often on another machine.',
+    text: 'A scheduler in another process makes the same decisions too, even if that process has another locale and time zone. So they do not depend on anything that its module picks as it loads, or keeps from an earlier scheduler. It orders names with `<` or in a locale that it names, and takes the hour in a time zone that it names.',
+    reason:
+      'A failure is replayed in a new process, often on another machine. With no locale given, `localeCompare` puts `aaron` before `bob` in London, and after it in Copenhagen.',
     needs: needsModule(),
     isCostly: true,
     async check({ create, trial }) {
-      const { remote } = await startSecondProcess<RemoteScheduler>('scheduler', trial);
+      const region = otherRegion();
+      const { remote } = await startSecondProcess<RemoteScheduler>('scheduler', trial, region);
       const workloads = [
         ties,
+        regionalWorkload,
         ...fewWorkloads,
         ...namedWorkloads,
         ...changingWorkloads.slice(2, 5),
@@ -141,8 +146,11 @@ export const determinismClauses = [
       for (const workload of workloads.toReversed()) there.unshift(await remote.play(workload));
       for (const [index, workload] of workloads.entries()) {
         const difference = firstDifference(transcriptOf(await create(), workload), there[index]!);
-        if (difference)
-          throw new Violation(`Schedulers in two processes decide differently. ${difference}`);
+        if (!difference) continue;
+        const other = `The other process has LC_ALL=${region.LC_ALL} and TZ=${region.TZ}.`;
+        throw new Violation(
+          `Schedulers in two processes decide differently. ${difference} ${other}`,
+        );
       }
     },
   }),

@@ -5,15 +5,15 @@ import { play, type Workload } from '../workloads.js';
 /** Each decision of a run, in words. */
 export type Transcript = readonly string[];
 
-/** Plays a workload. `beforeAssign` is called between the heartbeats. */
+/** Plays a workload. `between` is called before each heartbeat and after each step. */
 export function transcriptOf(
   scheduler: Scheduler,
   workload: Workload,
-  beforeAssign?: (model: ModelJobTracker) => void,
+  between?: (model: ModelJobTracker) => void,
 ): Transcript {
   const model = new ModelJobTracker(scheduler, workload);
-  model.beforeAssign = () => beforeAssign?.(model);
-  play(model, workload);
+  model.beforeAssign = () => between?.(model);
+  play(model, workload, model.beforeAssign);
   return model.heartbeats.flatMap(({ when, decisions }) =>
     decisions.map((decision) => {
       const id = decision.action === 'preempt' ? decision.attempt : decision.task;

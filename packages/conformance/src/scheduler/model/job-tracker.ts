@@ -95,6 +95,11 @@ export class ModelJobTracker {
     return job;
   }
 
+  /** Submits a job that, if it is accepted, ends before any other call sees it. */
+  offerAndWithdraw(description: JobDescription): void {
+    this.check(this.newJob(description));
+  }
+
   /** Why the scheduler would refuse a job, if it would. */
   refusalOf(description: JobDescription): string | undefined {
     return this.askToAccept(this.newJob(description));
