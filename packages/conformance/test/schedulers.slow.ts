@@ -11,7 +11,7 @@ describe.each(schedulerCases)('$prefix', ({ spec, correct, broken }) => {
   test.each(Object.keys(correct))('%s passes on 100 seeds', async (name) => {
     const factory = correct[name];
     // The one that starts a second process is checked through `howdah conform`.
-    for (const clause of spec.clauses.filter(({ id }) => id !== 'SCHED-20')) {
+    for (const clause of spec.clauses.filter(({ id }) => !/^SCHED-2[01]$/.test(id))) {
       for (const seed of seeds(clause.given ? 100 : 1)) {
         // A seed chooses only the random inputs.
         const once = seed === 1 ? clause : { ...clause, examples: [] };

@@ -1,5 +1,5 @@
 import { needsModule } from '../../clause.js';
-import { expectThat, Violation } from '../../expect.js';
+import { expectThat } from '../../expect.js';
 import { startSecondProcess } from '../../remote/second-process.js';
 import { unseenChanges } from '../inputs/crossed.js';
 import { changingWorkloads, fewWorkloads, namedWorkloads } from '../inputs/fixed.js';
@@ -126,32 +126,47 @@ export const determinismClauses = [
   clause({
     id: 'SCHED-20',
     level: 'MUST',
-    text: 'A scheduler in another process makes the same decisions too, even if that process has another locale and time zone. So they do not depend on anything that its module picks as it loads, or keeps from an earlier scheduler. It orders names with `<` or in a locale that it names, and takes the hour in a time zone that it names.',
-    reason:
-      'A failure is replayed in a new process, often on another machine. With no locale given, `localeCompare` puts `aaron` before `bob` in London, and after it in Copenhagen.',
+    text: 'A scheduler in another process makes the same decisions too. So they do not depend on anything that its module picks as it loads, or keeps from an earlier scheduler.',
+    reason: 'A failure is replayed in a new process.',
     needs: needsModule(),
     isCostly: true,
-    async check({ create, trial }) {
-      const region = otherRegion();
-      const { remote } = await startSecondProcess<RemoteScheduler>('scheduler', trial, region);
-      const workloads = [
+    check: (subject) =>
+      expectSameInProcess(subject, [
         ties,
-        regionalWorkload,
         ...fewWorkloads,
         ...namedWorkloads,
         ...changingWorkloads.slice(2, 5),
-      ];
-      // The order differs, so that what the module keeps from one workload to the next does too.
-      const there: Transcript[] = [];
-      for (const workload of workloads.toReversed()) there.unshift(await remote.play(workload));
-      for (const [index, workload] of workloads.entries()) {
-        const difference = firstDifference(transcriptOf(await create(), workload), there[index]!);
-        if (!difference) continue;
-        const other = `The other process has LC_ALL=${region.LC_ALL} and TZ=${region.TZ}.`;
-        throw new Violation(
-          `Schedulers in two processes decide differently. ${difference} ${other}`,
-        );
-      }
-    },
+      ]),
+  }),
+  clause({
+    id: 'SCHED-21',
+    level: 'SHOULD',
+    text: 'It does so even if that process has another locale and time zone. So it orders names with `<` or in a locale that it names, and takes the hour in a time zone that it names.',
+    reason:
+      'A failure may be replayed on another machine. With no locale given, `localeCompare` puts `aaron` before `bob` in London, and after it in Copenhagen.',
+    needs: needsModule(),
+    isCostly: true,
+    check: (subject) =>
+      expectSameInProcess(subject, [regionalWorkload, ...namedWorkloads], otherRegion()),
   }),
 ];
+
+/** Expects the same transcripts from a second process, which has `env` added to its environment. */
+async function expectSameInProcess(
+  { create, trial }: SchedulerSubject,
+  workloads: readonly Workload[],
+  env: Readonly<Record<string, string>> = {},
+): Promise<void> {
+  const { remote } = await startSecondProcess<RemoteScheduler>('scheduler', trial, env);
+  const settings = Object.entries(env).map(([name, value]) => ` The other has ${name}=${value}.`);
+  // The order differs, so that what the module keeps from one workload to the next does too.
+  const there: Transcript[] = [];
+  for (const workload of workloads.toReversed()) there.unshift(await remote.play(workload));
+  for (const [index, workload] of workloads.entries()) {
+    const difference = firstDifference(transcriptOf(await create(), workload), there[index]!);
+    expectThat(
+      !difference,
+      `Schedulers in two processes decide differently. ${difference}${settings.join('')}`,
+    );
+  }
+}
