@@ -14,7 +14,7 @@ import {
 } from '@howdah/contracts';
 import { concurrently } from '@howdah/flow';
 import { OutputCommitter } from '../committer.js';
-import { listIfExists, moveOnce, replaceFile } from './store/files.js';
+import { hasBothNames, listIfExists, moveOnce, replaceFile } from './store/files.js';
 
 const SUCCESS = '_SUCCESS';
 
@@ -141,8 +141,11 @@ export class JobCommitter extends OutputCommitter {
     if (await this.holdsLock()) {
       await this.fileSystem.delete(this.outputPathOf(SUCCESS));
       await concurrently(files, async (file) => {
-        const wasPublished = !(await statusIfExists(this.fileSystem, this.sourceOf(file)));
-        if (wasPublished) await this.fileSystem.delete(this.outputPathOf(file.name));
+        const [source, target] = [this.sourceOf(file), this.outputPathOf(file.name)];
+        const wasPublished =
+          !(await statusIfExists(this.fileSystem, source)) ||
+          (await hasBothNames(this.fileSystem, source, target));
+        if (wasPublished) await this.fileSystem.delete(target);
       });
       for (const folder of foldersOf(files).reverse())
         await this.removeIfEmpty(this.outputPathOf(folder));

@@ -9,7 +9,7 @@ import {
   type FileSystem,
 } from '@howdah/contracts';
 import { concurrently } from '@howdah/flow';
-import { readAll, readUtf8, utf8 } from '@howdah/io';
+import { compareBytes, readAll, readUtf8, utf8 } from '@howdah/io';
 import { writeWhole } from '../../job-files.js';
 
 const VERSION = 1;
@@ -25,10 +25,34 @@ export async function moveOnce(fileSystem: FileSystem, from: string, to: string)
     await fileSystem.rename(from, to);
   } catch (error) {
     if (!hasCode(error, 'NOT_FOUND', 'ALREADY_EXISTS')) throw error;
+    if (await hasBothNames(fileSystem, from, to)) return void (await fileSystem.delete(from));
     const isDone =
       !(await statusIfExists(fileSystem, from)) && (await statusIfExists(fileSystem, to));
     if (!isDone) throw error;
   }
+}
+
+/**
+ * Whether `from` and `to` are files with the same bytes, as a rename that was killed may leave them
+ * (FS-57). Versions cannot tell, since they are optional and belong to one path.
+ */
+export async function hasBothNames(
+  fileSystem: FileSystem,
+  from: string,
+  to: string,
+): Promise<boolean> {
+  const source = await statusIfExists(fileSystem, from);
+  if (source?.type !== 'file') return false;
+  const target = await statusIfExists(fileSystem, to);
+  if (target?.type !== 'file' || target.sizeBytes !== source.sizeBytes) return false;
+  let offset = 0;
+  for await (const chunk of fileSystem.read(from)) {
+    const { length } = chunk;
+    const other = await readAll(fileSystem.read(to, { offset, length }));
+    if (compareBytes(chunk, 0, length, other, 0, other.length) !== 0) return false;
+    offset += length;
+  }
+  return true;
 }
 
 /** Writes a whole file, in place of any that an earlier try left unfinished. */
