@@ -5,8 +5,9 @@ import type { NodeLocation } from './node-location.js';
  * What jobs read and write, and all that MapReduce knows of HDFS.
  *
  * A path is a value, never a pattern or a URI: absolute, with single slashes, no `.` or `..` and no
- * final slash. Any other path gives `INVALID_ARGUMENT`. Spaces, `%`, `*`, `:` and the like are
- * ordinary characters. Looking up a path below a file gives `NOT_FOUND`.
+ * final slash. It has no NUL and no half of a surrogate pair. Any other path gives
+ * `INVALID_ARGUMENT`. Spaces, `%`, `*`, `:` and the like are ordinary characters. Looking up a path
+ * below a file gives `NOT_FOUND`.
  *
  * @example
  * ```ts

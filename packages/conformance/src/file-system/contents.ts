@@ -56,6 +56,28 @@ const replacements = {
 };
 const WAYS = Object.keys(replacements) as (keyof typeof replacements)[];
 
+/** Small changes that keep the size. A version that is made from a sample or a sum misses some. */
+const edits = {
+  'the first byte': (bytes) => flip(bytes, 0),
+  'the last byte': (bytes) => flip(bytes, bytes.length - 1),
+  // Not at a half, a third or a round offset, where a sample would be taken.
+  'an inner byte': (bytes) => flip(bytes, Math.floor(bytes.length * 0.4142)),
+  'the order of its halves': (bytes) =>
+    Buffer.concat([bytes.subarray(bytes.length / 2), bytes.subarray(0, bytes.length / 2)]),
+} satisfies Record<string, (bytes: Uint8Array) => Uint8Array>;
+type Edit = keyof typeof edits;
+
+function flip(bytes: Uint8Array, index: number): Uint8Array {
+  return bytes.with(index, bytes[index]! ^ 1);
+}
+
+const VERSION_CASES: { way: (typeof WAYS)[number]; sizeBytes: number; changes: Edit[] }[] = [
+  { way: 'overwrite', sizeBytes: 20 * KIB, changes: ['an inner byte', 'the last byte'] },
+  { way: 'delete and create', sizeBytes: 20 * KIB, changes: ['an inner byte', 'the first byte'] },
+  { way: 'rename', sizeBytes: 20 * KIB, changes: ['an inner byte', 'the order of its halves'] },
+  { way: 'overwrite', sizeBytes: 3 * MIB, changes: ['an inner byte'] },
+];
+
 /** Any bytes, any size, and files that are replaced. */
 export const contentClauses = [
   clause({
@@ -121,34 +143,35 @@ export const contentClauses = [
     level: 'MUST',
     text: `If files have a \`version\`, it stays the same while nothing is done to the file, and differs once the path has other bytes, even as many as before. Changes less than ${CLOCK_TICK_MS} ms apart may count as one.`,
     reason: 'A job whose input is replaced while it runs must fail, and not mix the two inputs.',
-    examples: WAYS.map((way) => ({ way })),
-    async check(subject, { way }) {
+    examples: VERSION_CASES,
+    async check(subject, { way, sizeBytes, changes }) {
       const { fs, at, put, expectFile } = subject;
       const versionNow = async (): Promise<string | undefined> =>
         (await fs.status(at('a'))).version;
-      // The contents differ in one byte, which a version made from a sample would miss.
-      const contents = upTo(3).map((value) => payload(20 * KIB).with(10 * KIB, value));
-      await put('a', contents[0]!);
+      let bytes = payload(sizeBytes);
+      await put('a', bytes);
       const versions = [await versionNow()];
       if (versions[0] === undefined) return;
-      for (const [index, bytes] of contents.slice(1).entries()) {
+      for (const [index, change] of changes.entries()) {
         await sleep(CLOCK_TICK_MS);
         await put(`other${index}`);
-        await underClause('FS-16', () => expectFile('a', contents[index]!));
+        await underClause('FS-16', () => expectFile('a', bytes));
         expectEqual(
           'The version of a file that was only read',
           await versionNow(),
           versions.at(-1),
         );
+        bytes = edits[change](bytes);
         await replacements[way](subject, bytes);
         const version = await versionNow();
         const isNew = version !== undefined && !versions.some((old) => keepsBytes(old, version));
         expectThat(
           isNew,
-          `With other bytes, the version is ${show(version)}, after ${show(versions)}.`,
+          `After a change to ${change}, the version is ${show(version)}, after ${show(versions)}.`,
         );
         versions.push(version);
       }
+      await underClause('FS-16', () => expectFile('a', bytes));
     },
   }),
   clause({

@@ -1,8 +1,10 @@
 import { baseName } from '@howdah/contracts';
 import { expectBytes, expectEqual, expectThat } from '../expect.js';
 import { KIB, MIB, payload, upTo } from '../payloads.js';
+import { underClause } from '../problems.js';
 import { readWhole } from '../read-whole.js';
 import { expectNames } from './expect-names.js';
+import { expectChangesListed, expectChildren, type Children } from './large-directory.js';
 import { repeat } from './repeat.js';
 import { clause, type FileSystemSubject } from './subject.js';
 
@@ -65,28 +67,35 @@ export const limitClauses = [
   clause({
     id: 'FS-48',
     level: 'MUST',
-    text: 'A directory may have at least 12,000 children. `list`, `rename` and `delete` deal with all of them.',
+    text: 'A directory may have at least 12,000 children. `list`, `rename` and `delete` deal with all of them, and `list` shows each change to them.',
     reason:
       "A job's input or output may be thousands of files, and one that is not listed is silently left out.",
     isCostly: true,
-    async check({ fs, at, fixture, expectFile }) {
-      const nameOf = (index: number): string => `part-${index}`;
-      const count = await repeat({ atLeast: 1030, atMost: 12_000, atOnce: 16 }, async (index) => {
-        const path = at(`a/${nameOf(index)}`);
+    async check(subject) {
+      const { fs, at, fixture, expectFile } = subject;
+      const children: Children = new Map();
+      async function addChild(): Promise<void> {
+        const index = children.size;
         // Directories take a slow disk less time.
-        if (index < 1030 && index % 4 > 0) return fs.mkdirs(path);
-        await (await fs.create(path)).close();
-      });
-      const names = upTo(count).map(nameOf).sort();
+        const isDirectory = index < 1030 && index % 4 > 0;
+        children.set(`part-${index}`, isDirectory ? 'directory' : 0);
+        const path = at(`a/part-${index}`);
+        await (isDirectory ? fs.mkdirs(path) : (await fs.create(path)).close());
+      }
+      await repeat({ atLeast: 1030, atMost: 1030, atOnce: 16 }, addChild);
+      await expectChildren('At first', subject, 'a', children);
+      await expectChangesListed(subject, subject, children);
+      if (fixture.location !== undefined) {
+        const other = await subject.reopen();
+        await underClause('FS-55', () => expectChangesListed(other, subject, children));
+      }
+
+      await repeat({ atLeast: 0, atMost: 12_000 - children.size, atOnce: 16 }, addChild);
+      await expectChildren('Once it has grown', subject, 'a', children);
+      await fs.rename(at('a'), at('b'));
+      await expectChildren('After its rename', subject, 'b', children);
       const namesIn = async (path: string): Promise<string[]> =>
         (await fs.list(path)).map((entry) => baseName(entry.path));
-      expectNames(`The listing of ${count} children`, await namesIn(at('a')), names);
-      await fs.rename(at('a'), at('b'));
-      expectNames(
-        `After a rename, the listing of ${count} children`,
-        await namesIn(at('b')),
-        names,
-      );
       await expectFile('b/part-0');
       await fs.delete(at('b'), { recursive: true });
       expectNames('After a delete, the root', await namesIn(fixture.root), []);

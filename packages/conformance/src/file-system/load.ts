@@ -4,7 +4,7 @@ import { KIB, MIB, payload, upTo } from '../payloads.js';
 import { readWhole } from '../read-whole.js';
 import { countNewOpenFiles } from './open-files.js';
 import { repeat } from './repeat.js';
-import { clause, type FileSystemSubject } from './subject.js';
+import { clause, lookUps, type FileSystemSubject } from './subject.js';
 
 const AT_ONCE = 260;
 /** An adapter may keep this many files and sockets open for later use. */
@@ -22,6 +22,29 @@ const uses = {
     await readWhole(fs, at('a'), { offset: MIB });
     await expectCode('read of a directory', () => readWhole(fs, fixture.root), 'IS_A_DIRECTORY');
     await expectCode('A second create', () => fs.create(at('a')), 'ALREADY_EXISTS');
+  },
+  async 'other calls that fail'({ fs, at, fixture }) {
+    // Other clauses check the codes.
+    const calls = [
+      ...Object.values(lookUps(fs, at('missing'))),
+      () => readWhole(fs, at('a'), { offset: -1 }),
+      () => fs.blockLocations(fixture.root),
+      () => fs.mkdirs(at('a')),
+      () => fs.create(at('a/b')),
+      () => fs.create(at('missing/b'), { makeParents: false }),
+      () => fs.create(at('full'), { overwrite: true }),
+      () => fs.rename(at('missing'), at('b')),
+      () => fs.rename(at('a'), at('full')),
+      () => fs.delete(at('missing')),
+      () => fs.delete(at('full')),
+    ];
+    for (const call of calls) await Promise.allSettled([call()]);
+  },
+  async 'writers whose directory was deleted'({ fs, at, create }, index) {
+    await fs.mkdirs(at(`b${index}`));
+    const writer = await create(`b${index}/part`);
+    await fs.delete(at(`b${index}`), { recursive: true });
+    await writer.close().catch(() => writer.abort());
   },
   'closed writers': (subject, index) => useWriter(subject, index, 'close'),
   'aborted writers': (subject, index) => useWriter(subject, index, 'abort'),
@@ -89,6 +112,7 @@ export const loadClauses = [
     examples: (Object.keys(uses) as (keyof typeof uses)[]).map((use) => ({ use })),
     async check(subject, { use }) {
       await subject.put('a', payload(use === 'reads that are left early' ? 70 * KIB : 100));
+      await subject.fs.mkdirs(subject.at('full/child'));
       const countOpen = countNewOpenFiles(subject.trial);
       const repeats = { atLeast: 270, atMost: 1100, atOnce: 4 };
       const count = await repeat(repeats, (index) => uses[use](subject, index));
@@ -99,7 +123,10 @@ export const loadClauses = [
         `After ${count} ${use}, ${open} files or sockets were left open.`,
       );
       await subject.put('c', payload(3));
-      await subject.expectFile('c', payload(3));
+      await subject.fs.rename(subject.at('c'), subject.at('d'));
+      await subject.expectFile('d', payload(3));
+      await subject.fs.delete(subject.at('full'), { recursive: true });
+      await subject.expectTree('a', 'd');
     },
   }),
   clause({

@@ -47,8 +47,9 @@ export const metadataClauses = [
   clause({
     id: 'FS-2',
     level: 'MUST',
-    text: 'Every method throws `INVALID_ARGUMENT` for a path that is not canonical.',
-    reason: 'With one spelling for each path, paths can be compared as strings.',
+    text: 'Every method throws `INVALID_ARGUMENT` for a path that is not canonical. That includes one with a NUL (`\\0`), or with half of a surrogate pair.',
+    reason:
+      'With one spelling for each path, paths can be compared as strings. No disk stores a NUL in a name, and half of a pair has no UTF-8.',
     async check({ fs, at, put, expectTree }) {
       await put('a/b', payload(1));
       // These could be outside the root, so they are only read.

@@ -1,7 +1,8 @@
 import { baseName } from '@howdah/contracts';
 import { expectEqual } from '../expect.js';
-import { KIB, payload, upTo } from '../payloads.js';
+import { payload, upTo } from '../payloads.js';
 import { expectNames } from './expect-names.js';
+import { expectHarmlessLateCalls, lateCalls } from './late-writer.js';
 import { clause } from './subject.js';
 
 /** Each would match some of the others, if it were taken for a prefix, a glob, a `LIKE` or a regular expression. */
@@ -103,19 +104,9 @@ export const neighbourClauses = [
   clause({
     id: 'FS-45',
     level: 'MUST',
-    text: "A directory can be deleted while a file in it is being written. The writer's later calls may succeed or fail, but do not bring back the directory or the file.",
+    text: "A directory can be deleted while a file in it is being written. The writer's later calls may succeed or fail, but do not bring back the directory or the file, and do not change what has been put at their paths since.",
     reason: "An attempt on a lost node may still be writing when its job's folder is removed.",
-    examples: [{ ending: 'close' as const }, { ending: 'abort' as const }],
-    async check({ fs, at, create, expectTree }, { ending }) {
-      await fs.mkdirs(at('out/attempt'));
-      const writer = await create('out/attempt/part', { makeParents: false });
-      await writer.write(payload(5));
-      expectEqual('The result of delete', await fs.delete(at('out'), { recursive: true }), true);
-      await Promise.allSettled([writer.write(payload(70 * KIB)).then(() => writer[ending]())]);
-      await writer.abort();
-      await expectTree();
-      await fs.mkdirs(at('out/attempt'));
-      await expectTree('out/', 'out/attempt/');
-    },
+    examples: (Object.keys(lateCalls) as (keyof typeof lateCalls)[]).map((calls) => ({ calls })),
+    check: (subject, { calls }) => expectHarmlessLateCalls(subject, calls),
   }),
 ];

@@ -79,7 +79,7 @@ export const readingClauses = [
   clause({
     id: 'FS-26',
     level: 'MUST',
-    text: 'A chunk never changes after `read` has yielded it.',
+    text: 'A chunk never changes after `read` has yielded it, for as long as the caller keeps it: not when the read ends, and not when the file is deleted or replaced.',
     reason: 'A record reader keeps the end of one chunk while it waits for the next.',
     async check({ fs, at, put }) {
       const bytes = payload(3 * MIB + 5);

@@ -118,14 +118,24 @@ export const writingClauses = [
   clause({
     id: 'FS-19',
     level: 'MUST',
-    text: 'After `close`, `write` throws `CLOSED`.',
+    text: 'After `close`, `write` throws `CLOSED`. A second `close` may resolve or fail. Neither changes any file.',
     reason: 'Records that are written too late must fail the task, and not be lost silently.',
-    async check({ create, expectFile }) {
+    async check({ fs, at, put, create, expectFile, expectTree }) {
       const writer = await create('a');
       await writer.write(payload(5));
       await writer.close();
-      await expectCode('write, after close,', () => writer.write(payload(1)), 'CLOSED');
+      async function useAgain(): Promise<void> {
+        await expectCode('write, after close,', () => writer.write(payload(1)), 'CLOSED');
+        await Promise.allSettled([writer.close()]);
+      }
+      await useAgain();
       await expectFile('a', payload(5));
+      await fs.rename(at('a'), at('b'));
+      await put('a', payload(3, 1));
+      await useAgain();
+      await expectTree('a', 'b');
+      await expectFile('a', payload(3, 1));
+      await expectFile('b', payload(5));
     },
   }),
   clause({
