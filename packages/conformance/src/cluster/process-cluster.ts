@@ -19,6 +19,7 @@ import {
   type Role,
 } from '@howdah/supervisor';
 import type { Trial } from '../clause.js';
+import { processExists } from '../is-running.js';
 import { DaemonLogs } from './daemon-logs.js';
 import type { Monitor } from './monitor.js';
 import { stageConf } from './word-count-job.js';
@@ -97,11 +98,12 @@ export class ProcessCluster {
     for (const { pid } of victims) if (pid) signalProcess(pid, 'SIGSTOP');
     await meanwhile?.();
     for (const { pid } of victims) if (pid) signalProcess(pid, 'SIGKILL');
-    while (victims.some(isRunning)) await sleep(POLL_MS);
+    // A daemon is this process's child, so it has released its locks and addresses once its id is gone.
+    while (victims.some(({ pid }) => processExists(pid))) await sleep(POLL_MS);
   }
 
   private async expectAlive(): Promise<void> {
-    const dead = this.daemons.find((daemon) => !isRunning(daemon));
+    const dead = this.daemons.find(({ pid }) => !processExists(pid));
     if (!dead) return;
     const { daemons } = await clusterStatus(this.directory);
     const { failure } = daemons.find(({ name }) => name === dead.name) ?? dead;
@@ -113,14 +115,5 @@ export class ProcessCluster {
     killTree({ mark: this.mark });
     await this.revokeWatchdog();
     await this.folder.remove();
-  }
-}
-
-/** A daemon is this process's child, so it has released its locks and addresses once its id is gone. */
-function isRunning({ pid }: DaemonStatus): boolean {
-  try {
-    return pid !== null && process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

@@ -1,5 +1,5 @@
 import type { Access, Connect } from '@howdah/mr-core';
-import { expectEqual, expectThat } from '../expect.js';
+import { expectBytes, expectEqual, expectThat } from '../expect.js';
 import { KIB } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { allMapsGivenUp } from './attempts.js';
@@ -15,6 +15,7 @@ import {
   succeeded,
 } from './observations.js';
 import { launcherOptions } from './options.js';
+import { removeAmongReaders, startReader } from './readers.js';
 import { clause } from './subject.js';
 import { expectSettledSoon } from './waiting.js';
 
@@ -61,7 +62,7 @@ export const cleaningClauses = [
   clause({
     id: 'LAUNCH-23',
     level: 'MUST',
-    text: '`releaseJob` removes the map output and the cached files of that job only, from the disk too. It also succeeds if the job never ran here, or was released before.',
+    text: '`releaseJob` removes the map output and the cached files of that job only, from the disk too. It also succeeds if the job never ran here, was released before, or is being released. A reader that it overlaps gets the right bytes or an error, and brings nothing back. Readers of other jobs go on.',
     reason:
       'A TaskTracker runs for weeks, and for several jobs at a time. `job_..._1000` is the start of `job_..._10000`, and each new JobTracker counts from 1 again.',
     async check(subject) {
@@ -75,18 +76,26 @@ export const cleaningClauses = [
       for (const partition of [0, 1])
         old.push((await succeeded(start(released, { partition, input: linesOf(500) }))).attempt);
       for (const other of others) kept.push((await succeeded(start(other))).attempt);
+      const reader = await startReader(launcher, kept[0]!, 0, 0);
       await launcher.releaseJob(released.id);
       for (const attempt of old) await expectNoOutput('a job that was released', launcher, attempt);
+      await removeAmongReaders(
+        subject,
+        (id) => Promise.all([launcher.releaseJob(id), launcher.releaseJob(id)]),
+        (attempt, partition) =>
+          expectNoOutput('a job that was released as it was read', launcher, attempt, partition),
+      );
       expectEqual('The large files that are left', largeFilesBelow(directory), []);
       for (const id of [released.id, job(COPY).id]) await launcher.releaseJob(id);
       const right = await rightOutput(subject, others[0]!);
+      expectBytes("What another job's reader got", await reader.finish(), right[0]!);
       for (const attempt of kept) await expectOutput(launcher, attempt, right);
     },
   }),
   clause({
     id: 'LAUNCH-24',
     level: 'MUST',
-    text: "`close` resolves within 10 seconds, even if no attempt has run. It removes all map output, leaves no file in the launcher's folder, and has closed all that `connect` gave.",
+    text: "`close` resolves within 10 seconds, even if no attempt has run, or a reader has yet to begin. It removes all map output, leaves no file in the launcher's folder, and has closed all that `connect` gave.",
     reason: 'A TaskTracker that stops has not released its running jobs.',
     async check(subject) {
       const { job, start } = subject;
@@ -101,6 +110,7 @@ export const cleaningClauses = [
       const local = job(printing, { reduces: 1, cache });
       await Promise.allSettled([start(local, { on, partition: 1 }).ended]);
       const { attempt } = await succeeded(start(local, { on }));
+      await on.mapOutput(attempt, 0);
       const closing = on.close();
       await expectSettledSoon('`close`', closing);
       await closing;

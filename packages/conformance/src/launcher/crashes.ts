@@ -4,6 +4,7 @@ import { killTree, membersOf, newMark, signalProcess } from '@howdah/processes';
 import fc from 'fast-check';
 import { needsModule } from '../clause.js';
 import { expectEqual, expectThat, show } from '../expect.js';
+import { isRunning } from '../is-running.js';
 import { MIB, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { startSecondProcess, type SecondProcess } from '../remote/second-process.js';
@@ -12,7 +13,7 @@ import { COPY, COPY_AT_GATE, copyWith, linesOf, startProgram } from './jobs.js';
 import { expectNoOutput, expectOutput, filesBelow, rightOutput } from './observations.js';
 import type { RemoteTracker } from './remote.js';
 import { clause, isIsolated, type Launch, type LauncherSubject } from './subject.js';
-import { expectSoon, isRunning } from './waiting.js';
+import { expectSoon } from './waiting.js';
 
 type Tracker = SecondProcess<RemoteTracker>;
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expectEqual, expectThat } from '../expect.js';
+import { isRunning, processExists } from '../is-running.js';
 import { MIB } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { expectFailure } from './attempts.js';
@@ -7,7 +8,7 @@ import { COPY_AT_GATE, copyWith, startProgram } from './jobs.js';
 import { expectKilled } from './killing.js';
 import { succeeded } from './observations.js';
 import { clause, isIsolated, startAtGate } from './subject.js';
-import { expectSoon, isRunning, timeAllowance } from './waiting.js';
+import { expectSoon, timeAllowance } from './waiting.js';
 
 /** Ways for a job's code to end its process or its thread. */
 const CRASHES = {
@@ -46,8 +47,8 @@ export const isolationClauses = [
       mark('exit');
       // A thread's exit cannot be seen, and a launcher may keep an idle process from running.
       const [pid, hasTime] = [pidIn('pid'), timeAllowance(1000)];
-      while (pid !== process.pid && exists(pid) && hasTime()) await sleep(20);
-      if (exists(pid)) return;
+      while (pid !== process.pid && processExists(pid) && hasTime()) await sleep(20);
+      if (processExists(pid)) return;
       await sleep(50);
       await start(local, { partition: 4 }).ended;
     },
@@ -183,12 +184,3 @@ export const isolationClauses = [
     },
   }),
 ];
-
-/** A process that has ended still exists, until its parent has been told. */
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}

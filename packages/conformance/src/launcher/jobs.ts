@@ -1,3 +1,6 @@
+import type { LocalJob } from '@howdah/contracts';
+import type { LauncherSubject } from './subject.js';
+
 /**
  * Adds helpers to the code of a test job. The job may run in any process, so it communicates with
  * its clause through files: `mark(name, text)` creates one, and `gate(name)` waits until one exists.
@@ -81,4 +84,21 @@ export function linesOf(count: number, salt = 0): string {
   const line = (index: number): string =>
     `${(index * 7919) % 10_007} ${salt} ${index}`.padEnd(49, '.');
   return Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
+}
+
+/** Gives each partition one record, whose value has the length that the key `lengths` lists. */
+const SIZED = `return {
+  *map(_offset, _line, { conf }) {
+    for (const [partition, length] of JSON.parse(conf.lengths).entries()) {
+      const pattern = Array.from({ length: 251 }, (_, i) => (i * (partition + 1) + (partition >> 8)) % 256);
+      if (length >= 0) yield [partition, Buffer.alloc(length, Buffer.from(pattern))];
+    }
+  },
+  partition: (key) => key,
+};`;
+
+/** A job whose maps give each partition a value of that length, or no record for -1. */
+export function sizedJob({ job }: LauncherSubject, lengths: readonly number[]): LocalJob {
+  const conf = { lengths: JSON.stringify(lengths), 'io.sort.mb': '64' };
+  return job(SIZED, { conf, reduces: lengths.length });
 }

@@ -8,7 +8,7 @@ import { COPY, COPY_AT_GATE, copyWith, linesOf } from './jobs.js';
 import { expectKilled } from './killing.js';
 import { countEmptyFolders, expectOutput, rightOutput, succeeded } from './observations.js';
 import { clause, startAtGate } from './subject.js';
-import { timeAllowance } from './waiting.js';
+import { repeatWhileUseful, timeAllowance } from './waiting.js';
 
 /** Past the timeouts that a launcher is likely to set for itself. */
 const PAUSE_MS = 6000;
@@ -31,8 +31,9 @@ export const limitClauses = [
     isCostly: true,
     examples: [
       { attempts: 'succeed', count: 2100, allowedMs: 4000 },
-      { attempts: 'each have a job', count: 300, allowedMs: 1500 },
+      { attempts: 'each have a job', count: 300, allowedMs: 1200 },
       { attempts: 'fail', count: 300, allowedMs: 1000 },
+      { attempts: 'lack a cached file', count: 300, allowedMs: 500 },
       { attempts: 'are killed', count: 150, allowedMs: 1000 },
       { attempts: 'are killed before they begin', count: 2100, allowedMs: 1500 },
     ],
@@ -41,7 +42,11 @@ export const limitClauses = [
       const newJob = (): LocalJob => subject.job(BY_NUMBER, { maps: 5000, reduces: 1 });
       const job = newJob();
       const kept: string[] = [];
+      const source = { scheme: 'file', path: subject.newPath('missing') };
+      const lacking = subject.job(COPY, { cache: [{ name: 'side', kind: 'file', source }] });
       async function runOne(): Promise<unknown> {
+        // A launcher that has no cache may succeed.
+        if (attempts === 'lack a cached file') return Promise.allSettled([start(lacking).ended]);
         if (attempts === 'fail')
           return expectFailure('when the job throws', start(job, { partition: 1 }));
         if (attempts === 'are killed before they begin')
@@ -60,9 +65,7 @@ export const limitClauses = [
       }
 
       const openFiles = countDescriptors();
-      const hasTime = timeAllowance(allowedMs);
-      let done = 0;
-      for (; done < count && hasTime(); done++) await runOne();
+      const done = await repeatWhileUseful(count, allowedMs, runOne);
       await runMap(job);
       const right = await rightOutput(subject, subject.job(COPY, { reduces: 1 }));
       for (const attempt of kept) await expectOutput(launcher, attempt, right);

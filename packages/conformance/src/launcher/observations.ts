@@ -63,8 +63,13 @@ export function expectNoOutput(
   of: string,
   launcher: TaskLauncher,
   attempt: AttemptId,
+  partition = 0,
 ): Promise<unknown> {
-  return expectCode(`mapOutput of ${of}`, () => launcher.mapOutput(attempt, 0), 'NOT_FOUND');
+  return expectCode(
+    `mapOutput of ${of}`,
+    () => launcher.mapOutput(attempt, partition),
+    'NOT_FOUND',
+  );
 }
 
 /** Waits for an attempt that a clause needs only in order to check something else. */

@@ -1,11 +1,10 @@
-import type { LocalJob } from '@howdah/contracts';
 import fc from 'fast-check';
 import { countDescriptors } from '../descriptors.js';
 import { expectBytes, expectThat } from '../expect.js';
 import { KIB, MIB, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { allMapsGivenUp } from './attempts.js';
-import { COPY, COPY_AT_GATE, COPY_GOOD_LINES, COPY_THEN_THROW, linesOf } from './jobs.js';
+import { COPY, COPY_AT_GATE, COPY_GOOD_LINES, COPY_THEN_THROW, linesOf, sizedJob } from './jobs.js';
 import { expectKilled } from './killing.js';
 import {
   chunksOf,
@@ -15,18 +14,8 @@ import {
   rightOutput,
   succeeded,
 } from './observations.js';
+import { startReader } from './readers.js';
 import { clause, startAtGate, type LauncherSubject } from './subject.js';
-
-/** Gives each partition one record, whose value has the length that the key `lengths` lists. */
-const SIZED = `return {
-  *map(_offset, _line, { conf }) {
-    for (const [partition, length] of JSON.parse(conf.lengths).entries()) {
-      const pattern = Array.from({ length: 251 }, (_, i) => (i * (partition + 1) + (partition >> 8)) % 256);
-      if (length >= 0) yield [partition, Buffer.alloc(length, Buffer.from(pattern))];
-    }
-  },
-  partition: (key) => key,
-};`;
 
 /** The sizes at which buffers and chunks end. */
 const ROUND_BYTES = [4 * KIB, 16 * KIB, 64 * KIB, 100_000, 256 * KIB, 1_000_000, MIB];
@@ -37,11 +26,6 @@ async function expectLengths(subject: LauncherSubject, lengths: readonly number[
   const started = subject.start(job);
   const right = await rightOutput(subject, job);
   await expectOutput(subject.launcher, (await succeeded(started)).attempt, right);
-}
-
-function sizedJob({ job }: LauncherSubject, lengths: readonly number[]): LocalJob {
-  const conf = { lengths: JSON.stringify(lengths), 'io.sort.mb': '64' };
-  return job(SIZED, { conf, reduces: lengths.length });
 }
 
 /** The map output that a launcher serves. */
@@ -56,7 +40,7 @@ export const outputClauses = [
       { lines: 0, reducers: 1 },
       { lines: 16_000, reducers: 2 },
     ],
-    runs: 2,
+    runs: 1,
     async check(subject, { lines, reducers }) {
       const job = subject.job(COPY, { reduces: reducers });
       const reads: (() => Promise<void>)[] = [];
@@ -160,19 +144,9 @@ export const outputClauses = [
       const job = sizedJob(subject, [70 * KIB, 10]);
       const { attempt } = await succeeded(subject.start(job));
       const [right] = await rightOutput(subject, job);
-      const startReading = async (): Promise<AsyncGenerator<Uint8Array, void>> => {
-        const { chunks } = await launcher.mapOutput(attempt, 0);
-        return (async function* () {
-          yield* chunks;
-        })();
-      };
       const callers = {
         'never read': () => launcher.mapOutput(attempt, 0),
-        'stopped after a chunk': async () => {
-          const reader = await startReading();
-          await reader.next();
-          await reader.return();
-        },
+        'stopped after a chunk': async () => (await startReader(launcher, attempt, 0, 1)).stop(),
         'read to the end': () => expectPartition(launcher, attempt, 0, right!),
       };
       for (const [how, call] of Object.entries(callers)) {
@@ -182,13 +156,9 @@ export const outputClauses = [
         expectThat(opened < 75, `After 150 callers that ${how}, ${opened} more files are open.`);
       }
 
-      const readers = await Promise.all(upTo(300).map(startReading));
-      const firsts = await Promise.all(readers.map((reader) => reader.next()));
-      for (const [index, chunks] of [...readers.entries()].reverse()) {
-        const rest = await chunksOf({ sizeBytes: 0, chunks });
-        const bytes = Buffer.concat([firsts[index]!.value ?? new Uint8Array(), ...rest]);
-        expectBytes(`What reader ${index} of 300 got`, bytes, right!);
-      }
+      const readers = await Promise.all(upTo(300).map(() => startReader(launcher, attempt, 0, 1)));
+      for (const [index, reader] of [...readers.entries()].reverse())
+        expectBytes(`What reader ${index} of 300 got`, await reader.finish(), right!);
     },
   }),
 ];

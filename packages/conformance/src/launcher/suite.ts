@@ -11,6 +11,7 @@ import { limitClauses } from './limits.js';
 import { logClauses } from './logs.js';
 import { modelClause } from './model/clause.js';
 import { outputClauses } from './output.js';
+import { repeatedCallsClause } from './repeated-calls.js';
 import { runningClauses } from './running.js';
 import { launcherStage } from './stage.js';
 import { openLauncher, type LauncherSubject } from './subject.js';
@@ -32,6 +33,7 @@ export const launcherSpec: Spec<LauncherFactory, LauncherSubject> = {
     ...limitClauses,
     ...crashClauses,
     modelClause,
+    repeatedCallsClause,
   ].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true })),
   open: openLauncher,
 };

@@ -2,7 +2,7 @@ import { attemptId, taskId, type MapCompletion } from '@howdah/contracts';
 import { expectEqual, expectThat, show } from '../expect.js';
 import { upTo } from '../payloads.js';
 import { allMapsGivenUp, never, pendingRequest } from './attempts.js';
-import { COPY, copyWith, linesOf, ODD_TEXT } from './jobs.js';
+import { COPY, COPY_GOOD_LINES, copyWith, linesOf, ODD_TEXT } from './jobs.js';
 import { expectSameLastStatus, succeeded } from './observations.js';
 import { clause, runOnReference } from './subject.js';
 
@@ -37,27 +37,33 @@ export const umbilicalClauses = [
   clause({
     id: 'LAUNCH-10',
     level: 'MUST',
-    text: 'Each event that the attempt reports reaches `report`, once and in order, even if thousands come at once.',
-    reason: 'Traces and diagrams are drawn from them.',
+    text: 'Each event that the attempt reports reaches `report`, once and in order, before `run` settles. That holds if thousands come at once, and if the job then throws. Only an attempt that is killed or crashes may lose its last events.',
+    reason: 'Traces and diagrams are drawn from them, and the last ones explain a failure.',
     async check({ job, start }) {
-      const { calls } = await succeeded(start(job(COPY, { reduces: 1 }), { input: linesOf(2000) }));
+      const conf = { 'mapreduce.input.linerecordreader.line.maxlength': '60' };
+      const local = job(COPY_GOOD_LINES, { conf, reduces: 1 });
+      const { calls } = await succeeded(start(local, { input: linesOf(2000) }));
       const spills = calls.report.flatMap(([one]) => (one.type === 'map.spilled' ? [one] : []));
       const records = spills.reduce((sum, spill) => sum + spill.records, 0);
       expectEqual('The number of records in the spills that were reported', records, 2000);
       const numbers = spills.map(({ spill }) => spill);
       expectEqual('The order of the spills', numbers, upTo(spills.length));
 
-      const conf = { 'mapreduce.input.linerecordreader.line.maxlength': '2' };
-      const skipping = await succeeded(
-        start(job(COPY, { conf }), { input: 'long\n'.repeat(5000) }),
-      );
-      const offsets = skipping.calls.report.map(([one]) => ('offset' in one ? one.offset : one));
-      expectEqual('The number of events about skipped lines', offsets.length, 5000);
-      expectEqual(
-        'Their offsets',
-        offsets,
-        upTo(5000).map((line) => 5 * line),
-      );
+      const long = `${'x'.repeat(63)}\n`;
+      // A prime, so that a launcher that sends events in batches is left with a part of one.
+      const lines = 5003;
+      for (const last of ['good', 'bad']) {
+        const { ended, calls } = start(local, { input: long.repeat(lines) + last });
+        await Promise.allSettled([ended]);
+        const offsets = calls.report.flatMap(([one]) => ('offset' in one ? [one.offset] : []));
+        const of = `of an attempt that ${last === 'bad' ? 'threw' : 'succeeded'}`;
+        expectEqual(`The number of events about the skipped lines ${of}`, offsets.length, lines);
+        expectEqual(
+          'Their offsets',
+          offsets,
+          upTo(lines).map((line) => long.length * line),
+        );
+      }
     },
   }),
   clause({

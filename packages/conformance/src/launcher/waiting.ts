@@ -1,7 +1,6 @@
 /* How the clauses bound time. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defaultDeadlineMs } from '@howdah/isolation';
-import { readProcessTable } from '@howdah/processes';
 import { expectThat } from '../expect.js';
 
 /** Waits for `condition`. The spec allows 10 s, which is stretched on a busy machine as the deadline is. */
@@ -24,11 +23,6 @@ export function expectSettledSoon(what: string, call: Promise<unknown>): Promise
   return expectSoon(`${what} had not settled`, () => hasSettled);
 }
 
-/** Whether a process that began after this one is running. This one does not count. */
-export function isRunning(...pids: readonly number[]): boolean {
-  return readProcessTable().some(({ pid }) => pid !== process.pid && pids.includes(pid));
-}
-
 /**
  * Gives a function that tells whether there is time for more work. A launcher may need half a second
  * for each attempt, so a long check does as much as fits. Less work can only miss a bug.
@@ -36,4 +30,28 @@ export function isRunning(...pids: readonly number[]): boolean {
 export function timeAllowance(durationMs: number): () => boolean {
   const endMs = performance.now() + durationMs;
   return () => performance.now() < endMs;
+}
+
+/** The first two counts show the pace, and each other is just past a usual size of a pool or a table. */
+const USEFUL_COUNTS = [1, 2, 20, 40, 70, 140, 300, 550, 1100];
+
+/**
+ * Calls `work` up to `count` times within about `allowedMs`, and gives the number of calls. It stops
+ * at a useful count if the next is out of reach, since the calls between would show nothing new.
+ */
+export async function repeatWhileUseful(
+  count: number,
+  allowedMs: number,
+  work: () => Promise<unknown>,
+): Promise<number> {
+  const endMs = performance.now() + allowedMs;
+  let [done, eachMs] = [0, 0];
+  for (const goal of [...USEFUL_COUNTS.filter((useful) => useful < count), count]) {
+    const [startMs, calls] = [performance.now(), goal - done];
+    // Half of the estimate, since calls get faster as the code warms up.
+    if (done > 1 && startMs + (calls * eachMs) / 2 > endMs) break;
+    for (; done < goal && performance.now() < endMs; done++) await work();
+    eachMs = (performance.now() - startMs) / calls;
+  }
+  return done;
 }

@@ -124,7 +124,16 @@ export const brokenLaunchers = {
       statusUpdate: (status) => void setTimeout(statusUpdate, 3_600_000, status).unref(),
     })),
   },
-  'LAUNCH-10': { 'takes events for chatter': umbilicals(() => ({ report() {} })) },
+  'LAUNCH-10': {
+    'takes events for chatter': umbilicals(() => ({ report() {} })),
+    'sends the events with the news of success': launcher((inner) => ({
+      async run(job, task, umbilical, signal) {
+        const events = [];
+        await inner.run(job, task, { ...umbilical, report: (one) => events.push(one) }, signal);
+        for (const event of events) umbilical.report(event);
+      },
+    })),
+  },
   'LAUNCH-11': {
     'passes on only some fields of a completion': umbilicals(({ mapCompletions }) => ({
       mapCompletions: async (from) =>
@@ -224,6 +233,19 @@ export const brokenLaunchers = {
         async releaseJob(id) {
           for (const job of jobs) if (job.startsWith(id)) await inner.releaseJob(job);
         },
+      };
+    }),
+    'ends the readers at a release, with no error': launcher((inner) => {
+      let releases = 0;
+      return {
+        async mapOutput(...call) {
+          const [{ sizeBytes, chunks }, before] = [await inner.mapOutput(...call), releases];
+          function* untilRelease() {
+            for (const chunk of chunks) if (releases === before) yield chunk;
+          }
+          return { sizeBytes, chunks: untilRelease() };
+        },
+        releaseJob: (job) => (releases++, inner.releaseJob(job)),
       };
     }),
     'releases nothing until it closes': launcher(() => ({ releaseJob: nothing })),

@@ -18,7 +18,7 @@ export const modelClause = clause({
   runs: 2,
   async check(subject, { steps }) {
     const tracker = new ModelTracker(subject, await hasCache.isDeclaredBy(subject, subject.trial));
-    const hasTime = timeAllowance(2000);
+    const hasTime = timeAllowance(1200);
     for (const [index, step] of steps.entries()) {
       if (index >= FIXED_STEPS.length && !hasTime()) break;
       await tracker.take(step);

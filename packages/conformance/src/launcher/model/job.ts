@@ -42,6 +42,7 @@ export function modelJob(
     label,
     opening: String(opening),
     'io.sort.mb': '0.25',
+    'mapreduce.input.linerecordreader.line.maxlength': '60',
     ...(index === 0 && { onlyInJob0: 'yes' }),
     ...(withCache && { hasCache: 'yes' }),
   };

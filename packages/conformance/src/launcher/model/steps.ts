@@ -20,11 +20,15 @@ export interface RunStep {
   readonly throws?: ErrorCode;
 }
 
-/** One step. `attempt` chooses among those that wait, counting round. */
+/**
+ * One step. `attempt` chooses among those that wait, counting round, and `output` among the
+ * partitions that are kept. `read` takes `sizeBytes`, and the rest only after the next release.
+ */
 export type Step =
   | RunStep
   | { readonly do: 'finish'; readonly attempt: number }
   | { readonly do: 'kill'; readonly attempt: number; readonly afterMs: number }
+  | { readonly do: 'read'; readonly output: number; readonly sizeBytes: number }
   | { readonly do: 'release'; readonly job: number }
   | { readonly do: 'reopen' };
 
@@ -51,6 +55,7 @@ export const anyStep: fc.Arbitrary<Step> = fc.oneof(
   { arbitrary: run, weight: 12 },
   { arbitrary: record({ do: named('finish'), attempt }), weight: 3 },
   { arbitrary: record({ do: named('kill'), attempt, afterMs: fc.nat(10) }), weight: 3 },
+  { arbitrary: record({ do: named('read'), output: fc.nat(20), sizeBytes: fc.nat(1) }), weight: 3 },
   { arbitrary: record({ do: named('release'), job }), weight: 2 },
   { arbitrary: record({ do: named('reopen') }), weight: 1 },
 );
@@ -64,9 +69,12 @@ export const FIXED_STEPS: readonly Step[] = [
   { ...map, task: 'map 1', throws: 'SAFE_MODE' },
   { ...map, job: 1, lines: 5 },
   { ...map, job: 1, task: 'map 1', waits: true },
+  { do: 'read', output: 0, sizeBytes: 1 },
   { do: 'release', job: 0 },
   { do: 'finish', attempt: 1 },
   { do: 'finish', attempt: 0 },
+  { do: 'read', output: 1, sizeBytes: 1 },
+  { do: 'release', job: 1 },
   { ...map, job: 2, task: 'reduce 0', waits: true },
   { do: 'kill', attempt: 0, afterMs: 5 },
   { do: 'reopen' },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, type LocalJob, type TaskLauncher } from '@howdah/contracts';
-import { expectCode, expectEqual, expectThat, show } from '../../expect.js';
+import { expectBytes, expectCode, expectEqual, expectThat, show } from '../../expect.js';
 import { underClause } from '../../problems.js';
 import { allMapsGivenUp, type Started } from '../attempts.js';
 import { linesOf } from '../jobs.js';
@@ -13,6 +13,7 @@ import {
   largeFilesBelow,
   partitionsOf,
 } from '../observations.js';
+import { expectRightOrFailed, letRemovalRun, startReader, type HeldReader } from '../readers.js';
 import { runOnReference, type Launch, type LauncherSubject } from '../subject.js';
 import { keyOf, modelJob } from './job.js';
 import { JOBS, type RunStep, type Step } from './steps.js';
@@ -41,6 +42,7 @@ export class ModelTracker {
   private jobs: LocalJob[] = [];
   private known: Known[] = [];
   private waiting: Known[] = [];
+  private readonly readers: { of: Known; reader: HeldReader; right: Uint8Array }[] = [];
 
   constructor(
     private readonly subject: LauncherSubject,
@@ -56,6 +58,7 @@ export class ModelTracker {
     if (step.do === 'run') await this.run(step);
     if (step.do === 'finish' && chosen) await this.finish(chosen);
     if (step.do === 'kill' && chosen) await sleep(step.afterMs).then(() => this.kill(chosen));
+    if (step.do === 'read') await this.read(step.output, step.sizeBytes);
     if (step.do === 'release') await this.release(step.job);
     if (step.do === 'reopen') await this.reopen();
     await this.compare();
@@ -76,11 +79,15 @@ export class ModelTracker {
     const { subject } = this;
     const job = this.jobs[step.job]!;
     const earlier = this.known.filter((one) => one.step.job === step.job).length;
+    // The last line is too long, so that a map reports an event just before its end.
+    const input = linesOf(step.lines, this.known.length) + 'x'.repeat(70);
     const launch: Launch = {
       type: step.task === 'reduce 0' && job.reduces > 0 ? 'reduce' : 'map',
       partition: Number(step.task.at(-1)),
       number: FIRST_NUMBERS[earlier] ?? earlier + 8,
-      input: linesOf(step.lines, this.known.length),
+      input,
+      // An event names the file, so the reference must read the same one.
+      split: { file: subject.file(input) },
       answers: { mapCompletions: allMapsGivenUp(job) },
       on: this.launcher,
     };
@@ -105,7 +112,8 @@ export class ModelTracker {
     started.kill();
   }
 
-  private async expectThrown({ started: { attempt, ended }, step }: Known): Promise<void> {
+  private async expectThrown({ started, launch, step }: Known): Promise<void> {
+    const { attempt, ended, calls } = started;
     const error = await underClause('LAUNCH-4', () =>
       expectCode(`run of ${attempt}`, () => ended, step.throws!),
     );
@@ -115,6 +123,10 @@ export class ModelTracker {
         message.includes(`The end of ${attempt}.`),
         `${attempt} failed with ${show(message)}.`,
       ),
+    );
+    const hasReported = launch.type === 'reduce' || calls.report.some(([one]) => 'offset' in one);
+    await underClause('LAUNCH-10', () =>
+      expectThat(hasReported, `The event about the line that ${attempt} skipped never came.`),
     );
   }
 
@@ -143,12 +155,35 @@ export class ModelTracker {
     await underClause('LAUNCH-14', () => expectKilled(one.started));
   }
 
+  private async read(index: number, sizeBytes: number): Promise<void> {
+    const kept = this.known.flatMap((of) =>
+      (of.output ?? []).map((right, partition) => ({ of, right, partition })),
+    );
+    if (kept.length === 0) return;
+    const { of, right, partition } = kept[index % kept.length]!;
+    const reader = await startReader(this.launcher, of.started.attempt, partition, sizeBytes);
+    this.readers.push({ of, reader, right });
+  }
+
+  private async finishReaders(): Promise<void> {
+    for (const { of, reader, right } of this.readers.splice(0)) {
+      const what = `a reader of ${of.started.attempt}`;
+      if (of.isReleased) await expectRightOrFailed(what, reader.finish(), right);
+      else expectBytes(`What ${what} got`, await reader.finish(), right);
+    }
+  }
+
   private async release(job: number): Promise<void> {
     const isOwn = ({ step }: Known): boolean => step.job === job;
     for (const one of this.waiting.filter(isOwn)) await this.kill(one);
-    await underClause('LAUNCH-23', () => this.launcher.releaseJob(JOBS[job]!.id));
     for (const one of this.known.filter(isOwn))
       Object.assign(one, { output: undefined, isReleased: true });
+    await underClause('LAUNCH-23', async () => {
+      const release = this.launcher.releaseJob(JOBS[job]!.id);
+      await letRemovalRun(release);
+      await this.finishReaders();
+      await release;
+    });
     if (!this.known.every(({ isReleased }) => isReleased)) return;
     await underClause('LAUNCH-23', () =>
       expectEqual(
@@ -161,6 +196,7 @@ export class ModelTracker {
 
   private async close(): Promise<void> {
     for (const one of [...this.waiting]) await this.kill(one);
+    await this.finishReaders();
     await underClause('LAUNCH-24', async () => {
       await this.launcher.close();
       expectEqual('After close, the files that are left', filesBelow(this.subject.directory), []);
