@@ -1,9 +1,10 @@
+import type { Storage } from '@howdah/contracts';
 import { defaultDeadlineMs } from '@howdah/isolation';
 import { expectBytes, expectEqual, expectThat } from '../expect.js';
 import { KIB, payload } from '../payloads.js';
 import { setUp } from './files.js';
 import { Restartable } from './restarts.js';
-import { clause } from './subject.js';
+import { clause, hasLocation, type StorageSubject } from './subject.js';
 
 /** The 5 s that `close` may take. Like a trial's deadline, it is longer on a busy machine. */
 export function closeLimitMs(): number {
@@ -14,10 +15,13 @@ export function closeLimitMs(): number {
 export const closingClause = clause({
   id: 'STORE-45',
   level: 'MUST',
-  text: '`close` resolves within 5 s, and does not wait for writers to be closed. Each call that was under way either succeeds or rejects, and changes nothing once `close` has resolved.',
+  text: '`close` resolves within 5 s, and does not wait for writers to be closed. Each call that was under way either succeeds or rejects, and changes nothing once `close` has resolved. That holds for `lock` too: a closed storage never has the lock.',
   reason:
     'A daemon closes its storage while clients are still reading and writing. It must then stop, and the next daemon must be the only writer.',
-  async check(subject) {
+  examples: [{ during: 'many calls' }, { during: 'each change' }, { during: 'lock' }],
+  async check(subject, { during }) {
+    if (during === 'lock') return closeDuringLock(subject);
+    if (during === 'each change') return closeDuringEachChange(subject);
     const restartable = await Restartable.open(subject);
     const { storage } = restartable;
     const [kept, data] = [payload(100 * KIB, 1), payload(900 * KIB, 2)];
@@ -49,3 +53,48 @@ export const closingClause = clause({
     expectBytes('What an append during close has left', left, data.subarray(0, left.length));
   },
 });
+
+async function closeDuringLock(subject: StorageSubject): Promise<void> {
+  if (!(await hasLocation.isDeclaredBy(subject))) return;
+  const location = subject.newLocation();
+  // Each pause lets the call get a step further.
+  for (const pauses of [0, 1, 2, 4]) {
+    const storage = await subject.open({ location });
+    const locking = Promise.allSettled([storage.lock()]);
+    for (let count = 0; count < pauses; count++) await subject.trial.pause();
+    await storage.close();
+    await locking;
+    const next = await subject.open({ location });
+    const [result] = await Promise.allSettled([next.lock()]);
+    const problem =
+      'A storage that was closed during its lock() should not keep the lock, but the next lock() fails.';
+    expectThat(result.status === 'fulfilled', problem);
+    await next.close();
+  }
+}
+
+async function closeDuringEachChange(subject: StorageSubject): Promise<void> {
+  const restartable = await Restartable.open(subject);
+  const changes: Record<string, (storage: Storage, name: string) => Promise<unknown>> = {
+    create: (storage, name) => storage.create(`${name}.new`),
+    append: (storage, name) => storage.append(name),
+    truncate: (storage, name) => storage.truncate(name, 2),
+    rename: (storage, name) => storage.rename(name, `${name}.new`),
+    delete: (storage, name) => storage.delete(name),
+  };
+  async function sizesNow(): Promise<[string, number][]> {
+    const { storage } = restartable;
+    const names = [...(await storage.list())].sort();
+    return Promise.all(names.map(async (name) => [name, await storage.size(name)]));
+  }
+  for (const [method, change] of Object.entries(changes)) {
+    await setUp(restartable.storage, method, payload(5));
+    const call = Promise.allSettled([change(restartable.storage, method)]);
+    await restartable.storage.close();
+    if (!(await restartable.reopen())) return void (await call);
+    const atOnce = await sizesNow();
+    await call;
+    await restartable.reopen();
+    expectEqual(`The files, some time after a close during ${method},`, await sizesNow(), atOnce);
+  }
+}

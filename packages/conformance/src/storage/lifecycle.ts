@@ -4,7 +4,9 @@ import type { Storage } from '@howdah/contracts';
 import { expectCode, expectCodes, expectOneSuccess, expectThat } from '../expect.js';
 import { payload, upTo } from '../payloads.js';
 import { addTo, expectFile, expectNames, expectRange, put, setUp } from './files.js';
+import { expectNothingUndone } from './handover.js';
 import { callsWhileOpen } from './method-calls.js';
+import { expectOneLockForAllPaths } from './spellings.js';
 import { clause, hasLocation } from './subject.js';
 
 /** Opening, locking and closing a storage. */
@@ -56,14 +58,23 @@ export const lifecycleClauses = [
   clause({
     id: 'STORE-28',
     level: 'MUST',
-    text: 'Files stored at a given location remain after `close`, for the next storage that is opened there.',
+    text: 'Files stored at a given location remain after `close`, for the next storage that is opened there. One that was opened earlier, and takes the lock in between, undoes none of them.',
     reason: 'A cluster that is stopped and started again must still have its files.',
     needs: hasLocation,
     // A storage may load its files only when it is first asked for them.
-    examples: ['list', 'read', 'create', 'append', 'truncate', 'rename', 'delete'].map(
-      (firstCall) => ({ firstCall }),
-    ),
-    async check({ open, newLocation }, { firstCall }) {
+    examples: [
+      'list',
+      'read',
+      'create',
+      'append',
+      'truncate',
+      'rename',
+      'delete',
+      'a late lock',
+    ].map((firstCall) => ({ firstCall })),
+    async check(subject, { firstCall }) {
+      if (firstCall === 'a late lock') return expectNothingUndone(subject);
+      const { open, newLocation } = subject;
       const location = newLocation();
       const first = await open({ location });
       const files = new Map([
@@ -95,11 +106,12 @@ export const lifecycleClauses = [
   clause({
     id: 'STORE-29',
     level: 'MUST',
-    text: "Of the storages at one location, only one holds the lock at a time. Only the holder's `close` releases it.",
+    text: "Of the storages at one location, only one holds the lock at a time. Only the holder's `close` releases it. Paths that lead to the same files, through a link or by another spelling, are one location.",
     reason:
       'A daemon that is started twice must be refused, but a daemon that restarts must be accepted.',
     needs: hasLocation,
-    async check({ open, newLocation }) {
+    async check(subject) {
+      const { open, newLocation } = subject;
       const location = newLocation();
       await open({ location });
       const storages = await Promise.all(upTo(4).map(() => open({ location })));
@@ -121,6 +133,7 @@ export const lifecycleClauses = [
       await expectCode('lock, after a repeated close,', () => last.lock(), 'STORAGE_LOCKED');
       await next.close();
       await last.lock();
+      await expectOneLockForAllPaths(subject);
     },
   }),
   clause({

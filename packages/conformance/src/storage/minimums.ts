@@ -1,17 +1,15 @@
 import type { Storage, StorageWriter } from '@howdah/contracts';
-import { countDescriptors } from '../descriptors.js';
-import { expectEqual, expectThat } from '../expect.js';
+import { expectEqual } from '../expect.js';
 import { KIB, MIB, payload, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { addTo, checkedSpace, expectFile, expectNames, expectRange, put, setUp } from './files.js';
+import { repeatIdleCalls, watchDescriptors } from './leaks.js';
 import { BATCH, repeat } from './repeat.js';
 import { Restartable } from './restarts.js';
 import { clause, type StorageSubject } from './subject.js';
 
 const AT_ONCE = 1100;
 const READ_ALL_LIMIT_MS = 5000;
-/** Enough for a cache of open files. A storage that keeps one for each call ends with `EMFILE`. */
-const MAX_IDLE_DESCRIPTORS = 2048;
 
 const blockName = (index: number): string => `blk_${index}`;
 const batchFrom = (first: number): number[] => upTo(BATCH).map((index) => first + index);
@@ -31,7 +29,7 @@ export const minimumClauses = [
       const count = await repeat(subject, restartable, { wanted: 5100, atMost: 70_000 }, (first) =>
         Promise.all(batchFrom(first).map((one) => put(storage, blockName(one), payload(4, one)))),
       );
-      await underClause('STORE-42', expectFewOpen);
+      await underClause('STORE-42', () => expectFewOpen());
       const kept = new Set(upTo(count));
       const expectAll = async (current: Storage): Promise<void> => {
         subject.trial.beginStep(() => 'checking the files');
@@ -86,7 +84,7 @@ export const minimumClauses = [
   clause({
     id: 'STORE-42',
     level: 'MUST',
-    text: 'At least 2,000 writers can be open, and 2,000 reads under way, at the same time. There is no limit on how many there are in all, or on how often a storage is opened. Those that have ended hold at most 2,048 file descriptors.',
+    text: 'At least 2,000 writers can be open, and 2,000 reads under way, at the same time. There is no limit on how many there are in all, or on how often a storage is opened. Calls and writers that have ended, even with an error or no bytes, hold at most 2,048 file descriptors.',
     reason:
       'A busy DataNode has hundreds of each at once, and runs for months. A process can have only so many open files.',
     isCostly: true,
@@ -95,11 +93,13 @@ export const minimumClauses = [
       { many: 'reads at once' },
       { many: 'writers of one file' },
       { many: 'openings' },
+      { many: 'calls that change nothing' },
     ],
     async check(subject, { many }) {
       const restartable = await Restartable.open(subject);
       if (many === 'writers at once') await useWritersAtOnce(subject, restartable);
       else if (many === 'reads at once') await readAtOnce(restartable.storage);
+      else if (many === 'calls that change nothing') await repeatIdleCalls(subject, restartable);
       else await appendAgainAndAgain(subject, restartable, many === 'openings');
     },
   }),
@@ -181,14 +181,4 @@ async function appendAgainAndAgain(
     subject.trial.beginStep(() => `writer ${at + 1} of the file`);
   }
   await restartable.expectAlways((storage) => expectFile(storage, 'edits', bytes));
-}
-
-/** Returns a function that expects this process not to have many more open files than it has now. */
-function watchDescriptors(): () => void {
-  const atStart = countDescriptors();
-  return () => {
-    const kept = countDescriptors() - atStart;
-    const problem = `With no writer open and no read under way, it still holds ${kept} file descriptors.`;
-    expectThat(kept <= MAX_IDLE_DESCRIPTORS, problem);
-  };
 }

@@ -90,7 +90,7 @@ export const nameClauses = [
   clause({
     id: 'STORE-16',
     level: 'MUST',
-    text: '`append`, `read`, `size`, `truncate` and `rename` throw `NOT_FOUND` for a missing file, and change nothing.',
+    text: '`append`, `read`, `size`, `truncate` and `rename` throw `NOT_FOUND` for a missing file, and change nothing. So does renaming a missing file to its own name.',
     reason: 'A lost block must be reported, and not served as an empty one.',
     async check({ storage }) {
       await setUp(storage, 'other', payload(5));

@@ -5,6 +5,7 @@ import { KIB, MIB, payload } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { sequencesOf } from '../sequences.js';
 import { addTo, checkedSpace, expectFile, put, setUp } from './files.js';
+import { emptyCalls, idleCalls } from './idle-calls.js';
 import { StepRunner } from './model/run-steps.js';
 import { randomSteps, type Step } from './model/steps.js';
 import { Restartable } from './restarts.js';
@@ -97,7 +98,7 @@ export const spaceClauses = [
   clause({
     id: 'STORE-39',
     level: 'MUST',
-    text: 'The capacity is for all files together, also after a restart. Space that `truncate`, `rename` or `delete` frees can be used again, and a refused `append` uses none but what it wrote.',
+    text: 'The capacity is for all files together, also after a restart. Space that `truncate`, `rename` or `delete` frees can be used again, and a refused `append` uses none but what it wrote. A call that changes no file neither uses nor frees any.',
     reason:
       'Over its life, a node writes many times its capacity. A full disk is an everyday event that it must recover from.',
     needs: isSmall,
@@ -110,7 +111,9 @@ export const spaceClauses = [
       // Two of these do not fit.
       const half = data.subarray(0, Math.floor(freeBytes * 0.55));
 
-      async function expectFull(current: Storage): Promise<void> {
+      async function expectFull(current: Storage, name: string): Promise<void> {
+        for (const callsOf of [emptyCalls, idleCalls])
+          for (const call of Object.values(callsOf(current, name, half.length))) await call();
         await put(current, 'extra', payload(5));
         const writer = await current.append('extra');
         const overfill = async (): Promise<void> => {
@@ -131,16 +134,21 @@ export const spaceClauses = [
       }
 
       await underClause('STORE-23', () => put(storage, 'a', half));
-      await expectFull(storage);
+      await expectFull(storage, 'a');
       await storage.truncate('a', 0);
       await put(storage, 'b', half);
       await storage.rename('a', 'b');
       await put(storage, 'c', half);
       await storage.delete('c');
+      // Space that is freed twice shows before a restart counts it again.
+      await storage.delete('c');
+      await put(storage, 'c', half);
+      await expectFull(storage, 'c');
+      await storage.delete('c');
       if (!(await restartable.reopen())) await restartable.crash();
       await put(restartable.storage, 'd', half);
       if (!(await restartable.reopen())) await restartable.crash();
-      await expectFull(restartable.storage);
+      await expectFull(restartable.storage, 'd');
       await expectFile(restartable.storage, 'd', half);
     },
   }),

@@ -5,6 +5,7 @@ import { closingClause } from './closing.js';
 import { contentClauses } from './contents.js';
 import { crashClauses } from './crashes.js';
 import { edgeClauses } from './edges.js';
+import { handoverClause } from './handover.js';
 import { killClauses } from './kills/clauses.js';
 import { lifecycleClauses } from './lifecycle.js';
 import { locationClause } from './locations.js';
@@ -32,6 +33,7 @@ export const storageSpec: Spec<StorageFactory, StorageSubject> = {
     ...minimumClauses,
     locationClause,
     closingClause,
+    handoverClause,
     ...processClauses,
     ...killClauses,
     ...fsyncClauses,

@@ -303,6 +303,20 @@ export const brokenStorages = {
       return inner;
     },
   },
+  'STORE-55': {
+    'hides the files that were made between its opening and its lock': async (options) => {
+      const inner = disk(options);
+      const atOpening = await inner.list();
+      let unseen = [];
+      return wrap(inner, {
+        async lock() {
+          await inner.lock();
+          unseen = (await inner.list()).filter((name) => !atOpening.includes(name));
+        },
+        list: async () => (await inner.list()).filter((name) => !unseen.includes(name)),
+      });
+    },
+  },
   'CLUSTER-2': {
     'takes any options to hold a location': (options) =>
       options && !options.location ? refuse('INVALID_ARGUMENT') : correctStorage(),

@@ -54,6 +54,19 @@ function killInside(times: number, ...methods: Method[]): { steps: Step[] } {
   return { steps: [...write('kept'), ...methods.flatMap(stepsOf)] };
 }
 
+/** Steps that kill inside each change to large files. */
+function killAmongLargeFiles(): Step[] {
+  const enlarge = (name: string): Step => ({ do: 'enlarge', name });
+  const rename: Step = { do: 'rename', name: 'a', to: 'b' };
+  return [
+    ...rounds(2, enlarge('a'), enlarge('b'), kill('inside', 'rename'), rename),
+    { do: 'delete', name: 'a' },
+    ...rounds(2, kill('inside', 'truncate'), { do: 'truncate', name: 'b', toPercent: 95 }),
+    ...[kill('inside', 'delete'), { do: 'delete', name: 'b' } as const],
+    ...write('log', 5),
+  ];
+}
+
 function sequencesWithKills(when: fc.Arbitrary<Kill['when']>): fc.Arbitrary<{ steps: Step[] }> {
   const kills = fc.tuple(when, fc.constantFrom(...CHANGES)).map((both) => kill(...both));
   const step = randomSteps({ restarts: true }, { weight: 3, arbitrary: kills });
@@ -115,6 +128,16 @@ export const killClauses = [
         ],
       },
       killInside(4, 'rename', 'truncate', 'delete', 'create', 'close'),
+      { steps: killAmongLargeFiles() },
+      // A storage may repair what a kill has left as it takes the lock.
+      {
+        steps: [
+          ...[...write('kept'), ...write('a'), kill('inside', 'writer.append')],
+          append('a', 9 * KIB),
+          { do: 'kill', when: 'inside', call: 'lock', times: 3 },
+          ...write('log', 5),
+        ],
+      },
       // A storage that does not use `node:fs` can only be killed by the clock.
       {
         steps: [20, 35, 50, 65, 80].flatMap((percent) => [

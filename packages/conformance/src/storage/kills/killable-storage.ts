@@ -26,10 +26,13 @@ export class KillableStorage {
   lastKill?: string;
   /** Whether that kill made a call fail. */
   wasInterrupted = false;
+  /** Whether a kill inside `lock` has left the lock unusable, which the spec allows. */
+  isLockStuck = false;
 
   private process?: SecondProcess<StorageRemote>;
   private current?: Storage;
   private plan?: Kill;
+  private wasKilledInLock = false;
   private readonly tried: string[] = [];
   private readonly durationsMs = new Map<string, number>();
 
@@ -109,19 +112,22 @@ export class KillableStorage {
     try {
       const result = await answer;
       this.durationsMs.set(method, performance.now() - startMs);
+      if (method === 'lock') this.wasKilledInLock = false;
       return result;
     } catch (error) {
       // An error of the adapter's has a code. The end of its process has none.
       if (this.lastKill && !('code' in (error as Error))) this.wasInterrupted = true;
+      if (method === 'lock' && this.wasInterrupted) this.wasKilledInLock = true;
+      else if (method === 'lock') this.isLockStuck = this.wasKilledInLock;
       throw error;
     }
   }
 
   private planFor(method: string): Kill | undefined {
     const { plan } = this;
-    // `crash` is only for tests. And without help from the system, no lock can be taken in one step.
-    if (!plan || this.lastKill || method === 'crash' || method === 'lock') return undefined;
-    if (plan.call !== method && plan.call !== 'any') return undefined;
+    // `crash` is only for tests. A kill inside `lock` may end the sequence, so `any` leaves it out.
+    if (!plan || this.lastKill || method === 'crash') return undefined;
+    if (plan.call !== method && (plan.call !== 'any' || method === 'lock')) return undefined;
     if (!plan.skip) return plan;
     this.plan = { ...plan, skip: plan.skip - 1 };
     return undefined;

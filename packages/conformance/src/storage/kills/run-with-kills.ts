@@ -32,10 +32,14 @@ export async function runWithKills(
     await untilKilled(() => runner.take(step));
   }
 
-  for (const step of steps) {
-    if (step.do === 'kill') killable.planKill(step);
-    else await take(step);
+  try {
+    for (const step of steps) {
+      if (step.do === 'kill') killable.planKill(step);
+      else await take(step);
+    }
+    killable.planKill(undefined);
+    for (const step of LAST_STEPS) await take(step);
+  } catch (error) {
+    if (!killable.isLockStuck) throw error;
   }
-  killable.planKill(undefined);
-  for (const step of LAST_STEPS) await take(step);
 }

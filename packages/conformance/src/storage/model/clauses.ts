@@ -3,7 +3,7 @@ import { sequencesOf } from '../../sequences.js';
 import { Restartable } from '../restarts.js';
 import { clause } from '../subject.js';
 import { StepRunner, withoutRestarts } from './run-steps.js';
-import { churn, randomSteps, type Step } from './steps.js';
+import { churn, everyPair, randomSteps, type Step } from './steps.js';
 
 /** Each kind of change, after a read and before another. */
 const EACH_CHANGE: Step[] = [
@@ -65,6 +65,8 @@ export const modelClauses = [
       { steps: EACH_CHANGE },
       eachChangeThen({ do: 'reopen' }),
       eachChangeThen({ do: 'crash' }),
+      { steps: everyPair() },
+      { steps: [{ do: 'enlarge', name: 'a' }, { do: 'enlarge', name: 'b' }, ...EACH_CHANGE] },
       { steps: [...churn(23), { do: 'crash' }] },
     ],
     async check(subject, { steps }) {

@@ -8,6 +8,8 @@ import { NAMES, type Step } from './steps.js';
 
 /** Appends stop here, so that a small storage is never full. */
 const MAX_USED_BYTES = 4 * MIB;
+/** A storage may treat a large file in another way, such as in the background. */
+const LARGE_BYTES = 17 * MIB;
 const STEPS_PER_DEADLINE = 50;
 
 /** The storage that a sequence runs on. */
@@ -24,6 +26,7 @@ export class StepRunner {
   private readonly model = new ExpectedFiles();
   private current?: FileSteps;
   private appends = 0;
+  private maxUsedBytes = MAX_USED_BYTES;
 
   /** @param onCheck - More to check at each `check`, given the bytes that all files should hold. */
   constructor(
@@ -52,6 +55,8 @@ export class StepRunner {
       }
       case 'rewrite':
         return this.rewrite(step);
+      case 'enlarge':
+        return this.enlarge(step.name);
       case 'together':
         return this.together(step);
       case 'overlap':
@@ -59,7 +64,8 @@ export class StepRunner {
       case 'kill':
         return;
       default:
-        if (step.do === 'append' && this.model.usedBytes + step.sizeBytes > MAX_USED_BYTES) return;
+        if (step.do === 'append' && this.model.usedBytes + step.sizeBytes > this.maxUsedBytes)
+          return;
         return this.files.take(step);
     }
   }
@@ -83,6 +89,16 @@ export class StepRunner {
     await this.model.expectIn(storage);
     await checkedSpace(storage);
     await this.onCheck?.(storage, this.model.usedBytes);
+  }
+
+  private async enlarge(name: string): Promise<void> {
+    const { capacityBytes, freeBytes } = await checkedSpace(this.restarts.storage);
+    const wanted = Math.min(LARGE_BYTES, capacityBytes / 4);
+    const missing = wanted - (this.model.files.get(name)?.bytes.length ?? 0);
+    const sizeBytes = Math.floor(Math.min(missing, freeBytes / 2));
+    if (sizeBytes > 0) await this.files.take({ do: 'append', name, sizeBytes });
+    await this.files.take({ do: 'close', name });
+    this.maxUsedBytes = Math.max(this.maxUsedBytes, this.model.usedBytes + MIB);
   }
 
   private async rewrite({ name, by }: Step & { do: 'rewrite' }): Promise<void> {

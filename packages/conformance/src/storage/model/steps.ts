@@ -27,6 +27,8 @@ export type Step =
   | FileStep
   /** Gives a file other bytes of the same size, and reads it only before and after. */
   | { do: 'rewrite'; name: string; by: 'truncate' | 'delete' | 'rename' }
+  /** Makes a file as large as a quarter of the storage, or 17 MiB if that is less, and closes it. */
+  | { do: 'enlarge'; name: string }
   /** For all files at the same time: appends to each, and then does one more thing to it. */
   | { do: 'together'; sizeBytes: number; andThen: 'sync' | 'close' | 'delete' | 'rename' }
   /** Takes steps at the same time. No two of them change the same file. */
@@ -83,6 +85,35 @@ export function bytesOf(sizeBytes: number, fill: Fill | undefined, salt: number)
 /** Repeats some steps. */
 export function rounds(count: number, ...steps: Step[]): Step[] {
   return Array.from({ length: count }, () => steps).flat();
+}
+
+/** Steps that overlap each kind of step on one file with each kind on another. */
+export function everyPair(): Step[] {
+  const stepsOn = (name: string): FileStep[] => [
+    { do: 'append', name, sizeBytes: 5000 },
+    { do: 'sync', name },
+    { do: 'read', name, fromPercent: 10, length: 5000 },
+    { do: 'truncate', name, toPercent: 50 },
+    { do: 'rename', name, to: `${name}.old` },
+    { do: 'delete', name },
+    { do: 'create', name },
+  ];
+  const prepare = ({ do: kind, name }: FileStep): FileStep[] => {
+    if (kind === 'create') return [{ do: 'delete', name }];
+    const append: FileStep = { do: 'append', name, sizeBytes: 100 };
+    // A step that first had to close the writer would start late.
+    const needsClose = ['truncate', 'rename', 'delete'].includes(kind);
+    return needsClose ? [append, { do: 'close', name }] : [append];
+  };
+  return stepsOn('a').flatMap((first): Step[] => [
+    ...stepsOn('b').flatMap((second): Step[] => [
+      ...[first, second].flatMap(prepare),
+      { do: 'overlap', steps: [first, second] },
+      { do: 'check' },
+    ]),
+    { do: 'crash' },
+    { do: 'reopen' },
+  ]);
 }
 
 /**
