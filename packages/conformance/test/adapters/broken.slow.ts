@@ -35,10 +35,11 @@ test('there are at least 60 broken adapters, and one for each clause of each por
 describe.each(suites)('$prefix', ({ clauses, broken, optionsFor }) => {
   for (const { spec, clause } of clauses) {
     for (const [mistake, factory] of Object.entries(broken[clause.id] ?? {})) {
-      test(`${clause.id} fails one that ${mistake}, on each of 20 seeds`, async () => {
+      test(`${clause.id} fails one that ${mistake}, whatever the seed`, async () => {
         const options = { ...optionsFor?.(clause), factory, shrink: false };
         const missed = [];
-        for (const seed of SEEDS) {
+        // A seed chooses the random inputs and nothing else.
+        for (const seed of clause.given ? SEEDS : [1]) {
           const { status } = await runClause(spec, clause, { ...options, seed });
           if (status !== 'failed') missed.push(seed);
         }
