@@ -7,6 +7,20 @@ import timerPromises from 'node:timers/promises';
 /** The environment variable that asks a second process for a fast clock. */
 export const FAST_CLOCK = 'HOWDAH_FAST_CLOCK';
 const SPEED = 12;
+/** A longer timer fires after this long, since nobody can wait for hours even on this clock. */
+const MAX_DELAY_MS = 120_000;
+/** The delays that have been asked for and are near or past that limit. */
+const longDelays = new Set<number>();
+
+/** Whether the limit may have changed the order of two timers, such as a heartbeat and its timeout. */
+export function mayHaveReorderedTimers(): boolean {
+  return longDelays.size > 1 && [...longDelays].some((delayMs) => delayMs > MAX_DELAY_MS);
+}
+
+function realDelayMs(delayMs: number): number {
+  if (delayMs > 0.75 * MAX_DELAY_MS) longDelays.add(delayMs);
+  return Math.ceil(Math.min(delayMs, MAX_DELAY_MS) / SPEED);
+}
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -25,7 +39,7 @@ function shorten(object: object, name: string, index: number): void {
     name,
     (original) =>
       function (...args) {
-        if (typeof args[index] === 'number') args[index] = Math.ceil(args[index] / SPEED);
+        if (typeof args[index] === 'number') args[index] = realDelayMs(args[index]);
         return original.apply(this, args);
       },
   );

@@ -1,10 +1,10 @@
 /* Finds what a transport keeps. This runs in a second process, where nothing else opens or allocates. */
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { Connection, Transport } from '@howdah/contracts';
 import { countDescriptors } from '../descriptors.js';
-import { Violation } from '../expect.js';
+import { expectEqual, Violation } from '../expect.js';
 import { expectDelivered, expectRoundTrip, type Ends } from './deliveries.js';
 import { listenPlainly, type PlainServer } from './plain-server.js';
 
@@ -15,6 +15,8 @@ const RELEASE_MS = 15_000;
 /** How often each thing is done. Half as many of anything may be left, for pools and the like. */
 const REPEATS = 40;
 const CARRIED_MIB = 128;
+/** Of a quarter of a MiB each, which is more than the kernel holds. */
+const FRAMES_AHEAD = 40;
 
 /** Makes connections and ends them in each of the usual ways. */
 async function endConnections({ connectPair }: PlainServer): Promise<WeakRef<Connection>[]> {
@@ -42,6 +44,23 @@ async function endListeners(transport: Transport): Promise<void> {
     await Promise.allSettled([transport.connect(listener.address)]);
   }
   await Promise.all(Array.from({ length: REPEATS }, endOne));
+}
+
+/** Carries frames to a reader that stays behind, so that no queue on the way is ever empty. */
+async function carryWithBacklog([from, to]: Ends): Promise<void> {
+  let [sent, read, isSending] = [0, 0, false];
+  const mustWait = (): boolean => isSending || sent - read >= FRAMES_AHEAD;
+  while (read < 4 * CARRIED_MIB) {
+    // One at a time, since a `send` that waits may hold its frame even after that has been read.
+    if (!mustWait()) {
+      [sent, isSending] = [sent + 1, true];
+      void Promise.allSettled([from.send(new Uint8Array(MIB / 4))]).then(() => (isSending = false));
+    }
+    for (let turn = 0; turn < 3; turn++) await nextTurn();
+    if (mustWait() && read < sent) {
+      expectEqual(`The length of frame ${++read}`, (await to.receive())?.length, MIB / 4);
+    }
+  }
 }
 
 function collectGarbage(): void {
@@ -75,6 +94,7 @@ export async function expectNoLeak(transport: Transport): Promise<void> {
   const server = await listenPlainly(transport);
   const [near, far] = await server.connectPair();
   await expectRoundTrip([near, far]);
+  const behind = await server.connectPair();
   const before = { descriptors: countDescriptors(), usedMiB: usedMiB() };
 
   await endConnections(server);
@@ -83,6 +103,7 @@ export async function expectNoLeak(transport: Transport): Promise<void> {
     const frames = Array.from({ length: 16 }, () => new Uint8Array(MIB / 4));
     await expectDelivered([near, far], frames);
   }
+  await carryWithBacklog(behind);
   await Promise.all([
     expectToFall(
       () => countDescriptors() - before.descriptors,
@@ -93,10 +114,11 @@ export async function expectNoLeak(transport: Transport): Promise<void> {
       () => usedMiB() - before.usedMiB,
       CARRIED_MIB / 2,
       (left) =>
-        `it still holds ${left} MiB more memory, though all ${CARRIED_MIB} MiB sent are read`,
+        `it still holds ${left} MiB more memory, though at most ${FRAMES_AHEAD / 4} MiB are unread`,
     ),
   ]);
   await expectRoundTrip([near, far]);
+  for (const end of behind) end.close();
 }
 
 /** Expects nothing to refer to the connections that have ended, while their listener is open. */

@@ -6,7 +6,6 @@ import {
   echo,
   expectDelivered,
   expectEnd,
-  expectFrames,
   expectRoundTrip,
   frameMaker,
   type Ends,
@@ -96,9 +95,11 @@ export const minimumClauses = [
         const frames = upTo(sends).map((index) => frameOf(index));
         const readLate = async (): Promise<void> => {
           for (let trips = 0; trips < 20; trips++) await expectRoundTrip(others);
-          await expectFrames(far, frames);
+          await expectCaughtUp(far, { frameAt: frameOf, frames: sends, sending, trial });
         };
-        await Promise.all([...frames.map((frame) => near.send(frame)), readLate()]);
+        const { trial } = subject;
+        const sending = Promise.all(frames.map((frame) => near.send(frame))).then(() => undefined);
+        await Promise.all([sending, readLate()]);
       }
       await expectRoundTrip([near, far]);
     },

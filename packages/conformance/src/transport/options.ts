@@ -63,10 +63,13 @@ export const optionClauses = [
     level: 'MUST',
     text: 'A listener takes connections on loopback only, unless `bindHost` names another interface, and then only there. A transport that uses one of `bindHost` and `advertisedHost` uses both.',
     reason: 'A cluster on a laptop must not be open to the whole network.',
-    needs: listensOnTcp,
+    needs: {
+      description: `${listensOnTcp.description}, and a machine on which ${OTHER} is loopback`,
+      isDeclaredBy: async (subject, trial) =>
+        (await hasOtherLoopbackHosts()) && listensOnTcp.isDeclaredBy(subject, trial),
+    },
     isCostly: true,
     async check(subject) {
-      if (!(await hasOtherLoopbackHosts())) return;
       const problem = 'it listens on every interface.';
       expectThat(!(await listensEverywhere(subject)), `With no options, ${problem}`);
       const configured = await subject.another(HOSTS);

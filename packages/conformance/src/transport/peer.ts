@@ -15,8 +15,8 @@ export interface Peer {
   readonly address: Address;
   /** Where we listen. */
   readonly server: NamingServer;
-  /** Our end of a new connection, of which we are `side`. The peer's end does as `behaviour` says. */
-  open(side: Side, behaviour: Behaviour): Promise<Connection>;
+  /** Our end of a new connection, of which we are `side`. The peer's end does as `behaviour` says. A caller may name another of its addresses. */
+  open(side: Side, behaviour: Behaviour, at?: Address): Promise<Connection>;
   /** Stops the process, or lets it go on. */
   signal(name: 'SIGSTOP' | 'SIGCONT'): void;
   /** Sends SIGKILL, and resolves once the process is gone. */
@@ -34,8 +34,8 @@ export async function startPeer(subject: TransportSubject): Promise<Peer> {
   const address = await underClause('NET-2', () => remote.listen());
   let opened = 0;
 
-  async function call(behaviour: Behaviour): Promise<Connection> {
-    const near = await subject.connect(address);
+  async function call(behaviour: Behaviour, at = address): Promise<Connection> {
+    const near = await subject.connect(at);
     await near.send(new TextEncoder().encode(behaviour));
     expectBytes("The second process's answer", await near.receive(), new Uint8Array(0));
     return near;
@@ -51,8 +51,8 @@ export async function startPeer(subject: TransportSubject): Promise<Peer> {
     remote,
     address,
     server,
-    open: (side, behaviour) =>
-      underClause('NET-8', () => (side === 'caller' ? call(behaviour) : beCalled(behaviour))),
+    open: (side, behaviour, at) =>
+      underClause('NET-8', () => (side === 'caller' ? call(behaviour, at) : beCalled(behaviour))),
     signal: (name) => void process.kill(second.pid, name),
     kill: () => second.kill(),
   };

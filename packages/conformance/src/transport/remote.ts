@@ -3,7 +3,7 @@ import type { Address, Connection, Listener, TransportFactory } from '@howdah/co
 import { behaviours, type Behaviour } from './behaviours.js';
 import { FAST_CLOCK, speedUpClock } from './fast-clock.js';
 import { expectConnectionsCollected, expectNoLeak } from './leaks.js';
-import { expectLongWaitSurvived } from './long-wait.js';
+import { connectAll, expectLongWaitSurvived, type Waiting } from './long-wait.js';
 
 // This module is loaded before the adapter, which may start a timer as it loads.
 if (process.env[FAST_CLOCK]) speedUpClock();
@@ -18,9 +18,9 @@ export interface RemoteTransport {
   startConnecting(address: Address, count: number): void;
   /** Closes every listener and connection, and resolves when nothing keeps the process alive. */
   closeAndExit(): Promise<void>;
-  /** Resolves once the adapter is loaded. */
-  start(): void;
-  /** It needs the fast clock. */
+  /** Opens the connections for the long wait. */
+  prepareLongWait(): Promise<void>;
+  /** It needs the fast clock, and `prepareLongWait`. */
   expectLongWaitSurvived(): Promise<void>;
   expectNoLeak(): Promise<void>;
   expectConnectionsCollected(): Promise<void>;
@@ -33,6 +33,7 @@ export async function serve(factory: TransportFactory): Promise<RemoteTransport>
   const transport = await factory();
   const listeners: Listener[] = [];
   const connections: Connection[] = [];
+  let waiting: Waiting;
 
   async function answer(far: Connection): Promise<void> {
     connections.push(far);
@@ -43,7 +44,6 @@ export async function serve(factory: TransportFactory): Promise<RemoteTransport>
   }
 
   return {
-    start: () => undefined,
     async listen(address) {
       const listener = await transport.listen((far) => inBackground(answer(far)), address);
       listeners.push(listener);
@@ -64,7 +64,10 @@ export async function serve(factory: TransportFactory): Promise<RemoteTransport>
       process.channel?.unref();
       await once(process, 'beforeExit');
     },
-    expectLongWaitSurvived: () => expectLongWaitSurvived(transport),
+    async prepareLongWait() {
+      waiting = await connectAll(transport);
+    },
+    expectLongWaitSurvived: () => expectLongWaitSurvived(waiting),
     expectNoLeak: () => expectNoLeak(transport),
     expectConnectionsCollected: () => expectConnectionsCollected(transport),
   };

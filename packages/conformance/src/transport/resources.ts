@@ -13,7 +13,7 @@ export const resourceClauses = [
   clause({
     id: 'NET-49',
     level: 'MUST',
-    text: 'A connection that both ends have closed, a closed listener and a failed call hold no file descriptor after 15 s. Memory does not grow with the frames that have been read.',
+    text: 'A connection that both ends have closed, a closed listener and a failed call hold no file descriptor after 15 s. Memory does not grow with the frames that have been read, even if the reader never catches up.',
     reason: 'A daemon runs for weeks, so whatever it leaks runs out.',
     needs: needsModule(),
     isCostly: true,

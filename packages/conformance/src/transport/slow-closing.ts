@@ -1,10 +1,11 @@
+import type { Connection } from '@howdah/contracts';
 import { sleep } from '@howdah/flow';
 import { expectBytes, expectThat } from '../expect.js';
-import { KIB, payload } from '../payloads.js';
+import { KIB, MIB, payload } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { expectEnd, expectPrefix, expectRoundTrip, expectSentOrLost } from './deliveries.js';
 import { startPeer } from './peer.js';
-import { stall } from './stall.js';
+import { MAX_UNREAD_BYTES, stall } from './stall.js';
 import { clause, inCase, startingWith, type Side, type TransportSubject } from './subject.js';
 
 /** For how long a closed end must go on delivering. */
@@ -14,8 +15,10 @@ export const MIN_LINGER_MS = 3000;
 interface SlowClose {
   readonly closer: Side | 'listener';
   readonly frameBytes: number;
-  /** A `late` one does nothing at first. The others take a frame now and then, and one answers each. */
-  readonly reader: 'late' | 'slow' | 'answering';
+  /** A `late` one does nothing at first. The others take a frame now and then, and one answers each. A `flooding` one is late, and sends all that it can. */
+  readonly reader: 'late' | 'slow' | 'answering' | 'flooding';
+  /** Whether the closed end goes on making every call, `close` included. */
+  readonly callsAgain?: boolean;
   /** After this long it reads as fast as it can. The shorter times give a verdict on a busy machine too. */
   readonly slowMs: number;
 }
@@ -30,12 +33,22 @@ const slowCloses: readonly SlowClose[] = [
   { closer: 'caller', frameBytes: 2 * KIB, reader: 'late', slowMs: 2650 },
   { closer: 'listener', frameBytes: 2 * KIB, reader: 'late', slowMs: 2650 },
   { closer: 'server', frameBytes: 2 * KIB, reader: 'answering', slowMs: 2650 },
+  { closer: 'caller', frameBytes: 100 * KIB, reader: 'flooding', slowMs: 1800 },
+  { closer: 'caller', frameBytes: 100 * KIB, reader: 'answering', slowMs: 600, callsAgain: true },
+  { closer: 'server', frameBytes: 100 * KIB, reader: 'answering', slowMs: 1200, callsAgain: true },
+  { closer: 'listener', frameBytes: 100 * KIB, reader: 'late', slowMs: 1200, callsAgain: true },
 ];
+
+/** Sends far more than any buffer holds, unless a `send` fails first. */
+async function flood(end: Connection): Promise<void> {
+  const frame = payload(MIB);
+  for (let sent = 0; sent < 2.5 * MAX_UNREAD_BYTES; sent += MIB) await end.send(frame);
+}
 
 /** Fills a connection. Resolves to the rest of the check, so that all the cases can wait together. */
 async function prepareSlowClose(
   subject: TransportSubject,
-  { closer, frameBytes, reader, slowMs }: SlowClose,
+  { closer, frameBytes, reader, slowMs, callsAgain }: SlowClose,
 ): Promise<() => Promise<void>> {
   const { trial } = subject;
   const { listener, connectPair } = await subject.listen();
@@ -49,11 +62,17 @@ async function prepareSlowClose(
     await sleep(trial.clock, 1);
     if (closer === 'listener') void Promise.allSettled([listener.close()]);
     else from.close();
+    if (reader === 'flooding') void Promise.allSettled([flood(to)]);
 
     let read = 0;
     while (elapsedMs() < slowMs) {
       await sleep(trial.clock, 100);
-      const frame = reader === 'late' ? undefined : await to.receive();
+      if (callsAgain) {
+        from.close();
+        void Promise.allSettled([from.send(payload(8)), closer !== 'caller' && listener.close()]);
+        await underClause('NET-25', () => expectEnd('receive, after close,', from.receive()));
+      }
+      const frame = reader === 'late' || reader === 'flooding' ? undefined : await to.receive();
       if (frame) expectBytes(`Frame ${read + 1}`, frame, frameAt(read++));
       if (reader === 'answering') void Promise.allSettled([to.send(payload(8))]);
     }
@@ -71,14 +90,15 @@ export const slowClosingClauses = [
   clause({
     id: 'NET-42',
     level: 'MUST',
-    text: 'After `close`, of a connection or of its listener, the frames whose `send` had resolved can be read for at least 3 s. That holds for a reader that starts late, reads slowly, or still sends.',
+    text: 'After `close`, of a connection or of its listener, the frames whose `send` had resolved can be read for at least 3 s. That holds for a reader that starts late, reads slowly, or still sends, however much. Further calls at the closed end, such as a second `close`, change nothing.',
     reason:
       'A server closes as soon as its last `send` resolves, when megabytes may still be unread.',
     isCostly: true,
     async check(subject) {
       const checks = new Map<string, () => Promise<void>>();
       for (const one of slowCloses) {
-        const which = `When the ${one.closer} closes, with frames of ${one.frameBytes} bytes and a reader that is ${one.reader} for ${one.slowMs} ms`;
+        const which = `When the ${one.closer} closes${one.callsAgain ? ' and goes on making calls' : ''}, with frames of ${one.frameBytes} bytes and a reader that is ${one.reader} for ${one.slowMs} ms`;
+        subject.trial.beginStep(() => 'filling a connection');
         checks.set(which, await prepareSlowClose(subject, one));
       }
       await underClause('NET-23', () =>

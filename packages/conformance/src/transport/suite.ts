@@ -10,6 +10,7 @@ import { listeningClauses } from './listening.js';
 import { minimumClauses } from './minimums.js';
 import { optionClauses } from './options.js';
 import { processClauses } from './processes.js';
+import { repeatClauses } from './repeats.js';
 import { resourceClauses } from './resources.js';
 import { roughNetworkClauses } from './rough-network.js';
 import { sequenceClause } from './sequence.js';
@@ -38,6 +39,7 @@ export const transportSpec: Spec<TransportFactory, TransportSubject> = {
     ...processClauses,
     killedPeerClause,
     ...resourceClauses,
+    ...repeatClauses,
   ].sort((a, b) => numberOf(a) - numberOf(b)),
   open: openTransport,
 };

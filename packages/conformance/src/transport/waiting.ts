@@ -1,15 +1,17 @@
+import { MAX_FRAME_BYTES, type Connection } from '@howdah/contracts';
 import { sleep } from '@howdah/flow';
 import type { Trial } from '../clause.js';
 import { expectBytes } from '../expect.js';
 import { MIB, payload } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { startSecondProcess } from '../remote/second-process.js';
-import { expectDelivered, expectRoundTrip } from './deliveries.js';
+import { expectDelivered, expectRoundTrip, frameMaker } from './deliveries.js';
 import { FAST_CLOCK } from './fast-clock.js';
 import { locate } from './local-address.js';
 import type { RemoteTransport } from './remote.js';
-import { expectCaughtUp, stall } from './stall.js';
-import { clause, inCase, startingWith, type TransportSubject } from './subject.js';
+import { expectCaughtUp, stall, type Stalled } from './stall.js';
+import { clause, inCase, startingWith, type Server, type TransportSubject } from './subject.js';
+import { withTries } from './tries.js';
 
 /** Just past the usual timeouts of 5 and 10 s. */
 const LONG_WAIT_MS = 10_500;
@@ -31,11 +33,37 @@ async function expectMinutesSurvived({
   // Other transports may compare the clock with one that is not sped up, such as a file's time.
   if (transport.reach === 'network' && !(await locate((await listen()).listener.address))) return;
   const env = { [FAST_CLOCK]: '1' };
-  const { remote } = await startSecondProcess<RemoteTransport>('transport', trial, env);
-  // On a busy machine, the deadline for loading it may be too short on that clock.
-  const [start] = await Promise.allSettled([remote.start()]);
-  if (start.status === 'rejected') return;
-  await inCase('After two minutes on a fast clock', () => remote.expectLongWaitSurvived());
+  // On a busy machine, a deadline for loading or connecting may be too short on that clock.
+  const { remote } = await inCase('When it starts on a fast clock', () =>
+    withTries(trial, async () => {
+      const second = await startSecondProcess<RemoteTransport>('transport', trial, env);
+      await second.remote.prepareLongWait();
+      return second;
+    }),
+  );
+  trial.beginStep(() => 'the long wait');
+  await inCase('After two minutes on a fast clock, on which longer timers fire too', () =>
+    remote.expectLongWaitSurvived(),
+  );
+}
+
+/** Leaves one frame unread on each of many connections: over 512 MiB in all. */
+async function leaveManyUnread(
+  { connectPair }: Server,
+  trial: Trial,
+): Promise<{ to: Connection; stalled: Stalled }[]> {
+  const frameOf = frameMaker(MAX_FRAME_BYTES);
+  const unread = [];
+  for (let index = 0; index < 160; index++) {
+    trial.beginStep(() => 'leaving frames unread on many connections');
+    const [from, to] = startingWith(index % 2 === 0 ? 'caller' : 'server', await connectPair());
+    const frame = frameOf(index, index < 24 ? MAX_FRAME_BYTES : MIB);
+    const sending = from.send(frame);
+    // It is awaited when the frame is read.
+    sending.catch(() => undefined);
+    unread.push({ to, stalled: { frameAt: () => frame, frames: 1, sending, trial } });
+  }
+  return unread;
 }
 
 /** What happens while one end does nothing for seconds. */
@@ -75,7 +103,8 @@ export const waitingClauses = [
     reason: 'A reduce stops reading while it merges, and a DataNode while its disk is busy.',
     isCostly: true,
     async check(subject) {
-      const { connectPair } = await subject.listen();
+      const server = await subject.listen();
+      const { connectPair } = server;
       const waiting = [];
       for (const sender of ['caller', 'server', 'caller', 'server'] as const) {
         const [from, to] = startingWith(sender, await connectPair());
@@ -89,8 +118,19 @@ export const waitingClauses = [
       const few = await connectPair();
       const fewFrames = [payload(3), payload(100)];
       void Promise.allSettled(fewFrames.map((frame) => few[0].send(frame)));
+      const many = await leaveManyUnread(server, subject.trial);
 
       await waitLong(subject.trial);
+      await inCase(`With frames unread on ${many.length} connections`, async () => {
+        const ends = await connectPair();
+        await expectRoundTrip(ends);
+        await expectDelivered(ends, [payload(MIB)]);
+      });
+      // The last comes first, so that none can depend on an earlier one being read.
+      for (const { to, stalled } of many.reverse()) {
+        subject.trial.beginStep(() => 'reading the unread frames');
+        await expectCaughtUp(to, stalled);
+      }
       await Promise.all(waiting.map(({ to, stalled }) => expectCaughtUp(to, stalled)));
       for (const { from, to } of waiting) await expectRoundTrip([from, to]);
       for (const frame of fewFrames) expectBytes('A frame', await few[1].receive(), frame);
