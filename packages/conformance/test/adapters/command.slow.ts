@@ -66,8 +66,11 @@ test('an adapter that hangs everywhere, with a timer running, gets a result for 
   const files = { 'mine.js': 'export default () => new Promise(() => setInterval(() => {}, 50));' };
   const { clauses } = await conform(files, 'scheduler', './mine.js', '--timeout', '1');
   expect(clauses.at(-1).id).toBe('CLUSTER-8');
-  for (const { problem } of clauses)
-    expect(problem).toMatch(/^It (hangs|loops forever): .* after 1 s\.$/);
+  // SCHED-10 gives the factory timers of its own, so there nothing keeps the process alive.
+  for (const { id, problem } of clauses) {
+    const end = id === 'SCHED-10' ? '(could settle it|after 1 s)' : 'after 1 s';
+    expect(problem).toMatch(new RegExp(`^It (hangs|loops forever): .* ${end}\\.$`));
+  }
 });
 
 test('an adapter that loops forever is stopped at the deadline', async () => {

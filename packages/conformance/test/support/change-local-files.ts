@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { localFileSystem } from 'howdah';
+import { localFileSystem } from '@howdah/fs-local';
 import { wrap } from './wrap.js';
 
 /** This machine's files, which a second process can open too, with some members replaced. */
