@@ -32,7 +32,8 @@ export type {
   FileSystemFixture,
   FileSystemFixtureFactory,
 } from './file-system/subject.js';
-export { conform, type ClauseResult, type ConformOptions } from './isolation/conform.js';
+export { conform } from './isolation/conform.js';
+export type { ClauseResult, ConformOptions } from './isolation/conform-types.js';
 export { launcherSpec, launcherSuite } from './launcher/suite.js';
 export { linkTo } from './links.js';
 export { clausesOf, type PortClause } from './ports.js';

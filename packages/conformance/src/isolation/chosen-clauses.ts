@@ -4,7 +4,7 @@ import type { PortName } from '../adapter-modules.js';
 import type { Clause } from '../clause.js';
 import { clausesOf } from '../ports.js';
 import type { SchedulerProfile } from '../scheduler/suite.js';
-import type { ConformOptions } from './conform.js';
+import type { ConformOptions } from './conform-types.js';
 import type { SavedFailure } from './saved-failure.js';
 
 const SUITES: readonly (readonly [PortName, SchedulerProfile?])[] = [

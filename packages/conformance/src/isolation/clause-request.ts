@@ -1,3 +1,4 @@
+import type { IsolatedResult } from '@howdah/isolation';
 import type { PortName } from '../adapter-modules.js';
 
 /** Tells `clause-process.ts` which clause to check, and on which adapter. */
@@ -25,4 +26,12 @@ export interface ClauseFinding {
   readonly isShrunk?: boolean;
   /** As in `Failure`. */
   readonly breaks?: string;
+}
+
+/** What became of a request. `finding` is absent if no one input is to blame. */
+export interface CheckedClause {
+  readonly request: ClauseRequest;
+  readonly result: IsolatedResult;
+  readonly finding?: ClauseFinding;
+  readonly hasTimedOut?: boolean;
 }

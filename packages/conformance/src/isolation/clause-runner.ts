@@ -1,12 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  defaultDeadlineMs,
-  IDLE_DEADLINE_MS,
-  IsolatedRun,
-  type IsolatedResult,
-} from '@howdah/isolation';
+import { defaultDeadlineMs, IDLE_DEADLINE_MS, IsolatedRun } from '@howdah/isolation';
 import { CLAUSE_PROGRAM } from '../programs.js';
-import type { ClauseFinding, ClauseRequest } from './clause-request.js';
+import type { CheckedClause, ClauseFinding, ClauseRequest } from './clause-request.js';
 import { writeInputFile } from './encoded-input.js';
 import { shrinkCrash } from './shrink-crash.js';
 
@@ -15,14 +10,6 @@ const START_NEXT_AFTER_MS = 500;
 const MAX_PROCESSES = 8;
 /** After this many clauses have timed out, the rest get a quarter of the deadline. */
 const MAX_FULL_DEADLINES = 4;
-
-/** What became of a request. `finding` is absent if no one input is to blame. */
-export interface CheckedClause {
-  readonly request: ClauseRequest;
-  readonly result: IsolatedResult;
-  readonly finding?: ClauseFinding;
-  readonly hasTimedOut?: boolean;
-}
 
 /** Checks clauses, each in a process of its own, and several at once. */
 export class ClauseRunner {

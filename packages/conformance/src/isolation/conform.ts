@@ -1,59 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { messageOf } from '@howdah/contracts';
-import type { IsolatedResult } from '@howdah/isolation';
 import { temporaryFolder } from '@howdah/processes';
-import { resolveAdapterModule, type PortName } from '../adapter-modules.js';
-import type { Clause, Requirement } from '../clause.js';
+import { resolveAdapterModule } from '../adapter-modules.js';
+import type { Clause } from '../clause.js';
 import { linkTo } from '../links.js';
 import { clausesOf } from '../ports.js';
-import type { SchedulerProfile } from '../scheduler/suite.js';
 import { chosenClauses } from './chosen-clauses.js';
-import type { ClauseRequest } from './clause-request.js';
-import { ClauseRunner, type CheckedClause } from './clause-runner.js';
+import type { CheckedClause, ClauseRequest } from './clause-request.js';
+import { ClauseRunner } from './clause-runner.js';
+import type { ClauseResult, ConformOptions } from './conform-types.js';
 import { encodeInput, writeInputFile } from './encoded-input.js';
 import { readSavedFailure, saveFailure } from './saved-failure.js';
-
-/** Which module to check, and how. */
-export interface ConformOptions {
-  /** The port that the module implements. */
-  readonly port: PortName;
-  /** The name of a built-in adapter, the path of a file, or an installed package. */
-  readonly module: string;
-  /** Chooses the random inputs; 1 by default. */
-  readonly seed?: number;
-  /** For a scheduler: a policy whose clauses are checked too. */
-  readonly profile?: SchedulerProfile;
-  /** The id of the only clause to check. */
-  readonly only?: string;
-  /** For how long to go on after the suite, with fresh seeds for the clauses that have passed. */
-  readonly soakMs?: number;
-  /** Where to save the input of a failure, if it is a sequence or the soak found it. By default none is saved. */
-  readonly failuresFolder?: string;
-  /** A file that was saved so. Its clause is checked with its input, and nothing else is. */
-  readonly replay?: string;
-  /** How long one trial may take. By default 20 s, and longer on a busy machine. */
-  readonly deadlineMs?: number;
-  /** Called with each result in the order of the clauses, as soon as it is known. Then also with each failure that a soak finds. */
-  readonly onResult?: (result: ClauseResult) => void;
-  /** Aborting it kills every process, and `conform` then rejects with its reason. */
-  readonly signal?: AbortSignal;
-}
-
-/** A clause, the URL of its place in the spec, and its result. */
-export type ClauseResult = Requirement &
-  IsolatedResult & {
-    readonly link: string;
-    /** The clause that a failure really breaks, if this one only came upon it. */
-    readonly breaks?: Requirement & { readonly link: string };
-    /** The seed of a failure that the soak found. */
-    readonly seed?: number;
-    /** The file with a failure's input, for `replay`. */
-    readonly saved?: string;
-    /** Why that file could not be written. The seed replays the failure too. */
-    readonly notSaved?: string;
-    /** How many more seeds the soak gave the clause. */
-    readonly soakedSeeds?: number;
-  };
 
 /**
  * Checks a module against its port's whole suite, as `howdah conform` does. Each clause runs in a

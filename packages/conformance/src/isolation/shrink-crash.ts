@@ -2,7 +2,7 @@
 import { defaultDeadlineMs } from '@howdah/isolation';
 import fc from 'fast-check';
 import { sequencesOf } from '../sequences.js';
-import type { CheckedClause } from './clause-runner.js';
+import type { CheckedClause } from './clause-request.js';
 import { decodeInput, encodeInput } from './encoded-input.js';
 
 /** Each try costs a process. Shrinking also stops after as long as one trial may take. */

@@ -1,5 +1,4 @@
 import type { LocalJob } from '@howdah/contracts';
-import type { LauncherSubject } from './subject.js';
 
 /**
  * Adds helpers to the code of a test job. The job may run in any process, so it communicates with
@@ -98,7 +97,10 @@ const SIZED = `return {
 };`;
 
 /** A job whose maps give each partition a value of that length, or no record for -1. */
-export function sizedJob({ job }: LauncherSubject, lengths: readonly number[]): LocalJob {
+export function sizedJob(
+  { job }: { job(body: string, changes: Partial<LocalJob>): LocalJob },
+  lengths: readonly number[],
+): LocalJob {
   const conf = { lengths: JSON.stringify(lengths), 'io.sort.mb': '64' };
   return job(SIZED, { conf, reduces: lengths.length });
 }

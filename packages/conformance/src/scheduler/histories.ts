@@ -1,7 +1,8 @@
 /* What a JobTracker goes through in months. Each history ends with no job left. */
 import { killAttempt } from './model/attempts.js';
 import type { ModelJobTracker } from './model/job-tracker.js';
-import type { JobDescription, ModelJob } from './model/job.js';
+import type { ModelJob } from './model/job.js';
+import type { JobDescription } from './model/job-description.js';
 import { takeStep } from './steps.js';
 import { drain, expectNoneLeft, STALL_LIMIT_MS } from './workloads.js';
 

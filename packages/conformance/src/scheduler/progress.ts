@@ -11,7 +11,7 @@ import {
 import { between, someWorkloads } from './inputs/random.js';
 import { DAY_MS, START_TIMES_MS } from './inputs/values.js';
 import { HEARTBEAT_MS, type ModelJobTracker } from './model/job-tracker.js';
-import type { JobDescription } from './model/job.js';
+import type { JobDescription } from './model/job-description.js';
 import { clause, type SchedulerSubject } from './subject.js';
 import { expectNoneLeft, play, STALL_LIMIT_MS, withoutLosses, type Workload } from './workloads.js';
 

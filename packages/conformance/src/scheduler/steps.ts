@@ -1,7 +1,7 @@
 import type { Priority } from '@howdah/contracts';
 import { failAttempt, killAttempt } from './model/attempts.js';
 import type { ModelJobTracker } from './model/job-tracker.js';
-import type { JobDescription } from './model/job.js';
+import type { JobDescription } from './model/job-description.js';
 import type { ModelTracker, TrackerSize } from './model/trackers.js';
 
 /**

@@ -3,7 +3,7 @@ import { expectThat } from '../expect.js';
 import { edgeWorkloads, fewWorkloads, timedWorkloads } from './inputs/fixed.js';
 import { someWorkloads } from './inputs/random.js';
 import { ModelJobTracker } from './model/job-tracker.js';
-import type { JobDescription } from './model/job.js';
+import type { JobDescription } from './model/job-description.js';
 import { spyOn } from './spy.js';
 import { clause } from './subject.js';
 import { play, type Workload } from './workloads.js';

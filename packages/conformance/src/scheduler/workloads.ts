@@ -1,6 +1,7 @@
 import { Violation } from '../expect.js';
 import { HEARTBEAT_MS, type ModelCluster, type ModelJobTracker } from './model/job-tracker.js';
-import { TASK_TYPES, type JobDescription, type ModelJob } from './model/job.js';
+import { TASK_TYPES, type ModelJob } from './model/job.js';
+import type { JobDescription } from './model/job-description.js';
 import { RULES } from './model/rules.js';
 import { losesWork, takeStep, type Step } from './steps.js';
 

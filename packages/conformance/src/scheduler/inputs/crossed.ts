@@ -1,5 +1,5 @@
 /* Workloads in which two things meet: each kind of event, and a state that is large or contested. */
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import type { Step } from '../steps.js';
 import type { Workload } from '../workloads.js';
 

@@ -1,6 +1,6 @@
 /* Workloads that reach the edges, whatever the seed. */
 import { PRIORITIES } from '@howdah/contracts';
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import type { Step } from '../steps.js';
 import type { Workload } from '../workloads.js';
 import { DAY_MS, HOSTS, NAMES, PAUSES_MS, QUEUES, START_TIMES_MS } from './values.js';

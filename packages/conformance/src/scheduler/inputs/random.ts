@@ -1,7 +1,7 @@
 import { PRIORITIES } from '@howdah/contracts';
 import fc from 'fast-check';
 import { sequencesOf } from '../../sequences.js';
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import type { Step } from '../steps.js';
 import type { Workload } from '../workloads.js';
 import { FIRST_JOBS, HOSTS, NAMES, PAUSES_MS, QUEUES, RACKS, START_TIMES_MS } from './values.js';

@@ -1,5 +1,5 @@
 /* How the model's attempts start and end. Each time counts from the start of the cluster. */
-import type { ModelAttempt, ModelTask } from './task-set.js';
+import type { ModelAttempt, ModelTask } from './job.js';
 import type { ModelTracker } from './trackers.js';
 
 /** How long an attempt that is killed keeps its slots. */

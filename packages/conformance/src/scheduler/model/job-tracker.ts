@@ -1,10 +1,10 @@
 import { jobId, messageOf, type Decision, type Scheduler, type Share } from '@howdah/contracts';
 import { Violation } from '../../expect.js';
 import { endAttempt, killAttempt, reportOn, startAttempt } from './attempts.js';
-import { ModelJob, TASK_TYPES, type JobDescription } from './job.js';
+import { ModelJob, TASK_TYPES, type ModelAttempt } from './job.js';
+import type { JobDescription } from './job-description.js';
 import { Offer, totalSlots } from './offer.js';
 import { checkDecisions, type Launch, type Rule } from './rules.js';
-import type { ModelAttempt } from './task-set.js';
 import { ModelTrackers, type ClusterSize, type ModelTracker } from './trackers.js';
 
 /** The usual time between an idle tracker's heartbeats. */

@@ -7,8 +7,7 @@ import type {
   Slots,
   TaskType,
 } from '@howdah/contracts';
-import type { ModelJob } from './job.js';
-import type { ModelAttempt, ModelTask } from './task-set.js';
+import type { ModelJob, ModelAttempt, ModelTask } from './job.js';
 import { rackOf, type ModelTracker } from './trackers.js';
 
 const NEAREST_FIRST: readonly Locality[] = ['node-local', 'rack-local', 'off-switch'];

@@ -1,7 +1,7 @@
 import type { Candidate, Decision } from '@howdah/contracts';
 import { show } from '../../expect.js';
 import type { Offer } from './offer.js';
-import type { ModelAttempt, ModelTask } from './task-set.js';
+import type { ModelAttempt, ModelTask } from './job.js';
 
 /** The rules that a JobTracker enforces on every scheduler, each with its clause. */
 export const RULES = {

@@ -1,4 +1,4 @@
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import { hasShares } from '../shares.js';
 import type { Step } from '../steps.js';
 import { clause } from '../subject.js';

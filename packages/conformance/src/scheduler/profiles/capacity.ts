@@ -3,7 +3,7 @@ import { expectThat } from '../../expect.js';
 import { mixedWorkloads } from '../inputs/fixed.js';
 import { between, someWorkloads } from '../inputs/random.js';
 import { HEARTBEAT_MS } from '../model/job-tracker.js';
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import { clause } from '../subject.js';
 import { expectFinish, play, submitAll } from '../workloads.js';
 import {

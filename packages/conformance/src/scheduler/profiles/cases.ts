@@ -1,7 +1,8 @@
 /* A clause as a table: each row says what happens to a cluster, and what must come of it. */
 import { expectEqual } from '../../expect.js';
 import type { ModelCluster, ModelJobTracker } from '../model/job-tracker.js';
-import type { JobDescription, ModelJob } from '../model/job.js';
+import type { ModelJob } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import { takeStep, type Step } from '../steps.js';
 import type { clause, SchedulerSubject } from '../subject.js';
 import { expectNoViolation } from '../workloads.js';

@@ -1,6 +1,6 @@
 import { expectThat } from '../../expect.js';
 import type { ModelJobTracker } from '../model/job-tracker.js';
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 
 /** Long enough for an idle cluster to fill, even one task at a time. */
 export const FILL_MS = 6000;

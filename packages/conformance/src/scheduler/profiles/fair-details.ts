@@ -1,5 +1,5 @@
 import { PRIORITIES } from '@howdah/contracts';
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import { hasShares } from '../shares.js';
 import { clause } from '../subject.js';
 import { cases, heartbeatsOf, manyMaps, manyReduces, type Case } from './cases.js';

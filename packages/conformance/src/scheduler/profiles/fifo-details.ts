@@ -1,5 +1,5 @@
 import { DAY_MS } from '../inputs/values.js';
-import type { JobDescription } from '../model/job.js';
+import type { JobDescription } from '../model/job-description.js';
 import { clause } from '../subject.js';
 import { cases, heartbeatsOf, manyMaps, manyReduces, type Case } from './cases.js';
 
