@@ -186,6 +186,7 @@ export const TOO_EXPENSIVE = [
   ['docs/hdfs.md', 'HOWDAH_MODEL_RUNS', 'packages/hdfs-core/test/model/model.test.ts'],
   ['docs/labs.md', 'howdah lab', 'packages/course/test/labs/grading.slow.ts'],
   ['docs/labs.md', 'for student', 'packages/course/test/labs/grading.slow.ts'],
+  ['docs/conformance.md', 'npm run test:mutants', 'test/mutation.slow.ts'],
   ['docs/performance.md', 'npm run bench', 'test/bench.slow.ts'],
   [
     'docs/schedulers.md',

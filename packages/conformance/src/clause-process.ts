@@ -7,7 +7,7 @@ import {
   startHealthReports,
   type IsolatedResult,
 } from '@howdah/isolation';
-import { loadFactory } from './adapter-modules.js';
+import { loadFactory } from './load-factory.js';
 import type { Clause } from './clause.js';
 import { describeInput } from './describe-input.js';
 import type { ClauseFinding, ClauseRequest } from './isolation/clause-request.js';

@@ -19,7 +19,7 @@ function send(message: RemoteMessage): void {
 /** The loader is most of this program's start-up time, and a compiled module does not need it. */
 async function load({ port, specifier }: RemoteRequest): Promise<unknown> {
   if (!specifier.startsWith('file:'))
-    return (await import('./adapter-modules.js')).loadFactory(port, specifier);
+    return (await import('./load-factory.js')).loadFactory(port, specifier);
   // eslint-disable-next-line no-restricted-syntax -- This program is never a cached script.
   return ((await import(specifier)) as { default: unknown }).default;
 }
