@@ -1,8 +1,8 @@
 import { upTo } from '../payloads.js';
+import { startTimeBudget } from '../time-budget.js';
 
 /** Past `atLeast`, work stops once it has taken this long. */
-const MAX_CPU_MS = 600;
-const MAX_ELAPSED_MS = 3000;
+const BUDGET = { cpuMs: 600, elapsedMs: 3000 };
 
 /** How often to repeat something. */
 export interface Repeats {
@@ -19,11 +19,7 @@ export async function repeat(
   { atLeast, atMost, atOnce = 1 }: Repeats,
   work: (index: number) => Promise<unknown>,
 ): Promise<number> {
-  const [startMs, startUsage] = [performance.now(), process.cpuUsage()];
-  function hasTimeLeft(): boolean {
-    const { user, system } = process.cpuUsage(startUsage);
-    return (user + system) / 1000 < MAX_CPU_MS && performance.now() - startMs < MAX_ELAPSED_MS;
-  }
+  const hasTimeLeft = startTimeBudget(BUDGET);
   let count = 0;
   async function keepWorking(): Promise<void> {
     while (count < atLeast || (count < atMost && hasTimeLeft())) await work(count++);

@@ -3,12 +3,13 @@ import { expectEqual, expectThat } from '../expect.js';
 import { isRunning, processExists } from '../is-running.js';
 import { MIB } from '../payloads.js';
 import { underClause } from '../problems.js';
+import { startTimeBudget } from '../time-budget.js';
 import { expectFailure } from './attempts.js';
 import { COPY_AT_GATE, copyWith, startProgram } from './jobs.js';
 import { expectKilled } from './killing.js';
 import { succeeded } from './observations.js';
 import { clause, isIsolated, startAtGate } from './subject.js';
-import { expectSoon, timeAllowance } from './waiting.js';
+import { expectSoon } from './waiting.js';
 
 /** Ways for a job's code to end its process or its thread. */
 const CRASHES = {
@@ -46,7 +47,7 @@ export const isolationClauses = [
       await start(local, { partition: 3 }).ended;
       mark('exit');
       // A thread's exit cannot be seen, and a launcher may keep an idle process from running.
-      const [pid, hasTime] = [pidIn('pid'), timeAllowance(1000)];
+      const [pid, hasTime] = [pidIn('pid'), startTimeBudget({ elapsedMs: 1000 })];
       while (pid !== process.pid && processExists(pid) && hasTime()) await sleep(20);
       if (processExists(pid)) return;
       await sleep(50);

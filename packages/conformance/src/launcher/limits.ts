@@ -3,12 +3,13 @@ import { jobOf, type LocalJob } from '@howdah/contracts';
 import { countDescriptors } from '../descriptors.js';
 import { expectBytes, expectEqual, expectThat } from '../expect.js';
 import { upTo } from '../payloads.js';
+import { startTimeBudget } from '../time-budget.js';
 import { allMapsGivenUp, expectFailure, pendingRequest, type Started } from './attempts.js';
 import { COPY, COPY_AT_GATE, copyWith, linesOf } from './jobs.js';
 import { expectKilled } from './killing.js';
 import { countEmptyFolders, expectOutput, rightOutput, succeeded } from './observations.js';
 import { clause, startAtGate } from './subject.js';
-import { repeatWhileUseful, timeAllowance } from './waiting.js';
+import { repeatWhileUseful } from './waiting.js';
 
 /** Past the timeouts that a launcher is likely to set for itself. */
 const PAUSE_MS = 6000;
@@ -94,7 +95,7 @@ export const limitClauses = [
     async check(subject) {
       const job = subject.job(COPY_AT_GATE, { maps: 130 });
       const running: Started[] = [];
-      const hasTime = timeAllowance(1000);
+      const hasTime = startTimeBudget({ elapsedMs: 1000 });
       for (const total of [17, 34, 66, 130]) {
         const partitions = upTo(total).slice(running.length);
         const starting = partitions.map((partition) =>

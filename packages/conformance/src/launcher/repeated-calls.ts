@@ -2,6 +2,7 @@ import { countDescriptors } from '../descriptors.js';
 import { expectEqual, expectThat } from '../expect.js';
 import { KIB } from '../payloads.js';
 import { underClause } from '../problems.js';
+import { startTimeBudget } from '../time-budget.js';
 import { sizedJob } from './jobs.js';
 import {
   expectNoOutput,
@@ -12,7 +13,6 @@ import {
 } from './observations.js';
 import { expectRightOrFailed, letRemovalRun, startReader, type HeldReader } from './readers.js';
 import { clause, type LauncherSubject } from './subject.js';
-import { timeAllowance } from './waiting.js';
 
 /** Past the usual sizes of pools and tables. A fast call is made up to four times as often. */
 const MIN_CALLS = 1100;
@@ -78,7 +78,7 @@ export const repeatedCallsClause = clause({
     const right = await rightOutput(subject, job);
 
     for (const [what, call] of Object.entries(callsOn(subject, attempt, right))) {
-      const [before, hasTime] = [countDescriptors(), timeAllowance(100)];
+      const [before, hasTime] = [countDescriptors(), startTimeBudget({ elapsedMs: 100 })];
       let done = 0;
       for (; done < MIN_CALLS || (done < 4 * MIN_CALLS && hasTime()); done++) {
         trial.beginStep(() => `the call after ${done} ${what}`);

@@ -23,15 +23,6 @@ export function expectSettledSoon(what: string, call: Promise<unknown>): Promise
   return expectSoon(`${what} had not settled`, () => hasSettled);
 }
 
-/**
- * Gives a function that tells whether there is time for more work. A launcher may need half a second
- * for each attempt, so a long check does as much as fits. Less work can only miss a bug.
- */
-export function timeAllowance(durationMs: number): () => boolean {
-  const endMs = performance.now() + durationMs;
-  return () => performance.now() < endMs;
-}
-
 /** The first two counts show the pace, and each other is just past a usual size of a pool or a table. */
 const USEFUL_COUNTS = [1, 2, 20, 40, 70, 140, 300, 550, 1100];
 

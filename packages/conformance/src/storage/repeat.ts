@@ -1,4 +1,5 @@
 import { defaultDeadlineMs } from '@howdah/isolation';
+import { startTimeBudget } from '../time-budget.js';
 import { isSmall, type StorageSubject } from './subject.js';
 import type { Restartable } from './restarts.js';
 
@@ -20,15 +21,16 @@ export async function repeat(
   { wanted, atMost = wanted }: { wanted: number; atMost?: number },
   doBatch: (first: number) => Promise<unknown>,
 ): Promise<number> {
-  const [endMs, cpuAtStart] = [performance.now() + defaultDeadlineMs(), process.cpuUsage()];
+  const elapsedMs = defaultDeadlineMs();
+  const hasTime = startTimeBudget({ elapsedMs });
+  const hasTimeForMore = startTimeBudget({ elapsedMs, cpuMs: CPU_LIMIT_MS });
   const freeBytes = async (): Promise<number> => (await restartable.storage.space()).freeBytes;
   const minFreeBytes = (await isSmall.isDeclaredBy(subject)) ? (await freeBytes()) / 2 : 0;
 
   async function goesOn(done: number): Promise<boolean> {
     if (done >= atMost || (minFreeBytes > 0 && (await freeBytes()) < minFreeBytes)) return false;
     if (done < ALWAYS) return true;
-    const { user, system } = process.cpuUsage(cpuAtStart);
-    return performance.now() < endMs && (done < wanted || user + system < CPU_LIMIT_MS * 1000);
+    return done < wanted ? hasTime() : hasTimeForMore();
   }
 
   let done = 0;

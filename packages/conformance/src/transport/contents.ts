@@ -4,7 +4,7 @@ import { KIB, MIB, payload, upTo } from '../payloads.js';
 import { underClause } from '../problems.js';
 import { expectDelivered, frameMaker, type Ends } from './deliveries.js';
 import { clause, eitherSender, inCase } from './subject.js';
-import { startTimeBudget } from './time-budget.js';
+import { startCounting } from './counting.js';
 
 const TEXTS = [
   ...['\r\n', '\n\n', '\r\n\r\n', '0\r\n\r\n', '\r\n.\r\n', '\\n', '\\\\', ' a ', '==', '%00'],
@@ -101,7 +101,7 @@ export const contentClauses = [
     isCostly: true,
     examples: eitherSender,
     async check({ pair }, { sender }) {
-      const hasTime = startTimeBudget();
+      const hasTime = startCounting();
       const frameOf = frameMaker(MAX_FRAME_BYTES);
       const edges = edgeSizes();
       const together = [...upTo(2100), ...edges.filter((size) => size < 70 * KIB)];

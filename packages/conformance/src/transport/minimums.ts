@@ -13,7 +13,7 @@ import {
 import { listenForNames } from './named-connections.js';
 import { expectCaughtUp, stall } from './stall.js';
 import { clause, inCase } from './subject.js';
-import { startTimeBudget } from './time-budget.js';
+import { startCounting } from './counting.js';
 
 const FRAMES = 150_000;
 const STREAM_MIB = 4200;
@@ -36,7 +36,7 @@ export const minimumClauses = [
     reason: 'A daemon keeps one connection for days, so a counter of frames must not run out.',
     isCostly: true,
     async check(subject) {
-      const hasTime = startTimeBudget();
+      const hasTime = startCounting();
       const [near, far] = await subject.pair();
       const frameOf = frameMaker(8);
       for (let sent = 0; sent < FRAMES && hasTime(); sent += 1000) {
@@ -63,7 +63,7 @@ export const minimumClauses = [
     reason: 'All the blocks that one DataNode sends to another may share a connection.',
     isCostly: true,
     async check({ pair }) {
-      const hasTime = startTimeBudget();
+      const hasTime = startCounting();
       const [near, far] = await pair();
       const frameOf = frameMaker(MIB);
       for (let sent = 0; sent < STREAM_MIB && hasTime(); sent += 10) {
@@ -115,7 +115,7 @@ export const minimumClauses = [
       { listeners: LISTENERS, connectionsEach: 1 },
     ],
     async check(subject, { listeners, connectionsEach }) {
-      const hasTime = startTimeBudget();
+      const hasTime = startCounting();
       const servers = await Promise.all(upTo(listeners).map(() => listenForNames(subject)));
       const addresses = new Set(servers.map(({ listener }) => listener.address));
       expectEqual('The number of different addresses', addresses.size, listeners);
@@ -141,7 +141,7 @@ export const minimumClauses = [
     reason: 'Each task connects anew, so whatever counts connections must count down again.',
     isCostly: true,
     async check({ transport, connect, trial }) {
-      const hasTime = startTimeBudget();
+      const hasTime = startCounting();
       const frameOf = frameMaker(8);
       let serve = echo;
       // Not through the subject, which would keep each connection until the trial ends.

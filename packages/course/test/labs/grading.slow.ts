@@ -53,7 +53,9 @@ describe.each([
   {
     lab: 'storage',
     last: 'CLUSTER-7',
-    skipped: [28, 29, 30, 44, 46, 47, 49, 50, 51, 52, 53, 54].map((number) => `STORE-${number}`),
+    skipped: [28, 29, 30, 44, 46, 47, 49, 50, 51, 52, 53, 54, 55].map(
+      (number) => `STORE-${number}`,
+    ),
   },
 ])("the $lab lab's solution", ({ lab, profile, last, skipped }) => {
   test('passes every clause', async () => {

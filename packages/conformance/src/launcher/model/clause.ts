@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { sequencesOf } from '../../sequences.js';
 import { hasCache } from '../cache.js';
 import { clause } from '../subject.js';
-import { timeAllowance } from '../waiting.js';
+import { startTimeBudget } from '../../time-budget.js';
 import { anyStep, FIXED_STEPS } from './steps.js';
 import { ModelTracker } from './tracker.js';
 
@@ -18,7 +18,7 @@ export const modelClause = clause({
   runs: 2,
   async check(subject, { steps }) {
     const tracker = new ModelTracker(subject, await hasCache.isDeclaredBy(subject, subject.trial));
-    const hasTime = timeAllowance(1200);
+    const hasTime = startTimeBudget({ elapsedMs: 1200 });
     for (const [index, step] of steps.entries()) {
       if (index >= FIXED_STEPS.length && !hasTime()) break;
       await tracker.take(step);
