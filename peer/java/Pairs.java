@@ -2,22 +2,12 @@ import java.io.IOException;
 import java.util.StringTokenizer;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
 
 /** Counts each word with each of the next two on its line. A key is the two words and a tab. */
 public class Pairs extends Mapper<Object, Text, Text, LongWritable> {
   private final Text pair = new Text();
   private final LongWritable one = new LongWritable(1);
-
-  static void configure(Job job) {
-    job.setMapperClass(Pairs.class);
-    job.setCombinerClass(LongSumReducer.class);
-    job.setReducerClass(LongSumReducer.class);
-    job.setOutputKeyClass(Text.class);
-    job.setOutputValueClass(LongWritable.class);
-  }
 
   @Override
   protected void map(Object offset, Text line, Context out)

@@ -10,6 +10,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
+import org.apache.hadoop.mapreduce.lib.map.RegexMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
@@ -45,9 +46,9 @@ public class Peer extends Configured implements Tool {
     getConf().setInt("mapreduce.client.completion.pollinterval", 20);
     Job job = Job.getInstance(getConf(), args[0]);
     switch (args[0]) {
-      case "wordcount" -> WordCount.configure(job);
-      case "grep" -> Grep.configure(job);
-      case "pairs" -> Pairs.configure(job);
+      case "wordcount" -> Counting.configure(job, WordCount.class);
+      case "grep" -> Counting.configure(job, RegexMapper.class);
+      case "pairs" -> Counting.configure(job, Pairs.class);
       case "sort" -> configureSort(job);
       case "writables" -> Writables.configure(job);
       default -> throw new IllegalArgumentException("There is no job " + args[0]);
