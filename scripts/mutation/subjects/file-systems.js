@@ -1,11 +1,6 @@
-const FIXTURES = './packages/conformance/src/file-system';
+import { inFile } from './in-file.js';
 
-/** Entries of `harmless` for one file and one reason. Each place is `code`, or `[code, until, replacement]`. */
-const inFile = (file, why, ...places) =>
-  places.map((place) => {
-    const [code, until, replacement] = [place].flat();
-    return { file, code, until, replacement, why };
-  });
+const FIXTURES = './packages/conformance/src/file-system';
 
 const SPECIAL_FILES = 'It deals with links, pipes, devices and names that the port cannot make.';
 

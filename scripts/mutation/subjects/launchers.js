@@ -1,264 +1,272 @@
+import { inFile } from './in-file.js';
+
 const inPackage = (...names) => names.map((name) => `packages/launcher-process/src/${name}.ts`);
 const clauses = (...numbers) => numbers.map((number) => `LAUNCH-${number}`);
-/** Entries with one reason, in one file. A text stands for `{ code }`. */
-const because = (why, file, entries) =>
-  entries.map((entry) => ({ file, why, ...(typeof entry === 'string' ? { code: entry } : entry) }));
 
 const harmlessInProcess = [
-  ...because('An empty cache may be copied like any other.', 'job-caches.ts', [
-    { code: 'job.cache.length === 0', replacement: 'false' },
-  ]),
-  ...because(
-    'Access is missing only if `connect` throws, and the attempt then fails either way.',
+  ...inFile('job-caches.ts', 'An empty cache may be copied like any other.', {
+    code: 'job.cache.length === 0',
+    replacement: 'false',
+  }),
+  ...inFile(
     'job-caches.ts',
-    [{ code: 'access?.close', replacement: 'access.close' }],
+    'Access is missing only if `connect` throws, and the attempt then fails either way.',
+    { code: 'access?.close', replacement: 'access.close' },
   ),
-  ...because(
+  ...inFile(
+    'localize.ts',
     'It only words the failure of a copy, which fails the attempt in any case.',
-    'localize.ts',
-    ['`${place}. ${message}`', '{ cause }', ".replace(/\\.$/, '')"],
+    '`${place}. ${message}`',
+    '{ cause }',
+    ".replace(/\\.$/, '')",
   ),
-  ...because(
+  ...inFile(
+    'localize.ts',
     'A copy that is not aborted only makes `releaseJob` wait for its end.',
-    'localize.ts',
-    ['{ signal }'],
+    '{ signal }',
   ),
-  ...because(
-    'Only a sorter with a bug reads a closed file, or past the end of one.',
+  ...inFile(
     'disk-scratch.ts',
-    [
-      { code: '!this.readers.has(reader)', replacement: 'false' },
-      "'CLOSED'",
-      { code: 'count === 0', replacement: 'false' },
-      "'CORRUPT_DATA'",
-    ],
+    'Only a sorter with a bug reads a closed file, or past the end of one.',
+    { code: '!this.readers.has(reader)', replacement: 'false' },
+    "'CLOSED'",
+    { code: 'count === 0', replacement: 'false' },
+    "'CORRUPT_DATA'",
   ),
-  ...because('`onOutput` is not part of the port.', 'task-logs.ts', [
-    { code: '(text) =>\n      this.onOutput?.(attempt, text)', replacement: '() => undefined' },
-  ]),
-  ...because('One log or one character more or less is within the limits.', 'task-logs.ts', [
+  ...inFile('task-logs.ts', '`onOutput` is not part of the port.', {
+    code: '(text) =>\n      this.onOutput?.(attempt, text)',
+    replacement: '() => undefined',
+  }),
+  ...inFile(
+    'task-logs.ts',
+    'One log or one character more or less is within the limits.',
     { code: 'this.logs.size <= MAX_LOGS', replacement: 'this.logs.size < MAX_LOGS' },
     { code: 'lost <= 0', replacement: 'lost < 0' },
-  ]),
-  ...because(
-    'The tail is cut again as it is read, so cutting it sooner or a little later changes nothing.',
-    'task-logs.ts',
-    [
-      { code: 'this.tail.length > 2 * this.halfLength', replacement: 'true' },
-      {
-        code: 'this.tail.length > 2 * this.halfLength',
-        replacement: 'this.tail.length >= 2 * this.halfLength',
-      },
-      { code: '2 * this.halfLength', replacement: '2 / this.halfLength' },
-    ],
   ),
-  ...because('It only saves making an empty file.', 'task-logs.ts', [
+  ...inFile(
+    'task-logs.ts',
+    'The tail is cut again as it is read, so cutting it sooner or a little later changes nothing.',
+    { code: 'this.tail.length > 2 * this.halfLength', replacement: 'true' },
+    {
+      code: 'this.tail.length > 2 * this.halfLength',
+      replacement: 'this.tail.length >= 2 * this.halfLength',
+    },
+    { code: '2 * this.halfLength', replacement: '2 / this.halfLength' },
+  ),
+  ...inFile(
+    'task-logs.ts',
+    'It only saves making an empty file.',
     { code: "text === ''", replacement: 'false' },
     { code: "text === ''", replacement: '"Stryker was here!"' },
-  ]),
-  ...because('A launcher may add words of its own to a log.', 'task-logs.ts', [
+  ),
+  ...inFile(
+    'task-logs.ts',
+    'A launcher may add words of its own to a log.',
     "private tail = ''",
     "this.tail = '';",
     "?? '')",
-  ]),
-  ...because(
-    "The folder is the launcher's alone, so it may remove other names too.",
+  ),
+  ...inFile(
     'tracker-folder.ts',
-    [
-      { code: 'OWN_NAME.test(name)', replacement: 'true' },
-      { code: '/^(attempt_.*|cache|userlogs)$/', replacement: '/(attempt_.*|cache|userlogs)$/' },
-      { code: '/^(attempt_.*|cache|userlogs)$/', replacement: '/^(attempt_.*|cache|userlogs)/' },
-    ],
+    "The folder is the launcher's alone, so it may remove other names too.",
+    { code: 'OWN_NAME.test(name)', replacement: 'true' },
+    { code: '/^(attempt_.*|cache|userlogs)$/', replacement: '/(attempt_.*|cache|userlogs)$/' },
+    { code: '/^(attempt_.*|cache|userlogs)$/', replacement: '/^(attempt_.*|cache|userlogs)/' },
   ),
-  ...because('No file has that name.', 'tracker-folder.ts', ['?? []']),
-  ...because('No file has that name.', 'attempt-spaces.ts', [': []']),
-  ...because('`inProcessDiskLauncher` always gives a `localize`.', 'in-process.ts', [
-    '(_attempt, _scratch, run) => run({})',
-  ]),
-  ...because(
-    '`mapred.child.env` is a configuration key that the port leaves to each launcher.',
+  ...inFile('tracker-folder.ts', 'No file has that name.', '?? []'),
+  ...inFile('attempt-spaces.ts', 'No file has that name.', ': []'),
+  ...inFile(
     'in-process.ts',
-    [
-      { code: 'if (variable)', replacement: 'false' },
-      { code: 'function sharedEnvironment', until: '${remedy}`);\n}' },
-    ],
+    '`inProcessDiskLauncher` always gives a `localize`.',
+    '(_attempt, _scratch, run) => run({})',
   ),
-  ...because('No file has that name.', 'disk-scratch.ts', ['readonly string[] = []', '?? []']),
-  ...because('Where files lie in the folder, and their modes, are free.', 'localize.ts', [
+  ...inFile(
+    'in-process.ts',
+    '`mapred.child.env` is a configuration key that the port leaves to each launcher.',
+    { code: 'if (variable)', replacement: 'false' },
+    { code: 'function sharedEnvironment', until: '${remedy}`);\n}' },
+  ),
+  ...inFile('disk-scratch.ts', 'No file has that name.', 'readonly string[] = []', '?? []'),
+  ...inFile(
+    'localize.ts',
+    'Where files lie in the folder, and their modes, are free.',
     { code: "join(directory, 'files', name)", replacement: '""' },
     "setModes(join(directory, 'files')",
-  ]),
-  ...because('Where files lie in the folder is free.', 'disk-scratch.ts', ["'work'"]),
-  ...because(
-    'A damaged archive fails the attempt, with a code that no clause fixes.',
+  ),
+  ...inFile('disk-scratch.ts', 'Where files lie in the folder is free.', "'work'"),
+  ...inFile(
     'localize.ts',
-    [{ code: "isErrno(cause, 'ENOSPC')", replacement: 'true' }, "'INVALID_JOB'"],
+    'A damaged archive fails the attempt, with a code that no clause fixes.',
+    { code: "isErrno(cause, 'ENOSPC')", replacement: 'true' },
+    "'INVALID_JOB'",
   ),
-  ...because(
+  ...inFile(
+    'task-logs.ts',
     'A log older than the last 1,000 may go, and a log may have what is printed after its end.',
-    'task-logs.ts',
-    [
-      { code: '!old.isClosed', replacement: 'false' },
-      { code: 'if (this.isClosed)', replacement: 'false' },
-    ],
+    { code: '!old.isClosed', replacement: 'false' },
+    { code: 'if (this.isClosed)', replacement: 'false' },
   ),
-  ...because(
+  ...inFile(
+    'task-logs.ts',
     'More than half of the limit is still held, and a Buffer becomes the same text.',
-    'task-logs.ts',
-    [
-      { code: 'this.tail = this.tail.slice(-this.halfLength)', replacement: '+this.halfLength' },
-      "'utf8'",
-    ],
+    { code: 'this.tail = this.tail.slice(-this.halfLength)', replacement: '+this.halfLength' },
+    "'utf8'",
   ),
-  ...because(
-    'A reduce has no such files, so `mapOutput` still rejects with NOT_FOUND.',
+  ...inFile(
     'attempt-spaces.ts',
-    [{ code: "task.type === 'map'", replacement: 'true' }],
+    'A reduce has no such files, so `mapOutput` still rejects with NOT_FOUND.',
+    { code: "task.type === 'map'", replacement: 'true' },
   ),
 ];
 
 const harmlessInChild = [
-  ...because(
-    'Whether a process is kept, and for which attempts of its own job, is free.',
+  ...inFile(
     'child/launcher.ts',
-    [
-      { code: 'const canServe =', until: '=== heapMb;' },
-      { code: '!canServe', replacement: 'canServe' },
-      {
-        code: 'process.job !== job.id || !canServe || process.handle.hasExited',
-        replacement: 'true',
-      },
-      { code: 'const { tasksPerProcess }', until: '>= tasksPerProcess)' },
-      '(process) => process.type === type',
-      { code: '[...idle].filter(isUnwanted)', replacement: '[...idle]' },
-      { code: 'process.job === job', replacement: 'true' },
-      {
-        code: 'for (const process of idle) {',
-        until: 'return process.handle;\n    }',
-        replacement: '{}',
-      },
-    ],
+    'Whether a process is kept, and for which attempts of its own job, is free.',
+    { code: 'const canServe =', until: '=== heapMb;' },
+    { code: '!canServe', replacement: 'canServe' },
+    {
+      code: 'process.job !== job.id || !canServe || process.handle.hasExited',
+      replacement: 'true',
+    },
+    { code: 'const { tasksPerProcess }', until: '>= tasksPerProcess)' },
+    '(process) => process.type === type',
+    { code: '[...idle].filter(isUnwanted)', replacement: '[...idle]' },
+    { code: 'process.job === job', replacement: 'true' },
+    {
+      code: 'for (const process of idle) {',
+      until: 'return process.handle;\n    }',
+      replacement: '{}',
+    },
   ),
-  ...because('With no attempt running, the table is not looked at.', 'child/launcher.ts', [
+  ...inFile(
+    'child/launcher.ts',
+    'With no attempt running, the table is not looked at.',
     { code: 'busy.size > 0', replacement: 'true' },
     { code: 'busy.size > 0', replacement: 'busy.size >= 0' },
     'readProcessTable() : []',
-  ]),
-  ...because('A launcher need not declare it.', 'child/launcher.ts', ['isIsolated: true']),
-  ...because(
+  ),
+  ...inFile('child/launcher.ts', 'A launcher need not declare it.', 'isIsolated: true'),
+  ...inFile(
+    'task-loop.ts',
     "Events of a task's HDFS client only add to a trace, and no clause promises them.",
-    'task-loop.ts',
-    ["(event) =>\n    send({ kind: 'event', event })"],
+    "(event) =>\n    send({ kind: 'event', event })",
   ),
-  ...because('Both streams are pipes, which have a handle.', 'task-loop.ts', [
-    { code: '(stream as {', until: '?.setBlocking' },
-  ]),
-  ...because(
+  ...inFile('task-loop.ts', 'Both streams are pipes, which have a handle.', {
+    code: '(stream as {',
+    until: '?.setBlocking',
+  }),
+  ...inFile(
+    'task-loop.ts',
     'Without it the process exits, and the attempt fails with what Node printed.',
-    'task-loop.ts',
-    ["process.on('uncaughtException'"],
+    "process.on('uncaughtException'",
   ),
-  ...because('It only words why a process has exited.', 'task-process-handle.ts', [
+  ...inFile(
+    'task-process-handle.ts',
+    'It only words why a process has exited.',
     { code: 'private explainExit', until: '${tail}`}`;\n  }' },
     "private stderrTail = ''",
     "this.stderrTail = '';",
     '(this.stderrTail + text).slice(-4 * TAIL_LENGTH)',
-  ]),
-  ...because(
+  ),
+  ...inFile(
+    'task-process-handle.ts',
     'Whether a process is kept, and for which attempts of its own job, is free.',
-    'task-process-handle.ts',
-    ['this.attemptCount++'],
+    'this.attemptCount++',
   ),
-  ...because(
+  ...inFile(
+    'task-process-handle.ts',
     'Both streams are pipes, and a process prints only once it has been given an attempt.',
-    'task-process-handle.ts',
-    ['this.child.stdout?.setEncoding', 'this.child.stderr?.setEncoding', 'this.log?.write'],
+    'this.child.stdout?.setEncoding',
+    'this.child.stderr?.setEncoding',
+    'this.log?.write',
   ),
-  ...because('UTF-8 is the default.', 'task-process-handle.ts', ["'utf8'"]),
-  ...because('Only macOS looks at the folders.', 'task-process-handle.ts', [
+  ...inFile('task-process-handle.ts', 'UTF-8 is the default.', "'utf8'"),
+  ...inFile(
+    'task-process-handle.ts',
+    'Only macOS looks at the folders.',
     'private folders: string[] = []',
     '[message.directory]',
-  ]),
-  ...because(
-    'The listener is there only during a run, and has nothing to end after one.',
-    'task-process-handle.ts',
-    [
-      { code: '(): void => this.run?.end', replacement: 'this.run.end' },
-      "signal.removeEventListener('abort'",
-    ],
   ),
-  ...because('It only saves killing a tree twice.', 'task-process-handle.ts', [
+  ...inFile(
+    'task-process-handle.ts',
+    'The listener is there only during a run, and has nothing to end after one.',
+    { code: '(): void => this.run?.end', replacement: 'this.run.end' },
+    "signal.removeEventListener('abort'",
+  ),
+  ...inFile(
+    'task-process-handle.ts',
+    'It only saves killing a tree twice.',
     { code: '!this.hasExited', replacement: 'true' },
     'this.wasKilled = true',
     { code: '!this.wasKilled', replacement: 'true' },
-  ]),
-  ...because(
+  ),
+  ...inFile(
+    'task-process-handle.ts',
     "Events of a task's HDFS client only add to a trace, and no clause promises them.",
-    'task-process-handle.ts',
-    [
-      { code: "message.kind === 'event'", replacement: 'false' },
-      { code: "message.kind === 'event'", replacement: '""' },
-    ],
+    { code: "message.kind === 'event'", replacement: 'false' },
+    { code: "message.kind === 'event'", replacement: '""' },
   ),
-  ...because(
+  ...inFile(
+    'task-process-handle.ts',
     'A call on the umbilical rejects only after a kill, which has ended the run.',
-    'task-process-handle.ts',
-    ['(error: unknown) => run.end(messageOf(error))'],
+    '(error: unknown) => run.end(messageOf(error))',
   ),
-  ...because('The callback of `send` takes the error.', 'task-process-handle.ts', [
-    { code: 'this.child.connected', replacement: 'true' },
-  ]),
-  ...because(
+  ...inFile('task-process-handle.ts', 'The callback of `send` takes the error.', {
+    code: 'this.child.connected',
+    replacement: 'true',
+  }),
+  ...inFile(
+    'task-processes.ts',
     'Only `howdah run` starts spare processes, and not through the port.',
-    'task-processes.ts',
-    [
-      { code: 'startSpare(heapMb: number): void {', until: 'this.spares.add(spare);\n  }' },
-      { code: 'const spare = [...this.spares].find', until: '=== heapMb)' },
-      { code: 'spare && this.spares.delete(spare)', replacement: 'false' },
-      {
-        code: 'spare && this.spares.delete(spare)',
-        replacement: 'spare || this.spares.delete(spare)',
-      },
-      { code: 'const ends =', until: "'exit'))" },
-    ],
+    { code: 'startSpare(heapMb: number): void {', until: 'this.spares.add(spare);\n  }' },
+    { code: 'const spare = [...this.spares].find', until: '=== heapMb)' },
+    { code: 'spare && this.spares.delete(spare)', replacement: 'false' },
+    {
+      code: 'spare && this.spares.delete(spare)',
+      replacement: 'spare || this.spares.delete(spare)',
+    },
+    { code: 'const ends =', until: "'exit'))" },
   ),
-  ...because(
+  ...inFile(
+    'task-processes.ts',
     "The heap's limit and the Ctrl-C of a terminal are outside the port.",
+    { code: '[`--max-old-space-size=${heapMb}`]', replacement: '[]' },
+    'detached: true',
+  ),
+  ...inFile(
     'task-processes.ts',
-    [{ code: '[`--max-old-space-size=${heapMb}`]', replacement: '[]' }, 'detached: true'],
-  ),
-  ...because("Only a mark's name is looked for.", 'task-processes.ts', [
+    "Only a mark's name is looked for.",
     "[this.mark]: '1', [mark]: '1'",
-  ]),
-  ...because('Any distinct ids will do.', 'child/umbilical.ts', ['++lastRequestId']),
-  ...because('The launcher sends the messages in the right order.', 'child/umbilical.ts', [
-    { code: 'message.kind !== kind', replacement: 'false' },
-  ]),
-  ...because(
+  ),
+  ...inFile('child/umbilical.ts', 'Any distinct ids will do.', '++lastRequestId'),
+  ...inFile('child/umbilical.ts', 'The launcher sends the messages in the right order.', {
+    code: 'message.kind !== kind',
+    replacement: 'false',
+  }),
+  ...inFile(
+    'child/umbilical.ts',
     'It frees a finished shuffle sooner, and `close` frees it in any case.',
-    'child/umbilical.ts',
-    [
-      { code: "event.type === 'shuffle.ended'", replacement: 'false' },
-      { code: "event.type === 'shuffle.ended'", replacement: '""' },
-      '() => open.delete(String(id))',
-    ],
+    { code: "event.type === 'shuffle.ended'", replacement: 'false' },
+    { code: "event.type === 'shuffle.ended'", replacement: '""' },
+    '() => open.delete(String(id))',
   ),
-  ...because("It only fails a stuck job before the TaskTracker's timeout does.", 'task-loop.ts', [
+  ...inFile(
+    'task-loop.ts',
+    "It only fails a stuck job before the TaskTracker's timeout does.",
     '(work, type) => whenStuck(work(), waitingForAttempt(type), sendFailure)',
-  ]),
-  ...because('No clause fixes the code of a crash.', 'task-process-handle.ts', ["'TASK_FAILED'"]),
-  ...because(
-    'The next case ends the run in the same way, since `done` has no diagnostics.',
-    'task-process-handle.ts',
-    [{ code: "case 'done':", until: 'run.end();', replacement: "case 'done':" }],
   ),
-  ...because(
-    '`TaskRunner` makes no call once it has succeeded, and a failure ends the process.',
+  ...inFile('task-process-handle.ts', 'No clause fixes the code of a crash.', "'TASK_FAILED'"),
+  ...inFile(
+    'task-process-handle.ts',
+    'The next case ends the run in the same way, since `done` has no diagnostics.',
+    { code: "case 'done':", until: 'run.end();', replacement: "case 'done':" },
+  ),
+  ...inFile(
     'child/umbilical.ts',
-    [
-      { code: '!isClosed', replacement: 'true' },
-      { code: 'isClosed = true', replacement: 'false' },
-    ],
+    '`TaskRunner` makes no call once it has succeeded, and a failure ends the process.',
+    { code: '!isClosed', replacement: 'true' },
+    { code: 'isClosed = true', replacement: 'false' },
   ),
 ];
 
