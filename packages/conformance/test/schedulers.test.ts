@@ -1,7 +1,7 @@
 import { runClause, schedulerSpec, schedulerSuite } from '@howdah/conformance';
 import { fair } from '@howdah/scheduler-fair';
 import { describe, expect, test } from 'vitest';
-import { brokenSchedulers } from './broken/schedulers.js';
+import { brokenSchedulers } from './broken/schedulers/general.js';
 import { brokenModules } from './support/broken-modules.js';
 import { outcomeOfCorrect, schedulerCases } from './support/schedulers.js';
 

@@ -2,12 +2,10 @@ import { schedulerProfiles, schedulerSpec } from '@howdah/conformance';
 import { capacity } from '@howdah/scheduler-capacity';
 import { fair } from '@howdah/scheduler-fair';
 import { fifo } from '@howdah/scheduler-fifo';
-import {
-  brokenCapacities,
-  brokenFairs,
-  brokenFifos,
-  brokenSchedulers,
-} from '../broken/schedulers.js';
+import { brokenCapacities } from '../broken/schedulers/capacity.js';
+import { brokenFairs } from '../broken/schedulers/fair.js';
+import { brokenFifos } from '../broken/schedulers/fifo.js';
+import { brokenSchedulers } from '../broken/schedulers/general.js';
 import { shortestJobFirst } from './shortest-job-first.js';
 
 /** Each spec, with the schedulers that should pass it, and those that should fail each clause. */
