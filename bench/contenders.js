@@ -2,23 +2,22 @@
 //   name                         for the report
 //   command(output, scratch)     `{ program, args, env }`: the whole command that is timed
 //   isRight(output, ours)        whether its output is right; `ours` is Howdah's, in the same round
+//   cpuSeconds(output)           if present, its own account of the CPU time that counts
 import { execFileSync, spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { basename, join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { crc32 } from 'node:zlib';
-import { defines, hadoopCommand } from '../peer/hadoop.js';
+import { defines, hadoopCommand, streamingCommand } from '../peer/hadoop.js';
 import { classPath } from '../peer/install.js';
 import { partFiles } from '../peer/parts.js';
 import { runTool } from '../peer/tools.js';
+import { digest, hasSameParts } from './outputs.js';
 
 /** The built command. */
 export const HOWDAH = fileURLToPath(new URL('../dist/howdah.js', import.meta.url));
+const BARE_LOOP = fileURLToPath(new URL('bare-loop.js', import.meta.url));
 const REDUCERS = 2;
 const GNU_SORT = process.platform === 'darwin' ? 'gsort' : 'sort';
 const BYTE_ORDER = { LC_ALL: 'C' };
@@ -33,13 +32,18 @@ const FAIR_SETTINGS = {
   'mapreduce.local.reduce.tasks.maximum': availableParallelism(),
 };
 
+/** The path of a file in jobs/. */
+export function jobFile(name) {
+  return fileURLToPath(new URL(`jobs/${name}`, import.meta.url));
+}
+
 /** `howdah run` with its defaults. Its output is judged by its peers, unless `isRight` is added. */
 export function howdah(job, input) {
   return {
     name: 'Howdah',
     command: (output) => ({
       program: process.execPath,
-      args: [HOWDAH, 'run', job, input, output, '--reducers', String(REDUCERS)],
+      args: [HOWDAH, 'run', job, ...[input].flat(), output, '--reducers', String(REDUCERS)],
     }),
   };
 }
@@ -61,36 +65,57 @@ export function howdahJava(job, input) {
 
 /** Hadoop's local runner. Its part files must be Howdah's, byte for byte. */
 export function hadoop(job, input, conf = {}) {
+  return hadoopRounds(1, job, input, conf);
+}
+
+/** The same, `rounds` times in one JVM. Each round reads the output of the one before it. */
+export function hadoopRounds(rounds, job, input, conf = {}) {
   return {
     name: 'Hadoop',
-    command: (output, scratch) =>
-      hadoopCommand([{ args: [job, input, output], conf: { ...FAIR_SETTINGS, ...conf } }], scratch),
-    isRight: async (output, ours) =>
-      isDeepStrictEqual(await partDigests(output), await partDigests(ours)),
+    command(output, scratch) {
+      const between = Array.from({ length: rounds - 1 }, (_, i) => join(scratch, `round-${i}`));
+      const paths = [input, ...between, output];
+      const jobs = paths.slice(1).map((to, round) => ({
+        args: [job, paths[round], to].flat(),
+        conf: { ...FAIR_SETTINGS, ...conf },
+      }));
+      return hadoopCommand(jobs, scratch);
+    },
+    isRight: hasSameParts,
   };
 }
 
-/** Hadoop's `pairs`. Its keys are text, and so are partitioned and printed unlike Howdah's arrays. */
-export function hadoopPairs(input) {
-  const asText = (line) => line.replace(/^\[.*\]/s, (pair) => JSON.parse(pair).join('\t'));
+/** A job's own functions, with no framework around them. */
+export function bareLoop(job, input) {
   return {
-    ...hadoop('pairs', input),
-    isRight: async (output, ours) =>
-      (await unorderedDigest(output, (line) => line)) === (await unorderedDigest(ours, asText)),
+    name: 'Bare loop',
+    command: (output) => ({ program: process.execPath, args: [BARE_LOOP, job, input, output] }),
+    cpuSeconds: (output) => Number(readFileSync(join(output, 'cpu-seconds'), 'utf8')),
   };
 }
 
 /** `howdah streaming` with its defaults, on two Python scripts. */
 export function howdahStreaming(mapper, reducer, input) {
-  const scripts = ['-mapper', `python3 "${mapper}"`, '-reducer', `python3 "${reducer}"`];
-  const flags = [...scripts, '-numReduceTasks', String(REDUCERS), '-input', input];
   return {
     name: 'Howdah',
     command: (output) => ({
       program: process.execPath,
-      args: [HOWDAH, 'streaming', ...flags, '-output', output],
+      args: [HOWDAH, 'streaming', ...streamingFlags(mapper, reducer, input, output)],
       env: PYTHON,
     }),
+  };
+}
+
+/** The Streaming in `jar`, on Hadoop's local runner. Its part files must be Howdah's, byte for byte. */
+export function hadoopStreaming(jar, mapper, reducer, input) {
+  return {
+    name: 'Hadoop',
+    command(output, scratch) {
+      const job = { args: streamingFlags(mapper, reducer, input, output), conf: FAIR_SETTINGS };
+      const command = streamingCommand(jar, job, scratch);
+      return { ...command, env: { ...command.env, ...PYTHON } };
+    },
+    isRight: hasSameParts,
   };
 }
 
@@ -131,9 +156,9 @@ export function checkedSort(input) {
   };
 }
 
-/** The lines of all of a job's part files. */
-export function partLines(output) {
-  return partFiles(output).flatMap((path) => readFileSync(path, 'utf8').split('\n').slice(0, -1));
+function streamingFlags(mapper, reducer, input, output) {
+  const scripts = ['-mapper', `python3 "${mapper}"`, '-reducer', `python3 "${reducer}"`];
+  return [...scripts, '-numReduceTasks', String(REDUCERS), '-input', input, '-output', output];
 }
 
 function gnuSortProgram() {
@@ -158,29 +183,4 @@ async function sortedDigest(args) {
   const [sum, [exitCode]] = await Promise.all([digest(sort.stdout), once(sort, 'exit')]);
   if (exitCode !== 0) throw new Error(`${GNU_SORT} failed while an output was being checked.`);
   return sum;
-}
-
-/** A digest of a job's lines, each rewritten by `rewrite`, that is the same for any order of them. */
-async function unorderedDigest(output, rewrite) {
-  let [count, sum] = [0, 0];
-  for (const path of partFiles(output)) {
-    for await (const line of createInterface(createReadStream(path))) {
-      count++;
-      sum = (sum + crc32(rewrite(line))) % 2 ** 48;
-    }
-  }
-  return `${count} ${sum}`;
-}
-
-function partDigests(folder) {
-  return Promise.all(
-    partFiles(folder).map(async (path) => [basename(path), await digest(createReadStream(path))]),
-  );
-}
-
-/** The SHA-256 of a stream. */
-export async function digest(stream) {
-  const hash = createHash('sha256');
-  for await (const chunk of stream) hash.update(chunk);
-  return hash.digest('hex');
 }

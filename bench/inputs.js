@@ -54,6 +54,11 @@ export function records(scale) {
   });
 }
 
+/** Lines that each have a word of their own, and one that they share. */
+export function oneLineTexts(count) {
+  return Array.from({ length: count }, (_, index) => `word${index} shared\n`);
+}
+
 /** Writes a small input into `folder`, one file for each text, and returns its path. */
 export function smallInput(folder, texts) {
   const input = join(folder, `input-${texts.length}`);

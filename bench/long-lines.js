@@ -1,8 +1,9 @@
 // The memory that one line takes, when it is as long as a line may be.
 import { createReadStream } from 'node:fs';
 import { partFiles } from '../peer/parts.js';
-import { digest, HOWDAH, howdah } from './contenders.js';
+import { HOWDAH, howdah } from './contenders.js';
 import { smallInput } from './inputs.js';
+import { digest } from './outputs.js';
 
 const LIMIT_BYTES = 64 * 1024 * 1024;
 

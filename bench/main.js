@@ -1,20 +1,21 @@
-// What `npm run bench` runs. It exits with 1 if a target is missed or an output is wrong.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+// What `npm run bench` runs. It exits with 1 if a target is missed or not compared, or an output is wrong.
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { cases } from './cases.js';
-import { formatFigures, formatTable, judge, judgeFigures } from './report.js';
+import { formatFigures, formatHeadline, formatTable, judge, judgeFigures } from './report.js';
 import { runRounds } from './rounds.js';
 
-const USAGE = `Usage: npm run bench -- [CASE]... [--rounds N] [--scale X]
+const USAGE = `Usage: npm run bench -- [CASE]... [--rounds N] [--scale X] [--streaming-jar JAR]
 
-  --rounds N    how often each command runs (default: 3); a case of memory alone runs once
-  --scale X     multiplies the size of the inputs (default: 1)
+  --rounds N           how often each command runs (default: 3); a case of memory alone runs once
+  --scale X            multiplies the size of the inputs (default: 1)
+  --streaming-jar JAR  Apache's hadoop-streaming.jar, without which streaming-hadoop is not compared
 
 Cases (default: all):
 ${Object.entries(cases)
-  .map(([name, { about }]) => `  ${name.padEnd(15)}${about}`)
+  .map(([name, { about }]) => `  ${name.padEnd(18)}${about}`)
   .join('\n')}`;
 
 function readOptions() {
@@ -23,6 +24,7 @@ function readOptions() {
     options: {
       rounds: { type: 'string', default: '3' },
       scale: { type: 'string', default: '1' },
+      'streaming-jar': { type: 'string' },
       help: { type: 'boolean', short: 'h' },
     },
   });
@@ -31,16 +33,19 @@ function readOptions() {
   if (unknown !== undefined) throw new Error(`There is no case "${unknown}".\n\n${USAGE}`);
   if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds takes a count above 0.');
   if (!Number.isFinite(scale) || scale <= 0) throw new Error('--scale takes a number above 0.');
+  const streamingJar = values['streaming-jar'];
+  if (streamingJar !== undefined && !existsSync(streamingJar))
+    throw new Error(`There is no Streaming jar at ${streamingJar}.`);
   const names = positionals.length > 0 ? [...new Set(positionals)] : Object.keys(cases);
-  return { names, rounds, scale, help: values.help };
+  return { names, rounds, scale, streamingJar, help: values.help };
 }
 
-async function runCase(name, { rounds, scale }, folder, signal) {
+async function runCase(name, { rounds, scale, streamingJar }, folder, signal) {
   mkdirSync(folder);
   if (cases[name].figures) {
     return judgeFigures(name, await cases[name].figures({ scale, rounds, folder, signal }));
   }
-  const contenders = await cases[name].contenders({ scale, folder });
+  const contenders = await cases[name].contenders({ scale, folder, streamingJar });
   const results = await runRounds(contenders, {
     rounds: contenders.length > 1 ? rounds : 1,
     folder,
@@ -68,6 +73,8 @@ async function main(signal) {
     if (rows.length > 0) console.log(`\n${describeRun(options)}`);
     if (timed.length > 0) console.log(`\n${formatTable(timed)}`);
     if (figures.length > 0) console.log(`\n${formatFigures(figures)}`);
+    const headline = formatHeadline(timed);
+    if (headline) console.log(`\n${headline}`);
   }
   if (rows.some(({ isMet }) => isMet === false)) process.exitCode = 1;
 }

@@ -1,25 +1,62 @@
 const HEADINGS = ['Case', 'Runner', 'Seconds', 'Cores', 'Peak MB', 'Ratio', 'Target', 'Result'];
 
 /** The rows of one case: Howdah's, judged on memory, then each peer's, judged on speed. */
-export function judge(name, { limitMb, timesAsFast = {}, timesAsLong = {} }, [ours, ...peers]) {
+export function judge(name, targets, [ours, ...peers]) {
+  const { limitMb, timesAsFast = {}, needs } = targets;
   const own = summarise(name, ours);
   const memory = limitMb && { target: `at most ${limitMb} MB`, isMet: own.peakMb <= limitMb };
-  const compared = peers.map((peer) => {
-    const ratio = median(peer.runs.map((run, i) => run.wallSeconds / ours.runs[i].wallSeconds));
-    const most = timesAsLong[peer.name];
-    if (most) {
-      const growth = {
-        ratio: 1 / ratio,
-        target: `ratio at most ${most}`,
-        isMet: 1 / ratio <= most,
-      };
-      return { ...summarise(name, peer), ...growth };
-    }
-    const least = timesAsFast[peer.name];
-    const speed = least && { target: `ratio at least ${least}`, isMet: ratio >= least };
-    return { ...summarise(name, peer), ratio, ...speed };
-  });
-  return [{ ...own, ...memory }, ...compared];
+  const compared = peers.map((peer) => ({
+    ...summarise(name, peer),
+    ...compare(ours, peer, targets),
+  }));
+  const absent = Object.entries(timesAsFast)
+    .filter(([runner]) => !peers.some((peer) => peer.name === runner))
+    .map(([runner, least]) => ({
+      name,
+      runner,
+      target: `ratio at least ${least}`,
+      isMet: false,
+      result: `NOT COMPARED: needs ${needs}`,
+    }));
+  return [{ ...own, ...memory }, ...compared, ...absent];
+}
+
+function compare(ours, peer, { timesAsFast = {}, timesAsLong = {}, timesTheCpu = {} }) {
+  const ratioOf = (figure) => median(peer.runs.map((run, i) => run[figure] / ours.runs[i][figure]));
+  const speedUp = ratioOf('wallSeconds');
+  const atMost = (what, ratio, most) =>
+    most && { ratio, target: `${what} at most ${most}`, isMet: ratio <= most };
+  const atLeast = (least) =>
+    least && { least, target: `ratio at least ${least}`, isMet: speedUp >= least };
+  return {
+    speedUp,
+    ratio: speedUp,
+    ...atLeast(timesAsFast[peer.name]),
+    ...atMost('ratio', 1 / speedUp, timesAsLong[peer.name]),
+    ...atMost('CPU ratio', 1 / ratioOf('cpuSeconds'), timesTheCpu[peer.name]),
+  };
+}
+
+/** The slowest ratio against Hadoop and the geometric mean: of all cases, and of those with a target. */
+export function formatHeadline(rows) {
+  const againstHadoop = rows.filter(({ runner }) => runner === 'Hadoop');
+  const compared = againstHadoop.filter(({ speedUp }) => speedUp);
+  const absent = againstHadoop.filter(({ speedUp }) => !speedUp);
+  const line = (which, some) => {
+    if (some.length === 0) return [];
+    const slowest = some.reduce((a, b) => (b.speedUp < a.speedUp ? b : a));
+    const mean = some.reduce((product, row) => product * row.speedUp, 1) ** (1 / some.length);
+    const figures = `slowest ${slowest.speedUp.toFixed(2)} (${slowest.name}), geometric mean ${mean.toFixed(2)}`;
+    return [`Times as fast as Hadoop, ${which} (${some.length}): ${figures}.`];
+  };
+  return [
+    ...absent.map(({ name }) => `${name} was not compared with Hadoop.`),
+    ...line('all cases', compared),
+    ...line(
+      'cases with a least ratio',
+      compared.filter(({ least }) => least),
+    ),
+  ].join('\n');
 }
 
 /** The rows of a case that gives its own figures. */
@@ -55,7 +92,7 @@ export function formatTable(rows) {
     '',
     'Seconds: wall time of the whole command. Cores: its CPU time over that.',
     "Ratio: the peer's seconds over Howdah's in the same round. All three are medians.",
-    'Against a tenth of the input, the ratio is inverted: the whole over the tenth.',
+    "Where the target is a most, the ratio is inverted: Howdah's time over the peer's.",
     'Peak MB: the most that any one process had resident, in any round.',
   ].join('\n');
 }
@@ -71,17 +108,12 @@ function summarise(name, { name: runner, runs }) {
 }
 
 function cells({ name, runner, seconds, cores, peakMb, ratio, ...row }) {
-  const figures = [
-    seconds.toFixed(2),
-    cores.toFixed(2),
-    peakMb.toFixed(0),
-    ratio?.toFixed(2) ?? '',
-  ];
-  return [name, runner, ...figures, ...targetCells(row)];
+  const figures = [seconds?.toFixed(2), cores?.toFixed(2), peakMb?.toFixed(0), ratio?.toFixed(2)];
+  return [name, runner, ...figures.map((figure) => figure ?? ''), ...targetCells(row)];
 }
 
-function targetCells({ target, isMet }) {
-  return target ? [target, isMet ? 'met' : 'MISSED'] : ['', ''];
+function targetCells({ target, isMet, result = isMet ? 'met' : 'MISSED' }) {
+  return target ? [target, result] : ['', ''];
 }
 
 /** The middle one of some numbers. */

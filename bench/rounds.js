@@ -12,12 +12,15 @@ export async function runRounds(contenders, { rounds, folder, onRun }) {
   const scratch = join(folder, 'round', 'scratch');
   for (let round = 1; round <= rounds; round++) {
     mkdirSync(scratch, { recursive: true });
-    for (const [index, { name, command, isRight }] of contenders.entries()) {
+    for (const [index, { name, command, isRight, cpuSeconds }] of contenders.entries()) {
       const run = await measure(command(outputOf(index), scratch));
       if (isRight && !(await isRight(outputOf(index), outputOf(0)))) {
         throw new Error(`${name}'s output ${index === 0 ? 'is wrong' : "differs from Howdah's"}.`);
       }
-      results[index].runs.push(run);
+      results[index].runs.push({
+        ...run,
+        ...(cpuSeconds && { cpuSeconds: cpuSeconds(outputOf(index)) }),
+      });
       onRun(round, name, run);
     }
     rmSync(join(folder, 'round'), { recursive: true });

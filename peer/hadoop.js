@@ -2,7 +2,7 @@
 // Hadoop's client code alone: the single-process job runner and the file formats, with no daemons.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { classPath } from './install.js';
+import { classPath, streamingClassPath } from './install.js';
 
 /** `-D key=value` for each key, as both Hadoop and Howdah take them. */
 export function defines(conf) {
@@ -15,18 +15,36 @@ export function defines(conf) {
  * @param scratch - A folder for Hadoop's temporary files, which the caller removes.
  */
 export function hadoopCommand(jobs, scratch) {
-  const temporary = {
-    'hadoop.tmp.dir': scratch,
-    'mapreduce.jobtracker.staging.root.dir': scratch,
-  };
   const steps = jobs.flatMap(({ args, conf }) => [
-    ...defines({ ...temporary, ...conf }),
+    ...defines({ ...temporaryFolders(scratch), ...conf }),
     ...args,
     ';',
   ]);
+  return javaCommand(classPath(), ['Peer', ...steps]);
+}
+
+/** The same for one job of the Streaming in `jar`, where `args` are its flags. */
+export function streamingCommand(jar, { args, conf }, scratch) {
+  // The defaults would add seconds of sleep to every timing.
+  const polls = {
+    'mapreduce.client.completion.pollinterval': 20,
+    'mapreduce.client.progressmonitor.pollinterval': 20,
+  };
+  return javaCommand(streamingClassPath(jar), [
+    'org.apache.hadoop.streaming.HadoopStreaming',
+    ...defines({ ...temporaryFolders(scratch), ...polls, ...conf }),
+    ...args,
+  ]);
+}
+
+function temporaryFolders(scratch) {
+  return { 'hadoop.tmp.dir': scratch, 'mapreduce.jobtracker.staging.root.dir': scratch };
+}
+
+function javaCommand(jars, args) {
   return {
     program: 'java',
-    args: ['-Xmx2g', '-XX:+UseParallelGC', '-cp', classPath(), 'Peer', ...steps],
+    args: ['-Xmx2g', '-XX:+UseParallelGC', '-cp', jars, ...args],
     // Java reads file names in the locale's encoding.
     env: { LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' },
   };

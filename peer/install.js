@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cached } from './cache.js';
 import { runTool } from './tools.js';
@@ -23,6 +23,19 @@ const GET_MICROMAMBA = 'It fetches real Hadoop from conda-forge. Install it, the
 export function classPath() {
   const jars = filesIn(join(installedSpark().home, 'jars'), JARS);
   return [compileDriver(jars), DRIVER, ...jars].join(delimiter);
+}
+
+/**
+ * The class path of Hadoop with a Streaming jar. It has the jars of `HADOOP_CLASSPATH`, or else the
+ * peer's own, with two more that Streaming needs.
+ */
+export function streamingClassPath(jar) {
+  const own = () => [
+    classPath(),
+    ...filesIn(join(installedSpark().home, 'jars'), /^(commons-cli|guava)-/),
+  ];
+  const given = process.env.HADOOP_CLASSPATH;
+  return [...(given ? [given] : own()), resolve(jar)].join(delimiter);
 }
 
 /** Spark's folder, and the Python that goes with it. Both are set up in the cache on first use. */

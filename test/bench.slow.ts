@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { cases } from '../bench/cases.js';
 import { measure } from '../bench/measure.js';
 import { procFiles, psCommand } from '../bench/processes.js';
-import { formatTable, judge } from '../bench/report.js';
+import { formatHeadline, formatTable, judge } from '../bench/report.js';
 import { runRounds } from '../bench/rounds.js';
 import { workspace } from './support/command.js';
 
@@ -57,6 +57,35 @@ describe('judging a case', () => {
       runs('tenth', [1]),
     ]);
     expect(rows[1]).toMatchObject({ ratio: expect.closeTo(seconds), isMet });
+  });
+
+  test('a target of CPU time does not look at wall time', () => {
+    const judged = (cpuSeconds) =>
+      judge('a', { timesTheCpu: { loop: 1.5 } }, [
+        { name: 'Howdah', runs: [{ wallSeconds: 0.1, cpuSeconds, peakBytes: 1 }] },
+        runs('loop', [1]),
+      ])[1];
+    expect(judged(1.4)).toMatchObject({ ratio: expect.closeTo(1.4), isMet: true });
+    expect(judged(1.6)).toMatchObject({ ratio: expect.closeTo(1.6), isMet: false });
+  });
+
+  test('a target whose peer did not run is not met', () => {
+    const rows = judge('a', { ...targets, needs: '--jar' }, [runs('Howdah', [1])]);
+    expect(rows.map(({ isMet }) => isMet)).toEqual([true, false]);
+    expect(formatTable(rows)).toContain('NOT COMPARED: needs --jar');
+    expect(formatHeadline(rows)).toBe('a was not compared with Hadoop.');
+  });
+
+  test('the headline has the slowest ratio and the geometric mean', () => {
+    const rows = [
+      ...judge('a', targets, [runs('Howdah', [1]), runs('Hadoop', [8]), runs('sort', [0.1])]),
+      ...judge('b', targets, [runs('Howdah', [1]), runs('Hadoop', [2])]),
+      ...judge('c', { timesAsLong: { Hadoop: 3 } }, [runs('Howdah', [2]), runs('Hadoop', [1])]),
+    ];
+    expect(formatHeadline(rows).split('\n')).toEqual([
+      'Times as fast as Hadoop, all cases (3): slowest 0.50 (c), geometric mean 2.00.',
+      'Times as fast as Hadoop, cases with a least ratio (2): slowest 2.00 (b), geometric mean 4.00.',
+    ]);
   });
 
   test('too much memory and too little speed are both misses', () => {

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { classPath } from '../../peer/install.js';
-import { digest } from '../contenders.js';
+import { digest } from '../outputs.js';
 import { measure } from '../measure.js';
 import { bestLister } from '../processes.js';
 import { median } from '../report.js';

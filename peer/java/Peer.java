@@ -17,7 +17,7 @@ import org.apache.hadoop.util.ToolRunner;
 
 /**
  * Runs jobs on Hadoop's public API, and prints each one's task counters as a line of JSON. A job is
- * {@code [-D key=value]... NAME INPUT OUTPUT ;} and several may follow one another, since starting a
+ * {@code [-D key=value]... NAME INPUT... OUTPUT ;} and several may follow one another, since starting a
  * JVM takes longer than a small job does. {@code fs ARGUMENT... ;} runs a command of Hadoop's
  * shell.
  */
@@ -53,12 +53,17 @@ public class Peer extends Configured implements Tool {
       case "wordcount" -> Counting.configure(job, WordCount.class);
       case "grep" -> Counting.configure(job, RegexMapper.class);
       case "pairs" -> Counting.configure(job, Pairs.class);
+      case "stripes" -> Stripes.configure(job);
+      case "csv" -> Counting.configure(job, CsvTotals.class);
+      case "json-lines" -> Counting.configure(job, JsonTotals.class);
+      case "join" -> SalesJoin.configure(job, new Path(args[1]), new Path(args[2]));
+      case "pagerank" -> PageRank.configure(job);
       case "sort" -> configureSort(job);
       case "writables" -> Writables.configure(job);
       default -> throw new IllegalArgumentException("There is no job " + args[0]);
     }
     FileInputFormat.addInputPath(job, new Path(args[1]));
-    FileOutputFormat.setOutputPath(job, new Path(args[2]));
+    FileOutputFormat.setOutputPath(job, new Path(args[args.length - 1]));
     if (!job.waitForCompletion(false)) return 1;
     System.out.println(toJson(job.getCounters()));
     return 0;

@@ -6,13 +6,13 @@
 import { execFile, execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { SequenceFileReader } from '@howdah/io';
 import { seededRandom } from '@howdah/simulator';
-import { classPath, installedSpark } from '../install.js';
+import { streamingClassPath } from '../install.js';
 import { randomCase } from './cases.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -51,25 +51,11 @@ function wordsOf({ generic, words }, index, side) {
   return all.map((word) => word.replace(/\bIN\b/g, `${index}/in`).replace('ROOT', root));
 }
 
-/** The jars of `HADOOP_CLASSPATH`, or else the peer's own, with two more that Streaming needs. */
-function hadoopClassPath() {
-  if (process.env.HADOOP_CLASSPATH) return process.env.HADOOP_CLASSPATH;
-  const folder = join(installedSpark().home, 'jars');
-  const more = fs.readdirSync(folder).filter((name) => /^(commons-cli|guava)-/.test(name));
-  return [classPath(), ...more.map((name) => join(folder, name))].join(':');
-}
-
 async function runHadoop(cases) {
   const lines = cases.map((one, index) => wordsOf(one, index, 'hadoop').join('\0'));
   fs.writeFileSync(join(root, 'lines'), lines.join('\n'));
   const java = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', `-Djava.io.tmpdir=${root}/lib`];
-  const args = [
-    ...java,
-    '-cp',
-    `${hadoopClassPath()}:${resolve(jar)}`,
-    here('Lines.java'),
-    'lines',
-  ];
+  const args = [...java, '-cp', streamingClassPath(jar), here('Lines.java'), 'lines'];
   const { stdout, stderr } = await run('java', args, options);
   fs.writeFileSync(join(root, 'hadoop.log'), stderr);
   return stdout.trim().split('\n').map(Number);
