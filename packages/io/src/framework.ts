@@ -14,8 +14,8 @@
 export { ByteQueue } from './byte-queue.js';
 export { findBytes, readInt32 } from './bytes.js';
 export { Tag } from './codecs/auto-encoding.js';
-export { toJson } from './codecs/auto.js';
 export { cannotStore } from './codecs/codec.js';
+export { jsonName, toJson } from './codecs/json.js';
 export {
   holdsOrder,
   isPlainObject,
@@ -26,6 +26,7 @@ export {
 export { byteOrderAfter } from './codecs/raw-comparator.js';
 export { AsciiWindow } from './fast/ascii-window.js';
 export { framingOf, type Framing } from './fast/framing.js';
+export { radixSort, type ItemOrder } from './fast/radix-sort.js';
 export { tryWriteAscii } from './fast/short-ascii.js';
 export { cloneBytes, copyBytes } from './fast/short-copies.js';
 export { openContent } from './file-content.js';

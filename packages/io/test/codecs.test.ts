@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
@@ -11,13 +12,15 @@ import {
   writeVInt,
   writeVLong,
 } from '@howdah/io';
+import { toJson } from '@howdah/io/framework';
 
 function encode(codec, value) {
   const out = new ByteWriter(1);
   codec.write(value, out);
   return out.written();
 }
-const decode = (codec, bytes) => codec.read(Uint8Array.of(9, ...bytes, 0xff), 1, bytes.length + 1);
+const decode = (codec, bytes) =>
+  codec.read(Uint8Array.from([9, ...bytes, 0xff]), 1, bytes.length + 1);
 const hex = (bytes) => Buffer.from(bytes).toString('hex');
 const hash = (codec, value) => codec.hash(encode(codec, value), 0, encode(codec, value).length);
 
@@ -210,13 +213,88 @@ describe('with no declared codec', () => {
     expect(print(autoKey, { b: 1, a: 2 })).toBe('{"a":2,"b":1}');
   });
 
+  test('a Map and a Set read back with the same entries, each of its own type', () => {
+    fc.assert(
+      fc.property(fc.array(fc.tuple(anything, anything), { size: 'medium' }), (entries) => {
+        const value = [new Map(entries), new Set(entries.map(([key]) => key))];
+        expect(isDeepStrictEqual(decode(autoValue, encode(autoValue, value)), value)).toBe(true);
+      }),
+      { numRuns: 60 },
+    );
+  });
+
+  test('equal ones are equal bytes, in whatever order they were filled, and come back sorted', () => {
+    const orders = fc
+      .uniqueArray(text, { size: 'medium' })
+      .chain((keys) =>
+        fc.tuple(fc.constant(keys), fc.shuffledSubarray(keys, { minLength: keys.length })),
+      );
+    const stripe = (keys) => new Map(keys.map((key) => [key, new Set(key)]));
+    fc.assert(
+      fc.property(orders, fc.constantFrom(autoKey, autoValue), ([keys, shuffled], codec) => {
+        const stored = encode(codec, stripe(keys));
+        expect(hex(encode(codec, stripe(shuffled)))).toBe(hex(stored));
+        expect([...decode(codec, stored).keys()]).toEqual(keys.toSorted(asUtf8));
+      }),
+    );
+  });
+
+  test('a Map prints as an object and a Set as an array', () => {
+    const words = new Map(Object.entries({ to: 2, be: 1, constructor: 1 }));
+    expect(print(autoValue, words)).toBe('{"be":1,"constructor":1,"to":2}');
+    expect(print(autoKey, new Set([10, 'a', 9]))).toBe('[9,10,"a"]');
+    const others = new Map().set([1, 'x'], new Set()).set(10, null).set(9, 1n);
+    expect(print(autoValue, others)).toBe('{"9":1,"10":null,"[1,\\"x\\"]":[]}');
+  });
+
+  test('what is printed from the stored bytes is the JSON of what they read back as', () => {
+    const name = fc.oneof(text, fc.nat(20).map(String), fc.constantFrom('"', '\\', '\n\x7f'));
+    const { container } = fc.letrec((tie) => ({
+      item: fc.oneof({ maxDepth: 2 }, name, fc.nat(12), fc.double(), tie('container')),
+      entries: fc.array(fc.tuple(name, tie('item')), { maxLength: 4 }),
+      container: fc.oneof(
+        fc.array(tie('item'), { maxLength: 4 }),
+        tie('entries').map((entries) => new Map(entries)),
+        tie('entries').map(Object.fromEntries),
+        tie('entries').map((entries) => new Set(entries.flat())),
+        fc.array(anything, { maxLength: 2 }),
+      ),
+    }));
+    fc.assert(
+      fc.property(container, fc.constantFrom(autoKey, autoValue), (value, codec) => {
+        expect(print(codec, value)).toBe(toJson(decode(codec, encode(codec, value))));
+      }),
+      { numRuns: 500 },
+    );
+  });
+
+  test('many different words and names read back, as often as they come', () => {
+    const words = Array.from({ length: 20_000 }, (_, i) => (i % 12_000).toString(36));
+    const value = words.map((word, i) => ({ [`-${word}`]: word, ['__proto__']: i }));
+    value.push(...words.map((word) => ({ [`-${word}`]: 1, toString: word })));
+    expect(isDeepStrictEqual(decode(autoValue, encode(autoValue, value)), value)).toBe(true);
+  });
+
+  test('a container that is cut short is refused', () => {
+    const stored = encode(autoValue, [new Map([['a\0b', 1]]), new Set(['c']), { d: 'e' }]);
+    for (let length = 1; length < stored.length; length++)
+      expect(() => decode(autoValue, stored.subarray(0, length))).toThrow(/not a value/);
+  });
+
   const loop = [];
   loop.push(loop);
-  test.each([[undefined], [new Map()], [new Date(0)], [() => 1], [{ a: undefined }], [loop]])(
-    '%s is refused, not altered',
-    (value) => {
-      expect(() => encode(autoValue, value)).toThrow(/cannot be stored/);
-      expect(() => print(autoValue, value)).toThrow(/cannot be stored/);
-    },
-  );
+  test.each([
+    [undefined],
+    [new (class Tally extends Map {})()],
+    [new WeakMap()],
+    [new Map([['a', undefined]])],
+    [new Set([new Date(0)])],
+    [new Date(0)],
+    [() => 1],
+    [{ a: undefined }],
+    [loop],
+  ])('%s is refused, not altered', (value) => {
+    expect(() => encode(autoValue, value)).toThrow(/cannot be stored/);
+    expect(() => print(autoValue, value)).toThrow(/cannot be stored/);
+  });
 });

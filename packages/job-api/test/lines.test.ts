@@ -123,6 +123,15 @@ describe('JSON Lines', () => {
     expect(declared.part.toString()).toBe('{"key":"k","value":7}\n');
   });
 
+  test('a Map is an object and a Set an array, unless two keys would be one name', async () => {
+    const value = new Map().set('b', new Set([2, 1])).set(7, new Map());
+    const { part } = await writePairs(jsonLinesOutput, [[null, value]]);
+    expect(part.toString()).toBe('{"7":{},"b":[1,2]}\n');
+    await expect(writePairs(jsonLinesOutput, [[null, value.set('7', 0)]])).rejects.toThrow(
+      /one name in JSON/,
+    );
+  });
+
   test.each([[NaN], [{ a: Infinity }], [{ a: undefined }], [new Date(0)], [Uint8Array.of(0xe9)]])(
     '%o is refused, not altered',
     (value) =>

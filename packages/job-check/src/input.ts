@@ -243,6 +243,6 @@ export function replaying(
 /** A map may change what it is given, and the next run must not see that. */
 function copyOf(value: unknown): unknown {
   if (value instanceof Uint8Array) return Uint8Array.prototype.slice.call(value);
-  const isPlain = Array.isArray(value) || value?.constructor === Object;
+  const isPlain = [Array, Object, Map, Set].some((type) => value?.constructor === type);
   return isPlain ? structuredClone(value) : value;
 }

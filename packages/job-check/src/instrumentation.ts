@@ -64,6 +64,8 @@ export function perturbedCodec(codec: AnyCodec, direction: 1 | -1): AnyCodec {
     if (value instanceof Span)
       return Span.fromByteString(perturbed(value.toByteString()) as string);
     if (Array.isArray(value)) return value.map(perturbed);
+    if (value instanceof Map)
+      return new Map([...value].map(([key, item]) => [key, perturbed(item)]));
     if (value?.constructor !== Object) return value;
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, perturbed(item)]));
   }

@@ -1,7 +1,12 @@
-import type { ByteWriter } from '../byte-writer.js';
+import { ByteWriter } from '../byte-writer.js';
 import { hashBytes } from '../bytes.js';
-import { readAuto, readAutoKey, Tag, writeAuto } from './auto-encoding.js';
+import { printNumber, tryPrintStored } from '../fast/stored-json.js';
+import { LARGE_BYTES } from '../large-buffers.js';
+import { Tag } from './auto-encoding.js';
+import { readAutoKey, readAutoValue } from './auto-reader.js';
+import { writeAuto } from './auto-writer.js';
 import type { Codec } from './codec.js';
+import { toJson } from './json.js';
 import { byteOrder } from './raw-comparator.js';
 
 /**
@@ -21,7 +26,7 @@ export const autoKey: Codec<unknown> = {
 export const autoValue: Codec<unknown> = {
   className: 'howdah.io.AutoValue',
   write: (value, out) => writeAuto(value, out, false),
-  read: readAuto,
+  read: readAutoValue,
   hash,
   order: byteOrder,
   print: (value, out) => print(value, out, autoValue),
@@ -29,32 +34,24 @@ export const autoValue: Codec<unknown> = {
 
 function hash(bytes: Uint8Array, start: number, end: number): number {
   if (bytes[start] === Tag.Number || bytes[start] === Tag.BigInt) {
-    const value = readAuto(bytes, start, end) as number | bigint;
+    const value = readAutoKey(bytes, start, end) as number | bigint;
     if (typeof value === 'bigint') return Number(BigInt.asIntN(32, value));
     if (Number.isInteger(value)) return value | 0;
   }
   return hashBytes(bytes, start + 1, end);
 }
 
+let stored = new ByteWriter();
+
 /** Strings and bytes go out as they are, and the rest as JSON. */
 function print(value: unknown, out: ByteWriter, codec: Codec<unknown>): void {
   if (typeof value === 'string') return out.writeUtf8(value);
+  if (typeof value === 'number') return printNumber(value, out);
   if (value instanceof Uint8Array) return out.writeBytes(value);
-  if (typeof value === 'number') return out.writeUtf8(String(value));
-  // Writing it and reading it back refuses what JSON would silently drop, and makes a key canonical.
-  const start = out.length;
-  codec.write(value, out);
-  const stored = codec.read(out.bytes, start, out.length);
-  out.length = start;
-  out.writeUtf8(toJson(stored));
-}
-
-/** As `JSON.stringify`, but bigints keep every digit, NaN stays NaN, and bytes are arrays. */
-export function toJson(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (value instanceof Uint8Array) return `[${value.join(',')}]`;
-  if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
-  const defined = Object.entries(value).filter(([, item]) => item !== undefined);
-  return `{${defined.map(([name, item]) => `${toJson(name)}:${toJson(item)}`).join(',')}}`;
+  // Storing it first refuses what JSON would silently drop, and puts keys and entries in order.
+  stored.length = 0;
+  codec.write(value, stored);
+  if (!tryPrintStored(stored, codec === autoKey, out))
+    out.writeUtf8(toJson(codec.read(stored.bytes, 0, stored.length)));
+  if (stored.length >= LARGE_BYTES) stored = new ByteWriter();
 }

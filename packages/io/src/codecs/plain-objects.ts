@@ -3,6 +3,7 @@
  * rising order, whatever order they were added in, which would move the columns of a table. So an object
  * that needs another order holds it under a symbol, which a copy such as `{ ...row }` also gets.
  */
+import { objectFromEntries } from '../fast/objects.js';
 
 const ORDER_PREFIX = 'howdah.order.';
 const INTEGER = /^(0|[1-9]\d*)$/;
@@ -17,7 +18,7 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 
 /** As `Object.fromEntries`, but the result always lists its properties in the order of `entries`. */
 export function objectInOrder<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
-  const object = Object.fromEntries(entries);
+  const object = objectFromEntries(entries);
   const integer = entries.find(([name]) => isInteger(name));
   if (!integer) return object;
   const order = entries.map(([name]) => name);

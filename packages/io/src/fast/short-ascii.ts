@@ -8,20 +8,21 @@
 export const MAX_SHORT_LENGTH = 32;
 
 /**
- * Writes a byte for each character of `text`, and tells whether they were all ASCII, and so valid UTF-8.
- * If not, the caller writes the real UTF-8 there. That is longer, so no wrong byte is left behind it.
+ * Writes a byte for each character of `text`, and tells whether they were all ASCII and none was zero.
+ * If not, the caller writes the real UTF-8 there. That is no shorter, so no wrong byte is left behind it.
  */
 export function tryWriteAscii(text: string, to: DataView, at: number): boolean {
   let allBits = 0;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
     to.setUint8(at + i, unit);
-    allBits |= unit;
+    allBits |= unit | (unit - 1);
   }
-  return allBits <= 0x7f;
+  return allBits >>> 7 === 0;
 }
 
-const MAX_SHORT_BYTES = 24;
+/** The longest range that {@link tryReadAscii} reads. */
+export const MAX_SHORT_BYTES = 24;
 /** An array of each short length, to hold character codes. */
 const codesByLength = Array.from({ length: MAX_SHORT_BYTES + 1 }, (_, length) =>
   Array.from({ length }, () => 0),

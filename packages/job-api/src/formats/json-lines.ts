@@ -1,6 +1,6 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
 import { autoKey, autoValue, ByteWriter, LineBatch, readUtf8, type Codec } from '@howdah/io';
-import { cannotStore } from '@howdah/io/framework';
+import { cannotStore, jsonName } from '@howdah/io/framework';
 import { parse as parseLosslessly } from 'lossless-json';
 import { lineOutput } from './line-output.js';
 import { lineDecoder, lineOffset, openLines, readLineRecords } from './lines.js';
@@ -123,7 +123,16 @@ function json(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (value instanceof Uint8Array) return JSON.stringify(textOf(value));
   if (Array.isArray(value)) return `[${value.map(json).join(',')}]`;
-  return `{${Object.entries(value).map(([name, item]) => `${json(name)}:${json(item)}`)}}`;
+  if (value instanceof Set) return json([...value]);
+  const entries = value instanceof Map ? namedEntries(value) : Object.entries(value);
+  return `{${entries.map(([name, item]) => `${json(name)}:${json(item)}`)}}`;
+}
+
+/** A `Map` is written as an object, whose names can only be strings. */
+function namedEntries(map: Map<unknown, unknown>): [string, unknown][] {
+  const entries = [...map].map(([key, item]): [string, unknown] => [jsonName(key), item]);
+  if (new Map(entries).size === map.size) return entries;
+  throw cannotStore(map, 'two of its keys would be one name in JSON, so emit [...map] instead');
 }
 
 function jsonNumber(value: number): string {

@@ -7,7 +7,7 @@ import { sum } from '../sum.js';
 const MAX_WORDS = 40;
 
 /** How many lines a word shares with each other word. */
-type Stripe = Pair<string, number>[];
+type Stripe = Map<string, number>;
 
 /** The different words of a line, in lower case. */
 function wordsOf(line: string): string[] {
@@ -57,10 +57,10 @@ const pairs = defineJob({
 });
 
 function merge(stripes: Iterable<Stripe>): Stripe {
-  const merged = new Map<string, number>();
+  const merged: Stripe = new Map();
   for (const stripe of stripes)
     for (const [word, count] of stripe) merged.set(word, (merged.get(word) ?? 0) + count);
-  return [...merged].sort(([a], [b]) => (a < b ? -1 : 1));
+  return merged;
 }
 
 /** The second job, with a key for each word: fewer records to sort, but each must fit in memory. */
@@ -68,14 +68,15 @@ const stripes = defineJob({
   *map(_offset, line) {
     const words = wordsOf(line);
     for (const x of words) {
-      const stripe: Stripe = words.filter((y) => y !== x).map((y) => [y, 1]);
+      const stripe: Stripe = new Map(words.filter((y) => y !== x).map((y) => [y, 1]));
       yield [x, stripe];
     }
   },
   combine: (x, all) => [[x, merge(all)]],
   setupReduce: readCounts,
   *reduce(x, all, context) {
-    for (const [y, together] of merge(all)) yield* score([x, y], together, context);
+    const inOrder = [...merge(all)].sort(([a], [b]) => (a < b ? -1 : 1));
+    for (const [y, together] of inOrder) yield* score([x, y], together, context);
   },
 });
 

@@ -80,6 +80,7 @@ function userFrames(stack: string, sourceMap: string): string[] {
 export function show(value: unknown): string {
   const readable = (_name: string, item: unknown): unknown => {
     if (typeof item === 'bigint') return `${item}n`;
+    if (item instanceof Map || item instanceof Set) return listed(item);
     return item instanceof Uint8Array ? showBytes(item) : item;
   };
   try {
@@ -92,6 +93,11 @@ export function show(value: unknown): string {
   } catch {
     return 'an object that contains itself';
   }
+}
+
+/** JSON would show either as `{}`. */
+function listed(container: Map<unknown, unknown> | Set<unknown>): object {
+  return { [container instanceof Map ? 'Map' : 'Set']: [...container] };
 }
 
 /** Printable ASCII as it is, and other bytes in hex, since they may not be text at all. */

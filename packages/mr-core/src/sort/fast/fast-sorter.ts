@@ -21,7 +21,7 @@ import { SortBuffer } from './sort-buffer.js';
  * - Equal records are stored, compared and decoded once, with a count (`sort-buffer.ts`,
  *   `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
- * - A spill is sorted by radix, and not by comparisons (`radix-sort.ts`).
+ * - A spill is sorted by radix, and not by comparisons (`radixSort` of `@howdah/io`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
  */
 export class FastSorter implements Sorter {

@@ -3,11 +3,12 @@ const MIN_COUNTED_ITEMS = 64;
 const PASS_BITS = 9;
 const BUCKETS = 1 << PASS_BITS;
 
+const counts = new Int32Array(BUCKETS);
+
 /** Sorts a range of items and their digits together, by digit. */
 export class DigitSorter {
   private readonly spareItems: Int32Array;
   private readonly spareDigits: Int32Array;
-  private readonly counts = new Int32Array(BUCKETS);
 
   constructor(
     private readonly items: Int32Array,
@@ -23,7 +24,7 @@ export class DigitSorter {
     const differing = this.differingBits(start, end);
     for (let shift = 0; shift < 32 && differing >>> shift !== 0; shift += PASS_BITS) {
       if (((differing >> shift) & (BUCKETS - 1)) === 0) continue;
-      this.counts.fill(0);
+      counts.fill(0);
       this.count(start, end, shift);
       this.countsToPlaces();
       this.distribute(start, end, shift);
@@ -56,12 +57,11 @@ export class DigitSorter {
   }
 
   private count(start: number, end: number, shift: number): void {
-    const { digits, counts } = this;
+    const { digits } = this;
     for (let i = start; i < end; i++) counts[(digits[i]! >> shift) & (BUCKETS - 1)]!++;
   }
 
   private countsToPlaces(): void {
-    const { counts } = this;
     for (let bucket = 0, next = 0; bucket < BUCKETS; bucket++) {
       const count = counts[bucket]!;
       counts[bucket] = next;
@@ -70,7 +70,7 @@ export class DigitSorter {
   }
 
   private distribute(start: number, end: number, shift: number): void {
-    const { items, digits, spareItems, spareDigits, counts } = this;
+    const { items, digits, spareItems, spareDigits } = this;
     for (let i = start; i < end; i++) {
       const digit = digits[i]!;
       const to = counts[(digit >> shift) & (BUCKETS - 1)]!++;

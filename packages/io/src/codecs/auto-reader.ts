@@ -1,0 +1,138 @@
+/* Reads the encoding of auto-encoding.ts. */
+import { HowdahError } from '@howdah/contracts';
+import { ByteWriter } from '../byte-writer.js';
+import { objectFromEntries } from '../fast/objects.js';
+import { tryReadRecent } from '../fast/recent-strings.js';
+import { cloneBytes } from '../fast/short-copies.js';
+import { readUtf8 } from '../text.js';
+import { ESCAPE, NUMBER_BYTES, Tag } from './auto-encoding.js';
+import { orderedBigIntSize, readOrderedBigInt, readOrderedNumber } from './ordered-numbers.js';
+import { objectInOrder } from './plain-objects.js';
+
+/** The key that fills a range. */
+export function readAutoKey(bytes: Uint8Array, start: number, end: number): unknown {
+  return readAuto(bytes, start, end, true);
+}
+
+/** The value that fills a range. */
+export function readAutoValue(bytes: Uint8Array, start: number, end: number): unknown {
+  return readAuto(bytes, start, end, false);
+}
+
+function readAuto(bytes: Uint8Array, start: number, end: number, isKey: boolean): unknown {
+  switch (bytes[start]) {
+    case Tag.String:
+      return readUtf8(bytes, start + 1, end);
+    case Tag.Number:
+      return readOrderedNumber(bytes, start + 1, end);
+    case Tag.Bytes:
+      return cloneBytes(bytes, start + 1, end);
+    default:
+      return new ItemReader(bytes, start, end, isKey).read();
+  }
+}
+
+const unescaped = new ByteWriter();
+
+/** Reads values that tell their own length, one after another. */
+class ItemReader {
+  constructor(
+    private readonly bytes: Uint8Array,
+    private at: number,
+    private readonly end: number,
+    private readonly isKey: boolean,
+  ) {}
+
+  read(): unknown {
+    const tag = this.at < this.end ? this.bytes[this.at++]! : Tag.End;
+    const start = this.at;
+    if (tag === Tag.String) return this.readString();
+    if (tag === Tag.Number) return readOrderedNumber(this.bytes, start, this.skip(NUMBER_BYTES));
+    return this.readOther(tag);
+  }
+
+  private readOther(tag: number): unknown {
+    const { bytes, at: start } = this;
+    switch (tag) {
+      case Tag.Array:
+        return this.readArray();
+      case Tag.Object:
+        return this.readObject();
+      case Tag.Map:
+        return this.readMap();
+      case Tag.Set:
+        return new Set(this.readArray());
+      case Tag.Null:
+        return null;
+      case Tag.False:
+      case Tag.True:
+        return tag === Tag.True;
+      case Tag.BigInt:
+        return readOrderedBigInt(bytes, start, this.skip(orderedBigIntSize(bytes, start)));
+      case Tag.Bytes:
+        return cloneBytes(this.unescape().bytes, 0, unescaped.length);
+      default:
+        throw notAValue();
+    }
+  }
+
+  private readString(): string {
+    const recent = tryReadRecent(this.bytes, this.at, this.end);
+    if (recent === undefined) return readUtf8(this.unescape().bytes, 0, unescaped.length);
+    this.at += recent.length + 1;
+    return recent;
+  }
+
+  private readArray(): unknown[] {
+    if (!this.hasItem()) return [];
+    const first = this.read();
+    if (!this.hasItem()) return [first];
+    // An array that starts empty is given room for 17 items, and most have two.
+    const items = [first, this.read()];
+    while (this.hasItem()) items.push(this.read());
+    return items;
+  }
+
+  private readObject(): object {
+    const entries: [string, unknown][] = [];
+    while (this.hasItem()) entries.push([this.read() as string, this.read()]);
+    // A key's properties were sorted, so they have no order worth keeping.
+    return this.isKey ? objectFromEntries(entries) : objectInOrder(entries);
+  }
+
+  private readMap(): Map<unknown, unknown> {
+    const map = new Map<unknown, unknown>();
+    while (this.hasItem()) map.set(this.read(), this.read());
+    return map;
+  }
+
+  /** Whether the container has another item. If not, it moves past the container's end. */
+  private hasItem(): boolean {
+    if (this.bytes[this.at] !== Tag.End) return true;
+    this.skip(1);
+    return false;
+  }
+
+  /** Moves on by `count` bytes, and returns the new place. */
+  private skip(count: number): number {
+    if (this.at + count > this.end) throw notAValue();
+    return (this.at += count);
+  }
+
+  private unescape(): ByteWriter {
+    const { bytes, end } = this;
+    unescaped.length = 0;
+    for (let start = this.at, zero = start; ; start = zero += 2) {
+      while (zero < end && bytes[zero] !== 0) zero++;
+      const isEscaped = zero + 1 < end && bytes[zero + 1] === ESCAPE;
+      unescaped.writeRange(bytes, start, isEscaped ? zero + 1 : zero);
+      if (isEscaped) continue;
+      this.at = zero + 1;
+      return unescaped;
+    }
+  }
+}
+
+function notAValue(): HowdahError {
+  return new HowdahError('CORRUPT_DATA', 'These bytes are not a value that Howdah stored.');
+}

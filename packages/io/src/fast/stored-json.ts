@@ -1,0 +1,106 @@
+/*
+ * Prints a stored container as JSON without decoding it. It knows strings, numbers, arrays and
+ * names, of which nearly all output is made. A test holds it to `toJson`, which prints the rest.
+ */
+import type { ByteWriter } from '../byte-writer.js';
+import { ESCAPE, NUMBER_BYTES, Tag } from '../codecs/auto-encoding.js';
+import { readOrderedNumber } from '../codecs/ordered-numbers.js';
+
+/** In place of the end of an item: it is one that only `toJson` can print. */
+const DECLINED = -1;
+
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const ZERO = 0x30;
+const NINE = 0x39;
+const COLON = 0x3a;
+const OPEN_ARRAY = 0x5b;
+const BACKSLASH = 0x5c;
+const CLOSE_ARRAY = 0x5d;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+/** How JSON writes each character up to the backslash. */
+const ESCAPED = Array.from({ length: BACKSLASH + 1 }, (_, code) =>
+  JSON.stringify(String.fromCharCode(code)).slice(1, -1),
+);
+
+/** Adds the JSON of the container that `writeAuto` has put in `stored`, and tells whether it could. */
+export function tryPrintStored(stored: ByteWriter, isKey: boolean, out: ByteWriter): boolean {
+  const { length } = out;
+  if (printItem(stored, 0, isKey, out) !== DECLINED) return true;
+  out.length = length;
+  return false;
+}
+
+/** Each of these functions returns where the item at `at` ends. */
+function printItem(stored: ByteWriter, at: number, isKey: boolean, out: ByteWriter): number {
+  const { bytes } = stored;
+  switch (bytes[at]) {
+    case Tag.String:
+      return printString(bytes, at + 1, out);
+    case Tag.Number:
+      printNumber(readOrderedNumber(bytes, at + 1, at + 1 + NUMBER_BYTES), out);
+      return at + 1 + NUMBER_BYTES;
+    case Tag.Array:
+    case Tag.Set:
+      return printList(stored, at + 1, isKey, out);
+    case Tag.Object:
+    case Tag.Map:
+      return printEntries(stored, at, isKey, out);
+    default:
+      return DECLINED;
+  }
+}
+
+function printList(stored: ByteWriter, start: number, isKey: boolean, out: ByteWriter): number {
+  out.writeByte(OPEN_ARRAY);
+  let at = start;
+  while (stored.bytes[at] !== Tag.End) {
+    if (at > start) out.writeByte(COMMA);
+    at = printItem(stored, at, isKey, out);
+    if (at === DECLINED) return DECLINED;
+  }
+  out.writeByte(CLOSE_ARRAY);
+  return at + 1;
+}
+
+function printEntries(stored: ByteWriter, tagAt: number, isKey: boolean, out: ByteWriter): number {
+  const { bytes } = stored;
+  // A key is printed as JavaScript lists it, with names such as "2021" first.
+  const movesIntegers = isKey && bytes[tagAt] === Tag.Object;
+  out.writeByte(OPEN_OBJECT);
+  let at = tagAt + 1;
+  while (bytes[at] !== Tag.End) {
+    if (bytes[at] !== Tag.String) return DECLINED;
+    if (movesIntegers && bytes[at + 1]! >= ZERO && bytes[at + 1]! <= NINE) return DECLINED;
+    if (at > tagAt + 1) out.writeByte(COMMA);
+    at = printString(bytes, at + 1, out);
+    out.writeByte(COLON);
+    at = printItem(stored, at, isKey, out);
+    if (at === DECLINED) return DECLINED;
+  }
+  out.writeByte(CLOSE_OBJECT);
+  return at + 1;
+}
+
+function printString(bytes: Uint8Array, start: number, out: ByteWriter): number {
+  out.writeByte(QUOTE);
+  for (let at = start; ; at++) {
+    const byte = bytes[at]!;
+    if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) {
+      out.writeByte(byte);
+    } else if (byte !== 0 || bytes[++at] === ESCAPE) {
+      out.writeUtf8(ESCAPED[byte]!);
+    } else {
+      out.writeByte(QUOTE);
+      return at;
+    }
+  }
+}
+
+/** Adds a number as JavaScript prints it. */
+export function printNumber(value: number, out: ByteWriter): void {
+  if (value >= 0 && value <= 9 && Number.isInteger(value)) out.writeByte(ZERO + value);
+  else out.writeUtf8(String(value));
+}
