@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { autoKey, autoValue, byteOrder, concatBytes, writables } from '@howdah/io';
 import { jobId } from '@howdah/contracts';
 import { Counter } from '../src/counters.js';
@@ -11,6 +11,7 @@ import { FastSorter } from '../src/sort/fast/fast-sorter.js';
 import { readMapOutput } from '../src/sort/map-output-file.js';
 import { PlainCollector } from '../src/sort/plain/collector.js';
 import { plainSorter } from '../src/sort/plain/plain-sorter.js';
+import { TRIAL_VALUES } from '../src/task/fast/lone-values.js';
 
 /** Runs a job with one map for each array of pairs, and returns all that the sorter has a part in. */
 async function run(sorter, definition, inputs, reduces, conf) {
@@ -184,6 +185,55 @@ test.each(['plain', 'fast'])(
       expect((await run(sorter, job, inputs, 1, {})).output).toEqual([['A', 'XxXx']]);
   },
 );
+
+describe('a key with one value', () => {
+  // Every tenth key comes twice with one value, and every seventh has a second value.
+  const keys = Array.from({ length: 6 * TRIAL_VALUES }, (_, i) => ['key', i]);
+  const pairs = [
+    ...keys.map((key) => [key, 1]),
+    ...keys.filter(([, i]) => i % 10 === 0).map((key) => [key, 1]),
+    ...keys.filter(([, i]) => i % 7 === 0).map((key) => [key, 2]),
+  ];
+  const sum = (key, counts) => [[key, [...counts].reduce((a, b) => a + b)]];
+  /** The map emits more than this, and its fast buffer spills three times or more. */
+  const small = { 'io.sort.mb': '0.2' };
+  const both = (combine, conf) =>
+    Promise.all(['plain', 'fast'].map((one) => run(one, { combine }, [pairs], 1, conf)));
+
+  test('goes through the combiner in a map that Hadoop would spill once', async () => {
+    const [plain, fast] = await both(sum, {});
+    expect(fast.counters).toEqual(plain.counters);
+    expect(fast.counters.COMBINE_INPUT_RECORDS).toBe(BigInt(pairs.length));
+  });
+
+  test.each([sum, async (...both) => sum(...both)])('is copied in a larger one', async (add) => {
+    const [plain, fast] = await both(add, small);
+    expect(fast.segments).toEqual(plain.segments);
+    expect(fast.counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * pairs.length);
+  });
+
+  test.each([
+    ['drops', (key, counts) => sum(key, counts).filter(([, total]) => total > 1)],
+    ['changes', (key, counts) => [[key, String([...counts].length)]]],
+    ['repeats', (key, counts) => [...counts].flatMap((count) => [0, count].map((n) => [key, n]))],
+  ])('always goes to a combiner that %s it', async (_what, combine) => {
+    const once = { ...small, 'min.num.spills.for.combine': '100' };
+    const [, fast] = await both(combine, once);
+    expect(fast.counters.COMBINE_INPUT_RECORDS).toBe(BigInt(pairs.length));
+  });
+
+  test('is copied in order while the spill is written out in pieces', async () => {
+    const long = keys.map((key) => [key, key[1] % 50 ? 'v'.repeat(900) : 'repeated']);
+    const input = [...long, ...long.filter(([, value]) => value === 'repeated')];
+    const job = { combine: (key, [first]) => [[key, first]] };
+    const { output, counters } = await run('fast', job, [input], 1, {
+      'io.sort.mb': '5',
+      'min.num.spills.for.combine': '1',
+    });
+    expect(output).toEqual(long);
+    expect(counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * input.length);
+  });
+});
 
 test('howdah.map.sorter chooses the sorter, which is the fast one by default', async () => {
   const spies = [plainSorter, FastSorter.prototype].map((sorter) => vi.spyOn(sorter, 'collector'));

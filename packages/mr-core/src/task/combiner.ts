@@ -8,6 +8,7 @@ import type { IFileWriter } from '../sort/ifile.js';
 import type { RecordCursor } from '../sort/records.js';
 import type { KeyGroups } from '../sort/sorter.js';
 import { Emitter } from './emitter.js';
+import { mayPassLoneValues, RepeatedKeyGroups } from './fast/lone-values.js';
 import { reduceEachKey, type Keys } from './reduce-task.js';
 import type { Task } from './task.js';
 
@@ -21,14 +22,21 @@ export async function runCombiner(
   const { job, reporter, sorter } = task;
   const codecs = job.mapOutputCodecs;
   // Only equal keys may be combined. The job's `group` applies to reduce alone.
-  const groups = sorter.group(records, { codecs, grouping: codecs.key.order, progress: reporter });
+  const context = { codecs, grouping: codecs.key.order, progress: reporter };
+  const emitted = new ByteWriter();
+  const groups = mayPassLoneValues(task)
+    ? new RepeatedKeyGroups(records, context, writer, emitted)
+    : sorter.group(records, context);
   if (!groups.hasNextKey()) return;
   const keys = new CombinerKeys(groups, codecs.key, typeof combine !== 'function');
   const emitter = new Emitter(
-    new CombinerOutput(writer, keys, codecs.value),
+    new CombinerOutput(writer, keys, codecs.value, emitted),
     reporter.frameworkCounter('COMBINE_OUTPUT_RECORDS'),
   );
-  await reduceEachKey(task, 'combine', combine, keys, emitter);
+  do {
+    await reduceEachKey(task, 'combine', combine, keys, emitter);
+    if (writer.isFull) await writer.drain();
+  } while (typeof combine === 'function' && groups.hasNextKey());
   reporter.count('COMBINE_INPUT_RECORDS', groups.valueCount);
 }
 
@@ -97,12 +105,12 @@ class CombinerKeys implements Keys {
 }
 
 class CombinerOutput implements Collector {
-  private readonly record = new ByteWriter();
-
   constructor(
     private readonly writer: IFileWriter,
     private readonly keys: CombinerKeys,
     private readonly valueCodec: Codec<unknown>,
+    /** Takes each key and value as it is serialised. */
+    private readonly record: ByteWriter,
   ) {}
 
   get isFull(): boolean {
