@@ -8,7 +8,9 @@ export const BUNDLE_NAME = 'howdah-job.js';
 /** The lines that the `Function` constructor puts before a body. */
 const HEADER_LINES = 2;
 const MAX_TEXT_LENGTH = 2000;
-const BUNDLE_FRAME = new RegExp(`at (?:async )?(?:(\\S+) .*?)?${BUNDLE_NAME}:(\\d+):(\\d+)`, 'g');
+/** How a frame starts, up to its file: `at map (` in V8, and `map@` in Firefox. */
+const CALLER = /at (?:async )?(?:(\S+) .*?)?|^(?:async\*)?(?:(\w+)|\S*)@/;
+const BUNDLE_FRAME = new RegExp(`(?:${CALLER.source})${BUNDLE_NAME}:(\\d+):(\\d+)`, 'gm');
 
 /**
  * What a job's code threw, described in terms of the user's own files: the message, the line of source,
@@ -60,14 +62,14 @@ export function withInlineSourceMap({ code, sourceMap }: JobBundle): JobBundle {
 function userFrames(stack: string, sourceMap: string): string[] {
   const map = new TraceMap(sourceMap);
   const lines: string[] = [];
-  for (const [, caller, bundleLine, bundleColumn] of stack.matchAll(BUNDLE_FRAME)) {
+  for (const [, inV8, inFirefox, bundleLine, bundleColumn] of stack.matchAll(BUNDLE_FRAME)) {
     if (Number(bundleLine) <= HEADER_LINES) continue;
     const position = { line: Number(bundleLine) - HEADER_LINES, column: Number(bundleColumn) - 1 };
     const { source, line, column } = originalPositionFor(map, position);
     // The code that the bundler adds has no path.
     if (!source?.startsWith('/')) continue;
     const isFirst = lines.length === 0;
-    const name = caller?.replace(/^\w+\./, '').replace(/^eval$/, '');
+    const name = (inV8 ?? inFirefox)?.replace(/^\w+\./, '').replace(/^(eval|anonymous)$/, '');
     const place = `${source}:${line}:${column + 1}`;
     lines.push(`  at ${name ? `${name} (${place})` : place}`);
     const code = isFirst && sourceContentFor(map, source)?.split(/\r\n|\r|\n/)[line - 1];
