@@ -24,7 +24,16 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'slow', include: ['{packages/*/,}test/**/*.slow.ts'] } },
       { extends: true, test: { name: 'interop', include: ['test/**/*.interop.ts'] } },
-      { extends: true, test: { name: 'browser', include: ['test/**/*.browser.ts'] } },
+      ...['chromium', 'firefox'].map((browser) => ({
+        extends: true as const,
+        test: {
+          name: browser,
+          include: ['test/**/*.browser.ts'],
+          provide: { browser },
+          testTimeout: 300_000,
+          expect: { poll: { timeout: 90_000 } },
+        },
+      })),
     ],
   },
 });

@@ -48,12 +48,12 @@ test('the link signs in once, and its token is left nowhere', async () => {
   await page.goto(link);
   await sees(page.getByRole('region', { name: 'HDFS' }), '3 live, 0 dead');
   await sees(page.getByRole('region', { name: 'MapReduce' }), 'Ready for jobs');
+  const visited = await page.evaluate(() => navigation.entries().map(({ url }) => url));
+  expect(visited).toEqual([expect.stringContaining(origin)]);
   await page.reload();
   await sees(page, 'DataNode node2 joined, on /rack2');
 
-  const cdp = await page.context().newCDPSession(page);
-  const { entries } = await cdp.send('Page.getNavigationHistory');
-  const kept = [asked, entries.map(({ url }) => url), await page.context().storageState()];
+  const kept = [asked, visited, page.url(), await page.context().storageState()];
   const logs = (await cluster.daemons()).map(({ log }) => readFileSync(log, 'utf8'));
   expect(JSON.stringify([kept, logs])).not.toContain(token);
   expect(await page.context().cookies()).toEqual([]);

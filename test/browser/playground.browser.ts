@@ -8,7 +8,7 @@ import { seededRandom } from '../../packages/simulator/src/random.js';
 import { buildPlayground } from '../../site/playground/build.js';
 import { toFragment } from '../../site/playground/link.js';
 import { example, linesOf, SCENARIO, wordCounts } from '../playground/support.js';
-import { expectAccessible, useBrowser } from '../support/browser.js';
+import { downloadsOf, expectAccessible, useBrowser } from '../support/browser.js';
 
 const BASE = '/a/course/playground/';
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
@@ -62,7 +62,8 @@ const phase = (page, name) => page.getByLabel('Phases').getByRole('button', { na
 
 async function setJob(page, source, label) {
   await editor(page, label).press('ControlOrMeta+a');
-  await page.keyboard.insertText(source);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), source);
+  await page.keyboard.press('ControlOrMeta+v');
 }
 
 const drop = (page, name, text) =>
@@ -249,11 +250,8 @@ test('a word is followed from its line to its count, and two schedulers are comp
   const total = wordCounts(SCENARIO.text).find((line) => line.startsWith('elephant\t'));
   await skipToOutput(page);
   expect((await page.locator('.files').boundingBox()).height).toBeGreaterThan(300);
-  const saving = page.waitForEvent('download');
   await button(page, 'Download').click();
-  expect(linesOf([await readFile(await (await saving).path(), 'utf8')])).toEqual(
-    wordCounts(SCENARIO.text),
-  );
+  await expect.poll(() => linesOf(downloadsOf(page))).toEqual(wordCounts(SCENARIO.text));
   await expectAccessible(page);
 
   await button(page, 'Open B0').click();

@@ -1,29 +1,50 @@
-import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import axe from 'axe-core';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-
-const findChromium = () =>
-  process.env.HOWDAH_CHROMIUM ??
-  execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
+import { afterAll, expect, inject, onTestFinished } from 'vitest';
+import { launchChromium, launchFirefox } from './launch-browser.js';
 
 const isLocal = ({ hostname }: URL) => ['', '127.0.0.1', 'localhost'].includes(hostname);
 
-/** Starts Chromium: the one on the PATH, or the one that HOWDAH_CHROMIUM names. */
-export const launchBrowser = () => chromium.launch({ executablePath: findChromium() });
+const downloadFolders = new WeakMap<Browser, string>();
 
 /**
- * One browser for a test file. The result opens a page, which fails its test if a script throws or
- * if it asks another machine for anything.
+ * One browser for a test file: the one that its vitest project names. The result opens a page, which
+ * fails its test if a script throws or if it asks another machine for anything.
+ *
+ * Firefox takes `colorScheme` and `reducedMotion` only at its start, so each choice of those starts
+ * another, and `page.emulateMedia` does nothing there.
  */
 export function useBrowser() {
-  let browser: Browser;
-  beforeAll(async () => void (browser = await launchBrowser()));
-  afterAll(() => browser.close());
-  return async (options?: BrowserContextOptions) => {
-    const context = await browser.newContext(options);
+  const isFirefox = inject('browser') === 'firefox';
+  const downloadsPath = mkdtempSync(join(tmpdir(), 'howdah-downloads-'));
+  const browsers = new Map<string, Browser>();
+  afterAll(async () => {
+    for (const browser of browsers.values()) await browser.close();
+    rmSync(downloadsPath, { recursive: true, force: true });
+  });
+
+  async function browserFor({ colorScheme, reducedMotion }: BrowserContextOptions) {
+    const media = isFirefox ? { colorScheme, reducedMotion } : {};
+    const key = JSON.stringify(media);
+    if (!browsers.has(key)) {
+      const browser = await (isFirefox ? launchFirefox : launchChromium)({ downloadsPath }, media);
+      downloadFolders.set(browser, downloadsPath);
+      browsers.set(key, browser);
+    }
+    return browsers.get(key);
+  }
+
+  return async (options: BrowserContextOptions = {}) => {
+    const context = await (await browserFor(options)).newContext(options);
+    context.setDefaultTimeout(90_000);
     const faults: string[] = [];
-    context.on('weberror', (error) => faults.push(String(error.error())));
+    context.on('weberror', (event) => {
+      // Firefox also counts as errors its notes of what a page's policy has blocked.
+      if (event.error().name !== 'Content-Security-Policy') faults.push(String(event.error()));
+    });
     await context.route(
       (url) => !isLocal(url),
       (route) => {
@@ -37,6 +58,12 @@ export function useBrowser() {
     });
     return context.newPage();
   };
+}
+
+/** The text of each file that a page's browser has saved. Firefox sends no event for a blob's. */
+export function downloadsOf(page: Page) {
+  const folder = downloadFolders.get(page.context().browser());
+  return readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'));
 }
 
 /**

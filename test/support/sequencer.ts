@@ -1,7 +1,7 @@
 import { BaseSequencer } from 'vitest/node';
 
 /** The shorter files come last, so that no core is idle at the end of a run of several projects. */
-const PROJECTS = ['slow', 'interop', 'browser', 'quick'];
+const PROJECTS = ['slow', 'interop', 'firefox', 'chromium', 'quick'];
 
 /** Files that take minutes. Until it has timed them, vitest goes by their size, and starts some last. */
 const LONGEST = [
