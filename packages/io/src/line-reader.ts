@@ -1,3 +1,5 @@
+import { viewOf } from './bytes.js';
+import { findLineEnd } from './fast/line-ends.js';
 import { HeldLine } from './held-line.js';
 import {
   BATCH_BYTES,
@@ -80,7 +82,7 @@ class LineSplitter {
     let from = this.isAfterCr && chunk[0] === LF ? 1 : 0;
     this.lineOffset += from;
     if (this.heldBytes > 0) {
-      from = findLineEnd(chunk, 0);
+      from = findLineEnd(viewOf(chunk), 0, chunk.length);
       this.hold(chunk.subarray(0, from));
       if (from < chunk.length) {
         const held = this.takeHeld();
@@ -106,9 +108,10 @@ class LineSplitter {
   /** Returns the start of the first line that it has not added. */
   private addWholeLines(batch: LineBatch, start: number): number {
     const { bytes } = batch;
+    const view = viewOf(bytes);
     let from = start;
     while (this.lineOffset <= this.lastOffset) {
-      const stop = findLineEnd(bytes, from);
+      const stop = findLineEnd(view, from, bytes.length);
       if (stop === bytes.length) break;
       this.add(batch, from, stop);
       from = this.skipTerminator(bytes, stop);
@@ -145,11 +148,4 @@ class LineSplitter {
     batch.ends.push(end);
     batch.offsets.push(this.lineOffset);
   }
-}
-
-/** Where the first LF or CR is from `start` on, or else the length of `bytes`. */
-function findLineEnd(bytes: Uint8Array, start: number): number {
-  const { length } = bytes;
-  for (let at = start; at < length; at++) if (bytes[at] === LF || bytes[at] === CR) return at;
-  return length;
 }

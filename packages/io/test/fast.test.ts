@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { autoKey, autoValue, ByteWriter, readUtf8, viewOf, writables } from '@howdah/io';
 import { AsciiWindow } from '../src/fast/ascii-window.js';
 import { framingOf } from '../src/fast/framing.js';
+import { findLineEnd } from '../src/fast/line-ends.js';
 import { cloneBytes, copyBytes } from '../src/fast/short-copies.js';
 import { copyWords } from '../src/fast/words.js';
 
@@ -178,5 +179,19 @@ test('an AsciiWindow gives the text of each ASCII range, in any order, and decli
       }
     }),
     { numRuns: 50 },
+  );
+});
+
+test('findLineEnd stops where a loop over the bytes does', () => {
+  const near = [0, 1, 0x09, 0x0a, 0x0b, 0x0c, 0x0d, 0x22, 0x23, 0x7f, 0x80, 0x8a, 0x8d, 0xa2, 0xff];
+  const content = fc.array(fc.constantFrom(...near), { maxLength: 30, size: 'max' });
+  fc.assert(
+    fc.property(content, fc.nat(5), fc.constantFrom(undefined, 0x22), (bytes, cut, also) => {
+      const [start, end] = [Math.min(cut, bytes.length), bytes.length];
+      const first = bytes.findIndex((byte, at) => at >= start && [0x0a, 0x0d, also].includes(byte));
+      const view = new DataView(Uint8Array.of(...bytes, 1, 0x0a).buffer);
+      expect(findLineEnd(view, start, end, also)).toBe(first < 0 ? end : first);
+    }),
+    { numRuns: 1000 },
   );
 });

@@ -93,6 +93,13 @@ describe('JSON Lines', () => {
     ]);
   });
 
+  test.each([0, 1, 3, 300])('so does one that is %d arrays and objects deep', async (depth) => {
+    const line = `${'[0.5,{"a":'.repeat(depth)}-9007199254740993${'}]'.repeat(depth)}`;
+    let [value] = await readValues(jsonLinesInput, line);
+    for (let level = 0; level < depth; level++) value = value[1].a;
+    expect(value).toBe(-9007199254740993n);
+  });
+
   test("Python's NaN and infinities are numbers, and joined files may each have a byte order mark", async () => {
     const file =
       '\ufeff[NaN, Infinity, -Infinity, "a \\" NaN", 9007199254740993]\n\ufeff{"NaN": 1}\n';

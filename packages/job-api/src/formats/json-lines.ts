@@ -3,13 +3,15 @@ import { autoKey, autoValue, ByteWriter, LineBatch, readUtf8, type Codec } from 
 import { cannotStore, jsonName } from '@howdah/io/framework';
 import { parse as parseLosslessly } from 'lossless-json';
 import { lineOutput } from './line-output.js';
-import { lineDecoder, lineOffset, openLines, readLineRecords } from './lines.js';
+import { batchDecoder, lineOffset, openLines, readLineRecords } from './lines.js';
 import type { OutputFormat } from './output-format.js';
 import { canSplitText } from './text-file.js';
 import { textFormat, type TextInput } from './text-format.js';
 
 /** No integer with fewer digits is too large for a `number`. */
 const LONG_DIGITS = /\d{16}/;
+/** How deep a value is searched. The stack is not enough for every value that `JSON.parse` takes. */
+const MAX_DEPTH = 100;
 /** JSON has no NaN, so the word is replaced by this number, which no program writes. */
 const NAN_AS_NUMBER = '0.0E+00000999';
 const NOT_FINITE: Record<string, string> = { NaN: NAN_AS_NUMBER, Infinity: '1e999' };
@@ -23,7 +25,7 @@ export const jsonLinesInput: TextInput<number, any> = textFormat({
   isSplittable: canSplitText,
   async *read(input) {
     const { batches, encoding } = await openLines(input);
-    const decode = lineDecoder(encoding);
+    const decode = batchDecoder(encoding);
     yield* readLineRecords(withoutBlanks(batches), lineOffset, (bytes, start, end, offset) =>
       parseLine(decode(bytes, start, end, offset)),
     );
@@ -67,10 +69,23 @@ function isSpace(byte: number): boolean {
 
 function parseLine(line: string): unknown {
   try {
-    return LONG_DIGITS.test(line) ? parseExactly(line) : JSON.parse(line);
+    const value: unknown = JSON.parse(line);
+    return mayBeRounded(value) && LONG_DIGITS.test(line) ? parseExactly(line) : value;
   } catch (cause) {
     return parseLeniently(line, cause);
   }
+}
+
+/** Whether a parsed value may hold a number so large that it has lost digits. */
+function mayBeRounded(value: unknown, depth = 0): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return false;
+  if (depth > MAX_DEPTH) return true;
+  if (Array.isArray(value)) return value.some((item) => mayBeRounded(item, depth + 1));
+  for (const name in value) {
+    if (mayBeRounded((value as Record<string, unknown>)[name], depth + 1)) return true;
+  }
+  return false;
 }
 
 /** Takes what Python writes for NaN and the infinities, and the byte order mark of a joined file. */

@@ -1,18 +1,13 @@
 /* Gives the fields of each row the names in the header. */
 import { HowdahError, required } from '@howdah/contracts';
-import { holdsOrder, listingInOrder, objectInOrder } from '@howdah/io/framework';
+import { compiledRowMaker } from './fast/compiled-row-maker.js';
 import { badTopRow, type Head } from './head.js';
 import { nameKey, showNames } from './names.js';
+import type { Column, RowMaker } from './row-maker.js';
 import { widthOf } from './sample.js';
 import { csvSettings } from './settings.js';
 import { titleRemedy } from './title.js';
 import { wrongNameGuard } from './wrong-names.js';
-
-/** A property of each row, and the place of its field. */
-interface Column {
-  readonly name: string;
-  readonly index: number;
-}
 
 /** The header of one file. */
 export class Header {
@@ -20,17 +15,11 @@ export class Header {
   readonly shownColumns: string;
   /** Its names, without the spaces around them or the empty ones at the end. */
   private readonly names: readonly string[];
-  private readonly columns: readonly Column[];
   /** The places of fields that have no name, and so must be empty. */
   private readonly unnamed: readonly number[];
   /** How many fields a row may have, besides empty ones at its end. */
   private readonly maxWidth: number;
-  /** A row with every property, which is quicker to copy than a row is to build. */
-  private readonly template: Readonly<Record<string, string>>;
-  /** Throws when a job reads a misspelt column. A job that gave `columns` has had its names checked already. */
-  private readonly prototype: object | undefined;
-  /** Whether JavaScript would list a row's properties in another order than the header's. */
-  private readonly needsOrder: boolean;
+  private readonly makeRow: RowMaker;
 
   /**
    * @param wanted - The only columns to give, by the names to give them. The header has them all.
@@ -46,15 +35,15 @@ export class Header {
     const unnamed = all.filter(({ name }) => name === '');
     // One column with no name, such as the row numbers that R and pandas write, is called ''.
     const named = unnamed.length > 1 ? all.filter(({ name }) => name !== '') : all;
-    this.columns = wanted?.map((name) => this.columnCalled(name, all)) ?? this.distinct(named);
+    const columns = wanted?.map((name) => this.columnCalled(name, all)) ?? this.distinct(named);
     this.unnamed = wanted || named === all ? [] : unnamed.map(({ index }) => index);
     this.maxWidth = wanted ? fields.length : this.names.length;
 
-    const given = this.columns.map(({ name }) => name);
+    const given = columns.map(({ name }) => name);
     this.shownColumns = showNames(given);
-    this.template = { ...objectInOrder(given.map((name) => [name, ''])) };
-    this.needsOrder = holdsOrder(this.template);
-    this.prototype = wanted ? undefined : wrongNameGuard(head, given);
+    // A job that gave `columns` has had its names checked already.
+    const prototype = wanted ? Object.prototype : wrongNameGuard(head, given);
+    this.makeRow = compiledRowMaker(columns, prototype);
   }
 
   /**
@@ -63,10 +52,7 @@ export class Header {
    */
   rowOf(fields: readonly string[]): Record<string, string> {
     this.check(fields);
-    const row = { ...this.template };
-    for (const { name, index } of this.columns) row[name] = fields[index]!;
-    if (this.prototype) Object.setPrototypeOf(row, this.prototype);
-    return this.needsOrder ? listingInOrder(row) : row;
+    return this.makeRow(fields);
   }
 
   private check(fields: readonly string[]): void {

@@ -8,18 +8,18 @@ import { QUOTE_REMEDY, type Dialect } from './rows.js';
  */
 export function parseFields(row: string, dialect: Dialect): string[] {
   const { separator, quoting, padding, escapesFormulas } = dialect;
-  if (!padding && !row.includes('"')) return row.split(separator);
   const fields: string[] = [];
-  for (let start = 0, end = 0; end < row.length; start = end + 1) {
+  for (let start = 0, end = -1; end < row.length; start = end + 1) {
     while (padding && row[start] === ' ') start++;
-    if (quoting && row[start] === '"') {
+    if (quoting && start < row.length && row[start] === '"') {
       const closing = closingQuote(row, start);
       end = fieldEnd(row, closing + 1, separator);
-      if (closing < 0 || row.slice(closing + 1, end).trim() !== '') {
+      if (closing < 0 || (end > closing + 1 && row.slice(closing + 1, end).trim() !== '')) {
         const problem = `Field ${fields.length + 1} does not end at its closing quote.`;
         throw new HowdahError('BAD_RECORD', `${problem} ${QUOTE_REMEDY}`);
       }
-      const text = row.slice(start + 1, closing).replaceAll('""', '"');
+      const inside = row.slice(start + 1, closing);
+      const text = inside.includes('"') ? inside.replaceAll('""', '"') : inside;
       fields.push(escapesFormulas && isEscapedFormula(text) ? text.slice(1) : text);
     } else {
       end = fieldEnd(row, start, separator);
@@ -53,6 +53,6 @@ function fieldEnd(row: string, from: number, separator: string): number {
 
 function closingQuote(row: string, opening: number): number {
   let at = row.indexOf('"', opening + 1);
-  while (at >= 0 && row[at + 1] === '"') at = row.indexOf('"', at + 2);
+  while (at >= 0 && at + 1 < row.length && row[at + 1] === '"') at = row.indexOf('"', at + 2);
   return at;
 }

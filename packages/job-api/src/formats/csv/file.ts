@@ -1,8 +1,8 @@
 import type { Configuration } from '@howdah/contracts';
 import type { InputFile } from '../input-format.js';
-import { lineDecoder, type LineField } from '../lines.js';
+import { batchDecoder, type LineField } from '../lines.js';
 import { TextFile } from '../text-file.js';
-import { readRows, type Dialect, type Row } from './rows.js';
+import { readRows, type Dialect, type RowBatch } from './rows.js';
 
 /** A file to read as CSV, which may be compressed and in any encoding. */
 export class CsvFile {
@@ -16,7 +16,7 @@ export class CsvFile {
     readonly conf: Configuration,
   ) {
     this.isSplittable = text.isSplittable;
-    this.decode = lineDecoder(text.encoding);
+    this.decode = batchDecoder(text.encoding);
   }
 
   /**
@@ -27,16 +27,16 @@ export class CsvFile {
     return new CsvFile(await TextFile.inspect(file), file.conf);
   }
 
-  /** The rows from `offset` on, where one must start. */
-  rowsFrom(offset: number, dialect: Dialect): AsyncIterable<Row[]> {
-    return readRows(this.text.contentFrom(offset), dialect, offset);
+  /** The rows from `offset` on, where one must start. `firstWanted` is that of {@link readRows}. */
+  rowsFrom(offset: number, dialect: Dialect, firstWanted?: () => number): AsyncIterable<RowBatch> {
+    return readRows(this.text.contentFrom(offset), dialect, offset, firstWanted);
   }
 
   /**
-   * A row as text.
+   * Row `index` of a batch, as text.
    * @throws `BAD_RECORD` if it is not in the file's encoding.
    */
-  textOf({ bytes, offset }: Row): string {
-    return this.decode(bytes, 0, bytes.length, offset);
+  textOf({ bytes, starts, ends, offsets }: RowBatch, index: number): string {
+    return this.decode(bytes, starts[index]!, ends[index]!, offsets[index]!);
   }
 }

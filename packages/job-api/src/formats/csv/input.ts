@@ -99,8 +99,8 @@ async function* rowBoundaries(whole: FileToSplit, layout: Layout): AsyncGenerato
   if (layout.hasHeader) new Header(head, layout.columns);
   if (!isCut) return;
   let next = splitBytes;
-  for await (const rows of file.rowsFrom(head.row.offset, head.dialect)) {
-    for (const { offset } of rows) {
+  for await (const { offsets } of file.rowsFrom(head.row.offset, head.dialect, () => next)) {
+    for (const offset of offsets) {
       if (offset < next) continue;
       yield offset;
       // Each cut stays just past a multiple of the size, and so at the start of a block.
@@ -121,19 +121,30 @@ async function* readRecords<Value>(
   const header = layout.hasHeader ? new Header(head, layout.columns) : undefined;
   const first = head.row.offset + (header ? 1 : 0);
   const end = file.isSplittable ? split.offset + split.sizeBytes : Infinity;
-  for await (const all of file.rowsFrom(Math.max(split.offset, head.row.offset), head.dialect)) {
-    const rows = all.filter(({ offset }) => offset >= first && offset < end);
-    yield {
-      length: rows.length,
-      key: (i) => rows[i]!.offset,
-      value(i) {
-        const fields = parseFields(file.textOf(rows[i]!), head.dialect);
-        return (header ? header.rowOf(fields) : fields) as Value;
-      },
-      offset: (i) => rows[i]!.offset,
-      raw: (i) => rows[i]!.bytes,
-      columns: header?.shownColumns,
-    };
-    if ((all.at(-1)?.offset ?? 0) >= end) return;
+  for await (const rows of file.rowsFrom(Math.max(split.offset, head.row.offset), head.dialect)) {
+    const { bytes, starts, ends, offsets } = rows;
+    const from = countBelow(offsets, first);
+    const to = countBelow(offsets, end);
+    const offset = (i: number): number => offsets[from + i]!;
+    if (from < to) {
+      yield {
+        length: to - from,
+        key: offset,
+        value(i) {
+          const fields = parseFields(file.textOf(rows, from + i), head.dialect);
+          return (header ? header.rowOf(fields) : fields) as Value;
+        },
+        offset,
+        raw: (i) => bytes.subarray(starts[from + i], ends[from + i]),
+        columns: header?.shownColumns,
+      };
+    }
+    if (to < offsets.length) return;
   }
+}
+
+/** How many of some rising offsets are below `limit`. */
+function countBelow(offsets: readonly number[], limit: number): number {
+  if ((offsets.at(-1) ?? -1) < limit) return offsets.length;
+  return offsets.findIndex((offset) => offset >= limit);
 }

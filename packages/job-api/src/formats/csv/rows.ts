@@ -4,8 +4,8 @@
  * quote opens a field only at the field's start.
  */
 import { HowdahError } from '@howdah/contracts';
-import { MAX_LINE_BYTES } from '@howdah/io';
-import { HeldLine } from '@howdah/io/framework';
+import { LineBatch, MAX_LINE_BYTES, viewOf } from '@howdah/io';
+import { findLineEnd, HeldLine } from '@howdah/io/framework';
 
 const TAB = 0x09;
 const LF = 0x0a;
@@ -13,6 +13,8 @@ const CR = 0x0d;
 const SPACE = 0x20;
 const QUOTE = 0x22;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+/** Small, since the top of a file is read several times, for only a few rows. */
+const BATCH_BYTES = 64 * 1024;
 
 /** The rules by which a file was written. */
 export interface Dialect {
@@ -26,29 +28,32 @@ export interface Dialect {
   readonly padding?: 'before' | 'around';
 }
 
-/** One row, without its line end. */
-export interface Row {
-  /** Where it starts in its file. */
-  readonly offset: number;
-  /** Counted from 1 where the reading began, with the empty rows, as a spreadsheet counts. */
-  readonly number: number;
-  /** They must not be changed. */
-  readonly bytes: Uint8Array;
+/** Some whole rows, without their line ends. */
+export class RowBatch extends LineBatch {
+  /** Each is counted from 1 where the reading began, with the empty rows, as a spreadsheet counts. */
+  readonly numbers: number[] = [];
 }
 
 /**
  * The rows of a file, a batch at a time. Those with nothing but separators and space are left out.
  * @param chunks - The file from `start` on, where a row must start.
+ * @param firstWanted - Gives an offset before which rows may be left out, uncounted, if that is quicker.
  * @throws `BAD_RECORD` for a quote that is never closed, or a row past 64 MiB.
  */
 export async function* readRows(
   chunks: AsyncIterable<Uint8Array>,
   dialect: Dialect,
   start: number,
-): AsyncGenerator<Row[], void> {
+  firstWanted: () => number = () => start,
+): AsyncGenerator<RowBatch, void> {
   const scanner = new RowScanner(dialect, start);
-  for await (const chunk of chunks) yield scanner.push(chunk);
-  yield scanner.finish();
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += BATCH_BYTES) {
+      const piece = chunk.subarray(at, at + BATCH_BYTES);
+      yield* scanner.push(piece.subarray(scanner.skipRows(piece, firstWanted())));
+    }
+  }
+  yield* scanner.finish();
 }
 
 type State = 'fieldStart' | 'plain' | 'quoted' | 'afterQuote';
@@ -65,6 +70,8 @@ class RowScanner {
   private isBlank = true;
   /** The row's bytes from earlier chunks. */
   private readonly held = new HeldLine();
+  /** The batch of a row that began in an earlier chunk, once it has ended. */
+  private readonly joined: RowBatch[] = [];
   /** How many bytes of a byte order mark the file has opened with. */
   private markBytes = 0;
 
@@ -79,9 +86,26 @@ class RowScanner {
     this.rowOffset = position;
   }
 
-  push(chunk: Uint8Array): Row[] {
+  /**
+   * Passes over the rows that end in `chunk`, if it is all before `offset` and has no quotes. Every LF
+   * then ends a row, so only the last need be found. Returns how many bytes it has passed.
+   */
+  skipRows(chunk: Uint8Array, offset: number): number {
+    if (this.position + chunk.length > offset || this.state === 'quoted') return 0;
+    const passed = chunk.indexOf(QUOTE) < 0 ? chunk.lastIndexOf(LF) + 1 : 0;
+    if (passed === 0) return 0;
+    this.rowOffset = this.position += passed;
+    this.held.clear();
+    this.state = 'fieldStart';
+    this.isBlank = true;
+    return passed;
+  }
+
+  /** The rows that end in `chunk`: one that began earlier, and then those that are entirely in it. */
+  push(chunk: Uint8Array): RowBatch[] {
     const { separator, quote, padding } = this;
-    const rows: Row[] = [];
+    const view = viewOf(chunk);
+    const rows = new RowBatch(chunk);
     let from = 0;
     for (let at = this.skipByteOrderMark(chunk); at < chunk.length; at++) {
       const byte = chunk[at]!;
@@ -91,7 +115,7 @@ class RowScanner {
         this.state = 'fieldStart';
       } else if (byte === LF || byte === CR) {
         const endsCrLf = byte === LF && this.position + at === this.afterCr;
-        if (!endsCrLf) this.endRow(chunk.subarray(from, at), rows);
+        if (!endsCrLf) this.endRow(rows, from, at);
         from = at + 1;
         this.rowOffset = this.position + from;
         if (byte === CR) this.afterCr = this.rowOffset;
@@ -99,6 +123,7 @@ class RowScanner {
         // After a closing quote, another one is the second half of a doubled quote.
         this.state = byte === quote && this.state !== 'plain' ? 'quoted' : 'plain';
         this.isBlank &&= byte === SPACE || byte === TAB;
+        if (!this.isBlank) at = this.skipText(chunk, view, at);
       }
     }
     this.position += chunk.length;
@@ -106,14 +131,25 @@ class RowScanner {
     if (this.position - this.rowOffset > MAX_LINE_BYTES) {
       throw this.badRow('is longer than the limit of 64 MiB. Is a quote never closed?');
     }
-    return rows;
+    return [...this.joined.splice(0), rows];
   }
 
-  finish(): Row[] {
+  finish(): RowBatch[] {
     if (this.state === 'quoted') throw this.badRow('has a quote that is never closed.');
-    const rows: Row[] = [];
-    this.endRow(new Uint8Array(0), rows);
-    return rows;
+    this.endRow(new RowBatch(new Uint8Array(0)), 0, 0);
+    return this.joined;
+  }
+
+  /**
+   * Goes from the text at `at` to the last byte before the next quote or line end. The separators on
+   * the way do not matter, unless one comes just before that, and so starts a field there.
+   */
+  private skipText(chunk: Uint8Array, view: DataView, at: number): number {
+    const last = findLineEnd(view, at + 1, chunk.length, QUOTE) - 1;
+    let before = last;
+    while (before > at && chunk[before] === this.padding) before--;
+    if (this.state === 'plain' && chunk[before] === this.separator) this.state = 'fieldStart';
+    return last;
   }
 
   /** How much of `chunk` belongs to a byte order mark, which may come before a quote. */
@@ -125,22 +161,28 @@ class RowScanner {
     return at;
   }
 
-  private endRow(last: Uint8Array, rows: Row[]): void {
-    if (!this.isBlank) {
-      const isHeld = this.held.length > 0;
-      if (isHeld) this.held.add(last);
-      const bytes = isHeld ? this.held.take() : last;
-      const isMarked = this.rowOffset === 0 && this.markBytes === BYTE_ORDER_MARK.length;
-      rows.push({
-        offset: this.rowOffset,
-        number: this.rowNumber,
-        bytes: isMarked ? bytes.subarray(this.markBytes) : bytes,
-      });
+  /** Ends the row whose last bytes are `rows.bytes[start..end)`. */
+  private endRow(rows: RowBatch, start: number, end: number): void {
+    if (this.held.length === 0) {
+      this.add(rows, start, end);
+    } else {
+      this.held.add(rows.bytes.subarray(start, end));
+      const whole = new RowBatch(this.held.take());
+      this.add(whole, 0, whole.bytes.length);
+      this.joined.push(whole);
     }
     this.rowNumber++;
-    if (this.held.length > 0) this.held.clear();
     this.state = 'fieldStart';
     this.isBlank = true;
+  }
+
+  private add(rows: RowBatch, start: number, end: number): void {
+    if (this.isBlank) return;
+    const isMarked = this.rowOffset === 0 && this.markBytes === BYTE_ORDER_MARK.length;
+    rows.starts.push(isMarked ? start + this.markBytes : start);
+    rows.ends.push(end);
+    rows.offsets.push(this.rowOffset);
+    rows.numbers.push(this.rowNumber);
   }
 
   private badRow(problem: string): HowdahError {

@@ -2,7 +2,7 @@
 import { isHowdahError, type HowdahError } from '@howdah/contracts';
 import { parseFields, paddingOf } from './fields.js';
 import type { CsvFile } from './file.js';
-import type { Dialect, Row } from './rows.js';
+import type { Dialect, RowBatch } from './rows.js';
 import { readCsvSettings } from './settings.js';
 
 /** The separators that are found without being named. */
@@ -18,6 +18,14 @@ const DECLARATION = /^"?sep=([^"\P{ASCII}])"?$/iu;
 
 /** A sample has no row that starts further than this from its first. */
 const MAX_SAMPLE_BYTES = 1024 * 1024;
+
+/** One row of a batch. */
+interface Row {
+  readonly batch: RowBatch;
+  readonly index: number;
+  readonly offset: number;
+  readonly number: number;
+}
 
 /** One row of a {@link Sample}. */
 export interface SampleRow {
@@ -98,11 +106,15 @@ async function readSample(file: CsvFile, separator: string, maxRows: number): Pr
   return { dialect, rows, declared, hasSkipped, error };
 }
 
-async function* oneByOne(batches: AsyncIterable<Row[]>): AsyncGenerator<Row, void> {
-  for await (const rows of batches) yield* rows;
+async function* oneByOne(batches: AsyncIterable<RowBatch>): AsyncGenerator<Row, void> {
+  for await (const batch of batches) {
+    for (const [index, offset] of batch.offsets.entries())
+      yield { batch, index, offset, number: batch.numbers[index]! };
+  }
 }
 
-function declaredIn({ bytes }: Row): string | undefined {
+function declaredIn({ batch, index }: Row): string | undefined {
+  const bytes = batch.bytes.subarray(batch.starts[index], batch.ends[index]);
   return DECLARATION.exec(String.fromCharCode(...bytes.subarray(0, 8)))?.[1];
 }
 
@@ -113,7 +125,7 @@ function parseRow(
 ): Pick<SampleRow, 'text' | 'fields' | 'error'> {
   let text = '';
   try {
-    text = file.textOf(row);
+    text = file.textOf(row.batch, row.index);
     return { text, fields: parseFields(text, { ...dialect, padding: paddingOf(text, dialect) }) };
   } catch (error) {
     return { text, fields: [], error: asBadRecord(error) };
