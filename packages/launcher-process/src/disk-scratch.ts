@@ -1,14 +1,23 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { mkdir, open, readdir, rename, type FileHandle } from 'node:fs/promises';
+import { closeSync, mkdirSync, openSync, readdirSync, readSync, renameSync } from 'node:fs';
+import { rmdirSync, writeFile, writeFileSync } from 'node:fs';
+import { unlink } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { HowdahError } from '@howdah/contracts';
 import { fileError, removeTree, ignoreMissing } from '@howdah/fs-local';
 import type { Scratch, ScratchReader, ScratchWriter } from '@howdah/mr-core';
 
-/** An attempt's scratch space in a folder of its own. */
+const WORK = 'work';
+/** From this size on, another thread writes while the task goes on. */
+const LARGE_WRITE_BYTES = 32 * 1024;
+
+/**
+ * An attempt's scratch space in a folder of its own. Its quick calls are synchronous, since handing
+ * one to another thread costs several times as much as the call.
+ */
 export class DiskScratch implements Scratch {
   private readonly readers = new Set<ScratchReader>();
-  private readonly handles = new Set<FileHandle>();
+  private readonly writers = new Set<ScratchWriter>();
 
   constructor(
     /** The folder, which exists. */
@@ -18,32 +27,34 @@ export class DiskScratch implements Scratch {
   /** Makes the folder, and the attempt's working folder inside it. */
   static async create(directory: string): Promise<DiskScratch> {
     const scratch = new DiskScratch(directory);
-    await mkdir(scratch.workDirectory, { recursive: true, mode: 0o700 }).catch(
-      throwFileError(directory),
-    );
+    withPath(directory, () => mkdirSync(scratch.workDirectory, { recursive: true, mode: 0o700 }));
     return scratch;
   }
 
   /** The current directory of the job's code. */
   get workDirectory(): string {
-    return join(this.directory, 'work');
+    return join(this.directory, WORK);
   }
 
   async create(name: string): Promise<ScratchWriter> {
     const path = join(this.directory, name);
-    const handle = await open(path, 'w').catch(throwFileError(path));
-    this.handles.add(handle);
-    return {
-      async write(data) {
-        for (let written = 0; written < data.length;) {
-          written += (await handle.write(data, written).catch(throwFileError(path))).bytesWritten;
-        }
+    const descriptor = withPath(path, () => openSync(path, 'w'));
+    let writing: Promise<void> | undefined;
+    const writer: ScratchWriter = {
+      write: async (data) => {
+        if (!this.writers.has(writer)) throw new HowdahError('CLOSED', `${path} is closed.`);
+        if (data.length < LARGE_WRITE_BYTES) withPath(path, () => writeFileSync(descriptor, data));
+        else await (writing = promisify(writeFile)(descriptor, data)).catch(throwFileError(path));
       },
-      close: () => {
-        this.handles.delete(handle);
-        return handle.close().catch(throwFileError(path));
+      close: async () => {
+        if (!this.writers.delete(writer)) return;
+        // After a kill, a write may still be using the descriptor.
+        await writing?.catch(() => undefined);
+        withPath(path, () => closeSync(descriptor));
       },
     };
+    this.writers.add(writer);
+    return writer;
   }
 
   open(name: string): ScratchReader {
@@ -69,23 +80,41 @@ export class DiskScratch implements Scratch {
     return reader;
   }
 
-  rename(from: string, to: string): Promise<void> {
+  async rename(from: string, to: string): Promise<void> {
     const path = join(this.directory, from);
-    return rename(path, join(this.directory, to)).catch(throwFileError(path));
+    withPath(path, () => renameSync(path, join(this.directory, to)));
   }
 
   delete(name: string): Promise<void> {
-    return removeTree(join(this.directory, name));
+    const path = join(this.directory, name);
+    return name === WORK ? removeFolder(path) : unlink(path).catch(() => removeTree(path));
   }
 
   async clear(keep: readonly string[] = []): Promise<void> {
     for (const reader of this.readers) reader.close();
-    await Promise.allSettled([...this.handles].map((handle) => handle.close()));
-    const names = (await readdir(this.directory).catch(ignoreMissing)) ?? [];
-    if (!names.some((name) => keep.includes(name))) return removeTree(this.directory);
-    await Promise.all(
-      names.filter((name) => !keep.includes(name)).map((name) => this.delete(name)),
-    );
+    await Promise.allSettled([...this.writers].map((writer) => writer.close()));
+    const names = namesIn(this.directory);
+    const unwanted = names.filter((name) => !keep.includes(name));
+    await Promise.all(unwanted.map((name) => this.delete(name)));
+    if (unwanted.length === names.length) await removeFolder(this.directory);
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    ignoreMissing(error);
+    return [];
+  }
+}
+
+/** Removes a folder that is most likely empty. */
+async function removeFolder(path: string): Promise<void> {
+  try {
+    rmdirSync(path);
+  } catch {
+    await removeTree(path);
   }
 }
 

@@ -275,10 +275,10 @@ const segment = z.object({ attempt: z.string(), partition: count });
 
 /** What a reduce asks of the TaskTracker that ran a map. */
 export const ShuffleProtocol = defineProtocol('ShuffleProtocol', {
-  /** Gives the size of one partition of a map's output. */
+  /** Gives the size of one partition of a map's output. A small one comes with it, which saves a call. */
   mapOutputSize: call(
     segment,
-    returns(() => z.object({ sizeBytes: count })),
+    returns(() => z.object({ sizeBytes: count, data: z.optional(bytes) })),
   ),
   /** Sends that partition, in pieces. */
   mapOutput: stream(

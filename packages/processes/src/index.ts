@@ -11,7 +11,7 @@
  * @packageDocumentation
  */
 export type { Revoke } from './on-parent-exit.js';
-export { readProcessTable, type ProcessEntry } from './process-table.js';
+export { newestProcessId, readProcessTable, type ProcessEntry } from './process-table.js';
 export { killTree, membersOf, newMark, signalProcess, type ProcessTree } from './process-tree.js';
 export { quoted } from './quoting.js';
 export { temporaryFolder, type TemporaryFolder } from './temporary-folder.js';

@@ -34,6 +34,14 @@ export function readProcessTable(): ProcessEntry[] {
   }
 }
 
+/**
+ * The id of the newest process or thread, where the system tells it. While that stays the same,
+ * nothing has been started.
+ */
+export function newestProcessId(): string | undefined {
+  return (process.platform === 'linux' && readProcFile('sys', 'kernel/ns_last_pid')) || undefined;
+}
+
 /** What macOS's `ps` prints: five columns, then the command line with the environment after it. */
 function parsePs(output: Buffer): ProcessEntry[] {
   const rows = output.toString().matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +([^Z ])\S* *(.*)$/gm);

@@ -9,7 +9,7 @@ import {
   type LocalJob,
   type Umbilical,
 } from '@howdah/contracts';
-import { killTree, signalProcess, type ProcessTree } from '@howdah/processes';
+import { killTree, newestProcessId, signalProcess, type ProcessTree } from '@howdah/processes';
 import type { TaskLog } from '../task-logs.js';
 import type {
   ClusterContact,
@@ -46,6 +46,8 @@ export class TaskProcessHandle {
   private run?: Run;
   private failureCode?: ErrorCode;
   private stderrTail = '';
+  /** The system's newest process when {@link killDescendants} last looked. */
+  private newestSeen?: string;
 
   constructor(
     { child, mark, heapMb }: UnusedProcess,
@@ -95,7 +97,7 @@ export class TaskProcessHandle {
       await this.kill();
       throw new HowdahError(this.failureCode ?? 'TASK_FAILED', diagnostics);
     }
-    killTree(this.tree, this.child.pid);
+    this.killDescendants();
     // What it printed last is in the pipes by now, and is read in this turn of the event loop.
     await setImmediate();
   }
@@ -105,6 +107,13 @@ export class TaskProcessHandle {
     if (!this.hasExited) killTree(this.tree);
     this.wasKilled = true;
     return this.exited;
+  }
+
+  /** Reading the table of processes costs more than a short task, so it is skipped if none is new. */
+  private killDescendants(): void {
+    const newest = newestProcessId();
+    if (newest === undefined || newest !== this.newestSeen) killTree(this.tree, this.child.pid);
+    this.newestSeen = newest;
   }
 
   private watchExit(): Promise<void> {

@@ -56,7 +56,7 @@ export async function copyMapOutput(
   }
 }
 
-/** Asks for the size now, and for the bytes only once there is somewhere to put them. */
+/** Asks for the size now, and for the bytes of a large output only once there is somewhere to put them. */
 async function fetchFromTracker(
   { access, spec, signal }: CopyingTask,
   { attempt, address }: MapCompletion,
@@ -71,7 +71,8 @@ async function fetchFromTracker(
     const stream = await tracker.mapOutput(request, options);
     for await (const { data } of stream.items(READ_TIMEOUT_MS)) yield data;
   }
-  return { ...(await tracker.mapOutputSize(request, options)), chunks: chunks() };
+  const { sizeBytes, data } = await tracker.mapOutputSize(request, options);
+  return { sizeBytes, chunks: data ? [data] : chunks() };
 }
 
 async function* checked(

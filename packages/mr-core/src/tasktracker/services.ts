@@ -5,6 +5,7 @@ import {
   type MapOutput,
   type TaskLauncher,
 } from '@howdah/contracts';
+import { readAll } from '@howdah/io';
 import { implement, type Service, type Stub } from '@howdah/rpc';
 import { TaskLogProtocol } from '../admin-protocol.js';
 import { ShuffleProtocol, type InterTrackerProtocol } from '../protocols.js';
@@ -12,6 +13,8 @@ import type { LocalWork } from './local-work.js';
 
 /** A whole log may not fit in one message. */
 const LOG_PIECE_LENGTH = 64 * 1024;
+/** A reduce can take this much from each copier without having made room for it. */
+const SMALL_OUTPUT_BYTES = 16 * 1024;
 
 /** The options of {@link trackerServices}. */
 export interface TrackerServiceOptions {
@@ -44,7 +47,8 @@ export function trackerServices({
 
   const shuffle = implement(ShuffleProtocol, {
     async mapOutputSize({ attempt, partition }, { user }) {
-      return { sizeBytes: (await mapOutputFor(user, attempt, partition)).sizeBytes };
+      const { sizeBytes, chunks } = await mapOutputFor(user, attempt, partition);
+      return sizeBytes > SMALL_OUTPUT_BYTES ? { sizeBytes } : { sizeBytes, data: await readAll(chunks) };
     },
     async mapOutput({ attempt, partition }, channel, { user }) {
       const { chunks } = await mapOutputFor(user, attempt, partition);

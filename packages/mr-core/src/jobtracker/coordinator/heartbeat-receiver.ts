@@ -2,6 +2,7 @@ import { jobOf } from '@howdah/contracts';
 import { hasEnded, type Heartbeat, type TrackerAction } from '../../protocols.js';
 import type { ClusterState } from '../cluster-state.js';
 import { FetchFailures } from '../failures/fetch-failures.js';
+import { TASK_TYPES } from '../job/submission.js';
 import type { Tracker } from '../trackers.js';
 import type { CoordinatorLink } from './link.js';
 import { describeAttempt, describeHeartbeat, describeLateReport } from './messages.js';
@@ -86,10 +87,18 @@ export class HeartbeatReceiver {
       if (job && tracker.runs(failure.reduce)) this.fetchFailures.apply(job, failure, nowMs);
     }
     // A scheduler may give only a few tasks for each heartbeat, so a tracker that got some asks again.
-    if (launches.length > 0) tracker.requestHeartbeat();
+    if (launches.length > 0 && this.couldTakeMore(tracker)) tracker.requestHeartbeat();
     const actions = [...this.killsAndCommits(tracker, heartbeat), ...launches];
     tracker.lastResponse = { responseId: heartbeat.responseId + 1, actions };
     tracker.lastStep = { message, orders };
+  }
+
+  /** Whether it has a free slot of a type for which some task waits. */
+  private couldTakeMore(tracker: Tracker): boolean {
+    const jobs = [...this.cluster.jobs.values()];
+    return TASK_TYPES.some(
+      (type) => tracker.slots(type).free > 0 && jobs.some(({ sets }) => sets[type].hasWaitingTask),
+    );
   }
 
   /** These follow from the state alone, so each response repeats them until they have been done. */

@@ -25,6 +25,11 @@ export class TaskSet {
     return this.finished === this.tasks.size;
   }
 
+  /** Whether some task is neither finished nor running. */
+  get hasWaitingTask(): boolean {
+    return this.finished + this.furthestAttempts().length < this.tasks.size;
+  }
+
   /** Whether `task` has succeeded or been given up. */
   hasFinished(task: TaskInProgress): boolean {
     return this.succeeded.has(task) || this.givenUp.has(task);

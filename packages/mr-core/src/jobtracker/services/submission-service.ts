@@ -1,7 +1,10 @@
 import { implement, type Service } from '@howdah/rpc';
 import { JobSubmissionProtocol } from '../../protocols.js';
-import { longPoll } from './long-poll.js';
+import { pollForBatch } from './long-poll.js';
 import type { RequestGuard } from './request-guard.js';
+
+/** How many changes a client is best told of at once, as a share of the job's tasks. */
+const BATCH_SHARE = 1 / 20;
 
 /** What the JobTracker serves to a client that runs a job. */
 export function submissionService(guard: RequestGuard): Service {
@@ -16,7 +19,12 @@ export function submissionService(guard: RequestGuard): Service {
     async getJobStatus({ job: id, afterVersion }, { user, signal }) {
       const job = await guard.afterRecovery(() => context.dispatcher.jobs.get(id));
       if (!job) return guard.statusFor(user, id);
-      await longPoll(context.clock, job.changed, () => job.version > afterVersion, signal);
+      const batchEnd = afterVersion + BATCH_SHARE * (job.submission.maps + job.submission.reduces);
+      const news = {
+        hasAny: () => job.version > afterVersion,
+        hasEnough: () => afterVersion < 0 || !job.isRunnable || job.version >= batchEnd,
+      };
+      await pollForBatch(context.clock, job.changed, news, signal);
       return guard.visibleTo(user, job.status());
     },
     async killJob({ job: id }, { user }) {

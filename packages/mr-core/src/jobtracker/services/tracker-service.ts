@@ -1,10 +1,12 @@
 import { HowdahError } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
 import { InterTrackerProtocol } from '../../protocols.js';
-import { longPoll } from './long-poll.js';
+import { longPoll, pollForBatch } from './long-poll.js';
 import type { RequestGuard } from './request-guard.js';
 
 const MAX_COMPLETIONS_PER_CALL = 1000;
+/** The share of a job's maps that a reduce is best told of at once. */
+const BATCH_SHARE = 1 / 20;
 
 /** What the JobTracker serves to TaskTrackers. */
 export function trackerService(guard: RequestGuard): Service {
@@ -27,8 +29,13 @@ export function trackerService(guard: RequestGuard): Service {
       async getMapCompletions({ job: id, from }, { signal }) {
         const job = dispatcher.jobs.get(id);
         if (!job) throw new HowdahError('NOT_FOUND', `There is no running job ${id}.`);
-        const { changed, mapCompletions } = job;
-        await longPoll(clock, changed, () => mapCompletions.length > from, signal);
+        const { changed, mapCompletions, submission } = job;
+        const batchEnd = Math.min(from + BATCH_SHARE * submission.maps, submission.maps);
+        const news = {
+          hasAny: () => mapCompletions.length > from,
+          hasEnough: () => mapCompletions.length >= batchEnd,
+        };
+        await pollForBatch(clock, changed, news, signal);
         return mapCompletions.from(from, MAX_COMPLETIONS_PER_CALL);
       },
       async checkAccess({ job, user }) {
