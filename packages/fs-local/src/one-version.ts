@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { HowdahError } from '@howdah/contracts';
 import { checksum } from '@howdah/io';
@@ -30,9 +31,9 @@ export async function* readOneVersion(
     }
   }
 
-  const before = await file.stat({ bigint: true });
+  const before = fstatSync(file.fd, { bigint: true });
   yield* readToEnd();
-  if (versionOf(await file.stat({ bigint: true })) === versionOf(before)) return;
+  if (versionOf(fstatSync(file.fd, { bigint: true })) === versionOf(before)) return;
   yield* readToEnd();
   let sumNow = 0;
   for await (const chunk of read(file, start, position)) sumNow = checksum(chunk, sumNow);

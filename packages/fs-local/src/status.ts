@@ -1,15 +1,20 @@
 import { isUtf8 } from 'node:buffer';
-import type { BigIntStats } from 'node:fs';
-import { lstat, readdir, readlink, stat } from 'node:fs/promises';
+import { statSync, type BigIntStats } from 'node:fs';
+import { lstat, readdir, readlink } from 'node:fs/promises';
 import { childPath, hasCode, HowdahError, type FileStatus } from '@howdah/contracts';
 import { fileError, ignoreMissing } from './errors.js';
 
 /** How many entries of a directory are looked up at once. */
 const LIST_BATCH = 256;
 
+/** `stat`, in this thread: handing so quick a call to another costs several times as much as the call. */
+async function statNow(path: string): Promise<BigIntStats> {
+  return statSync(path, { bigint: true });
+}
+
 /** The status of `path`, with links followed. It throws unless that is a file or a directory. */
 export async function lookUp(path: string): Promise<BigIntStats> {
-  const stats = await stat(path, { bigint: true }).catch(async (error: unknown) => {
+  const stats = await statNow(path).catch(async (error: unknown) => {
     ignoreMissing(error);
     const target = await readlink(path).catch(() => Promise.reject(error));
     const problem = `${path} is a link to ${target}, which does not exist. Fix or remove the link.`;

@@ -1,4 +1,4 @@
-import { fsync } from 'node:fs';
+import { fdatasync, fstatSync, fsync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import {
@@ -15,6 +15,8 @@ import { fileSize } from './status.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_PAGE_BYTES = 64 * 1024;
+/** A background sync starts after this many bytes, so that `close` has little left to wait for. */
+const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
 
 /** A range of a file. */
 export async function* readFile(path: string, range: ByteRange): AsyncGenerator<Uint8Array> {
@@ -36,7 +38,7 @@ async function* readRange(
   offset: number,
   limit: number,
 ): AsyncGenerator<Uint8Array> {
-  const { size, blocks } = await file.stat();
+  const { size, blocks } = fstatSync(file.fd);
   // A file that takes no room may be generated as it is read: /proc says 0 bytes, and /sys a page.
   const isSizeKnown = size > 0 && (blocks > 0 || size > MAX_PAGE_BYTES);
   const end = Math.min(limit, isSizeKnown ? size : Infinity);
@@ -75,6 +77,8 @@ class LocalWriter implements FileWriter {
   /** The first error, which every later call throws too. */
   private failure?: HowdahError;
   private closing?: Promise<void>;
+  private unsyncedBytes = 0;
+  private writingBehind?: Promise<void>;
 
   constructor(
     private readonly path: string,
@@ -85,10 +89,14 @@ class LocalWriter implements FileWriter {
     if (this.closing) throw new HowdahError('CLOSED', `${this.path} is closed.`);
     // One `write` may take only part of the data. This goes on until all is written.
     await this.step(() => this.file.writeFile(data));
+    this.unsyncedBytes += data.length;
+    if (this.unsyncedBytes >= WRITE_BEHIND_BYTES) this.writingBehind ??= this.writeBehind();
   }
 
   close(): Promise<void> {
     return (this.closing ??= this.step(async () => {
+      await this.writingBehind;
+      if (this.failure) throw this.failure;
       // Yarn's file handles have no `sync`.
       await promisify(fsync)(this.file.fd);
       await this.file.close();
@@ -98,12 +106,22 @@ class LocalWriter implements FileWriter {
 
   async abort(): Promise<void> {
     this.failure ??= new HowdahError('CLOSED', `Writing ${this.path} was aborted.`);
+    await this.writingBehind;
     await this.file.close().catch(() => undefined);
   }
 
+  /** Syncs while writes go on. The kernel reports a failure only once, so it is kept. */
+  private async writeBehind(): Promise<void> {
+    this.unsyncedBytes = 0;
+    await promisify(fdatasync)(this.file.fd).catch((error: unknown) => {
+      this.failure ??= fileError(error, this.path);
+    });
+    this.writingBehind = undefined;
+  }
+
   private async step(work: () => Promise<void>): Promise<void> {
-    if (this.failure) throw this.failure;
     try {
+      if (this.failure) throw this.failure;
       await work();
     } catch (error) {
       this.failure ??= fileError(error, this.path);

@@ -19,8 +19,9 @@ const newFolder = () => nodeFs.mkdtempSync(resolve(tmpdir(), 'howdah-local-'));
 vi.mock('node:fs', async (importOriginal) => {
   const original = await importOriginal();
   const fsync = (...args) => original.default.fsync(...args);
+  const fdatasync = (...args) => original.default.fdatasync(...args);
   const renameSync = (...args) => original.default.renameSync(...args);
-  return { ...original, linkSync: vi.fn(original.linkSync), fsync, renameSync };
+  return { ...original, linkSync: vi.fn(original.linkSync), fsync, fdatasync, renameSync };
 });
 
 fileSystemSuite({
@@ -83,6 +84,16 @@ describe('on a real disk', async () => {
     const synced = watchSyncs();
     await writer.close();
     expect(synced).toEqual([`${root}/a`, root].map((path) => nodeFs.statSync(path).ino));
+  });
+
+  test('a failure of the sync behind a long write is not lost', async () => {
+    const fail = (_fd, done) => done({ code: 'EIO' });
+    const fdatasync = vi.spyOn(nodeFs.default, 'fdatasync').mockImplementation(fail);
+    syncBuiltinESMExports();
+    onTestFinished(() => (fdatasync.mockRestore(), syncBuiltinESMExports()));
+    const writer = await fs.create(`${root}/a`);
+    await writer.write(new Uint8Array(9 * 2 ** 20));
+    await expect(writer.close()).rejects.toMatchObject({ code: 'IO_ERROR' });
   });
 
   test('mkdirs, rename and delete sync the directories that they change (FS-46, FS-47)', async () => {
