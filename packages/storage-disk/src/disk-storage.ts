@@ -57,7 +57,7 @@ export class DiskStorage implements Storage {
           throw new HowdahError('INVALID_ARGUMENT', problem);
         }
         await file.truncate(sizeBytes);
-        await syncFile(file);
+        if (!this.folder.skipsSyncs) await syncFile(file);
       }),
     );
   }

@@ -34,6 +34,7 @@ export class DiskWriter implements StorageWriter {
       this.isDirty = true;
       // One `write` may take only part of the data. This goes on until all is written.
       await this.file.appendFile(data);
+      if (this.folder.skipsSyncs) return;
       this.unsyncedBytes += data.length;
       if (this.unsyncedBytes >= WRITE_BEHIND_BYTES) this.writingBehind ??= this.writeBehind();
     });
@@ -55,6 +56,7 @@ export class DiskWriter implements StorageWriter {
   }
 
   private async flush(): Promise<void> {
+    if (this.folder.skipsSyncs) return;
     await this.writingBehind;
     // After a failed sync the kernel may drop the bytes, and report that the next sync succeeded.
     if (this.syncFailure) throw this.syncFailure;

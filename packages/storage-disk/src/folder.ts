@@ -10,7 +10,9 @@ import { setMode, syncFolder, syncFolderNow } from './system-calls.js';
 /** A storage's folder, and the work that is under way in it. */
 export class Folder {
   /** Syncing a file saves its bytes. Its name is saved only by syncing the folder. */
-  readonly names = new NameSyncer(() => syncFolder(this.path));
+  readonly names = new NameSyncer(async () => {
+    if (!this.skipsSyncs) await syncFolder(this.path);
+  });
   private readonly running = new Set<Promise<unknown>>();
   private isClosed = false;
 
@@ -18,19 +20,20 @@ export class Folder {
     /** Always absolute. */
     readonly path: string,
     private readonly isTemporary: boolean,
+    readonly skipsSyncs: boolean,
   ) {}
 
   /** A new folder, which only its owner can enter. */
-  static temporary(): Folder {
+  static temporary(skipsSyncs: boolean): Folder {
     try {
-      return new Folder(mkdtempSync(join(absolute(tmpdir()), 'howdah-storage-')), true);
+      return new Folder(mkdtempSync(join(absolute(tmpdir()), 'howdah-storage-')), true, skipsSyncs);
     } catch (error) {
       throw storageError(error, tmpdir());
     }
   }
 
   /** The folder at `location`, which from now on only its owner can enter. */
-  static at(location: string): Folder {
+  static at(location: string, skipsSyncs: boolean): Folder {
     let path = location;
     try {
       path = absolute(location);
@@ -38,9 +41,9 @@ export class Folder {
       setMode(path, 0o700);
       // A file is only as durable as the names of the folders above it.
       for (let made = path; firstMade && made.startsWith(firstMade); made = dirname(made)) {
-        syncFolderNow(dirname(made));
+        if (!skipsSyncs) syncFolderNow(dirname(made));
       }
-      return new Folder(path, false);
+      return new Folder(path, false, skipsSyncs);
     } catch (error) {
       if (!isErrno(error, 'EEXIST', 'ENOTDIR')) throw storageError(error, path);
       throw new HowdahError('NOT_A_DIRECTORY', `${path} cannot be a folder: a file is in the way.`);

@@ -23,6 +23,12 @@ import { Folder } from './folder.js';
 export { lockFolder, lockHolder } from './lock.js';
 export { hasOwners, renameFile, setMode, syncFile, syncFolder, withFile } from './system-calls.js';
 
+/** The options of {@link disk}. */
+export interface DiskOptions extends StorageOptions {
+  /** Nothing is made durable. It is for a folder that nobody would open after a power cut. */
+  readonly skipsSyncs?: boolean;
+}
+
 /**
  * Opens the folder at `location`, creating it if necessary, and lets only its owner enter it. Without
  * a location it makes a temporary folder, which `close` removes.
@@ -36,11 +42,13 @@ export { hasOwners, renameFile, setMode, syncFile, syncFolder, withFile } from '
  * @see [The storage spec](manual:spec/storage), from [STORE-1](manual:spec/storage#store-1) on
  * @see [Stored formats](manual:storage-formats)
  */
-export function disk({ location }: StorageOptions = {}): Storage {
+export function disk({ location, skipsSyncs = false }: DiskOptions = {}): Storage {
   if (location === '') {
     throw new HowdahError('INVALID_ARGUMENT', 'location is empty. Name a folder, or leave it out.');
   }
-  return new DiskStorage(location === undefined ? Folder.temporary() : Folder.at(location));
+  return new DiskStorage(
+    location === undefined ? Folder.temporary(skipsSyncs) : Folder.at(location, skipsSyncs),
+  );
 }
 
 /** The same as {@link disk}. An adapter that is loaded by name is its module's default export. */

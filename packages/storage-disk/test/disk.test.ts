@@ -79,6 +79,19 @@ test('each promise of durability is kept by a sync of the file, the folder or bo
   expect(await syncsOf(checksums.close())).toEqual(['file']);
 });
 
+test('a storage that skips syncs makes none, and still has its bytes', async () => {
+  const synced = [];
+  for (const name of ['fsync', 'fdatasync']) replaceSync(name, () => void synced.push(name));
+  const storage = disk({ location: join(newFolder(), 'new'), skipsSyncs: true });
+  const writer = await storage.create('a');
+  await writer.append(new Uint8Array(9 * 2 ** 20).fill(7));
+  await writer.close();
+  await storage.truncate('a', 2);
+  await storage.rename('a', 'b');
+  expect([await storage.read('b', 0, 9), synced]).toEqual([Uint8Array.of(7, 7), []]);
+  await storage.close();
+});
+
 test('after a failed sync, no later one claims success', async () => {
   const writer = await openDisk().create('a');
   const appendFile = vi.spyOn(fileHandles, 'appendFile');
