@@ -95,6 +95,35 @@ describe('a job file', () => {
     expect([JSON.parse(stdout).name, stderr.match(/loaded/g).length]).toEqual(['my job', 4]);
   });
 
+  test.each([
+    ['nothing', '', true],
+    [
+      'a global',
+      'globalThis.round ??= round; if (globalThis.round !== round) throw new Error("leak");',
+      false,
+    ],
+    ['a timer', 'setInterval(() => {}, 1000);', false],
+  ])(
+    'with %s left behind, the jobs of a chain may share a process or not',
+    async (_what, leave, isShared) => {
+      const job = `const stage = (round) => ({ map(key, pids) {
+        ${leave}
+        return [[key, [...(round ? pids : []), process.pid]]];
+      } });
+      export default [0, 1, 2].map(stage);`;
+      const { howdah, read } = workspace({ 'job.mjs': job, in: 'x' });
+      const { stderr } = await howdah('run', 'job.mjs', 'in', 'out');
+      const pids = JSON.parse(read('out/part-m-00000').split('\t')[1]);
+      // Each of the two TaskTrackers has processes of its own.
+      expect([pids.length, new Set(pids).size <= 2, pids.filter(isAlive)]).toEqual([
+        3,
+        isShared,
+        [],
+      ]);
+      expect(stderr).not.toContain('failed');
+    },
+  );
+
   test('runs in reused child processes, each attempt with fresh state and a folder of its own', async () => {
     const job = `import { readdirSync, writeFileSync } from 'node:fs';
       let calls = 0;

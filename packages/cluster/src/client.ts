@@ -90,6 +90,8 @@ export interface ClusterClientOptions {
   readonly loader: JobLoader;
   /** Gives the keys of the cluster's parts, to check each job's keys against. None by default. */
   readonly declaredKeys?: () => DeclaredKeys | Promise<DeclaredKeys>;
+  /** If given, large local files are cut so that this many map slots get equal shares. */
+  readonly mapSlots?: number;
   /** The node that the caller runs on, if any. Its DataNode is preferred. */
   readonly location?: NodeLocation;
   /** File systems besides HDFS, such as the local one. */
@@ -136,6 +138,7 @@ export function connectCluster(
       remote,
       jobTracker,
       loader,
+      mapSlots: options.mapSlots,
       checkJobFileKeys(conf: Configuration): void {
         declared.check(conf);
         checkAgainstCluster(declared.pick(conf), environment.conf, declared);

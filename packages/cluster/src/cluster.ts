@@ -1,5 +1,6 @@
 import {
   HowdahError,
+  readSettings,
   type Address,
   type Clock,
   type Configuration,
@@ -17,6 +18,7 @@ import {
 import type { DataNode } from '@howdah/hdfs-core';
 import type { JobModule } from '@howdah/job-api';
 import { inProcessLauncher, JobLoader } from '@howdah/mr-core';
+import { trackerSettings } from '@howdah/mr-core/keys';
 import { createSecret } from '@howdah/rpc';
 import { Subject, type Observable } from 'rxjs';
 import { connectCluster, type BundledJob, type ClusterClient } from './client.js';
@@ -24,7 +26,13 @@ import { DeclaredKeys } from './declared-keys.js';
 import { policySource, type Policies } from './policies.js';
 import { Teardown } from './teardown.js';
 import { topology } from './topology.js';
-import { Wiring, type NodeContext, type TrackerNode, type WiringOptions } from './wiring.js';
+import {
+  DEFAULT_SLOTS,
+  Wiring,
+  type NodeContext,
+  type TrackerNode,
+  type WiringOptions,
+} from './wiring.js';
 
 const READY_LIMIT_MS = 30_000;
 
@@ -57,6 +65,8 @@ export interface ClusterOptions
   readonly directory?: string;
   /** Where a job's relative paths start. Paths with no scheme belong to the first file system. */
   readonly workingDirectories?: readonly QualifiedPath[];
+  /** Whether large local files are cut so that the map slots get equal shares, and not at blocks. */
+  readonly evensSplits?: boolean;
   /** Loads jobs. With the default one, a job can import only the job API. */
   readonly loader?: JobLoader;
   /** Makes each TaskTracker's launcher; an in-process one by default. */
@@ -165,7 +175,9 @@ async function startDaemons(options: ClusterOptions, teardown: Teardown): Promis
     ...taskTrackers.map(({ ready }) => ready),
   ]);
 
+  const slotsEach = readSettings(trackerSettings, conf).mapSlots ?? (slots ?? DEFAULT_SLOTS).map;
   const client = connectCluster(environment, {
+    mapSlots: options.evensSplits ? slotsEach * taskTrackers.length : undefined,
     credentials: wiring.credentialsOf(owner),
     nameNode,
     jobTracker: jobTracker.address,

@@ -37,7 +37,8 @@ import { OpenParts } from './open-parts.js';
 /** Under this folder, each user's jobs are staged in `<user>/.staging`. */
 export const STAGING_ROOT: QualifiedPath = { scheme: 'hdfs', path: '/user' };
 
-const DEFAULT_SLOTS = { map: 2, reduce: 2 };
+/** A TaskTracker's slots, unless its node or the configuration sets them. */
+export const DEFAULT_SLOTS = { map: 2, reduce: 2 };
 
 /** What all the daemons of one cluster share. */
 export interface WiringOptions extends PartSources {

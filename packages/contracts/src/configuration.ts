@@ -40,7 +40,7 @@ export function readSettings<Table extends Record<string, Setting<unknown>>>(
   conf: Configuration,
 ): SettingValues<Table> {
   const values: Record<string, unknown> = {};
-  for (const [name, setting] of Object.entries(table)) values[name] = read(setting, conf);
+  for (const name in table) values[name] = read(table[name]!, conf);
   return values as SettingValues<Table>;
 }
 

@@ -10,7 +10,9 @@ export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
 }
 
 /** All of a stream in one array. Only for what is known to be small. */
-export async function readAll(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<Uint8Array> {
+export async function readAll(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): Promise<Uint8Array> {
   const parts: Uint8Array[] = [];
   for await (const chunk of chunks) parts.push(chunk);
   return concatBytes(parts);

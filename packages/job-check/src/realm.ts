@@ -5,15 +5,9 @@
  * its own `Array`, `Error` and `Uint8Array`, so `instanceof` would fail on what the job gets from
  * Node and from the framework.
  */
-import { createRequire } from 'node:module';
-import os from 'node:os';
+import { SharedObjects, type Property } from '@howdah/loader';
 
-/** A property of an object that all code in a process shares. With no descriptor, it is absent. */
-export interface Property {
-  readonly object: object;
-  readonly key: PropertyKey;
-  readonly descriptor: PropertyDescriptor | undefined;
-}
+export type { Property };
 
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
 
@@ -31,33 +25,11 @@ export function apply(properties: readonly Property[]): void {
   }
 }
 
-/** The shared objects, as they were when this was made. */
-export class Realm {
-  private readonly saved = new Map<object, Map<PropertyKey, PropertyDescriptor>>();
-
-  constructor() {
-    for (const object of sharedObjects()) {
-      const entries = ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)!]);
-      this.saved.set(object, new Map(entries as [PropertyKey, PropertyDescriptor][]));
-    }
-  }
-
+/** The shared objects, which it can put back as they were when this was made. */
+export class Realm extends SharedObjects {
   /** Undoes every change since then. It returns the changes, which {@link apply} makes again. */
   reset(): Property[] {
-    const changes: Property[] = [];
-    for (const [object, saved] of this.saved) {
-      let remaining = 0;
-      for (const key of ownKeys(object)) {
-        const before = saved.get(key);
-        if (before) remaining++;
-        const descriptor = getOwnPropertyDescriptor(object, key);
-        if (!isSame(before, descriptor) && !belongsToNode(object, key, before !== undefined))
-          changes.push({ object, key, descriptor });
-      }
-      if (remaining === saved.size) continue;
-      for (const key of saved.keys())
-        if (!Object.hasOwn(object, key)) changes.push({ object, key, descriptor: undefined });
-    }
+    const changes = this.changes();
     apply(
       changes.map(({ object, key }) => ({
         object,
@@ -90,37 +62,4 @@ export class Realm {
       }),
     ];
   }
-}
-
-/** `globalThis`, the built-in objects with their prototypes, `process`, and what `require` has loaded. */
-function sharedObjects(): Set<object> {
-  const found = new Set<object>();
-  function add(value: unknown): void {
-    if (Object(value) !== value || found.has(value as object)) return;
-    found.add(value as object);
-    add(Object.getPrototypeOf(value));
-    if (typeof value === 'function') add(value.prototype);
-  }
-  // A getter is not called, since it would load a part of Node that few jobs use.
-  for (const key of Object.getOwnPropertyNames(globalThis))
-    add(getOwnPropertyDescriptor(globalThis, key)!.value);
-  const { cache } = createRequire(import.meta.url);
-  [process, process.env, Buffer, performance, os, cache, [].values()].forEach(add);
-  return found;
-}
-
-function isSame(a: PropertyDescriptor | undefined, b: PropertyDescriptor | undefined): boolean {
-  return a !== undefined && b !== undefined && Object.is(a.value, b.value) && a.get === b.get;
-}
-
-/** Whether Node keeps its own state there, which must stay as it is. */
-function belongsToNode(object: object, key: PropertyKey, wasThere: boolean): boolean {
-  // A native addon can be loaded only once.
-  if (typeof key !== 'symbol')
-    return wasThere ? object === process && /^_/.test(`${key}`) : /[/].*\.node$/.test(`${key}`);
-  const name = Symbol.keyFor(key);
-  // A symbol that is neither registered nor well known is one that no other attempt can name.
-  return name === undefined
-    ? !key.description?.startsWith('Symbol.')
-    : /^(nodejs|undici)\./.test(name);
 }

@@ -18,6 +18,8 @@ const LARGE_WRITE_BYTES = 32 * 1024;
 export class DiskScratch implements Scratch {
   private readonly readers = new Set<ScratchReader>();
   private readonly writers = new Set<ScratchWriter>();
+  /** What the last {@link clear} left, unless a file has been made since. */
+  private kept?: string[];
 
   constructor(
     /** The folder, which exists. */
@@ -39,6 +41,7 @@ export class DiskScratch implements Scratch {
   async create(name: string): Promise<ScratchWriter> {
     const path = join(this.directory, name);
     const descriptor = withPath(path, () => openSync(path, 'w'));
+    this.kept = undefined;
     let writing: Promise<void> | undefined;
     const writer: ScratchWriter = {
       write: async (data) => {
@@ -82,6 +85,7 @@ export class DiskScratch implements Scratch {
 
   async rename(from: string, to: string): Promise<void> {
     const path = join(this.directory, from);
+    this.kept = undefined;
     withPath(path, () => renameSync(path, join(this.directory, to)));
   }
 
@@ -93,10 +97,11 @@ export class DiskScratch implements Scratch {
   async clear(keep: readonly string[] = []): Promise<void> {
     for (const reader of this.readers) reader.close();
     await Promise.allSettled([...this.writers].map((writer) => writer.close()));
-    const names = namesIn(this.directory);
+    const names = this.kept ?? namesIn(this.directory);
     const unwanted = names.filter((name) => !keep.includes(name));
     await Promise.all(unwanted.map((name) => this.delete(name)));
-    if (unwanted.length === names.length) await removeFolder(this.directory);
+    this.kept = names.filter((name) => keep.includes(name));
+    if (this.kept.length === 0) await removeFolder(this.directory);
   }
 }
 

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { AttemptId, JobId, LocalJob } from '@howdah/contracts';
+import { readSettings, type AttemptId, type JobId, type LocalJob } from '@howdah/contracts';
 import { removeTree, ignoreMissing } from '@howdah/fs-local';
-import { readJobSettings } from '@howdah/mr-core/keys';
+import { jobSettings } from '@howdah/mr-core/keys';
 import { JobCaches, type AccessOf } from './cache/job-caches.js';
 import { linkCachedFiles, type CachedFiles } from './cache/localize.js';
 import { DiskScratch } from './disk-scratch.js';
@@ -64,7 +64,8 @@ export class TrackerFolder {
 
   /** Runs `work` with an attempt's log open. */
   withLog(job: LocalJob, attempt: AttemptId, work: (log: TaskLog) => Promise<void>): Promise<void> {
-    const log = this.logs.open(attempt, 1024 * readJobSettings(job.conf).logLimitKb || Infinity);
+    const { limitKb } = readSettings({ limitKb: jobSettings.logLimitKb }, job.conf);
+    const log = this.logs.open(attempt, 1024 * limitKb || Infinity);
     return work(log).finally(() => log.close());
   }
 

@@ -32,5 +32,6 @@ export {
 } from './ports.js';
 export { compileAsync, importModule } from '#late-code';
 export { checkProgram, programOf } from './programs.js';
+export { SharedObjects, type Property } from './shared-objects.js';
 export { showCallerFiles } from './side-files.js';
 export { whenStuck } from './unsettled.js';

@@ -10,6 +10,7 @@ import {
   type Policies,
 } from '@howdah/cluster';
 import {
+  readSettings,
   reporter,
   type Configuration,
   type Scheduler,
@@ -19,6 +20,7 @@ import {
   type TransportFactory,
 } from '@howdah/contracts';
 import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
+import { hdfsSettings } from '@howdah/hdfs-core';
 import {
   defaultSlots,
   heapMbOf,
@@ -30,6 +32,7 @@ import { loadAdapter, nodeJobLoader, PORTS, resolveAdapter } from '@howdah/loade
 import type { JobResult } from '@howdah/mr-core';
 import { clusterKeysOf } from '@howdah/mr-core/keys';
 import { temporaryFolder, type TemporaryFolder } from '@howdah/processes';
+import { disk } from '@howdah/storage-disk';
 import { systemClock, systemRandom } from '@howdah/system';
 import { currentUser, machineMemoryMb } from '@howdah/system/machine';
 import { remoteFileSystems } from '@howdah/webhdfs/client';
@@ -125,7 +128,11 @@ export async function createCluster(options: EmbeddedOptions = {}): Promise<Embe
  */
 export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): Promise<JobResult> {
   const hasSpares = expectsTaskProcesses(request);
-  const starting = startTemporary(request, { hasSpares });
+  const starting = startTemporary(
+    { ...request, conf: confForOneJob(request) },
+    // A job that is given as an object runs in this thread, one map at a time.
+    { hasSpares, evensSplits: !isJobObject(request.job) },
+  );
   try {
     const [cluster, job] = await Promise.all([starting, prepareJob(request.job)]);
     return await killIfStalled(systemClock, stallSuspects(request), request, (watch) =>
@@ -139,11 +146,30 @@ export async function runJob(request: JobRequest<JobSource> & EmbeddedOptions): 
 /** Starts the cluster of one command. Paths with no scheme are local files. */
 export function startTemporary(
   options: EmbeddedOptions,
-  tasks: Pick<Purpose, 'hasSpares' | 'jvms'>,
+  tasks: Pick<Purpose, 'hasSpares' | 'jvms' | 'evensSplits'>,
 ): Promise<Cluster> {
   const taskTrackers = options.nodes === undefined ? TRACKERS_FOR_ONE_JOB : undefined;
   const workingDirectories = [localWorkingDirectory(), homeOf(currentUser())];
-  return startEmbedded(options, { ...tasks, workingDirectories, taskTrackers, isForOneJob: true });
+  // Nothing opens this HDFS after the command, so a sync would protect nothing.
+  const { storage = (place) => disk({ ...place, skipsSyncs: true }) } = options;
+  const purpose = { ...tasks, workingDirectories, taskTrackers, isForOneJob: true };
+  return startEmbedded({ ...options, storage }, purpose);
+}
+
+/**
+ * The keys of one job's cluster. Its DataNodes share a disk, so what one job of a chain hands to the
+ * next has no more replicas than it must, unless the user has shaped HDFS and may want to watch it.
+ */
+function confForOneJob({
+  conf = {},
+  nodes,
+  racks,
+  placement,
+  datanode,
+}: EmbeddedOptions): Configuration {
+  if ((nodes ?? racks ?? placement ?? datanode) !== undefined) return conf;
+  const { least } = readSettings({ least: hdfsSettings.minReplication }, conf);
+  return { 'dfs.replication': String(least), ...conf };
 }
 
 /** The ports that decide what is launched, and whose parts are not ours. */
@@ -168,7 +194,7 @@ function expectsTaskProcesses(request: JobRequest<JobSource> & EmbeddedOptions):
 /** What differs between a cluster for one job and a cluster for many. */
 interface Purpose
   extends
-    Pick<ClusterOptions, 'workingDirectories' | 'taskTrackers'>,
+    Pick<ClusterOptions, 'workingDirectories' | 'taskTrackers' | 'evensSplits'>,
     Pick<LauncherChoice, 'jvms'> {
   /** Whether two task processes, enough for a small job, start before they are needed. */
   readonly hasSpares: boolean;
@@ -178,7 +204,7 @@ interface Purpose
 
 async function startEmbedded(
   options: EmbeddedOptions,
-  { workingDirectories, taskTrackers, hasSpares, isForOneJob, jvms }: Purpose,
+  { workingDirectories, taskTrackers, hasSpares, isForOneJob, jvms, evensSplits }: Purpose,
 ): Promise<Cluster> {
   const { nodes, racks, conf: given = {}, onEvent, onOutput = printOutput } = options;
   const slots = defaultSlots(taskTrackers ?? topology(nodes, racks).length);
@@ -208,6 +234,7 @@ async function startEmbedded(
       transport: transportModule,
       own: options.launcher,
       callerDirectory: isForOneJob ? process.cwd() : undefined,
+      passesProcessesOn: isForOneJob,
     };
     const faults = await injectorFor(options, (attempt) => cluster.jobs.killAttempt(attempt));
     const cluster: Cluster = await wireCluster({
@@ -229,6 +256,7 @@ async function startEmbedded(
       onEvent,
       directory,
       slots,
+      evensSplits,
       memoryMb: machineMemoryMb(),
       workingDirectories,
       loader,

@@ -26,6 +26,8 @@ export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
   readonly jvms?: TaskJvms;
   /** Where jobs also find the files that they read by relative paths. */
   readonly callerDirectory?: string;
+  /** Whether a task process may serve one job after another. */
+  readonly passesProcessesOn?: boolean;
   /** The user's own choice, which then runs every task. */
   readonly own?: LauncherFactory;
 }
@@ -80,6 +82,7 @@ function javaScriptLauncher(choice: LauncherChoice, node: LauncherContext): Task
     events,
     onOutput,
     callerDirectory,
+    passesProcessesOn: choice.passesProcessesOn,
     nameNode: () => nameNode,
   });
   const objectJobs = new Set<JobId>();

@@ -101,7 +101,12 @@ export async function runAttempt(parts: AttemptParts): Promise<Finished> {
         const contact = { transport: 'tcp', location: { host: '', rack: '' }, credentials };
         const find = async (): Promise<string> => address;
         const blank = processes.take(heapMbOf(job.conf, task.type));
-        const child = new TaskProcessHandle(blank, job, contact, find, () => undefined);
+        const child = new TaskProcessHandle(
+          blank,
+          { job, cluster: contact },
+          find,
+          () => undefined,
+        );
         const order = { task, directory: scratch.directory, cachedFiles };
         await child.execute(order, log, umbilical, signal).finally(() => child.kill());
       }),

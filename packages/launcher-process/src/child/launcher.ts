@@ -1,15 +1,16 @@
-import type {
-  Address,
-  AttemptId,
-  EventSink,
-  JobId,
-  LocalJob,
-  NodeLocation,
-  TaskLauncher,
-  TaskType,
+import {
+  readSettings,
+  type Address,
+  type AttemptId,
+  type EventSink,
+  type JobId,
+  type LocalJob,
+  type NodeLocation,
+  type TaskLauncher,
+  type TaskType,
 } from '@howdah/contracts';
 import { AttemptSpaces } from '@howdah/mr-core';
-import { readJobSettings } from '@howdah/mr-core/keys';
+import { jobSettings } from '@howdah/mr-core/keys';
 import { membersOf, readProcessTable } from '@howdah/processes';
 import type { Credentials } from '@howdah/rpc';
 import { TrackerFolder } from '../tracker-folder.js';
@@ -41,7 +42,15 @@ export interface ChildProcessOptions extends ProcessListeners {
   readonly credentialsOf: (user: string) => Credentials;
   /** A folder in which jobs also find files by relative paths, for reading. A cluster has none. */
   readonly callerDirectory?: string;
+  /**
+   * Whether a process in which a job has left nothing behind may serve a later job. Set it only if
+   * all jobs are one user's, as those of one command are.
+   */
+  readonly passesProcessesOn?: boolean;
 }
+
+/** A job with more maps hardly notices the start of its processes, but would a check after each map. */
+const MAX_MAPS_TO_PASS_ON = 50;
 
 /** A process between two attempts. */
 interface Idle {
@@ -95,20 +104,35 @@ export function launcherSharing(
     await Promise.all(unwanted.map(({ handle }) => handle.kill()));
   }
 
+  function takeIdle(
+    heapMb: number,
+    fits: (process: Idle) => boolean,
+  ): TaskProcessHandle | undefined {
+    const found = [...idle].find(
+      (process) => !process.handle.hasExited && process.handle.heapMb === heapMb && fits(process),
+    );
+    if (found) idle.delete(found);
+    return found?.handle;
+  }
+
   async function processFor(job: LocalJob, type: TaskType): Promise<TaskProcessHandle> {
     const heapMb = heapMbOf(job.conf, type);
-    for (const process of idle) {
-      // A map's process is kept for further maps. If the job has none, it may serve a reduce.
-      const canServe =
-        (process.type === type || job.maps === 1) && process.handle.heapMb === heapMb;
-      if (process.job !== job.id || !canServe || process.handle.hasExited) continue;
-      idle.delete(process);
-      return process.handle;
+    // A map's process is kept for further maps. If the job has none, it may serve a reduce.
+    const suits = (last: Idle): boolean => last.type === type || job.maps === 1;
+    const own = takeIdle(heapMb, (last) => last.job === job.id && suits(last));
+    if (own) return own;
+
+    const mayShare = !!options.passesProcessesOn && attemptsPerProcess(job) === Infinity;
+    const mayPassOn = mayShare && job.maps <= MAX_MAPS_TO_PASS_ON;
+    const message = { job, cluster: contactFor(job), mayPassOn };
+    const clean = mayShare && takeIdle(heapMb, (last) => last.handle.isClean && suits(last));
+    if (clean) {
+      clean.assign(message);
+      return clean;
     }
     // The slot passes to this job, so there are never more processes than slots.
     await killIdle((process) => process.type === type);
-    const unused = processes.take(heapMb);
-    return new TaskProcessHandle(unused, job, contactFor(job), findNameNode, events);
+    return new TaskProcessHandle(processes.take(heapMb), message, findNameNode, events);
   }
 
   return {
@@ -127,8 +151,7 @@ export function launcherSharing(
               signal,
             )
             .finally(() => busy.delete(task.attempt));
-          const { tasksPerProcess } = readJobSettings(job.conf);
-          if (tasksPerProcess >= 0 && handle.attemptCount >= tasksPerProcess) await handle.kill();
+          if (handle.attemptCount >= attemptsPerProcess(job)) await handle.kill();
           else idle.add({ job: job.id, type: task.type, handle });
         }),
       ),
@@ -141,11 +164,17 @@ export function launcherSharing(
       return new Map([...busy].map(([attempt, handle]) => [attempt, bytesOf(handle)]));
     },
     async releaseJob(job) {
-      await killIdle((process) => process.job === job);
-      await Promise.all([spaces.release(job), folder.releaseJob(job)]);
+      const killing = killIdle((process) => process.job === job && !process.handle.isClean);
+      await Promise.all([killing, spaces.release(job), folder.releaseJob(job)]);
     },
     async close() {
       await Promise.all([killIdle(() => true), spaces.release()]).finally(() => folder.close());
     },
   };
+}
+
+/** How many of a job's attempts one process may run. */
+function attemptsPerProcess({ conf }: LocalJob): number {
+  const { most } = readSettings({ most: jobSettings.tasksPerProcess }, conf);
+  return most < 0 ? Infinity : most;
 }

@@ -32,11 +32,13 @@ export type UmbilicalRequest =
 /** The reply to `findNameNode`: where it is now, or why that is not known. */
 export type NameNodeReply = { readonly address: Address } | { readonly problem: string };
 
-/** The first message that a task process gets. */
+/** The first message that a task process gets, and the first of each later job. */
 export interface JobMessage {
   /** The job whose attempts it is to run. */
   readonly job: LocalJob;
   readonly cluster: ClusterContact;
+  /** Whether to say after each attempt if the process is clean: fit to serve another job. */
+  readonly mayPassOn?: boolean;
 }
 
 /** An attempt for a task process to run. */
@@ -64,5 +66,5 @@ export type FromChild =
   | { readonly kind: 'request'; readonly id: number; readonly request: UmbilicalRequest }
   | { readonly kind: 'findNameNode'; readonly id: number }
   | { readonly kind: 'event'; readonly event: HowdahEvent }
-  | { readonly kind: 'done' }
+  | { readonly kind: 'done'; readonly isClean: boolean }
   | { readonly kind: 'failed'; readonly diagnostics: string; readonly code?: ErrorCode };

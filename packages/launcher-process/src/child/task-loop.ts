@@ -1,11 +1,25 @@
-import { isHowdahError, messageOf, type TaskType } from '@howdah/contracts';
-import { nodeJobLoader, showCallerFiles, waitingForAttempt, whenStuck } from '@howdah/loader';
-import { TaskRunner, type Attempt } from '@howdah/mr-core';
+import {
+  isHowdahError,
+  messageOf,
+  required,
+  type LocalJob,
+  type TaskType,
+} from '@howdah/contracts';
+import {
+  nodeJobLoader,
+  SharedObjects,
+  showCallerFiles,
+  waitingForAttempt,
+  whenStuck,
+} from '@howdah/loader';
+import { TaskRunner, type Access, type Attempt } from '@howdah/mr-core';
 import { explainFailure } from '@howdah/mr-core/engine';
 import { systemClock } from '@howdah/system';
 import { DiskScratch } from '../disk-scratch.js';
 import type { openAccess } from './access.js';
-import { setTaskVariables } from './environment.js';
+import { setTaskVariables, unsetTaskVariables } from './environment.js';
+import { hasLeftovers } from './leftovers.js';
+import type { JobMessage } from './messages.js';
 import { findNameNode, receive, listen, openUmbilical, send } from './umbilical.js';
 
 /** What differs between a TaskTracker's task process and one on Spark. */
@@ -16,7 +30,15 @@ export interface TaskProgram extends Pick<Attempt, 'fetch'> {
   readonly afterTask?: (type: TaskType) => void;
 }
 
-/** Makes this process a task process, which runs attempts of one job, one at a time. */
+/** The job whose attempts this process runs now. */
+interface CurrentJob {
+  readonly job: LocalJob;
+  readonly access: Access;
+  /** Set if the process may pass to another job: the shared objects, before any job's code ran. */
+  readonly shared?: SharedObjects;
+}
+
+/** Makes this process a task process, which runs one attempt at a time. */
 export function runTaskLoop(program: TaskProgram): void {
   listen();
   runAttempts(program).catch(sendFailure);
@@ -34,18 +56,30 @@ function printWithoutQueueing(): void {
   }
 }
 
-async function runAttempts(program: TaskProgram): Promise<void> {
-  const { job, cluster } = await receive('job');
-  printWithoutQueueing();
-  process.on('uncaughtException', (error) => {
-    const place =
-      "The job's code threw outside its functions, in a callback or a promise that nothing awaits";
-    send({ kind: 'failed', diagnostics: explainFailure(place, error, job.bundle) });
-  });
-  // It is never closed: the process ends with its job.
+async function startJob(
+  program: TaskProgram,
+  { job, cluster, mayPassOn }: JobMessage,
+  last?: CurrentJob,
+): Promise<CurrentJob> {
+  last?.access.close();
   const access = await program.openAccess(job, cluster, findNameNode, (event) =>
     send({ kind: 'event', event }),
   );
+  // The loader compiles each bundle once, so the jobs of a chain share what V8 has optimised.
+  const bundle = last?.job.bundle.code === job.bundle.code ? last.job.bundle : job.bundle;
+  const shared = mayPassOn ? (last?.shared ?? new SharedObjects()) : undefined;
+  return { job: { ...job, bundle }, access, shared };
+}
+
+async function runAttempts(program: TaskProgram): Promise<void> {
+  let current: CurrentJob | undefined;
+  printWithoutQueueing();
+  process.on('uncaughtException', (error) => {
+    if (!current) return sendFailure(error);
+    const place =
+      "The job's code threw outside its functions, in a callback or a promise that nothing awaits";
+    send({ kind: 'failed', diagnostics: explainFailure(place, error, current.job.bundle) });
+  });
   const loader = nodeJobLoader();
   const runner = new TaskRunner({
     load: (...args) => loader.load(...args),
@@ -58,7 +92,13 @@ async function runAttempts(program: TaskProgram): Promise<void> {
   // Never aborted: the launcher stops an attempt by killing its process.
   const { signal } = new AbortController();
   for (;;) {
-    const { task, directory, cachedFiles, callerDirectory } = await receive('task');
+    const message = await receive();
+    if (message.kind === 'job') {
+      current = await startJob(program, message, current);
+      continue;
+    }
+    const { job, access, shared } = required(current, 'the job of a task');
+    const { task, directory, cachedFiles, callerDirectory } = message;
     const scratch = new DiskScratch(directory);
     const { workDirectory } = scratch;
     process.chdir(workDirectory);
@@ -82,6 +122,7 @@ async function runAttempts(program: TaskProgram): Promise<void> {
     // The folder is about to be removed, and `process.cwd()` fails in a folder that has been removed.
     process.chdir('/');
     program.afterTask?.(task.type);
-    send({ kind: 'done' });
+    unsetTaskVariables();
+    send({ kind: 'done', isClean: shared !== undefined && !hasLeftovers(shared, job.bundle) });
   }
 }

@@ -6,14 +6,13 @@ import {
   type ErrorCode,
   messageOf,
   type EventSink,
-  type LocalJob,
   type Umbilical,
 } from '@howdah/contracts';
 import { killTree, newestProcessId, signalProcess, type ProcessTree } from '@howdah/processes';
 import type { TaskLog } from '../task-logs.js';
 import type {
-  ClusterContact,
   FromChild,
+  JobMessage,
   NameNodeReply,
   UmbilicalRequest,
   TaskMessage,
@@ -31,8 +30,10 @@ interface Run {
 
 /** A task process, as its launcher sees it: Hadoop's `JvmRunner`. */
 export class TaskProcessHandle {
-  /** How many attempts it has been given. */
+  /** How many attempts of its job it has been given. */
   attemptCount = 0;
+  /** Whether its last attempt left nothing behind, so that it could serve another job. */
+  isClean = false;
   hasExited = false;
   /** The limit on its heap. */
   readonly heapMb: number;
@@ -51,8 +52,7 @@ export class TaskProcessHandle {
 
   constructor(
     { child, mark, heapMb }: UnusedProcess,
-    job: LocalJob,
-    cluster: ClusterContact,
+    job: JobMessage,
     private readonly findNameNode: () => Promise<Address>,
     private readonly events: EventSink,
   ) {
@@ -64,7 +64,13 @@ export class TaskProcessHandle {
       this.log?.write(text);
     });
     this.exited = this.watchExit();
-    this.send({ kind: 'job', job, cluster });
+    this.assign(job);
+  }
+
+  /** Gives it the job whose attempts it runs from now on. */
+  assign(job: JobMessage): void {
+    this.attemptCount = 0;
+    this.send({ kind: 'job', ...job });
   }
 
   /** The process and all that it has started. */
@@ -167,6 +173,7 @@ export class TaskProcessHandle {
           (error: unknown) => run.end(messageOf(error)),
         );
       case 'done':
+        this.isClean = message.isClean;
         return run.end();
       case 'failed':
         this.failureCode = message.code;

@@ -22,13 +22,9 @@ export function send(message: FromChild): void {
   process.send!(message);
 }
 
-/** Waits for the launcher's next message, which must be of this kind. */
-export async function receive<Kind extends ToChild['kind']>(
-  kind: Kind,
-): Promise<ToChild & { kind: Kind }> {
-  const [message] = (await inbox.next()).value as [ToChild];
-  if (message.kind !== kind) throw new Error(`Expected ${kind} but received ${message.kind}.`);
-  return message as ToChild & { kind: Kind };
+/** Waits for the launcher's next job or task. */
+export async function receive(): Promise<Exclude<ToChild, { kind: 'reply' }>> {
+  return (await inbox.next()).value[0];
 }
 
 function replyTo<Reply>(id: number): Promise<Reply> {

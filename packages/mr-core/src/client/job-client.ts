@@ -97,6 +97,7 @@ export class JobClient {
         name,
         bundle,
         spaceFor,
+        mapSlots: this.options.mapSlots,
       };
       const stages = chain.map((job, index) => new Stage(shared, job, index, confOver(job.conf)));
       if (!replay) {

@@ -55,6 +55,8 @@ export interface JobClientOptions {
   readonly jobTracker: Target;
   /** Loads the job here too, since its input format computes the splits. */
   readonly loader: FlowLoader;
+  /** If given, large local files are cut so that this many map slots get equal shares. */
+  readonly mapSlots?: number;
   /** Checks the `conf` in each job's file, before any job of a chain runs. It throws to refuse. */
   readonly checkJobFileKeys?: (conf: Configuration) => void;
   readonly clock: Clock;

@@ -14,6 +14,7 @@ import type { LocatedSplit } from '../job-files.js';
 import { fileSystemOf, type Access } from '../access.js';
 import { readJobSettings } from '../settings.js';
 import { combineSplits, cutForCombining } from './combined-splits.js';
+import { evenSplitBytes, setsSplitSize } from './even-splits.js';
 import { listInputFiles } from './input-files.js';
 import { fileSampler, hasWrongSize, inspect, UNKNOWN_SIZE } from './inspection.js';
 
@@ -45,14 +46,18 @@ export function cutFile(fileBytes: number, splitBytes: number): Cut[] {
   return [...cuts, { offset, sizeBytes: fileBytes - offset }];
 }
 
-/** The split of each of a job's maps. They are those of {@link computeSplits}, unless a format combines them. */
+/**
+ * The split of each of a job's maps. They are those of {@link computeSplits}, unless a format combines them.
+ * @param slots - As for {@link evenSplitBytes}. By default every split is Hadoop's.
+ */
 export async function computeMapSplits(
   access: Access,
   inputs: readonly InputPath[],
   conf: Configuration,
+  slots?: number,
 ): Promise<LocatedSplit[]> {
   const combines = inputs.length > 0 && inputs.every(({ format }) => format.combinesSplits);
-  if (!combines) return computeSplits(access, inputs, conf);
+  if (!combines) return computeSplits(access, inputs, conf, slots);
   return combineSplits(await splitFiles(access, inputs, conf), readJobSettings(conf).maxSplitBytes);
 }
 
@@ -61,8 +66,9 @@ export async function computeSplits(
   access: Access,
   inputs: readonly InputPath[],
   conf: Configuration,
+  slots?: number,
 ): Promise<LocatedSplit[]> {
-  const splits = await splitFiles(access, inputs, conf);
+  const splits = await splitFiles(access, inputs, conf, slots);
   return inputs[0]?.format.madeUpSplits ? splits : splits.sort((a, b) => b.sizeBytes - a.sizeBytes);
 }
 
@@ -71,6 +77,7 @@ async function splitFiles(
   access: Access,
   inputs: readonly InputPath[],
   conf: Configuration,
+  slots?: number,
 ): Promise<LocatedSplit[]> {
   const {
     recursiveInput,
@@ -100,9 +107,18 @@ async function splitFiles(
     files.map(({ file: { path }, inputName }) => ({ path, inputName })),
     conf,
   );
-  const goalBytes = Math.ceil(
-    files.reduce((sum, { status }) => sum + status.sizeBytes, 0) / mapsHint,
-  );
+  const totalBytes = files.reduce((sum, { status }) => sum + status.sizeBytes, 0);
+  const goalBytes = Math.ceil(totalBytes / mapsHint);
+
+  function splitBytesOf({ file, status, format }: (typeof files)[number]): number {
+    if (format.combinesSplits) return maxSplitBytes;
+    const { sizeBytes, blockSizeBytes } = status;
+    // A file that Hadoop leaves whole stays whole: its map may number its lines, or skip the first.
+    const isCut = sizeBytes / blockSizeBytes > SLOP;
+    if (slots && isCut && file.scheme === 'file' && !setsSplitSize(conf))
+      return evenSplitBytes(status, totalBytes, slots);
+    return Math.max(1, minSplitBytes, Math.min(goalBytes, maxSplitBytes, blockSizeBytes));
+  }
 
   let maps = 0;
   function countMaps(more: number): void {
@@ -116,10 +132,8 @@ async function splitFiles(
 
   async function splitsOf(listed: (typeof files)[number]): Promise<LocatedSplit[]> {
     const { file, status, format, inputName } = listed;
-    const { path, sizeBytes, blockSizeBytes } = status;
-    const splitBytes = format.combinesSplits
-      ? maxSplitBytes
-      : Math.max(1, minSplitBytes, Math.min(goalBytes, maxSplitBytes, blockSizeBytes));
+    const { path, sizeBytes } = status;
+    const splitBytes = splitBytesOf(listed);
     const isInspected = isSampled(path) || sizeBytes > splitBytes;
     const fileSystem = fileSystemOf(access, file);
     // A file that the system generates at each read, as under /proc, has no version to compare.

@@ -21,6 +21,7 @@ import { keyOrders } from '../task/key-rules.js';
 import { JobFailure, runJobCode } from './follow.js';
 import { SAMPLED_SPLITS, sampleKeys } from './input-sampler.js';
 import { replayTask, type TaskChoice } from './replay.js';
+import { mayUseNamedOutputs } from './even-splits.js';
 import { computeMapSplits, type InputPath } from './splits.js';
 import { Submission, type SubmissionContext } from './submission.js';
 import { cancellable } from './cancellation.js';
@@ -36,6 +37,8 @@ export interface ChainContext extends SubmissionContext {
   /** Whether an earlier job of its flow has run. */
   readonly followsJob?: boolean;
   readonly cache: readonly CacheEntry[];
+  /** If given, large local files are cut so that this many map slots get equal shares. */
+  readonly mapSlots?: number;
   /** Gives local files to a task that runs in this process. */
   readonly spaceFor: LocalRun['spaceFor'];
 }
@@ -121,8 +124,10 @@ export class Stage {
   ): Promise<LocalRun & { splits: LocatedSplit[] }> {
     const { job, conf, reduces } = this;
     const { user, access, clock, loader, bundle, cache, spaceFor, watch } = this.chain;
+    // Each file that a map writes holds what its split gave, so those splits must stay Hadoop's.
+    const slots = reduces === 0 || mayUseNamedOutputs(bundle) ? undefined : this.chain.mapSlots;
     const splitsUnder = (settings: Configuration): Promise<LocatedSplit[]> =>
-      cancellable(watch.signal, computeMapSplits(access, inputs, settings));
+      cancellable(watch.signal, computeMapSplits(access, inputs, settings, slots));
     const splits = await splitsUnder(conf);
     const local = {
       id: jobId(clock.now(), 0),

@@ -1,4 +1,10 @@
-import { HowdahError, overlay, required, type Configuration } from '@howdah/contracts';
+import {
+  HowdahError,
+  overlay,
+  readSettings,
+  required,
+  type Configuration,
+} from '@howdah/contracts';
 import {
   exactSequenceFileOutput,
   sequenceFileInput,
@@ -14,7 +20,7 @@ import {
 } from '@howdah/job-api/framework';
 import { configuredCodecs } from '../keys/classes.js';
 import { perJobSettings } from '../keys/honoured.js';
-import { readJobSettings } from '../settings.js';
+import { jobSettings } from '../settings.js';
 import { flowWiringIn, wiredIntoFlow } from './flow-wiring.js';
 import { resolveJob, type Job } from './job.js';
 import { invalidJob, validateJob } from './validation.js';
@@ -69,7 +75,7 @@ export function resolveChain(exported: unknown, conf: Configuration, hasSeenConf
 
 /** How many reduce tasks one of a chain's jobs gets. */
 export function reducersOf(job: Job, chainLength: number, conf: Configuration): number {
-  const asked = readJobSettings(conf).reducers;
+  const { asked } = readSettings({ asked: jobSettings.reducers }, conf);
   const own = job.reducers ?? (job.isMapOnly ? 0 : undefined);
   // In a chain or a flow, one job's result may depend on its count, as a final sort's does.
   const isAlone = chainLength === 1 && !flowWiringIn(conf);

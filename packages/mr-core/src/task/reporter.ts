@@ -1,12 +1,13 @@
-import type {
-  Clock,
-  Configuration,
-  Phase,
-  TaskEvent,
-  TaskStatus,
-  Umbilical,
+import {
+  readSettings,
+  type Clock,
+  type Configuration,
+  type Phase,
+  type TaskEvent,
+  type TaskStatus,
+  type Umbilical,
 } from '@howdah/contracts';
-import { readJobControl } from '../control-settings.js';
+import { jobControlSettings } from '../control-settings.js';
 import { counterGroups, Counters, type Counter, type FrameworkCounter } from '../counters.js';
 
 /** The least time between two updates. */
@@ -40,7 +41,8 @@ export class TaskReporter {
     private readonly clock: Clock,
     private readonly signal: AbortSignal,
   ) {
-    this.counters = new Counters(readJobControl(conf).maxCounters);
+    const { limit } = readSettings({ limit: jobControlSettings.maxCounters }, conf);
+    this.counters = new Counters(limit);
     this.sentMs = clock.now();
   }
 

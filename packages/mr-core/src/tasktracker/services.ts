@@ -48,7 +48,9 @@ export function trackerServices({
   const shuffle = implement(ShuffleProtocol, {
     async mapOutputSize({ attempt, partition }, { user }) {
       const { sizeBytes, chunks } = await mapOutputFor(user, attempt, partition);
-      return sizeBytes > SMALL_OUTPUT_BYTES ? { sizeBytes } : { sizeBytes, data: await readAll(chunks) };
+      return sizeBytes > SMALL_OUTPUT_BYTES
+        ? { sizeBytes }
+        : { sizeBytes, data: await readAll(chunks) };
     },
     async mapOutput({ attempt, partition }, channel, { user }) {
       const { chunks } = await mapOutputFor(user, attempt, partition);

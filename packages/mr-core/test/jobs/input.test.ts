@@ -126,3 +126,15 @@ test('a bare path belongs to the first file system, even with a colon in its nam
     'file:/d%20e',
   ]);
 });
+
+test('a reduce and the client hear of many short maps in batches, and miss none', () =>
+  withCluster({}, async ({ run, eventsOf }) => {
+    const statuses = [];
+    const { text, status } = await run(wordCount, 'word\n'.repeat(200), {
+      conf: { 'mapred.max.split.size': '5' },
+      onStatus: (status) => statuses.push(status),
+    });
+    expect([status.maps, text, statuses.at(-1).state]).toEqual([200, 'word\t200\n', 'SUCCEEDED']);
+    expect(eventsOf('shuffle.notified').length).toBeLessThan(30);
+    expect(statuses.length).toBeLessThan(100);
+  }));
