@@ -1,4 +1,5 @@
 import { HowdahError, messageOf, type JobId, type RemoteLogins } from '@howdah/contracts';
+import { ignore, withDeadline } from '@howdah/flow';
 import type { Access } from '../access.js';
 import type { JobStatus } from '../protocols.js';
 import { admit } from './admission/admit.js';
@@ -8,6 +9,9 @@ import type { JobInProgress } from './job/job-in-progress.js';
 import { recoverJob, type RecoveredJob } from './recovery.js';
 import { poolOf } from './shares.js';
 import type { Incarnation } from './store/incarnation.js';
+
+/** How long a stop waits for the history. It takes this long only if HDFS is down. */
+const CLEANUP_WAIT_MS = 2000;
 
 /** Does the I/O around the state machine: it accepts or resumes each job, and finishes it at its end. */
 export class JobLifecycle {
@@ -20,7 +24,7 @@ export class JobLifecycle {
   private readonly accesses = new Set<Access>();
   /** Work in progress that {@link stop} waits for. */
   private readonly pending = new Set<Promise<unknown>>();
-  /** Work that only removes old files or writes the history. A stop does not let it finish. */
+  /** Work that only removes old files or writes the history. A stop waits for it only briefly. */
   private readonly cleanups = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
   private recording?: Promise<void>;
@@ -72,11 +76,14 @@ export class JobLifecycle {
   /** Stops. Its jobs are killed, with their output removed, or else left for the next incarnation. */
   async stop(killJobs: boolean): Promise<void> {
     const { retrier, system } = this.context;
-    this.stopping.abort(new HowdahError('NOT_READY', 'The JobTracker is stopping.'));
+    const reason = new HowdahError('NOT_READY', 'The JobTracker is stopping.');
     if (killJobs) {
+      this.stopping.abort(reason);
       retrier.stopRetrying();
       await this.waitForPending();
     }
+    await this.waitForCleanups();
+    this.stopping.abort(reason);
     retrier.stop();
     system.close();
     for (const access of this.accesses) access.close();
@@ -208,6 +215,12 @@ export class JobLifecycle {
   private track(work: Promise<unknown>, set: Set<Promise<unknown>> = this.pending): void {
     const tracked = work.catch(() => undefined).finally(() => set.delete(tracked));
     set.add(tracked);
+  }
+
+  /** The attempts of a job that has just ended are only in memory, so no later JobTracker could write them. */
+  private async waitForCleanups(): Promise<void> {
+    const all = Promise.all(this.cleanups);
+    await withDeadline(this.context.clock, CLEANUP_WAIT_MS, 'the history', all).catch(ignore);
   }
 
   private async waitForPending(): Promise<void> {

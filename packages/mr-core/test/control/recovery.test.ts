@@ -70,6 +70,17 @@ describe('a restart of the JobTracker', () => {
     }),
   );
 
+  test.each([false, true])(
+    'keeps the attempts of a job that has just ended (killJobs: %s)',
+    (killJobs) =>
+      simulate({}, async (cluster) => {
+        const { job } = await cluster.runJob(cluster.wordCount());
+        await cluster.jobTracker.stop({ killJobs });
+        await cluster.startJobTracker();
+        expect(await cluster.owner.jobs.attempts(job)).toHaveLength(4);
+      }),
+  );
+
   test.each(['mapred.jobtracker.restart.recover', 'mapreduce.job.restart.recover'])(
     'fails the job and removes its output if %s is false',
     (key) =>
