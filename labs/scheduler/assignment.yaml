@@ -16,5 +16,16 @@ requires:
     clauses: [FIFO-5, FIFO-6, FIFO-7, FIFO-8, FIFO-9, FIFO-10]
   - name: 'Stage 5: Long runs and a cluster'
     clauses:
-      [SCHED-15, SCHED-16, SCHED-17, SCHED-18, SCHED-19, SCHED-20, SCHED-21, CLUSTER-3, CLUSTER-8]
-    mayBeSkipped: [SCHED-15, SCHED-16]
+      [
+        SCHED-15,
+        SCHED-16,
+        SCHED-17,
+        SCHED-18,
+        SCHED-19,
+        SCHED-20,
+        SCHED-21,
+        SCHED-22,
+        CLUSTER-3,
+        CLUSTER-8,
+      ]
+    mayBeSkipped: [SCHED-15, SCHED-16, SCHED-22]

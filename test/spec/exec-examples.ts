@@ -38,7 +38,7 @@ const scheduler = {
   ...start(
     'scheduler',
     { heartbeatMs: 300, trackerExpiryMs: 600000 },
-    { capabilities: ['check-job', 'shares'], queues: ['default'] },
+    { capabilities: ['check-job', 'pool-of', 'shares'], queues: ['default'] },
   ),
   ...example(
     'assign',
@@ -76,6 +76,11 @@ const scheduler = {
       others: [],
     },
     { refusal: 'A job may have 30 maps at most.' },
+  ),
+  ...example(
+    'pool-of',
+    { seed: 0, job: { ...submitted, tasks: { map: counts(40, 0, 0), reduce: counts(1, 0, 0) } } },
+    { pool: 'ann' },
   ),
   ...example('shares', { seed: 0, jobs: [profile], clusterSlots: { map: 4, reduce: 4 } }, [
     { name: 'ann', terms: 'a user', jobs: [JOB], slots: { map: 4, reduce: 1 } },

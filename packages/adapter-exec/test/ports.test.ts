@@ -38,16 +38,17 @@ test('a scheduler is shown as many candidates as there are free slots, and one a
   expect(candidates.reduce).toHaveLength(1);
   expect(runningAttempts.map).toHaveLength(1);
   expect(part).not.toHaveProperty('shares');
+  expect(part).not.toHaveProperty('poolOf');
   expect(part).not.toHaveProperty('checkJobSubmission');
 });
 
-test('a scheduler may declare queues, refuse jobs and give shares, which draw no seed', () => {
+test('a scheduler may declare queues, refuse jobs and give pools and shares, which draw no seed', () => {
   const share = '[{"name":"n","terms":"t","jobs":["good"],"slots":{"map":1.5,"reduce":0}}]';
-  const each = `case $line in *shares*) echo '${share}';; *bad*) echo '{"refusal":"No."}';; *) echo {};; esac`;
+  const each = `case $line in *shares*) echo '${share}';; *pool-of*) echo '{"pool":"p"}';; *bad*) echo '{"refusal":"No."}';; *) echo {};; esac`;
   let draws = 0;
   const { part } = start(
     execScheduler,
-    answering(each, '{"capabilities":["check-job","shares"],"queues":["q"]}'),
+    answering(each, '{"capabilities":["check-job","pool-of","shares"],"queues":["q"]}'),
     {
       random: { next: () => ++draws / 10 },
     },
@@ -57,6 +58,7 @@ test('a scheduler may declare queues, refuse jobs and give shares, which draw no
   expect(() => part.checkJobSubmission(jobOf('bad'), [])).toThrow(/^No\.$/);
   part.checkJobSubmission(good, []);
   expect(part.shares([good], { map: 2, reduce: 2 })[0].jobs).toEqual([good]);
+  expect(part.poolOf(good)).toBe('p');
   expect(draws).toBe(3);
 });
 

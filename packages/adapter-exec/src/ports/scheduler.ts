@@ -53,6 +53,11 @@ export function execScheduler(program: Program): (options?: SchedulerOptions) =>
       if (refusal !== undefined) throw new HowdahError('INVALID_JOB', refusal);
     };
 
+    const poolOf: Scheduler['poolOf'] = (job) => {
+      const nowMs = Math.max(lastMs, job.submittedMs);
+      return session.ask({ type: 'pool-of', nowMs, job: profileOf(job) }, wire['pool-of'], 0).pool;
+    };
+
     const shares: Scheduler['shares'] = (jobs, clusterSlots) => {
       if (session.failure) return [];
       const message = { type: 'shares', nowMs: lastMs, jobs: jobs.map(profileOf), clusterSlots };
@@ -66,6 +71,7 @@ export function execScheduler(program: Program): (options?: SchedulerOptions) =>
     return {
       assign,
       ...(capabilities.includes('check-job') && { checkJobSubmission }),
+      ...(capabilities.includes('pool-of') && { poolOf }),
       ...(capabilities.includes('shares') && { shares }),
       queues,
       close: () => session.close(),

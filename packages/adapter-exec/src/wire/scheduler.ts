@@ -88,7 +88,7 @@ export const schedulerWire = {
       }),
     ),
     answer: z.strictObject({
-      capabilities: maybe(z.array(z.enum(['check-job', 'shares']))),
+      capabilities: maybe(z.array(z.enum(['check-job', 'pool-of', 'shares']))),
       queues: maybe(z.array(text)),
     }),
     expected: '{}, or such as {"capabilities": ["check-job"], "queues": ["default"]}',
@@ -119,6 +119,13 @@ export const schedulerWire = {
     ),
     answer: z.strictObject({ refusal: maybe(text) }),
     expected: '{} to accept the job, or such as {"refusal": "The queue is full."}',
+  },
+  'pool-of': {
+    message: schemaOf<Seeded<'pool-of', { readonly job: JobProfile }>>()(
+      z.object({ type: z.literal('pool-of'), ...envelope, job: profile }),
+    ),
+    answer: z.strictObject({ pool: text }),
+    expected: 'the name of a pool, such as {"pool": "labs"}',
   },
   shares: {
     message: schemaOf<Seeded<'shares', Sharing>>()(

@@ -4,7 +4,7 @@ import { expectThat, show } from '../expect.js';
 import { unseenChanges } from './inputs/crossed.js';
 import { changingWorkloads, fewWorkloads, namedWorkloads } from './inputs/fixed.js';
 import { someWorkloads } from './inputs/random.js';
-import { TASK_TYPES } from './model/job.js';
+import { TASK_TYPES, type ModelJob } from './model/job.js';
 import { clause, type SchedulerSubject } from './subject.js';
 import { play, type Workload } from './workloads.js';
 
@@ -44,7 +44,7 @@ function checkingShares(
   };
 }
 
-/** What `shares` gives to the web pages. */
+/** What `shares` and `poolOf` give to the web pages. */
 export const shareClauses = [
   clause({
     id: 'SCHED-15',
@@ -67,5 +67,32 @@ export const shareClauses = [
       const isValid = counts.every((count) => count >= 0 && count < Infinity);
       return !isValid && `of ${show(share?.slots)} slots`;
     }),
+  }),
+  clause({
+    id: 'SCHED-22',
+    level: 'MUST',
+    text: '`poolOf` returns a string for every job that has been accepted. It does not throw, even before the first heartbeat, or for a job that `assign` has not seen yet.',
+    reason:
+      'The JobTracker asks as it accepts or resumes a job, and otherwise shows the job with no pool.',
+    needs: {
+      description: 'a `poolOf` method',
+      isDeclaredBy: async ({ create }) => (await create()).poolOf !== undefined,
+    },
+    ...someWorkloads,
+    examples: [...fewWorkloads.slice(0, 2), ...namedWorkloads],
+    async check({ start }, workload) {
+      const model = await start(workload);
+      const asked = new Set<ModelJob>();
+      model.beforeAssign = () => {
+        for (const job of model.jobs) {
+          if (asked.has(job)) continue;
+          asked.add(job);
+          const pool: unknown = model.poolOf(job);
+          const problem = `\`poolOf\` gives ${show(pool)} for ${job.id}, not a string.`;
+          expectThat(typeof pool === 'string', `At ${model.elapsedMs / 1000} s, ${problem}`);
+        }
+      };
+      play(model, workload);
+    },
   }),
 ];

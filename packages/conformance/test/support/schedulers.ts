@@ -26,8 +26,9 @@ export const schedulerCases = [
   },
 ];
 
-/** What a clause gives for a correct scheduler: only one about `shares` may be skipped. */
+/** What a clause gives for a correct scheduler: only one about a method that it lacks may be skipped. */
 export function outcomeOfCorrect({ needs }, factory) {
-  const isSkipped = needs?.description === 'a `shares` method' && !factory().shares;
+  const [, method] = /^a `(\w+)` method$/.exec(needs?.description) ?? [];
+  const isSkipped = method && !factory()[method];
   return isSkipped ? { status: 'skipped', needs: needs.description } : { status: 'passed' };
 }

@@ -55,7 +55,12 @@ describe('the job lab', () => {
 
 // The command gives each clause a process. Here they share one, which costs far less.
 describe.each([
-  { lab: 'scheduler', profile: 'fifo', last: 'CLUSTER-8', skipped: ['SCHED-15', 'SCHED-16'] },
+  {
+    lab: 'scheduler',
+    profile: 'fifo',
+    last: 'CLUSTER-8',
+    skipped: ['SCHED-15', 'SCHED-16', 'SCHED-22'],
+  },
   {
     lab: 'storage',
     last: 'CLUSTER-7',

@@ -124,6 +124,15 @@ export class ModelJobTracker {
     }
   }
 
+  /** What the scheduler's `poolOf` gives for `job`, if it has that method. */
+  poolOf(job: ModelJob): string | undefined {
+    try {
+      return this.scheduler.poolOf?.(job.profile());
+    } catch (cause) {
+      throw violationOf(`At ${this.elapsedMs / 1000} s, in \`poolOf\`,`, cause, 'SCHED-22');
+    }
+  }
+
   /** Lets time pass. A tracker that is given work asks again at once, as a real one does. */
   run(durationMs: number, isOver = (): boolean => false): void {
     const endMs = this.elapsedMs + durationMs;

@@ -308,6 +308,22 @@ export const brokenSchedulers = {
       return [{ name: 'all', terms: '', jobs, slots: { map, reduce: (reduce * demand) / demand } }];
     }),
   },
+  'SCHED-22': {
+    'gives no pool for a job that names none': () => {
+      const inner = shortestJobFirst();
+      return { assign: (view) => inner.assign(view), poolOf: ({ conf }) => conf['my.pool'] };
+    },
+    'knows the pools only of the jobs that it has seen': () => {
+      const [inner, pools] = [shortestJobFirst(), new Map()];
+      return {
+        assign(view) {
+          for (const { id, user } of view.jobs) pools.set(id, user);
+          return inner.assign(view);
+        },
+        poolOf: ({ id }) => pools.get(id),
+      };
+    },
+  },
   'SCHED-17': {
     'compares ids as text': ordering(
       () =>
