@@ -60,6 +60,10 @@ test('the page of a real run draws its attempts and its protocols', async () => 
     await show(view);
     expect(await page.locator('svg').textContent()).toContain(label);
   }
+  await show('Write');
+  const writes = await page.locator('select').textContent();
+  expect(writes).toContain('.attempts');
+  expect(writes).not.toMatch(/failure|unknown/);
 });
 
 test('a click, or the keyboard alone, gives the reason for a placement or an assignment', async () => {
@@ -169,6 +173,11 @@ test('on a phone every view is accessible and fits, and the events can be search
   const { page, show } = await openEvents(events, { viewport: { width: 390, height: 800 } });
   for (const view of ['Failure', ...VIEWS]) {
     await show(view);
+    if (view === 'Write') {
+      const chart = await page.locator('.canvas').boundingBox();
+      const hint = await page.locator('aside').boundingBox();
+      expect(hint.y).toBeGreaterThanOrEqual(chart.y + chart.height);
+    }
     if (view === 'Events') await page.locator('[type=search]').fill('r0_0 copied');
     else if (view !== 'Failure') await page.locator('[data-key]').first().dispatchEvent('click');
     if (view === 'Write') await page.getByText('As Mermaid').click();

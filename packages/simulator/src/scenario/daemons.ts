@@ -12,6 +12,7 @@ import {
   messageOf,
   overlay,
   reporter,
+  type EventSink,
   required,
   type AttemptId,
   type Configuration,
@@ -179,7 +180,9 @@ export class Daemons {
     checkKeys(this.declared.omit(conf));
     checkAgainstCluster(conf, this.conf, this.declared);
     const environment = this.sim.host(host).environment(overlay(allSettings, this.conf, conf));
-    return connectCluster(environment, {
+    // A client on a host of its own is named after it, so that a trace ties it to that host's faults.
+    const events: EventSink = (event) => environment.events({ ...event, source: `client:${host}` });
+    return connectCluster(host === 'client' ? environment : { ...environment, events }, {
       credentials: this.wiring.credentialsOf(user),
       declaredKeys: () => this.declared,
       nameNode: NAMENODE,

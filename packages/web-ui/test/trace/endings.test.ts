@@ -29,6 +29,7 @@ test(
       expect.arrayContaining([
         'a failed read',
         'a node drops out',
+        'a writer dies',
         'an open file: lease.recovered',
         'a checkpoint is repeated',
         'a task runs again',
