@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { clusterToken, openCluster } from '@howdah/supervisor';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { expectAccessible, useBrowser } from '../support/browser.js';
-import { put, useCluster } from '../support/cluster.js';
+import { eventually, put, useCluster } from '../support/cluster.js';
 
 vi.setConfig({ testTimeout: 300_000, hookTimeout: 300_000 });
 
@@ -132,6 +132,23 @@ test('six windows stay live, and each shows a file that is replaced with the sam
   for (const page of pages) await sees(page, 'other words');
 });
 
+test('the copies that follow the loss of a node do not push it out of the activity', async () => {
+  const { hdfs } = await cluster.open();
+  const page = await open('');
+  const activity = page.getByRole('list', { name: 'Activity' });
+  await cluster.kill('datanode', 'node2');
+  await sees(activity, 'DataNode node2 is disconnected');
+  // There are more blocks than the list has rows, and each lacks its replica on that node.
+  await put(hdfs, '/many', 'x'.repeat(24 * 1024), { blockSizeBytes: 1024 });
+  await cluster.start();
+  const last = await eventually(async () => {
+    const events = await cluster.events('namenode');
+    return events.filter(({ type }) => type === 'replica.copy-ordered')[23];
+  });
+  await sees(activity, `blk_${last.block} is copied`);
+  expect(await activity.textContent()).toContain('DataNode node2 is disconnected');
+});
+
 test('dead daemons are still shown after the NameNode restarts, and a lost log is called lost', async () => {
   const { host } = attempt;
   const page = await open('');
@@ -158,6 +175,10 @@ test('dead daemons are still shown after the NameNode restarts, and a lost log i
   await cluster.start();
   await go(page, `attempt?id=${attempt.attempt}`);
   await sees(page, 'The log is gone');
+  expect(await cluster.howdah('job', '-logs', attempt.attempt)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`The log of ${attempt.attempt} is lost`),
+  });
   await cluster.stop();
   await nameNode;
 });

@@ -1,5 +1,5 @@
 import { HowdahError, isJobId, PRIORITIES } from '@howdah/contracts';
-import { counterGroups, type JobAdmin } from '@howdah/mr-core';
+import { counterGroups, type JobAdmin, type TaskLog } from '@howdah/mr-core';
 import { isUnderHadoopName } from '../generic/site.js';
 import { isFrameworkCounter } from '../run/hadoop-counters.js';
 import type { JOB_FLAGS } from './flags.js';
@@ -70,16 +70,15 @@ export const jobActions: Actions<keyof typeof JOB_FLAGS> = {
     yield* historyLines(await jobs.status(job), await jobs.attempts(job), !!all);
   },
   async *'-logs'({ jobs }, [id]) {
-    const missing: string[] = [];
-    for await (const { attempt, host, text, problem } of jobs.logs(id)) {
-      if (problem) missing.push(`The log of ${attempt} is on ${host}. ${problem}`);
+    const missing: TaskLog[] = [];
+    for await (const log of jobs.logs(id)) {
+      const { attempt, host, text, problem, isLost } = log;
+      if (problem || isLost) missing.push(log);
       if (!text) continue;
       if (attempt !== id) yield `==> ${attempt} on ${host} <==`;
       yield text.replace(/\n$/, '');
     }
-    const others =
-      missing.length > 1 ? ` ${missing.length - 1} more logs cannot be reached either.` : '';
-    if (missing.length > 0) throw new HowdahError('CONNECTION_LOST', missing[0] + others);
+    if (missing[0]) throw missingLogError(missing[0], missing.length);
   },
   async *'-list-attempt-ids'({ jobs }, [job, typeText, stateText]) {
     const type = oneOf(['map', 'reduce'], typeText);
@@ -110,6 +109,17 @@ export const jobActions: Actions<keyof typeof JOB_FLAGS> = {
     yield `Killed task ${attempt} by failing it`;
   },
 };
+
+function missingLogError({ attempt, host, problem }: TaskLog, count: number): HowdahError {
+  const others = count > 1 ? ` In all, ${count} logs are missing.` : '';
+  if (problem)
+    return new HowdahError(
+      'CONNECTION_LOST',
+      `The log of ${attempt} is on ${host}. ${problem}${others}`,
+    );
+  const cause = `The TaskTracker on ${host} loses its logs when it restarts, and keeps only those of its latest attempts.`;
+  return new HowdahError('NOT_FOUND', `The log of ${attempt} is lost. ${cause}${others}`);
+}
 
 async function* trackerNames(jobs: JobAdmin, blacklisted: boolean): AsyncGenerator<string, void> {
   const trackers = (await jobs.trackers()).filter(

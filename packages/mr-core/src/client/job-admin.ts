@@ -36,8 +36,10 @@ export interface TaskLog {
   readonly host: string;
   /** Its standard output and standard error, within `mapred.userlog.limit.kb`. */
   readonly text?: string;
-  /** Why there is no text, if that is not simply because it printed none. */
+  /** Why its TaskTracker could not be asked. */
   readonly problem?: string;
+  /** Whether it has ended, and its TaskTracker no longer has the log. */
+  readonly isLost: boolean;
 }
 
 /** The options of a {@link JobAdmin}. */
@@ -151,11 +153,13 @@ export class JobAdmin {
     const addresses = new Map((await this.trackers()).map(({ host, address }) => [host, address]));
     const access = this.options.connect();
     try {
-      for (const { attempt, host } of attempts) {
+      for (const { attempt, host, finishedMs } of attempts) {
         const log = await fetchLog(access.rpc, addresses.get(host), attempt);
         // Do not wait again for a tracker that did not answer.
         if (log.problem) addresses.delete(host);
-        yield { attempt, host, ...log };
+        // An attempt that has only just been assigned has no log yet.
+        const isLost = finishedMs !== undefined && log.text === undefined && !log.problem;
+        yield { attempt, host, ...log, isLost };
       }
     } finally {
       access.close();
