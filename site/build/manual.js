@@ -19,7 +19,10 @@ export function buildManual(root, outDir, diagrams, symbols = []) {
     const body = html + neighbours(contents, url);
     const sidebar = sidebarOf(contents, url);
     write(join(outDir, url), layout({ url, title, body, sidebar, outline: outlineOf(sections) }));
-    return sections.flatMap((section) => entriesOf(section, url, title));
+    const summary = contents.find((row) => row.url === url)?.summary;
+    return sections
+      .flatMap((section) => entriesOf(section, url, title))
+      .map((entry) => ({ ...entry, summary }));
   });
 }
 
@@ -41,8 +44,9 @@ function entriesOf({ level, id, title, passages }, pageUrl, page) {
 /** The rows of the README's table of the manual. One in bold, with no `url`, heads a group. */
 function contentsOf(readme) {
   const table = readme.slice(readme.indexOf('\n## Manual\n'));
-  return [...table.matchAll(/^\| (?:\*\*(.+?)\*\*|\[(.+?)\]\((.+?)\))/gm)].map(
-    ([, group, title, path]) => (group ? { title: group } : { title, url: urlOf(path) }),
+  return [...table.matchAll(/^\| (?:\*\*(.+?)\*\*|\[(.+?)\]\((.+?)\) *\| (.*?) *\|$)/gm)].map(
+    ([, group, title, path, summary]) =>
+      group ? { title: group } : { title, url: urlOf(path), summary },
   );
 }
 

@@ -6,11 +6,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from './pages.js';
 
+const symbols = ['gzip', 'JobAdmin'].map((title) => ({
+  url: `api/${title}.html`,
+  title,
+  page: 'API',
+  passages: [],
+}));
 let search;
 beforeAll(() => {
   const outDir = mkdtempSync(join(tmpdir(), 'howdah-test-'));
   const blankDiagrams = { has: () => true, get: () => '' };
-  search = createSearch(buildManual(ROOT, outDir, blankDiagrams));
+  search = createSearch([...buildManual(ROOT, outDir, blankDiagrams), ...symbols]);
   rmSync(outDir, { recursive: true });
 }, 60_000);
 
@@ -22,6 +28,11 @@ test.each([
   ['hdfs-12', 'spec/hdfs.html#hdfs-12'],
   ['rack awareness', 'hdfs-write.html#rack-awareness'],
   ['rack-aware', 'hdfs-write.html#rack-awareness'],
+  ['safemode', 'checkpoints.html#safe-mode'],
+  ['secondary name node', 'glossary.html#secondarynamenode'],
+  ['fair scheduler', 'schedulers.html#fair'],
+  ['quota', 'hdfs.html#quotas'],
+  ['fault tolerance', 'failures.html'],
   ['blacklisted', 'failures.html#blacklists'],
 ])('"%s" finds %s first', (query, url) => {
   expect(search(query)[0].url).toBe(url);
@@ -37,4 +48,11 @@ test.each([
     url: expect.stringMatching(/^configuration\.html#.+_\d+$/),
     text: expect.stringContaining(meaning),
   });
+});
+
+test('a plain word is explained before it is looked up, and a name from the API is not', () => {
+  const pagesOf = (query) => search(query).map(({ url }) => url.split('#')[0]);
+  expect(pagesOf('gzip').slice(0, 2)).toEqual(['formats.html', 'api/gzip.html']);
+  expect(pagesOf('JobAdmin')[0]).toBe('api/JobAdmin.html');
+  expect(pagesOf('python')[0]).toBe('streaming.html');
 });
