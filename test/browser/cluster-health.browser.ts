@@ -141,11 +141,12 @@ test('the copies that follow the loss of a node do not push it out of the activi
   // There are more blocks than the list has rows, and each lacks its replica on that node.
   await put(hdfs, '/many', 'x'.repeat(24 * 1024), { blockSizeBytes: 1024 });
   await cluster.start();
-  const last = await eventually(async () => {
+  await eventually(async () => {
     const events = await cluster.events('namenode');
-    return events.filter(({ type }) => type === 'replica.copy-ordered')[23];
+    const copies = events.filter(({ type }) => type === 'replica.copy-ordered');
+    const shown = await activity.textContent();
+    return copies.length >= 24 && shown.includes(`blk_${copies.at(-1).block} is copied`);
   });
-  await sees(activity, `blk_${last.block} is copied`);
   expect(await activity.textContent()).toContain('DataNode node2 is disconnected');
 });
 
