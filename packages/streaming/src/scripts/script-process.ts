@@ -5,6 +5,7 @@ import { Signal } from '@howdah/flow';
 import { killTree, newMark, signalProcess } from '@howdah/processes';
 import type { Pieces } from '../io/protocol.js';
 import { backgroundWaitMs, reviewBackground } from './background.js';
+import { inBulk, withoutReadAhead } from './fast/bulk-output.js';
 import type { StderrReader } from './stderr.js';
 
 /** The time between two checks of what a script has left running. */
@@ -71,13 +72,15 @@ export class ScriptProcess {
     const { argv, cwd, env } = this.launch;
     // Not the variable's name, which a script that prints its environment would show.
     const endMark = newMark();
-    const child = (this.child = spawn('/bin/sh', ['-c', wrapper(endMark), 'sh', ...argv], {
-      cwd,
-      env: { ...env, [mark]: '1' },
-      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-      // A process group of its own, so that its descendants can be found on macOS too.
-      detached: true,
-    }));
+    const child = (this.child = withoutReadAhead(() =>
+      spawn('/bin/sh', ['-c', wrapper(endMark), 'sh', ...argv], {
+        cwd,
+        env: { ...env, [mark]: '1' },
+        stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+        // A process group of its own, so that its descendants can be found on macOS too.
+        detached: true,
+      }),
+    ));
     const failures: unknown[] = [];
     const fail = (error: unknown): void => {
       failures.push(error);
@@ -94,7 +97,7 @@ export class ScriptProcess {
       ].map((work: Promise<unknown>) => work.catch(fail)),
     );
     try {
-      for await (const chunk of child.stdout) {
+      for await (const chunk of inBulk(child.stdout)) {
         this.isOutputAwaited = false;
         yield chunk;
         this.isOutputAwaited = true;
