@@ -76,6 +76,8 @@ const progress = z.object({ done: count, running: count, all: count });
 const snapshotSchema = z.object({
   atMs: timeMs,
   phase: z.enum(PHASES),
+  /** Which job of a chain was submitted last, counted from 0. */
+  stage: count,
   down: listUpTo(DAEMON_HOSTS.length, z.enum(DAEMON_HOSTS)),
   nodes: z.record(z.enum(NODES), nodeSchema),
   /** How many packets of the text the client has handed to HDFS, and how many there are. */
@@ -113,6 +115,10 @@ const spanSchema = z.object({
   fromMs: timeMs,
   toMs: timeMs,
   hasSucceeded: z.boolean(),
+  /** Why it ran on that host. */
+  whyHere: textUpTo(1000),
+  /** How it ended. */
+  ending: textUpTo(1000),
 });
 
 const recordingSchema = z.object({
@@ -156,6 +162,8 @@ export type RunningTask = z.infer<typeof taskSchema>;
 export type Transfer = z.infer<typeof transferSchema>;
 /** Where a transfer starts or ends. */
 export type Anchor = z.infer<typeof anchor>;
+/** One bar of the timeline. */
+export type Span = z.infer<typeof spanSchema>;
 /** One line of the narration. */
 export type Note = z.infer<typeof noteSchema>;
 /** The job's output, or why it has none. */

@@ -143,6 +143,10 @@ test('a job that hangs is stopped, fixed, and run on a dropped file', async () =
   await page.getByRole('status').getByText('Stopped.').waitFor();
   expect(await focused(page)).toBe('Run the job');
 
+  await button(page, 'Run the job').click();
+  await page.getByRole('alert').getByText('Does an await never end?').waitFor();
+  expect(await page.locator('.bad-line').textContent()).toContain('await');
+
   await drop(page, 'notes.txt', '\ufeff<img src=x>\r\n<b>bold');
   await page.getByText('19 B of at most 128 KiB').waitFor();
   const job = (line) =>
@@ -155,6 +159,22 @@ test('a job that hangs is stopped, fixed, and run on a dropped file', async () =
   await setJob(page, job('line'));
   await button(page, 'Run the job').click();
   expect(await skipToOutput(page)).toEqual(['<b>bold\t1', '<img src=x>\t1']);
+
+  // The text that the file replaced is kept, and each job of a chain shows its pairs.
+  await page.getByLabel('Which text').selectOption('text.txt');
+  await expect.poll(() => page.getByLabel('Input text').inputValue()).toBe(SCENARIO.text);
+  await setJob(
+    page,
+    `export default [{ map: (_, line) => [[line[0] ?? '', 1]] }, { map: (key) => [[key + '!', 2]] }];`,
+  );
+  await button(page, 'Run the job').click();
+  await skipToOutput(page);
+  await button(page, 'Follow a word').click();
+  const firstCall = page.getByRole('dialog').locator('.call').first();
+  expect(await firstCall.textContent()).toBe('(A, 1)→(A!, 2)');
+  await page.getByLabel('Job of the chain').selectOption('0');
+  await button(page.getByRole('dialog'), 'M0').click();
+  await firstCall.getByText('A howdah is a seat').waitFor();
 });
 
 test('work survives a reload, Back, an example and a dropped file, and faults stay possible', async () => {
@@ -205,6 +225,13 @@ test('work survives a reload, Back, an example and a dropped file, and faults st
   await page.getByRole('button', { name: /^Undo: kill/ }).press('Enter');
   await expect.poll(() => faultsOf(page)).toEqual([]);
   expect(await focused(page)).toBe('Faults');
+
+  // An edit in one tab does not overwrite that of another.
+  const other = await page.context().newPage();
+  await other.goto(url);
+  await other.getByLabel('Input text').fill('from the other tab');
+  await page.bringToFront();
+  await expect.poll(work).toEqual([mine, 'from the other tab', []]);
 });
 
 test('a dead NameNode is not quoted, and a link cannot kill it twice', async () => {
@@ -277,6 +304,29 @@ test('a word is followed from its line to its count, and two schedulers are comp
   const [fifo, fair] = captions.map((text) => Number(/Your job took ([\d.]+)/.exec(text)[1]));
   expect(fair).toBeLessThan(fifo);
   expect(await page.locator('.run .hue-guest').count()).toBeGreaterThanOrEqual(2 * 24);
+
+  await page
+    .getByRole('button', { name: /^Your M0 on/ })
+    .first()
+    .click();
+  expect(await page.locator('.reasons.picked').textContent()).toMatch(
+    /Why on node\d: .+It succeeded/,
+  );
+  await expectAccessible(page);
+
+  // The other charts have the names and the clock of the cluster view.
+  const charts = page.locator('.charts');
+  await button(page, 'Replicas').click();
+  await page.getByLabel('Which file', { exact: true }).selectOption('/user/you/text.txt');
+  await charts.getByText('B3', { exact: true }).first().waitFor();
+  expect(await charts.textContent()).toContain('since 0.000 s');
+  await button(page, 'Write protocol').click();
+  await charts.locator('svg').getByText('Block B0').waitFor();
+  await button(page, 'Events').click();
+  await page.getByLabel('Search the events').fill('B1');
+  await expect
+    .poll(() => charts.locator('tbody tr').first().textContent())
+    .toMatch(/^0\.\d{3} s.*block B1/);
 });
 
 test('a placement is graded, mended, and used by the cluster', async () => {

@@ -86,7 +86,8 @@ test('packets too large for one frame are followed too', async () => {
 });
 
 test('the data shows each line, each partition as it was fetched, and each key', () => {
-  const { blocks, maps, reduces } = plain.data;
+  const { blocks, jobs } = plain.data;
+  const [{ maps, reduces }] = jobs;
   expect(blocks.join('')).toBe(SCENARIO.text);
   expect(maps.flatMap(({ calls }) => calls.map(({ values }) => `${values}\n`)).join('')).toBe(
     SCENARIO.text,
@@ -103,7 +104,7 @@ test('the data shows each line, each partition as it was fetched, and each key',
 test('a partition with a long key is decoded too', async () => {
   const word = 'a'.repeat(200);
   const { data } = await recordingOf({ text: word });
-  expect(data.maps[0].partitions.flatMap(({ pairs }) => pairs)).toEqual([[word, '1']]);
+  expect(data.jobs[0].maps[0].partitions.flatMap(({ pairs }) => pairs)).toEqual([[word, '1']]);
 });
 
 test('a dead NameNode says nothing, and faults that cannot happen are left out', async () => {
@@ -124,6 +125,9 @@ test('a dead NameNode says nothing, and faults that cannot happen are left out',
 
 test.each([
   'yield word;',
+  'yield;',
+  'for (;;) setTimeout(() => {});',
+  'Array.from({ length: 1e9 });',
   'yield [word.lenght, 1];',
   'throw { word };',
   'again: while (true) try { for (const _ of [1, 2]) continue again; } catch {}',
@@ -137,6 +141,61 @@ test.each([
     { onStop: (problem) => stops.push(problem) },
   );
   expect(stops[0] ?? recording.outcome.error).toMatch(/job\.ts:4\b/);
+});
+
+test('a job waits in virtual time, and an await that never ends names its line', async () => {
+  const job = (wait) => `export default { async *map() {\nawait new Promise(${wait});\n} };`;
+  const slow = await recordingOf({ job: job('(end) => setTimeout(end, 5000)'), text: 'a' });
+  expect(slow.spans[0].toMs - slow.spans[0].fromMs).toBeGreaterThan(6000);
+  const { outcome } = await recordingOf({ job: job('() => {}'), text: 'a' });
+  expect(outcome.error).toMatch(/still waiting.*job\.ts:2\b/s);
+});
+
+test('pairs are kept of a chain that a function makes, of several inputs and of a cleanup', async () => {
+  const job = `export default () => [
+    {
+      inputs: { one: { map: (_, line) => [[line, 1]] }, two: { map: (_, line) => [[line, 2]] } },
+      cleanupReduce: () => [['end', 0]],
+    },
+    { reduce: (key, values) => [[key, [...values].length]] },
+  ];`;
+  const recording = await recordingOf({ job, text: 'a' });
+  const callsOf = (tasks) =>
+    tasks
+      .flatMap(({ calls }) =>
+        calls.map(({ kind, pairs }) => `${kind} ${pairs.toSorted().join(' ')}`),
+      )
+      .sort();
+  expect(recording.data.jobs.map(({ maps, reduces }) => [callsOf(maps), callsOf(reduces)])).toEqual(
+    [
+      [
+        ['line a,1', 'line a,2'],
+        ['cleanup end,0', 'key a,1 a,2'],
+      ],
+      [
+        ['record a,1', 'record a,2', 'record end,0'],
+        ['key a,2', 'key end,1'],
+      ],
+    ],
+  );
+  expect(recording.snapshots.at(-1).stage).toBe(1);
+});
+
+test.each([
+  ['export async function flow({ run }) {}', /this is a flow/],
+  ['export default {\nreducers: 1000,\n};', /up to 100 reducers.*job\.ts:2\b/s],
+  ['export default {\n*reducer() {},\n};', /no part called.*job\.ts:2\b/s],
+  ['export default () => {\nthrow "x";\n};', /refused to start.*job\.ts:2\b/s],
+])('%j is refused before the run', async (job, message) => {
+  expect((await record({ ...SCENARIO, job })).error).toMatch(message);
+});
+
+test('the place of a regular expression is told before it runs, and only when it changes', async () => {
+  const job =
+    'export default { *map(_, line) {\nfor (const _ of [1, 2])\n/(a+)+$/.test(line);\n} };';
+  const places = [];
+  await record({ ...SCENARIO, job, text: 'a' }, { onMatch: (place) => places.push(place) });
+  expect(places).toEqual([expect.stringContaining('job.ts:3')]);
 });
 
 test("an error in a student's scheduler names its line", async () => {
@@ -176,6 +235,14 @@ test('the guard leaves what a job computes as it is', async () => {
   expect(outputOf(await recordingOf({ job, text: 'a' }))).toEqual(['4\t4']);
 });
 
+test('a task that is assigned just after its node was killed is not shown running', async () => {
+  const { host, fromMs } = plain.spans[0];
+  const faults = [{ atMs: fromMs - 2, action: 'kill', host }];
+  const { spans, snapshots } = await recordingOf({ faults });
+  expect(spans[0].ending).toContain(`never started, since ${host} was down`);
+  expect(snapshots.filter(({ nodes }) => nodes[host].map)).toEqual([]);
+});
+
 test('a job that cannot finish says what to do', async () => {
   const { outcome } = await recordingOf({
     faults: [{ atMs: 400, action: 'kill', host: 'jobtracker' }],
@@ -187,6 +254,7 @@ test.each([
   ['const a: number = 1;\r\nexport default {{', /job.ts:2: Unexpected token/],
   ['type A = 1;\nconst a = 1;\nconst a = 2;', /job.ts:3: .*already been declared/],
   ["\nimport { defineJb } from 'howdah';\ndefineJb({});", /job.ts:2: .*no "defineJb"/],
+  ['export default { map() {\nyield [1, 1]; } };', /job.ts:2: Only a generator/],
   ["import 'node:fs';", /job.ts:1: .*not "node:fs"/],
 ])('the error in %j names its line', (source, message) => {
   expect(() => compileJob(source)).toThrow(message);

@@ -29,6 +29,7 @@ export { ReplicaView, TimelineView } from './trace/viewer/chart-views.js';
 export { EventView } from './trace/viewer/event-view.js';
 export { SequenceView } from './trace/viewer/sequence-view.js';
 export { TraceViewer, type TraceViewerProps } from './trace/viewer/trace-viewer.js';
-export { Clock as ChartClock } from './trace/views/clock.js';
+export { BlockLabels } from './trace/views/block-labels.js';
+export { Clock as ChartClock, type ClockStyle } from './trace/views/clock.js';
 export { SequenceDiagram, type SequenceDiagramProps } from './trace/views/sequence-diagram.js';
 export { AttemptTimeline, type AttemptTimelineProps } from './trace/views/attempt-timeline.js';

@@ -17,9 +17,12 @@ const TOO_COSTLY: Outcome = { status: 'skipped', needs: 'more time or processes 
 
 Object.assign(globalThis, { process });
 
-serve<Part>(async (part, { send, log }) => {
+serve<Part>(async (part, { send, log, reportMatch }) => {
   try {
-    const { factory, guard } = await loadPart(part, (error) => send({ error, log }));
+    const { factory, guard } = await loadPart(part, {
+      onStop: (error) => send({ error, log }),
+      onMatch: reportMatch,
+    });
     guard.maxBusyMs = MAX_CALL_MS;
     const spec = SPECS[part.port] as Parameters<typeof runClause>[0];
     const reset = (): void => guard.reset();

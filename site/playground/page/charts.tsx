@@ -1,5 +1,12 @@
 import type { HowdahEvent } from '@howdah/contracts';
-import { ChartClock, EventView, parseTrace, ReplicaView, SequenceView } from '@howdah/web-ui/views';
+import {
+  BlockLabels,
+  ChartClock,
+  EventView,
+  parseTrace,
+  ReplicaView,
+  SequenceView,
+} from '@howdah/web-ui/views';
 import type { JSX } from 'preact';
 import { useErrorBoundary, useMemo, useState } from 'preact/hooks';
 import type { Recording } from '../recording.js';
@@ -18,7 +25,7 @@ const VIEWS = {
 
 type View = keyof typeof VIEWS;
 
-const CLOCK = { clockTime: seconds, zone: 'of the run' };
+const CLOCK = { clockTime: seconds, zone: 'of the run', originMs: 0 };
 const TABS = ['Timeline', ...(Object.keys(VIEWS) as View[])] as const;
 
 /** The timeline of the last two runs, and the trace viewer's charts of the newer. */
@@ -53,17 +60,17 @@ export function Charts(props: {
 function Chart({ recording, view }: { recording: Recording; view: View }): JSX.Element {
   // A job may have tampered with the trace, and that must not break the page.
   const [error] = useErrorBoundary() as [unknown, () => void];
+  const labels = useMemo(
+    () => new Map(recording.blockIds.map(({ id, block }) => [id, block])),
+    [recording],
+  );
   if (error) return <p class="problem">The trace of this run cannot be drawn.</p>;
   return (
-    <>
-      <p class="hint">
-        These charts use the daemons’ names for blocks:{' '}
-        {recording.blockIds.map(({ block, id }) => `${block} is blk_${id}`).join(', ')}.
-      </p>
+    <BlockLabels.Provider value={labels}>
       <ChartClock.Provider value={CLOCK}>
         <TraceView key={view} {...{ recording, view }} />
       </ChartClock.Provider>
-    </>
+    </BlockLabels.Provider>
   );
 }
 

@@ -9,6 +9,7 @@ import { measureAnchors, Traffic, type Anchors } from './traffic.js';
 const IDLE: Snapshot = {
   atMs: 0,
   phase: 'write',
+  stage: 0,
   down: [],
   nodes: Object.fromEntries(
     NODES.map((host) => [host, { replicas: [], outputs: [], isDead: false }]),

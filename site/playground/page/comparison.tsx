@@ -1,6 +1,7 @@
 import { count } from '@howdah/web-ui/views';
 import type { JSX } from 'preact';
-import type { Recording } from '../recording.js';
+import { useState } from 'preact/hooks';
+import type { Recording, Span } from '../recording.js';
 import { NODES, schedulesItself, type Scenario } from '../scenario.js';
 import { seconds } from './format.js';
 import { SCHEDULER_NAMES } from './settings.js';
@@ -20,6 +21,10 @@ const FIELDS: Record<keyof Scenario, string> = {
 /** The attempts of the newest run and of the one before it, on the cluster view's clock and one scale. */
 export function Comparison({ runs }: { readonly runs: readonly Run[] }): JSX.Element {
   const [latest, earlier] = runs;
+  const [chosen, pick] = useState<Span>();
+  const picked = runs.some(({ recording }) => recording.spans.includes(chosen!))
+    ? chosen
+    : undefined;
   const endMs = Math.max(
     1,
     ...runs.flatMap(({ recording }) => recording.spans.map(({ toMs }) => toMs)),
@@ -44,35 +49,63 @@ export function Comparison({ runs }: { readonly runs: readonly Run[] }): JSX.Ele
       </p>
       <div class="runs">
         {runs.map((run, age) => (
-          <Timeline title={age === 0 ? 'This run' : 'The run before'} {...{ run, lengthMs }} />
+          <Timeline
+            title={age === 0 ? 'This run' : 'The run before'}
+            {...{ run, lengthMs, picked }}
+            onPick={pick}
+          />
         ))}
+      </div>
+      <div class={picked ? 'reasons picked' : 'reasons'} aria-live="polite">
+        {picked ? (
+          <Reasons span={picked} />
+        ) : (
+          <p class="faint">Click a task to see why it ran there, and how it ended.</p>
+        )}
       </div>
     </div>
   );
 }
 
-function Timeline({
-  title,
-  run,
-  lengthMs,
-}: {
+function Reasons({ span }: { span: Span }): JSX.Element {
+  return (
+    <>
+      <b>{titleOf(span)}</b>
+      <p>
+        Why on {span.host}: {span.whyHere}
+      </p>
+      <p>{span.ending}</p>
+    </>
+  );
+}
+
+function titleOf({ isGuest, task, host, fromMs, toMs }: Span): string {
+  return `${isGuest ? 'The guest’s' : 'Your'} ${task} on ${host}, from ${seconds(fromMs)} to ${seconds(toMs)}`;
+}
+
+function Timeline(props: {
   title: string;
   run: Run;
   lengthMs: number;
+  picked?: Span;
+  onPick: (span: Span) => void;
 }): JSX.Element {
+  const { title, run, lengthMs, picked, onPick } = props;
   const { scenario, recording } = run;
   const percent = (ms: number): string => `${(100 * ms) / lengthMs}%`;
   const lane = (host: string, letter: string): JSX.Element[] =>
     recording.spans
       .filter((span) => span.host === host && span.task.startsWith(letter))
-      .map(({ task, isGuest, fromMs, toMs, hasSucceeded }) => (
-        <span
-          class={`span ${isGuest ? 'hue-guest' : 'hue-block'} ${hasSucceeded ? '' : 'failed'}`}
-          style={{ left: percent(fromMs), width: percent(toMs - fromMs) }}
-          title={`${isGuest ? 'The guest’s' : 'Your'} ${task}, from ${seconds(fromMs)} to ${seconds(toMs)}`}
+      .map((span) => (
+        <button
+          class={`span ${span.isGuest ? 'hue-guest' : 'hue-block'} ${span.hasSucceeded ? '' : 'failed'}`}
+          style={{ left: percent(span.fromMs), width: percent(span.toMs - span.fromMs) }}
+          aria-label={titleOf(span)}
+          aria-pressed={span === picked}
+          onClick={() => onPick(span)}
         >
-          {task}
-        </span>
+          {span.task}
+        </button>
       ));
   return (
     <figure class="run">

@@ -9,7 +9,15 @@ import { JobEditor } from './job-editor.js';
 import { Settings } from './settings.js';
 import { TextField } from './text-field.js';
 import { useDroppedFiles } from './use-dropped-files.js';
-import { withChange, withJob, withJobFile, type Workspace } from './workspace.js';
+import {
+  textNames,
+  withChange,
+  withJob,
+  withJobFile,
+  withText,
+  withTextFile,
+  type Workspace,
+} from './workspace.js';
 
 const JOB_FILE_NAME = /\.[cm]?[jt]s$/i;
 
@@ -34,14 +42,17 @@ export function Inputs(props: {
   async function open(file: File, isJob: boolean): Promise<void> {
     try {
       const text = await readText(file);
-      if (!isJob) return change({ text }, `${file.name} is now the text.`);
-      if (sizeOf(text) > MAX_JOB_BYTES) {
+      if (isJob && sizeOf(text) > MAX_JOB_BYTES) {
         return setProblem(
           `${file.name} is over the limit of ${size(MAX_JOB_BYTES)} for a job. Run it with the howdah command.`,
         );
       }
       setProblem('');
-      onEdit((old) => withJobFile(old, file.name, text), `${file.name} is now the job.`);
+      const withFile = isJob ? withJobFile : withTextFile;
+      onEdit(
+        (old) => withFile(old, file.name, text),
+        `${file.name} is now the ${isJob ? 'job' : 'text'}.`,
+      );
     } catch (cause) {
       setProblem(messageOf(cause));
     }
@@ -69,6 +80,9 @@ export function Inputs(props: {
       <div>
         <TextField
           text={workspace.scenario.text}
+          name={workspace.textName}
+          names={textNames(workspace)}
+          onPick={(name) => onEdit((old) => withText(old, name))}
           problem={problem}
           onChange={(text) => change({ text })}
           onFile={(file) => void open(file, false)}

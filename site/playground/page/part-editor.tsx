@@ -12,8 +12,12 @@ export function PartEditor(props: {
   readonly workspace: Workspace;
   /** Why the part failed in the last run. */
   readonly error?: string;
-  /** `changesRun` is false for a part that the cluster does not use. */
-  readonly onEdit: (change: (old: Workspace) => Workspace, changesRun: boolean) => void;
+  /** `undoable` says what was replaced. `changesRun` is false for a part that the cluster does not use. */
+  readonly onEdit: (
+    change: (old: Workspace) => Workspace,
+    undoable: string | undefined,
+    changesRun: boolean,
+  ) => void;
   readonly onRun: () => void;
 }): JSX.Element {
   const { workspace, onEdit, onRun } = props;
@@ -25,8 +29,8 @@ export function PartEditor(props: {
   const isCurrent = report?.part.source === source;
   const error = (isCurrent ? report.error : undefined) ?? (isUsed ? props.error : undefined);
   const grade = (): void => grader.grade({ port, source });
-  const save = (next: string, use = isUsed): void =>
-    onEdit((old) => withPart(old, { port, source: next }, use), use || isUsed);
+  const save = (next: string, use = isUsed, undoable?: string): void =>
+    onEdit((old) => withPart(old, { port, source: next }, use), undoable, use || isUsed);
   return (
     <section class="inputs part" aria-labelledby="part">
       <div>
@@ -41,7 +45,7 @@ export function PartEditor(props: {
               <option key={each}>{each}</option>
             ))}
           </select>
-          <button onClick={() => save(STARTERS[port])} title="Ctrl+Z in the editor takes this back">
+          <button onClick={() => save(STARTERS[port], isUsed, `The ${port} is the starter again.`)}>
             Start over
           </button>
           <button class="primary" onClick={grade} title="Ctrl+Enter">

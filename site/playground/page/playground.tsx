@@ -27,7 +27,10 @@ export function Playground(props: {
   readonly first: Workspace;
   readonly playsAtOnce: boolean;
 }): JSX.Element {
-  const { workspace, isSaved, update } = useWorkspace(props.fragment, props.first);
+  const { workspace, isSaved, update } = useWorkspace(props.fragment, props.first, () => {
+    player.reset();
+    setNotice({ text: 'This is your work as you changed it in another tab.' });
+  });
   const { scenario } = workspace;
   const [notice, setNotice] = useState<Notice>();
   const [subject, setSubject] = useState<Subject>();
@@ -36,6 +39,7 @@ export function Playground(props: {
   const { recording, timeMs, isRecording, log, runs } = player;
   const isAtEnd = recording !== undefined && timeMs >= recording.lengthMs;
   const snapshot = recording?.snapshots.findLast(({ atMs }) => atMs <= timeMs);
+  const stage = snapshot?.stage ?? 0;
   const failure = recording && 'error' in recording.outcome ? recording.outcome.error : undefined;
   const codeError = player.error ?? (lineOf(failure) ? failure : undefined);
   const isPartError = scenario.part && codeError?.includes(`${scenario.part.port}.ts`);
@@ -48,15 +52,15 @@ export function Playground(props: {
   const focusPlay = (): void =>
     playerElement.current!.querySelector<HTMLElement>('.play')!.focus({ preventScroll: true });
 
-  function edit(change: (old: Workspace) => Workspace, undoable?: string): void {
+  function edit(change: (old: Workspace) => Workspace, undoable?: string, changesRun = true): void {
     let before = workspace;
     update((old) => change((before = old)));
     setNotice(
       undoable
-        ? { text: undoable, undo: () => edit(({ parts }) => ({ ...before, parts })) }
+        ? { text: undoable, undo: () => edit(() => before, undefined, changesRun) }
         : undefined,
     );
-    player.reset();
+    if (changesRun) player.reset();
   }
 
   function play(): void {
@@ -139,7 +143,7 @@ export function Playground(props: {
       <PartEditor
         workspace={workspace}
         error={isPartError ? codeError : undefined}
-        onEdit={(change, changesRun) => (changesRun ? edit(change) : void update(change))}
+        onEdit={edit}
         onRun={() => void runFromStart()}
       />
     ),
@@ -164,7 +168,7 @@ export function Playground(props: {
           onPlay={play}
           onStep={() => void step()}
         />
-        <Lesson data={recording?.data} phase={snapshot?.phase} onOpen={inspect} />
+        <Lesson data={recording?.data} phase={snapshot?.phase} stage={stage} onOpen={inspect} />
         <p class="caption" aria-hidden="true">
           {(timeMs > 0 && recording?.notes.findLast(({ atMs }) => atMs <= timeMs)?.what) ||
             'Press Play to follow one job through a real cluster, simulated in this tab.'}
@@ -183,7 +187,7 @@ export function Playground(props: {
       {inputs}
       {charts}
       {partEditor}
-      {recording && subject && <Inspector {...{ recording, subject }} onOpen={setSubject} />}
+      {recording && subject && <Inspector {...{ recording, subject, stage }} onOpen={setSubject} />}
       <Toast {...{ isRecording, notice }} onStop={stop} onNoFocus={focusPlay} />
     </>
   );

@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import {
   MAX_RECORDING_LENGTH,
   PULSE_MS,
@@ -6,6 +6,8 @@ import {
   type RecordResult,
 } from '../recording.js';
 import type { Scenario } from '../scenario.js';
+
+const matchSchema = z.object({ place: z.string().check(z.maxLength(300)) });
 
 /** For the page to ask a worker for something. */
 export interface SandboxRequest<Message> {
@@ -33,6 +35,8 @@ export function runInSandbox<Message>(
   const { port1: ours, port2: theirs } = new MessageChannel();
   // It is counted in ticks, and from the first pulse, so that a slow start or a sleeping laptop is not blamed.
   let silenceMs = -Infinity;
+  /** Where a regular expression ran last. */
+  let place = '';
   return new Promise((resolve) => {
     const end = (): void => {
       clearInterval(watchdog);
@@ -44,14 +48,16 @@ export function runInSandbox<Message>(
     const watchdog = setInterval(() => {
       if ((silenceMs += PULSE_MS) < maxSilenceMs) return;
       onMessage({
-        error: `Your code did not respond for ${maxSilenceMs / 1000} seconds, and was stopped. Does a regular expression backtrack for ever?`,
+        error: `Your code did not respond for ${maxSilenceMs / 1000} seconds, and was stopped. Does a regular expression backtrack for ever?${place}`,
       });
       end();
     }, PULSE_MS);
     stop.addEventListener('abort', end);
     ours.onmessage = ({ data }: MessageEvent<unknown>) => {
       silenceMs = 0;
-      if (data !== null && onMessage(check(data, schema))) end();
+      const match = matchSchema.safeParse(data).data;
+      if (match) place = match.place;
+      else if (data !== null && onMessage(check(data, schema))) end();
     };
     frame.onload = () => frame.contentWindow!.postMessage(input, '*', [theirs]);
     frame.sandbox.add('allow-scripts');

@@ -57,7 +57,7 @@ export function Settings(props: {
             min={0}
             max={MAX_SEED}
             required
-            defaultValue={scenario.seed}
+            value={scenario.seed}
             onChange={({ currentTarget }) => {
               if (currentTarget.reportValidity()) onChange({ seed: currentTarget.valueAsNumber });
             }}

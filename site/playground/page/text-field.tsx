@@ -7,13 +7,17 @@ import { cleanText } from '../text.js';
 /** The job's input, which can be typed, pasted, dropped or opened. */
 export function TextField(props: {
   readonly text: string;
+  readonly name: string;
+  /** The names of this text and of those that files have replaced. */
+  readonly names: readonly string[];
+  readonly onPick: (name: string) => void;
   /** Why the last text or file was refused. */
   readonly problem: string;
   readonly onChange: (text: string) => void;
   readonly onFile: (file: File) => void;
   readonly onProblem: (problem: string) => void;
 }): JSX.Element {
-  const { text, problem, onChange, onFile, onProblem } = props;
+  const { text, name, names, onPick, problem, onChange, onFile, onProblem } = props;
 
   function type(field: HTMLTextAreaElement): void {
     try {
@@ -28,6 +32,19 @@ export function TextField(props: {
     <section aria-labelledby="text">
       <div class="toolbar heading">
         <h2 id="text">The text</h2>
+        {names.length > 1 && (
+          <select
+            aria-label="Which text"
+            value={name}
+            onChange={({ currentTarget }) => onPick(currentTarget.value)}
+          >
+            {names.map((each) => (
+              <option key={each} value={each}>
+                {each}
+              </option>
+            ))}
+          </select>
+        )}
         <label class="file">
           Open a file
           <input

@@ -2,6 +2,8 @@ import * as z from 'zod/mini';
 import { faultSchema, PORTS, scenarioSchema, type Part, type Scenario } from '../scenario.js';
 import { EXAMPLES } from './examples.js';
 
+const FIRST_TEXT_NAME = 'text.txt';
+
 const faults = z.array(faultSchema);
 
 const workspaceSchema = z.object({
@@ -13,6 +15,10 @@ const workspaceSchema = z.object({
   setAside: faults,
   /** The jobs that are not in the editor, each as it was left. */
   drafts: z.array(z.object({ name: z.string(), job: z.string(), faults, setAside: faults })),
+  /** The name of the text in its field. */
+  textName: z._default(z.string(), FIRST_TEXT_NAME),
+  /** The texts that files have replaced. */
+  texts: z._default(z.array(z.object({ name: z.string(), text: z.string() })), []),
   /** The source of each part that has been edited. */
   parts: z.partialRecord(z.enum(PORTS), z.string()),
 });
@@ -25,7 +31,16 @@ export function workspaceOf(scenario: Scenario): Workspace {
   const name =
     Object.keys(EXAMPLES).find((each) => EXAMPLES[each] === scenario.job) ?? 'From a link';
   const parts = scenario.part ? { [scenario.part.port]: scenario.part.source } : {};
-  return { version: 1, scenario, name, setAside: [], drafts: [], parts };
+  return {
+    version: 1,
+    scenario,
+    name,
+    setAside: [],
+    drafts: [],
+    textName: FIRST_TEXT_NAME,
+    texts: [],
+    parts,
+  };
 }
 
 /** Applies an edit. Faults were aimed at one job on one text, so a change to either sets them aside. */
@@ -79,33 +94,50 @@ export function withJob(
 
 /** Adds a job from a file, under a name that no other job has. */
 export function withJobFile(workspace: Workspace, fileName: string, source: string): Workspace {
-  const taken = jobNames(workspace);
-  let name = fileName;
-  for (let number = 2; taken.includes(name); number++) name = `${fileName} (${number})`;
-  return withJob(workspace, name, source);
+  return withJob(workspace, freeName(fileName, jobNames(workspace)), source);
 }
 
-// A tab reads its own copy first, so that two tabs do not undo each other's work. Work that began
-// from a link is stored under that link, apart from the student's own.
-const STORES = ['sessionStorage', 'localStorage'] as const;
+/** The names of the texts to choose from. */
+export function textNames({ textName, texts }: Workspace): string[] {
+  return [textName, ...texts.map(({ name }) => name)].sort();
+}
+
+/** Puts another text in the field, and keeps this one. `newText` is for a new name. */
+export function withText(workspace: Workspace, name: string, newText = ''): Workspace {
+  const all = [...workspace.texts, { name: workspace.textName, text: workspace.scenario.text }];
+  const text = all.find((each) => each.name === name)?.text ?? newText;
+  const texts = all.filter((each) => each.name !== name);
+  return { ...withChange(workspace, { text }), textName: name, texts };
+}
+
+/** Adds a text from a file, under a name that no other text has. */
+export function withTextFile(workspace: Workspace, fileName: string, text: string): Workspace {
+  return withText(workspace, freeName(fileName, textNames(workspace)), text);
+}
+
+function freeName(wanted: string, taken: readonly string[]): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = `${wanted} (${number})`;
+  return name;
+}
+
+// Work that began from a link is stored under that link, apart from the student's own.
 const keyOf = (fragment: string): string => `howdah-playground${fragment}`;
 
 /** The work that was saved at an address, if any. */
 export function loadWorkspace(fragment: string): Workspace | undefined {
-  for (const store of STORES) {
-    try {
-      return workspaceSchema.parse(JSON.parse(window[store].getItem(keyOf(fragment)) ?? ''));
-    } catch {
-      // Nothing is stored there, or the browser forbids storage.
-    }
+  try {
+    return workspaceSchema.parse(JSON.parse(localStorage.getItem(keyOf(fragment)) ?? ''));
+  } catch {
+    // Nothing is stored there, or the browser forbids storage.
+    return undefined;
   }
-  return undefined;
 }
 
 /** Saves the work, and says whether the browser took it. */
 export function saveWorkspace(fragment: string, workspace: Workspace): boolean {
   try {
-    for (const store of STORES) window[store].setItem(keyOf(fragment), JSON.stringify(workspace));
+    localStorage.setItem(keyOf(fragment), JSON.stringify(workspace));
     return true;
   } catch {
     return false;

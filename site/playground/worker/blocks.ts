@@ -46,6 +46,11 @@ export class Blocks {
     return [...this.byId.values()].map(({ label, id }) => ({ block: label, id }));
   }
 
+  /** `text`, with labels such as `B0` in place of the daemons' names for blocks. */
+  withLabels(text: string): string {
+    return text.replace(/blk_(\d+)(_\d+)?/g, (name, id) => this.get(Number(id))?.label ?? name);
+  }
+
   /** The newest block with a label that a host has a replica of. */
   find(label: string, host: string): Block | undefined {
     return [...this.byId.values()].findLast((one) => one.label === label && one.replicas.has(host));

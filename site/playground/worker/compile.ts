@@ -9,7 +9,11 @@ import { instrument } from './instrument.js';
 export const JOB_FILE = '/job.ts';
 // These two wrap a CommonJS module as the body of a function. The first is one line.
 const PROLOGUE = 'const module = { exports: {} }, exports = module.exports;';
-const EXPORTED = 'module.exports === exports ? exports.default : module.exports';
+const EXPORTED =
+  'module.exports === exports ? exports.default ?? (exports.flow && { flow: exports.flow }) : module.exports';
+
+const MISPLACED_YIELD =
+  'Only a generator, such as *map(), can yield, and not a callback inside it. Add the star, or use for...of in place of forEach.';
 
 /** How a student's file is compiled. */
 export interface CompileOptions {
@@ -19,8 +23,8 @@ export interface CompileOptions {
   readonly api: object;
   /** The global variable that holds its `Guard`, if it has one. */
   readonly guard?: string;
-  /** A global function that its export is passed through. */
-  readonly filter?: string;
+  /** Statements, on one line, that run first. The file sees their variables. */
+  readonly prelude?: string;
 }
 
 /** {@link compile} for a job file. */
@@ -34,7 +38,7 @@ export function compileJob(source: string, options: Partial<CompileOptions> = {}
  */
 export function compile(
   source: string,
-  { file, api, guard, filter = '' }: CompileOptions,
+  { file, api, guard, prelude = '' }: CompileOptions,
 ): JobBundle {
   const options = { disableESTransforms: true, filePath: file };
   try {
@@ -46,12 +50,14 @@ export function compile(
     });
     const mappings = `;${sourceMap!.mappings}`;
     return {
-      code: `${PROLOGUE} {\n${guard ? instrument(code, guard) : code}\n} return ${filter}(${EXPORTED});`,
+      code: `${PROLOGUE} ${prelude} {\n${guard ? instrument(code, guard) : code}\n} return ${EXPORTED};`,
       sourceMap: JSON.stringify({ ...sourceMap, mappings, sourcesContent: [source] }),
     };
   } catch (error) {
     const { message, loc } = error as Error & { loc?: { line: number } };
-    const problem = message.replace(/^Error transforming \S+ | \(\d+:\d+\)$/g, '');
+    const problem = message
+      .replace(/^Error transforming \S+ | \(\d+:\d+\)$/g, '')
+      .replace("The keyword 'yield' is reserved", MISPLACED_YIELD);
     const lines = source.split(/\r\n|\r|\n/);
     const text = loc && lines[loc.line - 1]?.trim().slice(0, 160);
     const place = loc

@@ -1,39 +1,74 @@
 /** What a student's code may use between two calls of {@link Guard.reset}. */
-const MAX = { turns: 10_000_000, yields: 500_000, bytes: 256 * 1024 * 1024 };
+const MAX = { turns: 10_000_000, yields: 500_000, timers: 20_000, bytes: 256 * 1024 * 1024 };
 const STEPS_PER_CLOCK_READING = 16;
 const BYTES_PER_ELEMENT = 8;
+const MAX_LOAD_MS = 1500;
+/** Two regular expressions that take turns would otherwise flood the page. */
+const MAX_MATCH_REPORTS = 20_000;
 // The grader replaces these while a part runs, to find out whether the part uses them.
 const realNow = performance.now.bind(performance);
 const realSetTimeout = setTimeout.bind(globalThis);
+
+/** Who is told what a student's code does. */
+export interface GuardListeners {
+  /** The code was stopped. This is told at once, since the code might catch the error that stops it. */
+  readonly onStop: (problem: string) => void;
+  /**
+   * A regular expression is about to run, on another line than the last. Nothing in the worker can
+   * interrupt it, so the page needs its `place` beforehand. That is empty once it is no longer known.
+   */
+  readonly onMatch?: (place: string) => void;
+}
 
 /**
  * Knows which line of a student's file runs, and stops code that takes too long or too much memory.
  * `instrument` adds the calls of its methods.
  */
 export class Guard {
-  private used = { turns: 0, yields: 0, bytes: 0 };
+  private readonly lines: string[];
+  private used = { turns: 0, yields: 0, timers: 0, bytes: 0 };
   /** By line: how often each loop has gone round since it was entered. */
   private turns: number[] = [];
   private busySinceMs?: number;
   private steps = 0;
   private awaitsPause = false;
   private stopped?: Error;
+  private matches = { line: 0, reports: 0 };
+  /** The line of each `await` that has not ended. */
+  private readonly waits = new Set<{ line: number }>();
 
   /** The line that ran last. */
   line = 1;
   /** How long the code may run without a pause. */
   maxBusyMs = 3000;
 
-  /** @param onStop - Is told at once, since the code might catch the error that stops it. */
   constructor(
     private readonly file: string,
-    private readonly source: string,
-    private readonly onStop: (problem: string) => void,
-  ) {}
+    source: string,
+    private readonly listeners: GuardListeners,
+  ) {
+    this.lines = source.split(/\r\n|\r|\n/);
+  }
+
+  /** The line of the latest `await` that has not ended, if any. */
+  get waitingLine(): number | undefined {
+    return [...this.waits].at(-1)?.line;
+  }
+
+  /** The same promise, but it rejects if the file's top level is still waiting after a while. */
+  untilLoaded<T>(loading: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const problem =
+        'Your file does not finish loading, and was stopped. Does an await never end?';
+      const giveUp = (): void => reject(new Error(this.withLine(problem, this.waitingLine)));
+      const timer = realSetTimeout(giveUp, MAX_LOAD_MS);
+      void loading.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  }
 
   /** Gives the code its whole allowance again. */
   reset(): void {
-    this.used = { turns: 0, yields: 0, bytes: 0 };
+    this.used = { turns: 0, yields: 0, timers: 0, bytes: 0 };
     this.turns = [];
     this.busySinceMs = undefined;
   }
@@ -41,8 +76,14 @@ export class Guard {
   /** `problem`, followed by `line` of the file unless it names a line already. */
   withLine(problem: string, line = this.line): string {
     if (problem.includes(`${this.file}:`)) return problem;
-    const text = this.source.split(/\r\n|\r|\n/)[line - 1]?.trim() ?? '';
+    const text = this.lines[line - 1]?.trim() ?? '';
     return `${problem}\n  at ${this.file}:${line}\n    ${line} | ${text.slice(0, 160)}`;
+  }
+
+  /** The first line that defines the property or method `name`, if any. */
+  lineWith(name: string): number | undefined {
+    const definition = new RegExp(`\\b${name}\\s*[:(,]`);
+    return this.lines.findIndex((line) => definition.test(line)) + 1 || undefined;
   }
 
   /** A loop starts. */
@@ -72,6 +113,34 @@ export class Guard {
     return this.at(line, value);
   }
 
+  /** The code sets a timer. */
+  countTimer(): void {
+    if (++this.used.timers > MAX.timers) this.stop(`set ${MAX.timers.toLocaleString('en')} timers`);
+  }
+
+  /** A line awaits `value`. */
+  async awaited<T>(line: number, value: T): Promise<T> {
+    this.line = line;
+    const wait = { line };
+    this.waits.add(wait);
+    try {
+      return await value;
+    } finally {
+      this.waits.delete(wait);
+      this.line = line;
+    }
+  }
+
+  /** A line is about to call a method that may run a regular expression, with the argument `value`. */
+  matching<T>(line: number, value: T): T | undefined {
+    const { matches } = this;
+    if (line !== matches.line && ++matches.reports <= MAX_MATCH_REPORTS) {
+      matches.line = line;
+      this.listeners.onMatch?.(matches.reports < MAX_MATCH_REPORTS ? this.withLine('', line) : '');
+    }
+    return this.at(line, value);
+  }
+
   /** A line has made `value`. A worker cannot read the size of its heap, so sizes are added up. */
   made<T>(line: number, value: T): T | undefined {
     this.used.bytes += bytesOf(value);
@@ -95,7 +164,7 @@ export class Guard {
 
   private stop(what: string, line = this.longestLoop()): never {
     const problem = `Your code ${what}, and was stopped. Does a loop never end?`;
-    if (!this.stopped) this.onStop(this.withLine(problem, line));
+    if (!this.stopped) this.listeners.onStop(this.withLine(problem, line));
     throw (this.stopped ??= new Error(this.withLine(problem, line)));
   }
 
@@ -108,6 +177,7 @@ export class Guard {
 
 function bytesOf(value: unknown): number {
   if (typeof value === 'string') return value.length;
-  if (Array.isArray(value)) return value.length * BYTES_PER_ELEMENT;
-  return value instanceof ArrayBuffer || ArrayBuffer.isView(value) ? value.byteLength : 0;
+  if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) return value.byteLength;
+  const isPlain = Array.isArray(value) || (value as object | null)?.constructor === Object;
+  return isPlain ? ((value as Partial<unknown[]>).length ?? 0) * BYTES_PER_ELEMENT || 0 : 0;
 }

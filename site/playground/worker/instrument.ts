@@ -1,9 +1,20 @@
-import { parse, type AnyNode } from 'acorn';
+import { parse, type AnyNode, type CallExpression, type Identifier } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
 
 /** The built-in methods whose result can be far larger than the code that calls them. */
 const ALLOCATING_METHODS = new Set(['repeat', 'from', 'concat', 'padStart', 'padEnd']);
+/** The built-in methods that may run a regular expression. */
+const MATCHING_METHODS = new Set([
+  'exec',
+  'test',
+  'match',
+  'matchAll',
+  'replace',
+  'replaceAll',
+  'search',
+  'split',
+]);
 
 /**
  * Adds calls of a `Guard` to compiled code, and keeps each line where it is.
@@ -46,16 +57,34 @@ export function instrument(code: string, guard: string): string {
         return void text.appendLeft(node.body.start + 1, `${guard}.at(${line});`);
       case 'ThrowStatement':
       case 'ReturnStatement':
+        return pass(node.argument, 'at');
       case 'YieldExpression':
-        return pass(node.argument, node.type === 'YieldExpression' ? 'yielded' : 'at');
+        if (!node.argument) text.appendLeft(node.end, ` ${guard}.yielded(${line})`);
+        return pass(node.argument, 'yielded');
+      case 'AwaitExpression':
+        return pass(node.argument, 'awaited');
       case 'VariableDeclarator':
         // A function or a class takes its name from its variable only if nothing is between them.
         return /Function|Class/.test(node.init?.type ?? '') ? undefined : pass(node.init, 'at');
       default:
+        if (node.type === 'CallExpression' && MATCHING_METHODS.has(methodOf(node))) {
+          const [first] = node.arguments;
+          if (first?.type !== 'SpreadElement') pass(first, 'matching');
+        }
+        if (isArrayLike(node, ancestors.at(-2))) pass(node, 'made');
         if (allocates(node, ancestors)) pass(node, 'made');
     }
   });
   return text.toString();
+}
+
+/** `Array.from({ length })` fills its array before it returns, so it is weighed beforehand. */
+function isArrayLike(node: AnyNode, parent: AnyNode | undefined): boolean {
+  return (
+    node.type === 'ObjectExpression' &&
+    parent?.type === 'CallExpression' &&
+    methodOf(parent) === 'from'
+  );
 }
 
 function allocates(node: AnyNode, ancestors: readonly AnyNode[]): boolean {
@@ -70,9 +99,11 @@ function allocates(node: AnyNode, ancestors: readonly AnyNode[]): boolean {
   if (node.type !== 'CallExpression') return false;
   const { callee } = node;
   if (callee.type === 'Identifier') return callee.name === 'Array';
-  return (
-    callee.type === 'MemberExpression' &&
-    callee.property.type === 'Identifier' &&
-    ALLOCATING_METHODS.has(callee.property.name)
-  );
+  return ALLOCATING_METHODS.has(methodOf(node));
+}
+
+/** The name of the method that is called, or '' for a plain function. */
+function methodOf({ callee }: CallExpression): string {
+  const isNamed = callee.type === 'MemberExpression' && callee.property.type === 'Identifier';
+  return isNamed ? (callee.property as Identifier).name : '';
 }

@@ -1,13 +1,19 @@
+import type { Configuration, JobBundle } from '@howdah/contracts';
 import type { TaskContext } from '@howdah/job-api';
+import { JobLoader } from '@howdah/mr-core';
 import type { Call } from '../data.js';
 import type { Guard } from './guard.js';
+import { INPUT } from './setup.js';
 import { show } from './show.js';
 
 /** The most calls, values and pairs that are kept of a run. */
 const MAX_ITEMS = 200_000;
 
-type JobFunction = (key: unknown, input: unknown, context: TaskContext) => unknown;
-type Part = 'map' | 'combine' | 'reduce';
+/** A job as the framework runs it, with its defaults filled in. */
+export type Job = Awaited<ReturnType<JobLoader['load']>>[number];
+
+type JobFunction = (...args: unknown[]) => unknown;
+type Part = 'map' | 'combine' | 'reduce' | 'cleanup';
 
 /** What one attempt's code has done. */
 export interface Observed {
@@ -17,8 +23,8 @@ export interface Observed {
   line?: number;
 }
 
-/** Watches the calls of a job's `map`, `combine` and `reduce`. It changes none of their results. */
-export class JobObserver {
+/** Loads jobs so that each call of their functions is watched. It changes none of their results. */
+export class JobObserver extends JobLoader {
   private items = 0;
 
   /** By attempt. */
@@ -26,32 +32,46 @@ export class JobObserver {
   /** The attempt whose code is running. */
   running?: TaskContext;
 
-  constructor(private readonly guard: Guard) {}
+  constructor(private readonly guard: Guard) {
+    super();
+  }
 
   /** Whether something was not kept. */
   get isCut(): boolean {
     return this.items > MAX_ITEMS;
   }
 
-  /** What a job file exports, with its functions watched. Anything but a job or a chain is left alone. */
-  watch(exported: unknown): unknown {
-    if (Array.isArray(exported)) return exported.map((job) => this.watch(job));
-    if (!exported || Object.getPrototypeOf(exported) !== Object.prototype) return exported;
-    const job: Record<string, unknown> = { ...exported };
-    for (const part of ['map', 'combine', 'reduce'] as const) {
-      if (typeof job[part] === 'function') job[part] = this.watched(part, job[part] as JobFunction);
-    }
-    return job;
+  override async load(bundle: JobBundle, conf?: Configuration): Promise<Job[]> {
+    return (await super.load(bundle, conf)).map((job) => this.watch(job));
+  }
+
+  private watch(job: Job): Job {
+    // An object with a `run` method takes whole batches, and is left alone.
+    const watched = <T>(part: Part, code: T): T =>
+      typeof code === 'function' ? (this.watched(part, code as JobFunction) as T) : code;
+    const sources = [...job.sources].map(
+      ([name, { input, map }]) => [name, { input, map: watched('map', map) }] as const,
+    );
+    return {
+      ...job,
+      sources: new Map(sources),
+      combine: watched('combine', job.combine),
+      reduce: watched('reduce', job.reduce),
+      cleanupMap: watched('cleanup', job.cleanupMap),
+      cleanupReduce: watched('cleanup', job.cleanupReduce),
+    };
   }
 
   private watched(part: Part, original: JobFunction): JobFunction {
-    return (key, input, context) => {
+    return (...args) => {
+      const context = args.at(-1) as TaskContext;
+      const [key, input] = part === 'cleanup' ? ['', ''] : args;
       const attempt = this.attempts.get(context.attempt) ?? { context, calls: [] };
       this.attempts.set(context.attempt, attempt);
       // A combiner's work shows in the partitions.
       const call: Call | undefined =
         part !== 'combine' && this.hasRoom()
-          ? { key: show(key), values: [], pairs: [] }
+          ? { kind: kindOf(part, context, input), key: show(key), values: [], pairs: [] }
           : undefined;
       if (call) attempt.calls.push(call);
       const keepValue = (value: unknown): void => {
@@ -62,10 +82,10 @@ export class JobObserver {
           call.pairs.push([show(pair[0]), show(pair[1])]);
       };
       if (part === 'map') keepValue(input);
-      const given = part === 'reduce' ? tapValues(input as Iterable<unknown>, keepValue) : input;
+      if (part === 'reduce') args[1] = tapValues(input as Iterable<unknown>, keepValue);
       const run = <T>(work: () => T): T => this.runAs(attempt, work);
       return tapPairs(
-        run(() => original(key, given, context)),
+        run(() => original(...args)),
         keepPair,
         run,
       );
@@ -85,6 +105,20 @@ export class JobObserver {
   private hasRoom(): boolean {
     return ++this.items <= MAX_ITEMS;
   }
+}
+
+/** Whether a task reads the student's text, and not an earlier job's output or made-up records. */
+export function readsText({ split }: TaskContext): boolean {
+  return split?.file.path === INPUT;
+}
+
+function kindOf(
+  part: Exclude<Part, 'combine'>,
+  context: TaskContext,
+  value: unknown,
+): Call['kind'] {
+  if (part !== 'map') return part === 'reduce' ? 'key' : part;
+  return readsText(context) && typeof value === 'string' ? 'line' : 'record';
 }
 
 /** The same object, so that it still explains a mistake such as `values.length`. */

@@ -11,6 +11,7 @@ serve<Scenario>(async (scenario, channel) => {
   const { log, send } = channel;
   const result = await record(scenario, {
     onStop: (error) => send({ error, log }),
+    onMatch: channel.reportMatch,
     onCompiled: (runningTask) => (channel.printer = runningTask),
   });
   send({ ...result, log });

@@ -109,7 +109,7 @@ export class Narrator {
             )
           : noteOf(
               'job',
-              `Your job reaches the JobTracker: ${tasks}.`,
+              `Your ${this.tasks.stage > 0 ? 'chain’s next job' : 'job'} reaches the JobTracker: ${tasks}.`,
               'TaskTrackers are given tasks in the answers to their heartbeats.',
             );
       }
@@ -263,12 +263,12 @@ export class Narrator {
   }
 
   /** A daemon's reason, with labels such as `B0` and `M1` in place of ids. */
-  private withLabels(reason: string): string {
+  withLabels(reason: string): string {
     return sentence(
-      reason
+      this.blocks
+        .withLabels(reason)
         .replace(/\b(node\d):\d{5}/g, '$1')
         .replace(/^(pool|queue) (\w+)/i, '$1 “$2”')
-        .replace(/blk_(\d+)(_\d+)?/g, (name, id) => this.blocks.get(Number(id))?.label ?? name)
         .replace(
           /(?:attempt|task)_\d+_\d+_([mr])_0*(\d+)(_\d+)?/g,
           (_, type: string, number) => `${type.toUpperCase()}${number}`,

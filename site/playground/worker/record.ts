@@ -1,14 +1,14 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
-import { JobLoader } from '@howdah/mr-core';
 import { SimulatedCluster } from '@howdah/simulator';
 import { MAX_ENTRIES, type Recording, type Outcome, type RecordResult } from '../recording.js';
 import { possibleFaults } from '../faults.js';
 import { NODES, type Fault, type Scenario } from '../scenario.js';
 import { Recorder } from './recorder.js';
 import { DataCollector } from './data-collector.js';
+import type { Guard, GuardListeners } from './guard.js';
 import { noteOf, type Line } from './narrator.js';
 import { clusterOptions, layoutOf } from './setup.js';
-import { loadPart, reportingErrors, watchJob, type WatchedJob } from './student-code.js';
+import { loadChain, loadPart, reportingErrors, watchJob, type WatchedJob } from './student-code.js';
 import { makeHomes, runWorkload } from './workload.js';
 
 /** How long after the last fault a run may continue. */
@@ -22,9 +22,7 @@ const JOB_CODE_FAILURE =
   /\b(map|combine|reduce|partition|sort|group|setup\w+|cleanup\w+) failed (?:on|in|for|while) /;
 
 /** What a caller of {@link record} can be told before the run is over. */
-export interface RecordListeners {
-  /** The student's code has used up its time or its memory, or their part has thrown. */
-  readonly onStop?: (problem: string) => void;
+export interface RecordListeners extends Partial<GuardListeners> {
   /** Is given a function that names the task whose code is running, such as `M0`. */
   readonly onCompiled?: (runningTask: () => string | undefined) => void;
 }
@@ -43,28 +41,24 @@ export async function record(
 
 async function runScenario(
   scenario: Scenario,
-  { onStop = () => undefined, onCompiled }: RecordListeners,
+  { onStop = () => undefined, onMatch, onCompiled }: RecordListeners,
 ): Promise<Recording> {
-  const watched = watchJob(scenario.job, onStop);
-  const { bundle, guard, observer } = watched;
+  const watched = watchJob(scenario.job, { onStop, onMatch });
+  const { bundle, guard, observer, timers } = watched;
   onCompiled?.(
     () =>
       observer.running && `${observer.running.type[0]!.toUpperCase()}${observer.running.partition}`,
   );
-  // A job that cannot even load is refused at once, and not after the text is written.
-  const [job] = await new JobLoader().load(bundle).catch((error: unknown) => {
-    const problem = messageOf(error);
-    throw problem.includes('as it loaded')
-      ? new HowdahError('INVALID_JOB', guard.withLine(problem))
-      : error;
-  });
-  const part = scenario.part && (await loadPart(scenario.part, onStop));
+  const chain = await loadChain(watched);
+  const part = scenario.part && (await loadPart(scenario.part, { onStop, onMatch }));
 
   const cluster = new SimulatedCluster({
     ...clusterOptions(scenario),
+    loader: observer,
     ...(scenario.part && { [scenario.part.port]: reportingErrors(part!, onStop) }),
   });
-  const data = new DataCollector(scenario.text, job, observer);
+  timers.clock = cluster.sim.clock;
+  const data = new DataCollector(scenario.text, chain, observer);
   const recorder = new Recorder(cluster, layoutOf(scenario.text), data);
   await cluster.run(cluster.start().then(() => makeHomes(cluster)));
   recorder.start();
@@ -87,7 +81,7 @@ async function runScenario(
       ),
     );
   };
-  void runWorkload(cluster, scenario, bundle, startRead).then((result) => {
+  void runWorkload(cluster, scenario, { bundle, first: chain[0]! }, startRead).then((result) => {
     if ('error' in result) {
       const error = withFailedLine(result.error, cluster, watched);
       return finish(
@@ -115,14 +109,26 @@ async function runScenario(
     }
   }
   if (!outcome) {
-    const advice = scenario.part
-      ? `Grade your ${scenario.part.port}, and restart any node that is down.`
-      : 'If nodes are down, restart them.';
-    const error = `The job has not finished after ${MAX_RUN_MS / 60_000} virtual minutes. ${advice}`;
-    finish({ error }, noteOf('fault', 'The recording ends here.', error));
+    const error = whyUnfinished(scenario, cluster, guard);
+    finish({ error }, noteOf('fault', 'The recording ends here.', error.split('\n')[0]));
   }
 
   return { ...recorder.finishAt(recorder.latestNoteMs + TAIL_MS), outcome: outcome! };
+}
+
+function whyUnfinished({ part }: Scenario, cluster: SimulatedCluster, guard: Guard): string {
+  const problem = `The job has not finished after ${MAX_RUN_MS / 60_000} virtual minutes.`;
+  const down = cluster.hosts.filter((host) => !cluster.isUp(host));
+  if (guard.waitingLine)
+    return guard.withLine(
+      `${problem} Your code is still waiting. Does an await never end?`,
+      guard.waitingLine,
+    );
+  const advice = [
+    down.length > 0 && `Restart the hosts that are down: ${down.join(', ')}.`,
+    part && `Grade your ${part.port}.`,
+  ].filter(Boolean);
+  return [problem, ...(advice.length > 0 ? advice : ['Use fewer tasks or faults.'])].join(' ');
 }
 
 /** A thrown string or a bad pair has no stack trace, so it gets the line that its attempt ran last. */

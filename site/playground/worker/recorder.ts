@@ -7,6 +7,7 @@ import {
   type Note,
   type Phase,
   type Snapshot,
+  type Span,
   type Anchor,
 } from '../recording.js';
 import { DAEMON_HOSTS, NODES, type NodeHost } from '../scenario.js';
@@ -14,12 +15,12 @@ import { Blocks } from './blocks.js';
 import type { DataCollector } from './data-collector.js';
 import { Narrator, type Line } from './narrator.js';
 import { INPUT, type TextLayout } from './setup.js';
-import { Tasks } from './tasks.js';
+import { Tasks, type Attempt } from './tasks.js';
 import { FrameDecoder, type Traffic } from './frame-decoder.js';
 
 /** Records what a cluster's daemons report and what its network carries. It changes nothing. */
 export class Recorder {
-  private readonly tasks = new Tasks();
+  private readonly tasks = new Tasks((host) => this.cluster.isUp(host));
   private readonly narrator: Narrator;
   private readonly decoder = new FrameDecoder();
   private readonly snapshots: Snapshot[] = [];
@@ -93,21 +94,41 @@ export class Recorder {
       notes,
       transfers: this.transfers.filter(({ arrivedMs }) => arrivedMs <= lengthMs),
       data: this.data.finish(),
-      spans: this.tasks
-        .all()
-        .map(({ label, host, job, assignedMs, endedMs, hasSucceeded = false }) => ({
-          task: label,
-          host: host as NodeHost,
-          isGuest: job.isGuest,
-          fromMs: assignedMs - this.originMs,
-          toMs: endedMs === undefined ? lengthMs : endedMs - this.originMs,
-          hasSucceeded,
-        })),
+      spans: this.tasks.all().map((attempt) => this.spanOf(attempt, lengthMs)),
       successes: [...this.tasks.jobs.values()].flatMap(({ isGuest, tookMs }) =>
         tookMs === undefined ? [] : { isGuest, tookMs },
       ),
       blockIds: this.blocks.ids(),
       trace: this.trace(),
+    };
+  }
+
+  private spanOf(attempt: Attempt, lengthMs: number): Span {
+    const {
+      label,
+      host,
+      job,
+      assignedMs,
+      endedMs,
+      hasSucceeded = false,
+      reason,
+      endings,
+    } = attempt;
+    const told = (texts: string[]): string =>
+      texts
+        .filter(Boolean)
+        .map((text) => this.narrator.withLabels(text))
+        .join(' ')
+        .slice(0, 1000);
+    return {
+      task: label,
+      host: host as NodeHost,
+      isGuest: job.isGuest,
+      fromMs: assignedMs - this.originMs,
+      toMs: endedMs === undefined ? lengthMs : endedMs - this.originMs,
+      hasSucceeded,
+      whyHere: told([reason]),
+      ending: told(endings) || 'It was still running when the recording ended.',
     };
   }
 
@@ -118,7 +139,7 @@ export class Recorder {
       timeMs: Math.max(0, event.timeMs - this.originMs),
     }));
     return [{ format: 'howdah-trace', version: 1 }, ...events]
-      .map((line) => JSON.stringify(line))
+      .map((line) => this.blocks.withLabels(JSON.stringify(line)))
       .join('\n');
   }
 
@@ -191,6 +212,7 @@ export class Recorder {
     ]);
     const snapshot = {
       phase: tasks.phase,
+      stage: tasks.stage,
       down: DAEMON_HOSTS.filter((host) => !cluster.isUp(host)),
       nodes: Object.fromEntries(nodes) as Snapshot['nodes'],
       jobs: tasks.summary(),

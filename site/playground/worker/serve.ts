@@ -5,6 +5,8 @@ import { show } from './show.js';
 export interface Channel {
   /** Sends a value to the page, as JSON. */
   readonly send: (message: unknown) => void;
+  /** Tells the page the place of the regular expression that runs next, in case it never ends. */
+  readonly reportMatch: (place: string) => void;
   /** What was printed with `console`. */
   readonly log: string[];
   /** Names who is printing. The task may set it. */
@@ -17,7 +19,11 @@ export function serve<Request>(task: (request: Request, channel: Channel) => Pro
     // A job has no use for these, and could use them to flood the page or to prevent the answer.
     for (const name of ['postMessage', 'Worker', 'close']) Reflect.deleteProperty(globalThis, name);
     const post = port!.postMessage.bind(port);
-    const channel: Channel = { send: (message) => post(JSON.stringify(message)), log: [] };
+    const channel: Channel = {
+      send: (message) => post(JSON.stringify(message)),
+      reportMatch: (place) => post({ place }),
+      log: [],
+    };
     captureConsole(channel);
     // The page ends a worker whose pulse stops.
     post(null);
@@ -37,6 +43,10 @@ function captureConsole(channel: Channel): void {
       show((printer ? `${printer}: ` : '') + values.map((value) => show(value)).join(' '), 900),
     );
   };
+  addEventListener('unhandledrejection', (event) => {
+    event.preventDefault();
+    print('A promise that nothing awaits was rejected:', event.reason);
+  });
   for (const method of ['log', 'info', 'warn', 'error', 'debug', 'dir', 'table']) {
     Object.assign(console, { [method]: print });
   }

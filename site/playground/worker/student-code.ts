@@ -9,29 +9,64 @@ import {
 import { JobLoader } from '@howdah/mr-core';
 import type { Part } from '../scenario.js';
 import { compile, compileJob, JOB_FILE } from './compile.js';
-import { Guard } from './guard.js';
-import { JobObserver } from './job-observer.js';
+import { Guard, type GuardListeners } from './guard.js';
+import { JobObserver, type Job } from './job-observer.js';
+import { show } from './show.js';
+import { JobTimers } from './timers.js';
 
 /** What a scheduler, a placement or a coordinator can import from `howdah`. */
 const PART_API = { countRacks, HowdahError, networkDistance, PRIORITIES };
+
+const MAX_REDUCERS = 100;
 
 /** A job's bundle, and what watches it run. */
 export interface WatchedJob {
   readonly bundle: JobBundle;
   readonly guard: Guard;
   readonly observer: JobObserver;
+  readonly timers: JobTimers;
 }
 
 /**
- * Compiles a job so that it is guarded and observed. A bundle is text, so it finds both in globals.
+ * Compiles a job so that it is guarded and observed. A bundle is text, so it finds its guard and its timers in globals.
  * @throws `INVALID_JOB`
  */
-export function watchJob(source: string, onStop: (problem: string) => void): WatchedJob {
-  const guard = new Guard(JOB_FILE, source, onStop);
-  const observer = new JobObserver(guard);
-  Object.assign(globalThis, { jobGuard: guard, jobObserver: observer });
-  const bundle = compileJob(source, { guard: 'jobGuard', filter: 'jobObserver.watch' });
-  return { bundle, guard, observer };
+export function watchJob(source: string, listeners: GuardListeners): WatchedJob {
+  const guard = new Guard(JOB_FILE, source, listeners);
+  const timers = new JobTimers(guard, (error) =>
+    listeners.onStop(guard.withLine(`A timer failed: ${show(error)}`)),
+  );
+  Object.assign(globalThis, { jobGuard: guard, jobTimers: timers });
+  const prelude = 'const { setTimeout, clearTimeout } = jobTimers;';
+  const bundle = compileJob(source, { guard: 'jobGuard', prelude });
+  return { bundle, guard, observer: new JobObserver(guard), timers };
+}
+
+/**
+ * The job, or each job of a chain. One that cannot load is refused here, before the text is written.
+ * @throws `INVALID_JOB`
+ */
+export async function loadChain({ bundle, guard, observer }: WatchedJob): Promise<Job[]> {
+  const chain = await guard.untilLoaded(observer.load(bundle)).catch((error: unknown) => {
+    const problem = messageOf(error);
+    const unknownPart = /no part called "(\w+)"/.exec(problem)?.[1];
+    if (unknownPart) refuse(guard.withLine(problem, guard.lineWith(unknownPart)));
+    if (/as it loaded|refused to start/.test(problem)) refuse(guard.withLine(problem));
+    throw error;
+  });
+  if (chain.length === 0)
+    refuse(
+      'The playground runs a job or a chain, and this is a flow. Run it with the howdah command.',
+    );
+  if (chain.some(({ reducers = 0 }) => reducers > MAX_REDUCERS)) {
+    const problem = `The playground runs up to ${MAX_REDUCERS} reducers. Use fewer, or the howdah command.`;
+    refuse(guard.withLine(problem, guard.lineWith('reducers')));
+  }
+  return chain;
+}
+
+function refuse(problem: string): never {
+  throw new HowdahError('INVALID_JOB', problem);
 }
 
 /** The methods of a part that have no reason to throw. */
@@ -78,14 +113,14 @@ export function reportingErrors(
  */
 export async function loadPart(
   { port, source }: Part,
-  onStop: (problem: string) => void,
+  listeners: GuardListeners,
 ): Promise<LoadedPart> {
   const file = `/${port}.ts`;
-  const guard = new Guard(file, source, onStop);
+  const guard = new Guard(file, source, listeners);
   Object.assign(globalThis, { partGuard: guard, partApi: PART_API });
   const { code } = compile(source, { file, api: PART_API, guard: 'partGuard' });
-  const factory = await new JobLoader()
-    .evaluate({ code: `require = () => partApi; ${code}` })
+  const factory = await guard
+    .untilLoaded(new JobLoader().evaluate({ code: `require = () => partApi; ${code}` }))
     .catch((error: Error) => {
       throw new HowdahError(
         'INVALID_JOB',

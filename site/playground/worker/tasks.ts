@@ -1,4 +1,4 @@
-import { jobOf, type HowdahEvent, type TaskType } from '@howdah/contracts';
+import { jobOf, type AttemptState, type HowdahEvent, type TaskType } from '@howdah/contracts';
 import {
   MAX_SHOWN,
   type NodeSnapshot,
@@ -7,6 +7,12 @@ import {
   type Snapshot,
 } from '../recording.js';
 import { GUEST } from './setup.js';
+
+const ENDINGS: Partial<Record<AttemptState, string>> = {
+  SUCCEEDED: 'It succeeded.',
+  FAILED: 'It failed.',
+  KILLED: 'It was killed.',
+};
 
 /** A job that was submitted. */
 export interface Job {
@@ -41,6 +47,10 @@ export interface Attempt {
   endedMs?: number;
   /** Whether it ever succeeded, even if its output was lost later. */
   hasSucceeded?: boolean;
+  /** The scheduler's reason for assigning it. */
+  readonly reason: string;
+  /** What happened to it, in order. */
+  readonly endings: string[];
 }
 
 /** Follows jobs and attempts, from the events of MapReduce. */
@@ -51,6 +61,13 @@ export class Tasks {
   readonly jobs = new Map<string, Job>();
   /** How far the user's job has come. */
   phase: Phase = 'write';
+
+  constructor(private readonly isUp: (host: string) => boolean) {}
+
+  /** Which job of the user's chain was submitted last, counted from 0. */
+  get stage(): number {
+    return Math.max(0, [...this.jobs.values()].filter(({ isGuest }) => !isGuest).length - 1);
+  }
 
   get(id: string): Attempt | undefined {
     return this.attempts.get(id);
@@ -119,24 +136,25 @@ export class Tasks {
         if (!job) return;
         job.isOver = event.state !== 'PREP' && event.state !== 'RUNNING';
         if (event.state === 'SUCCEEDED') job.tookMs = event.timeMs - job.submittedMs;
-        if (job.isOver) for (const attempt of this.of(job)) attempt.endedMs ??= event.timeMs;
+        if (job.isOver)
+          for (const attempt of this.of(job)) cutShort(attempt, event, 'Its job ended.');
         return;
       }
       case 'job.resumed':
         for (const [id, attempt] of this.attempts) {
           if (jobOf(id) !== event.job) continue;
           attempt.state = 'gone';
-          attempt.endedMs ??= event.timeMs;
+          cutShort(attempt, event, 'The JobTracker restarted its job.');
         }
         return;
       case 'fault.injected':
         for (const attempt of this.attempts.values()) {
           attempt.hasCrashed ||= attempt.host === event.target;
-          if (attempt.hasCrashed) attempt.endedMs ??= event.timeMs;
+          if (attempt.hasCrashed) cutShort(attempt, event, `You killed ${attempt.host}.`);
         }
         return;
       case 'attempt.assigned':
-        return this.assign(event.attempt, event.host, event.timeMs);
+        return this.assign(event);
     }
     const attempt = 'attempt' in event && this.attempts.get(event.attempt);
     if (!attempt) return;
@@ -155,34 +173,48 @@ export class Tasks {
         attempt.state = event.state === 'SUCCEEDED' ? 'succeeded' : 'gone';
         attempt.hasSucceeded ||= event.state === 'SUCCEEDED';
         attempt.endedMs ??= event.timeMs;
+        attempt.endings.push(ENDINGS[event.state] ?? '', event.diagnostics ?? '');
         return;
       case 'map.output-lost':
       case 'reduce.outdated':
+        attempt.endings.push('Later it had to run again.', event.reason);
         attempt.state = 'gone';
     }
   }
 
-  private assign(id: string, host: string, assignedMs: number): void {
+  private assign(event: Extract<HowdahEvent, { type: 'attempt.assigned' }>): void {
+    const { attempt: id, host, timeMs: assignedMs, reason } = event;
     const job = this.jobs.get(jobOf(id));
     if (!job) return;
     const type = id.includes('_m_') ? 'map' : 'reduce';
     const number = Number(id.split('_')[4]);
     const label = `${type === 'map' ? 'M' : 'R'}${number}`;
     const doing = type === 'map' ? 'mapping' : 'starting';
-    this.attempts.set(id, {
+    const attempt: Attempt = {
       job,
       type,
       number,
       label,
       host,
       state: 'running',
-      hasCrashed: false,
+      // A node's last heartbeat can arrive after it was killed.
+      hasCrashed: !this.isUp(host),
       doing,
       copies: 0,
       assignedMs,
-    });
+      reason,
+      endings: [],
+    };
+    this.attempts.set(id, attempt);
+    if (attempt.hasCrashed) cutShort(attempt, event, `It never started, since ${host} was down.`);
     if (!job.isGuest && type === 'map') this.phase = 'map';
   }
+}
+
+function cutShort(attempt: Attempt, { timeMs }: HowdahEvent, why: string): void {
+  if (attempt.endedMs !== undefined) return;
+  attempt.endedMs = timeMs;
+  attempt.endings.push(why);
 }
 
 function isCopying({ type, state, doing }: Attempt): boolean {

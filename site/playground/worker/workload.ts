@@ -6,6 +6,7 @@ import { defineJob, nullOutput, rangeInput } from '@howdah/job-api';
 import type { SimulatedCluster } from '@howdah/simulator';
 import { MAX_OUTPUT, type Outcome } from '../recording.js';
 import type { Scenario } from '../scenario.js';
+import type { Job } from './job-observer.js';
 import { layoutOf, GUEST, INPUT, OUTPUT, USER, writerConf } from './setup.js';
 
 // Packets that wait together are sent as one. So that each can be seen, the client gives a block's
@@ -27,14 +28,18 @@ export async function makeHomes({ hdfs }: SimulatedCluster): Promise<void> {
 export async function runWorkload(
   cluster: SimulatedCluster,
   scenario: Scenario,
-  bundle: JobBundle,
+  { bundle, first }: { readonly bundle: JobBundle; readonly first: Job },
   onRead: () => void,
 ): Promise<Outcome> {
   try {
     await upload(cluster, scenario.text);
     if (scenario.hasGuest) await submitGuestJob(cluster);
     const { hdfs, runJob } = cluster.client({ user: USER });
-    await runJob({ job: new BundledJob('your job', bundle), input: INPUT, output: OUTPUT });
+    // Each of several inputs is the text, and a job that makes its own records reads none.
+    const input = [...first.sources.values()].flatMap(({ input }) =>
+      input.madeUpSplits ? [] : INPUT,
+    );
+    await runJob({ job: new BundledJob('your job', bundle), input, output: OUTPUT });
     onRead();
     return await download(hdfs);
   } catch (error) {

@@ -57,6 +57,8 @@ export interface ScenarioOptions extends SimulationOptions, SimulatedPolicies {
   readonly mapReduce?: boolean;
   /** The nodes that run `datanode`: by default `node1`, `node3` and so on. The rest run Howdah's own. */
   readonly datanodeHosts?: readonly string[];
+  /** Loads jobs, for the clients and the tasks. By default a job can import only the job API. */
+  readonly loader?: JobLoader;
 }
 
 /** Who a client is, and where. */
@@ -89,13 +91,14 @@ export class Daemons {
   private readonly conf: Configuration;
   private readonly declared: DeclaredKeys;
   private readonly wiring: Wiring;
-  private readonly loader = new JobLoader();
+  private readonly loader: JobLoader;
 
   constructor(
     private readonly sim: Simulation,
     private readonly options: ScenarioOptions,
   ) {
     const { nodes, racks, conf = {}, mapReduce = true } = options;
+    this.loader = options.loader ?? new JobLoader();
     this.parts = new SimulatedParts(options, conf);
     this.declared = this.parts.declared;
     this.conf = overlay(allSettings, SIMULATED_DEFAULTS, conf);

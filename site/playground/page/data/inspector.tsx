@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { MapData, RunData } from '../../data.js';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { JobData, MapData } from '../../data.js';
 import type { Recording } from '../../recording.js';
 import { colorClassOf } from '../format.js';
 import { Download } from './download.js';
@@ -16,6 +16,8 @@ export interface Subject {
 interface InspectorProps {
   readonly recording: Recording;
   readonly subject: Subject;
+  /** Which job of a chain to show. */
+  readonly stage: number;
   /** Opens something else, or with nothing closes the dialog. */
   readonly onOpen: (subject?: Subject) => void;
 }
@@ -23,7 +25,9 @@ interface InspectorProps {
 /** A dialog with the contents of any block, map output, partition or part file of the run. */
 export function Inspector(props: InspectorProps): JSX.Element {
   const { recording, subject, onOpen } = props;
-  const { blocks, maps, reduces, isCut } = recording.data;
+  const { blocks, jobs, isCut } = recording.data;
+  const [stage, setStage] = useState(Math.min(props.stage, jobs.length - 1));
+  const { maps, reduces } = jobs[stage]!;
   const dialog = useRef<HTMLDialogElement>(null);
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => dialog.current!.showModal(), []);
@@ -40,6 +44,19 @@ export function Inspector(props: InspectorProps): JSX.Element {
     <dialog class="inspector" aria-labelledby="inspector" ref={dialog} onClose={() => onOpen()}>
       <div class="toolbar heading">
         <h2 id="inspector">This run’s data</h2>
+        {jobs.length > 1 && (
+          <select
+            aria-label="Job of the chain"
+            value={stage}
+            onChange={({ currentTarget }) => setStage(Number(currentTarget.value))}
+          >
+            {jobs.map((_, index) => (
+              <option value={index}>
+                Job {index + 1} of {jobs.length}
+              </option>
+            ))}
+          </select>
+        )}
         <label>
           Follow the key{' '}
           <input
@@ -66,17 +83,26 @@ export function Inspector(props: InspectorProps): JSX.Element {
         <p class="warn">This run has too many pairs to keep. The later ones are missing here.</p>
       )}
       <div class="contents" key={subject} tabindex={0}>
-        <Contents {...props} />
+        <Contents {...props} stage={stage} />
       </div>
     </dialog>
   );
 }
 
-function Contents({ recording, subject: { kind, name }, onOpen }: InspectorProps): JSX.Element {
+function Contents({
+  recording,
+  subject: { kind, name },
+  stage,
+  onOpen,
+}: InspectorProps): JSX.Element {
   const { data, outcome } = recording;
+  const job = data.jobs[stage]!;
   const onFollow: Follow = (key) => onOpen({ kind: 'key', name: key });
   const number = Number(name.slice(1));
-  if (kind === 'key') return <KeyPath word={name} {...{ recording, onFollow }} />;
+  if (kind === 'key') {
+    const files = 'files' in outcome && job === data.jobs.at(-1) ? outcome.files : [];
+    return <KeyPath word={name} {...{ job, files, onFollow }} />;
+  }
   if (kind === 'block') {
     return (
       <>
@@ -103,44 +129,43 @@ function Contents({ recording, subject: { kind, name }, onOpen }: InspectorProps
       </>
     );
   }
-  const map = name.startsWith('M') && data.maps.find((each) => each.number === number);
-  if (map) return <MapContents {...{ map, data, onFollow }} />;
-  const reduce = name.startsWith('R') && data.reduces.find((each) => each.number === number);
+  const map = name.startsWith('M') && job.maps.find((each) => each.number === number);
+  if (map) return <MapContents {...{ map, job, onFollow }} />;
+  const reduce = name.startsWith('R') && job.reduces.find((each) => each.number === number);
   if (!reduce)
     return (
       <p>
-        No pairs of {name} were recorded: it had no input, never succeeded, or ran no function of
-        yours.
+        No pairs of {name} were recorded: it had no input, never succeeded, or was an object with a{' '}
+        <code>run</code> method.
       </p>
     );
   return (
     <div class={colorClassOf(number)}>
       <h3>Each key of partition {number} with its values, and what reduce made of them</h3>
-      <Some
-        items={reduce.calls}
-        draw={(call) => <CallRow type="reduce" {...{ call, onFollow }} />}
-      />
+      <Some items={reduce.calls} draw={(call) => <CallRow {...{ call, onFollow }} />} />
     </div>
   );
 }
 
 function MapContents({
   map,
-  data,
+  job,
   onFollow,
 }: {
   map: MapData;
-  data: RunData;
+  job: JobData;
   onFollow: Follow;
 }): JSX.Element {
   return (
     <>
-      <h3>Each line{map.block !== undefined && ` of B${map.block}`}, and what map made of it</h3>
-      <Some items={map.calls} draw={(call) => <CallRow type="map" {...{ call, onFollow }} />} />
+      <h3>
+        Each {map.block === undefined ? 'record' : `line of B${map.block}`}, and what map made of it
+      </h3>
+      <Some items={map.calls} draw={(call) => <CallRow {...{ call, onFollow }} />} />
       {map.partitions.map(({ number, pairs }) => (
         <div class={`partition ${colorClassOf(number)}`}>
           <h3>
-            Partition {number}, for R{number}: sorted{data.hasCombiner && ' and combined'}
+            Partition {number}, for R{number}: sorted{job.hasCombiner && ' and combined'}
           </h3>
           <div class="pairs">
             <Pairs {...{ pairs, onFollow }} />

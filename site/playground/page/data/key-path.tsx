@@ -1,18 +1,19 @@
 import { count } from '@howdah/web-ui/views';
 import type { JSX } from 'preact';
-import type { Pair } from '../../data.js';
-import type { Recording } from '../../recording.js';
+import type { JobData, Pair } from '../../data.js';
 import { colorClassOf } from '../format.js';
 import { CallRow, Pairs, Some, type Follow } from './pairs.js';
 
 /** One key on its way: from its lines, through the shuffle and its reduce, to its part file. */
 export function KeyPath(props: {
-  readonly recording: Recording;
+  readonly job: JobData;
+  /** What that job wrote. Only the last job of a chain has files. */
+  readonly files: readonly { readonly name: string; readonly text: string }[];
   readonly word: string;
   readonly onFollow: Follow;
 }): JSX.Element {
-  const { recording, word, onFollow } = props;
-  const { maps, reduces, hasCombiner } = recording.data;
+  const { job, files, word, onFollow } = props;
+  const { maps, reduces, hasCombiner } = job;
   const keys = new Set(
     maps.flatMap(({ calls }) => calls.flatMap(({ pairs }) => pairs.map(([key]) => key))),
   );
@@ -42,11 +43,12 @@ export function KeyPath(props: {
     )
     .filter(({ pairs }) => pairs.length > 0);
   const reduced = reduces.flatMap(({ number, calls }) =>
-    calls.filter((call) => call.key === key).map((call) => ({ number, call })),
+    calls
+      .filter((call) => call.kind === 'key' && call.key === key)
+      .map((call) => ({ number, call })),
   );
   const results = reduces.length > 0 ? reduced.flatMap(({ call }) => call.pairs) : emitted;
   const resultLines = new Set(results.map((pair) => pair.join('\t')));
-  const files = 'files' in recording.outcome ? recording.outcome.files : [];
   const written = files.flatMap(({ name, text }) =>
     text
       .split('\n')
@@ -58,7 +60,8 @@ export function KeyPath(props: {
     <ol class="key-path">
       <li>
         <h3>
-          Map: {count(lines.length, 'line')} gave {count(emitted.length, 'pair')} with this key
+          Map: {count(lines.length, lines[0]!.call.kind === 'line' ? 'line' : 'call')} gave{' '}
+          {count(emitted.length, 'pair')} with this key
         </h3>
         <Some
           items={lines}
@@ -68,7 +71,6 @@ export function KeyPath(props: {
                 {map.block !== undefined && `B${map.block} → `}M{map.number}
               </b>
               <CallRow
-                type="map"
                 call={{ ...call, pairs: call.pairs.filter(hasKey) }}
                 marked={key}
                 onFollow={onFollow}
@@ -101,7 +103,7 @@ export function KeyPath(props: {
           {reduced.map(({ number, call }) => (
             <div class={`from ${colorClassOf(number)}`}>
               <b>R{number}</b>
-              <CallRow type="reduce" {...{ call, onFollow }} />
+              <CallRow {...{ call, onFollow }} />
             </div>
           ))}
         </li>

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { busiestCall, type RunData } from '../../data.js';
+import { busiestCall, type JobData, type RunData } from '../../data.js';
 import type { Phase } from '../../recording.js';
 import { colorClassOf } from '../format.js';
 import type { Subject } from './inspector.js';
@@ -12,27 +12,36 @@ const MAX_PAIRS = 4;
 export function Lesson(props: {
   readonly data?: RunData;
   readonly phase?: Phase;
+  /** Which job of a chain is running. */
+  readonly stage: number;
   readonly onOpen: (subject: Subject) => void;
 }): JSX.Element {
-  const { data, phase = 'write', onOpen } = props;
+  const { data, phase = 'write', stage, onOpen } = props;
   return useMemo(() => {
-    const key = data && exampleKey(data);
+    const job = data?.jobs[stage];
+    const key = job && exampleKey(job);
     const follow: Follow = (name) => onOpen({ kind: 'key', name });
-    const [sentence, example] = lessonOf(phase, data, key, follow);
+    const [sentence, example] = lessonOf(phase, data?.blocks[0], job, key, follow);
     return (
       <section class="lesson" aria-label="The data">
-        <b>{sentence}</b>
+        <b>
+          {data &&
+            data.jobs.length > 1 &&
+            phase !== 'write' &&
+            `Job ${stage + 1} of ${data.jobs.length}: `}
+          {sentence}
+        </b>
         <div class="example">{example}</div>
         <button disabled={!data} onClick={() => follow(key ?? '')}>
           Follow a word
         </button>
       </section>
     );
-  }, [data, phase]);
+  }, [data, phase, stage]);
 }
 
 /** The key that comes from the most maps, since it shows best why there is a shuffle. */
-function exampleKey({ maps, reduces }: RunData): string | undefined {
+function exampleKey({ maps, reduces }: JobData): string | undefined {
   const reduced = busiestCall(reduces.flatMap(({ calls }) => calls));
   return (
     reduced?.key ?? maps.flatMap(({ calls }) => calls).find(({ pairs }) => pairs[0])?.pairs[0]![0]
@@ -41,17 +50,18 @@ function exampleKey({ maps, reduces }: RunData): string | undefined {
 
 function lessonOf(
   phase: Phase,
-  data: RunData | undefined,
+  firstBlock: string | undefined,
+  job: JobData | undefined,
   key: string | undefined,
   onFollow: Follow,
 ): [string, JSX.Element?] {
-  const { blocks = [], maps = [], reduces = [], hasCombiner } = data ?? {};
+  const { maps = [], reduces = [], hasCombiner } = job ?? {};
   const hasKey = ([each]: readonly string[]): boolean => each === key;
   switch (phase) {
     case 'write':
       return [
         'HDFS cuts the text into blocks.',
-        blocks[0] ? <code>B0: “{blocks[0].slice(0, 90)}…”</code> : undefined,
+        firstBlock ? <code>B0: “{firstBlock.slice(0, 90)}…”</code> : undefined,
       ];
     case 'submit':
       return ['The code goes to the data: each block gets a map.'];
@@ -60,10 +70,10 @@ function lessonOf(
       const short = call && { ...call, pairs: call.pairs.slice(0, MAX_PAIRS) };
       const more = call && call.pairs.length > MAX_PAIRS && '…';
       return [
-        'A map turns each line into pairs.',
+        `A map turns each ${call?.kind === 'record' ? 'record' : 'line'} into pairs.`,
         short && (
           <>
-            <CallRow type="map" call={short} onFollow={onFollow} />
+            <CallRow call={short} onFollow={onFollow} />
             {more}
           </>
         ),
@@ -94,7 +104,7 @@ function lessonOf(
       const short = { ...call, pairs: call.pairs.slice(0, MAX_PAIRS) };
       return [
         'A reduce turns all the values of a key into its result.',
-        <CallRow type="reduce" call={short} onFollow={onFollow} />,
+        <CallRow call={short} onFollow={onFollow} />,
       ];
     }
   }

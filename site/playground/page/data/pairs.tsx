@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Call, Pair } from '../../data.js';
+import { inputText, type Call, type Pair } from '../../data.js';
 
 const PAGE = 200;
 
@@ -44,16 +44,15 @@ export function Pairs(props: {
 
 /** One call of the job's code: what it was given, an arrow, and what it emitted. */
 export function CallRow(props: {
-  readonly type: 'map' | 'reduce';
   readonly call: Call;
   readonly marked?: string;
   readonly onFollow: Follow;
 }): JSX.Element {
-  const { type, call, marked, onFollow } = props;
+  const { call, marked, onFollow } = props;
   const values = call.values.slice(0, PAGE).join(', ') + (call.values.length > PAGE ? ', …' : '');
   return (
     <div class="call">
-      <code>{type === 'map' ? `“${values}”` : `${call.key}: [${values}]`}</code>
+      <code>{inputText(call, values)}</code>
       <span class="arrow">→</span>
       <span class="pairs">
         <Pairs pairs={call.pairs} {...{ marked, onFollow }} />

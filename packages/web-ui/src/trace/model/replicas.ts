@@ -192,6 +192,9 @@ export function countByRack(files: readonly StoredFile[]): RackLoad[] {
 }
 
 /** Why a replica is where it is, and what happened to it. */
-export function explainReplica({ block, host, event, history }: Replica): Explanation {
-  return { title: `blk_${block} on ${host}`, timeMs: event.timeMs, facts: shorten(history), event };
+export function explainReplica(
+  { block, host, event, history }: Replica,
+  name = `blk_${block}`,
+): Explanation {
+  return { title: `${name} on ${host}`, timeMs: event.timeMs, facts: shorten(history), event };
 }

@@ -16,11 +16,22 @@ export interface Matches {
   readonly fromMs?: number;
 }
 
+/** Where the charts of a page differ from those of the trace viewer. */
+interface Notation {
+  /** The time that their axes call 0. */
+  readonly originMs?: number;
+  /** What they call some blocks, by their numbers. */
+  readonly blockLabels?: ReadonlyMap<number, string>;
+}
+
 /** Finds events by the words that they hold, and by the names and times that the charts give them. */
 export class EventSearch {
   private texts?: readonly string[];
 
-  constructor(private readonly events: readonly HowdahEvent[]) {}
+  constructor(
+    private readonly events: readonly HowdahEvent[],
+    private readonly notation: Notation = {},
+  ) {}
 
   /** The events that have every word of `query`, in any letter case. */
   find(query: string): Matches {
@@ -31,12 +42,15 @@ export class EventSearch {
     );
     const sumMs = times.reduce((a, b) => a + b, 0);
     const fromMs = times.length > 0 ? Math.min(LAST_MS, this.originMs() + sumMs) : undefined;
+    const labels = [...(this.notation.blockLabels?.values() ?? [])].map((label) =>
+      label.toLowerCase(),
+    );
     const words = lowerCase
       .replace(AXIS_TIME, '')
       .split(/\s+/)
       // With its spaces, `m1_1` does not find `m1_10`.
-      .map((word) => (SHORT_NAME.test(word) ? ` ${word} ` : word));
-    const texts = (this.texts ??= textsOf(this.events));
+      .map((word) => (SHORT_NAME.test(word) || labels.includes(word) ? ` ${word} ` : word));
+    const texts = (this.texts ??= textsOf(this.events, this.notation));
     const events = this.events.filter(
       ({ timeMs }, index) =>
         timeMs >= (fromMs ?? 0) && words.every((word) => texts[index]!.includes(word)),
@@ -47,11 +61,11 @@ export class EventSearch {
   /** The time that the timeline calls 0. */
   private originMs(): number {
     const first = this.events.find(({ type }) => type === 'attempt.assigned') ?? this.events[0];
-    return first?.timeMs ?? 0;
+    return this.notation.originMs ?? first?.timeMs ?? 0;
   }
 }
 
-function textsOf(events: readonly HowdahEvent[]): string[] {
+function textsOf(events: readonly HowdahEvent[], { blockLabels }: Notation): string[] {
   const flags = new Map(findIncidents(events).map(({ event, label }) => [event, label]));
   return events.map((event) => {
     const json = JSON.stringify(event);
@@ -61,7 +75,7 @@ function textsOf(events: readonly HowdahEvent[]): string[] {
         .map(shortAttempt)
         .flatMap((name) => [name, name.split('_')[0]]),
       ...(json.match(/task_\d+_\d+_[mr]_\d+/g) ?? []).map(shortTask),
-      'block' in event ? `blk_${event.block}` : '',
+      'block' in event ? `blk_${event.block} ${blockLabels?.get(event.block) ?? ''}` : '',
       flags.get(event) ?? '',
     ];
     return `${json} ${names.join(' ')} `.toLowerCase();

@@ -30,6 +30,8 @@ const FINDERS: Record<
 /**
  * Every run of one protocol that `events` show, in the order in which they began.
  *
+ * @param blockLabels - What a write calls some blocks, by their numbers. It counts the others from 1.
+ *
  * @example
  * ```ts
  * for (const write of findSequences(events, 'write')) console.log(toMermaid(write));
@@ -37,8 +39,13 @@ const FINDERS: Record<
  *
  * @see [Seeing a run](manual:trace#mermaid-and-svg)
  */
-export function findSequences(events: readonly HowdahEvent[], kind: SequenceKind): Sequence[] {
-  return FINDERS[kind](events, { racks: findRacks(events), outages: new Outages(events) })
+export function findSequences(
+  events: readonly HowdahEvent[],
+  kind: SequenceKind,
+  blockLabels: ReadonlyMap<number, string> = new Map(),
+): Sequence[] {
+  const facts = { racks: findRacks(events), outages: new Outages(events), blockLabels };
+  return FINDERS[kind](events, facts)
     .filter(({ steps }) => steps.length > 0)
     .map(({ title, steps, weight }, index) => ({
       id: `${kind}-${index + 1}`,

@@ -5,4 +5,6 @@ import type { Racks } from './participants.js';
 export interface TraceFacts {
   readonly racks: Racks;
   readonly outages: Outages;
+  /** What to call some blocks, by their numbers. */
+  readonly blockLabels: ReadonlyMap<number, string>;
 }

@@ -128,7 +128,8 @@ class WriteBuilder extends SequenceBuilder {
   private addNameNodeCall(opened: Opened, allocated: HowdahEvent | undefined): void {
     const { client, blocks } = this;
     const isRecovery = blocks.has(opened.block);
-    this.section = `Block ${blocks.add(opened.block).size}${isRecovery ? ': pipeline recovery' : ''}`;
+    const { size: number } = blocks.add(opened.block);
+    this.section = `Block ${this.facts.blockLabels.get(opened.block) ?? number}${isRecovery ? ': pipeline recovery' : ''}`;
     if (opened.offset > 0) {
       this.send(client, NAMENODE, 'call', 'updatePipeline', opened);
       this.send(NAMENODE, client, 'reply', `new generation stamp ${opened.generation}`, opened);

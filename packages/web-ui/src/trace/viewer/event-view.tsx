@@ -1,9 +1,11 @@
 import type { HowdahEvent } from '@howdah/contracts';
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import { usePage } from '../../ui/pager.js';
-import { clockTime, count } from '../model/format.js';
+import { count } from '../model/format.js';
 import { EventSearch } from '../model/search.js';
+import { BlockLabels } from '../views/block-labels.js';
+import { Clock } from '../views/clock.js';
 
 const EVENTS_PER_PAGE = 100;
 
@@ -20,9 +22,14 @@ export function EventView({ events, marked }: EventsProps): JSX.Element {
     () => void document.querySelector('tr[aria-current]')?.scrollIntoView({ block: 'center' }),
     [],
   );
-  const search = useMemo(() => new EventSearch(events), [events]);
+  const { clockTime, zone, originMs } = useContext(Clock);
+  const blockLabels = useContext(BlockLabels);
+  const search = useMemo(
+    () => new EventSearch(events, { originMs, blockLabels }),
+    [events, originMs, blockLabels],
+  );
   const { events: matches, fromMs } = useMemo(() => search.find(query), [search, query]);
-  const since = fromMs === undefined ? '' : ` from ${clockTime(fromMs)} UTC on`;
+  const since = fromMs === undefined ? '' : ` from ${clockTime(fromMs)} ${zone} on`;
   return (
     <>
       <div class="toolbar">
@@ -56,11 +63,16 @@ function EventTable({ events, marked }: EventsProps): JSX.Element {
 
 /** A table with a row for each of a few events. */
 export function EventRows({ events, marked }: EventsProps): JSX.Element {
+  const { clockTime, zone, originMs } = useContext(Clock);
+  const blockLabels = useContext(BlockLabels);
+  const textOf = (name: string, value: unknown): string =>
+    (name === 'block' && blockLabels.get(value as number)) ||
+    (typeof value === 'string' ? value : JSON.stringify(value));
   return (
     <table class="events">
       <thead>
         <tr>
-          <th>UTC</th>
+          <th>{originMs === undefined ? zone : 'Time'}</th>
           <th>Source</th>
           <th>Event</th>
           <th>Details</th>
@@ -75,8 +87,7 @@ export function EventRows({ events, marked }: EventsProps): JSX.Element {
             <td>
               {Object.entries(details).map(([name, value]) => (
                 <span key={name}>
-                  <span class="faint">{name}</span>{' '}
-                  {typeof value === 'string' ? value : JSON.stringify(value)}{' '}
+                  <span class="faint">{name}</span> {textOf(name, value)}{' '}
                 </span>
               ))}
             </td>

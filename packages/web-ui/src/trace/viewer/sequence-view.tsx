@@ -1,6 +1,6 @@
 import type { HowdahEvent } from '@howdah/contracts';
 import type { ComponentChildren, JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useContext, useMemo, useState } from 'preact/hooks';
 import { Chooser } from '../../ui/chooser.js';
 import { Pager } from '../../ui/pager.js';
 import { toMermaid } from '../export/mermaid.js';
@@ -12,6 +12,7 @@ import {
   NO_SEQUENCE_MESSAGES,
 } from '../sequences/find.js';
 import { slidesOf, type Sequence, type SequenceKind } from '../sequences/sequence.js';
+import { BlockLabels } from '../views/block-labels.js';
 import { Figure } from '../views/figure.js';
 import { SequenceDiagram } from '../views/sequence-diagram.js';
 import { Copyable } from './copyable.js';
@@ -22,11 +23,12 @@ export function SequenceView(props: {
   readonly kind: SequenceKind;
 }): JSX.Element {
   const { events, kind } = props;
+  const blockLabels = useContext(BlockLabels);
   const { sequences, choices, first } = useMemo(() => {
-    const sequences = findSequences(events, kind);
+    const sequences = findSequences(events, kind, blockLabels);
     const choices = sequences.map((one) => ({ id: one.id, label: `${one.id}: ${summaryOf(one)}` }));
     return { sequences, choices, first: defaultSequence(sequences) };
-  }, [events, kind]);
+  }, [events, kind, blockLabels]);
   const [chosen, choose] = useState<string>();
   const sequence = sequences.find(({ id }) => id === chosen) ?? first;
   if (!sequence) return <p class="faint">{NO_SEQUENCE_MESSAGES[kind]}</p>;

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import { usePage } from '../../ui/pager.js';
 import { paint, type Color } from '../../ui/paint.js';
 import { byPlace, groupBy } from '../model/events.js';
@@ -13,6 +13,7 @@ import {
 } from '../model/replicas.js';
 import { count, partOf } from '../model/format.js';
 import { groupBars } from './bar-groups.js';
+import { BlockLabels } from './block-labels.js';
 import { Pickable, type LegendItem } from './drawing.js';
 import { Figure } from './figure.js';
 import { explainFlag } from './flags.js';
@@ -40,11 +41,12 @@ export function FileReplicas(props: {
 }): JSX.Element {
   const { file, incidents, nowMs } = props;
   const [picked, pick] = useState('');
+  const labels = useContext(BlockLabels);
   const blocks = usePage(file.blocks, BLOCKS_PER_PAGE, 'blocks');
   const rows = blocks.shown
     .flatMap((replicas, index) =>
       [...groupBy(replicas, ({ host }) => host)].map(([host, replicas]) => {
-        const label = `block ${blocks.skipped + index + 1}`;
+        const label = labels.get(replicas[0]!.block) ?? `block ${blocks.skipped + index + 1}`;
         return { rack: replicas[0]!.rack, host, label, replicas };
       }),
     )
@@ -72,7 +74,7 @@ export function FileReplicas(props: {
   // After a zoom, the replica that was picked may be out of view, or no longer first in its bar.
   const alone = blocks.shown.flat().map((replica) => [replica]);
   const group = [...groups.flat(), ...alone].find((some) => keyOf(some) === picked);
-  const explanation = group ? explainGroup(group) : explainFlag(picked, incidents);
+  const explanation = group ? explainGroup(group, labels) : explainFlag(picked, incidents);
   const tools = [zoomButtons(explanation?.timeMs), blocks.pager, pager];
   const title = `The replicas of ${file.path} (${count(file.blocks.length, 'block')})`;
   const hint = 'Click a replica to see why it is there.';
@@ -101,8 +103,12 @@ function keyOf([first]: readonly Replica[]): string {
   return `${first!.block} ${first!.host} ${first!.event.timeMs}`;
 }
 
-function explainGroup(group: readonly Replica[]): Explanation {
-  return { ...explainReplica(group[0]!), facts: shorten(group.flatMap(({ history }) => history)) };
+function explainGroup(group: readonly Replica[], labels: ReadonlyMap<number, string>): Explanation {
+  const first = group[0]!;
+  return {
+    ...explainReplica(first, labels.get(first.block)),
+    facts: shorten(group.flatMap(({ history }) => history)),
+  };
 }
 
 function ReplicaBar(props: {

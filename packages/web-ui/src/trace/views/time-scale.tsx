@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
+import { Clock } from './clock.js';
 
 /** The width of a chart over time. */
 export const WIDTH = 1040;
@@ -63,8 +64,9 @@ export class TimeScale implements Period {
 /** The part of `whole` that is in view, and buttons to change it. They zoom in around a given time. */
 export function useZoom(whole: Period): [TimeScale, (focusMs?: number) => JSX.Element] {
   const [part, setPart] = useState<Period>();
+  const { originMs = whole.fromMs } = useContext(Clock);
   const { fromMs, toMs } = part ?? whole;
-  const scale = new TimeScale(fromMs, toMs, whole.fromMs, part !== undefined);
+  const scale = new TimeScale(fromMs, toMs, originMs, part !== undefined);
   const [spanMs, middleMs] = [toMs - fromMs, (fromMs + toMs) / 2];
   function show(centreMs: number, wantedMs: number): void {
     const lengthMs = Math.max(SHORTEST_MS, wantedMs);
