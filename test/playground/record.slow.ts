@@ -6,6 +6,7 @@ import { recordResultSchema } from '../../site/playground/recording.js';
 import { Pace } from '../../site/playground/page/pace.js';
 import { compileJob } from '../../site/playground/worker/compile.js';
 import { record } from '../../site/playground/worker/record.js';
+import { Tasks } from '../../site/playground/worker/tasks.js';
 import { example, linesOf, SCENARIO, wordCounts } from './support.js';
 
 const recordingOf = async (change = {}) =>
@@ -235,12 +236,15 @@ test('the guard leaves what a job computes as it is', async () => {
   expect(outputOf(await recordingOf({ job, text: 'a' }))).toEqual(['4\t4']);
 });
 
-test('a task that is assigned just after its node was killed is not shown running', async () => {
-  const { host, fromMs } = plain.spans[0];
-  const faults = [{ atMs: fromMs - 2, action: 'kill', host }];
-  const { spans, snapshots } = await recordingOf({ faults });
-  expect(spans[0].ending).toContain(`never started, since ${host} was down`);
-  expect(snapshots.filter(({ nodes }) => nodes[host].map)).toEqual([]);
+test('a task that is assigned just after its node was killed is not shown running', () => {
+  const tasks = new Tasks((host) => host !== 'node1');
+  tasks.apply({ type: 'job.submitted', job: 'job_1_0001', maps: 2, reduces: 0, timeMs: 0 });
+  for (const number of [1, 2]) {
+    const attempt = `attempt_1_0001_m_00000${number}_0`;
+    tasks.apply({ type: 'attempt.assigned', attempt, host: `node${number}`, timeMs: 1 });
+  }
+  expect([tasks.on('node1').map, tasks.on('node2').map.task]).toEqual([undefined, 'M2']);
+  expect(tasks.all()[0].endings).toEqual(['It never started, since node1 was down.']);
 });
 
 test('a job that cannot finish says what to do', async () => {

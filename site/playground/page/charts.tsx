@@ -18,7 +18,9 @@ type Events = readonly HowdahEvent[];
 
 const VIEWS = {
   Replicas: (events: Events) => <ReplicaView events={events} />,
-  'Write protocol': (events: Events) => <SequenceView events={events} kind="write" />,
+  'Write protocol': (events: Events) => (
+    <SequenceView events={events} kind="write" about="text.txt" />
+  ),
   'Shuffle protocol': (events: Events) => <SequenceView events={events} kind="shuffle" />,
   Events: (events: Events) => <EventView events={events} />,
 };

@@ -21,14 +21,17 @@ import { Copyable } from './copyable.js';
 export function SequenceView(props: {
   readonly events: readonly HowdahEvent[];
   readonly kind: SequenceKind;
+  /** Opens on the first diagram whose title has this text, such as a file's name. */
+  readonly about?: string;
 }): JSX.Element {
-  const { events, kind } = props;
+  const { events, kind, about } = props;
   const blockLabels = useContext(BlockLabels);
   const { sequences, choices, first } = useMemo(() => {
     const sequences = findSequences(events, kind, blockLabels);
     const choices = sequences.map((one) => ({ id: one.id, label: `${one.id}: ${summaryOf(one)}` }));
-    return { sequences, choices, first: defaultSequence(sequences) };
-  }, [events, kind, blockLabels]);
+    const asked = sequences.find(({ title }) => about && title.includes(about));
+    return { sequences, choices, first: asked ?? defaultSequence(sequences) };
+  }, [events, kind, about, blockLabels]);
   const [chosen, choose] = useState<string>();
   const sequence = sequences.find(({ id }) => id === chosen) ?? first;
   if (!sequence) return <p class="faint">{NO_SEQUENCE_MESSAGES[kind]}</p>;
