@@ -102,10 +102,12 @@ test('the data shows each line, each partition as it was fetched, and each key',
   expect(results.sort()).toEqual(wordCounts(SCENARIO.text));
 });
 
-test('a partition with a long key is decoded too', async () => {
-  const word = 'a'.repeat(200);
+test('a large partition, with a long key, is decoded too', async () => {
+  const word = 'a'.repeat(20_000);
   const { data } = await recordingOf({ text: word });
-  expect(data.jobs[0].maps[0].partitions.flatMap(({ pairs }) => pairs)).toEqual([[word, '1']]);
+  expect(data.jobs[0].maps[0].partitions.flatMap(({ pairs }) => pairs)).toEqual([
+    [`${word.slice(0, 300)}…`, '1'],
+  ]);
 });
 
 test('a dead NameNode says nothing, and faults that cannot happen are left out', async () => {

@@ -39,7 +39,7 @@ interface ConnectionState {
   readonly unfinished: Map<boolean, { header: Header; missing: string[] }>;
 }
 
-const STREAM = /\.(writeBlock|readBlock|mapOutput)$/;
+const STREAM = /\.(writeBlock|readBlock|mapOutput|mapOutputSize)$/;
 
 /** Reads the frames of the simulated network, as a packet sniffer would. */
 export class FrameDecoder {
@@ -59,12 +59,14 @@ export class FrameDecoder {
         connection.streams.set(message.id, { method, request: message.body!, chunks: [] });
       return { kind: 'call' };
     }
-    if (message?.kind !== 'item') return undefined;
-    const stream = connection.streams.get(message.id);
+    const stream = message && connection.streams.get(message.id);
+    // A small map output comes with the answer that gives its size.
+    const hasOutput = stream?.method === 'mapOutputSize' && message?.body?.data !== undefined;
+    if (message?.kind !== 'item' && !hasOutput) return undefined;
     if (!stream) return { kind: 'call' };
 
     const { method, request, chunks } = stream;
-    if (method === 'mapOutput') {
+    if (method === 'mapOutput' || hasOutput) {
       chunks.push(message.body!.data!);
       return { kind: 'partition', map: request.attempt, partition: request.partition, chunks };
     }
