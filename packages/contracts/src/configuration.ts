@@ -66,7 +66,7 @@ function read<T>({ keys, type, default: fallback }: Setting<T>, conf: Configurat
     if (value !== undefined) return value;
     throw new HowdahError('INVALID_ARGUMENT', `${key} must be ${type.expected}, not "${text}".`);
   });
-  if (new Set(values.map(String)).size > 1) {
+  if (given.length > 1 && new Set(values.map(String)).size > 1) {
     const problem = `${given.join(' and ')} are one setting, with different values. Keep one.`;
     throw new HowdahError('INVALID_ARGUMENT', problem);
   }

@@ -4,6 +4,6 @@ export function abortable<T>(signal: AbortSignal, work: Promise<T>): Promise<T> 
     const onAbort = (): void => reject(signal.reason);
     if (signal.aborted) onAbort();
     signal.addEventListener('abort', onAbort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+    void work.then(resolve, reject).then(() => signal.removeEventListener('abort', onAbort));
   });
 }

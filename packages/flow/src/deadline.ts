@@ -22,7 +22,7 @@ export function withDeadline<T>(
     let cancel = after(clock, timeoutMs / 2, () => {
       cancel = after(clock, timeoutMs / 2, expire);
     });
-    void work.then(resolve, reject).finally(() => cancel());
+    void work.then(resolve, reject).then(() => cancel());
   });
 }
 

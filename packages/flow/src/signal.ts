@@ -10,11 +10,14 @@
  * ```
  */
 export class Signal {
-  private readonly waiters = new Set<() => void>();
+  private waiters: (() => void)[] = [];
 
   /** Makes every waiter test its condition again. */
   notify(): void {
-    for (const wake of this.waiters) wake();
+    const { waiters } = this;
+    if (waiters.length === 0) return;
+    this.waiters = [];
+    for (const wake of waiters) wake();
   }
 
   /**
@@ -24,15 +27,23 @@ export class Signal {
   async until(isReady: () => boolean, abort?: AbortSignal): Promise<void> {
     while (!isReady()) {
       abort?.throwIfAborted();
-      await new Promise<void>((resolve) => {
-        const wake = (): void => {
-          this.waiters.delete(wake);
-          abort?.removeEventListener('abort', wake);
-          resolve();
-        };
-        this.waiters.add(wake);
-        abort?.addEventListener('abort', wake);
-      });
+      await (abort ? this.nextOrAbort(abort) : this.next());
     }
+  }
+
+  private next(): Promise<void> {
+    return new Promise((resolve) => this.waiters.push(resolve));
+  }
+
+  private nextOrAbort(abort: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.waiters = this.waiters.filter((other) => other !== wake);
+        abort.removeEventListener('abort', wake);
+        resolve();
+      };
+      this.waiters.push(wake);
+      abort.addEventListener('abort', wake);
+    });
   }
 }

@@ -139,8 +139,9 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
     if (this.side === 'server') this.finish();
   }
 
-  cancel(reason: unknown = new HowdahError('CANCELLED', 'The other end gave up.')): void {
+  cancel(reason?: unknown): void {
     if (this.isOver) return;
+    if (reason === undefined) reason = new HowdahError('CANCELLED', 'The other end gave up.');
     const error = isHowdahError(reason)
       ? reason
       : new HowdahError('INTERNAL', messageOf(reason), { cause: reason });
@@ -200,9 +201,11 @@ export class Exchange<In = unknown, Out = unknown> implements Channel<In, Out> {
   private async wait(isReady: () => boolean, timeoutMs: number): Promise<void> {
     const ready = this.changed.until(() => isReady() || this.isOver);
     const { clock, peer, messagesReceived } = this.link;
-    await withDeadline(clock, timeoutMs, peer, ready).catch((error: unknown) => {
+    try {
+      await withDeadline(clock, timeoutMs, peer, ready);
+    } catch (error) {
       this.cancel(error);
       if (this.link.messagesReceived === messagesReceived) this.link.noteSilence();
-    });
+    }
   }
 }

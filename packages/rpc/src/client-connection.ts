@@ -14,10 +14,12 @@ export type CallerEnvironment = Pick<Environment, 'transport' | 'clock' | 'rando
 
 /** A connection to one target, which may still be opening. */
 export class ClientConnection {
-  private readonly aborter = new AbortController();
   private session?: Session;
   private callers = 0;
   private isRetired = false;
+  private isClosed = false;
+  /** Rejects {@link ready}. It is there only while the connection is opening. */
+  private failOpening?: (error: Error) => void;
 
   /** The session, once the handshake is done. */
   readonly ready: Promise<Session>;
@@ -26,15 +28,13 @@ export class ClientConnection {
     environment: CallerEnvironment,
     target: Target,
     credentials: Credentials,
-    onClose: () => void,
+    private readonly onClose: () => void,
   ) {
     this.ready = new Promise((resolve, reject) => {
-      this.aborter.signal.addEventListener('abort', () => {
-        reject(new HowdahError('CONNECTION_LOST', 'The connection was closed before it opened.'));
-        this.session?.close();
-        onClose();
-      });
-      this.connect(environment, target, credentials).then(resolve, reject);
+      this.failOpening = reject;
+      this.connect(environment, target, credentials)
+        .finally(() => (this.failOpening = undefined))
+        .then(resolve, reject);
     });
     // A failed connection is dropped before any caller sees the error, so that a retry opens a new one.
     void this.ready.then((session) => session.run().then(this.close), this.close);
@@ -70,7 +70,15 @@ export class ClientConnection {
   };
 
   /** Ends the connection, and fails the calls in progress. */
-  readonly close = (): void => this.aborter.abort();
+  readonly close = (): void => {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    this.failOpening?.(
+      new HowdahError('CONNECTION_LOST', 'The connection was closed before it opened.'),
+    );
+    this.session?.close();
+    this.onClose();
+  };
 
   private readonly closeIfDone = (): void => {
     if (this.isRetired && this.callers === 0 && !this.session?.load) this.close();
@@ -85,7 +93,7 @@ export class ClientConnection {
     const connection = await transport.connect(address);
     const observer = { onSilence: this.retire, onIdle: this.closeIfDone };
     const session = (this.session = new Session(connection, clock, address, observer));
-    if (this.aborter.signal.aborted) session.close();
+    if (this.isClosed) session.close();
     await proveToServer(connection, address, credentials, random);
     return session;
   }

@@ -1,4 +1,4 @@
-import { hasCode, HowdahError } from '@howdah/contracts';
+import { hasCode, HowdahError, required } from '@howdah/contracts';
 import { withDeadline } from '@howdah/flow';
 import type { Exchange } from './channel.js';
 import { ClientConnection, type CallerEnvironment, type Target } from './client-connection.js';
@@ -42,22 +42,15 @@ export class RpcClient {
 
   /** The methods of `protocol` at `target`. No connection is opened until one is called. */
   stub<P extends Protocol<Methods>>(protocol: P, target: Target): Stub<P> {
-    const methods = Object.entries(protocol.methods).map(([name, method]) => [
-      name,
+    const callerOf =
+      (name: string) =>
       (args: unknown, options: CallOptions = {}) => {
-        const fullName = `${protocol.name}.${name}`;
-        return this.invoke(target, fullName, args, options, (exchange, peer) => {
-          if (method.kind === 'call') {
-            return exchange
-              .result()
-              .then(checker(method.result, `reply to ${fullName} from ${peer}`));
-          }
-          exchange.check = checker(method.down, `item of ${fullName} from ${peer}`);
-          return exchange;
-        });
-      },
-    ]);
-    return Object.fromEntries(methods) as Stub<P>;
+        const method = required(protocol.methods[name], 'a method of the protocol');
+        return this.invoke(target, `${protocol.name}.${name}`, method, args, options);
+      };
+    const stub: Record<string, unknown> = {};
+    for (const name in protocol.methods) stub[name] = callerOf(name);
+    return stub as Stub<P>;
   }
 
   /** Closes every connection. Calls in progress fail, and later ones throw `CLOSED`. */
@@ -68,13 +61,13 @@ export class RpcClient {
 
   private async invoke(
     target: Target,
-    method: string,
+    name: string,
+    method: Methods[string],
     args: unknown,
     { timeoutMs = DEFAULT_TIMEOUT_MS, signal }: CallOptions,
-    resultOf: (exchange: Exchange, peer: string) => unknown,
   ): Promise<unknown> {
     if (this.isClosed) throw new HowdahError('CLOSED', 'The RPC client is closed.');
-    const cancelled = (): Error => new HowdahError('CANCELLED', `${method} was cancelled.`);
+    const cancelled = (): Error => new HowdahError('CANCELLED', `${name} was cancelled.`);
     if (signal?.aborted) throw cancelled();
     const connection = this.connectionTo(target);
     const release = connection.hold();
@@ -85,18 +78,23 @@ export class RpcClient {
 
     const answer = new Promise((resolve, reject) => {
       cancel = () => reject(cancelled());
-      const start = (session: Session): unknown =>
-        isWanted && resultOf((exchange = session.open(method, args)), session.peer);
-      connection.ready.then(start).then(resolve, reject);
+      const start = (session: Session): void => {
+        if (!isWanted) return;
+        const { peer } = session;
+        exchange = session.open(name, args);
+        if (method.kind === 'call') {
+          const check = checker(method.result, `reply to ${name} from ${peer}`);
+          exchange.result().then(check).then(resolve, reject);
+        } else {
+          exchange.check = checker(method.down, `item of ${name} from ${peer}`);
+          resolve(exchange);
+        }
+      };
+      connection.ready.then(start).catch(reject);
     });
     signal?.addEventListener('abort', cancel);
     try {
-      return await withDeadline(
-        this.environment.clock,
-        timeoutMs,
-        `an answer to ${method}`,
-        answer,
-      );
+      return await withDeadline(this.environment.clock, timeoutMs, `an answer to ${name}`, answer);
     } catch (error) {
       isWanted = false;
       exchange?.cancel();

@@ -13,6 +13,7 @@
 import { HowdahError, type Address, type Connection, type Random } from '@howdah/contracts';
 import * as z from 'zod/mini';
 import { hmacSha256 } from '#hmac';
+import { compiledIfBusy } from './compiled-schemas.js';
 import { credentialsFor, type ClusterSecret, type Credentials } from './credentials.js';
 import { pack, unpack } from './packing.js';
 import { bytes, type Schema } from './schemas.js';
@@ -113,7 +114,7 @@ async function receiveStep<T>(connection: Connection, schema: Schema<T>, peer: s
   }
   try {
     if (frame.length > MAX_STEP_BYTES) throw new RangeError('The frame is too long.');
-    return schema.parse(unpack(frame));
+    return compiledIfBusy(schema).parse(unpack(frame));
   } catch (cause) {
     throw new HowdahError('UNAUTHENTICATED', `${peer} does not speak Howdah's RPC.`, { cause });
   }

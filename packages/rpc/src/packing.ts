@@ -59,7 +59,10 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
-/** A copy that JSON can hold. The arrays that it leaves out are added to `arrays`. */
+/**
+ * `value` in a form that JSON can hold. Only the objects that must change are copied. The arrays that
+ * it leaves out are added to `arrays`.
+ */
 function toJson(value: unknown, arrays: Uint8Array[]): unknown {
   switch (typeof value) {
     case 'undefined':
@@ -77,11 +80,31 @@ function toJson(value: unknown, arrays: Uint8Array[]): unknown {
     arrays.push(value);
     return MARK + BYTES + value.length;
   }
-  if (Array.isArray(value)) return value.map((item) => toJson(item, arrays));
-  if (!isRecord(value)) throw cannotHold(Object.prototype.toString.call(value));
-  const record: Record<string, unknown> = {};
-  for (const key of keysOf(value)) record[key] = toJson(value[key], arrays);
+  if (Array.isArray(value)) {
+    const items = value.map((item) => toJson(item, arrays));
+    return items.every((item, index) => item === value[index]) ? value : items;
+  }
+  // An instance of a class is always copied, since JSON would call its `toJSON`.
+  const fields = isPlainObject(value) ? value : fieldsOf(value);
+  let record = fields;
+  for (const key in fields) {
+    checkKey(key);
+    const field = fields[key];
+    const json = toJson(field, arrays);
+    if (json === field) continue;
+    if (record === value) record = { ...fields };
+    record[key] = json;
+  }
   return record;
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  if (isRecord(value)) return { ...value };
+  throw cannotHold(Object.prototype.toString.call(value));
 }
 
 /** Undoes {@link toJson}. It changes `json` in place. */
@@ -102,14 +125,18 @@ function fromJson(json: unknown, takeBytes: (length: number) => Uint8Array): unk
   if (typeof json !== 'object' || json === null) return json;
   if (Array.isArray(json)) return json.map((item) => fromJson(item, takeBytes));
   const record = json as Record<string, unknown>;
-  for (const key of keysOf(record)) record[key] = fromJson(record[key], takeBytes);
+  for (const key in record) {
+    checkKey(key);
+    const field = record[key];
+    const value = fromJson(field, takeBytes);
+    if (value !== field) record[key] = value;
+  }
   return record;
 }
 
-function keysOf(record: object): string[] {
+function checkKey(key: string): void {
   // Code that copied that property would change the copy's prototype.
-  if (Object.hasOwn(record, '__proto__')) throw cannotHold('the key "__proto__"');
-  return Object.keys(record);
+  if (key === '__proto__') throw cannotHold('the key "__proto__"');
 }
 
 function cannotHold(what: string): HowdahError {

@@ -37,6 +37,18 @@ export function implement<P extends Protocol<Methods>>(
   return { protocol, handlers, ownerOnly };
 }
 
+/** Its signal is made only if the handler asks for it. */
+class ExchangeContext implements CallContext {
+  constructor(
+    readonly user: string,
+    private readonly exchange: Exchange,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.exchange.signal;
+  }
+}
+
 /** The options of {@link serve}. */
 export interface ServeOptions {
   /** Every caller must hold a key that is derived from this. */
@@ -114,12 +126,7 @@ export async function serve(
       service.handlers,
     ) as (...args: unknown[]) => unknown;
     const request = validate(method.args, args, `request to ${fullName}`);
-    const context: CallContext = {
-      user,
-      get signal() {
-        return exchange.signal;
-      },
-    };
+    const context = new ExchangeContext(user, exchange);
     if (method.kind === 'call') return exchange.end(await handler(request, context));
     exchange.check = (item) => validate(method.up, item, `item for ${fullName}`);
     await handler(request, exchange, context);

@@ -23,6 +23,7 @@ export class Session implements Link {
   private readonly drained = new Signal();
   private unsentFrames = 0;
   private nextId = 0;
+  private isClosed = false;
   private failure?: HowdahError;
 
   /** If this count does not grow, the other end may be gone. */
@@ -37,7 +38,7 @@ export class Session implements Link {
 
   /** Whether it can still carry a call. */
   get isOpen(): boolean {
-    return this.failure === undefined;
+    return !this.isClosed;
   }
 
   /** How many calls and streams are in progress. */
@@ -65,7 +66,7 @@ export class Session implements Link {
 
   /** Starts a call or a stream. */
   open(method: string, args: unknown): Exchange {
-    if (this.failure) throw this.failure;
+    if (this.isClosed) throw this.closeError();
     const id = this.nextId++;
     this.send({ kind: 'open', id, method, body: args });
     return this.track(id, 'caller');
@@ -90,12 +91,17 @@ export class Session implements Link {
   }
 
   /** Closes the connection, and fails the calls and streams in progress. */
-  close(
-    failure = new HowdahError('CONNECTION_LOST', `Lost the connection to ${this.peer}.`),
-  ): void {
-    this.failure ??= failure;
+  close(failure?: HowdahError): void {
+    if (!this.isClosed) this.failure = failure;
+    this.isClosed = true;
     this.connection.close();
-    for (const exchange of this.exchanges.values()) exchange.finish(this.failure);
+    for (const exchange of this.exchanges.values()) exchange.finish(this.closeError());
+  }
+
+  /** Made on demand, since most connections close with no call to fail. */
+  private closeError(): HowdahError {
+    this.failure ??= new HowdahError('CONNECTION_LOST', `Lost the connection to ${this.peer}.`);
+    return this.failure;
   }
 
   private readonly hasRoom = (): boolean => this.unsentFrames < MAX_UNSENT_FRAMES;

@@ -34,11 +34,9 @@ const header = z.discriminatedUnion('kind', [
  */
 export function toFrames(message: Message): Uint8Array[] {
   const fields = 'body' in message && isRecord(message.body) ? message.body : {};
-  const bulk = Object.keys(fields)
-    .filter((name) => isBulk(fields[name]))
-    .slice(0, MAX_BULK_ARRAYS);
-  const rest = bulk.length === 0 ? message : { ...message, body: without(fields, bulk) };
-  const frames = [pack({ bulk, ...rest }), ...bulk.map((name) => fields[name] as Uint8Array)];
+  const frames = Object.values(fields).some(isBulk)
+    ? toBulkFrames(message, fields)
+    : [pack({ bulk: [], ...message })];
   if (frames.every((frame) => frame.length <= MAX_FRAME_BYTES)) return frames;
   throw new HowdahError('FRAME_TOO_LARGE', `A message may not pass ${MAX_FRAME_BYTES} bytes.`);
 }
@@ -54,6 +52,14 @@ export async function receiveMessage(connection: Connection): Promise<Message | 
     (message as { body: Record<string, unknown> }).body[name] = array;
   }
   return message as Message;
+}
+
+function toBulkFrames(message: Message, fields: Record<string, unknown>): Uint8Array[] {
+  const bulk = Object.keys(fields)
+    .filter((name) => isBulk(fields[name]))
+    .slice(0, MAX_BULK_ARRAYS);
+  const rest = pack({ bulk, ...message, body: without(fields, bulk) });
+  return [rest, ...bulk.map((name) => fields[name] as Uint8Array)];
 }
 
 function without(fields: object, names: readonly string[]): object {

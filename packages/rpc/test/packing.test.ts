@@ -40,3 +40,16 @@ test.each([
 ])('a frame with %s is refused', (_, frame, problem) => {
   expect(() => unpack(frame)).toThrow(problem);
 });
+
+test('packing leaves the value as it was, and does not call `toJSON`', () => {
+  class Point {
+    x = 1;
+    toJSON() {
+      return 'something else';
+    }
+  }
+  const make = () => ({ list: [{ n: 1n }, 2], inner: { s: '$', point: new Point() } });
+  const value = make();
+  expect(unpack(pack(value))).toEqual({ list: [{ n: 1n }, 2], inner: { s: '$', point: { x: 1 } } });
+  expect(value).toStrictEqual(make());
+});
