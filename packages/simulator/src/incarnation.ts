@@ -1,4 +1,5 @@
 import type { Clock } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import type { VirtualClock } from './clock/virtual-clock.js';
 
 /**
@@ -8,6 +9,7 @@ import type { VirtualClock } from './clock/virtual-clock.js';
  */
 export class Incarnation {
   private readonly aborter = new AbortController();
+  private hasEnded = false;
 
   /** Its timers are cancelled when the incarnation ends. */
   readonly clock: Clock;
@@ -17,10 +19,11 @@ export class Incarnation {
   }
 
   get isOver(): boolean {
-    return this.aborter.signal.aborted;
+    return this.hasEnded;
   }
 
   end(): void {
+    this.hasEnded = true;
     this.aborter.abort();
   }
 
@@ -31,12 +34,15 @@ export class Incarnation {
 
   /** Runs `work`. If the incarnation ends before or during it, the result stays pending. */
   guard<T>(work: () => Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      if (this.isOver) return;
-      work().then(
-        (value) => this.isOver || resolve(value),
-        (error: unknown) => this.isOver || reject(error),
-      );
-    });
+    if (this.isOver) return pending();
+    return work().then(
+      (value) => (this.isOver ? pending() : value),
+      (error: unknown) => (this.isOver ? pending() : Promise.reject(error)),
+    );
   }
+}
+
+/** A new one each time, since a shared promise would keep all that ever waited for it in memory. */
+function pending(): Promise<never> {
+  return new Promise(ignore);
 }

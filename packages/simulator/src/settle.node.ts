@@ -1,14 +1,14 @@
 import { nextTick } from 'node:process';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers';
 
 /** Ticks block the event loop, so it gets a turn at intervals, to handle signals and output. */
 const TICKS_PER_TURN = 1024;
+const resolved = Promise.resolve();
 let ticks = 0;
 
-/** Resolves once every promise that can settle has. */
-export async function settle(): Promise<void> {
-  if (++ticks % TICKS_PER_TURN === 0) return nextTurn();
+/** Calls `callback` once every promise that can settle has. */
+export function whenSettled(callback: () => void): void {
+  if (++ticks % TICKS_PER_TURN === 0) setImmediate(callback);
   // A tick that a microtask asks for runs only when no microtask is left, and costs no system call.
-  await Promise.resolve();
-  return new Promise((resolve) => nextTick(resolve));
+  else void resolved.then(() => nextTick(callback));
 }

@@ -1,15 +1,13 @@
 const waiters: (() => void)[] = [];
 let channel: InstanceType<typeof MessageChannel> | undefined;
 
-/** Resolves once every promise that can settle has: a message arrives only after all of them. */
-export function settle(): Promise<void> {
+/** Calls `callback` once every promise that can settle has: a message arrives only after all of them. */
+export function whenSettled(callback: () => void): void {
   const { port1, port2 } = (channel ??= new MessageChannel());
   port1.start();
-  return new Promise((resolve) => {
-    // A port keeps a process alive only while it has a listener.
-    if (waiters.push(resolve) === 1) port1.addEventListener('message', wake);
-    port2.postMessage(null);
-  });
+  // A port keeps a process alive only while it has a listener.
+  if (waiters.push(callback) === 1) port1.addEventListener('message', wake);
+  port2.postMessage(null);
 }
 
 function wake(): void {

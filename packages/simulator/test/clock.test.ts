@@ -14,8 +14,8 @@ import {
 } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { START_MS } from '../src/clock/virtual-clock.js';
-import { settle as settlePortably } from '../src/settle.js';
-import { settle as settleOnNode } from '../src/settle.node.js';
+import { whenSettled as settlePortably } from '../src/settle.js';
+import { whenSettled as settleOnNode } from '../src/settle.node.js';
 import { upTo } from './support.js';
 
 const wait = (clock, delayMs) => new Promise((resolve) => clock.schedule(resolve, delayMs));
@@ -93,7 +93,9 @@ describe('timers', () => {
 describe.each([
   ['portable', settlePortably],
   ['Node', settleOnNode],
-])('the %s way to let promises settle', (_, settle) => {
+])('the %s way to let promises settle', (_, whenSettled) => {
+  const settle = () => new Promise((resolve) => whenSettled(resolve));
+
   test('waits for a long chain, every time, for callers that overlap', async () => {
     const check = async () => {
       for (let round = 0; round < 600; round++) {

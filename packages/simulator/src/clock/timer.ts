@@ -4,11 +4,17 @@ import { TimerHeap, type Timed } from './timer-heap.js';
 /** The callback that RxJS gives to a scheduler. It can schedule itself again through `this`. */
 export type Work<State> = (this: SchedulerAction<State>, state?: State) => void;
 
+/** The process that a timer belongs to. */
+export interface TimerOwner {
+  /** Once this is true, its timers cannot be set. */
+  isOver: boolean;
+}
+
 /** The current time, and the pending timers. */
 export class Timeline {
   /** Microseconds since the start. */
   nowUs = 0;
-  readonly timers = new TimerHeap<Timed & Pick<Timer<unknown>, 'signal' | 'fire'>>();
+  readonly timers = new TimerHeap<Timed & Pick<Timer<unknown>, 'owner' | 'fire'>>();
 }
 
 /** One callback on a {@link Timeline}. Unsubscribing cancels it. */
@@ -21,8 +27,7 @@ export class Timer<State> extends Subscription implements SchedulerAction<State>
   constructor(
     private readonly timeline: Timeline,
     private readonly work: Work<State>,
-    /** Once this is aborted, the timer cannot be set. */
-    readonly signal?: AbortSignal,
+    readonly owner?: TimerOwner,
   ) {
     super();
   }
@@ -31,7 +36,7 @@ export class Timer<State> extends Subscription implements SchedulerAction<State>
   schedule(state?: State, delayMs = 0): Subscription {
     const { timers, nowUs } = this.timeline;
     timers.remove(this);
-    if (this.closed || this.signal?.aborted || delayMs === Infinity) return this;
+    if (this.closed || this.owner?.isOver || delayMs === Infinity) return this;
     this.state = state;
     this.dueUs = nowUs + toMicroseconds(delayMs);
     timers.add(this);

@@ -1,7 +1,7 @@
 import { HowdahError, type Clock } from '@howdah/contracts';
 import type { Subscription } from 'rxjs';
-import { settle } from '#settle';
-import { Timeline, Timer, toMicroseconds, type Work } from './timer.js';
+import { whenSettled } from '#settle';
+import { Timeline, Timer, toMicroseconds, type TimerOwner, type Work } from './timer.js';
 
 /** When every simulation starts: the first moment of 2026, UTC. */
 export const START_MS = Date.UTC(2026, 0, 1);
@@ -63,14 +63,16 @@ export class VirtualClock implements Clock {
   /** A view of this clock for one process. Once `signal` is aborted, its timers never fire. */
   during(signal: AbortSignal): Clock {
     const { timeline } = this;
+    const owner: TimerOwner = { isOver: signal.aborted };
     signal.addEventListener('abort', () => {
-      const own = timeline.timers.all.filter((timer) => timer.signal === signal);
+      owner.isOver = true;
+      const own = timeline.timers.all.filter((timer) => timer.owner === owner);
       for (const timer of own) timeline.timers.remove(timer);
     });
     return {
       now: () => this.now(),
       schedule: <State>(work: Work<State>, delayMs?: number, state?: State) =>
-        new Timer(timeline, work, signal).schedule(state, delayMs),
+        new Timer(timeline, work, owner).schedule(state, delayMs),
     };
   }
 
@@ -120,25 +122,33 @@ export class VirtualClock implements Clock {
       const wayOut = 'Inside `run`, await the work itself, or `sleep` on the clock.';
       throw new HowdahError('INVALID_ARGUMENT', `The clock is already running. ${wayOut}`);
     }
-    const { timeline } = this;
-    const endUs = timeline.nowUs + toMicroseconds(limitMs);
+    const endUs = this.timeline.nowUs + toMicroseconds(limitMs);
     this.isRunning = true;
-    try {
-      for (await settle(); !isDone(); await settle()) {
-        const timer = timeline.timers.first;
-        if (!timer) return false;
-        if (timer.dueUs > endUs) {
-          this.advanceTo(endUs);
-          return false;
+    // A loop of callbacks, since an `await` for each event would cost more than most events do.
+    return new Promise<boolean>((resolve, reject) => {
+      const turn = (): void => {
+        try {
+          if (isDone()) resolve(true);
+          else if (this.fireNext(endUs)) whenSettled(turn);
+          else resolve(false);
+        } catch (error) {
+          reject(error);
         }
-        this.advanceTo(timer.dueUs);
-        timeline.timers.remove(timer);
-        timer.fire();
-      }
-      return true;
-    } finally {
-      this.isRunning = false;
-    }
+      };
+      whenSettled(turn);
+    }).finally(() => (this.isRunning = false));
+  }
+
+  /** Fires the earliest timer, and returns whether there was one that was due by `endUs`. */
+  private fireNext(endUs: number): boolean {
+    const { timers } = this.timeline;
+    const timer = timers.first;
+    if (!timer) return false;
+    this.advanceTo(Math.min(timer.dueUs, endUs));
+    if (timer.dueUs > endUs) return false;
+    timers.remove(timer);
+    timer.fire();
+    return true;
   }
 
   private advanceTo(timeUs: number): void {

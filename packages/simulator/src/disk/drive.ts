@@ -1,5 +1,4 @@
 import { HowdahError } from '@howdah/contracts';
-import { sleep } from '@howdah/flow';
 import { Subject } from 'rxjs';
 import type { Incarnation } from '../incarnation.js';
 import type { SeededRandom } from '../random.js';
@@ -87,22 +86,31 @@ export class Drive {
    * of it. Calls that overlap take effect in any order.
    */
   perform<T>(incarnation: Incarnation, request: Request, effect: () => T): Promise<T> {
-    return incarnation.guard(async () => {
+    const { clock } = incarnation;
+    const { method, file } = request;
+    return new Promise((resolve, reject) => {
+      if (incarnation.isOver) return;
       const halfMs = this.durationMs(request) / 2;
-      await sleep(incarnation.clock, halfMs);
-      const { method, file } = request;
-      const number = ++this.callCount;
-      this.calls.next({ number, method, file, moment: 'before' });
-      return incarnation.guard(async () => {
+      clock.schedule(() => {
+        const number = ++this.callCount;
+        this.announce({ number, method, file, moment: 'before' });
+        if (incarnation.isOver) return;
+        let reply: () => void;
         try {
           this.failIfDue(request);
-          return effect();
-        } finally {
-          this.calls.next({ number, method, file, moment: 'after' });
-          await sleep(incarnation.clock, halfMs);
+          const result = effect();
+          reply = () => resolve(result);
+        } catch (error) {
+          reply = () => reject(error);
         }
-      });
+        this.announce({ number, method, file, moment: 'after' });
+        clock.schedule(reply, halfMs);
+      }, halfMs);
     });
+  }
+
+  private announce(call: DiskCall): void {
+    if (this.calls.observed) this.calls.next(call);
   }
 
   private durationMs({ method, sizeBytes = 0 }: Request): number {

@@ -1,5 +1,4 @@
 import { HowdahError, MAX_FRAME_BYTES, type Address, type Connection } from '@howdah/contracts';
-import { Signal } from '@howdah/flow';
 import type { Incarnation } from '../incarnation.js';
 import type { Router, Endpoint } from './router.js';
 
@@ -36,7 +35,8 @@ export class Socket implements Connection {
   private readonly outbox: Packet[] = [];
   private readonly inbox: Uint8Array[] = [];
   private readonly blockedSends: BlockedSend[] = [];
-  private readonly arrived = new Signal();
+  /** The calls of `receive` that have not returned. */
+  private readonly readers: ((frame: Uint8Array | undefined) => void)[] = [];
   private sentBytes = 0;
   private readBytes = 0;
   private linkFreeMs = 0;
@@ -86,17 +86,9 @@ export class Socket implements Connection {
   }
 
   receive(): Promise<Uint8Array | undefined> {
-    const { incarnation } = this.owner;
-    return incarnation.guard(async () => {
-      await this.arrived.until(() => this.inbox.length > 0 || !this.isOpen);
-      const frame = this.inbox.shift();
-      if (!frame) return undefined;
-      this.readBytes += frame.length + OVERHEAD_BYTES;
-      const { blockedSends } = this.peer;
-      while (blockedSends[0] && blockedSends[0].position <= this.readBytes) {
-        blockedSends.shift()!.resolve();
-      }
-      return frame;
+    return new Promise((resolve) => {
+      this.readers.push(resolve);
+      this.answerReadersSoon();
     });
   }
 
@@ -153,11 +145,11 @@ export class Socket implements Connection {
     if (!frame) return this.end();
     if (this.isOpen) {
       this.inbox.push(frame);
-      this.arrived.notify();
       const { address, connection, peerHost: from } = this;
       const to = this.owner.endpoint.name;
       const isFromCaller = this.peer.isCaller;
       this.router.deliveries.next({ from, to, address, connection, isFromCaller, sentMs, frame });
+      this.answerReaders();
     } else if (this.mustSendReset) {
       // The host has restarted and does not know this connection, so it sends a reset, as TCP does.
       this.mustSendReset = false;
@@ -169,7 +161,33 @@ export class Socket implements Connection {
     this.isOpen = false;
     for (const set of this.owner.socketSets) set.delete(this);
     for (const { reject } of this.blockedSends.splice(0)) reject(this.lost());
-    this.arrived.notify();
+    this.answerReadersSoon();
+  }
+
+  private canAnswerReader(): boolean {
+    const hasNews = this.inbox.length > 0 || !this.isOpen;
+    return hasNews && this.readers.length > 0 && !this.owner.incarnation.isOver;
+  }
+
+  /** Not at once, since the code that is running may still crash the reader's host. */
+  private answerReadersSoon(): void {
+    if (this.canAnswerReader()) void Promise.resolve().then(() => this.answerReaders());
+  }
+
+  private answerReaders(): void {
+    while (this.canAnswerReader()) this.readers.shift()!(this.takeFrame());
+  }
+
+  /** Takes the oldest frame, if there is one, which makes room for the other end's sends. */
+  private takeFrame(): Uint8Array | undefined {
+    const frame = this.inbox.shift();
+    if (!frame) return undefined;
+    this.readBytes += frame.length + OVERHEAD_BYTES;
+    const { blockedSends } = this.peer;
+    while (blockedSends[0] && blockedSends[0].position <= this.readBytes) {
+      blockedSends.shift()!.resolve();
+    }
+    return frame;
   }
 
   private lost(): HowdahError {
