@@ -1,11 +1,13 @@
 import { execFile } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { median } from '../report.js';
 
 const HOWDAH = fileURLToPath(new URL('../../dist/howdah.js', import.meta.url));
 const WORKLOAD = fileURLToPath(new URL('workload.js', import.meta.url));
-const SEEDS = 200;
+const SEEDS = 1000;
+const MIN_SEEDS_PER_SECOND = 50;
 const NODE_COUNTS = [100, 1000];
 /** With ten times the nodes an event costs the same if growth is linear, and ten times if quadratic. */
 const MOST_SLOWDOWN = 2;
@@ -13,7 +15,7 @@ const MOST_SLOWDOWN = 2;
 /** The cases that measure the simulator. */
 export const simCases = {
   'sim-seeds': {
-    about: `seeds a second of howdah sim, over ${SEEDS} seeds on one thread`,
+    about: `seeds a second of howdah sim, over ${SEEDS} seeds on all cores`,
     figures: seedRate,
   },
   'sim-scale': {
@@ -27,10 +29,11 @@ async function seedRate({ scale, rounds, signal }) {
   const rates = [];
   for (let round = 0; round < rounds; round++) {
     const startMs = performance.now();
-    await printedBy([HOWDAH, 'sim', '--runs', seeds, '--threads', 1, '--json'], signal);
+    await printedBy([HOWDAH, 'sim', '--runs', seeds, '--json'], signal);
     rates.push(seeds / ((performance.now() - startMs) / 1000));
   }
-  return [{ what: `${seeds} seeds on one thread`, value: median(rates), unit: 'seeds/s' }];
+  const what = `${seeds} seeds on ${availableParallelism()} cores`;
+  return [{ what, value: median(rates), unit: 'seeds/s', atLeast: MIN_SEEDS_PER_SECOND }];
 }
 
 async function costBySize({ scale, rounds, signal }) {

@@ -62,6 +62,7 @@ test("a failure of a user's scheduler is shrunk, and its command replays it", as
   expect(read(`howdah-failures/sim-seed-${withJobs}.html`)).toContain('"failure":{"step":');
   expect(found.stdout).not.toContain('Asked.');
   expect(found.stderr).toContain('Asked.');
+  expect(found.stderr).toContain(`Seed ${withJobs} failed (policies): `);
   expect(found.stdout).toContain(`howdah ${replay}\n`);
   expect((await howdah(...replay.split(' '), '--trace', 'again')).code).toBe(1);
   expect(read('again')).toBe(read('found'));

@@ -1,6 +1,6 @@
 import { DAEMON_OF_PORT, POLICY_PORTS } from '@howdah/cluster';
 import { quoted } from '@howdah/processes';
-import type { CampaignReport, Plan } from '@howdah/simulator';
+import type { CampaignReport, Finding, Plan } from '@howdah/simulator';
 import type { SimParts } from './flags.js';
 
 const MAX_FAILURES_SHOWN = 20;
@@ -22,6 +22,11 @@ export function pathLines({ paths, runs }: CampaignReport): string[] {
     clause.padEnd(9) + name.padEnd(width) + counts.map((n) => String(n).padStart(8)).join('');
   const rows = shown.map((path) => row(path.clause, path.name, path.runs, path.times));
   return rows.length > 0 ? [row('Clause', 'Recovery path', 'Runs', 'Times'), ...rows] : [];
+}
+
+/** A failure in one line, for the moment at which it is found. */
+export function foundLine(seed: number, { checker, problem }: Finding): string {
+  return `Seed ${seed} failed (${checker}): ${problem.split('\n')[0]}`;
 }
 
 /** The failures after the first, a line for each. */

@@ -17,7 +17,14 @@ import { SingleBar } from 'cli-progress';
 import { printable } from '../printable.js';
 import { openTrace, type TraceFile } from '../run/trace.js';
 import { DEFAULT_TIMEOUT_SECONDS, type SimFlags } from './flags.js';
-import { adviceLines, otherFailureLines, pathLines, totalLine, unusedLines } from './report.js';
+import {
+  adviceLines,
+  foundLine,
+  otherFailureLines,
+  pathLines,
+  totalLine,
+  unusedLines,
+} from './report.js';
 import { SimThread } from './thread.js';
 
 const DEFAULT_RUNS = 100;
@@ -57,7 +64,10 @@ export async function runSim(flags: SimFlags): Promise<void> {
   }
 }
 
-/** Runs each seed on whichever thread is free. The bar shows only on a terminal. */
+/**
+ * Runs each seed on whichever thread is free, and names a failing seed on stderr as soon as it is
+ * found. The bar shows only on a terminal.
+ */
 async function campaign(
   planAt: PlanAt,
   firstSeed: number,
@@ -67,11 +77,18 @@ async function campaign(
   const totals = new CampaignTotals();
   const bar = new SingleBar({ format: ' {bar}  {value} of {total} seeds', clearOnComplete: true });
   let begun = 0;
+  let ended = 0;
   async function runSeedsOn(thread: SimThread): Promise<void> {
     while (begun < runs) {
       const plan = planAt(firstSeed + begun++);
-      totals.add((await thread.play(plan)).summary);
-      bar.increment();
+      const { summary } = await thread.play(plan);
+      totals.add(summary);
+      bar.update(++ended);
+      if (summary.finding && runs > 1) {
+        bar.stop();
+        process.stderr.write(`${printable(foundLine(plan.seed, summary.finding))}\n`);
+        bar.start(runs, ended);
+      }
     }
   }
   if (runs > 1) bar.start(runs, 0);
