@@ -38,7 +38,7 @@ function printItem(stored: ByteWriter, at: number, isKey: boolean, out: ByteWrit
   const { bytes } = stored;
   switch (bytes[at]) {
     case Tag.String:
-      return printString(bytes, at + 1, out);
+      return printString(stored, at + 1, out);
     case Tag.Number:
       printNumber(readOrderedNumber(bytes, at + 1, at + 1 + NUMBER_BYTES), out);
       return at + 1 + NUMBER_BYTES;
@@ -75,7 +75,7 @@ function printEntries(stored: ByteWriter, tagAt: number, isKey: boolean, out: By
     if (bytes[at] !== Tag.String) return DECLINED;
     if (movesIntegers && bytes[at + 1]! >= ZERO && bytes[at + 1]! <= NINE) return DECLINED;
     if (at > tagAt + 1) out.writeByte(COMMA);
-    at = printString(bytes, at + 1, out);
+    at = printString(stored, at + 1, out);
     out.writeByte(COLON);
     at = printItem(stored, at, isKey, out);
     if (at === DECLINED) return DECLINED;
@@ -84,19 +84,30 @@ function printEntries(stored: ByteWriter, tagAt: number, isKey: boolean, out: By
   return at + 1;
 }
 
-function printString(bytes: Uint8Array, start: number, out: ByteWriter): number {
+function printString(stored: ByteWriter, start: number, out: ByteWriter): number {
+  const { bytes } = stored;
   out.writeByte(QUOTE);
-  for (let at = start; ; at++) {
-    const byte = bytes[at]!;
-    if (byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH) {
-      out.writeByte(byte);
-    } else if (byte !== 0 || bytes[++at] === ESCAPE) {
-      out.writeUtf8(ESCAPED[byte]!);
-    } else {
+  for (let at = start; ; ) {
+    at = copyUnescaped(stored, at, out);
+    const byte = bytes[at++]!;
+    if (byte === 0 && bytes[at++] !== ESCAPE) {
       out.writeByte(QUOTE);
-      return at;
+      return at - 1;
     }
+    out.writeUtf8(ESCAPED[byte]!);
   }
+}
+
+/** Copies bytes until one needs an escape, and returns where that is. */
+function copyUnescaped({ bytes, length }: ByteWriter, start: number, out: ByteWriter): number {
+  out.reserve(length - start);
+  const to = out.bytes;
+  let end = out.length;
+  let at = start;
+  for (let byte; (byte = bytes[at]!) >= SPACE && byte !== QUOTE && byte !== BACKSLASH; at++)
+    to[end++] = byte;
+  out.length = end;
+  return at;
 }
 
 /** Adds a number as JavaScript prints it. */
