@@ -2,7 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { autoKey, autoValue, writables } from '@howdah/io';
 import { RecordQueue } from '../src/sort/fast/record-queue.js';
-import { suitsShortPairs, tryQueueShortPair } from '../src/sort/fast/short-pairs.js';
+import { ShortPairs } from '../src/sort/fast/short-pairs.js';
+
+const AUTO = { key: autoKey, value: autoValue };
+const MIB = 1 << 20;
 
 function serialise([key, value], queue) {
   const out = queue.startRecord();
@@ -12,35 +15,72 @@ function serialise([key, value], queue) {
   queue.endRecord(keyEnd);
 }
 
-function contentOf(queue) {
+/** Empties a queue into counts of its entries, each with its header and its padding. */
+function takeAll(queue, counts) {
   const { length, bounds, words } = queue;
-  return [[...bounds.subarray(0, length + 1)], [...words.subarray(0, bounds[length] >> 2)]];
+  for (let i = 0; i < length; i++) {
+    const [count, ...entry] = words.subarray(bounds[i] >> 2, bounds[i + 1] >> 2);
+    counts[entry] = (counts[entry] ?? 0) + count;
+  }
+  counts.bytes = (counts.bytes ?? 0) + queue.takeByteCount();
+  queue.keepOnly(new Int32Array(0));
 }
 
-test('a short pair gets the entry that the codecs would write, and any other is declined', () => {
+/** The counts from a table, and how often it was emptied. */
+function countAll(pairs, bufferBytes) {
+  const [table, queue, counts] = [ShortPairs.for(AUTO, bufferBytes), new RecordQueue(MIB), {}];
+  let emptyings = 0;
+  function empty() {
+    if (table.isFull) emptyings++;
+    for (takeAll(queue, counts); table.isFull; takeAll(queue, counts)) table.moveTo(queue);
+  }
+  for (const pair of pairs) {
+    if (!table.tryAdd(...pair)) serialise(pair, queue);
+    empty();
+  }
+  table.end();
+  empty();
+  return { counts, emptyings };
+}
+
+function countPlainly(pairs) {
+  const [queue, counts] = [new RecordQueue(MIB), { bytes: 0 }];
+  for (const pair of pairs) {
+    serialise(pair, queue);
+    takeAll(queue, counts);
+  }
+  return counts;
+}
+
+test('short pairs get the entries that the codecs would write, and any other is declined', () => {
   const letter = fc.oneof(
     { weight: 30, arbitrary: fc.constant('a') },
-    fc.constantFrom(...'\0\x7f\x80\u0161'),
+    fc.constantFrom(...'\0\x01\x7f\x80\u0161'),
   );
   const key = fc.oneof(fc.string({ unit: letter, maxLength: 14, size: 'max' }), fc.nat(3));
-  const value = fc.oneof(fc.nat(300), fc.constantFrom(-0, -1, 1.5, NaN, 2 ** 32 + 1, '1'));
+  const value = fc.oneof(
+    fc.nat(2),
+    fc.nat(300),
+    fc.constantFrom(-0, -1, 1.5, NaN, 2 ** 32 + 1, '1'),
+  );
   fc.assert(
-    fc.property(fc.array(fc.tuple(key, value), { maxLength: 60, size: 'max' }), (pairs) => {
-      const [fast, plain] = [new RecordQueue(1 << 20), new RecordQueue(1 << 20)];
-      for (const pair of pairs) {
-        if (!tryQueueShortPair(...pair, fast)) serialise(pair, fast);
-        serialise(pair, plain);
-      }
-      expect(contentOf(fast)).toEqual(contentOf(plain));
-      expect(fast.takeByteCount()).toBe(plain.takeByteCount());
+    fc.property(fc.array(fc.tuple(key, value), { maxLength: 400, size: 'max' }), (pairs) => {
+      expect(countAll(pairs, MIB).counts).toEqual(countPlainly(pairs));
     }),
-    { numRuns: 300 },
+    { numRuns: 100 },
   );
 });
 
+test('a table grows with its pairs, up to its share of the buffer', () => {
+  const pairs = Array.from({ length: 20_000 }, (_, i) => [`w${(i * i) % 9973}`, 1]);
+  const [small, large] = [MIB / 16, 8 * MIB].map((bufferBytes) => countAll(pairs, bufferBytes));
+  expect([small.counts, large.counts]).toEqual(Array(2).fill(countPlainly(pairs)));
+  expect(small.emptyings).toBeGreaterThan(20);
+  expect(large.emptyings).toBe(1);
+});
+
 test('a word and a count are taken, but only for the default codecs', () => {
-  expect(tryQueueShortPair('elephant', 255, new RecordQueue(1 << 20))).toBe(true);
-  expect(suitsShortPairs({ key: autoKey, value: autoValue })).toBe(true);
-  expect(suitsShortPairs({ key: writables.text, value: autoValue })).toBe(false);
-  expect(suitsShortPairs({ key: autoKey, value: writables.int })).toBe(false);
+  expect(ShortPairs.for(AUTO, MIB).tryAdd('hippopotami', 255)).toBe(true);
+  expect(ShortPairs.for({ ...AUTO, key: writables.text }, MIB)).toBeUndefined();
+  expect(ShortPairs.for({ ...AUTO, value: writables.int }, MIB)).toBeUndefined();
 });

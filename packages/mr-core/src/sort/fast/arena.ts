@@ -29,17 +29,15 @@ export class Arena {
       words[to] = source[from]!;
   }
 
-  /** Counts one more copy of the entry, if number `i` of the queue is one, and tells whether it did. */
+  /** Counts the copies in entry number `i` of the queue, if it holds the same record, and tells whether it did. */
   repeat(entry: number, { words: source, bounds }: RecordQueue, i: number): boolean {
     const { words } = this;
     const at = entry >> 2;
-    const count = words[at + COUNT]!;
-    if (
-      count === MAX_COUNT ||
-      !isSameRecord(words, at, source, bounds[i]! >> 2, bounds[i + 1]! >> 2)
-    )
+    const from = bounds[i]! >> 2;
+    const count = words[at + COUNT]! + source[from + COUNT]!;
+    if (count > MAX_COUNT || !isSameRecord(words, at, source, from, bounds[i + 1]! >> 2))
       return false;
-    words[at + COUNT] = count + 1;
+    words[at + COUNT] = count;
     return true;
   }
 

@@ -5,7 +5,7 @@ import type { PairCodecs } from '../../job/job.js';
 import type { CollectorContext, MapOutputCollector } from '../sorter.js';
 import { Arena } from './arena.js';
 import { RecordQueue } from './record-queue.js';
-import { suitsShortPairs, tryQueueShortPair } from './short-pairs.js';
+import { ShortPairs } from './short-pairs.js';
 import { SortBuffer, type SealedRecords } from './sort-buffer.js';
 import { sortedPartitions } from './sorted-partitions.js';
 
@@ -13,7 +13,8 @@ import { sortedPartitions } from './sorted-partitions.js';
  * The fast sorter's collector: a circular buffer, as in Hadoop's class of this name.
  *
  * ```text
- * map -> queue -> [ being spilled | being filled ] -> partition, sort, combine -> spills -> merge
+ * map ------------------> queue -> [ being spilled | being filled ] -> partition, sort, combine -> spills -> merge
+ *   '--> short pairs -----^
  * ```
  *
  * A spill starts when the buffer is 80% full. The map continues in the other 20% while the spill waits
@@ -21,7 +22,7 @@ import { sortedPartitions } from './sorted-partitions.js';
  */
 export class MapOutputBuffer implements MapOutputCollector {
   private readonly codecs: PairCodecs;
-  private readonly suitsShortPairs: boolean;
+  private readonly shortPairs?: ShortPairs;
   private readonly spillFraction: number;
   private readonly outputBytes: Counter;
   private queue: RecordQueue;
@@ -42,7 +43,7 @@ export class MapOutputBuffer implements MapOutputCollector {
     private readonly onClosed: () => void,
   ) {
     this.codecs = context.codecs;
-    this.suitsShortPairs = suitsShortPairs(this.codecs);
+    this.shortPairs = ShortPairs.for(this.codecs, buffer.sizeBytes);
     this.queue = new RecordQueue(buffer.sizeBytes);
     this.writeKeyBytes = sliceWriter(this.codecs.key);
     this.writeValueBytes = sliceWriter(this.codecs.value);
@@ -51,9 +52,13 @@ export class MapOutputBuffer implements MapOutputCollector {
   }
 
   collect(key: unknown, value: unknown): void {
-    const { queue } = this;
-    if (!this.suitsShortPairs || !tryQueueShortPair(key, value, queue)) this.serialise(key, value);
-    if (queue.isFull) this.emptyQueue();
+    const { queue, shortPairs } = this;
+    if (shortPairs?.tryAdd(key, value)) {
+      if (shortPairs.isFull) this.emptyQueue();
+    } else {
+      this.serialise(key, value);
+      if (queue.isFull) this.emptyQueue();
+    }
   }
 
   collectBytes(key: ByteSlice, value: ByteSlice): void {
@@ -80,6 +85,7 @@ export class MapOutputBuffer implements MapOutputCollector {
   }
 
   async close(): Promise<void> {
+    this.shortPairs?.end();
     this.emptyQueue();
     await this.drain();
     await this.spilling;
@@ -101,6 +107,15 @@ export class MapOutputBuffer implements MapOutputCollector {
 
   /** Moves as many records to the buffer as it can without waiting. `drain` moves the rest. */
   private emptyQueue(): void {
+    const { queue, shortPairs } = this;
+    this.moveQueued();
+    while (shortPairs?.isFull && !this.isFull) {
+      shortPairs.moveTo(queue);
+      this.moveQueued();
+    }
+  }
+
+  private moveQueued(): void {
     const { queue } = this;
     this.outputBytes.increment(queue.takeByteCount());
     if (!queue.isLarge) this.buffer.addFrom(queue, this.spilling ? Infinity : this.spillFraction);

@@ -29,12 +29,10 @@ export class RecordQueue {
   /** It has room for a full queue of the shortest entries, and grows for a longer one. */
   private readonly out = new ByteWriter(MAX_BYTES + MIN_ENTRY_BYTES);
   words = wordsOf(this.out.bytes);
-  /** The same memory as `words`. */
-  view = this.out.view;
   private bytes = this.out.bytes;
   private readonly limitBytes: number;
   /** Where the last entry ends. */
-  end = 0;
+  private end = 0;
   private byteCount = 0;
 
   constructor(sortBufferBytes: number) {
@@ -62,24 +60,19 @@ export class RecordQueue {
     return this.out;
   }
 
-  /** Ends the record, whose value began at `keyEnd`. */
-  endRecord(keyEnd: number): void {
+  /** Ends the record, whose value began at `keyEnd`, and which was emitted `count` times. */
+  endRecord(keyEnd: number, count = 1): void {
     const { out, end: start } = this;
     const keyLength = keyEnd - start - HEADER_BYTES;
     const valueLength = out.length - keyEnd;
     const sizeBytes = entryBytes(keyLength + valueLength);
     if (out.bytes !== this.bytes || (start + sizeBytes) >> 2 > this.words.length)
       this.updateViews();
-    this.addEntry(keyLength, valueLength, sizeBytes);
-  }
-
-  /** Writes the header of the entry at `end`, whose key and value are already there. */
-  addEntry(keyLength: number, valueLength: number, sizeBytes: number): void {
-    const { words, end: start } = this;
-    words[(start >> 2) + COUNT] = 1;
+    const { words } = this;
+    words[(start >> 2) + COUNT] = count;
     words[(start >> 2) + KEY_LENGTH] = keyLength;
     words[(start >> 2) + VALUE_LENGTH] = valueLength;
-    this.byteCount += keyLength + valueLength;
+    this.byteCount += count * (keyLength + valueLength);
     this.bounds[++this.length] = this.end = start + sizeBytes;
   }
 
@@ -110,7 +103,6 @@ export class RecordQueue {
   private updateViews(): void {
     this.out.reserve(MIN_ENTRY_BYTES);
     this.bytes = this.out.bytes;
-    this.view = this.out.view;
     this.words = wordsOf(this.bytes);
   }
 }
