@@ -169,6 +169,7 @@ test('a job that hangs is stopped, fixed, and run on a dropped file', async () =
   );
   await button(page, 'Run the job').click();
   await skipToOutput(page);
+  await page.getByText(/Your jobs took [\d.]+ s and [\d.]+ s/).waitFor();
   await button(page, 'Follow a word').click();
   const firstCall = page.getByRole('dialog').locator('.call').first();
   expect(await firstCall.textContent()).toBe('(A, 1)→(A!, 2)');

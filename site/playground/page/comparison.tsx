@@ -8,6 +8,7 @@ import { SCHEDULER_NAMES } from './settings.js';
 import type { Run } from './use-player.js';
 
 const TICKS = 5;
+const LIST = new Intl.ListFormat('en');
 const FIELDS: Record<keyof Scenario, string> = {
   scheduler: 'the scheduler',
   hasGuest: 'the guest',
@@ -43,7 +44,7 @@ export function Comparison({ runs }: { readonly runs: readonly Run[] }): JSX.Ele
         <span class="span hue-guest">the guest’s job</span>{' '}
         <span class="span hue-block failed">failed or killed</span>{' '}
         {earlier
-          ? `The two runs differ in ${new Intl.ListFormat('en').format(differences)}.`
+          ? `The two runs differ in ${LIST.format(differences)}.`
           : 'Change something and run again, and this run stays beside the new one.'}
         {earlier && differences.length > 1 && ' To see what one change does, change only that.'}
       </p>
@@ -147,11 +148,12 @@ function settingsOf(scenario: Scenario): string {
 }
 
 function resultOf({ successes, outcome }: Recording): string {
-  const times = successes
-    .toSorted((a, b) => Number(a.isGuest) - Number(b.isGuest))
-    .map(
-      ({ isGuest, tookMs }) =>
-        `${isGuest ? 'The guest’s' : 'Your'} job took ${(tookMs / 1000).toFixed(1)} s.`,
-    );
+  const times = [false, true].flatMap((isGuest) => {
+    const took = successes
+      .filter((success) => success.isGuest === isGuest)
+      .map(({ tookMs }) => `${(tookMs / 1000).toFixed(1)} s`);
+    if (took.length === 0) return [];
+    return `${isGuest ? 'The guest’s' : 'Your'} ${took.length > 1 ? 'jobs' : 'job'} took ${LIST.format(took)}.`;
+  });
   return [...('error' in outcome ? ['There was no output.'] : []), ...times].join(' ');
 }

@@ -27,7 +27,7 @@ export function Lesson(props: {
         <b>
           {data &&
             data.jobs.length > 1 &&
-            phase !== 'write' &&
+            !['write', 'read', 'done'].includes(phase) &&
             `Job ${stage + 1} of ${data.jobs.length}: `}
           {sentence}
         </b>
