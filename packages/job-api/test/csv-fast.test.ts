@@ -1,36 +1,40 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { csvInput } from '@howdah/job-api';
-import { compiledRowMaker } from '../src/formats/csv/fast/compiled-row-maker.js';
-import { plainRowMaker } from '../src/formats/csv/row-maker.js';
+import { Header } from '../src/formats/csv/columns.js';
+import { parseFields } from '../src/formats/csv/fields.js';
 import { readRows } from '../src/formats/csv/rows.js';
 import { readSplits } from './support.js';
 
-test('a compiled row is the plain one, whatever its columns are called', () => {
-  const awkward = [
-    '__proto__',
-    'constructor',
-    'toString',
-    '',
-    '2021',
-    '0',
-    '"]; throw 1; //',
-    '\n',
-  ];
-  const names = fc.uniqueArray(fc.oneof(fc.constantFrom(...awkward), fc.string()));
-  const prototype = fc.constantFrom(Object.prototype, new Proxy({}, { set: () => false }));
+test('a usual row is the one that its fields give, whatever the columns are called', () => {
+  const name = fc.constantFrom('a', 'b', '__proto__', 'constructor', '', '2021', '"]; throw 1; //');
+  const field = fc.constantFrom(...'a| b|x|é||"a"|"x,y"|""|"a""b"|"a" |a"b|"|"\'=1"'.split('|'));
+  const names = fc.uniqueArray(name, { minLength: 1, maxLength: 3 });
+  const rows = fc.array(fc.array(field, { minLength: 1, maxLength: 4 }), { minLength: 20 });
+  const dialect = fc.record({
+    separator: fc.constant(','),
+    quoting: fc.boolean(),
+    escapesFormulas: fc.constantFrom(false, false, true),
+    padding: fc.constantFrom(undefined, undefined, 'before'),
+  });
+  const described = (row) => Object.entries(Object.getOwnPropertyDescriptors(row));
+  let usualRows = 0;
   fc.assert(
-    fc.property(names, prototype, (names, prototype) => {
-      const columns = names.map((name, i) => ({ name, index: names.length - i }));
-      const [compiled, plain] = [compiledRowMaker, plainRowMaker].map((maker) => {
-        const make = maker(columns, prototype);
-        const rows = ['a', 'b'].map((row) => make(['', ...names].map((_, i) => row + i)));
-        expect(rows.every((row) => Object.getPrototypeOf(row) === prototype)).toBe(true);
-        return rows.map((row) => Object.entries(Object.getOwnPropertyDescriptors(row)));
-      });
-      expect(compiled).toEqual(plain);
+    fc.property(names, rows, dialect, fc.boolean(), (names, rows, dialect, wantsOne) => {
+      const head = { dialect, row: { fields: names }, samples: [] };
+      const header = new Header(head, wantsOne && names[0] ? [names[0]] : undefined);
+      for (const text of [names, ...rows].map((fields) => fields.join())) {
+        const usual = header.usualRow?.(text);
+        if (!usual) continue;
+        const plain = header.rowOf(parseFields(text, dialect));
+        expect(described(usual)).toEqual(described(plain));
+        expect(Object.getPrototypeOf(usual) === Object.getPrototypeOf(plain)).toBe(true);
+        usualRows++;
+      }
     }),
+    { numRuns: 300 },
   );
+  expect(usualRows).toBeGreaterThan(100);
 });
 
 test('skipping over text finds the rows that a byte at a time does', async () => {

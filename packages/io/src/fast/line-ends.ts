@@ -1,7 +1,7 @@
 /*
- * Looks for the end of a line four bytes at a step, which is twice as fast as a loop over the bytes.
- * The readers of lines and of CSV pass every byte of their input through it. The numbers are written
- * out, since V8 would load a named one of a bundled module at every step.
+ * Looks for the end of a line four bytes at a step. With a loop over the bytes, the benchmark's
+ * `json-lines` takes 40% more CPU time to get the text of its lines. The numbers are written out,
+ * since V8 would load a named one of a bundled module at every step.
  */
 
 /**

@@ -1,25 +1,39 @@
 /* Gives the fields of each row the names in the header. */
 import { HowdahError, required } from '@howdah/contracts';
-import { compiledRowMaker } from './fast/compiled-row-maker.js';
+import { holdsOrder, listingInOrder, objectInOrder } from '@howdah/io/framework';
+import { usualRowReader, type UsualRowReader } from './fast/usual-rows.js';
 import { badTopRow, type Head } from './head.js';
 import { nameKey, showNames } from './names.js';
-import type { Column, RowMaker } from './row-maker.js';
 import { widthOf } from './sample.js';
 import { csvSettings } from './settings.js';
 import { titleRemedy } from './title.js';
 import { wrongNameGuard } from './wrong-names.js';
 
+/** A property of each row, and the place of its field. */
+interface Column {
+  readonly name: string;
+  readonly index: number;
+}
+
 /** The header of one file. */
 export class Header {
   /** The properties that each row has, for a message. */
   readonly shownColumns: string;
+  /** A quicker way to most rows, if the file has one. */
+  readonly usualRow: UsualRowReader | undefined;
   /** Its names, without the spaces around them or the empty ones at the end. */
   private readonly names: readonly string[];
+  private readonly columns: readonly Column[];
   /** The places of fields that have no name, and so must be empty. */
   private readonly unnamed: readonly number[];
   /** How many fields a row may have, besides empty ones at its end. */
   private readonly maxWidth: number;
-  private readonly makeRow: RowMaker;
+  /** A row with every property, which is quicker to copy than a row is to build. */
+  private readonly template: Readonly<Record<string, string>>;
+  /** Throws when a job reads a misspelt column. A job that gave `columns` has had its names checked already. */
+  private readonly prototype: object | undefined;
+  /** Whether JavaScript would list a row's properties in another order than the header's. */
+  private readonly needsOrder: boolean;
 
   /**
    * @param wanted - The only columns to give, by the names to give them. The header has them all.
@@ -35,15 +49,20 @@ export class Header {
     const unnamed = all.filter(({ name }) => name === '');
     // One column with no name, such as the row numbers that R and pandas write, is called ''.
     const named = unnamed.length > 1 ? all.filter(({ name }) => name !== '') : all;
-    const columns = wanted?.map((name) => this.columnCalled(name, all)) ?? this.distinct(named);
+    this.columns = wanted?.map((name) => this.columnCalled(name, all)) ?? this.distinct(named);
     this.unnamed = wanted || named === all ? [] : unnamed.map(({ index }) => index);
     this.maxWidth = wanted ? fields.length : this.names.length;
 
-    const given = columns.map(({ name }) => name);
+    const given = this.columns.map(({ name }) => name);
     this.shownColumns = showNames(given);
-    // A job that gave `columns` has had its names checked already.
-    const prototype = wanted ? Object.prototype : wrongNameGuard(head, given);
-    this.makeRow = compiledRowMaker(columns, prototype);
+    this.template = { ...objectInOrder(given.map((name) => [name, ''])) };
+    this.needsOrder = holdsOrder(this.template);
+    this.prototype = wanted ? undefined : wrongNameGuard(head, given);
+    const { names, columns, prototype = Object.prototype } = this;
+    const isUsual = !this.needsOrder && this.unnamed.length === 0;
+    this.usualRow = isUsual
+      ? usualRowReader({ dialect: head.dialect, names, columns, prototype })
+      : undefined;
   }
 
   /**
@@ -52,7 +71,10 @@ export class Header {
    */
   rowOf(fields: readonly string[]): Record<string, string> {
     this.check(fields);
-    return this.makeRow(fields);
+    const row = { ...this.template };
+    for (const { name, index } of this.columns) row[name] = fields[index]!;
+    if (this.prototype) Object.setPrototypeOf(row, this.prototype);
+    return this.needsOrder ? listingInOrder(row) : row;
   }
 
   private check(fields: readonly string[]): void {

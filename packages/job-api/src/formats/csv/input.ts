@@ -119,6 +119,10 @@ async function* readRecords<Value>(
   const head = await readHead(file, layout);
   if (!head) return;
   const header = layout.hasHeader ? new Header(head, layout.columns) : undefined;
+  const fieldsOf = (text: string): string[] => parseFields(text, head.dialect);
+  const valueOf = header
+    ? (text: string) => header.usualRow?.(text) ?? header.rowOf(fieldsOf(text))
+    : fieldsOf;
   const first = head.row.offset + (header ? 1 : 0);
   const end = file.isSplittable ? split.offset + split.sizeBytes : Infinity;
   for await (const rows of file.rowsFrom(Math.max(split.offset, head.row.offset), head.dialect)) {
@@ -130,10 +134,7 @@ async function* readRecords<Value>(
       yield {
         length: to - from,
         key: offset,
-        value(i) {
-          const fields = parseFields(file.textOf(rows, from + i), head.dialect);
-          return (header ? header.rowOf(fields) : fields) as Value;
-        },
+        value: (i) => valueOf(file.textOf(rows, from + i)) as Value,
         offset,
         raw: (i) => bytes.subarray(starts[from + i], ends[from + i]),
         columns: header?.shownColumns,
