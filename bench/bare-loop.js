@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 /** As in a map task, the combiner runs when a buffer is full, and at the end of each file. */
-const PAIRS_PER_BUFFER = 500_000;
+const PAIRS_PER_BUFFER = 1_500_000;
 
 const [jobFile, input, output] = process.argv.slice(2);
 const { map, combine, reduce } = (await import(pathToFileURL(jobFile))).default;
