@@ -159,8 +159,11 @@ export function copyEachMap<Copied>(
 function finishedMaps({ umbilical, reporter }: CopyingTask): Observable<MapCompletion> {
   let seen = 0;
   return defer(() => umbilical.mapCompletions(seen)).pipe(
-    tap(({ length: maps }) => {
-      seen += maps;
+    tap((completions) => {
+      seen += completions.length;
+      // A map that had to run again is listed several times.
+      const usable = completions.filter(({ isObsolete }) => !isObsolete);
+      const maps = new Set(usable.map((one) => one.map)).size;
       if (maps > 0) reporter.report({ type: 'shuffle.notified', maps });
     }),
     repeat(),

@@ -231,3 +231,14 @@ test(
     ]);
   }),
 );
+
+test("with no failure to show, a write of the user's comes before the job's own files", () => {
+  const write = (path, weight) => ({ kind: 'write', title: `Writing ${path}`, steps: [], weight });
+  const writes = [
+    write('/mapred/history/job_1.attempts', 9),
+    write('/user/a/.staging/job_1/job.js', 8),
+    write('/book', 1),
+  ];
+  expect(defaultSequence(writes)).toBe(writes[2]);
+  expect(defaultSequence(writes.slice(0, 2))).toBe(writes[0]);
+});

@@ -56,16 +56,19 @@ export function findSequences(
     }));
 }
 
+const FRAMEWORK_FILE = /\/mapred\/history\/|\/\.staging\//;
+
 /**
  * The sequence to show first: the largest that recovers from a failure, or else the largest that has
- * one, or else the largest.
+ * one, or else the largest that is not about a job's staged files or its history.
  */
 export function defaultSequence(sequences: readonly Sequence[]): Sequence | undefined {
   // A file that was dropped while still empty has no pipeline to show.
   const isEmptyWrite = ({ kind, weight }: Sequence): boolean => kind === 'write' && weight === 0;
   const troubled = sequences.filter((one) => hasFailure(one) && !isEmptyWrite(one));
   const recovered = troubled.filter((one) => outcomeOf(one) === 'succeeded');
-  const best = [recovered, troubled].find((some) => some.length > 0) ?? sequences;
+  const usersOwn = sequences.filter(({ title }) => !FRAMEWORK_FILE.test(title));
+  const best = [recovered, troubled, usersOwn].find((some) => some.length > 0) ?? sequences;
   return best.toSorted((a, b) => b.weight - a.weight)[0];
 }
 
