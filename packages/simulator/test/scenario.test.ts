@@ -1,5 +1,7 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { simulateCluster } from '@howdah/simulator';
 import { expect, test } from 'vitest';
+import { collectGarbage } from '../../system/src/garbage.js';
 
 const LINES = 'a\nb\na\nc\n';
 const COUNTS = 'a\t2\nb\t1\nc\t1\n';
@@ -49,6 +51,21 @@ test('a job survives crashes of a node and of both masters', async () => {
   cluster.restart(['jobtracker', 'namenode']);
   expect(await cluster.run(counting)).toBe(COUNTS);
   expect(cluster.eventsOf('job.resumed')).toHaveLength(1);
+});
+
+test('a cluster whose JobTracker crashed during a job is freed, so a campaign does not grow', async () => {
+  async function crashDuringJob() {
+    const cluster = await simulateCluster();
+    void count(cluster, 2000);
+    await cluster.runUntil('attempt.started');
+    cluster.crash('jobtracker');
+    return new WeakRef(cluster.sim);
+  }
+  const simulations = [await crashDuringJob(), await crashDuringJob(), await crashDuringJob()];
+  await nextTurn();
+  collectGarbage();
+  // The engine's compiler may still hold objects of the run that it last saw.
+  expect(simulations.filter((simulation) => simulation.deref()).length).toBeLessThan(2);
 });
 
 test('a partition delays a call until it heals', async () => {

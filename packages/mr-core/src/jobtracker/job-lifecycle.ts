@@ -27,6 +27,8 @@ export class JobLifecycle {
   /** Work that only removes old files or writes the history. A stop waits for it only briefly. */
   private readonly cleanups = new Set<Promise<unknown>>();
   private readonly stopping = new AbortController();
+  /** The jobs that are not yet ready to finish. */
+  private readonly running = new Set<JobInProgress>();
   private recording?: Promise<void>;
 
   constructor(private readonly context: JobTrackerContext) {
@@ -76,14 +78,13 @@ export class JobLifecycle {
   /** Stops. Its jobs are killed, with their output removed, or else left for the next incarnation. */
   async stop(killJobs: boolean): Promise<void> {
     const { retrier, system } = this.context;
-    const reason = new HowdahError('NOT_READY', 'The JobTracker is stopping.');
     if (killJobs) {
-      this.stopping.abort(reason);
+      this.announceStop();
       retrier.stopRetrying();
       await this.waitForPending();
     }
     await this.waitForCleanups();
-    this.stopping.abort(reason);
+    this.announceStop();
     retrier.stop();
     system.close();
     for (const access of this.accesses) access.close();
@@ -179,13 +180,19 @@ export class JobLifecycle {
   private async runToEnd(job: JobInProgress, run: JobRun, access: Access): Promise<void> {
     const { dispatcher, retrier, clock } = this.context;
     dispatcher.start(job, clock.now());
-    // A signal for each job, since Node warns of a leak when one signal has over ten listeners.
-    const stopping = AbortSignal.any([this.stopping.signal]);
-    await job.changed.until(() => job.isReadyToFinish, stopping).catch(() => undefined);
+    // Not `AbortSignal.any`: Node would keep a JobTracker that crashes in a simulation for ever.
+    this.running.add(job);
+    await job.changed.until(() => job.isReadyToFinish || this.stopping.signal.aborted);
+    this.running.delete(job);
     retrier.checkRunning();
     if (!job.isReadyToFinish)
       job.decide({ state: 'KILLED', reason: 'the JobTracker was stopped.' });
     this.retire(await run.finish(job), run, access, job);
+  }
+
+  private announceStop(): void {
+    this.stopping.abort(new HowdahError('NOT_READY', 'The JobTracker is stopping.'));
+    for (const job of this.running) job.changed.notify();
   }
 
   private retire(status: JobStatus, run: JobRun, access: Access, job?: JobInProgress): void {
