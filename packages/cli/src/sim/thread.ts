@@ -14,6 +14,8 @@ import type { SimParts } from './flags.js';
 
 /** A run makes much short-lived garbage, which a large young generation collects cheaply. */
 const YOUNG_GENERATION_MB = 96;
+/** Under this limit V8 lets less garbage pile up, and two threads take 350 MB in place of 500. */
+const OLD_GENERATION_MB = 1024;
 
 /** A request to a thread: check the parts, or run a plan. */
 export type SimRequest = 'check' | PlayRequest;
@@ -49,7 +51,10 @@ export class SimThread {
   ) {
     this.worker = new Worker(SIM_PROGRAM, {
       workerData: specifiers,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      resourceLimits: {
+        maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
+        maxOldGenerationSizeMb: OLD_GENERATION_MB,
+      },
       stdout: true,
       stderr: true,
     });
