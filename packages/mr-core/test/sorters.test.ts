@@ -8,6 +8,7 @@ import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { LocalRunner } from '../src/local/local-runner.js';
 import { readJobSettings } from '../src/settings.js';
 import { FastSorter } from '../src/sort/fast/fast-sorter.js';
+import { MANY_ENTRIES } from '../src/sort/fast/sorted-partitions.js';
 import { readMapOutput } from '../src/sort/map-output-file.js';
 import { PlainCollector } from '../src/sort/plain/collector.js';
 import { plainSorter } from '../src/sort/plain/plain-sorter.js';
@@ -233,6 +234,14 @@ describe('a key with one value', () => {
     expect(output).toEqual(long);
     expect(counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * input.length);
   });
+});
+
+test('the values of a large spill are sorted, unless they go to a combiner', async () => {
+  const pairs = Array.from({ length: MANY_ENTRIES }, (_, i) => [['b', 'a', 'c'][i % 3], -i]);
+  const first = (key, [value]) => [[key, value]];
+  const outputOf = async (job) => (await run('fast', job, [pairs], 1, {})).output.join(' ');
+  expect(await outputOf({ reduce: first })).toBe('a,-99997 b,-99999 c,-99998');
+  expect(await outputOf({ combine: first })).toBe('a,-1 b,0 c,-2');
 });
 
 test('howdah.map.sorter chooses the sorter, which is the fast one by default', async () => {

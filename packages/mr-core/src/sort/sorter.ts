@@ -52,6 +52,8 @@ export interface CollectorContext {
 export interface SpillWriter {
   /** How many spills have been written. */
   readonly count: number;
+  /** Whether the job has a combiner. */
+  readonly combines: boolean;
   /**
    * Writes a spill file, through the job's combiner if it has one.
    * @param partitions - The sorted records of each reducer, from reducer 0 on.

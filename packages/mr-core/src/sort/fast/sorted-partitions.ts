@@ -1,32 +1,37 @@
 import { byteOrder, type RawComparator } from '@howdah/io';
 import { radixSort, type ItemOrder } from '@howdah/io/framework';
-import { RecordCursor, type Partitioner } from '../records.js';
+import { RecordCursor, type Partitioner, type RecordOrder } from '../records.js';
 import type { CollectorContext } from '../sorter.js';
 import type { Arena } from './arena.js';
 import type { SealedRecords } from './sort-buffer.js';
 import { mayTie } from './ties.js';
 
 const PREFETCHED_ENTRIES = 64;
+/** A combiner merges a key's values, in any order. So from this size on, a spill that has one leaves them unsorted. */
+export const MANY_ENTRIES = 100_000;
 
 /** A cursor over each partition's records, in order. A partition is sorted only when it is asked for. */
 export function* sortedPartitions(
   { arena, entries }: Pick<SealedRecords, 'arena' | 'entries'>,
-  {
-    partitionCount,
-    partitioner,
-    order,
-  }: Pick<CollectorContext, 'partitionCount' | 'partitioner' | 'order'>,
+  { partitionCount, partitioner, order, spills }: CollectorContext,
 ): Generator<RecordCursor, void> {
-  const orders = [new FieldOrder(arena, 'key', order.key)];
-  if (order.exactKey) orders.push(new FieldOrder(arena, 'key', order.exactKey));
-  orders.push(new FieldOrder(arena, 'value', order.value));
-  if (mayTie(order))
-    orders.push(new FieldOrder(arena, 'key', byteOrder), new FieldOrder(arena, 'value', byteOrder));
+  const sortsValues = !spills.combines || entries.length < MANY_ENTRIES;
+  const orders = fieldOrders(arena, order).filter(({ isKey }) => isKey || sortsValues);
   const partitions = partitionsOf(arena, entries, partitioner);
   for (const members of groupBy(entries, partitions, partitionCount)) {
     radixSort(members, orders);
     yield new ArenaCursor(arena, members);
   }
+}
+
+/** The steps of `compareRecords`. */
+function fieldOrders(arena: Arena, order: RecordOrder): FieldOrder[] {
+  const orders = [new FieldOrder(arena, 'key', order.key)];
+  if (order.exactKey) orders.push(new FieldOrder(arena, 'key', order.exactKey));
+  orders.push(new FieldOrder(arena, 'value', order.value));
+  if (mayTie(order))
+    orders.push(new FieldOrder(arena, 'key', byteOrder), new FieldOrder(arena, 'value', byteOrder));
+  return orders;
 }
 
 function partitionsOf(arena: Arena, entries: Int32Array, partitioner: Partitioner): Int32Array {
@@ -63,7 +68,7 @@ function groupSizes(groups: Int32Array, groupCount: number): Int32Array {
 /** Orders entries by their keys, or by their values. */
 class FieldOrder implements ItemOrder {
   readonly hasDigits: boolean;
-  private readonly isKey: boolean;
+  readonly isKey: boolean;
 
   constructor(
     private readonly arena: Arena,
