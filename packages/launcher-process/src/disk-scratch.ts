@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, renameSync } from 'node:fs';
-import { rmdirSync, writeFile, writeFileSync } from 'node:fs';
-import { unlink } from 'node:fs/promises';
+import { writeFile, writeFileSync } from 'node:fs';
+import { rmdir, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { HowdahError } from '@howdah/contracts';
@@ -114,13 +114,9 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** Removes a folder that is most likely empty. */
-async function removeFolder(path: string): Promise<void> {
-  try {
-    rmdirSync(path);
-  } catch {
-    await removeTree(path);
-  }
+/** Removes a folder that is most likely empty. That is not quick: it may wait for the disk. */
+function removeFolder(path: string): Promise<void> {
+  return rmdir(path).catch(() => removeTree(path));
 }
 
 function throwFileError(path: string): (cause: unknown) => never {

@@ -2,7 +2,6 @@
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
 import { objectFromEntries } from '../fast/objects.js';
-import { tryReadRecent } from '../fast/recent-strings.js';
 import { cloneBytes } from '../fast/short-copies.js';
 import { readUtf8 } from '../text.js';
 import { ESCAPE, NUMBER_BYTES, Tag } from './auto-encoding.js';
@@ -77,10 +76,11 @@ class ItemReader {
   }
 
   private readString(): string {
-    const recent = tryReadRecent(this.bytes, this.at, this.end);
-    if (recent === undefined) return readUtf8(this.unescape().bytes, 0, unescaped.length);
-    this.at += recent.length + 1;
-    return recent;
+    const { bytes, at: start } = this;
+    const zero = this.findZero(start);
+    if (this.isEscaped(zero)) return readUtf8(this.unescape().bytes, 0, unescaped.length);
+    this.at = zero + 1;
+    return readUtf8(bytes, start, zero);
   }
 
   private readArray(): unknown[] {
@@ -120,16 +120,25 @@ class ItemReader {
   }
 
   private unescape(): ByteWriter {
-    const { bytes, end } = this;
     unescaped.length = 0;
-    for (let start = this.at, zero = start; ; start = zero += 2) {
-      while (zero < end && bytes[zero] !== 0) zero++;
-      const isEscaped = zero + 1 < end && bytes[zero + 1] === ESCAPE;
-      unescaped.writeRange(bytes, start, isEscaped ? zero + 1 : zero);
-      if (isEscaped) continue;
-      this.at = zero + 1;
-      return unescaped;
+    let zero = this.findZero(this.at);
+    for (; this.isEscaped(zero); zero = this.findZero(this.at)) {
+      unescaped.writeRange(this.bytes, this.at, zero + 1);
+      this.at = zero + 2;
     }
+    unescaped.writeRange(this.bytes, this.at, zero);
+    this.at = zero + 1;
+    return unescaped;
+  }
+
+  private findZero(start: number): number {
+    const { bytes, end } = this;
+    for (let at = start; at < end; at++) if (bytes[at] === 0) return at;
+    throw notAValue();
+  }
+
+  private isEscaped(zero: number): boolean {
+    return zero + 1 < this.end && this.bytes[zero + 1] === ESCAPE;
   }
 }
 

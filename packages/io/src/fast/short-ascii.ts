@@ -21,8 +21,7 @@ export function tryWriteAscii(text: string, to: DataView, at: number): boolean {
   return allBits >>> 7 === 0;
 }
 
-/** The longest range that {@link tryReadAscii} reads. */
-export const MAX_SHORT_BYTES = 24;
+const MAX_SHORT_BYTES = 24;
 /** An array of each short length, to hold character codes. */
 const codesByLength = Array.from({ length: MAX_SHORT_BYTES + 1 }, (_, length) =>
   Array.from({ length }, () => 0),

@@ -3,6 +3,12 @@ import { once } from 'node:events';
 import { newMark, watchTree, WATCHDOG_PROGRAM, type Revoke } from '@howdah/processes';
 import { TASK_PROGRAM } from '../task-program.js';
 
+/**
+ * A task makes short-lived objects from its first record on, so its young generation starts at its
+ * full size. And each core has a task of its own, so that more threads would only wait for each other.
+ */
+const COLLECTOR_FLAGS = ['--min-semi-space-size=16', '--no-parallel-scavenge'];
+
 /** A task process that has not been given a job yet. */
 export interface UnusedProcess {
   readonly child: ChildProcess;
@@ -45,7 +51,7 @@ export class TaskProcesses {
     this.revokeWatchdog ??= watchTree(this.mark, this.programs.watchdog);
     const mark = newMark();
     const child = fork(this.programs.task, {
-      execArgv: [`--max-old-space-size=${heapMb}`],
+      execArgv: [`--max-old-space-size=${heapMb}`, ...COLLECTOR_FLAGS],
       env: { ...process.env, [this.mark]: '1', [mark]: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',
