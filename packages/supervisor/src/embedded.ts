@@ -172,6 +172,11 @@ function confForOneJob({
   return { 'dfs.replication': String(least), ...conf };
 }
 
+/** Whether the user has left the cluster as it is. One who shapes it or injects faults wants a real shuffle. */
+function isPlain({ nodes, racks, transport, faults }: EmbeddedOptions): boolean {
+  return (nodes ?? racks ?? transport ?? faults) === undefined;
+}
+
 /** The ports that decide what is launched, and whose parts are not ours. */
 export function stallSuspects(options: EmbeddedOptions): string[] {
   return (['coordinator', 'scheduler'] as const).filter((port) => {
@@ -235,6 +240,7 @@ async function startEmbedded(
       own: options.launcher,
       callerDirectory: isForOneJob ? process.cwd() : undefined,
       passesProcessesOn: isForOneJob,
+      trackerFolders: isForOneJob && isPlain(options) ? [] : undefined,
     };
     const faults = await injectorFor(options, (attempt) => cluster.jobs.killAttempt(attempt));
     const cluster: Cluster = await wireCluster({

@@ -28,6 +28,8 @@ export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
   readonly callerDirectory?: string;
   /** Whether a task process may serve one job after another. */
   readonly passesProcessesOn?: boolean;
+  /** Given if reduces may read map output from its files. Each node's launcher adds its folder. */
+  readonly trackerFolders?: string[];
   /** The user's own choice, which then runs every task. */
   readonly own?: LauncherFactory;
 }
@@ -35,6 +37,7 @@ export interface LauncherChoice extends Pick<ProcessListeners, 'onOutput'> {
 /** The launcher of one node of an embedded cluster. */
 export function embeddedLauncher(choice: LauncherChoice, node: LauncherContext): TaskLauncher {
   const directory = join(choice.directory, `tasktracker-${node.location.host}`);
+  choice.trackerFolders?.push(directory);
   const launcher = javaScriptLauncher({ ...choice, directory }, node);
   if (choice.own) return launcher;
   return withJavaJobs(launcher, async () =>
@@ -83,6 +86,7 @@ function javaScriptLauncher(choice: LauncherChoice, node: LauncherContext): Task
     onOutput,
     callerDirectory,
     passesProcessesOn: choice.passesProcessesOn,
+    trackerFolders: choice.trackerFolders,
     nameNode: () => nameNode,
   });
   const objectJobs = new Set<JobId>();

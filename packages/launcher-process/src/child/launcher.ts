@@ -47,6 +47,11 @@ export interface ChildProcessOptions extends ProcessListeners {
    * all jobs are one user's, as those of one command are.
    */
   readonly passesProcessesOn?: boolean;
+  /**
+   * The `directory` of every launcher of the cluster, if they are all of this kind and on this machine.
+   * A reduce then reads map output from there, and not through the transport.
+   */
+  readonly trackerFolders?: readonly string[];
 }
 
 /** A job with more maps hardly notices the start of its processes, but would a check after each map. */
@@ -82,8 +87,8 @@ export function launcherSharing(
   processes: TaskProcesses,
   options: ChildProcessOptions,
 ): TaskLauncher {
-  const { directory, transport, location, credentialsOf, events, onOutput, callerDirectory } =
-    options;
+  const { directory, transport, location, credentialsOf, events, onOutput } = options;
+  const { callerDirectory, trackerFolders } = options;
   const findNameNode = async (): Promise<Address> => options.nameNode();
   const folder = new TrackerFolder(
     directory,
@@ -145,7 +150,7 @@ export function launcherSharing(
           busy.set(task.attempt, handle);
           await handle
             .execute(
-              { task, directory: scratch.directory, cachedFiles, callerDirectory },
+              { task, directory: scratch.directory, cachedFiles, callerDirectory, trackerFolders },
               log,
               umbilical,
               signal,

@@ -50,6 +50,8 @@ export interface TaskMessage {
   readonly cachedFiles: CachedFiles;
   /** Where it also looks for files to read, if there is no cluster. */
   readonly callerDirectory?: string;
+  /** Where a reduce finds the output of maps, if it need not ask their TaskTrackers. */
+  readonly trackerFolders?: readonly string[];
 }
 
 /** What a launcher sends to a task process. A reply carries the `id` of its request. */

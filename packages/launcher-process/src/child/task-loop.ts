@@ -19,6 +19,7 @@ import { DiskScratch } from '../disk-scratch.js';
 import type { openAccess } from './access.js';
 import { setTaskVariables, unsetTaskVariables } from './environment.js';
 import { hasLeftovers } from './leftovers.js';
+import { localFetch } from './local-fetch.js';
 import type { JobMessage } from './messages.js';
 import { findNameNode, receive, listen, openUmbilical, send } from './umbilical.js';
 
@@ -98,7 +99,7 @@ async function runAttempts(program: TaskProgram): Promise<void> {
       continue;
     }
     const { job, access, shared } = required(current, 'the job of a task');
-    const { task, directory, cachedFiles, callerDirectory } = message;
+    const { task, directory, cachedFiles, callerDirectory, trackerFolders } = message;
     const scratch = new DiskScratch(directory);
     const { workDirectory } = scratch;
     process.chdir(workDirectory);
@@ -111,7 +112,7 @@ async function runAttempts(program: TaskProgram): Promise<void> {
       umbilical,
       scratch,
       access,
-      fetch: program.fetch,
+      fetch: trackerFolders ? localFetch(trackerFolders, task.partition) : program.fetch,
       cachedFiles,
       workDirectory,
       log: (text) => void process.stderr.write(text),
