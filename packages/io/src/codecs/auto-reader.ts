@@ -1,7 +1,7 @@
 /* Reads the encoding of auto-encoding.ts. */
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
-import { objectFromEntries } from '../fast/objects.js';
+import { hashTableOf, Shape } from '../fast/shapes.js';
 import { cloneBytes } from '../fast/short-copies.js';
 import { readUtf8 } from '../text.js';
 import { ESCAPE, NUMBER_BYTES, Tag } from './auto-encoding.js';
@@ -94,10 +94,27 @@ class ItemReader {
   }
 
   private readObject(): object {
-    const entries: [string, unknown][] = [];
+    const object: Record<string, unknown> = {};
+    for (let shape = Shape.empty; this.hasItem(); ) {
+      const { bytes, at } = this;
+      let next = shape.find(bytes, at);
+      if (next) this.skip(next.stored.length);
+      else {
+        const name = this.read() as string;
+        next = shape.add(name, bytes, at, this.at);
+        if (!next) return this.readShapeless([...Object.entries(object), [name, this.read()]]);
+      }
+      object[next.name] = this.read();
+      shape = next;
+    }
+    return object;
+  }
+
+  /** Reads the rest of an object, after its first `entries`. */
+  private readShapeless(entries: [string, unknown][]): object {
     while (this.hasItem()) entries.push([this.read() as string, this.read()]);
     // A key's properties were sorted, so they have no order worth keeping.
-    return this.isKey ? objectFromEntries(entries) : objectInOrder(entries);
+    return this.isKey ? hashTableOf(entries) : objectInOrder(entries, hashTableOf(entries));
   }
 
   private readMap(): Map<unknown, unknown> {

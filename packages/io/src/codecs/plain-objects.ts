@@ -3,7 +3,6 @@
  * rising order, whatever order they were added in, which would move the columns of a table. So an object
  * that needs another order holds it under a symbol, which a copy such as `{ ...row }` also gets.
  */
-import { objectFromEntries } from '../fast/objects.js';
 
 const ORDER_PREFIX = 'howdah.order.';
 const INTEGER = /^(0|[1-9]\d*)$/;
@@ -16,9 +15,11 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return Object.hasOwn(prototype as object, 'isPrototypeOf');
 }
 
-/** As `Object.fromEntries`, but the result always lists its properties in the order of `entries`. */
-export function objectInOrder<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
-  const object = objectFromEntries(entries);
+/**
+ * As `Object.fromEntries`, but the result always lists its properties in the order of `entries`.
+ * @param object - For a caller that has made the object already.
+ */
+export function objectInOrder<T>(entries: readonly (readonly [string, T])[], object: Record<string, T> = Object.fromEntries(entries)): Record<string, T> {
   const integer = entries.find(([name]) => isInteger(name));
   if (!integer) return object;
   const order = entries.map(([name]) => name);

@@ -4,7 +4,7 @@ import { RepeatTable } from './repeat-table.js';
 import { Ring } from './ring.js';
 
 /** Small records would otherwise need more memory for their index than the buffer has. */
-const MIN_BYTES_PER_ENTRY = 80;
+const MIN_BYTES_PER_ENTRY = 40;
 const FIRST_ENTRIES = 512;
 
 /** Records that have been set aside for a spill. */

@@ -57,17 +57,19 @@ function findFields(text: string, dialect: Dialect, starts: Int32Array, ends: In
 }
 
 /**
- * The source holds only numbers, and never a name from the file. The properties are class fields, since
- * an assignment would consult the prototype. They go on the object that the base class returns.
+ * The properties are class fields, since an assignment would consult the prototype. They go on the object
+ * that the base class returns. A name from the file enters the source only as a JSON string.
  */
 function compile(
   { columns, prototype }: RowShape,
   starts: Int32Array,
   ends: Int32Array,
 ): UsualRowReader {
-  const fields = columns.map(
-    ({ index }, i) => `[columns[${i}].name] = text.slice(starts[${index}], ends[${index}]);`,
-  );
+  const fields = columns.map(({ name, index }) => {
+    // No class may have a field of this name, unless it is computed, which is slower.
+    const key = name === 'constructor' ? "['constructor']" : JSON.stringify(name);
+    return `${key} = text.slice(starts[${index}], ends[${index}]);`;
+  });
   const source = `
     function Blank() {}
     Blank.prototype = prototype;
@@ -75,6 +77,6 @@ function compile(
     let text;
     class Row extends Base { ${fields.join(' ')} }
     return (row) => { text = row; return new Row(); };`;
-  const build = new Function('columns', 'prototype', 'starts', 'ends', source);
-  return build(columns, prototype, starts, ends) as UsualRowReader;
+  const build = new Function('prototype', 'starts', 'ends', source);
+  return build(prototype, starts, ends) as UsualRowReader;
 }
