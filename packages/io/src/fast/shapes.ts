@@ -8,7 +8,7 @@
 import { ESCAPE } from '../codecs/auto-encoding.js';
 
 const MAX_SHAPES = 1000;
-const MAX_BRANCHES = 32;
+const MAX_BRANCHES = 16;
 const MAX_NAME_BYTES = 100;
 
 let shapeCount = 0;
