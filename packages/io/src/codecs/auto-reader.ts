@@ -84,11 +84,7 @@ class ItemReader {
   }
 
   private readArray(): unknown[] {
-    if (!this.hasItem()) return [];
-    const first = this.read();
-    if (!this.hasItem()) return [first];
-    // An array that starts empty is given room for 17 items, and most have two.
-    const items = [first, this.read()];
+    const items: unknown[] = [];
     while (this.hasItem()) items.push(this.read());
     return items;
   }

@@ -3,7 +3,6 @@ import type { Collector } from '@howdah/job-api';
 import { NamedPair } from '@howdah/job-api/framework';
 import type { Counter } from '../counters.js';
 import { show } from '../job/stack-trace.js';
-import { isGenerator, resume } from './fast/generators.js';
 
 /** Passes the pairs that a job's function yields to a collector, and pauses the function while that is full. */
 export class Emitter {
@@ -20,8 +19,10 @@ export class Emitter {
    * only if it has to wait, which is rare, because a promise for each record would be slow.
    */
   emit(pairs: unknown): Promise<void> | undefined {
-    const iterator = isGenerator(pairs) ? pairs : iteratorOf(pairs);
-    if (!iterator) return this.emitAsync(pairs);
+    const iterate =
+      typeof pairs === 'object' && (pairs as Iterable<unknown> | null)?.[Symbol.iterator];
+    if (!iterate) return this.emitAsync(pairs);
+    const iterator = iterate.call(pairs);
     const full = this.emitUntilFull(iterator);
     return full && this.drainAndResume(full, iterator);
   }
@@ -35,8 +36,8 @@ export class Emitter {
   /** Returns the collector that has filled up, or nothing once the iterator has ended. */
   private emitUntilFull(iterator: Iterator<unknown>): Collector | undefined {
     // Not for...of: leaving that loop would close the generator, which must continue later.
-    for (const generates = isGenerator(iterator); ; ) {
-      const { done, value } = generates ? resume(iterator) : iterator.next();
+    for (;;) {
+      const { done, value } = iterator.next();
       if (done) return value === undefined ? undefined : refuseReturnedPairs(value);
       const collector = this.collect(value);
       if (collector.isFull) return collector;
@@ -84,11 +85,6 @@ export class Emitter {
     collector.collect(pair.key, pair.value);
     return collector;
   }
-}
-
-function iteratorOf(pairs: unknown): Iterator<unknown> | undefined {
-  if (typeof pairs !== 'object') return undefined;
-  return (pairs as Partial<Iterable<unknown>> | null)?.[Symbol.iterator]?.();
 }
 
 /** What a generator returns is not among its items, so those pairs would be lost without an error. */

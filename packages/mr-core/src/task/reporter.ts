@@ -34,8 +34,6 @@ export class TaskReporter {
   private stride = 1;
   private countdown = 1;
   private isClosed = false;
-  /** Whether the signal is aborted. */
-  private mustStop: boolean;
 
   constructor(
     conf: Configuration,
@@ -46,8 +44,6 @@ export class TaskReporter {
     const { limit } = readSettings({ limit: jobControlSettings.maxCounters }, conf);
     this.counters = new Counters(limit);
     this.sentMs = clock.now();
-    this.mustStop = signal.aborted;
-    signal.addEventListener('abort', () => (this.mustStop = true));
   }
 
   /** One of the data path's own counters. */
@@ -89,7 +85,7 @@ export class TaskReporter {
 
   /** Shows that the attempt is working: sends an update if one is due. It throws if the attempt must stop. */
   progress(): void {
-    if (this.mustStop) this.signal.throwIfAborted();
+    this.signal.throwIfAborted();
     this.checkedMs = this.clock.now();
     if (this.checkedMs - this.sentMs >= UPDATE_MS) this.send();
   }

@@ -1,10 +1,9 @@
-import { ByteSlice, ByteWriter } from '@howdah/io';
+import { ByteSlice, ByteWriter, type RawComparator } from '@howdah/io';
 import { LARGE_BYTES } from '@howdah/io/framework';
 import type { PairCodecs } from '../../job/job.js';
 import type { RecordCursor } from '../records.js';
 import type { GroupingContext, KeyGroups } from '../sorter.js';
 import { Values } from '../values.js';
-import { wordwise, type ViewComparator } from './wordwise.js';
 
 /** As `PlainKeyGroups`, but a run of identical records is compared and decoded only once. */
 export class FastKeyGroups implements KeyGroups {
@@ -12,7 +11,7 @@ export class FastKeyGroups implements KeyGroups {
   keyCount = 0;
 
   private readonly codecs: PairCodecs;
-  private readonly grouping: ViewComparator;
+  private readonly grouping: RawComparator;
   private readonly progress: GroupingContext['progress'];
   /** How many copies of the cursor's record are left for the current key. */
   private copiesLeft = 0;
@@ -29,7 +28,7 @@ export class FastKeyGroups implements KeyGroups {
     context: GroupingContext,
   ) {
     this.codecs = context.codecs;
-    this.grouping = wordwise(context.grouping);
+    this.grouping = context.grouping;
     this.progress = context.progress;
     this.nextRecord();
   }
@@ -135,9 +134,8 @@ export class FastKeyGroups implements KeyGroups {
   }
 
   private isInCurrentGroup(): boolean {
-    const { keyBytes, records } = this;
-    return (
-      this.grouping(keyBytes, 0, keyBytes.length, records, records.keyStart, records.keyEnd) === 0
-    );
+    const { bytes, keyStart, keyEnd } = this.records;
+    const key = this.keyBytes;
+    return this.grouping.compare(key.bytes, 0, key.length, bytes, keyStart, keyEnd) === 0;
   }
 }

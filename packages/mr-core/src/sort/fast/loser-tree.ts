@@ -1,7 +1,6 @@
-import { compareBytes } from '@howdah/io';
+import { byteOrder, compareBytes, type RawComparator } from '@howdah/io';
 import { RecordCursor, type RecordOrder, type SegmentCursor } from '../records.js';
 import { mayTie } from './ties.js';
-import { wordwise, type ViewComparator } from './wordwise.js';
 
 /** Marks a segment that has ended. It loses every match. */
 const ENDED = -1;
@@ -23,21 +22,15 @@ const ENDED = -1;
 export class LoserTree extends RecordCursor implements SegmentCursor {
   private readonly losers: Int32Array;
   private readonly wasTie: Uint8Array;
-  private readonly keyOrder: ViewComparator;
-  private readonly exactKeyOrder?: ViewComparator;
-  private readonly valueOrder: ViewComparator;
   private readonly mayTie: boolean;
   private winner = ENDED;
   private hasStarted = false;
 
   constructor(
     private readonly sources: readonly SegmentCursor[],
-    order: RecordOrder,
+    private readonly order: RecordOrder,
   ) {
     super();
-    this.keyOrder = wordwise(order.key);
-    this.exactKeyOrder = order.exactKey && wordwise(order.exactKey);
-    this.valueOrder = wordwise(order.value);
     this.mayTie = mayTie(order);
     this.losers = new Int32Array(sources.length);
     this.wasTie = new Uint8Array(sources.length);
@@ -103,18 +96,23 @@ export class LoserTree extends RecordCursor implements SegmentCursor {
   }
 
   private compare(a: SegmentCursor, b: SegmentCursor): number {
+    const { key, exactKey, value } = this.order;
     return (
-      this.keyOrder(a, a.keyStart, a.keyEnd, b, b.keyStart, b.keyEnd) ||
-      this.exactKeyOrder?.(a, a.keyStart, a.keyEnd, b, b.keyStart, b.keyEnd) ||
-      this.valueOrder(a, a.keyEnd, a.valueEnd, b, b.keyEnd, b.valueEnd) ||
+      compareKeys(key, a, b) ||
+      (exactKey && compareKeys(exactKey, a, b)) ||
+      value.compare(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd) ||
       (this.mayTie ? compareRecordBytes(a, b) : 0)
     );
   }
 }
 
+function compareKeys(order: RawComparator, a: RecordCursor, b: RecordCursor): number {
+  return order.compare(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd);
+}
+
 function compareRecordBytes(a: RecordCursor, b: RecordCursor): number {
   return (
-    compareBytes(a.bytes, a.keyStart, a.keyEnd, b.bytes, b.keyStart, b.keyEnd) ||
+    compareKeys(byteOrder, a, b) ||
     compareBytes(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd)
   );
 }
