@@ -7,7 +7,18 @@ import { readRows } from '../src/formats/csv/rows.js';
 import { readSplits } from './support.js';
 
 test('a usual row is the one that its fields give, whatever the columns are called', () => {
-  const name = fc.constantFrom('a', 'b', '__proto__', 'constructor', '', '2021', 'static', '#a', '\\\u2028\n', '"]; throw 1; //');
+  const name = fc.constantFrom(
+    'a',
+    'b',
+    '__proto__',
+    'constructor',
+    '',
+    '2021',
+    'static',
+    '#a',
+    '\\\u2028\n',
+    '"]; throw 1; //',
+  );
   const field = fc.constantFrom(...'a| b|x|é||"a"|"x,y"|""|"a""b"|"a" |a"b|"|"\'=1"'.split('|'));
   const names = fc.uniqueArray(name, { minLength: 1, maxLength: 3 });
   const rows = fc.array(fc.array(field, { minLength: 1, maxLength: 4 }), { minLength: 20 });

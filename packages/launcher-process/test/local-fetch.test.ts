@@ -1,15 +1,13 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { DATA_FILE, writeIndex } from '@howdah/mr-core/engine';
+import { workspace } from '../../../test/support/command.js';
 import { localFetch } from '../src/child/local-fetch.js';
 import { DiskScratch } from '../src/disk-scratch.js';
 
 test("a reduce reads its own segment from whichever TaskTracker's folder has the map", async () => {
-  const root = await mkdtemp(join(tmpdir(), 'howdah-test-'));
-  onTestFinished(() => rm(root, { recursive: true }));
-  const trackers = [join(root, 'a'), join(root, 'b')];
+  const { cwd } = workspace();
+  const trackers = [join(cwd, 'a'), join(cwd, 'b')];
   const attempt = 'attempt_202601010000_0001_m_000000_1';
   const scratch = await DiskScratch.create(join(trackers[1], attempt));
   const file = await scratch.create(DATA_FILE);

@@ -33,7 +33,12 @@ export {
 } from './protocols.js';
 export { taskSpecSchema } from './reply-schemas.js';
 export { copySegments } from './shuffle/shuffle.js';
-export { checksumOfMapOutput, DATA_FILE, readMapOutput, writeIndex } from './sort/map-output-file.js';
+export {
+  checksumOfMapOutput,
+  DATA_FILE,
+  readMapOutput,
+  writeIndex,
+} from './sort/map-output-file.js';
 export { TaskReporter } from './task/reporter.js';
 export { describeSplit, showRecord } from './task/job-code-errors.js';
 export { TaskTimeout } from './tasktracker/task-timeout.js';

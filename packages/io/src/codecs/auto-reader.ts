@@ -91,7 +91,7 @@ class ItemReader {
 
   private readObject(): object {
     const object: Record<string, unknown> = {};
-    for (let shape = Shape.empty; this.hasItem(); ) {
+    for (let shape = Shape.empty; this.hasItem();) {
       const { bytes, at } = this;
       let next = shape.find(bytes, at);
       if (next) this.skip(next.stored.length);

@@ -19,7 +19,10 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
  * As `Object.fromEntries`, but the result always lists its properties in the order of `entries`.
  * @param object - For a caller that has made the object already.
  */
-export function objectInOrder<T>(entries: readonly (readonly [string, T])[], object: Record<string, T> = Object.fromEntries(entries)): Record<string, T> {
+export function objectInOrder<T>(
+  entries: readonly (readonly [string, T])[],
+  object: Record<string, T> = Object.fromEntries(entries),
+): Record<string, T> {
   const integer = entries.find(([name]) => isInteger(name));
   if (!integer) return object;
   const order = entries.map(([name]) => name);

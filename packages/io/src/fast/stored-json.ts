@@ -88,7 +88,7 @@ function printEntries(stored: ByteWriter, tagAt: number, isKey: boolean, out: By
 function printString(stored: ByteWriter, start: number, out: ByteWriter): number {
   const { bytes } = stored;
   out.writeByte(QUOTE);
-  for (let at = start; ; ) {
+  for (let at = start; ;) {
     at = copyUnescaped(stored, at, out);
     const byte = bytes[at++]!;
     if (byte === 0 && bytes[at++] !== ESCAPE) {
