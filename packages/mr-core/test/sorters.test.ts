@@ -196,8 +196,8 @@ describe('a key with one value', () => {
     ...keys.filter(([, i]) => i % 7 === 0).map((key) => [key, 2]),
   ];
   const sum = (key, counts) => [[key, [...counts].reduce((a, b) => a + b)]];
-  /** The map emits more than this, and its fast buffer spills three times or more. */
-  const small = { 'io.sort.mb': '0.2' };
+  /** The map emits more than this, and both of its sorters combine the spills as they merge them. */
+  const small = { 'io.sort.mb': '0.2', 'min.num.spills.for.combine': '1' };
   const both = (combine, conf) =>
     Promise.all(['plain', 'fast'].map((one) => run(one, { combine }, [pairs], 1, conf)));
 

@@ -51,7 +51,7 @@ export class TaskProcesses {
     this.revokeWatchdog ??= watchTree(this.mark, this.programs.watchdog);
     const mark = newMark();
     const child = fork(this.programs.task, {
-      execArgv: [`--max-old-space-size=${heapMb}`, ...COLLECTOR_FLAGS],
+      execArgv: [...COLLECTOR_FLAGS, `--max-old-space-size=${heapMb}`],
       env: { ...process.env, [this.mark]: '1', [mark]: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       serialization: 'advanced',

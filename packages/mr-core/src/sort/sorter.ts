@@ -46,14 +46,14 @@ export interface CollectorContext {
   /** `MAP_OUTPUT_BYTES`: the size of the serialised keys and values. */
   readonly outputBytes: Counter;
   readonly spills: SpillWriter;
+  /** Whether its spills pass through a combiner. */
+  readonly hasCombiner: boolean;
 }
 
 /** Writes a collector's spills, one at a time. */
 export interface SpillWriter {
   /** How many spills have been written. */
   readonly count: number;
-  /** Whether the job has a combiner. */
-  readonly combines: boolean;
   /**
    * Writes a spill file, through the job's combiner if it has one.
    * @param partitions - The sorted records of each reducer, from reducer 0 on.

@@ -35,10 +35,6 @@ export class Spills implements SpillWriter {
     return this.spills.length;
   }
 
-  get combines(): boolean {
-    return this.task.combiner !== undefined;
-  }
-
   write(partitions: Iterable<RecordCursor>): Promise<void> {
     return this.writeSpill(partitions, { combine: true });
   }

@@ -127,6 +127,7 @@ function collectorFor(task: Task): MapOutputCollector {
     spillFraction: settings.spillFraction,
     outputBytes: reporter.frameworkCounter('MAP_OUTPUT_BYTES'),
     spills: new Spills(task),
+    hasCombiner: task.combiner !== undefined,
   });
 }
 

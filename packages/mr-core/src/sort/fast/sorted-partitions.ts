@@ -13,9 +13,9 @@ export const MANY_ENTRIES = 100_000;
 /** A cursor over each partition's records, in order. A partition is sorted only when it is asked for. */
 export function* sortedPartitions(
   { arena, entries }: Pick<SealedRecords, 'arena' | 'entries'>,
-  { partitionCount, partitioner, order, spills }: CollectorContext,
+  { partitionCount, partitioner, order, hasCombiner }: CollectorContext,
 ): Generator<RecordCursor, void> {
-  const sortsValues = !spills.combines || entries.length < MANY_ENTRIES;
+  const sortsValues = !hasCombiner || entries.length < MANY_ENTRIES;
   const orders = fieldOrders(arena, order).filter(({ isKey }) => isKey || sortsValues);
   const partitions = partitionsOf(arena, entries, partitioner);
   for (const members of groupBy(entries, partitions, partitionCount)) {
