@@ -1,19 +1,17 @@
 import { getDefaultHighWaterMark, PassThrough } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { inBulk, withoutReadAhead } from '../src/scripts/fast/bulk-output.js';
-
-vi.mock('node:timers/promises', () => ({ setTimeout: vi.fn(async () => undefined) }));
 
 /** Reads chunks of these sizes, checks that each is passed on, and gives the waits. */
 async function waitsFor(sizes) {
-  vi.mocked(sleep).mockClear();
+  const waits = [];
   const chunks = sizes.map((size) => new Uint8Array(size));
   const given = [];
-  for await (const chunk of inBulk(chunks)) given.push(chunks.indexOf(chunk));
+  for await (const chunk of inBulk(chunks, async (ms) => waits.push(ms)))
+    given.push(chunks.indexOf(chunk));
   expect(given).toEqual([...chunks.keys()]);
-  return vi.mocked(sleep).mock.calls.map(([waitMs]) => waitMs);
+  return waits;
 }
 
 test('every chunk is passed on in order, and no wait is long', async () => {

@@ -212,7 +212,7 @@ test.each([
     function* map() {
       for (let i = 0; i < 100_000; i++) {
         yield ['w', 1];
-        if (i % 400 === 0) yield [`x${i}`, 1];
+        if (i % 200 === 0) yield [`x${i}`, 1];
       }
     }
     await cluster.runJob(

@@ -27,7 +27,10 @@ export function withoutReadAhead<T>(create: () => T): T {
 }
 
 /** The same bytes as `output`, which comes in fewer chunks for being read this way. */
-export async function* inBulk(output: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
+export async function* inBulk(
+  output: AsyncIterable<Uint8Array>,
+  wait: (ms: number) => Promise<void> = sleep,
+): AsyncGenerator<Uint8Array, void> {
   let smallChunks = 0;
   let waitMs = 1;
   let bytesSinceWait = 0;
@@ -38,6 +41,6 @@ export async function* inBulk(output: AsyncIterable<Uint8Array>): AsyncGenerator
     if (smallChunks < SMALL_CHUNKS) continue;
     waitMs = Math.min(MAX_WAIT_MS, Math.max(1, (waitMs * WANTED_BYTES) / bytesSinceWait));
     smallChunks = bytesSinceWait = 0;
-    await sleep(waitMs);
+    await wait(waitMs);
   }
 }
