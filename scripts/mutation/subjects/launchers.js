@@ -86,7 +86,7 @@ const harmlessInProcess = [
     { code: 'if (variable)', replacement: 'false' },
     { code: 'function sharedEnvironment', until: '${remedy}`);\n}' },
   ),
-  ...inFile('disk-scratch.ts', 'No file has that name.', 'readonly string[] = []', '?? []'),
+  ...inFile('disk-scratch.ts', 'No file has that name.', 'readonly string[] = []', 'return [];'),
   ...inFile(
     'localize.ts',
     'Where files lie in the folder, and their modes, are free.',
@@ -123,21 +123,11 @@ const harmlessInChild = [
   ...inFile(
     'child/launcher.ts',
     'Whether a process is kept, and for which attempts of its own job, is free.',
-    { code: 'const canServe =', until: '=== heapMb;' },
-    { code: '!canServe', replacement: 'canServe' },
-    {
-      code: 'process.job !== job.id || !canServe || process.handle.hasExited',
-      replacement: 'true',
-    },
-    { code: 'const { tasksPerProcess }', until: '>= tasksPerProcess)' },
+    'last.type === type || job.maps === 1',
+    { code: 'function attemptsPerProcess', until: ': most;' },
     '(process) => process.type === type',
     { code: '[...idle].filter(isUnwanted)', replacement: '[...idle]' },
     { code: 'process.job === job', replacement: 'true' },
-    {
-      code: 'for (const process of idle) {',
-      until: 'return process.handle;\n    }',
-      replacement: '{}',
-    },
   ),
   ...inFile(
     'child/launcher.ts',
@@ -231,7 +221,7 @@ const harmlessInChild = [
   ...inFile(
     'task-processes.ts',
     "The heap's limit and the Ctrl-C of a terminal are outside the port.",
-    { code: '[`--max-old-space-size=${heapMb}`]', replacement: '[]' },
+    { code: '[...COLLECTOR_FLAGS, `--max-old-space-size=${heapMb}`]', replacement: '[]' },
     'detached: true',
   ),
   ...inFile(
@@ -240,10 +230,6 @@ const harmlessInChild = [
     "[this.mark]: '1', [mark]: '1'",
   ),
   ...inFile('child/umbilical.ts', 'Any distinct ids will do.', '++lastRequestId'),
-  ...inFile('child/umbilical.ts', 'The launcher sends the messages in the right order.', {
-    code: 'message.kind !== kind',
-    replacement: 'false',
-  }),
   ...inFile(
     'child/umbilical.ts',
     'It frees a finished shuffle sooner, and `close` frees it in any case.',
