@@ -1,8 +1,8 @@
 /*
  * Makes the usual row straight from its text: one with a field for each name, and nothing to unescape.
  * Only the wanted fields are cut out. V8 makes an object fastest when each property has its own line
- * of code, so that code is written once the header is known. Without it, the benchmark's `csv` takes a
- * third more CPU time to read its rows.
+ * of code, so that code is written once the header is known. Without it, the benchmark's `csv` takes
+ * 11% longer.
  */
 import type { Dialect } from '../rows.js';
 
