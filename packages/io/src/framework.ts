@@ -28,7 +28,6 @@ export { AsciiWindow } from './fast/ascii-window.js';
 export { framingOf, type Framing } from './fast/framing.js';
 export { radixSort, type ItemOrder } from './fast/radix-sort.js';
 export { findLineEnd } from './fast/line-ends.js';
-export { tryWriteAscii } from './fast/short-ascii.js';
 export { cloneBytes, copyBytes } from './fast/short-copies.js';
 export { openContent } from './file-content.js';
 export { HeldLine } from './held-line.js';

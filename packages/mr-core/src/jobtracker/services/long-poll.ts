@@ -4,6 +4,8 @@ import { LONG_POLL_MS } from '../../protocols.js';
 
 /** The longest that news is held back, in the hope of more. */
 const BATCH_MS = 200;
+/** News of this share of a job's tasks is enough for one answer. */
+export const BATCH_SHARE = 1 / 20;
 
 /** Waits until `isReady()`, or for `LONG_POLL_MS`, so that the caller's own timeout never passes first. */
 export async function longPoll(

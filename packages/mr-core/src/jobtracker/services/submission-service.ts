@@ -1,10 +1,7 @@
 import { implement, type Service } from '@howdah/rpc';
 import { JobSubmissionProtocol } from '../../protocols.js';
-import { pollForBatch } from './long-poll.js';
+import { BATCH_SHARE, pollForBatch } from './long-poll.js';
 import type { RequestGuard } from './request-guard.js';
-
-/** How many changes a client is best told of at once, as a share of the job's tasks. */
-const BATCH_SHARE = 1 / 20;
 
 /** What the JobTracker serves to a client that runs a job. */
 export function submissionService(guard: RequestGuard): Service {

@@ -1,12 +1,10 @@
 import { HowdahError } from '@howdah/contracts';
 import { implement, type Service } from '@howdah/rpc';
 import { InterTrackerProtocol } from '../../protocols.js';
-import { longPoll, pollForBatch } from './long-poll.js';
+import { BATCH_SHARE, longPoll, pollForBatch } from './long-poll.js';
 import type { RequestGuard } from './request-guard.js';
 
 const MAX_COMPLETIONS_PER_CALL = 1000;
-/** The share of a job's maps that a reduce is best told of at once. */
-const BATCH_SHARE = 1 / 20;
 
 /** What the JobTracker serves to TaskTrackers. */
 export function trackerService(guard: RequestGuard): Service {

@@ -16,12 +16,13 @@ import { SortBuffer } from './sort-buffer.js';
 
 /**
  * The default sorter. Read `../plain/` first: this does the same work, and a property test holds it
- * to the same bytes. It is faster in four ways:
+ * to the same bytes. It is faster in these ways:
  *
- * - Equal records are stored, compared and decoded once, with a count (`sort-buffer.ts`,
- *   `run-reader.ts`, `key-groups.ts`).
+ * - Equal records are stored, compared and decoded once, with a count (`short-pairs.ts`,
+ *   `sort-buffer.ts`, `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
  * - A spill is sorted by radix, and not by comparisons (`radixSort` of `@howdah/io`).
+ * - A large spill leaves the values unsorted for a combiner (`sorted-partitions.ts`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
  */
 export class FastSorter implements Sorter {
