@@ -110,23 +110,33 @@ export class SequenceFileReader {
         if (offset >= end) return;
         if (isBlock) yield* await this.readBlock(source, offset);
       } else {
-        await source.require(recordSize(source));
-        yield this.takeRecords(source);
+        await source.require(recordSize(source.peek(LENGTHS_BYTES), 0, offset));
+        yield this.takeRecords(source, end);
       }
     }
   }
 
-  /** The records that can be read without waiting, up to the next mark. */
-  private takeRecords(source: ByteSource): RawRecord[] {
+  /** The records that can be read without waiting, up to a mark that is wrong or not before `splitEnd`. */
+  private takeRecords(source: ByteSource, splitEnd: number): RawRecord[] {
     const batch: RawRecord[] = [];
-    for (let batchBytes = 0; batchBytes < BATCH_BYTES && hasRecord(source);) {
-      const offset = source.position;
-      const record = source.take(recordSize(source));
-      const keyEnd = LENGTHS_BYTES + readInt32(record, 4);
-      const value = this.decompress(record.subarray(keyEnd), offset);
-      batch.push({ offset, key: record.subarray(LENGTHS_BYTES, keyEnd), value });
-      batchBytes += keyEnd + value.length;
+    const bytes = source.peek(source.available);
+    let at = 0;
+    for (let batchBytes = 0; batchBytes < BATCH_BYTES && at + LENGTHS_BYTES <= bytes.length;) {
+      const offset = source.position + at;
+      if (readInt32(bytes, at) === SYNC_ESCAPE) {
+        if (offset >= splitEnd || at + MARK_BYTES > bytes.length || !this.isMark(bytes, at)) break;
+        at += MARK_BYTES;
+        continue;
+      }
+      const end = at + recordSize(bytes, at, offset);
+      if (end > bytes.length) break;
+      const keyEnd = at + LENGTHS_BYTES + readInt32(bytes, at + 4);
+      const value = this.decompress(bytes.subarray(keyEnd, end), offset);
+      batch.push({ offset, key: bytes.subarray(at + LENGTHS_BYTES, keyEnd), value });
+      batchBytes += keyEnd - at + value.length;
+      at = end;
     }
+    source.take(at);
     return batch;
   }
 
@@ -152,20 +162,13 @@ export class SequenceFileReader {
   }
 }
 
-/** Whether the whole of a record, and not a mark, is available. */
-function hasRecord(source: ByteSource): boolean {
-  if (source.available < LENGTHS_BYTES) return false;
-  return readInt32(source.peek(4), 0) !== SYNC_ESCAPE && source.available >= recordSize(source);
-}
-
-/** The size of the next record, with its two lengths. */
-function recordSize(source: ByteSource): number {
-  const lengths = source.peek(LENGTHS_BYTES);
-  const pairBytes = readInt32(lengths, 0);
-  const keyBytes = readInt32(lengths, 4);
+/** The size of the record at `bytes[at]`, with its two lengths. `offset` is its place in the file. */
+function recordSize(bytes: Uint8Array, at: number, offset: number): number {
+  const pairBytes = readInt32(bytes, at);
+  const keyBytes = readInt32(bytes, at + 4);
   if (keyBytes < 0 || keyBytes > pairBytes || pairBytes > MAX_PIECE_BYTES) {
     const claim = `a record claims ${pairBytes} bytes, ${keyBytes} of them its key`;
-    throw damagedAt(source.position, `${claim} (the limit is 128 MiB)`);
+    throw damagedAt(offset, `${claim} (the limit is 128 MiB)`);
   }
   return LENGTHS_BYTES + pairBytes;
 }
