@@ -13,6 +13,8 @@ import {
   writeVLong,
 } from '@howdah/io';
 import { toJson } from '@howdah/io/framework';
+import { Tag } from '../src/codecs/auto-encoding.js';
+import { writeOrderedNumber } from '../src/codecs/ordered-numbers.js';
 
 function encode(codec, value) {
   const out = new ByteWriter(1);
@@ -245,6 +247,38 @@ describe('with no declared codec', () => {
     expect(print(autoKey, new Set([10, 'a', 9]))).toBe('[9,10,"a"]');
     const others = new Map().set([1, 'x'], new Set()).set(10, null).set(9, 1n);
     expect(print(autoValue, others)).toBe('{"9":1,"10":null,"[1,\\"x\\"]":[]}');
+  });
+
+  test('a count is stored as the general writer stores any other number', () => {
+    for (let count = -2; count <= 40; count++) {
+      const general = new ByteWriter();
+      general.writeByte(Tag.Number);
+      writeOrderedNumber(count, general, true);
+      expect(encode(autoValue, count)).toEqual(general.written());
+    }
+  });
+
+  test('an array of words is stored and printed as it is inside another, and nothing is left after it', () => {
+    const letter = fc.oneof(
+      { weight: 20, arbitrary: fc.constant('a') },
+      fc.constantFrom(...'\0\x1f "\\\x7f\x80\u0161'),
+    );
+    const word = fc.string({ unit: letter, maxLength: 6 });
+    const item = fc.oneof(
+      { weight: 12, arbitrary: word },
+      fc.double(),
+      fc.constantFrom(null, 'w'.repeat(33)),
+    );
+    fc.assert(
+      fc.property(fc.array(item, { maxLength: 18 }), (array) => {
+        const out = new ByteWriter();
+        autoValue.write(array, out);
+        expect(out.written()).toEqual(encode(autoValue, [array]).subarray(1, -1));
+        expect(out.bytes.subarray(out.length).some(Boolean)).toBe(false);
+        expect(`[${print(autoValue, array)}]`).toBe(print(autoValue, [array]));
+      }),
+      { numRuns: 500 },
+    );
   });
 
   test('what is printed from the stored bytes is the JSON of what they read back as', () => {

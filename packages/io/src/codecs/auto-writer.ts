@@ -2,6 +2,7 @@
 import type { ByteWriter } from '../byte-writer.js';
 import { MAX_SHORT_LENGTH, tryWriteAscii } from '../fast/short-ascii.js';
 import { sortRanges } from '../fast/sort-ranges.js';
+import { tryWriteCount, tryWriteWords } from '../fast/usual-shapes.js';
 import { ESCAPE, Tag } from './auto-encoding.js';
 import { cannotStore } from './codec.js';
 import { writeOrderedBigInt, writeOrderedNumber } from './ordered-numbers.js';
@@ -17,6 +18,8 @@ const STORABLE =
  *   sorted, and -0 becomes 0.
  */
 export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean): void {
+  if (typeof value === 'number' && tryWriteCount(value, out)) return;
+  if (Array.isArray(value) && tryWriteWords(value, out)) return;
   if (typeof value === 'string') writeString(value, out);
   else if (typeof value === 'number') writeNumber(value, out, isKey, true);
   else writeOther(value, out, isKey, 0);

@@ -1,5 +1,6 @@
 import { ByteWriter } from '../byte-writer.js';
 import { hashBytes } from '../bytes.js';
+import { tryPrintFlat } from '../fast/flat-json.js';
 import { printNumber, tryPrintStored } from '../fast/stored-json.js';
 import { LARGE_BYTES } from '../large-buffers.js';
 import { Tag } from './auto-encoding.js';
@@ -48,6 +49,7 @@ function print(value: unknown, out: ByteWriter, codec: Codec<unknown>): void {
   if (typeof value === 'string') return out.writeUtf8(value);
   if (typeof value === 'number') return printNumber(value, out);
   if (value instanceof Uint8Array) return out.writeBytes(value);
+  if (Array.isArray(value) && tryPrintFlat(value, out)) return;
   // Storing it first refuses what JSON would silently drop, and puts keys and entries in order.
   stored.length = 0;
   codec.write(value, stored);

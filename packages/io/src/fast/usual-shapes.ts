@@ -1,0 +1,55 @@
+/*
+ * Jobs that count emit a small number, millions of times, and often with an array of words as its key.
+ * These functions write such a value in one step. A test holds them to the general writer. Without them, the
+ * benchmark's `pairs` takes 4% longer.
+ */
+import type { ByteWriter } from '../byte-writer.js';
+import { Tag } from '../codecs/auto-encoding.js';
+import { MAX_SHORT_LENGTH } from './short-ascii.js';
+
+const MAX_WORDS = 16;
+/** Up to this, a whole number has no bit set after its first two bytes. */
+const MAX_COUNT = 31;
+
+/** Adds a whole key or value if it is a number from 1 to 31, and tells whether it is. */
+export function tryWriteCount(value: number, out: ByteWriter): boolean {
+  if ((value & MAX_COUNT) !== value || value === 0) return false;
+  // The sign bit, the exponent, and the four bits after the highest one, as in `writeOrderedNumber`.
+  const highest = 31 - Math.clz32(value);
+  const bits = 0x8000 | ((1023 + highest) << 4) | ((value << (4 - highest)) & 0xf);
+  out.reserve(3);
+  const { bytes, length } = out;
+  bytes[length] = Tag.Number;
+  bytes[length + 1] = bits >> 8;
+  bytes[length + 2] = bits;
+  out.length = length + ((bits & 0xff) === 0 ? 2 : 3);
+  return true;
+}
+
+/**
+ * Adds an array if it holds only short ASCII strings with no zero, and tells whether it does. If not, the
+ * general writer adds no fewer bytes than this has, so no wrong byte is left behind them.
+ */
+export function tryWriteWords(array: readonly unknown[], out: ByteWriter): boolean {
+  if (array.length > MAX_WORDS) return false;
+  out.reserve(2 + array.length * (MAX_SHORT_LENGTH + 2));
+  const { bytes } = out;
+  let at = out.length;
+  let allBits = 0;
+  bytes[at++] = Tag.Array;
+  for (let i = 0; i < array.length; i++) {
+    const word = array[i];
+    if (typeof word !== 'string' || word.length > MAX_SHORT_LENGTH) return false;
+    bytes[at++] = Tag.String;
+    for (let j = 0; j < word.length; j++) {
+      const unit = word.charCodeAt(j);
+      bytes[at++] = unit;
+      allBits |= unit | (unit - 1);
+    }
+    bytes[at++] = 0;
+  }
+  bytes[at++] = Tag.End;
+  if (allBits >>> 7 !== 0) return false;
+  out.length = at;
+  return true;
+}
