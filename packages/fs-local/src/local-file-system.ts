@@ -6,8 +6,9 @@ import {
 } from '@howdah/contracts';
 import { fileError } from './errors.js';
 import { makeDirectories, move, remove } from './names.js';
+import { readFile } from './reading.js';
 import { fileSize, listDirectory, statusOf } from './status.js';
-import { createFile, readFile } from './streams.js';
+import { createFile } from './writing.js';
 
 /** What {@link localFileSystem} takes. */
 export interface LocalFileSystemOptions {

@@ -1,65 +1,13 @@
-import { fdatasync, fstatSync, fsync } from 'node:fs';
+import { fdatasync, fsync } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import {
-  checkByteCounts,
-  HowdahError,
-  parentPath,
-  type ByteRange,
-  type FileWriter,
-} from '@howdah/contracts';
+import { HowdahError, parentPath, type FileWriter } from '@howdah/contracts';
 import { fileError, ignoreMissing } from './errors.js';
 import { makeParents, syncDirectory } from './names.js';
-import { readOneVersion } from './one-version.js';
 import { fileSize } from './status.js';
 
-const CHUNK_BYTES = 1024 * 1024;
-const MAX_PAGE_BYTES = 64 * 1024;
 /** A background sync starts after this many bytes, so that `close` has little left to wait for. */
 const WRITE_BEHIND_BYTES = 8 * 1024 * 1024;
-
-/** A range of a file. */
-export async function* readFile(path: string, range: ByteRange): AsyncGenerator<Uint8Array> {
-  const { offset = 0, length = Infinity } = range;
-  checkByteCounts({ offset, length });
-  // It is checked before it is opened, since opening a pipe waits for a writer.
-  await fileSize(path);
-  const file = await open(path, 'r');
-  try {
-    yield* readOneVersion(file, path, [offset, offset + length], readRange);
-  } finally {
-    await file.close();
-  }
-}
-
-/** The disk fetches each chunk while the caller works on the one before. */
-async function* readRange(
-  file: FileHandle,
-  offset: number,
-  limit: number,
-): AsyncGenerator<Uint8Array> {
-  const { size, blocks } = fstatSync(file.fd);
-  // A file that takes no room may be generated as it is read: /proc says 0 bytes, and /sys a page.
-  const isSizeKnown = size > 0 && (blocks > 0 || size > MAX_PAGE_BYTES);
-  const end = Math.min(limit, isSizeKnown ? size : Infinity);
-  const chunkAt = (position: number): Promise<Uint8Array> =>
-    readChunk(file, position, Math.min(end - position, isSizeKnown ? CHUNK_BYTES : MAX_PAGE_BYTES));
-  let ahead = chunkAt(offset);
-  for (let position = offset, chunk; (chunk = await ahead).length > 0;) {
-    position += chunk.length;
-    ahead = chunkAt(position);
-    // If it fails, the next iteration throws, if there is one.
-    ahead.catch(() => undefined);
-    yield chunk;
-  }
-}
-
-async function readChunk(file: FileHandle, position: number, length: number): Promise<Uint8Array> {
-  if (length <= 0) return new Uint8Array(0);
-  const buffer = Buffer.allocUnsafeSlow(length);
-  const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
-  return new Uint8Array(buffer.buffer, 0, bytesRead);
-}
 
 /** Makes a file and its missing parents. */
 export async function createFile(
