@@ -39,14 +39,14 @@ function setUp(change = (_inner, _count): object => ({})) {
   });
   let jobs = 0;
 
-  function submit(): JobInProgress {
+  function submit(changes = {}): JobInProgress {
     const splits = [{ file: PATH, offset: 0, sizeBytes: 1, nodes: [] }];
     const submission = {
       ...{ id: jobId(0, ++jobs), name: 'job', user: 'ann', submittedMs: 0, restarts: 0 },
       ...{ jobDir: PATH, output: PATH, cache: [], splits, maps: 1, reduces: 0, conf: {} },
       ...{ settings: readJobControl({}), needs: { map: { slots: 1 }, reduce: { slots: 1 } } },
     };
-    const job = new JobInProgress(submission, report);
+    const job = new JobInProgress({ ...submission, ...changes }, report);
     dispatcher.add(job);
     dispatcher.start(job, 0);
     return job;
@@ -70,6 +70,21 @@ const answering = (answer) => (inner, count) =>
 const fail = () => {
   throw new Error('Out of ideas.');
 };
+
+test.each([
+  ['1', false],
+  ['0', true],
+])('with a slow start of %s, a free reduce slot brings another heartbeat: %s', (share, isAsked) => {
+  const { dispatcher, submit, beat } = setUp((inner) => ({
+    // It leaves the reduce waiting.
+    step: (message) =>
+      inner.step(message).filter((order) => !/_r_/.test(order.attempt ?? order.task)),
+  }));
+  const settings = readJobControl({ 'mapred.reduce.slowstart.completed.maps': share });
+  submit({ reduces: 1, settings });
+  expect(beat().actions).toMatchObject([{ kind: 'LAUNCH_TASK' }]);
+  expect(dispatcher.trackers.get('node1').isHeartbeatRequested).toBe(isAsked);
+});
 
 describe('a job on an idle cluster', () => {
   const ignoring = (action) => (inner) => ({

@@ -1,7 +1,8 @@
-import { jobOf } from '@howdah/contracts';
+import { jobOf, type TaskType } from '@howdah/contracts';
 import { hasEnded, type Heartbeat, type TrackerAction } from '../../protocols.js';
 import type { ClusterState } from '../cluster-state.js';
 import { FetchFailures } from '../failures/fetch-failures.js';
+import type { JobInProgress } from '../job/job-in-progress.js';
 import { TASK_TYPES } from '../job/submission.js';
 import type { Tracker } from '../trackers.js';
 import type { CoordinatorLink } from './link.js';
@@ -93,11 +94,13 @@ export class HeartbeatReceiver {
     tracker.lastStep = { message, orders };
   }
 
-  /** Whether it has a free slot of a type for which some task waits. */
+  /** Whether it has a free slot of a type for which some task waits, and may start. */
   private couldTakeMore(tracker: Tracker): boolean {
     const jobs = [...this.cluster.jobs.values()];
+    const waits = ({ sets, mapsBeforeReduces }: JobInProgress, type: TaskType): boolean =>
+      sets[type].hasWaitingTask && (type === 'map' || sets.map.finished >= mapsBeforeReduces);
     return TASK_TYPES.some(
-      (type) => tracker.slots(type).free > 0 && jobs.some(({ sets }) => sets[type].hasWaitingTask),
+      (type) => tracker.slots(type).free > 0 && jobs.some((job) => waits(job, type)),
     );
   }
 
