@@ -4,6 +4,7 @@ import { rmdir, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { HowdahError } from '@howdah/contracts';
+import { ignore } from '@howdah/flow';
 import { fileError, removeTree, ignoreMissing } from '@howdah/fs-local';
 import type { Scratch, ScratchReader, ScratchWriter } from '@howdah/mr-core';
 
@@ -20,6 +21,8 @@ export class DiskScratch implements Scratch {
   private readonly writers = new Set<ScratchWriter>();
   /** What the last {@link clear} left, unless a file has been made since. */
   private kept?: string[];
+  /** The removal of an empty working folder, which only the next {@link clear} waits for. */
+  private removingWork?: Promise<void>;
 
   constructor(
     /** The folder, which exists. */
@@ -97,10 +100,14 @@ export class DiskScratch implements Scratch {
   async clear(keep: readonly string[] = []): Promise<void> {
     for (const reader of this.readers) reader.close();
     await Promise.allSettled([...this.writers].map((writer) => writer.close()));
+    await this.removingWork;
     const names = this.kept ?? namesIn(this.directory);
-    const unwanted = names.filter((name) => !keep.includes(name));
-    await Promise.all(unwanted.map((name) => this.delete(name)));
     this.kept = names.filter((name) => keep.includes(name));
+    const unwanted = new Set(names.filter((name) => !keep.includes(name)));
+    // Removing a folder may wait longer for the disk than a short map runs.
+    if (this.kept.length > 0 && namesIn(this.workDirectory).length === 0 && unwanted.delete(WORK))
+      this.removingWork = this.delete(WORK).catch(ignore);
+    await Promise.all([...unwanted].map((name) => this.delete(name)));
     if (this.kept.length === 0) await removeFolder(this.directory);
   }
 }

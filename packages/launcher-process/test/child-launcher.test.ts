@@ -71,17 +71,22 @@ test('a reused process gives each attempt its cache and its own log, and keeps n
 });
 
 test.each([
-  [{}, 'is', 200],
-  [{ 'mapreduce.reduce.memory.mb': '1000' }, 'is not', 800],
-])("under %j a reduce %s run in the only map's process", async (conf, verb, heapMb) => {
-  const code = `return {
+  [1, {}, 'is', 200],
+  [1, { 'mapreduce.reduce.memory.mb': '1000' }, 'is not', 800],
+  [2, {}, 'is not', 200],
+  [2, { 'mapred.reduce.slowstart.completed.maps': '1' }, 'is', 200],
+])(
+  "after %i maps under %j a reduce %s run in a map's process",
+  async (maps, conf, verb, heapMb) => {
+    const code = `return {
     setupMap: () => void (globalThis.hasMapped = true),
     setupReduce() { throw new Error(process.execArgv + (globalThis.hasMapped ? ' is' : ' is not') + ' reused'); },
   };`;
-  const { run } = launch('', { conf, bundle: { code }, maps: 1, reduces: 1 });
-  await run(0).ended;
-  await expect(run(0, 'reduce').ended).rejects.toThrow(`size=${heapMb} ${verb} reused`);
-});
+    const { run } = launch('', { conf, bundle: { code }, maps, reduces: 1 });
+    await run(0).ended;
+    await expect(run(0, 'reduce').ended).rejects.toThrow(`size=${heapMb} ${verb} reused`);
+  },
+);
 
 test('between attempts, a process stands in a folder that exists', async () => {
   const { run, output } = launch(`

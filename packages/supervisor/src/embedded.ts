@@ -10,7 +10,6 @@ import {
   type Policies,
 } from '@howdah/cluster';
 import {
-  readSettings,
   reporter,
   type Configuration,
   type Scheduler,
@@ -20,7 +19,6 @@ import {
   type TransportFactory,
 } from '@howdah/contracts';
 import { localFileSystem, localWorkingDirectory } from '@howdah/fs-local';
-import { hdfsSettings } from '@howdah/hdfs-core';
 import {
   defaultSlots,
   heapMbOf,
@@ -46,6 +44,7 @@ import {
   type JobSource,
 } from './job-files.js';
 import { embeddedLauncher, type LauncherChoice } from './launchers.js';
+import { confForOneJob, isPlain } from './one-job-conf.js';
 import { chosenScheduler, refuseUnreadKeys, schedulerFileReader } from './parts.js';
 import { killIfStalled } from './stalled-job.js';
 
@@ -154,27 +153,6 @@ export function startTemporary(
   const { storage = (place) => disk({ ...place, skipsSyncs: true }) } = options;
   const purpose = { ...tasks, workingDirectories, taskTrackers, isForOneJob: true };
   return startEmbedded({ ...options, storage }, purpose);
-}
-
-/**
- * The keys of one job's cluster. Its DataNodes share a disk, so what one job of a chain hands to the
- * next has no more replicas than it must, unless the user has shaped HDFS and may want to watch it.
- */
-function confForOneJob({
-  conf = {},
-  nodes,
-  racks,
-  placement,
-  datanode,
-}: EmbeddedOptions): Configuration {
-  if ((nodes ?? racks ?? placement ?? datanode) !== undefined) return conf;
-  const { least } = readSettings({ least: hdfsSettings.minReplication }, conf);
-  return { 'dfs.replication': String(least), ...conf };
-}
-
-/** Whether the user has left the cluster as it is. One who shapes it or injects faults wants a real shuffle. */
-function isPlain({ nodes, racks, transport, faults }: EmbeddedOptions): boolean {
-  return (nodes ?? racks ?? transport ?? faults) === undefined;
 }
 
 /** The ports that decide what is launched, and whose parts are not ours. */

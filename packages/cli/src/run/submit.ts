@@ -11,6 +11,7 @@ import { noteEvents } from './notes.js';
 import { JobProgress } from './progress.js';
 import { stoppedByRejections } from './rejections.js';
 import { replayCommand } from './replay-command.js';
+import { expectPassingBytes } from '@howdah/system/garbage';
 import { resultAsJson, resultAsText } from './result.js';
 import { appendResult, checkResultsFile } from './results-file.js';
 import type { SubmitOptions } from './submit-options.js';
@@ -59,6 +60,8 @@ export async function submit(
     });
   }
   process.on('exit', refuseSuccess);
+  // The temporary cluster's DataNodes are in this process.
+  const restoreCollector = expectPassingBytes();
   try {
     // A replayed task may loop forever in this process, and then a Ctrl-C handler would never run.
     const result = await (replay === undefined ? interruptibly(run) : run());
@@ -74,6 +77,7 @@ export async function submit(
       : error;
   } finally {
     process.off('exit', refuseSuccess);
+    restoreCollector();
     progress.stop();
     trace?.close();
   }

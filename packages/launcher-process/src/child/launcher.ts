@@ -10,7 +10,7 @@ import {
   type TaskType,
 } from '@howdah/contracts';
 import { AttemptSpaces } from '@howdah/mr-core';
-import { jobSettings } from '@howdah/mr-core/keys';
+import { jobControlSettings, jobSettings } from '@howdah/mr-core/keys';
 import { membersOf, readProcessTable } from '@howdah/processes';
 import type { Credentials } from '@howdah/rpc';
 import { TrackerFolder } from '../tracker-folder.js';
@@ -122,8 +122,8 @@ export function launcherSharing(
 
   async function processFor(job: LocalJob, type: TaskType): Promise<TaskProcessHandle> {
     const heapMb = heapMbOf(job.conf, type);
-    // A map's process is kept for further maps. If the job has none, it may serve a reduce.
-    const suits = (last: Idle): boolean => last.type === type || job.maps === 1;
+    // A map's process is kept for further maps. If none can be left, it may serve a reduce.
+    const suits = (last: Idle): boolean => last.type === type || reducesFollowMaps(job);
     const own = takeIdle(heapMb, (last) => last.job === job.id && suits(last));
     if (own) return own;
 
@@ -176,6 +176,12 @@ export function launcherSharing(
       await Promise.all([killIdle(() => true), spaces.release()]).finally(() => folder.close());
     },
   };
+}
+
+/** Whether a job's reduces start only once all its maps have ended. */
+function reducesFollowMaps({ conf, maps }: LocalJob): boolean {
+  const { share } = readSettings({ share: jobControlSettings.slowStart }, conf);
+  return maps === 1 || share === 1;
 }
 
 /** How many of a job's attempts one process may run. */
