@@ -99,6 +99,15 @@ const computedImport = {
   message: 'The built command cannot call import(). Use importModule from @howdah/loader.',
 };
 
+const documentedExports = [
+  'error',
+  {
+    require: { FunctionDeclaration: false },
+    contexts: ['ExportNamedDeclaration[declaration]', 'ExportDefaultDeclaration'],
+    enableFixer: false,
+  },
+];
+
 const purityRules = {
   'no-restricted-globals': [
     'error',
@@ -166,14 +175,16 @@ export default defineConfig(
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
       'no-restricted-syntax': ['error', computedImport],
-      'jsdoc/require-jsdoc': [
-        'error',
-        {
-          require: { FunctionDeclaration: false },
-          contexts: ['ExportNamedDeclaration[declaration]', 'ExportDefaultDeclaration'],
-          enableFixer: false,
-        },
-      ],
+      'jsdoc/require-jsdoc': documentedExports,
+    },
+  },
+  {
+    // AssemblyScript. Its compiler checks the types.
+    files: ['packages/mr-core/kernel/*.ts'],
+    plugins: { jsdoc },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': 'error',
+      'jsdoc/require-jsdoc': documentedExports,
     },
   },
   {

@@ -38,20 +38,6 @@ test('a search gives every entry that has the hash, oldest first, and no entry t
   );
 });
 
-test('findFirsts gives what a search for each hash starts with', () => {
-  const hashes = fc.array(hash, { maxLength: 256, size: 'max' });
-  fc.assert(
-    fc.property(hashes, hashes, fc.nat(), (added, asked, cut) => {
-      const index = new EntryIndex(2 ** 20);
-      added.forEach((one, i) => index.add(one, ENTRY_BYTES * i));
-      const count = cut % (asked.length + 1);
-      const firsts = new Int32Array(count);
-      index.findFirsts(Int32Array.from(asked), count, firsts);
-      expect([...firsts]).toEqual(asked.slice(0, count).map((one) => index.first(one)));
-    }),
-  );
-});
-
 test('what was cleared does not come back when the table grows', () => {
   const index = new EntryIndex(2 ** 20);
   index.add(-1, 0);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { autoKey, autoValue, writables } from '@howdah/io';
+import { KernelBuffer } from '../src/sort/fast/kernel/kernel-buffer.js';
 import { RecordQueue } from '../src/sort/fast/record-queue.js';
 import { ShortPairs } from '../src/sort/fast/short-pairs.js';
 
@@ -15,41 +16,24 @@ function serialise([key, value], queue) {
   queue.endRecord(keyEnd);
 }
 
-/** Empties a queue into counts of its entries, each with its header and its padding. */
-function takeAll(queue, counts) {
-  const { length, bounds, words } = queue;
-  for (let i = 0; i < length; i++) {
-    const [count, ...entry] = words.subarray(bounds[i] >> 2, bounds[i + 1] >> 2);
-    counts[entry] = (counts[entry] ?? 0) + count;
+/** How often each serialised record is in a buffer, once it has been given `pairs`. */
+function countAll(pairs, bufferBytes, { packs }) {
+  const [buffer, batch] = [KernelBuffer.of(bufferBytes), ShortPairs.for(AUTO, bufferBytes)];
+  const queue = new RecordQueue(bufferBytes);
+  for (const [i, pair] of pairs.entries()) {
+    if (!packs || !batch.tryAdd(...pair)) serialise(pair, queue);
+    if (batch.isFull || i === pairs.length - 1) buffer.addShortPairs(batch);
+    buffer.addFrom(queue);
   }
-  counts.bytes = (counts.bytes ?? 0) + queue.takeByteCount();
-  queue.keepOnly(new Int32Array(0));
-}
-
-/** The counts from a table, and how often it was emptied. */
-function countAll(pairs, bufferBytes) {
-  const [table, queue, counts] = [ShortPairs.for(AUTO, bufferBytes), new RecordQueue(MIB), {}];
-  let emptyings = 0;
-  function empty() {
-    if (table.isFull) emptyings++;
-    for (takeAll(queue, counts); table.isFull; takeAll(queue, counts)) table.moveTo(queue);
+  const { fullness } = buffer;
+  const { arena, entries } = buffer.seal();
+  const counts = { bytes: batch.takeByteCount() + queue.takeByteCount() };
+  for (const entry of entries) {
+    // With its lengths and its padding.
+    const record = arena.bytes.subarray(entry + 4, Math.max(entry + 28, arena.valueEnd(entry)));
+    counts[record] = (counts[record] ?? 0) + arena.count(entry);
   }
-  for (const pair of pairs) {
-    if (!table.tryAdd(...pair)) serialise(pair, queue);
-    empty();
-  }
-  table.end();
-  empty();
-  return { counts, emptyings };
-}
-
-function countPlainly(pairs) {
-  const [queue, counts] = [new RecordQueue(MIB), { bytes: 0 }];
-  for (const pair of pairs) {
-    serialise(pair, queue);
-    takeAll(queue, counts);
-  }
-  return counts;
+  return { counts, entries: entries.length, fullness };
 }
 
 test('short pairs get the entries that the codecs would write, and any other is declined', () => {
@@ -65,18 +49,18 @@ test('short pairs get the entries that the codecs would write, and any other is 
   );
   fc.assert(
     fc.property(fc.array(fc.tuple(key, value), { maxLength: 400, size: 'max' }), (pairs) => {
-      expect(countAll(pairs, MIB).counts).toEqual(countPlainly(pairs));
+      expect(countAll(pairs, MIB, { packs: true })).toEqual(countAll(pairs, MIB, { packs: false }));
     }),
     { numRuns: 100 },
   );
 });
 
-test('a table grows with its pairs, up to its share of the buffer', () => {
-  const pairs = Array.from({ length: 20_000 }, (_, i) => [`w${(i * i) % 9973}`, 1]);
-  const [small, large] = [MIB / 16, 8 * MIB].map((bufferBytes) => countAll(pairs, bufferBytes));
-  expect([small.counts, large.counts]).toEqual(Array(2).fill(countPlainly(pairs)));
-  expect(small.emptyings).toBeGreaterThan(20);
-  expect(large.emptyings).toBe(1);
+test('a table that fills its share of the buffer is emptied into it', () => {
+  const pairs = Array.from({ length: 20_000 }, (_, i) => [`w${i % 10_000}`, 1]);
+  const plain = countAll(pairs, 8 * MIB, { packs: false });
+  const [small, large] = [MIB, 8 * MIB].map((bytes) => countAll(pairs, bytes, { packs: true }));
+  expect([small.counts, large.counts]).toEqual([plain.counts, plain.counts]);
+  expect([small.entries, large.entries]).toEqual([20_000, 10_000]);
 });
 
 test('a word and a count are taken, but only for the default codecs', () => {

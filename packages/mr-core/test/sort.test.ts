@@ -9,7 +9,7 @@ import { FastKeyGroups } from '../src/sort/fast/key-groups.js';
 import { LoserTree } from '../src/sort/fast/loser-tree.js';
 import { passFactor } from '../src/sort/merger.js';
 import { RecordQueue } from '../src/sort/fast/record-queue.js';
-import { BYPASS_RECORDS, TRIAL_RECORDS } from '../src/sort/fast/repeat-table.js';
+import { BYPASS_RECORDS, TRIAL_RECORDS } from '../src/sort/fast/repeat-trial.js';
 import { RunReader } from '../src/sort/fast/run-reader.js';
 import { MergeQueue } from '../src/sort/plain/merge-queue.js';
 import { PlainKeyGroups } from '../src/sort/plain/key-groups.js';

@@ -7,7 +7,7 @@ import { resolveJob } from '../src/job/job.js';
 import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { LocalRunner } from '../src/local/local-runner.js';
 import { readJobSettings } from '../src/settings.js';
-import { FastSorter } from '../src/sort/fast/fast-sorter.js';
+import { FastSorter, KERNEL_BYTES } from '../src/sort/fast/fast-sorter.js';
 import { MANY_ENTRIES } from '../src/sort/fast/sorted-partitions.js';
 import { readMapOutput } from '../src/sort/map-output-file.js';
 import { PlainCollector } from '../src/sort/plain/collector.js';
@@ -15,7 +15,7 @@ import { plainSorter } from '../src/sort/plain/plain-sorter.js';
 import { TRIAL_VALUES } from '../src/task/fast/lone-values.js';
 
 /** Runs a job with one map for each array of pairs, and returns all that the sorter has a part in. */
-async function run(sorter, definition, inputs, reduces, conf) {
+async function run(sorter, definition, inputs, reduces, conf, sizeBytes = 0) {
   const output = [];
   const input = {
     async *read({ split }) {
@@ -39,7 +39,7 @@ async function run(sorter, definition, inputs, reduces, conf) {
     splits: inputs.map((_, offset) => ({
       file: { scheme: 'test', path: '/in' },
       offset,
-      sizeBytes: 0,
+      sizeBytes,
     })),
     loader: { load: async () => [job] },
     access: { fileSystems: [] },
@@ -139,6 +139,7 @@ const scenarios = fc
       combine:
         key.codec === anyCase ? fc.constant(undefined) : fc.constantFrom(undefined, distinct),
       reduces: fc.integer({ min: 1, max: 4 }),
+      splitBytes: fc.constantFrom(0, KERNEL_BYTES),
       conf: fc.record({
         'io.sort.mb': fc.constantFrom('0.0001', '0.0005', '0.002', '1'),
         'io.sort.spill.percent': fc.constantFrom('0.3', '0.8', '1'),
@@ -159,10 +160,11 @@ const SPILL_COUNTERS = ['SPILLED_RECORDS', 'COMBINE_INPUT_RECORDS', 'COMBINE_OUT
 test('the plain and the fast sorter give the same map output, values and counters (MR-1)', async () => {
   const spillCounts = new Set();
   await fc.assert(
-    fc.asyncProperty(scenarios, async ({ codecs, inputs, order, combine, reduces, conf }) => {
+    fc.asyncProperty(scenarios, async (scenario) => {
+      const { codecs, inputs, order, combine, reduces, conf, splitBytes } = scenario;
       const job = { codecs, ...order, combine, reduce: (key, values) => [[key, [...values]]] };
-      const plain = await run('plain', job, inputs, reduces, conf);
-      const fast = await run('fast', job, inputs, reduces, conf);
+      const plain = await run('plain', job, inputs, reduces, conf, splitBytes);
+      const fast = await run('fast', job, inputs, reduces, conf, splitBytes);
       expect(fast.segments).toEqual(plain.segments);
       expect(fast.output).toEqual(plain.output);
       if (Math.max(plain.mostSpills, fast.mostSpills) > 1)
@@ -171,7 +173,7 @@ test('the plain and the fast sorter give the same map output, values and counter
       expect(plain.counters.MAP_OUTPUT_RECORDS).toBe(BigInt(inputs.flat().length));
       spillCounts.add(Math.min(plain.mostSpills, fast.mostSpills) > 10 ? 'many' : plain.mostSpills);
     }),
-    { numRuns: 120 },
+    { numRuns: 160 },
   );
   expect([...spillCounts]).toEqual(expect.arrayContaining([1, 'many']));
 });
@@ -187,7 +189,7 @@ test.each(['plain', 'fast'])(
   },
 );
 
-describe('a key with one value', () => {
+describe.each([0, KERNEL_BYTES])('in a split of %i bytes, a key with one value', (splitBytes) => {
   // Every tenth key comes twice with one value, and every seventh has a second value.
   const keys = Array.from({ length: 6 * TRIAL_VALUES }, (_, i) => ['key', i]);
   const pairs = [
@@ -199,7 +201,9 @@ describe('a key with one value', () => {
   /** The map emits more than this, and both of its sorters combine the spills as they merge them. */
   const small = { 'io.sort.mb': '0.2', 'min.num.spills.for.combine': '1' };
   const both = (combine, conf) =>
-    Promise.all(['plain', 'fast'].map((one) => run(one, { combine }, [pairs], 1, conf)));
+    Promise.all(
+      ['plain', 'fast'].map((one) => run(one, { combine }, [pairs], 1, conf, splitBytes)),
+    );
 
   test('goes through the combiner in a map that Hadoop would spill once', async () => {
     const [plain, fast] = await both(sum, {});
@@ -227,22 +231,33 @@ describe('a key with one value', () => {
     const long = keys.map((key) => [key, key[1] % 50 ? 'v'.repeat(900) : 'repeated']);
     const input = [...long, ...long.filter(([, value]) => value === 'repeated')];
     const job = { combine: (key, [first]) => [[key, first]] };
-    const { output, counters } = await run('fast', job, [input], 1, {
-      'io.sort.mb': '5',
-      'min.num.spills.for.combine': '1',
-    });
+    const { output, counters } = await run(
+      'fast',
+      job,
+      [input],
+      1,
+      {
+        'io.sort.mb': '5',
+        'min.num.spills.for.combine': '1',
+      },
+      splitBytes,
+    );
     expect(output).toEqual(long);
     expect(counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * input.length);
   });
 });
 
-test('the values of a large spill are sorted, unless they go to a combiner', async () => {
-  const pairs = Array.from({ length: MANY_ENTRIES }, (_, i) => [['b', 'a', 'c'][i % 3], -i]);
-  const first = (key, [value]) => [[key, value]];
-  const outputOf = async (job) => (await run('fast', job, [pairs], 1, {})).output.join(' ');
-  expect(await outputOf({ reduce: first })).toBe('a,-99997 b,-99999 c,-99998');
-  expect(await outputOf({ combine: first })).toBe('a,-1 b,0 c,-2');
-});
+test.each([0, KERNEL_BYTES])(
+  'the values of a large spill are sorted, unless they go to a combiner (%i)',
+  async (splitBytes) => {
+    const pairs = Array.from({ length: MANY_ENTRIES }, (_, i) => [['b', 'a', 'c'][i % 3], -i]);
+    const first = (key, [value]) => [[key, value]];
+    const outputOf = async (job) =>
+      (await run('fast', job, [pairs], 1, {}, splitBytes)).output.join(' ');
+    expect(await outputOf({ reduce: first })).toBe('a,-99997 b,-99999 c,-99998');
+    expect(await outputOf({ combine: first })).toBe('a,-1 b,0 c,-2');
+  },
+);
 
 test('howdah.map.sorter chooses the sorter, which is the fast one by default', async () => {
   const spies = [plainSorter, FastSorter.prototype].map((sorter) => vi.spyOn(sorter, 'collector'));

@@ -8,8 +8,6 @@ export interface ItemOrder {
   readonly hasDigits: boolean;
   /** Digit number `depth` of an item. */
   digit(item: number, depth: number): number;
-  /** Says that `items[start..end)` are about to be read. */
-  prefetch(items: Int32Array, start: number, end: number): void;
 }
 
 /** A range of items that agree on every order before `level`, and on `depth` digits of that one. */
@@ -22,7 +20,6 @@ interface Tie {
 
 /** Fewer items than this are simply compared. */
 const MIN_RADIX_ITEMS = 4;
-const PREFETCHED_ITEMS = 128;
 /** Set in every digit of a key but its last, as `RawComparator.digit` specifies. */
 const HAS_NEXT_DIGIT = 4;
 
@@ -61,17 +58,11 @@ class RadixSort {
   }
 
   breakTie({ start, end, level, depth }: Tie): void {
+    const { items, digits } = this;
     const order = this.orders[level]!;
-    for (let from = start; from < end; from += PREFETCHED_ITEMS)
-      this.fetchDigits(order, from, Math.min(end, from + PREFETCHED_ITEMS), depth);
+    for (let i = start; i < end; i++) digits[i] = order.digit(items[i]!, depth);
     this.sorter.sort(start, end);
     this.sortRuns(start, end, level, depth);
-  }
-
-  private fetchDigits(order: ItemOrder, start: number, end: number, depth: number): void {
-    const { items, digits } = this;
-    order.prefetch(items, start, end);
-    for (let i = start; i < end; i++) digits[i] = order.digit(items[i]!, depth);
   }
 
   /** Sorts, or defers, each run of equal digits. */

@@ -66,7 +66,4 @@ class RangeOrder implements ItemOrder {
   digit(range: number, depth: number): number {
     return byteDigit(this.bytes, this.bounds[range]!, this.bounds[range + 1]!, depth);
   }
-
-  /** They have only just been written, so they are in the cache. */
-  prefetch(): void {}
 }

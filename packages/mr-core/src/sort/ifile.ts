@@ -77,6 +77,12 @@ export class IFileWriter {
     this.records++;
   }
 
+  /** Adds whole records that have their lengths already. */
+  appendEncoded(bytes: Uint8Array, records: number): void {
+    this.buffer.writeBytes(bytes);
+    this.records += records;
+  }
+
   /** Ends a segment. The next record starts another. */
   endSegment(): Extent {
     writeVInt(END_OF_SEGMENT, this.buffer);

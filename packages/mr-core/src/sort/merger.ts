@@ -3,6 +3,7 @@ import { ByteWriter } from '@howdah/io';
 import type { ScratchWriter } from '../launcher/scratch.js';
 import type { Task } from '../task/task.js';
 import { CompressedReader, CompressedWriter } from './compressed-ifile.js';
+import { RowCursor } from './fast/kernel/row-cursor.js';
 import { IFileWriter, type Extent } from './ifile.js';
 import type { RecordCursor, SegmentCursor } from './records.js';
 
@@ -106,6 +107,7 @@ export class Merger {
   }
 
   private async copyRecords(records: RecordCursor, writer: IFileWriter): Promise<void> {
+    const copiesRuns = records instanceof RowCursor && !this.task.compression;
     while (records.next()) {
       for (let copy = 0; copy < records.copies; copy++) {
         writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
@@ -113,6 +115,7 @@ export class Merger {
         await writer.drain();
         this.task.reporter.progress();
       }
+      if (copiesRuns) records.copyRunTo(writer);
     }
   }
 

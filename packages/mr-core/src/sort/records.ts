@@ -23,6 +23,8 @@ export abstract class RecordCursor implements SerialisedRecord {
   valueEnd = 0;
   /** How many equal records the current one stands for. It is above 1 only in the fast sorter. */
   copies = 1;
+  /** Whether the record before it has the very same key, if that is known. Only the fast sorter ever knows. */
+  repeatsKey?: boolean = undefined;
 
   /** Moves to the next record, or to the first, and tells whether there is one. */
   abstract next(): boolean;

@@ -39,6 +39,8 @@ export interface CollectorContext {
   readonly partitioner: Partitioner;
   /** The number of reducers, at least 1. */
   readonly partitionCount: number;
+  /** The size of the map's split. */
+  readonly inputBytes: number;
   /** `io.sort.mb` in bytes, a multiple of 4. */
   readonly bufferBytes: number;
   /** How full the buffer is when a spill starts, from 0 to 1. */

@@ -13,12 +13,16 @@ export function splitsOf(split: FileSplit): FileSplit[] {
   return [split, ...(split.following ?? [])];
 }
 
+/** The bytes in all of {@link splitsOf}. */
+export function sizeOfSplits(split: FileSplit): number {
+  return splitsOf(split).reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+}
+
 /** Reads the split through its input format, and updates the task's progress and counters. */
 export async function* readSplit(task: MapTask): AsyncGenerator<Batch, void> {
-  const splits = splitsOf(task.split);
-  const totalBytes = splits.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  const totalBytes = sizeOfSplits(task.split);
   let earlierBytes = 0;
-  for (const split of splits) {
+  for (const split of splitsOf(task.split)) {
     yield* readPart(task, split, (bytes) => (earlierBytes + bytes) / Math.max(1, totalBytes));
     earlierBytes += split.sizeBytes;
   }

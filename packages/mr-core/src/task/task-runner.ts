@@ -1,4 +1,4 @@
-import { HowdahError, required } from '@howdah/contracts';
+import { HowdahError, required, type FileSplit } from '@howdah/contracts';
 import { abortable } from '@howdah/flow';
 import { compressionNamed } from '@howdah/io';
 import { STAGE_KEY } from '../job/chain.js';
@@ -12,6 +12,7 @@ import { Spills } from '../sort/spills.js';
 import { runCombiner } from './combiner.js';
 import { keyOrders, partitionerOf } from './key-rules.js';
 import { runMap } from './map-task.js';
+import { sizeOfSplits } from './read-split.js';
 import { runReduce } from './reduce-task.js';
 import { TaskReporter } from './reporter.js';
 import { Skipper } from './skipping/skipper.js';
@@ -104,25 +105,29 @@ export class TaskRunner {
 
   private async work(task: Task, files: TaskFiles): Promise<void> {
     const { job, spec, local, settings } = task;
-    if (spec.type === 'reduce' || settings.sorter === 'plain') this.release();
+    if (settings.sorter === 'plain') this.release();
+    else if (spec.type === 'reduce') this.sorters.fast.makeRoomForReduce();
     const skipper = spec.skipping && new Skipper(task, spec.skipping, files);
     if (spec.type === 'reduce') return runReduce(task, files, skipper && skippingReduce(skipper));
 
     const { split } = spec;
     const source = required(job.sources.get(split.inputName), "the input of a map's split");
     const out =
-      local.reduces > 0 ? collectorFor(task) : await files.open(job.output, job.mapOnlyCodecs);
+      local.reduces > 0
+        ? collectorFor(task, split)
+        : await files.open(job.output, job.mapOnlyCodecs);
     return runMap({ ...task, split, source }, out, files, skipper && skippingMap(skipper));
   }
 }
 
-function collectorFor(task: Task): MapOutputCollector {
+function collectorFor(task: Task, split: FileSplit): MapOutputCollector {
   const { job, local, settings, reporter, order, partitioner } = task;
   return task.sorter.collector({
     codecs: job.mapOutputCodecs,
     order,
     partitioner,
     partitionCount: local.reduces,
+    inputBytes: sizeOfSplits(split),
     bufferBytes: 4 * Math.ceil((settings.sortMb * MIB) / 4),
     spillFraction: settings.spillFraction,
     outputBytes: reporter.frameworkCounter('MAP_OUTPUT_BYTES'),

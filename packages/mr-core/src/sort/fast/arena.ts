@@ -1,5 +1,4 @@
 import { COUNT, HEADER_BYTES, isSameRecord, KEY_LENGTH, valueEndOf } from './entry.js';
-import { prefetchEntries, prefetchTails } from './prefetch.js';
 import type { RecordQueue } from './record-queue.js';
 
 const MAX_COUNT = 2 ** 31 - 1;
@@ -39,17 +38,6 @@ export class Arena {
       return false;
     words[at + COUNT] = count;
     return true;
-  }
-
-  /** Brings the start of each of `entries[start..end)` into the processor's cache. */
-  prefetchStarts(entries: Int32Array, start: number, end: number): void {
-    prefetchEntries(this.bytes, entries, start, end);
-  }
-
-  /** As {@link prefetchStarts}, and the rest of each entry too, if it is short. */
-  prefetch(entries: Int32Array, start: number, end: number): void {
-    this.prefetchStarts(entries, start, end);
-    prefetchTails(this.words, entries, start, end);
   }
 
   /** How many times the record was emitted. */

@@ -1,5 +1,3 @@
-import { prefetchSlots } from './prefetch.js';
-
 /** What an empty slot reads as. */
 export const NO_ENTRY = -4;
 
@@ -50,12 +48,6 @@ export class EntryIndex {
   next(): number {
     this.slot = this.probe(this.hash, this.slot + 1);
     return this.entryIn(this.slot);
-  }
-
-  /** Sets `entries[i]` to the first entry for `hashes[i]`, for each `i` below `count`. */
-  findFirsts(hashes: Int32Array, count: number, entries: Int32Array): void {
-    prefetchSlots(this.slots, hashes, count);
-    for (let i = 0; i < count; i++) entries[i] = this.entryIn(this.probe(hashes[i]!, hashes[i]!));
   }
 
   /** Removes every entry. */

@@ -42,7 +42,7 @@ export function hashEntry(words: Int32Array, start: number, end: number): number
 }
 
 /** Adds a word to a hash. Multiplying carries each bit upwards, and the shift brings it back down. */
-export function mix(hash: number, word: number): number {
+function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
 }

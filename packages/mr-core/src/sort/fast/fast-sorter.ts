@@ -9,10 +9,17 @@ import type {
 } from '../sorter.js';
 import { Arena } from './arena.js';
 import { FastKeyGroups } from './key-groups.js';
+import { KernelBuffer } from './kernel/kernel-buffer.js';
+import { KernelMerge } from './kernel/kernel-merge.js';
 import { LoserTree } from './loser-tree.js';
 import { MapOutputBuffer } from './map-output-buffer.js';
 import { RunReader } from './run-reader.js';
-import { SortBuffer } from './sort-buffer.js';
+import { SortBuffer, type RecordBuffer } from './sort-buffer.js';
+
+/** A map or a merge of fewer bytes than this is over before a kernel would repay its start. */
+export const KERNEL_BYTES = 1024 * 1024;
+/** A buffer that has held no more than this is kept during a reduce, for the next job of a chain. */
+const KEPT_BYTES = 32 * 1024 * 1024;
 
 /**
  * The default sorter. Read `../plain/` first: this does the same work, and a property test holds it
@@ -24,15 +31,14 @@ import { SortBuffer } from './sort-buffer.js';
  * - A spill is sorted by radix, and not by comparisons (`radixSort` of `@howdah/io`).
  * - A large spill leaves the values unsorted for a combiner (`sorted-partitions.ts`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
+ * - For a large map or merge, those loops run as WebAssembly (`kernel/`).
  */
 export class FastSorter implements Sorter {
   /** The last map's buffer. The next map reuses it, so that two are never in memory at once. */
-  private spare?: SortBuffer;
+  private spare?: RecordBuffer;
 
   collector(context: CollectorContext): MapOutputCollector {
-    const { bufferBytes } = context;
-    const buffer =
-      this.spare?.sizeBytes === bufferBytes ? this.spare : new SortBuffer(new Arena(bufferBytes));
+    const buffer = this.bufferFor(context);
     this.releaseBuffer();
     return new MapOutputBuffer(context, buffer, () => (this.spare = buffer));
   }
@@ -42,7 +48,9 @@ export class FastSorter implements Sorter {
   }
 
   merge(segments: readonly SegmentCursor[], order: RecordOrder): SegmentCursor {
-    return new LoserTree(segments, order);
+    const sizeBytes = segments.reduce((sum, segment) => sum + segment.remainingBytes(), 0);
+    const inKernel = sizeBytes >= KERNEL_BYTES ? KernelMerge.of(segments, order) : undefined;
+    return inKernel ?? new LoserTree(segments, order);
   }
 
   group(records: RecordCursor, context: GroupingContext): KeyGroups {
@@ -52,5 +60,21 @@ export class FastSorter implements Sorter {
   /** Frees the buffer that was kept for the next map. */
   releaseBuffer(): void {
     this.spare = undefined;
+  }
+
+  /** Frees that buffer unless it takes little memory. Starting a kernel makes V8 drop much of its optimised code. */
+  makeRoomForReduce(): void {
+    const { spare } = this;
+    const isSmall =
+      spare instanceof KernelBuffer && spare.peakFullness * spare.sizeBytes <= KEPT_BYTES;
+    if (!isSmall) this.releaseBuffer();
+  }
+
+  private bufferFor({ bufferBytes, inputBytes }: CollectorContext): RecordBuffer {
+    const { spare } = this;
+    const isLarge = inputBytes >= KERNEL_BYTES;
+    if (spare?.sizeBytes === bufferBytes && spare instanceof KernelBuffer === isLarge) return spare;
+    const inKernel = isLarge ? KernelBuffer.of(bufferBytes) : undefined;
+    return inKernel ?? new SortBuffer(new Arena(bufferBytes));
   }
 }

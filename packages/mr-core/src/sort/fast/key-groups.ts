@@ -134,7 +134,9 @@ export class FastKeyGroups implements KeyGroups {
   }
 
   private isInCurrentGroup(): boolean {
-    const { bytes, keyStart, keyEnd } = this.records;
+    const { bytes, keyStart, keyEnd, repeatsKey } = this.records;
+    if (repeatsKey) return true;
+    if (repeatsKey === false && this.grouping === this.codecs.key.order) return false;
     const key = this.keyBytes;
     return this.grouping.compare(key.bytes, 0, key.length, bytes, keyStart, keyEnd) === 0;
   }

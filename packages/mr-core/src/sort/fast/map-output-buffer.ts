@@ -6,19 +6,19 @@ import type { CollectorContext, MapOutputCollector } from '../sorter.js';
 import { Arena } from './arena.js';
 import { RecordQueue } from './record-queue.js';
 import { ShortPairs } from './short-pairs.js';
-import { SortBuffer, type SealedRecords } from './sort-buffer.js';
+import { SortBuffer, type RecordBuffer, type SealedRecords } from './sort-buffer.js';
 import { sortedPartitions } from './sorted-partitions.js';
 
 /**
  * The fast sorter's collector: a circular buffer, as in Hadoop's class of this name.
  *
  * ```text
- * map ------------------> queue -> [ being spilled | being filled ] -> partition, sort, combine -> spills -> merge
- *   '--> short pairs -----^
+ * map -> queue -> [ being spilled | being filled ] -> partition, sort, combine -> spills -> merge
  * ```
  *
  * A spill starts when the buffer is 80% full. The map continues in the other 20% while the spill waits
- * for the disk, and stops only if that fills up too.
+ * for the disk, and stops only if that fills up too. A large map has a `KernelBuffer`, which takes short
+ * pairs beside the queue, and for whose spills the map waits.
  */
 export class MapOutputBuffer implements MapOutputCollector {
   private readonly codecs: PairCodecs;
@@ -39,11 +39,11 @@ export class MapOutputBuffer implements MapOutputCollector {
    */
   constructor(
     private readonly context: CollectorContext,
-    private readonly buffer: SortBuffer,
+    private readonly buffer: RecordBuffer,
     private readonly onClosed: () => void,
   ) {
     this.codecs = context.codecs;
-    this.shortPairs = ShortPairs.for(this.codecs, buffer.sizeBytes);
+    this.shortPairs = buffer.addShortPairs && ShortPairs.for(this.codecs, buffer.sizeBytes);
     this.queue = new RecordQueue(buffer.sizeBytes);
     this.writeKeyBytes = sliceWriter(this.codecs.key);
     this.writeValueBytes = sliceWriter(this.codecs.value);
@@ -85,7 +85,6 @@ export class MapOutputBuffer implements MapOutputCollector {
   }
 
   async close(): Promise<void> {
-    this.shortPairs?.end();
     this.emptyQueue();
     await this.drain();
     await this.spilling;
@@ -107,19 +106,12 @@ export class MapOutputBuffer implements MapOutputCollector {
 
   /** Moves as many records to the buffer as it can without waiting. `drain` moves the rest. */
   private emptyQueue(): void {
-    const { queue, shortPairs } = this;
-    this.moveQueued();
-    while (shortPairs?.isFull && !this.isFull) {
-      shortPairs.moveTo(queue);
-      this.moveQueued();
-    }
-  }
-
-  private moveQueued(): void {
-    const { queue } = this;
-    this.outputBytes.increment(queue.takeByteCount());
-    if (!queue.isLarge) this.buffer.addFrom(queue, this.spilling ? Infinity : this.spillFraction);
-    this.isFull = queue.length > 0 || this.isSpillDue();
+    const { queue, shortPairs, buffer } = this;
+    const fullnessLimit = this.spilling ? Infinity : this.spillFraction;
+    this.outputBytes.increment(queue.takeByteCount() + (shortPairs?.takeByteCount() ?? 0));
+    if (shortPairs) buffer.addShortPairs?.(shortPairs, fullnessLimit);
+    if (!queue.isLarge) buffer.addFrom(queue, fullnessLimit);
+    this.isFull = queue.length > 0 || Boolean(shortPairs?.length) || this.isSpillDue();
   }
 
   private isSpillDue(): boolean {

@@ -60,8 +60,8 @@ export class RecordQueue {
     return this.out;
   }
 
-  /** Ends the record, whose value began at `keyEnd`, and which was emitted `count` times. */
-  endRecord(keyEnd: number, count = 1): void {
+  /** Ends the record, whose value began at `keyEnd`. */
+  endRecord(keyEnd: number): void {
     const { out, end: start } = this;
     const keyLength = keyEnd - start - HEADER_BYTES;
     const valueLength = out.length - keyEnd;
@@ -69,10 +69,10 @@ export class RecordQueue {
     if (out.bytes !== this.bytes || (start + sizeBytes) >> 2 > this.words.length)
       this.updateViews();
     const { words } = this;
-    words[(start >> 2) + COUNT] = count;
+    words[(start >> 2) + COUNT] = 1;
     words[(start >> 2) + KEY_LENGTH] = keyLength;
     words[(start >> 2) + VALUE_LENGTH] = valueLength;
-    this.byteCount += count * (keyLength + valueLength);
+    this.byteCount += keyLength + valueLength;
     this.bounds[++this.length] = this.end = start + sizeBytes;
   }
 

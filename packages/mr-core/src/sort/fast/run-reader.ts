@@ -19,4 +19,17 @@ export class RunReader extends IFileReader {
     this.copies = copies;
     return true;
   }
+
+  /** Unread bytes, up to `mostBytes` but at least one whole record, or none at the end. */
+  peek(mostBytes: number): Uint8Array {
+    if (!super.next()) return new Uint8Array(0);
+    this.valueEnd -= this.recordBytes;
+    const end = Math.min(this.limit, this.valueEnd + Math.max(mostBytes, this.recordBytes));
+    return this.bytes.subarray(this.valueEnd, end);
+  }
+
+  /** Moves past whole records that {@link peek} gave. */
+  skip(sizeBytes: number): void {
+    this.valueEnd += sizeBytes;
+  }
 }

@@ -1,63 +1,48 @@
 /*
- * A job that counts emits a short word and a small number, millions of times. Such a pair fits in three
- * words, so it is counted in a hash table of its own, and serialised only once:
+ * A job that counts emits a short word and a small number, millions of times. Such a pair is packed into
+ * three words, which the kernel counts in a table of their own, and serialises only once:
  *
- *   slot = | number (1 byte), key (11 bytes, with zeros before it) | how many times it was emitted |
- *
- * A slot holds the whole pair, so finding it takes one read from memory, where the sort buffer takes two.
+ *   | number (1 byte) | key (11 bytes, with zeros before it) |
  */
-import { autoKey, autoValue } from '@howdah/io';
-import { Tag } from '@howdah/io/framework';
+import { autoKey, autoValue, ByteWriter } from '@howdah/io';
 import type { PairCodecs } from '../../job/job.js';
-import { mix } from './entry.js';
-import { prefetchSlots } from './prefetch.js';
-import type { RecordQueue } from './record-queue.js';
 
 const MAX_KEY_LENGTH = 11;
 const MAX_NUMBER = 255;
+const MAX_PAIRS = 256;
+/** A batch stays small compared with its sort buffer, so that it hardly delays a spill. */
+const MIN_BUFFER_BYTES = 512 * 1024;
 
-/** The words of a slot. */
-const HIGH = 0;
+/** The words of a pair, as in a slot of `kernel/short-pairs.ts`. The fourth is not used here. */
+const LOW = 0;
 const MIDDLE = 1;
-const LOW = 2;
-const COUNT = 3;
-const SLOT_WORDS = 4;
+const HIGH = 2;
+const PAIR_WORDS = 4;
 
-const FIRST_SLOTS = 64;
-const MAX_LOAD = 0.7;
-/** The table is no larger than this share of the sort buffer. */
-const SHARE_OF_BUFFER = 1 / 6;
-/** Pairs are looked up so many at a time, so that their reads from memory overlap. */
-const BATCH_PAIRS = 128;
-/** It is emptied after so many pairs, so that no count overflows. */
-const MAX_PAIRS = 2 ** 29;
-
-/** Counts short pairs until it is full, and then moves them to a queue. */
+/** A batch of short pairs on their way to a kernel. */
 export class ShortPairs {
-  /** Whether {@link moveTo} must be called, until this is no longer set, before the next pair. */
-  isFull = false;
+  /** How many pairs wait. */
+  length = 0;
 
-  private slots = new Int32Array(FIRST_SLOTS * SLOT_WORDS);
-  private readonly maxWords: number;
-  private size = 0;
-  private pairs = 0;
-  /** Where {@link moveTo} goes on from. */
-  private moved = 0;
-  /** The pairs that have not been looked up yet, laid out as slots, and the slot of each. */
-  private readonly batch = new Int32Array(BATCH_PAIRS * SLOT_WORDS);
-  private readonly homes = new Int32Array(BATCH_PAIRS);
-  private batchSize = 0;
+  private readonly words = new Int32Array(MAX_PAIRS * PAIR_WORDS);
+  /** For each number, the serialised size of a pair whose key is empty. */
+  private readonly emptyPairBytes = Uint8Array.from({ length: MAX_NUMBER + 1 }, (_, number) => {
+    const out = new ByteWriter(16);
+    autoKey.write('', out);
+    autoValue.write(number, out);
+    return out.length;
+  });
+  private byteCount = 0;
 
-  private constructor(bufferBytes: number) {
-    this.maxWords = (bufferBytes * SHARE_OF_BUFFER) / 4;
+  /** A batch, unless the job has declared its codecs, or has too small a buffer for one. */
+  static for({ key, value }: PairCodecs, bufferBytes: number): ShortPairs | undefined {
+    const suits = key === autoKey && value === autoValue && bufferBytes >= MIN_BUFFER_BYTES;
+    return suits ? new ShortPairs() : undefined;
   }
 
-  /** A table, unless the job has declared its codecs, or has too small a buffer for one. */
-  static for({ key, value }: PairCodecs, bufferBytes: number): ShortPairs | undefined {
-    const hasRoom = bufferBytes * SHARE_OF_BUFFER >= 4 * BATCH_PAIRS * SLOT_WORDS * 4;
-    return key === autoKey && value === autoValue && hasRoom
-      ? new ShortPairs(bufferBytes)
-      : undefined;
+  /** Whether it must be emptied before the next pair. */
+  get isFull(): boolean {
+    return this.length === MAX_PAIRS;
   }
 
   /** Takes a pair, if it is a short ASCII string and a small number, and tells whether it did. */
@@ -79,103 +64,26 @@ export class ShortPairs {
     }
     // A zero would be taken for those before the key.
     if (allBits >>> 7 !== 0) return false;
-    const { batch } = this;
-    const at = SLOT_WORDS * this.batchSize++;
-    batch[at + HIGH] = high | (number << 24);
-    batch[at + MIDDLE] = middle;
-    batch[at + LOW] = low;
-    if (this.batchSize === BATCH_PAIRS) this.countBatch();
+    const { words } = this;
+    const at = PAIR_WORDS * this.length++;
+    words[at + LOW] = low;
+    words[at + MIDDLE] = middle;
+    words[at + HIGH] = high | (number << 24);
+    this.byteCount += key.length + this.emptyPairBytes[number]!;
     return true;
   }
 
-  /** Makes it full, since its pairs are needed now. */
-  end(): void {
-    this.countBatch();
-    this.isFull = true;
+  /** Empties the batch, and returns its words, which are valid until the next pair. */
+  take(): Int32Array {
+    const words = this.words.subarray(0, PAIR_WORDS * this.length);
+    this.length = 0;
+    return words;
   }
 
-  /** Serialises pairs into `queue`, until that is full or there are none left. */
-  moveTo(queue: RecordQueue): void {
-    const { slots } = this;
-    for (; this.moved < slots.length; this.moved += SLOT_WORDS) {
-      if (queue.isFull) return;
-      if (slots[this.moved + COUNT] !== 0) serialise(slots, this.moved, queue);
-    }
-    this.slots = new Int32Array(FIRST_SLOTS * SLOT_WORDS);
-    this.size = this.pairs = this.moved = 0;
-    this.isFull = false;
+  /** The serialised size of all the pairs that were added since the last call. */
+  takeByteCount(): number {
+    const { byteCount } = this;
+    this.byteCount = 0;
+    return byteCount;
   }
-
-  private countBatch(): void {
-    while (!this.hasRoomForBatch()) this.grow();
-    const { slots, batch, homes, batchSize } = this;
-    for (let i = 0; i < batchSize; i++) homes[i] = homeOf(batch, SLOT_WORDS * i, slots);
-    prefetchSlots(slots, homes, batchSize);
-    let added = 0;
-    for (let i = 0; i < batchSize; i++)
-      if (add(slots, homes[i]!, batch, SLOT_WORDS * i, 1)) added++;
-    this.size += added;
-    this.pairs += batchSize;
-    this.batchSize = 0;
-    const canGrow = 2 * slots.length <= this.maxWords;
-    this.isFull = this.pairs >= MAX_PAIRS || !(canGrow || this.hasRoomForBatch());
-  }
-
-  private hasRoomForBatch(): boolean {
-    return (this.size + BATCH_PAIRS) * SLOT_WORDS <= MAX_LOAD * this.slots.length;
-  }
-
-  private grow(): void {
-    const old = this.slots;
-    const slots = (this.slots = new Int32Array(2 * old.length));
-    for (let at = 0; at < old.length; at += SLOT_WORDS)
-      if (old[at + COUNT] !== 0) add(slots, homeOf(old, at, slots), old, at, old[at + COUNT]!);
-  }
-}
-
-/** Where in `slots` the search for the pair at `pairs[at]` starts. */
-function homeOf(pairs: Int32Array, at: number, slots: Int32Array): number {
-  const hash = mix(mix(mix(mix(0, pairs[at + HIGH]!), pairs[at + MIDDLE]!), pairs[at + LOW]!), 0);
-  return (hash << 2) & (slots.length - 1);
-}
-
-/** Counts the pair at `pairs[at]`, and tells whether it is new. */
-function add(
-  slots: Int32Array,
-  home: number,
-  pairs: Int32Array,
-  at: number,
-  count: number,
-): boolean {
-  const high = pairs[at + HIGH]!;
-  const middle = pairs[at + MIDDLE]!;
-  const low = pairs[at + LOW]!;
-  for (let slot = home; ; slot = (slot + SLOT_WORDS) & (slots.length - 1)) {
-    const differing =
-      (slots[slot + HIGH]! ^ high) | (slots[slot + MIDDLE]! ^ middle) | (slots[slot + LOW]! ^ low);
-    if (differing === 0) {
-      slots[slot + COUNT]! += count;
-      return false;
-    }
-    if (slots[slot + COUNT] === 0) {
-      slots[slot + HIGH] = high;
-      slots[slot + MIDDLE] = middle;
-      slots[slot + LOW] = low;
-      slots[slot + COUNT] = count;
-      return true;
-    }
-  }
-}
-
-function serialise(slots: Int32Array, at: number, queue: RecordQueue): void {
-  const out = queue.startRecord();
-  out.writeByte(Tag.String);
-  // Byte 0 is the number, and the key's bytes are those after it that are not zero.
-  for (let i = 1; i <= MAX_KEY_LENGTH; i++) {
-    const byte = (slots[at + (i >> 2)]! >>> (24 - 8 * (i & 3))) & 0xff;
-    if (byte !== 0) out.writeByte(byte);
-  }
-  const keyEnd = out.length;
-  autoValue.write(slots[at + HIGH]! >>> 24, out);
-  queue.endRecord(keyEnd, slots[at + COUNT]!);
 }

@@ -1,7 +1,9 @@
+import type { RecordCursor, RecordOrder } from '../records.js';
 import type { Arena } from './arena.js';
 import type { RecordQueue } from './record-queue.js';
 import { RepeatTable } from './repeat-table.js';
 import { Ring } from './ring.js';
+import type { ShortPairs } from './short-pairs.js';
 
 /** Small records would otherwise need more memory for their index than the buffer has. */
 const MIN_BYTES_PER_ENTRY = 40;
@@ -12,8 +14,30 @@ export interface SealedRecords {
   readonly arena: Arena;
   /** The offset of each distinct one. */
   readonly entries: Int32Array;
+  /** Sorts some of the entries, if the buffer has its own way to sort in that order. */
+  sort?(members: Int32Array, order: RecordOrder, sortsValues: boolean): RecordCursor | undefined;
   /** Frees their space in the buffer. */
   release(): void;
+}
+
+/** Where a map's serialised output waits for its spill. */
+export interface RecordBuffer {
+  readonly sizeBytes: number;
+  /** How much of the buffer, from 0 to 1, the records added since the last seal take. */
+  readonly fullness: number;
+  /** Moves records here from `queue`. It leaves the rest once one does not fit, or once it is as full as `fullnessLimit`. */
+  addFrom(queue: RecordQueue, fullnessLimit?: number): void;
+  /** As {@link addFrom}, in a buffer that counts short pairs itself. */
+  addShortPairs?(pairs: ShortPairs, fullnessLimit?: number): void;
+  /** Sets aside all that was added since the last seal. */
+  seal(): SealedRecords;
+  /** Frees its memory until that is needed again. It must be empty. */
+  shrink(): void;
+}
+
+/** How many distinct records a buffer of that size holds. */
+export function maxEntriesOf(bufferBytes: number): number {
+  return Math.ceil(bufferBytes / MIN_BYTES_PER_ENTRY);
 }
 
 /**
@@ -22,7 +46,9 @@ export interface SealedRecords {
  * A record that is already there is not stored again, but counted, and a hash table finds it. So
  * the million `["the", 1]` of a word count take one entry, and only distinct records are sorted.
  */
-export class SortBuffer {
+export class SortBuffer implements RecordBuffer {
+  fullness = 0;
+
   private readonly ring: Ring;
   private readonly maxEntries: number;
   private readonly table: RepeatTable;
@@ -33,29 +59,23 @@ export class SortBuffer {
   constructor(private readonly arena: Arena) {
     this.ring = new Ring(arena.capacityBytes);
     this.table = new RepeatTable(arena);
-    this.maxEntries = Math.ceil(arena.capacityBytes / MIN_BYTES_PER_ENTRY);
+    this.maxEntries = maxEntriesOf(arena.capacityBytes);
   }
 
   get sizeBytes(): number {
     return this.ring.capacityBytes;
   }
 
-  /** How much of the buffer, from 0 to 1, the records added since the last seal take. */
-  fullness = 0;
-
-  /**
-   * Moves records here from `queue`. Copies take no room, and are counted first. Of the others, it
-   * leaves the rest once one does not fit, or once the buffer is as full as `fullnessLimit`.
-   */
+  /** Copies take no room, and are counted first. */
   addFrom(queue: RecordQueue, fullnessLimit = Infinity): void {
-    const left = this.table.countLikelyRepeats(queue);
+    const left = this.table.countRepeats(queue);
     let done = 0;
     while (done < left.length && this.fullness < fullnessLimit && this.add(queue, left[done]!))
       done++;
     queue.keepOnly(left.subarray(done));
   }
 
-  /** Sets aside all that was added since the last seal. The rest of the buffer stays in use. */
+  /** The rest of the buffer stays in use. */
   seal(): SealedRecords {
     const entries = this.entries.slice(0, this.entryCount);
     const position = (this.sealedPosition = this.ring.position);
@@ -65,7 +85,6 @@ export class SortBuffer {
     return { arena: this.arena, entries, release: () => this.ring.release(position) };
   }
 
-  /** Frees its memory until that is needed again. It must be empty. */
   shrink(): void {
     this.arena.shrink();
   }

@@ -6,22 +6,24 @@ import type { Arena } from './arena.js';
 import type { SealedRecords } from './sort-buffer.js';
 import { mayTie } from './ties.js';
 
-const PREFETCHED_ENTRIES = 64;
 /** A combiner merges a key's values, in any order. So from this size on, a spill that has one leaves them unsorted. */
 export const MANY_ENTRIES = 100_000;
 
 /** A cursor over each partition's records, in order. A partition is sorted only when it is asked for. */
 export function* sortedPartitions(
-  { arena, entries }: Pick<SealedRecords, 'arena' | 'entries'>,
+  { arena, entries, sort }: Omit<SealedRecords, 'release'>,
   { partitionCount, partitioner, order, hasCombiner }: CollectorContext,
 ): Generator<RecordCursor, void> {
   const sortsValues = !hasCombiner || entries.length < MANY_ENTRIES;
   const orders = fieldOrders(arena, order).filter(({ isKey }) => isKey || sortsValues);
   const partitions = partitionsOf(arena, entries, partitioner);
-  for (const members of groupBy(entries, partitions, partitionCount)) {
-    radixSort(members, orders);
-    yield new ArenaCursor(arena, members);
-  }
+  for (const members of groupBy(entries, partitions, partitionCount))
+    yield sort?.(members, order, sortsValues) ?? sortInArena(arena, members, orders);
+}
+
+function sortInArena(arena: Arena, members: Int32Array, orders: FieldOrder[]): RecordCursor {
+  radixSort(members, orders);
+  return new ArenaCursor(arena, members);
 }
 
 /** The steps of `compareRecords`. */
@@ -88,10 +90,6 @@ class FieldOrder implements ItemOrder {
     return this.order.digit!(this.arena.bytes, this.start(entry), this.end(entry), depth);
   }
 
-  prefetch(entries: Int32Array, start: number, end: number): void {
-    this.arena.prefetchStarts(entries, start, end);
-  }
-
   private start(entry: number): number {
     return this.isKey ? this.arena.keyStart(entry) : this.arena.keyEnd(entry);
   }
@@ -116,8 +114,6 @@ class ArenaCursor extends RecordCursor {
   next(): boolean {
     const { arena, entries, index } = this;
     if (index === entries.length) return false;
-    if (index % PREFETCHED_ENTRIES === 0)
-      arena.prefetch(entries, index, Math.min(entries.length, index + PREFETCHED_ENTRIES));
     const entry = entries[this.index++]!;
     this.keyStart = arena.keyStart(entry);
     this.keyEnd = arena.keyEnd(entry);

@@ -5,6 +5,7 @@
  */
 import { ByteWriter, compareBytes, type RawComparator } from '@howdah/io';
 import { LARGE_BYTES } from '@howdah/io/framework';
+import { RowCursor } from '../../sort/fast/kernel/row-cursor.js';
 import { FastKeyGroups } from '../../sort/fast/key-groups.js';
 import type { IFileWriter } from '../../sort/ifile.js';
 import { RecordCursor } from '../../sort/records.js';
@@ -32,7 +33,7 @@ export function mayPassLoneValues({ job, spec, settings, reporter }: Task): bool
 
 /** Gives a combiner the keys that have several values, and copies the other records to its `writer`. */
 export class RepeatedKeyGroups extends FastKeyGroups {
-  private readonly cursor: LookaheadCursor;
+  private readonly cursor: LookaheadCursor | RowCursor;
   private trialsLeft = TRIAL_VALUES;
   /** The record of the current key if it is on trial, and how many had been written before it. */
   private onTrial?: { readonly record: Uint8Array; readonly written: number };
@@ -44,7 +45,8 @@ export class RepeatedKeyGroups extends FastKeyGroups {
     private readonly writer: IFileWriter,
     private readonly lastEmitted: ByteWriter,
   ) {
-    const cursor = new LookaheadCursor(records, context.grouping);
+    const cursor =
+      records instanceof RowCursor ? records : new LookaheadCursor(records, context.grouping);
     super(cursor, context);
     this.cursor = cursor;
   }

@@ -1,0 +1,29 @@
+/** After this many records, a table checks whether it has found enough copies. */
+export const TRIAL_RECORDS = 32 * 1024;
+const MIN_USEFUL_REPEATS = TRIAL_RECORDS / 64;
+/** If it has not, this many records bypass it before the next trial. */
+export const BYPASS_RECORDS = 7 * TRIAL_RECORDS;
+
+/** Tells when to look for copies. Missing one costs only room, so that is not done while most records are distinct. */
+export class RepeatTrial {
+  private records = 0;
+  private distinct = 0;
+  private bypassLeft = 0;
+
+  /** Whether the next `records` bypass the table. */
+  shouldBypass(records: number): boolean {
+    if (this.records >= TRIAL_RECORDS) {
+      if (this.records - this.distinct < MIN_USEFUL_REPEATS) this.bypassLeft = BYPASS_RECORDS;
+      this.records = this.distinct = 0;
+    }
+    const bypasses = this.bypassLeft > 0;
+    if (bypasses) this.bypassLeft -= records;
+    else this.records += records;
+    return bypasses;
+  }
+
+  /** Notes that the table has found no copy of so many records. */
+  countDistinct(records: number): void {
+    this.distinct += records;
+  }
+}
