@@ -1,6 +1,5 @@
 /* Quick calls are made in this thread, since handing one to another costs several times as much as the call. */
 import { closeSync, fstatSync, openSync, read, readSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { checkByteCounts, type ByteRange } from '@howdah/contracts';
 import { readOneVersion } from './one-version.js';
 import { fileSize } from './status.js';
@@ -62,6 +61,14 @@ async function readChunk(
   const count =
     length < LARGE_READ_BYTES
       ? readSync(descriptor, buffer, 0, length, position)
-      : (await promisify(read)(descriptor, buffer, 0, length, position)).bytesRead;
+      : await readInThread(descriptor, buffer, position);
   return new Uint8Array(buffer.buffer, 0, count);
+}
+
+function readInThread(descriptor: number, into: Uint8Array, position: number): Promise<number> {
+  return new Promise((resolve, reject) =>
+    read(descriptor, into, { position }, (error, count) =>
+      error ? reject(error) : resolve(count),
+    ),
+  );
 }

@@ -21,7 +21,8 @@ vi.mock('node:fs', async (importOriginal) => {
   const fsync = (...args) => original.default.fsync(...args);
   const fdatasync = (...args) => original.default.fdatasync(...args);
   const renameSync = (...args) => original.default.renameSync(...args);
-  return { ...original, linkSync: vi.fn(original.linkSync), fsync, fdatasync, renameSync };
+  const read = (...args) => original.default.read(...args);
+  return { ...original, linkSync: vi.fn(original.linkSync), read, fsync, fdatasync, renameSync };
 });
 
 fileSystemSuite({
@@ -59,13 +60,22 @@ describe('on a real disk', async () => {
 
   test('a read stays one chunk ahead, and closes its file when the loop is left', async () => {
     writeFileSync(`${root}/a`, new Uint8Array(5 * 2 ** 20));
-    const read = vi.spyOn(fileHandles, 'read');
+    const original = nodeFs.default.read;
+    let ended = 0;
+    const read = vi
+      .spyOn(nodeFs.default, 'read')
+      .mockImplementation((fd, into, place, done) =>
+        original(fd, into, place, (...result) => (ended++, done(...result))),
+      );
+    syncBuiltinESMExports();
+    onTestFinished(() => (read.mockRestore(), syncBuiltinESMExports()));
     for await (const chunk of fs.read(`${root}/a`)) {
       expect(chunk.length).toBe(2 ** 20);
       break;
     }
     expect(read).toHaveBeenCalledTimes(2);
-    expect(read.mock.contexts[0].fd).toBe(-1);
+    expect(ended).toBe(2);
+    expect(() => nodeFs.fstatSync(read.mock.calls[0][0])).toThrow('EBADF');
   });
 
   /** From now on, the inode of each file or directory that is synced. */
