@@ -152,6 +152,26 @@ describe.each(LAYOUTS)('a %s SequenceFile', (_name, compression) => {
   });
 });
 
+describe.each(LAYOUTS.slice(0, 2))('a batch of a %s SequenceFile', (_name, compression) => {
+  const openWhole = (file) => SequenceFileReader.open((offset) => [file.subarray(offset)]);
+
+  test('is bounded, however small its records, and is smaller for a lookup', async () => {
+    const tiny = Array(5000).fill([Buffer.from('k'), Buffer.alloc(0)]);
+    const reader = await openWhole(await write(tiny, { compression }));
+    expect((await reader.readSplit(0, Infinity).next()).value).toHaveLength(4096);
+    expect((await reader.readFrom().next()).value).toHaveLength(128);
+  });
+
+  test('holds the good records before a damaged one', async () => {
+    const file = await write(numbered(100), { compression });
+    const { value: whole } = await (await openWhole(file)).readFrom().next();
+    file.fill(0x7f, whole[90].offset, whole[90].offset + 8);
+    const batches = (await openWhole(file)).readFrom();
+    expect((await batches.next()).value).toHaveLength(90);
+    await expect(batches.next()).rejects.toThrow(`damaged at offset ${whole[90].offset}`);
+  });
+});
+
 test('a SequenceFile that holds another as a value is still split correctly', async () => {
   const records = [
     ...numbered(1),

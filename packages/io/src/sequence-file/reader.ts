@@ -13,6 +13,8 @@ import {
 const LENGTHS_BYTES = 8;
 const BATCH_RECORDS = 4096;
 const BATCH_BYTES = 1024 * 1024;
+/** A lookup in a MapFile needs about this many records, and should not pay for more. */
+const LOOKUP_RECORDS = 128;
 
 /** A key and a value, serialised and not compressed. Their bytes must not be modified. */
 export interface RawRecord {
@@ -66,7 +68,8 @@ export class SequenceFileReader {
   async *readSplit(start: number, end: number): AsyncGenerator<RawRecord[], void> {
     const source = new ByteSource(this.bytesFrom, Math.max(start, this.firstOffset));
     try {
-      if (start === 0 || (await this.findMark(source, end))) yield* this.records(source, end);
+      if (start === 0 || (await this.findMark(source, end)))
+        yield* this.records(source, end, BATCH_RECORDS);
     } finally {
       await source.close();
     }
@@ -76,7 +79,7 @@ export class SequenceFileReader {
   async *readFrom(offset: number = this.firstOffset): AsyncGenerator<RawRecord[], void> {
     const source = new ByteSource(this.bytesFrom, offset);
     try {
-      yield* this.records(source, Infinity);
+      yield* this.records(source, Infinity, LOOKUP_RECORDS);
     } finally {
       await source.close();
     }
@@ -99,7 +102,11 @@ export class SequenceFileReader {
     return compareBytes(bytes, at + 4, at + MARK_BYTES, this.sync, 0, SYNC_BYTES) === 0;
   }
 
-  private async *records(source: ByteSource, end: number): AsyncGenerator<RawRecord[], void> {
+  private async *records(
+    source: ByteSource,
+    end: number,
+    batchRecords: number,
+  ): AsyncGenerator<RawRecord[], void> {
     const isBlock = this.header.compression?.type === 'BLOCK';
     while (await source.fill(1)) {
       const offset = source.position;
@@ -111,30 +118,41 @@ export class SequenceFileReader {
         if (isBlock) yield* await this.readBlock(source, offset);
       } else {
         await source.require(recordSize(source.peek(LENGTHS_BYTES), 0, offset));
-        yield this.takeRecords(source, end);
+        yield this.takeRecords(source, end, batchRecords);
       }
     }
   }
 
-  /** The records that can be read without waiting, up to a mark that is wrong or not before `splitEnd`. */
-  private takeRecords(source: ByteSource, splitEnd: number): RawRecord[] {
+  /** The records that can be read without waiting, up to any damage or a mark that is not before `splitEnd`. */
+  private takeRecords(source: ByteSource, splitEnd: number, most: number): RawRecord[] {
     const batch: RawRecord[] = [];
     const bytes = source.peek(source.available);
     let at = 0;
-    for (let batchBytes = 0; batchBytes < BATCH_BYTES && at + LENGTHS_BYTES <= bytes.length;) {
-      const offset = source.position + at;
-      if (readInt32(bytes, at) === SYNC_ESCAPE) {
-        if (offset >= splitEnd || at + MARK_BYTES > bytes.length || !this.isMark(bytes, at)) break;
-        at += MARK_BYTES;
-        continue;
+    let batchBytes = 0;
+    try {
+      while (
+        batch.length < most &&
+        batchBytes < BATCH_BYTES &&
+        at + LENGTHS_BYTES <= bytes.length
+      ) {
+        const offset = source.position + at;
+        if (readInt32(bytes, at) === SYNC_ESCAPE) {
+          if (offset >= splitEnd || at + MARK_BYTES > bytes.length || !this.isMark(bytes, at))
+            break;
+          at += MARK_BYTES;
+          continue;
+        }
+        const end = at + recordSize(bytes, at, offset);
+        if (end > bytes.length) break;
+        const keyEnd = at + LENGTHS_BYTES + readInt32(bytes, at + 4);
+        const value = this.decompress(bytes.subarray(keyEnd, end), offset);
+        batch.push({ offset, key: bytes.subarray(at + LENGTHS_BYTES, keyEnd), value });
+        batchBytes += keyEnd - at + value.length;
+        at = end;
       }
-      const end = at + recordSize(bytes, at, offset);
-      if (end > bytes.length) break;
-      const keyEnd = at + LENGTHS_BYTES + readInt32(bytes, at + 4);
-      const value = this.decompress(bytes.subarray(keyEnd, end), offset);
-      batch.push({ offset, key: bytes.subarray(at + LENGTHS_BYTES, keyEnd), value });
-      batchBytes += keyEnd - at + value.length;
-      at = end;
+    } catch (error) {
+      // The good records go first. The next batch starts at the damage, and throws again.
+      if (batch.length === 0) throw error;
     }
     source.take(at);
     return batch;
