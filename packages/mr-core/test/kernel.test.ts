@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { byteOrder, ByteWriter, writables } from '@howdah/io';
+import { autoKey, autoValue, byteOrder, ByteWriter, writables } from '@howdah/io';
 import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { COUNT } from '../src/sort/fast/entry.js';
 import { FastSorter, KERNEL_BYTES } from '../src/sort/fast/fast-sorter.js';
@@ -244,6 +244,28 @@ describe('the fast sorter', () => {
       expect(mergeOf(await large(), order)).toBeInstanceOf(LoserTree);
     }
   });
+
+  test.each([
+    ['in a kernel', MIB, KERNEL_BYTES],
+    ['of a small map', MIB, 0],
+    ['that is too large for a kernel', 600 * MIB, KERNEL_BYTES],
+  ])(
+    'gives the next map the same buffer, if it is one %s',
+    async (_what, bufferBytes, inputBytes) => {
+      const sorter = new FastSorter();
+      const context = {
+        bufferBytes,
+        inputBytes,
+        spillFraction: 0.8,
+        codecs: { key: autoKey, value: autoValue },
+        outputBytes: { increment() {} },
+        spills: { count: 1, finish() {} },
+      };
+      const first = sorter.collector(context);
+      await first.close();
+      expect(sorter.collector(context).buffer === first.buffer).toBe(true);
+    },
+  );
 
   test.each([
     ['has no WebAssembly', undefined],

@@ -71,10 +71,11 @@ export class FastSorter implements Sorter {
   }
 
   private bufferFor({ bufferBytes, inputBytes }: CollectorContext): RecordBuffer {
-    const { spare } = this;
-    const isLarge = inputBytes >= KERNEL_BYTES;
-    if (spare?.sizeBytes === bufferBytes && spare instanceof KernelBuffer === isLarge) return spare;
-    const inKernel = isLarge ? KernelBuffer.of(bufferBytes) : undefined;
-    return inKernel ?? new SortBuffer(new Arena(bufferBytes));
+    const spare = this.spare?.sizeBytes === bufferBytes ? this.spare : undefined;
+    if (inputBytes >= KERNEL_BYTES) {
+      const inKernel = spare instanceof KernelBuffer ? spare : KernelBuffer.of(bufferBytes);
+      if (inKernel) return inKernel;
+    }
+    return spare instanceof SortBuffer ? spare : new SortBuffer(new Arena(bufferBytes));
   }
 }
