@@ -105,7 +105,7 @@ export class DiskScratch implements Scratch {
     this.kept = names.filter((name) => keep.includes(name));
     const unwanted = new Set(names.filter((name) => !keep.includes(name)));
     // Removing a folder may wait longer for the disk than a short map runs.
-    if (this.kept.length > 0 && namesIn(this.workDirectory).length === 0 && unwanted.delete(WORK))
+    if (this.kept.length > 0 && isEmptyFolder(this.workDirectory) && unwanted.delete(WORK))
       this.removingWork = this.delete(WORK).catch(ignore);
     await Promise.all([...unwanted].map((name) => this.delete(name)));
     if (this.kept.length === 0) await removeFolder(this.directory);
@@ -118,6 +118,15 @@ function namesIn(folder: string): string[] {
   } catch (error) {
     ignoreMissing(error);
     return [];
+  }
+}
+
+/** A job may have made its folder unreadable, which must not stop the removal. */
+function isEmptyFolder(path: string): boolean {
+  try {
+    return readdirSync(path).length === 0;
+  } catch {
+    return false;
   }
 }
 
