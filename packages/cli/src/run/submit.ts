@@ -4,6 +4,7 @@ import { HowdahError, type HowdahEvent } from '@howdah/contracts';
 import { namesIn, PORT_NAMES } from '@howdah/loader/ports';
 import { JobFailure, type JobResult } from '@howdah/mr-core';
 import { openCluster, runJob, type EmbeddedOptions, type JobSource } from '@howdah/supervisor';
+import { expectPassingBytes } from '@howdah/system/garbage';
 import { chosenUser } from '../cluster-option.js';
 import { interruptibly, type Unguarded } from '../interrupts.js';
 import { HadoopLog } from './hadoop-log.js';
@@ -11,7 +12,6 @@ import { noteEvents } from './notes.js';
 import { JobProgress } from './progress.js';
 import { stoppedByRejections } from './rejections.js';
 import { replayCommand } from './replay-command.js';
-import { expectPassingBytes } from '@howdah/system/garbage';
 import { resultAsJson, resultAsText } from './result.js';
 import { appendResult, checkResultsFile } from './results-file.js';
 import type { SubmitOptions } from './submit-options.js';
@@ -60,7 +60,7 @@ export async function submit(
     });
   }
   process.on('exit', refuseSuccess);
-  // The temporary cluster's DataNodes are in this process.
+  // Without a cluster, the DataNodes are in this process.
   const restoreCollector = expectPassingBytes();
   try {
     // A replayed task may loop forever in this process, and then a Ctrl-C handler would never run.

@@ -107,6 +107,7 @@ export class Merger {
   }
 
   private async copyRecords(records: RecordCursor, writer: IFileWriter): Promise<void> {
+    // The fast sorter's kernel can write many records in one step. The result is the same without it.
     const copiesRuns = records instanceof RowCursor && !this.task.compression;
     while (records.next()) {
       for (let copy = 0; copy < records.copies; copy++) {

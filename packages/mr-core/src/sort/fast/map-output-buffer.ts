@@ -17,8 +17,8 @@ import { sortedPartitions } from './sorted-partitions.js';
  * ```
  *
  * A spill starts when the buffer is 80% full. The map continues in the other 20% while the spill waits
- * for the disk, and stops only if that fills up too. A large map has a `KernelBuffer`, which takes short
- * pairs beside the queue, and for whose spills the map waits.
+ * for the disk, and stops only if that fills up too. The map of a large split has a `KernelBuffer`
+ * instead. That takes short pairs beside the queue, and takes nothing during a spill.
  */
 export class MapOutputBuffer implements MapOutputCollector {
   private readonly codecs: PairCodecs;
