@@ -3,7 +3,6 @@ import { ByteWriter } from '@howdah/io';
 import type { ScratchWriter } from '../launcher/scratch.js';
 import type { Task } from '../task/task.js';
 import { CompressedReader, CompressedWriter } from './compressed-ifile.js';
-import { RowCursor } from './fast/kernel/row-cursor.js';
 import { IFileWriter, type Extent } from './ifile.js';
 import type { RecordCursor, SegmentCursor } from './records.js';
 
@@ -107,8 +106,6 @@ export class Merger {
   }
 
   private async copyRecords(records: RecordCursor, writer: IFileWriter): Promise<void> {
-    // The fast sorter's kernel can write many records in one step. The result is the same without it.
-    const copiesRuns = records instanceof RowCursor && !this.task.compression;
     while (records.next()) {
       for (let copy = 0; copy < records.copies; copy++) {
         writer.append(records.view, records.keyStart, records.keyEnd, records.valueEnd);
@@ -116,7 +113,7 @@ export class Merger {
         await writer.drain();
         this.task.reporter.progress();
       }
-      if (copiesRuns) records.copyRunTo(writer);
+      if (!this.task.compression) records.copyRunTo?.(writer);
     }
   }
 

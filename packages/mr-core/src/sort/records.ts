@@ -29,6 +29,9 @@ export abstract class RecordCursor implements SerialisedRecord {
   /** Moves to the next record, or to the first, and tells whether there is one. */
   abstract next(): boolean;
 
+  /** Moves past some of the next records, and adds them to `writer` in one step. Only the fast sorter can. */
+  copyRunTo?(writer: { appendEncoded(bytes: Uint8Array, records: number): void }): void;
+
   /** Changes the buffer that holds the records. */
   protected setBuffer(bytes: Uint8Array): void {
     this.bytes = bytes;

@@ -18,7 +18,7 @@ import { SortBuffer, type RecordBuffer } from './sort-buffer.js';
 
 /** A map or a merge of fewer bytes than this is over before a kernel would repay its start. */
 export const KERNEL_BYTES = 1024 * 1024;
-/** A buffer that has held no more than this is kept during a reduce, for the next job of a chain. */
+/** A buffer that has held no more than this, and so takes up to about twice as much, is kept during a reduce. */
 const KEPT_BYTES = 32 * 1024 * 1024;
 
 /**

@@ -47,8 +47,8 @@ export class RowCursor extends RecordCursor {
     return true;
   }
 
-  /** Moves past some of the records after the current one, and adds them to a writer that does not compress. */
-  copyRunTo(writer: IFileWriter): void {
+  /** The writer must not compress. */
+  override copyRunTo(writer: IFileWriter): void {
     const { kernel } = this;
     if (this.at === this.end) return;
     this.at = ROW_WORDS * kernel.encodeRows(this.at / ROW_WORDS, this.end / ROW_WORDS);
