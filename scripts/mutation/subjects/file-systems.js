@@ -26,15 +26,19 @@ const local = [
     ['const problem = `The name of', 'Rename it.`);'],
     ['const isHidden', 'modifiedMs: 0 };'],
   ),
-  ...inFile('streams.ts', 'It is for files such as those in /proc, which the port cannot make.', [
+  ...inFile('reading.ts', 'It is for files such as those in /proc, which the port cannot make.', [
     'const isSizeKnown',
     ';',
   ]),
-  ...inFile('streams.ts', 'It is the size of a read from such a file.', [
+  ...inFile('reading.ts', 'It is the size of a read from such a file.', [
     'MAX_PAGE_BYTES = 64',
     '1024',
   ]),
-  ...inFile('streams.ts', 'A read of no bytes gives no bytes.', [
+  ...inFile('reading.ts', 'Which thread reads is free.', 'length < LARGE_READ_BYTES', [
+    'LARGE_READ_BYTES = 32',
+    '1024',
+  ]),
+  ...inFile('reading.ts', 'A read of no bytes gives no bytes.', [
     'length <= 0',
     undefined,
     'length < 0',
@@ -110,7 +114,7 @@ const local = [
     ['  EISDIR: [', '],'],
   ),
   ...inFile(
-    'streams.ts',
+    'writing.ts',
     'A call on the closed file fails too, and a failed writer goes on failing. No clause names the code of that.',
     [
       'this.failure ??= new',

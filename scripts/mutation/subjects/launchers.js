@@ -123,7 +123,8 @@ const harmlessInChild = [
   ...inFile(
     'child/launcher.ts',
     'Whether a process is kept, and for which attempts of its own job, is free.',
-    'last.type === type || job.maps === 1',
+    'last.type === type || reducesFollowMaps(job)',
+    { code: 'function reducesFollowMaps', until: 'share === 1;\n}' },
     { code: 'function attemptsPerProcess', until: ': most;' },
     '(process) => process.type === type',
     { code: '[...idle].filter(isUnwanted)', replacement: '[...idle]' },
