@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { autoKey, autoValue, byteOrder, ByteWriter, writables } from '@howdah/io';
 import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { COUNT } from '../src/sort/fast/entry.js';
@@ -266,6 +266,27 @@ describe('the fast sorter', () => {
       expect(sorter.collector(context).buffer === first.buffer).toBe(true);
     },
   );
+
+  test.each([
+    [2, 1],
+    [10_000, 2],
+  ])('across a reduce of %i maps, starts %i kernels', async (maps, kernels) => {
+    const sorter = new FastSorter();
+    const start = vi.spyOn(KernelBuffer, 'of');
+    onTestFinished(() => start.mockRestore());
+    for (let job = 0; job < 2; job++) {
+      const collector = sorter.collector({
+        ...{ codecs: { key: writables.text, value: writables.text }, order: orderOf(RAW) },
+        ...{ inputBytes: KERNEL_BYTES, bufferBytes: MIB, spillFraction: 0.8 },
+        outputBytes: { increment() {} },
+        spills: { async write() {}, async finish() {} },
+      });
+      collector.collect('key', 'v'.repeat(10_000));
+      await collector.close();
+      sorter.makeRoomForReduce(maps);
+    }
+    expect(start).toHaveBeenCalledTimes(kernels);
+  });
 
   test.each([
     ['has no WebAssembly', undefined],

@@ -106,7 +106,7 @@ export class TaskRunner {
   private async work(task: Task, files: TaskFiles): Promise<void> {
     const { job, spec, local, settings } = task;
     if (settings.sorter === 'plain') this.release();
-    else if (spec.type === 'reduce') this.sorters.fast.makeRoomForReduce();
+    else if (spec.type === 'reduce') this.sorters.fast.makeRoomForReduce(local.maps);
     const skipper = spec.skipping && new Skipper(task, spec.skipping, files);
     if (spec.type === 'reduce') return runReduce(task, files, skipper && skippingReduce(skipper));
 

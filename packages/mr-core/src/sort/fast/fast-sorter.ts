@@ -18,8 +18,8 @@ import { SortBuffer, type RecordBuffer } from './sort-buffer.js';
 
 /** A map or a merge of fewer bytes than this is over before a kernel would repay its start. */
 export const KERNEL_BYTES = 1024 * 1024;
-/** A buffer that has held no more than this, and so takes up to about twice as much, is kept during a reduce. */
-const KEPT_BYTES = 32 * 1024 * 1024;
+/** The reduces of a job whose maps hold no more than this together leave room for a sort buffer. */
+const SMALL_JOB_BYTES = 64 * 1024 * 1024;
 
 /**
  * The default sorter. Read `../plain/` first: this does the same work, and a property test holds it
@@ -62,12 +62,15 @@ export class FastSorter implements Sorter {
     this.spare = undefined;
   }
 
-  /** Frees that buffer unless it takes little memory. Starting a kernel makes V8 drop much of its optimised code. */
-  makeRoomForReduce(): void {
+  /**
+   * Frees that buffer, unless the job is small. The next job of a chain would start another kernel, and
+   * that makes V8 drop much of its optimised code.
+   */
+  makeRoomForReduce(maps: number): void {
     const { spare } = this;
-    const isSmall =
-      spare instanceof KernelBuffer && spare.peakFullness * spare.sizeBytes <= KEPT_BYTES;
-    if (!isSmall) this.releaseBuffer();
+    const heldBytes =
+      spare instanceof KernelBuffer ? spare.peakFullness * spare.sizeBytes : Infinity;
+    if (heldBytes * Math.max(2, maps) > SMALL_JOB_BYTES) this.releaseBuffer();
   }
 
   private bufferFor({ bufferBytes, inputBytes }: CollectorContext): RecordBuffer {
