@@ -1,7 +1,7 @@
 /*
  * Prints a stored container as JSON without decoding it. It knows strings, numbers, arrays and
  * names, of which nearly all output is made. A test holds it to `toJson`, which prints the rest.
- * Without it, the benchmark's `pairs` takes 9% longer.
+ * Without it, the benchmark's `stripes` takes 9% longer.
  */
 import type { ByteWriter } from '../byte-writer.js';
 import { ESCAPE, NUMBER_BYTES, Tag } from '../codecs/auto-encoding.js';

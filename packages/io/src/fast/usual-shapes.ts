@@ -1,7 +1,7 @@
 /*
  * Jobs that count emit a small number, millions of times, and often with an array of words as its key.
- * These functions write such a value in one step. A test holds them to the general writer. Without them, the
- * benchmark's `pairs` takes 4% longer.
+ * These functions write such a value in one step. A test holds them to the general writer. Without them and
+ * `flat-json.ts`, the benchmark's `pairs` takes 4% longer.
  */
 import type { ByteWriter } from '../byte-writer.js';
 import { Tag } from '../codecs/auto-encoding.js';
