@@ -14,7 +14,7 @@ const MAX_INLINED_SIZE = 400;
 async function compile() {
   let binary;
   const options =
-    '-O3 --runtime stub --enable simd --importMemory --noAssert --use abort= --outFile kernel.wasm';
+    '-O3 --runtime stub --enable simd --importMemory --zeroFilledMemory --noAssert --use abort= --outFile kernel.wasm';
   const { error } = await asc.main(
     ['kernel/index.ts', '--baseDir', PACKAGE, ...options.split(' ')],
     {
