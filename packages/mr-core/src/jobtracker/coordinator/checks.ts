@@ -78,7 +78,7 @@ export function checkLaunch(
 
 function checkMapsAreDone(job: JobInProgress, launched: string): void {
   const maps = job.sets.map;
-  if (maps.finished >= job.mapsBeforeReduces) return;
+  if (job.mayStartReduces) return;
   const state = `${maps.finished} of the job's ${maps.tasks.size} maps are finished, and its mapsBeforeReduces is ${job.mapsBeforeReduces}`;
   const problem = `${launched} before the maps were done: ${state}.`;
   const lost = [...maps.tasks.values()]

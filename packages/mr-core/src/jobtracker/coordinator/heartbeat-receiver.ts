@@ -97,8 +97,8 @@ export class HeartbeatReceiver {
   /** Whether it has a free slot of a type for which some task waits, and may start. */
   private couldTakeMore(tracker: Tracker): boolean {
     const jobs = [...this.cluster.jobs.values()];
-    const waits = ({ sets, mapsBeforeReduces }: JobInProgress, type: TaskType): boolean =>
-      sets[type].hasWaitingTask && (type === 'map' || sets.map.finished >= mapsBeforeReduces);
+    const waits = (job: JobInProgress, type: TaskType): boolean =>
+      job.sets[type].hasWaitingTask && (type === 'map' || job.mayStartReduces);
     return TASK_TYPES.some(
       (type) => tracker.slots(type).free > 0 && jobs.some((job) => waits(job, type)),
     );

@@ -95,6 +95,11 @@ export class JobInProgress {
     });
   }
 
+  /** Whether enough maps have finished for its reduces to start. */
+  get mayStartReduces(): boolean {
+    return this.sets.map.finished >= this.mapsBeforeReduces;
+  }
+
   /** Whether it may be given slots. */
   get isRunnable(): boolean {
     return this.state === 'RUNNING' && !this.outcome;

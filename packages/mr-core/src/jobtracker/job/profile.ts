@@ -12,7 +12,7 @@ export function profileOf(job: JobInProgress): JobProfile {
 
 function countsOf(job: JobInProgress, type: TaskType): TaskCounts {
   const set = job.sets[type];
-  const isTooEarly = type === 'reduce' && job.sets.map.finished < job.mapsBeforeReduces;
+  const isTooEarly = type === 'reduce' && !job.mayStartReduces;
   const waiting = set.tasks.size - set.finished - set.furthestAttempts().length;
   return {
     total: set.tasks.size,
