@@ -26,7 +26,6 @@ export {
 export { byteOrderAfter } from './codecs/raw-comparator.js';
 export { AsciiWindow } from './fast/ascii-window.js';
 export { framingOf, type Framing } from './fast/framing.js';
-export { radixSort, type ItemOrder } from './fast/radix-sort.js';
 export { findLineEnd } from './fast/line-ends.js';
 export { cloneBytes, copyBytes } from './fast/short-copies.js';
 export { openContent } from './file-content.js';

@@ -100,8 +100,9 @@ export const jobSettings = {
   spillFraction: {
     keys: ['io.sort.spill.percent', 'mapreduce.map.sort.spill.percent'],
     type: number(0.01, 1),
-    default: 0.8,
-    description: 'How full the sort buffer is when a spill starts.',
+    default: undefined,
+    description:
+      'How full the sort buffer is when a spill starts. By default 0.8, or 1 in the kernel, where the map waits for the spill anyway.',
   },
   mergeFactor: {
     keys: ['io.sort.factor', 'mapreduce.task.io.sort.factor'],

@@ -268,6 +268,23 @@ describe('the fast sorter', () => {
   );
 
   test.each([
+    ['without a kernel', 0, undefined, true],
+    ['with a kernel', KERNEL_BYTES, undefined, false],
+    ['with a kernel, and a threshold of its own', KERNEL_BYTES, 0.8, true],
+  ])('at 90%% full, is due to spill or not, %s', (_what, inputBytes, spillFraction, isDue) => {
+    const collector = new FastSorter().collector({
+      ...{
+        codecs: { key: writables.text, value: writables.text },
+        outputBytes: { increment() {} },
+      },
+      ...{ inputBytes, bufferBytes: MIB, spillFraction },
+    });
+    for (let i = 0; i < 45 && !collector.isFull; i++)
+      collector.collect(`${i}`, 'v'.repeat(MIB / 50));
+    expect(collector.isFull).toBe(isDue);
+  });
+
+  test.each([
     [2, 1],
     [10_000, 2],
   ])('across a reduce of %i maps, starts %i kernels', async (maps, kernels) => {

@@ -9,7 +9,7 @@ import { FastKeyGroups } from '../src/sort/fast/key-groups.js';
 import { LoserTree } from '../src/sort/fast/loser-tree.js';
 import { passFactor } from '../src/sort/merger.js';
 import { RecordQueue } from '../src/sort/fast/record-queue.js';
-import { BYPASS_RECORDS, TRIAL_RECORDS } from '../src/sort/fast/repeat-trial.js';
+import { BYPASS_RECORDS, RepeatTrial, TRIAL_RECORDS } from '../src/sort/fast/repeat-trial.js';
 import { RunReader } from '../src/sort/fast/run-reader.js';
 import { MergeQueue } from '../src/sort/plain/merge-queue.js';
 import { PlainKeyGroups } from '../src/sort/plain/key-groups.js';
@@ -162,6 +162,17 @@ test('the buffer stops looking for repeats among distinct records, and later loo
   const { arena, entries } = filled(32 << 20, pairs(), writables.int.write).seal();
   expect(entries.length).toBe(TRIAL_RECORDS + BYPASS_RECORDS + 1);
   expect(entries.reduce((sum, entry) => sum + arena.count(entry), 0)).toBe(TRIAL_RECORDS + repeats);
+});
+
+test.each([
+  ['numbers', false, 0.25, false],
+  ['objects', true, 0.25, true],
+  ['objects', true, 0.75, false],
+])('among %s, a share of copies decides the trial', (_what, endsWithObject, share, bypasses) => {
+  const trial = new RepeatTrial();
+  expect(trial.shouldBypass({ length: TRIAL_RECORDS, endsWithObject })).toBe(false);
+  trial.countDistinct((1 - share) * TRIAL_RECORDS);
+  expect(trial.shouldBypass({ length: 1, endsWithObject })).toBe(bypasses);
 });
 
 test('the queue keeps its records when a codec reserves more room than it uses', () => {

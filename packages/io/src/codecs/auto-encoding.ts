@@ -6,7 +6,8 @@
  *   object, Map  | name | item | name | item | ...
  *
  * Inside a container, a string ends with a zero byte, and a zero of its own is written 00 FF. On its
- * own, it simply fills the rest.
+ * own, it simply fills the rest. A number has eight bytes, but on its own it leaves off its final zeros.
+ * So does a number that is an item of a Map, which is usually a count, and it then ends as a string does.
  */
 
 /** The first byte of a value. Values of different types sort in this order. */
@@ -28,5 +29,5 @@ export const Tag = {
 /** Follows a zero that is part of a string, and not its end. */
 export const ESCAPE = 0xff;
 
-/** The size of a number inside a container, without its tag. */
+/** The full size of a number, without its tag. */
 export const NUMBER_BYTES = 8;

@@ -1,6 +1,7 @@
 /* Reads the encoding of auto-encoding.ts. */
 import { HowdahError } from '@howdah/contracts';
 import { ByteWriter } from '../byte-writer.js';
+import { readCountEntries } from '../fast/count-reader.js';
 import { hashTableOf, Shape } from '../fast/shapes.js';
 import { cloneBytes } from '../fast/short-copies.js';
 import { readUtf8 } from '../text.js';
@@ -115,8 +116,17 @@ class ItemReader {
 
   private readMap(): Map<unknown, unknown> {
     const map = new Map<unknown, unknown>();
-    while (this.hasItem()) map.set(this.read(), this.read());
-    return map;
+    for (;;) {
+      this.at = readCountEntries(this.bytes, this.at, this.end, map);
+      if (!this.hasItem()) return map;
+      map.set(this.read(), this.readMapItem());
+    }
+  }
+
+  private readMapItem(): unknown {
+    if (this.bytes[this.at] !== Tag.Number) return this.read();
+    this.skip(1);
+    return readOrderedNumber(this.unescape().bytes, 0, unescaped.length);
   }
 
   /** Whether the container has another item. If not, it moves past the container's end. */

@@ -1,5 +1,6 @@
 /* Writes the encoding of auto-encoding.ts. */
 import type { ByteWriter } from '../byte-writer.js';
+import { tryWriteCounts } from '../fast/count-writer.js';
 import { MAX_SHORT_LENGTH, tryWriteAscii } from '../fast/short-ascii.js';
 import { sortRanges } from '../fast/sort-ranges.js';
 import { tryWriteCount, tryWriteWords } from '../fast/usual-shapes.js';
@@ -20,6 +21,7 @@ const STORABLE =
 export function writeAuto(value: unknown, out: ByteWriter, isKey: boolean): void {
   if (typeof value === 'number' && tryWriteCount(value, out)) return;
   if (Array.isArray(value) && tryWriteWords(value, out)) return;
+  if (isMap(value) && !isKey && tryWriteCounts(value, out, writeCountEntry)) return;
   if (typeof value === 'string') writeString(value, out);
   else if (typeof value === 'number') writeNumber(value, out, isKey, true);
   else writeOther(value, out, isKey, 0);
@@ -76,12 +78,20 @@ function writeContainer(value: unknown, out: ByteWriter, isKey: boolean, depth: 
     throw cannotStore(value, `it contains itself, or is nested more than ${MAX_DEPTH} deep`);
   }
   if (Array.isArray(value)) writeArray(value, out, isKey, depth);
-  // A subclass would come back without its methods.
-  else if (value instanceof Map && value.constructor === Map) writeMap(value, out, isKey, depth);
-  else if (value instanceof Set && value.constructor === Set) writeSet(value, out, isKey, depth);
+  else if (isMap(value)) writeMap(value, out, isKey, depth);
+  else if (isSet(value)) writeSet(value, out, isKey, depth);
   else if (isPlainObject(value)) writeObject(value, out, isKey, depth);
   else throw cannotStore(value, STORABLE);
   out.writeByte(Tag.End);
+}
+
+/** A subclass would come back without its methods. */
+function isMap(value: unknown): value is Map<unknown, unknown> {
+  return value instanceof Map && value.constructor === Map;
+}
+
+function isSet(value: unknown): value is Set<unknown> {
+  return value instanceof Set && value.constructor === Set;
 }
 
 function writeArray(array: unknown[], out: ByteWriter, isKey: boolean, depth: number): void {
@@ -112,11 +122,28 @@ function writeMap(
   out.writeByte(Tag.Map);
   const bounds = [out.length];
   for (const entry of map) {
-    writeItem(entry[0], out, isKey, depth);
-    writeItem(entry[1], out, isKey, depth);
+    writeEntry(entry[0], entry[1], out, isKey, depth);
     bounds.push(out.length);
   }
   sortRanges(out, bounds);
+}
+
+function writeEntry(
+  name: unknown,
+  value: unknown,
+  out: ByteWriter,
+  isKey: boolean,
+  depth: number,
+): void {
+  writeItem(name, out, isKey, depth);
+  if (typeof value !== 'number') return writeItem(value, out, isKey, depth);
+  const start = out.length + 1;
+  writeNumber(value, out, isKey, true);
+  terminate(out, start);
+}
+
+function writeCountEntry(word: string, count: number, out: ByteWriter): void {
+  writeEntry(word, count, out, false, 1);
 }
 
 function writeSet(set: Set<unknown>, out: ByteWriter, isKey: boolean, depth: number): void {

@@ -2,11 +2,7 @@
 import { ByteWriter } from '../byte-writer.js';
 import { compareBytes } from '../bytes.js';
 import { LARGE_BYTES } from '../large-buffers.js';
-import { byteDigit } from './digits.js';
-import { radixSort, type ItemOrder } from './radix-sort.js';
-
-/** For fewer ranges than this, setting up a radix sort costs more than it saves. */
-const MIN_RADIX_RANGES = 16;
+import { MAX_RANGES, prefixOf, setRange, writeSorted } from './prefix-sort.js';
 
 let unsorted = new ByteWriter();
 
@@ -15,55 +11,35 @@ let unsorted = new ByteWriter();
  * @param bounds - Range `i` is from `bounds[i]` to `bounds[i + 1]`. The last one ends at `out.length`.
  */
 export function sortRanges(out: ByteWriter, bounds: readonly number[]): void {
-  const order = new RangeOrder(out.bytes, bounds);
   const count = bounds.length - 1;
   let inOrder = 1;
-  while (inOrder < count && order.compare(inOrder - 1, inOrder) <= 0) inOrder++;
+  while (inOrder < count && compare(out.bytes, bounds, inOrder - 1, inOrder) <= 0) inOrder++;
   if (inOrder >= count) return;
 
-  const ranges = count < MIN_RADIX_RANGES ? byInsertion(count, order) : byRadix(count, order);
   const start = bounds[0]!;
   unsorted.length = 0;
   unsorted.writeWords(out.view, start, out.length);
   out.length = start;
-  for (let i = 0; i < count; i++)
-    out.writeWords(unsorted.view, bounds[ranges[i]!]! - start, bounds[ranges[i]! + 1]! - start);
+  const moved = bounds.map((bound) => bound - start);
+  if (count <= MAX_RANGES) writeByRadix(moved, out);
+  else writeByComparing(moved, out);
   if (unsorted.length >= LARGE_BYTES) unsorted = new ByteWriter();
 }
 
-const fewRanges = new Int32Array(MIN_RADIX_RANGES);
-
-function byInsertion(count: number, order: RangeOrder): Int32Array {
-  for (let range = 0; range < count; range++) {
-    let at = range;
-    for (; at > 0 && order.compare(fewRanges[at - 1]!, range) > 0; at--)
-      fewRanges[at] = fewRanges[at - 1]!;
-    fewRanges[at] = range;
-  }
-  return fewRanges;
+function writeByRadix(bounds: readonly number[], out: ByteWriter): void {
+  const count = bounds.length - 1;
+  for (let i = 0; i < count; i++)
+    setRange(i, bounds[i + 1]!, prefixOf(unsorted.view, bounds[i]!, bounds[i + 1]!));
+  writeSorted(unsorted, count, 0, out);
 }
 
-function byRadix(count: number, order: RangeOrder): Int32Array {
-  const ranges = new Int32Array(count);
-  for (let range = 0; range < count; range++) ranges[range] = range;
-  radixSort(ranges, [order]);
-  return ranges;
+function writeByComparing(bounds: readonly number[], out: ByteWriter): void {
+  const { bytes, view } = unsorted;
+  const ranges = Array.from({ length: bounds.length - 1 }, (_, i) => i);
+  ranges.sort((a, b) => compare(bytes, bounds, a, b));
+  for (const range of ranges) out.writeWords(view, bounds[range]!, bounds[range + 1]!);
 }
 
-class RangeOrder implements ItemOrder {
-  readonly hasDigits = true;
-
-  constructor(
-    private readonly bytes: Uint8Array,
-    private readonly bounds: readonly number[],
-  ) {}
-
-  compare(a: number, b: number): number {
-    const { bytes, bounds } = this;
-    return compareBytes(bytes, bounds[a]!, bounds[a + 1]!, bytes, bounds[b]!, bounds[b + 1]!);
-  }
-
-  digit(range: number, depth: number): number {
-    return byteDigit(this.bytes, this.bounds[range]!, this.bounds[range + 1]!, depth);
-  }
+function compare(bytes: Uint8Array, bounds: readonly number[], a: number, b: number): number {
+  return compareBytes(bytes, bounds[a]!, bounds[a + 1]!, bytes, bounds[b]!, bounds[b + 1]!);
 }

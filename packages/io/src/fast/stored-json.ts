@@ -78,11 +78,23 @@ function printEntries(stored: ByteWriter, tagAt: number, isKey: boolean, out: By
     if (at > tagAt + 1) out.writeByte(COMMA);
     at = printString(stored, at + 1, out);
     out.writeByte(COLON);
-    at = printItem(stored, at, isKey, out);
+    const isShort = bytes[tagAt] === Tag.Map && bytes[at] === Tag.Number;
+    at = isShort ? printShortNumber(bytes, at + 1, out) : printItem(stored, at, isKey, out);
     if (at === DECLINED) return DECLINED;
   }
   out.writeByte(CLOSE_OBJECT);
   return at + 1;
+}
+
+const unescaped = new Uint8Array(NUMBER_BYTES);
+
+/** A number that is an item of a `Map`, and so ends as a string does. */
+function printShortNumber(bytes: Uint8Array, start: number, out: ByteWriter): number {
+  let at = start;
+  let length = 0;
+  for (let byte; (byte = bytes[at++]!) !== 0 || bytes[at++] === ESCAPE;) unescaped[length++] = byte;
+  printNumber(readOrderedNumber(unescaped, 0, length), out);
+  return at - 1;
 }
 
 function printString(stored: ByteWriter, start: number, out: ByteWriter): number {

@@ -11,12 +11,21 @@ const MAX_WORDS = 16;
 /** Up to this, a whole number has no bit set after its first two bytes. */
 const MAX_COUNT = 31;
 
-/** Adds a whole key or value if it is a number from 1 to 31, and tells whether it is. */
+/** Whether a number is one from 1 to 31. */
+export function isCount(value: number): boolean {
+  return (value & MAX_COUNT) === value && value !== 0;
+}
+
+/** A count's sign bit, exponent, and four bits after the highest one, as in `writeOrderedNumber`. */
+export function countBits(count: number): number {
+  const highest = 31 - Math.clz32(count);
+  return 0x8000 | ((1023 + highest) << 4) | ((count << (4 - highest)) & 0xf);
+}
+
+/** Adds a whole key or value if it is a count, and tells whether it is. */
 export function tryWriteCount(value: number, out: ByteWriter): boolean {
-  if ((value & MAX_COUNT) !== value || value === 0) return false;
-  // The sign bit, the exponent, and the four bits after the highest one, as in `writeOrderedNumber`.
-  const highest = 31 - Math.clz32(value);
-  const bits = 0x8000 | ((1023 + highest) << 4) | ((value << (4 - highest)) & 0xf);
+  if (!isCount(value)) return false;
+  const bits = countBits(value);
   out.reserve(3);
   const { bytes, length } = out;
   bytes[length] = Tag.Number;

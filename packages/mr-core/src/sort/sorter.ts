@@ -32,6 +32,9 @@ export interface Sorter {
  */
 export type MapOutputCollector = RecordWriter;
 
+/** Hadoop's default, which leaves the map room to continue during a spill. */
+export const USUAL_SPILL_FRACTION = 0.8;
+
 /** What a {@link MapOutputCollector} works with. */
 export interface CollectorContext {
   readonly codecs: PairCodecs;
@@ -43,8 +46,8 @@ export interface CollectorContext {
   readonly inputBytes: number;
   /** `io.sort.mb` in bytes, a multiple of 4. */
   readonly bufferBytes: number;
-  /** How full the buffer is when a spill starts, from 0 to 1. */
-  readonly spillFraction: number;
+  /** How full the buffer is when a spill starts, from 0 to 1, if the job says. */
+  readonly spillFraction?: number;
   /** `MAP_OUTPUT_BYTES`: the size of the serialised keys and values. */
   readonly outputBytes: Counter;
   readonly spills: SpillWriter;

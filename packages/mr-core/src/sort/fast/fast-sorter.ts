@@ -28,7 +28,7 @@ const SMALL_JOB_BYTES = 64 * 1024 * 1024;
  * - Equal records are stored, compared and decoded once, with a count (`short-pairs.ts`,
  *   `sort-buffer.ts`, `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
- * - A spill is sorted by radix, and not by comparisons (`radixSort` of `@howdah/io`).
+ * - A spill is sorted by radix, and not by comparisons (`radix-sort.ts`).
  * - A large spill leaves the values unsorted for a combiner (`sorted-partitions.ts`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
  * - For a large map or merge, those loops run as WebAssembly (`kernel/`).

@@ -18,7 +18,7 @@ import { sortedPartitions } from './sorted-partitions.js';
  *
  * A spill starts when the buffer is 80% full. The map continues in the other 20% while the spill waits
  * for the disk, and stops only if that fills up too. The map of a large split has a `KernelBuffer`
- * instead. That takes short pairs beside the queue, and takes nothing during a spill.
+ * instead. That takes short pairs beside the queue, and takes nothing during a spill, so it is filled to the end.
  */
 export class MapOutputBuffer implements MapOutputCollector {
   private readonly codecs: PairCodecs;
@@ -47,7 +47,7 @@ export class MapOutputBuffer implements MapOutputCollector {
     this.queue = new RecordQueue(buffer.sizeBytes);
     this.writeKeyBytes = sliceWriter(this.codecs.key);
     this.writeValueBytes = sliceWriter(this.codecs.value);
-    this.spillFraction = context.spillFraction;
+    this.spillFraction = context.spillFraction ?? buffer.defaultSpillFraction;
     this.outputBytes = context.outputBytes;
   }
 
@@ -102,6 +102,7 @@ export class MapOutputBuffer implements MapOutputCollector {
     const keyEnd = out.length;
     codecs.value.write(value, out);
     queue.endRecord(keyEnd);
+    queue.endsWithObject = typeof value === 'object' && value !== null;
   }
 
   /** Moves as many records to the buffer as it can without waiting. `drain` moves the rest. */

@@ -25,7 +25,7 @@ export class RepeatTable {
    */
   countRepeats(queue: RecordQueue): Int32Array {
     const { words, bounds, length } = queue;
-    this.isBypassed = this.trial.shouldBypass(length);
+    this.isBypassed = this.trial.shouldBypass(queue);
     if (this.isBypassed) return EVERY_RECORD.subarray(0, length);
     let leftCount = 0;
     for (let i = 0; i < length; i++) {

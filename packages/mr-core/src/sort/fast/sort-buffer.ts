@@ -1,4 +1,5 @@
 import type { RecordCursor, RecordOrder } from '../records.js';
+import { USUAL_SPILL_FRACTION } from '../sorter.js';
 import type { Arena } from './arena.js';
 import type { RecordQueue } from './record-queue.js';
 import { RepeatTable } from './repeat-table.js';
@@ -25,6 +26,8 @@ export interface RecordBuffer {
   readonly sizeBytes: number;
   /** How much of the buffer, from 0 to 1, the records added since the last seal take. */
   readonly fullness: number;
+  /** At what fullness it is best spilled. */
+  readonly defaultSpillFraction: number;
   /** Moves records here from `queue`. It leaves the rest once one does not fit, or once it is as full as `fullnessLimit`. */
   addFrom(queue: RecordQueue, fullnessLimit?: number): void;
   /** As {@link addFrom}, in a buffer that counts short pairs itself. */
@@ -47,6 +50,7 @@ export function maxEntriesOf(bufferBytes: number): number {
  * the million `["the", 1]` of a word count take one entry, and only distinct records are sorted.
  */
 export class SortBuffer implements RecordBuffer {
+  readonly defaultSpillFraction = USUAL_SPILL_FRACTION;
   fullness = 0;
 
   private readonly ring: Ring;

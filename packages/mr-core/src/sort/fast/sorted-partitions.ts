@@ -1,8 +1,8 @@
 import { byteOrder, type RawComparator } from '@howdah/io';
-import { radixSort, type ItemOrder } from '@howdah/io/framework';
 import { RecordCursor, type Partitioner, type RecordOrder } from '../records.js';
 import type { CollectorContext } from '../sorter.js';
 import type { Arena } from './arena.js';
+import { radixSort, type ItemOrder } from './radix-sort.js';
 import type { SealedRecords } from './sort-buffer.js';
 import { mayTie } from './ties.js';
 

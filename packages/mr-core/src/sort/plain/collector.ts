@@ -1,7 +1,7 @@
 import { required } from '@howdah/contracts';
 import { ByteWriter } from '@howdah/io';
 import { compareRecords, RecordCursor, type SerialisedRecord } from '../records.js';
-import type { CollectorContext, MapOutputCollector } from '../sorter.js';
+import { USUAL_SPILL_FRACTION, type CollectorContext, type MapOutputCollector } from '../sorter.js';
 
 /** What the object that describes one record costs, at most. It counts as part of the buffer. */
 const INDEX_BYTES_PER_RECORD = 96;
@@ -46,7 +46,7 @@ export class PlainCollector implements MapOutputCollector {
 
   /** Whether the buffer has reached the spill threshold. The map then awaits `drain()`. */
   get isFull(): boolean {
-    const { bufferBytes, spillFraction } = this.context;
+    const { bufferBytes, spillFraction = USUAL_SPILL_FRACTION } = this.context;
     const usedBytes = this.buffer.length + this.recordCount * INDEX_BYTES_PER_RECORD;
     return usedBytes >= bufferBytes * spillFraction || this.recordCount >= MAX_RECORDS;
   }

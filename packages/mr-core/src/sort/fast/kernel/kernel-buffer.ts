@@ -29,6 +29,7 @@ interface Started {
  * of the hash table, so the map waits for each spill.
  */
 export class KernelBuffer implements RecordBuffer {
+  readonly defaultSpillFraction = 1;
   fullness = 0;
   /** The most that it has held, which tells how much real memory it takes. */
   peakFullness = 0;
@@ -51,7 +52,7 @@ export class KernelBuffer implements RecordBuffer {
     const { length, bounds } = queue;
     if (length === 0 || !this.hasRoom(fullnessLimit)) return;
     const { kernel, words } = this.memory();
-    const findsCopies = !this.trial.shouldBypass(length);
+    const findsCopies = !this.trial.shouldBypass(queue);
     words.set(queue.words.subarray(0, bounds[length]! >> 2), kernel.batchAddress() >> 2);
     const added = kernel.addEntries(length, findsCopies);
     if (findsCopies) this.trial.countDistinct(added);
