@@ -12,7 +12,14 @@
  */
 export type { Revoke } from './on-parent-exit.js';
 export { newestProcessId, readProcessTable, type ProcessEntry } from './process-table.js';
-export { killTree, membersOf, newMark, signalProcess, type ProcessTree } from './process-tree.js';
+export {
+  killTree,
+  membersOf,
+  newMark,
+  residentBytesOf,
+  signalProcess,
+  type ProcessTree,
+} from './process-tree.js';
 export { quoted } from './quoting.js';
 export { temporaryFolder, type TemporaryFolder } from './temporary-folder.js';
 export { watchTree } from './watch-tree.js';

@@ -37,6 +37,16 @@ export function membersOf(
   return [...members];
 }
 
+/** The resident memory of each owner's tree, in bytes, under the owner's key. */
+export function residentBytesOf<Key>(
+  owners: ReadonlyMap<Key, { readonly tree: ProcessTree }>,
+): Map<Key, number> {
+  const table = owners.size > 0 ? readProcessTable() : [];
+  const bytesOf = (tree: ProcessTree): number =>
+    membersOf(tree, table).reduce((sum, member) => sum + member.residentBytes(), 0);
+  return new Map([...owners].map(([key, { tree }]) => [key, bytesOf(tree)]));
+}
+
 /** Kills the processes of a tree, except the one whose id is `except`. */
 export function killTree(tree: ProcessTree, except?: number): void {
   // Each is stopped first, so that none starts another unseen, or loses its place in the tree.

@@ -130,13 +130,6 @@ const harmlessInChild = [
     { code: '[...idle].filter(isUnwanted)', replacement: '[...idle]' },
     { code: 'process.job === job', replacement: 'true' },
   ),
-  ...inFile(
-    'child/launcher.ts',
-    'With no attempt running, the table is not looked at.',
-    { code: 'busy.size > 0', replacement: 'true' },
-    { code: 'busy.size > 0', replacement: 'busy.size >= 0' },
-    'readProcessTable() : []',
-  ),
   ...inFile('child/launcher.ts', 'A launcher need not declare it.', 'isIsolated: true'),
   ...inFile(
     'task-loop.ts',

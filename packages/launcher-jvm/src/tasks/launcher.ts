@@ -12,7 +12,7 @@ import { removeTree } from '@howdah/fs-local';
 import { TrackerFolder, type DiskScratch, type OutputListener } from '@howdah/launcher-process';
 import { AttemptSpaces, type Access, type Attempt, type Connect } from '@howdah/mr-core';
 import { readJobSettings } from '@howdah/mr-core/keys';
-import { membersOf, readProcessTable } from '@howdah/processes';
+import { residentBytesOf } from '@howdah/processes';
 import { JOB_FOLDER, readLaunch } from '../launch.js';
 import type { JavaRuntime } from '../runtime/jvm-options.js';
 import { isPresent, prepareRuntime } from '../runtime/runtime.js';
@@ -126,12 +126,7 @@ export async function jvmLauncher(options: JvmLauncherOptions): Promise<TaskLaun
       ),
     mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),
     taskLog: (attempt) => folder.taskLog(attempt),
-    async memoryUse() {
-      const table = busy.size > 0 ? readProcessTable() : [];
-      const bytesOf = ({ tree }: TaskJvm): number =>
-        membersOf(tree, table).reduce((sum, member) => sum + member.residentBytes(), 0);
-      return new Map([...busy].map(([attempt, jvm]) => [attempt, bytesOf(jvm)]));
-    },
+    memoryUse: async () => residentBytesOf(busy),
     async releaseJob(job) {
       await jvms.releaseJob(job);
       await Promise.all([spaces.release(job), folder.releaseJob(job)]);

@@ -11,7 +11,7 @@ import {
 } from '@howdah/contracts';
 import { AttemptSpaces } from '@howdah/mr-core';
 import { jobControlSettings, jobSettings } from '@howdah/mr-core/keys';
-import { membersOf, readProcessTable } from '@howdah/processes';
+import { residentBytesOf } from '@howdah/processes';
 import type { Credentials } from '@howdah/rpc';
 import { TrackerFolder } from '../tracker-folder.js';
 import { openAccess } from './access.js';
@@ -162,12 +162,7 @@ export function launcherSharing(
       ),
     mapOutput: (attempt, partition) => spaces.mapOutput(attempt, partition),
     taskLog: (attempt) => folder.taskLog(attempt),
-    async memoryUse() {
-      const table = busy.size > 0 ? readProcessTable() : [];
-      const bytesOf = ({ tree }: TaskProcessHandle): number =>
-        membersOf(tree, table).reduce((sum, member) => sum + member.residentBytes(), 0);
-      return new Map([...busy].map(([attempt, handle]) => [attempt, bytesOf(handle)]));
-    },
+    memoryUse: async () => residentBytesOf(busy),
     async releaseJob(job) {
       const killing = killIdle((process) => process.job === job && !process.handle.isClean);
       await Promise.all([killing, spaces.release(job), folder.releaseJob(job)]);
