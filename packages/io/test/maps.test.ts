@@ -86,7 +86,11 @@ test('one that is cut short is refused, whatever follows it in memory', () => {
     expect(() => autoValue.read(stored, 0, end)).toThrow(/not a value/);
 });
 
-test('one with a very long word, or with half of a surrogate pair, is treated as any other Map', () => {
+test.each(['', 'bff101010101', 'c1'.repeat(9)])('a number of the bytes "%s" is refused', (hex) => {
+  expect(() => decode(Buffer.from(`0a06610004${hex}0000`, 'hex'))).toThrow(/not a value/);
+});
+
+test('a Map with a very long word, or with half of a surrogate pair, is treated as any other Map', () => {
   const long = new Map().set('é'.repeat(3 << 20), 1).set('a', 2);
   const stored = encode(autoValue, long);
   expect(encode(autoValue, [long]).subarray(1, -1).equals(stored)).toBe(true);

@@ -6,8 +6,10 @@
  *   object, Map  | name | item | name | item | ...
  *
  * Inside a container, a string ends with a zero byte, and a zero of its own is written 00 FF. On its
- * own, it simply fills the rest. A number has eight bytes, but on its own it leaves off its final zeros.
- * So does a number that is an item of a Map, which is usually a count, and it then ends as a string does.
+ * own, it simply fills the rest.
+ *
+ * A number has eight bytes. On its own, it leaves off its final zeros if there are four or more. So does
+ * one that is an item of a Map, which is usually a count, and it then ends as a string does.
  */
 
 /** The first byte of a value. Values of different types sort in this order. */

@@ -126,7 +126,9 @@ class ItemReader {
   private readMapItem(): unknown {
     if (this.bytes[this.at] !== Tag.Number) return this.read();
     this.skip(1);
-    return readOrderedNumber(this.unescape().bytes, 0, unescaped.length);
+    const { bytes, length } = this.unescape();
+    if (length === 0 || (length > NUMBER_BYTES / 2 && length !== NUMBER_BYTES)) throw notAValue();
+    return readOrderedNumber(bytes, 0, length);
   }
 
   /** Whether the container has another item. If not, it moves past the container's end. */

@@ -1,4 +1,9 @@
-/* Reads the entries of a `Map` that are an ASCII word and a count. It is the other half of `count-writer.ts`. */
+/*
+ * Reads the entries of a `Map` that are an ASCII word and a whole number of at most two bytes. It is the
+ * other half of `count-writer.ts`.
+ *
+ *   | Tag.String | word | 00 | Tag.Number | high byte | low byte, unless it is 00 | 00 |
+ */
 import { ESCAPE, Tag } from '../codecs/auto-encoding.js';
 import { readOrderedNumber } from '../codecs/ordered-numbers.js';
 import { readUtf8 } from '../text.js';
@@ -23,7 +28,6 @@ export function readCountEntries(
     const word = asciiWord(bytes, at + 1, end);
     const zero = at + 1 + word.length;
     if (zero + 4 >= end || bytes[zero] !== 0 || bytes[zero + 1] !== Tag.Number) break;
-    // If a count's second byte is zero, that is also its end.
     const next = zero + (bytes[zero + 3] === 0 ? 4 : 5);
     if (bytes[next - 1] !== 0 || bytes[next] === ESCAPE) break;
     const index = ((bytes[zero + 2]! << 8) | bytes[zero + 3]!) - ONE;
@@ -36,7 +40,7 @@ export function readCountEntries(
 
 const text = String.fromCharCode;
 
-/** The text up to the first byte that is zero or not ASCII. With no loop and no array, most words take a third less time. */
+/** The text up to the first byte that is zero or not ASCII. Most words need no loop and no array. */
 function asciiWord(bytes: Uint8Array, start: number, end: number): string {
   const a = bytes[start]!;
   if (endsWord(a)) return '';

@@ -1,7 +1,7 @@
 /*
  * The usual `Map` has words for names and numbers for items, as a stripe has. This writes one in a single
- * loop. A test holds it to the general writer. Without it, `count-reader.ts` and `prefix-sort.ts`, the
- * benchmark's `stripes` takes 15% longer.
+ * loop. A test holds it to the general writer. Without it and `count-reader.ts`, the benchmark's
+ * `stripes` takes 13% longer.
  */
 import { ByteWriter } from '../byte-writer.js';
 import { Tag } from '../codecs/auto-encoding.js';
@@ -40,10 +40,11 @@ export function tryWriteCounts(
     for (let i = 0; i < word.length; i++) {
       const unit = word.charCodeAt(i);
       bytes[at++] = unit;
+      // A zero needs an escape, and less one it has the high bits of a character that is not ASCII.
       allBits |= unit | (unit - 1);
     }
     if (allBits >>> 7 === 0 && isCount(count)) {
-      // The word's end, the tag, the count, and its end, unless its second byte is that zero.
+      // All that follows the word, as `count-reader.ts` shows it.
       const bits = countBits(count);
       view.setInt32(at, (Tag.Number << 16) | bits);
       bytes[at + 4] = 0;

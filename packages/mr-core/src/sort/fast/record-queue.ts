@@ -23,7 +23,7 @@ const SHARE_OF_BUFFER = 1 / 64;
 export class RecordQueue {
   /** How many entries wait. */
   length = 0;
-  /** Whether the last value that was serialised is an object. */
+  /** Whether the last value that was serialised is an object. It is a sample of what the map emits. */
   endsWithObject = false;
   /** Entry `i` is the bytes from `bounds[i]` to `bounds[i + 1]`. */
   readonly bounds = new Int32Array(MAX_QUEUED_RECORDS + 1);
