@@ -4,7 +4,7 @@ import { ITEM_BYTES } from './digit-sort';
 import { Entry, MIN_ENTRY_BYTES } from './entry';
 import { prefetch } from './prefetch';
 import { countShortPairs, shortPairCount, startShortPairs, writeShortPairs } from './short-pairs';
-import { clearTable, countOrAdd, homeOf, reserveSlots, tableBytes } from './table';
+import { clearTable, countOrAdd, homeOf, likelyEntry, reserveSlots, tableBytes } from './table';
 import { startTies } from './ties';
 import { startWorkSpace } from './work-space';
 
@@ -58,6 +58,7 @@ export function addEntries(count: i32, findsCopies: bool): i32 {
     reserveSlots(count);
     hashBatch(count);
     for (let i = 0; i < count; i++) prefetch(homeOf(hashAt(i)));
+    for (let i = 0; i < count; i++) prefetchEntry(likelyEntry(hashAt(i)));
   }
   let next = bufferEnd;
   for (let i = 0; i < count; i++) {
@@ -100,6 +101,12 @@ function hashBatch(count: i32): void {
     store<u32>(HASHES + 4 * i, Entry.at(next).hash());
     next += Entry.at(next).sizeBytes;
   }
+}
+
+/** Even a short entry may lie in two lines of the cache. */
+function prefetchEntry(address: usize): void {
+  prefetch(address);
+  prefetch(address + MIN_ENTRY_BYTES + 3);
 }
 
 function hashAt(index: i32): u32 {

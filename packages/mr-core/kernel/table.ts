@@ -39,6 +39,12 @@ export function homeOf(hash: u32): usize {
   return current + (hash & (slotCount - 1)) * SLOT_BYTES;
 }
 
+/** The address of the entry in that slot, if it has this hash and so is likely to be the one. Otherwise 0. */
+export function likelyEntry(hash: u32): usize {
+  const slot = slotAt(hash);
+  return select<usize>(slot.entry, 0, slot.hash === hash);
+}
+
 /**
  * Counts `entry` in an equal one, and tells whether there was one. If not, the table notes that the
  * entry will be stored at `address`.
