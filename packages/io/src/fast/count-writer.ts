@@ -40,7 +40,7 @@ export function tryWriteCounts(
     for (let i = 0; i < word.length; i++) {
       const unit = word.charCodeAt(i);
       bytes[at++] = unit;
-      // A zero needs an escape, and less one it has the high bits of a character that is not ASCII.
+      // Subtracting 1 also sets the high bits for a zero, which would need an escape.
       allBits |= unit | (unit - 1);
     }
     if (allBits >>> 7 === 0 && isCount(count)) {
