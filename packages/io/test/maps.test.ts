@@ -97,6 +97,18 @@ test('a Map with a very long word, or with half of a surrogate pair, is treated 
   expect(() => encode(autoValue, new Map([['\ud83d', 1]]))).toThrow(/surrogate/);
 });
 
+test('a Map is stored whole, even if its own iterator stores another', () => {
+  const entries = Object.entries({ aa: 1, bb: 2 });
+  const map = new Map(entries);
+  map[Symbol.iterator] = function* () {
+    for (const entry of entries) {
+      encode(autoValue, new Map([['zz', 9]]));
+      yield entry;
+    }
+  };
+  expect([...decode(encode(autoValue, map))]).toEqual(entries);
+});
+
 function expectSorted(ranges) {
   const out = new ByteWriter();
   out.writeUtf8('before');

@@ -27,6 +27,8 @@ export function tryWriteCounts(
   writeEntry: (word: string, count: number, out: ByteWriter) => void,
 ): boolean {
   if (map.size > MAX_RANGES) return false;
+  // A job's own iterator could store another Map, in the same memory.
+  if (map[Symbol.iterator] !== Map.prototype[Symbol.iterator]) return false;
   let at = 0;
   let size = 0;
   for (const entry of map) {

@@ -1,6 +1,6 @@
 /*
  * A radix sort of ranges of bytes, for the entries of a `Map` or a `Set`. A job may emit millions of those,
- * so it allocates nothing. Each range is sorted by a prefix of four bytes, and read again only if that ties.
+ * so it reuses its arrays. Each range is sorted by a prefix of four bytes, and read again only if that ties.
  * A test holds it to `Array.prototype.sort`, with which the benchmark's `stripes` takes 18% longer.
  */
 import type { ByteWriter } from '../byte-writer.js';
