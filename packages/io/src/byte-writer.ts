@@ -2,7 +2,7 @@ import { HowdahError } from '@howdah/contracts';
 import { viewOf } from './bytes.js';
 import { copyBytes } from './fast/short-copies.js';
 import { LARGE_BYTES, makeRoomFor } from './large-buffers.js';
-import { MAX_SHORT_LENGTH, tryWriteAscii } from './fast/short-ascii.js';
+import { MAX_SHORT_LENGTH, MAX_UNIT_BYTES, tryWriteShort } from './fast/short-text.js';
 import { copyWords } from './fast/words.js';
 
 const encoder = new TextEncoder();
@@ -99,8 +99,9 @@ export class ByteWriter {
    */
   writeUtf8(text: string): void {
     if (text.length > MAX_SHORT_LENGTH) return this.encode(text);
-    this.reserve(text.length);
-    if (tryWriteAscii(text, this.view, this.length)) this.length += text.length;
+    this.reserve(MAX_UNIT_BYTES * text.length);
+    const end = tryWriteShort(text, this.bytes, this.length);
+    if (end >= 0) this.length = end;
     else this.encode(text);
   }
 
@@ -120,7 +121,7 @@ export class ByteWriter {
         `${problem}. Split strings with [...text], not by index.`,
       );
     }
-    this.reserve(text.length * 3);
+    this.reserve(MAX_UNIT_BYTES * text.length);
     this.length += encoder.encodeInto(text, this.bytes.subarray(this.length)).written;
   }
 }

@@ -1,7 +1,7 @@
 import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { utf8toString } from '@exodus/bytes/utf8.js';
 import { HowdahError } from '@howdah/contracts';
-import { tryReadAscii } from './fast/short-ascii.js';
+import { tryReadShort } from './fast/short-text.js';
 import { makeRoomFor } from './large-buffers.js';
 
 /** Turns bytes into text, or throws. It never yields a replacement character. */
@@ -29,7 +29,7 @@ export function strictDecoder(label: string, { keepsMark = true } = {}): StrictD
 
 /** The text of a range of UTF-8. Throws if it is not UTF-8. */
 export function readUtf8(bytes: Uint8Array, start = 0, end: number = bytes.length): string {
-  const short = tryReadAscii(bytes, start, end);
+  const short = tryReadShort(bytes, start, end);
   if (short !== undefined) return short;
   makeRoomFor(end - start);
   return utf8toString(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));

@@ -40,14 +40,15 @@ test('copyWords copies what set copies, and touches nothing else', () => {
   );
 });
 
+function orRefused(read) {
+  try {
+    return read();
+  } catch {
+    return 'refused';
+  }
+}
+
 test('readUtf8 reads and refuses what a strict TextDecoder does', () => {
-  const orRefused = (read) => {
-    try {
-      return read();
-    } catch {
-      return 'refused';
-    }
-  };
   fc.assert(
     fc.property(range, ({ bytes, start, end }) => {
       expect(orRefused(() => readUtf8(bytes, start, end))).toBe(
@@ -56,6 +57,32 @@ test('readUtf8 reads and refuses what a strict TextDecoder does', () => {
     }),
     { numRuns: 300 },
   );
+});
+
+test('it does so for every short sequence of the bytes at which the rules of UTF-8 change', () => {
+  const edges = [0, 0x7f, 0x80, 0x9f, 0xa0, 0xbf, 0xc1, 0xc2, 0xdf, 0xe0, 0xed, 0xef, 0xf0];
+  const extend = (sequences) => sequences.flatMap((start) => edges.map((byte) => [...start, byte]));
+  const wrong = [];
+  // The last byte lies after the range, and must make no difference.
+  for (const sequence of extend(extend(extend(extend([[]]))))) {
+    const bytes = Uint8Array.from(sequence);
+    const wanted = orRefused(() => strict(bytes.subarray(0, 3)));
+    if (orRefused(() => readUtf8(bytes, 0, 3)) !== wanted) wrong.push(sequence);
+  }
+  expect(wrong).toEqual([]);
+});
+
+test('every character of one unit is written as by a TextEncoder, and read back', () => {
+  const wrong = [];
+  for (let unit = 0; unit <= 0xffff; unit++) {
+    const text = `a${String.fromCharCode(unit)}я`;
+    const stored = orRefused(() => written((out) => out.writeUtf8(text), 1));
+    const isRight = text.isWellFormed()
+      ? stored.equals(new TextEncoder().encode(text)) && readUtf8(stored) === text
+      : stored === 'refused';
+    if (!isRight) wrong.push(unit);
+  }
+  expect(wrong).toEqual([]);
 });
 
 test('copyBytes and cloneBytes copy what set and slice copy, and no clone changes another', () => {
@@ -88,7 +115,7 @@ test('writeUtf8 writes what a TextEncoder does', () => {
   const text = fc.string({
     unit: fc.oneof(
       { weight: 30, arbitrary: fc.constant('a') },
-      fc.constantFrom(...'\0\x7f\x80\u0161'),
+      fc.constantFrom(...'\0\x7f\x80\u0161\u07ff\u0800\uffff😀'),
     ),
     maxLength: 40,
     size: 'max',

@@ -1,7 +1,7 @@
 /* Writes the encoding of auto-encoding.ts. */
 import type { ByteWriter } from '../byte-writer.js';
 import { tryWriteCounts } from '../fast/count-writer.js';
-import { MAX_SHORT_LENGTH, tryWriteAscii } from '../fast/short-ascii.js';
+import { MAX_SHORT_LENGTH, MAX_UNIT_BYTES, tryWriteShort } from '../fast/short-text.js';
 import { sortRanges } from '../fast/sort-ranges.js';
 import { tryWriteCount, tryWriteWords } from '../fast/usual-shapes.js';
 import { ESCAPE, Tag } from './auto-encoding.js';
@@ -40,11 +40,12 @@ function writeString(value: string, out: ByteWriter): void {
 
 function writeTerminatedString(value: string, out: ByteWriter): void {
   const start = out.length + 1;
-  out.reserve(MAX_SHORT_LENGTH + 2);
-  if (value.length <= MAX_SHORT_LENGTH && tryWriteAscii(value, out.view, start)) {
+  out.reserve(MAX_UNIT_BYTES * MAX_SHORT_LENGTH + 2);
+  const end = value.length <= MAX_SHORT_LENGTH ? tryWriteShort(value, out.bytes, start) : -1;
+  if (end >= 0) {
     out.bytes[start - 1] = Tag.String;
-    out.bytes[start + value.length] = 0;
-    out.length = start + value.length + 1;
+    out.bytes[end] = 0;
+    out.length = end + 1;
   } else {
     writeString(value, out);
     terminate(out, start);

@@ -27,13 +27,19 @@ function writeTrimmed(high: number, out: ByteWriter): void {
 
 /** The number that fills a range. */
 export function readOrderedNumber(bytes: Uint8Array, start: number, end: number): number {
-  let high = 0;
-  for (let i = 0; i < 4 && start + i < end; i++) high |= bytes[start + i]! << (24 - 8 * i);
-  const low = end - start === 8 ? readInt32(bytes, start + 4) : 0;
+  const isWhole = end - start === 8;
+  const high = isWhole ? readInt32(bytes, start) : readTrimmed(bytes, start, end);
+  const low = isWhole ? readInt32(bytes, start + 4) : 0;
   const flip = ~high >> 31;
   word.setInt32(0, high ^ (flip | SIGN));
   word.setInt32(4, low ^ flip);
   return word.getFloat64(0);
+}
+
+function readTrimmed(bytes: Uint8Array, start: number, end: number): number {
+  let high = 0;
+  for (let i = 0; i < 4 && start + i < end; i++) high |= bytes[start + i]! << (24 - 8 * i);
+  return high;
 }
 
 /** Adds a signed length and then the magnitude, inverted for a negative number. */

@@ -6,11 +6,11 @@
 import { ByteWriter } from '../byte-writer.js';
 import { Tag } from '../codecs/auto-encoding.js';
 import { MAX_RANGES, prefixOf, setRange, writeSorted } from './prefix-sort.js';
+import { MAX_UNIT_BYTES, tryWriteShort } from './short-text.js';
 import { countBits, isCount } from './usual-shapes.js';
 
 const MAX_BYTES = 4 * 1024 * 1024;
-/** The most that a character of a word takes, and that the rest of an entry does. */
-const CHARACTER_BYTES = 3;
+/** The most that an entry takes beside its word. */
 const REST_BYTES = 64;
 
 /** It never grows, so the loop need not look for its memory again. */
@@ -19,7 +19,7 @@ const { bytes, view } = unsorted;
 
 /**
  * Adds such a `Map`, and tells whether it is one. If not, it adds nothing.
- * @param writeEntry - The general writer, for a word that is not ASCII or a number that is not a count.
+ * @param writeEntry - The general writer, for a word that `tryWriteShort` declines or a number that is not a count.
  */
 export function tryWriteCounts(
   map: Map<unknown, unknown>,
@@ -35,17 +35,11 @@ export function tryWriteCounts(
     const word = entry[0];
     const count = entry[1];
     if (typeof word !== 'string' || typeof count !== 'number') return false;
-    if (at + CHARACTER_BYTES * word.length + REST_BYTES > MAX_BYTES) return false;
+    if (at + MAX_UNIT_BYTES * word.length + REST_BYTES > MAX_BYTES) return false;
     const start = at;
-    let allBits = 0;
-    bytes[at++] = Tag.String;
-    for (let i = 0; i < word.length; i++) {
-      const unit = word.charCodeAt(i);
-      bytes[at++] = unit;
-      // Subtracting 1 also sets the high bits for a zero, which would need an escape.
-      allBits |= unit | (unit - 1);
-    }
-    if (allBits >>> 7 === 0 && isCount(count)) {
+    bytes[start] = Tag.String;
+    at = tryWriteShort(word, bytes, start + 1);
+    if (at >= 0 && isCount(count)) {
       // All that follows the word, as `count-reader.ts` shows it.
       const bits = countBits(count);
       view.setInt32(at, (Tag.Number << 16) | bits);

@@ -5,7 +5,7 @@
  */
 import type { ByteWriter } from '../byte-writer.js';
 import { Tag } from '../codecs/auto-encoding.js';
-import { MAX_SHORT_LENGTH } from './short-ascii.js';
+import { MAX_SHORT_LENGTH, MAX_UNIT_BYTES, tryWriteShort } from './short-text.js';
 
 const MAX_WORDS = 16;
 /** Up to this, a whole number has no bit set after its first two bytes. */
@@ -36,29 +36,24 @@ export function tryWriteCount(value: number, out: ByteWriter): boolean {
 }
 
 /**
- * Adds an array if it holds only short ASCII strings with no zero, and tells whether it does. If not, the
+ * Adds an array if it holds only strings that `tryWriteShort` can write, and tells whether it does. If not, the
  * general writer adds no fewer bytes than this has, so no wrong byte is left behind them.
  */
 export function tryWriteWords(array: readonly unknown[], out: ByteWriter): boolean {
   if (array.length > MAX_WORDS) return false;
-  out.reserve(2 + array.length * (MAX_SHORT_LENGTH + 2));
+  out.reserve(2 + array.length * (MAX_UNIT_BYTES * MAX_SHORT_LENGTH + 2));
   const { bytes } = out;
   let at = out.length;
-  let allBits = 0;
   bytes[at++] = Tag.Array;
   for (let i = 0; i < array.length; i++) {
     const word = array[i];
     if (typeof word !== 'string' || word.length > MAX_SHORT_LENGTH) return false;
     bytes[at++] = Tag.String;
-    for (let j = 0; j < word.length; j++) {
-      const unit = word.charCodeAt(j);
-      bytes[at++] = unit;
-      allBits |= unit | (unit - 1);
-    }
+    at = tryWriteShort(word, bytes, at);
+    if (at < 0) return false;
     bytes[at++] = 0;
   }
   bytes[at++] = Tag.End;
-  if (allBits >>> 7 !== 0) return false;
   out.length = at;
   return true;
 }
