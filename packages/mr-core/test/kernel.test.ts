@@ -6,7 +6,11 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { autoKey, autoValue, byteOrder, ByteWriter, writables } from '@howdah/io';
 import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { COUNT } from '../src/sort/fast/entry.js';
-import { FastSorter, KERNEL_BYTES } from '../src/sort/fast/fast-sorter.js';
+import {
+  FastSorter,
+  KERNEL_MERGE_BYTES,
+  KERNEL_SPLIT_BYTES,
+} from '../src/sort/fast/fast-sorter.js';
 import { KernelBuffer } from '../src/sort/fast/kernel/kernel-buffer.js';
 import { KernelMerge } from '../src/sort/fast/kernel/kernel-merge.js';
 import { RowCursor } from '../src/sort/fast/kernel/row-cursor.js';
@@ -231,7 +235,7 @@ describe('a merge in a kernel', () => {
 });
 
 describe('the fast sorter', () => {
-  const large = () => segmentOf([['a', 'v'.repeat(KERNEL_BYTES)]]);
+  const large = () => segmentOf([['a', 'v'.repeat(KERNEL_MERGE_BYTES)]]);
   const mergeOf = (bytes, order = orderOf(RAW), Reader = RunReader) =>
     new FastSorter().merge([new Reader(bytes)], order);
 
@@ -246,9 +250,9 @@ describe('the fast sorter', () => {
   });
 
   test.each([
-    ['in a kernel', MIB, KERNEL_BYTES],
+    ['in a kernel', MIB, KERNEL_SPLIT_BYTES],
     ['of a small map', MIB, 0],
-    ['that is too large for a kernel', 600 * MIB, KERNEL_BYTES],
+    ['that is too large for a kernel', 600 * MIB, KERNEL_SPLIT_BYTES],
   ])(
     'gives the next map the same buffer, if it is one %s',
     async (_what, bufferBytes, inputBytes) => {
@@ -269,8 +273,8 @@ describe('the fast sorter', () => {
 
   test.each([
     ['without a kernel', 0, undefined, true],
-    ['with a kernel', KERNEL_BYTES, undefined, false],
-    ['with a kernel, and a threshold of its own', KERNEL_BYTES, 0.8, true],
+    ['with a kernel', KERNEL_SPLIT_BYTES, undefined, false],
+    ['with a kernel, and a threshold of its own', KERNEL_SPLIT_BYTES, 0.8, true],
   ])('at 90%% full, is due to spill or not, %s', (_what, inputBytes, spillFraction, isDue) => {
     const collector = new FastSorter().collector({
       ...{
@@ -294,7 +298,7 @@ describe('the fast sorter', () => {
     for (let job = 0; job < 2; job++) {
       const collector = sorter.collector({
         ...{ codecs: { key: writables.text, value: writables.text }, order: orderOf(RAW) },
-        ...{ inputBytes: KERNEL_BYTES, bufferBytes: MIB, spillFraction: 0.8 },
+        ...{ inputBytes: KERNEL_SPLIT_BYTES, bufferBytes: MIB, spillFraction: 0.8 },
         outputBytes: { increment() {} },
         spills: { async write() {}, async finish() {} },
       });

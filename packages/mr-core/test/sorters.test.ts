@@ -7,7 +7,8 @@ import { resolveJob } from '../src/job/job.js';
 import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { LocalRunner } from '../src/local/local-runner.js';
 import { readJobSettings } from '../src/settings.js';
-import { FastSorter, KERNEL_BYTES } from '../src/sort/fast/fast-sorter.js';
+import { FastSorter, KERNEL_SPLIT_BYTES } from '../src/sort/fast/fast-sorter.js';
+import { CHUNK_ENTRIES } from '../src/sort/fast/function-sort.js';
 import { MANY_ENTRIES } from '../src/sort/fast/sorted-partitions.js';
 import { readMapOutput } from '../src/sort/map-output-file.js';
 import { PlainCollector } from '../src/sort/plain/collector.js';
@@ -139,7 +140,7 @@ const scenarios = fc
       combine:
         key.codec === anyCase ? fc.constant(undefined) : fc.constantFrom(undefined, distinct),
       reduces: fc.integer({ min: 1, max: 4 }),
-      splitBytes: fc.constantFrom(0, KERNEL_BYTES),
+      splitBytes: fc.constantFrom(0, KERNEL_SPLIT_BYTES),
       conf: fc.record({
         'io.sort.mb': fc.constantFrom('0.0001', '0.0005', '0.002', '1'),
         'io.sort.spill.percent': fc.constantFrom('0.3', '0.8', '1'),
@@ -189,65 +190,68 @@ test.each(['plain', 'fast'])(
   },
 );
 
-describe.each([0, KERNEL_BYTES])('in a split of %i bytes, a key with one value', (splitBytes) => {
-  // Every tenth key comes twice with one value, and every seventh has a second value.
-  const keys = Array.from({ length: 6 * TRIAL_VALUES }, (_, i) => ['key', i]);
-  const pairs = [
-    ...keys.map((key) => [key, 1]),
-    ...keys.filter(([, i]) => i % 10 === 0).map((key) => [key, 1]),
-    ...keys.filter(([, i]) => i % 7 === 0).map((key) => [key, 2]),
-  ];
-  const sum = (key, counts) => [[key, [...counts].reduce((a, b) => a + b)]];
-  /** The map emits more than this, and both of its sorters combine the spills as they merge them. */
-  const small = { 'io.sort.mb': '0.2', 'min.num.spills.for.combine': '1' };
-  const both = (combine, conf) =>
-    Promise.all(
-      ['plain', 'fast'].map((one) => run(one, { combine }, [pairs], 1, conf, splitBytes)),
-    );
+describe.each([0, KERNEL_SPLIT_BYTES])(
+  'in a split of %i bytes, a key with one value',
+  (splitBytes) => {
+    // Every tenth key comes twice with one value, and every seventh has a second value.
+    const keys = Array.from({ length: 6 * TRIAL_VALUES }, (_, i) => ['key', i]);
+    const pairs = [
+      ...keys.map((key) => [key, 1]),
+      ...keys.filter(([, i]) => i % 10 === 0).map((key) => [key, 1]),
+      ...keys.filter(([, i]) => i % 7 === 0).map((key) => [key, 2]),
+    ];
+    const sum = (key, counts) => [[key, [...counts].reduce((a, b) => a + b)]];
+    /** The map emits more than this, and both of its sorters combine the spills as they merge them. */
+    const small = { 'io.sort.mb': '0.2', 'min.num.spills.for.combine': '1' };
+    const both = (combine, conf) =>
+      Promise.all(
+        ['plain', 'fast'].map((one) => run(one, { combine }, [pairs], 1, conf, splitBytes)),
+      );
 
-  test('goes through the combiner in a map that Hadoop would spill once', async () => {
-    const [plain, fast] = await both(sum, {});
-    expect(fast.counters).toEqual(plain.counters);
-    expect(fast.counters.COMBINE_INPUT_RECORDS).toBe(BigInt(pairs.length));
-  });
+    test('goes through the combiner in a map that Hadoop would spill once', async () => {
+      const [plain, fast] = await both(sum, {});
+      expect(fast.counters).toEqual(plain.counters);
+      expect(fast.counters.COMBINE_INPUT_RECORDS).toBe(BigInt(pairs.length));
+    });
 
-  test.each([sum, async (...both) => sum(...both)])('is copied in a larger one', async (add) => {
-    const [plain, fast] = await both(add, small);
-    expect(fast.segments).toEqual(plain.segments);
-    expect(fast.counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * pairs.length);
-  });
+    test.each([sum, async (...both) => sum(...both)])('is copied in a larger one', async (add) => {
+      const [plain, fast] = await both(add, small);
+      expect(fast.segments).toEqual(plain.segments);
+      expect(fast.counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * pairs.length);
+    });
 
-  test.each([
-    ['drops', (key, counts) => sum(key, counts).filter(([, total]) => total > 1)],
-    ['changes', (key, counts) => [[key, String([...counts].length)]]],
-    ['repeats', (key, counts) => [...counts].flatMap((count) => [0, count].map((n) => [key, n]))],
-  ])('always goes to a combiner that %s it', async (_what, combine) => {
-    const once = { ...small, 'min.num.spills.for.combine': '100' };
-    const [, fast] = await both(combine, once);
-    expect(fast.counters.COMBINE_INPUT_RECORDS).toBe(BigInt(pairs.length));
-  });
+    test.each([
+      ['drops', (key, counts) => sum(key, counts).filter(([, total]) => total > 1)],
+      ['changes', (key, counts) => [[key, String([...counts].length)]]],
+      ['repeats', (key, counts) => [...counts].flatMap((count) => [0, count].map((n) => [key, n]))],
+    ])('always goes to a combiner that %s it', async (_what, combine) => {
+      const once = { ...small, 'min.num.spills.for.combine': '100' };
+      const [, fast] = await both(combine, once);
+      expect(fast.counters.COMBINE_INPUT_RECORDS).toBe(BigInt(pairs.length));
+    });
 
-  test('is copied in order while the spill is written out in pieces', async () => {
-    const long = keys.map((key) => [key, key[1] % 50 ? 'v'.repeat(900) : 'repeated']);
-    const input = [...long, ...long.filter(([, value]) => value === 'repeated')];
-    const job = { combine: (key, [first]) => [[key, first]] };
-    const { output, counters } = await run(
-      'fast',
-      job,
-      [input],
-      1,
-      {
-        'io.sort.mb': '5',
-        'min.num.spills.for.combine': '1',
-      },
-      splitBytes,
-    );
-    expect(output).toEqual(long);
-    expect(counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * input.length);
-  });
-});
+    test('is copied in order while the spill is written out in pieces', async () => {
+      const long = keys.map((key) => [key, key[1] % 50 ? 'v'.repeat(900) : 'repeated']);
+      const input = [...long, ...long.filter(([, value]) => value === 'repeated')];
+      const job = { combine: (key, [first]) => [[key, first]] };
+      const { output, counters } = await run(
+        'fast',
+        job,
+        [input],
+        1,
+        {
+          'io.sort.mb': '5',
+          'min.num.spills.for.combine': '1',
+        },
+        splitBytes,
+      );
+      expect(output).toEqual(long);
+      expect(counters.COMBINE_INPUT_RECORDS).toBeLessThan(1.5 * input.length);
+    });
+  },
+);
 
-test.each([0, KERNEL_BYTES])(
+test.each([0, KERNEL_SPLIT_BYTES])(
   'the values of a large spill are sorted, unless they go to a combiner (%i)',
   async (splitBytes) => {
     const pairs = Array.from({ length: MANY_ENTRIES }, (_, i) => [['b', 'a', 'c'][i % 3], -i]);
@@ -258,6 +262,67 @@ test.each([0, KERNEL_BYTES])(
     expect(await outputOf({ combine: first })).toBe('a,-1 b,0 c,-2');
   },
 );
+
+describe("a spill of several chunks, with a job's sort function", () => {
+  const SIZE = 3 * CHUNK_ENTRIES + 5;
+  const fieldsOf = (i) => [`User${(i * 7919) % 701}`, (i * 104_729) % 97];
+  const inputOf = (keyOf) => Array.from({ length: SIZE }, (_, i) => [keyOf(...fieldsOf(i)), i % 5]);
+  const array = (user, score) => [user, score];
+  const list = (key, values) => [[key, [...values]]];
+
+  test.each([
+    ['is near to the order of the keys', array, (a, b) => compare(a[0], b[0]) || b[1] - a[1]],
+    ['is its reverse, with ties', array, (a, b) => compare(b[0], a[0])],
+    ['is not related to it', array, (a, b) => b[1] - a[1]],
+    ['never gives 0', (user) => user, (a, b) => (a.at(-1) + a < b.at(-1) + b ? -1 : 1)],
+    ['takes objects', (user, score) => ({ user, score }), (a, b) => compare(a.user, b.user)],
+    ['changes its arrays', array, (a, b) => a.pop() - b.pop()],
+    [
+      'changes its objects',
+      (user, score) => ({ user, score }),
+      (a, b) => compare((a.user += 'x').length, (b.user += 'x').length),
+    ],
+    ['changes what they hold', (user, score) => [user, [score]], (a, b) => a[1].pop() - b[1].pop()],
+  ])('is sorted as by the plain sorter, if the function %s', async (_what, keyOf, sort) => {
+    const inputs = [inputOf(keyOf), inputOf(keyOf).slice(0, 100)];
+    const plain = await run('plain', { sort, reduce: list }, inputs, 1, {});
+    for (const splitBytes of [0, KERNEL_SPLIT_BYTES])
+      expect(await run('fast', { sort, reduce: list }, inputs, 1, {}, splitBytes)).toEqual(plain);
+  });
+
+  test('decodes a key a few times, whatever the order, and not for every comparison', async () => {
+    for (const sort of [(a, b) => compare(a[0], b[0]), (a, b) => b[1] - a[1]]) {
+      let reads = 0;
+      const mapOutputKey = { ...autoKey, read: (...range) => (reads++, autoKey.read(...range)) };
+      await run('fast', { codecs: { mapOutputKey }, sort, reduce: list }, [inputOf(array)], 1, {});
+      expect(reads / SIZE).toBeLessThan(8);
+    }
+  });
+
+  test('gives a combiner each key once, though the values are left unsorted', async () => {
+    const pairs = Array.from({ length: MANY_ENTRIES }, (_, i) => [fieldsOf(i % 500), -i]);
+    const combine = (key, values) => [[key, [...values].reduce((sum, value) => sum + value)]];
+    const job = { sort: (a, b) => b[1] - a[1], combine, reduce: list };
+    const plain = await run('plain', job, [pairs], 1, {});
+    expect(plain.counters.COMBINE_OUTPUT_RECORDS).toBe(500n);
+    expect(await run('fast', job, [pairs], 1, {})).toEqual(plain);
+  });
+
+  test.each([false, true])(
+    'names the function that fails while the chunks are merged (combiner: %s)',
+    async (combines) => {
+      // Only the least key of the first chunk and that of the last have this score.
+      const pairs = inputOf(array)
+        .with(1, [['first', 1000], 0])
+        .with(-2, [['last', 1000], 0]);
+      const sort = (a, b) => (a[1] + b[1] === 2000 ? NaN : b[1] - a[1]);
+      const job = { sort, combine: combines ? distinct : undefined };
+      await expect(run('fast', job, [pairs], 1, {})).rejects.toThrow(
+        /^sort failed on the keys .*1000.*1000.*It returned NaN/s,
+      );
+    },
+  );
+});
 
 test('howdah.map.sorter chooses the sorter, which is the fast one by default', async () => {
   const spies = [plainSorter, FastSorter.prototype].map((sorter) => vi.spyOn(sorter, 'collector'));

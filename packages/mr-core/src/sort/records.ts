@@ -57,6 +57,19 @@ export interface SegmentCursor extends RecordCursor {
 /** Returns the number of the reducer that gets the key at `bytes[start..end)`. */
 export type Partitioner = (bytes: Uint8Array, start: number, end: number) => number;
 
+/** A job's `sort` or `group` function. Its `compare` takes these two steps, which a sorter may also take itself. */
+export interface DecodingComparator extends RawComparator {
+  /** The key that fills a range. */
+  decode(bytes: Uint8Array, start: number, end: number): unknown;
+  /** Calls the function, with two keys that are not identical. */
+  compareDecoded(left: unknown, right: unknown): number;
+}
+
+/** Whether a comparator is a job's function. */
+export function isDecoding(order: RawComparator): order is DecodingComparator {
+  return 'compareDecoded' in order;
+}
+
 /** The comparators that {@link compareRecords} applies, in this order. */
 export interface RecordOrder {
   /** The job's `sort`, or else the order of the key's codec. */

@@ -5,7 +5,7 @@ import type { KeyComparator, TaskContext } from '@howdah/job-api';
 import { partitionOfHash } from '@howdah/job-api/framework';
 import type { Job } from '../job/job.js';
 import { show } from '../job/stack-trace.js';
-import type { Partitioner } from '../sort/records.js';
+import type { DecodingComparator, Partitioner } from '../sort/records.js';
 import { totalOrderPartitioner } from '../sort/total-order.js';
 import { asJobCodeError } from './job-code-errors.js';
 import type { Task } from './task.js';
@@ -55,24 +55,29 @@ function toRaw(
   codec: Codec<unknown>,
   { bundle }: LocalJob,
   part: 'sort' | 'group',
-): RawComparator {
+): RawComparator | DecodingComparator {
   if (typeof comparator !== 'function') return comparator;
-  return {
-    compare(a, aStart, aEnd, b, bStart, bEnd) {
-      if (compareBytes(a, aStart, aEnd, b, bStart, bEnd) === 0) return 0;
-      const left = codec.read(a, aStart, aEnd);
-      const right = codec.read(b, bStart, bEnd);
-      try {
-        const sign: unknown = comparator(left, right);
-        if (typeof sign === 'bigint' || (typeof sign === 'number' && !Number.isNaN(sign)))
-          return Number(sign);
-        throw new HowdahError(
-          'BAD_RECORD',
-          `It returned ${show(sign)}. A comparator must return a number: negative, 0 for equal keys, or positive.`,
-        );
-      } catch (error) {
-        throw asJobCodeError(bundle, error, part, `on the keys ${show(left)} and ${show(right)}`);
-      }
-    },
+  const compareDecoded = (left: unknown, right: unknown): number => {
+    try {
+      return signOf(comparator(left, right));
+    } catch (error) {
+      throw asJobCodeError(bundle, error, part, `on the keys ${show(left)} and ${show(right)}`);
+    }
   };
+  return {
+    compare: (a, aStart, aEnd, b, bStart, bEnd) =>
+      compareBytes(a, aStart, aEnd, b, bStart, bEnd) &&
+      compareDecoded(codec.read(a, aStart, aEnd), codec.read(b, bStart, bEnd)),
+    decode: (bytes, start, end) => codec.read(bytes, start, end),
+    compareDecoded,
+  };
+}
+
+function signOf(result: unknown): number {
+  if (typeof result === 'bigint' || (typeof result === 'number' && !Number.isNaN(result)))
+    return Number(result);
+  throw new HowdahError(
+    'BAD_RECORD',
+    `It returned ${show(result)}. A comparator must return a number: negative, 0 for equal keys, or positive.`,
+  );
 }

@@ -16,8 +16,10 @@ import { MapOutputBuffer } from './map-output-buffer.js';
 import { RunReader } from './run-reader.js';
 import { SortBuffer, type RecordBuffer } from './sort-buffer.js';
 
-/** A map or a merge of fewer bytes than this is over before a kernel would repay its start. */
-export const KERNEL_BYTES = 1024 * 1024;
+/** A map of a smaller split is over before a kernel would repay its start. One of this size may emit a lot, as a product of matrices does. */
+export const KERNEL_SPLIT_BYTES = 64 * 1024;
+/** The same for a merge, which needs a kernel of its own, where maps share one. */
+export const KERNEL_MERGE_BYTES = 1024 * 1024;
 /** The reduces of a job whose maps hold no more than this together leave room for a sort buffer. */
 const SMALL_JOB_BYTES = 64 * 1024 * 1024;
 
@@ -29,6 +31,7 @@ const SMALL_JOB_BYTES = 64 * 1024 * 1024;
  *   `sort-buffer.ts`, `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
  * - A spill is sorted by radix, and not by comparisons (`radix-sort.ts`).
+ * - A job's `sort` function is called less often, or with keys that were decoded once (`function-sort.ts`).
  * - A large spill leaves the values unsorted for a combiner (`sorted-partitions.ts`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
  * - For a large map or merge, those loops run as WebAssembly (`kernel/`).
@@ -49,7 +52,7 @@ export class FastSorter implements Sorter {
 
   merge(segments: readonly SegmentCursor[], order: RecordOrder): SegmentCursor {
     const sizeBytes = segments.reduce((sum, segment) => sum + segment.remainingBytes(), 0);
-    const inKernel = sizeBytes >= KERNEL_BYTES ? KernelMerge.of(segments, order) : undefined;
+    const inKernel = sizeBytes >= KERNEL_MERGE_BYTES ? KernelMerge.of(segments, order) : undefined;
     return inKernel ?? new LoserTree(segments, order);
   }
 
@@ -75,7 +78,7 @@ export class FastSorter implements Sorter {
 
   private bufferFor({ bufferBytes, inputBytes }: CollectorContext): RecordBuffer {
     const spare = this.spare?.sizeBytes === bufferBytes ? this.spare : undefined;
-    if (inputBytes >= KERNEL_BYTES) {
+    if (inputBytes >= KERNEL_SPLIT_BYTES) {
       const inKernel = spare instanceof KernelBuffer ? spare : KernelBuffer.of(bufferBytes);
       if (inKernel) return inKernel;
     }

@@ -1,5 +1,12 @@
 import { byteOrder, compareBytes, type RawComparator } from '@howdah/io';
-import { RecordCursor, type RecordOrder, type SegmentCursor } from '../records.js';
+import {
+  isDecoding,
+  RecordCursor,
+  type DecodingComparator,
+  type RecordOrder,
+  type SegmentCursor,
+} from '../records.js';
+import { decodedKey, type DecodedKey } from './decoded-key.js';
 import { mayTie } from './ties.js';
 
 /** Marks a segment that has ended. It loses every match. */
@@ -19,19 +26,23 @@ const ENDED = -1;
  * A match also stores whether it was a tie. A segment that tied with the last winner is the next one,
  * and the matches above that one would end as they did before.
  */
-export class LoserTree extends RecordCursor implements SegmentCursor {
+export class LoserTree<Source extends RecordCursor> extends RecordCursor {
   private readonly losers: Int32Array;
   private readonly wasTie: Uint8Array;
   private readonly mayTie: boolean;
+  /** The job's `sort` function, if it has one, and each segment's key for it. */
+  private readonly sort?: DecodingComparator;
+  private readonly keys: DecodedKey[] = [];
   private winner = ENDED;
   private hasStarted = false;
 
   constructor(
-    private readonly sources: readonly SegmentCursor[],
+    private readonly sources: readonly Source[],
     private readonly order: RecordOrder,
   ) {
     super();
     this.mayTie = mayTie(order);
+    this.sort = isDecoding(order.key) ? order.key : undefined;
     this.losers = new Int32Array(sources.length);
     this.wasTie = new Uint8Array(sources.length);
   }
@@ -51,7 +62,7 @@ export class LoserTree extends RecordCursor implements SegmentCursor {
     return true;
   }
 
-  remainingBytes(): number {
+  remainingBytes(this: LoserTree<SegmentCursor>): number {
     return this.sources.reduce((sum, source) => sum + source.remainingBytes(), 0);
   }
 
@@ -74,15 +85,18 @@ export class LoserTree extends RecordCursor implements SegmentCursor {
   }
 
   private advance(source: number): number {
-    return this.sources[source]!.next() ? source : ENDED;
+    const cursor = this.sources[source]!;
+    if (!cursor.next()) return ENDED;
+    if (this.sort)
+      this.keys[source] = decodedKey(this.sort, cursor.bytes, cursor.keyStart, cursor.keyEnd);
+    return source;
   }
 
   /** `challenger` plays the segment stored at `match`. The loser stays, and the winner is returned. */
   private play(match: number, challenger: number): number {
-    const { losers, sources } = this;
-    const stored = losers[match]!;
+    const stored = this.losers[match]!;
     if (stored === ENDED) return challenger;
-    const sign = challenger === ENDED ? 1 : this.compare(sources[challenger]!, sources[stored]!);
+    const sign = challenger === ENDED ? 1 : this.compare(challenger, stored);
     this.wasTie[match] = Number(sign === 0);
     return sign <= 0 ? challenger : this.lose(match, challenger);
   }
@@ -95,10 +109,16 @@ export class LoserTree extends RecordCursor implements SegmentCursor {
     return stored;
   }
 
-  private compare(a: SegmentCursor, b: SegmentCursor): number {
+  private compare(first: number, second: number): number {
+    const { sources, sort, keys } = this;
+    const a = sources[first]!;
+    const b = sources[second]!;
     const { key, exactKey, value } = this.order;
+    const byKey = sort
+      ? compareKeys(byteOrder, a, b) && sort.compareDecoded(keys[first]!(), keys[second]!())
+      : compareKeys(key, a, b);
     return (
-      compareKeys(key, a, b) ||
+      byKey ||
       (exactKey && compareKeys(exactKey, a, b)) ||
       value.compare(a.bytes, a.keyEnd, a.valueEnd, b.bytes, b.keyEnd, b.valueEnd) ||
       (this.mayTie ? compareRecordBytes(a, b) : 0)

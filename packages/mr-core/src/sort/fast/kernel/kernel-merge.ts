@@ -15,7 +15,7 @@ const MAX_SEGMENTS = WINDOWS_BYTES / FILL_BYTES / 2;
  * record that is larger than a window, a {@link LoserTree} does the rest.
  */
 export class KernelMerge extends RowCursor implements SegmentCursor {
-  private rest?: LoserTree;
+  private rest?: LoserTree<SegmentCursor>;
   private hasStarted = false;
 
   private constructor(
