@@ -16,6 +16,7 @@ export { findBytes, readInt32 } from './bytes.js';
 export { Tag } from './codecs/auto-encoding.js';
 export { cannotStore } from './codecs/codec.js';
 export { jsonName, toJson } from './codecs/json.js';
+export { tryPrintStored } from './fast/stored-json.js';
 export {
   holdsOrder,
   isPlainObject,

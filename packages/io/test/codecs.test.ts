@@ -284,7 +284,14 @@ describe('with no declared codec', () => {
   test('what is printed from the stored bytes is the JSON of what they read back as', () => {
     const name = fc.oneof(text, fc.nat(20).map(String), fc.constantFrom('"', '\\', '\n\x7f'));
     const { container } = fc.letrec((tie) => ({
-      item: fc.oneof({ maxDepth: 2 }, name, fc.nat(12), fc.double(), tie('container')),
+      item: fc.oneof(
+        { maxDepth: 2 },
+        name,
+        fc.nat(12),
+        fc.double(),
+        fc.constantFrom(null, true, false),
+        tie('container'),
+      ),
       entries: fc.array(fc.tuple(name, tie('item')), { maxLength: 4 }),
       container: fc.oneof(
         fc.array(tie('item'), { maxLength: 4 }),

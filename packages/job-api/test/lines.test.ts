@@ -139,12 +139,37 @@ describe('JSON Lines', () => {
     );
   });
 
-  test.each([[NaN], [{ a: Infinity }], [{ a: undefined }], [new Date(0)], [Uint8Array.of(0xe9)]])(
-    '%o is refused, not altered',
-    (value) =>
-      expect(writePairs(jsonLinesOutput, [[null, value]])).rejects.toMatchObject({
-        code: 'BAD_RECORD',
+  test('a value is written as by JSON.stringify, whatever it holds', () => {
+    const name = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('7', '"\\', '\0\n\x7f'));
+    const usual = fc.double({ min: -1e15, max: 1e15, noNaN: true }).map((number) => number + 0);
+    const values = [name, usual, fc.constantFrom(null, true, false)];
+    return fc.assert(
+      fc.asyncProperty(fc.anything({ key: name, values }), async (value) => {
+        const { part } = await writePairs(jsonLinesOutput, [['k', value]]);
+        expect(part.toString()).toBe(`${JSON.stringify({ key: 'k', value })}\n`);
       }),
+    );
+  });
+
+  test('numbers that JSON.stringify would alter keep their values inside an array or a Map', async () => {
+    const { part } = await writePairs(jsonLinesOutput, [
+      [null, [1, -0]],
+      [null, new Map([['a', 2 ** 60]])],
+    ]);
+    expect(part.toString()).toBe('[1,-0]\n{"a":1.152921504606847e+18}\n');
+  });
+
+  test.each([
+    [NaN],
+    [{ a: Infinity }],
+    [new Map([['a', NaN]])],
+    [{ a: undefined }],
+    [new Date(0)],
+    [Uint8Array.of(0xe9)],
+  ])('%o is refused, not altered', (value) =>
+    expect(writePairs(jsonLinesOutput, [[null, value]])).rejects.toMatchObject({
+      code: 'BAD_RECORD',
+    }),
   );
 });
 

@@ -14,6 +14,8 @@ const PREFIX_BYTES = 4;
 const SIGN = 1 << 31;
 /** With no more ranges than this, moving them one by one is faster than counting. */
 const FEW_RANGES = 24;
+/** The same for ranges that start alike, as `user1` and `user2` do, and so would be read for each comparison. */
+const FEW_TIED_RANGES = 4;
 const MAX_BUCKET_BITS = 11;
 
 /** Range `i` is from `bounds[i]` to `bounds[i + 1]`. */
@@ -70,7 +72,8 @@ export function writeSorted(
 }
 
 function sortByPrefix(from: ByteWriter, start: number, end: number, offset: number): void {
-  if (end - start <= FEW_RANGES) insertionSort(from, start, end);
+  const mayAllTie = prefixes[start] === prefixes[end - 1];
+  if (end - start <= (mayAllTie ? FEW_TIED_RANGES : FEW_RANGES)) insertionSort(from, start, end);
   else radixSort(from, start, end, offset);
 }
 
@@ -151,5 +154,5 @@ function breakTie(from: ByteWriter): void {
     prefixes[i] = prefixOf(from.view, at, rangeEnd);
     hasBytes ||= at < rangeEnd;
   }
-  if (hasBytes) radixSort(from, start, end, offset);
+  if (hasBytes) sortByPrefix(from, start, end, offset);
 }

@@ -5,7 +5,7 @@
  *   0xxxxxxx          110xxxxx 10xxxxxx          1110xxxx 10xxxxxx 10xxxxxx
  *
  * Without `tryWriteShort`, the benchmark's word count takes 30% longer, and without `tryReadShort` its
- * `pairs` takes 20% longer. If they knew only ASCII, `pairs-cyrillic` would take XX% longer.
+ * `pairs` takes 20% longer. If they knew only ASCII, `pairs-cyrillic` would take 55% longer.
  */
 
 /** The longest text for which {@link tryWriteShort} is faster than the encoder. */

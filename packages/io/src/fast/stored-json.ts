@@ -1,6 +1,6 @@
 /*
- * Prints a stored container as JSON without decoding it. It knows strings, numbers, arrays and
- * names, of which nearly all output is made. A test holds it to `toJson`, which prints the rest.
+ * Prints a stored container as JSON without decoding it. It knows all but bytes, bigints
+ * and unusual numbers, so nearly all output. A test holds it to `toJson`, which prints the rest.
  * Without it, the benchmark's `stripes` takes 9% longer.
  */
 import type { ByteWriter } from '../byte-writer.js';
@@ -41,8 +41,16 @@ function printItem(stored: ByteWriter, at: number, isKey: boolean, out: ByteWrit
     case Tag.String:
       return printString(stored, at + 1, out);
     case Tag.Number:
-      printNumber(readOrderedNumber(bytes, at + 1, at + 1 + NUMBER_BYTES), out);
-      return at + 1 + NUMBER_BYTES;
+      return printUsual(
+        readOrderedNumber(bytes, at + 1, at + 1 + NUMBER_BYTES),
+        at + 1 + NUMBER_BYTES,
+        out,
+      );
+    case Tag.Null:
+    case Tag.False:
+    case Tag.True:
+      out.writeUtf8(bytes[at] === Tag.Null ? 'null' : String(bytes[at] === Tag.True));
+      return at + 1;
     case Tag.Array:
     case Tag.Set:
       return printList(stored, at + 1, isKey, out);
@@ -93,8 +101,14 @@ function printShortNumber(bytes: Uint8Array, start: number, out: ByteWriter): nu
   let at = start;
   let length = 0;
   for (let byte; (byte = bytes[at++]!) !== 0 || bytes[at++] === ESCAPE;) unescaped[length++] = byte;
-  printNumber(readOrderedNumber(unescaped, 0, length), out);
-  return at - 1;
+  return printUsual(readOrderedNumber(unescaped, 0, length), at - 1, out);
+}
+
+/** Text and JSON Lines differ on NaN, on -0 and on very large numbers. */
+function printUsual(number: number, end: number, out: ByteWriter): number {
+  if (!(Math.abs(number) <= Number.MAX_SAFE_INTEGER) || Object.is(number, -0)) return DECLINED;
+  printNumber(number, out);
+  return end;
 }
 
 function printString(stored: ByteWriter, start: number, out: ByteWriter): number {

@@ -1,6 +1,6 @@
 import { HowdahError, messageOf } from '@howdah/contracts';
 import { autoKey, autoValue, ByteWriter, LineBatch, readUtf8, type Codec } from '@howdah/io';
-import { cannotStore, jsonName } from '@howdah/io/framework';
+import { cannotStore, jsonName, tryPrintStored } from '@howdah/io/framework';
 import { parse as parseLosslessly } from 'lossless-json';
 import { lineOutput } from './line-output.js';
 import { batchDecoder, lineOffset, openLines, readLineRecords } from './lines.js';
@@ -37,14 +37,17 @@ export const jsonLinesInput: TextInput<number, any> = textFormat({
  * Bytes are written as the text that they hold. What JSON has no form for, such as NaN, is an error.
  */
 export const jsonLinesOutput: OutputFormat = lineOutput(({ codecs }) => {
-  const keyJson = jsonPrinter(codecs.key);
-  const valueJson = jsonPrinter(codecs.value);
-  return (key, value, out) =>
-    out.writeUtf8(
-      key === null
-        ? `${valueJson(value)}\n`
-        : `{"key":${keyJson(key)},"value":${valueJson(value)}}\n`,
-    );
+  const printKey = jsonPrinter(codecs.key);
+  const printValue = jsonPrinter(codecs.value);
+  return (key, value, out) => {
+    if (key !== null) {
+      out.writeUtf8('{"key":');
+      printKey(key, out);
+      out.writeUtf8(',"value":');
+    }
+    printValue(value, out);
+    out.writeUtf8(key === null ? '\n' : '}\n');
+  };
 });
 
 async function* withoutBlanks(batches: AsyncIterable<LineBatch>): AsyncGenerator<LineBatch, void> {
@@ -116,19 +119,20 @@ function parseNumber(text: string): number | bigint {
 }
 
 /** A type of the job's own is written as the string that its codec prints. */
-function jsonPrinter(codec: Codec<unknown>): (value: unknown) => string {
+function jsonPrinter(codec: Codec<unknown>): (value: unknown, out: ByteWriter) => void {
   const isAuto = codec === autoKey || codec === autoValue;
   const scratch = new ByteWriter();
-  return (value) => {
-    if (value === null) return 'null';
+  return (value, out) => {
+    if (value === null) return out.writeUtf8('null');
     scratch.length = 0;
     if (!isAuto && typeof value === 'object') {
       codec.print(value, scratch);
-      return json(scratch.written());
+      return out.writeUtf8(json(scratch.written()));
     }
     // Writing it with the codec refuses what JSON would silently drop.
     codec.write(value, scratch);
-    return json(isAuto ? codec.read(scratch.bytes, 0, scratch.length) : value);
+    if (typeof value === 'object' && tryPrintStored(scratch, codec === autoKey, out)) return;
+    out.writeUtf8(json(isAuto ? codec.read(scratch.bytes, 0, scratch.length) : value));
   };
 }
 

@@ -35,36 +35,39 @@ export class FieldWriter {
   ) {}
 
   /** Adds a field, with the separator before it. */
-  write(field: Uint8Array, place: FieldPlace, out: ByteWriter): void {
+  write(field: ByteWriter, place: FieldPlace, out: ByteWriter): void {
     if (!place.isFirst) out.writeByte(this.separator);
     const isQuoted = this.needsQuotes(field, place);
     const isEscaped = place.isText && this.needsApostrophe(field, isQuoted);
-    if (!isQuoted && !isEscaped) return out.writeBytes(field);
+    if (!isQuoted && !isEscaped) return out.writeWords(field.view, 0, field.length);
     out.writeByte(QUOTE);
     if (isEscaped) out.writeByte(APOSTROPHE);
-    for (const byte of field) {
+    for (const byte of field.written()) {
       if (byte === QUOTE) out.writeByte(QUOTE);
       out.writeByte(byte);
     }
     out.writeByte(QUOTE);
   }
 
-  private needsQuotes(field: Uint8Array, { isFirst, quotesAnySeparator }: FieldPlace): boolean {
-    const { separator } = this;
+  private needsQuotes(field: ByteWriter, { isFirst, quotesAnySeparator }: FieldPlace): boolean {
+    const { bytes, length } = field;
+    let isBlank = true;
+    for (let at = 0; at < length; at++) {
+      const byte = bytes[at]!;
+      if (byte === this.separator || byte === QUOTE || byte === LF || byte === CR) return true;
+      if (quotesAnySeparator && ANY_SEPARATOR.has(byte)) return true;
+      isBlank &&= byte <= SPACE;
+    }
     // A row that opens with nothing might otherwise be taken for a blank one.
-    if (isFirst && (field.every((byte) => byte <= SPACE) || field[0] === MARK)) return true;
-    if (quotesAnySeparator && field.some((byte) => ANY_SEPARATOR.has(byte))) return true;
-    return (
-      field[0] === SPACE ||
-      field.some((byte) => byte === separator || byte === QUOTE || byte === LF || byte === CR)
-    );
+    if (isFirst && (isBlank || bytes[0] === MARK)) return true;
+    return length > 0 && bytes[0] === SPACE;
   }
 
-  private needsApostrophe(field: Uint8Array, isQuoted: boolean): boolean {
-    const first = field[0];
-    if (!this.escapesFormulas || first === undefined) return false;
+  private needsApostrophe(field: ByteWriter, isQuoted: boolean): boolean {
+    const first = field.bytes[0]!;
+    if (!this.escapesFormulas || field.length === 0) return false;
     if (first > SPACE && !FORMULA_STARTS.has(first)) return false;
-    const text = this.decoder.decode(field);
+    const text = this.decoder.decode(field.written());
     // Inside quotes, a reader would remove an apostrophe that is the text's own.
     return isFormula(text) || (isQuoted && isEscapedFormula(text));
   }

@@ -91,7 +91,7 @@ class Table {
       field.length = 0;
       if (cell && cell[1] !== null) cell[2].print(cell[1], field);
       const isText = typeof cell?.[1] !== 'number';
-      fields.write(field.written(), { isFirst: column === 0, isText, quotesAnySeparator }, out);
+      fields.write(field, { isFirst: column === 0, isText, quotesAnySeparator }, out);
     }
     out.writeByte(LF);
   }
