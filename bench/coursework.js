@@ -8,9 +8,9 @@ import {
   howdahStreaming,
   jobFile,
 } from './contenders.js';
-import { words } from './inputs.js';
+import { cyrillicWords, words } from './inputs.js';
 import { partLines, sameLines } from './outputs.js';
-import { customers, graph, orders, sales } from './tables.js';
+import { customers, graph, matrices, orders, sales } from './tables.js';
 
 /** The last bits of a sum of floats depend on its order. */
 const RANK_TOLERANCE = 1e-9;
@@ -21,15 +21,16 @@ export function courseworkCases(limitMb) {
   return {
     pairs: {
       about: 'pairs of words in 80 MB of text, with arrays as keys',
-      contenders({ scale }) {
-        const input = words(scale / 3);
-        const isRight = sameLines({ ours: pairAsText });
-        return [howdah(jobFile('pairs.js'), input), { ...hadoop('pairs', input), isRight }];
-      },
+      contenders: ({ scale }) => pairs(words(scale / 3)),
       ...against(3),
     },
+    'pairs-cyrillic': {
+      about: 'the same in another alphabet',
+      contenders: ({ scale }) => pairs(cyrillicWords(scale / 3)),
+      limitMb,
+    },
     stripes: {
-      about: 'the same as stripes, with a Map for each word',
+      about: 'the same pairs as stripes, with a Map for each word',
       contenders: ({ scale }) => stripes('stripes.js', words(scale / 3)),
       ...against(2),
     },
@@ -58,6 +59,16 @@ export function courseworkCases(limitMb) {
       contenders: ({ scale }) => twins('join', [customers(scale), sales(scale)], sameLines()),
       ...against(2),
     },
+    'secondary-sort': {
+      about: '2.5 million rows of CSV, with functions that partition, sort and group',
+      contenders: ({ scale }) => twins('secondary-sort', sales(scale)),
+      limitMb,
+    },
+    matrix: {
+      about: 'the product of two matrices of 130 by 130',
+      contenders: ({ scale }) => twins('matrix', matrices(scale), sameLines()),
+      limitMb,
+    },
     pagerank: {
       about: 'ten rounds of PageRank on 100,000 pages',
       contenders: ({ scale }) => [
@@ -83,6 +94,10 @@ export function courseworkCases(limitMb) {
 function twins(name, input, isRight) {
   const peer = hadoop(name, input);
   return [howdah(jobFile(`${name}.js`), input), { ...peer, isRight: isRight ?? peer.isRight }];
+}
+
+function pairs(input) {
+  return twins('pairs', input, sameLines({ ours: pairAsText }));
 }
 
 /** Hadoop's keys are text, and so are partitioned and printed unlike Howdah's arrays. */

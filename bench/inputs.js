@@ -6,6 +6,8 @@ import { cached } from '../peer/cache.js';
 
 const DICTIONARY = process.env.HOWDAH_GCIDE || '/usr/share/dictd/gcide.dict.dz';
 const LF = 0x0a;
+/** From A to the first letter of that alphabet, and from a to its small form. */
+const LATIN_TO_CYRILLIC = 0x410 - 0x41;
 const RECORD_BYTES = 100;
 const KEY_BYTES = 10;
 const RECORDS_PER_FILE = 640_000;
@@ -18,6 +20,19 @@ export function words(scale) {
     for (const [copy, sizeBytes] of shares(6 * text.length * scale, text.length).entries()) {
       const lineEnd = text.indexOf(LF, sizeBytes - 1) + 1 || text.length;
       writeFileSync(join(folder, `${copy + 1}.txt`), text.subarray(0, lineEnd));
+    }
+  });
+}
+
+/** {@link words} with a Cyrillic letter, which takes two bytes, in place of each Latin one. */
+export function cyrillicWords(scale) {
+  const latin = words(scale);
+  const toCyrillic = (letter) => String.fromCharCode(letter.charCodeAt(0) + LATIN_TO_CYRILLIC);
+  return cached(`inputs-1/cyrillic-x${scale}`, (folder) => {
+    mkdirSync(folder);
+    for (const name of readdirSync(latin)) {
+      const text = readFileSync(join(latin, name), 'utf8');
+      writeFileSync(join(folder, name), text.replace(/[A-Za-z]/g, toCyrillic));
     }
   });
 }

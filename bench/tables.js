@@ -1,4 +1,4 @@
-// The benchmark's seeded tables and graph, made in the cache on first use. `scale` multiplies their size.
+// The benchmark's seeded tables, graph and matrices, made in the cache on first use. `scale` multiplies their size.
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached } from '../peer/cache.js';
@@ -9,6 +9,7 @@ const CUSTOMERS = 250_000;
 const ORDERS = 1_500_000;
 const PAGES = 100_000;
 const MOST_LINKS = 15;
+const MATRIX_SIZE = 130;
 const LINES_PER_WRITE = 10_000;
 const DAY_MS = 86_400_000;
 
@@ -77,6 +78,18 @@ export function graph(scale) {
     line(page, { below }) {
       const link = () => `page${below(1 + below(1 + below(count)))}`;
       return `page${page}\t${Array.from({ length: 1 + below(MOST_LINKS) }, link).join(' ')}`;
+    },
+  });
+}
+
+/** Two matrices of 130 by 130 whole numbers, with a line for each cell. Their product's work grows with `scale`. */
+export function matrices(scale) {
+  const size = Math.ceil(MATRIX_SIZE * Math.cbrt(scale));
+  return table(`matrices-x${scale}`, 'cells.txt', {
+    count: 2 * size * size,
+    line(cell, { below }) {
+      const row = Math.floor(cell / size);
+      return [row < size ? 'A' : 'B', size, row % size, cell % size, below(1000)].join();
     },
   });
 }

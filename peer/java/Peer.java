@@ -58,6 +58,8 @@ public class Peer extends Configured implements Tool {
       case "json-lines" -> Counting.configure(job, JsonTotals.class);
       case "join" -> SalesJoin.configure(job, new Path(args[1]), new Path(args[2]));
       case "pagerank" -> PageRank.configure(job);
+      case "secondary-sort" -> SecondarySort.configure(job);
+      case "matrix" -> MatrixProduct.configure(job);
       case "sort" -> configureSort(job);
       case "writables" -> Writables.configure(job);
       default -> throw new IllegalArgumentException("There is no job " + args[0]);
