@@ -8,7 +8,7 @@ import { memoryScratch } from '../src/launcher/memory-scratch.js';
 import { LocalRunner } from '../src/local/local-runner.js';
 import { readJobSettings } from '../src/settings.js';
 import { FastSorter, KERNEL_SPLIT_BYTES } from '../src/sort/fast/fast-sorter.js';
-import { CHUNK_ENTRIES } from '../src/sort/fast/function-sort.js';
+import { CHUNK_ENTRIES } from '../src/sort/fast/comparator-sort.js';
 import { MANY_ENTRIES } from '../src/sort/fast/sorted-partitions.js';
 import { readMapOutput } from '../src/sort/map-output-file.js';
 import { PlainCollector } from '../src/sort/plain/collector.js';
@@ -275,6 +275,8 @@ describe("a spill of several chunks, with a job's sort function", () => {
     ['is its reverse, with ties', array, (a, b) => compare(b[0], a[0])],
     ['is not related to it', array, (a, b) => b[1] - a[1]],
     ['never gives 0', (user) => user, (a, b) => (a.at(-1) + a < b.at(-1) + b ? -1 : 1)],
+    ['reads bytes, in reverse', array, { compare: (...keys) => -byteOrder.compare(...keys) }],
+    ['reads only a late byte', array, { compare: (a, _, i, b, __, j) => a[i - 8] - b[j - 8] }],
     ['takes objects', (user, score) => ({ user, score }), (a, b) => compare(a.user, b.user)],
     ['changes its arrays', array, (a, b) => a.pop() - b.pop()],
     [

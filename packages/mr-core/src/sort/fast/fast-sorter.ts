@@ -31,7 +31,7 @@ const SMALL_JOB_BYTES = 64 * 1024 * 1024;
  *   `sort-buffer.ts`, `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
  * - A spill is sorted by radix, and not by comparisons (`radix-sort.ts`).
- * - A job's `sort` function is called less often, or with keys that were decoded once (`function-sort.ts`).
+ * - A job's `sort` is called less often, and with keys that were decoded once (`comparator-sort.ts`).
  * - A large spill leaves the values unsorted for a combiner (`sorted-partitions.ts`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
  * - For a large map or merge, those loops run as WebAssembly (`kernel/`).

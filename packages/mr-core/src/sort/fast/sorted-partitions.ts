@@ -1,9 +1,9 @@
-import { isDecoding, type Partitioner, type RecordCursor, type RecordOrder } from '../records.js';
+import type { Partitioner, RecordCursor, RecordOrder } from '../records.js';
 import type { CollectorContext } from '../sorter.js';
 import { ArenaCursor } from './arena-cursor.js';
 import type { Arena } from './arena.js';
+import { sortByComparator } from './comparator-sort.js';
 import { fieldOrders } from './field-orders.js';
-import { sortByFunction } from './function-sort.js';
 import { radixSort } from './radix-sort.js';
 import type { SealedRecords } from './sort-buffer.js';
 
@@ -28,8 +28,8 @@ function sortInArena(
   sortsValues: boolean,
 ): RecordCursor {
   const steps = fieldOrders(arena, order).filter(({ isKey }) => isKey || sortsValues);
-  if (isDecoding(order.key))
-    return sortByFunction(arena, members, { ...order, key: order.key }, steps.slice(1));
+  if (order.exactKey && !order.key.digit)
+    return sortByComparator(arena, members, order, steps.slice(1));
   radixSort(members, steps);
   return new ArenaCursor(arena, members);
 }
