@@ -71,6 +71,7 @@ public class SecondarySort {
     }
   }
 
+  /** It has no raw comparator, so two keys are decoded for each comparison. */
   static class CustomerDay implements WritableComparable<CustomerDay> {
     private final Text customer = new Text();
     private final Text date = new Text();

@@ -102,7 +102,7 @@ export const jobSettings = {
     type: number(0.01, 1),
     default: undefined,
     description:
-      'How full the sort buffer is when a spill starts. By default 0.8, or 1 where the fast sorter makes the map wait for the spill anyway, as it does for a split of 1 MiB or more.',
+      'How full the sort buffer is when a spill starts. By default 0.8, or 1 where the fast sorter makes the map wait for the spill anyway, as it does for a split of 64 KiB or more.',
   },
   mergeFactor: {
     keys: ['io.sort.factor', 'mapreduce.task.io.sort.factor'],

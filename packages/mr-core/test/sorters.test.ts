@@ -1,76 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { autoKey, autoValue, byteOrder, concatBytes, writables } from '@howdah/io';
-import { jobId } from '@howdah/contracts';
+import { autoKey, autoValue, byteOrder, writables } from '@howdah/io';
 import { Counter } from '../src/counters.js';
-import { resolveJob } from '../src/job/job.js';
-import { memoryScratch } from '../src/launcher/memory-scratch.js';
-import { LocalRunner } from '../src/local/local-runner.js';
 import { readJobSettings } from '../src/settings.js';
 import { FastSorter, KERNEL_SPLIT_BYTES } from '../src/sort/fast/fast-sorter.js';
-import { CHUNK_ENTRIES } from '../src/sort/fast/comparator-sort.js';
 import { MANY_ENTRIES } from '../src/sort/fast/sorted-partitions.js';
-import { readMapOutput } from '../src/sort/map-output-file.js';
 import { PlainCollector } from '../src/sort/plain/collector.js';
 import { plainSorter } from '../src/sort/plain/plain-sorter.js';
 import { TRIAL_VALUES } from '../src/task/fast/lone-values.js';
-
-/** Runs a job with one map for each array of pairs, and returns all that the sorter has a part in. */
-async function run(sorter, definition, inputs, reduces, conf, sizeBytes = 0) {
-  const output = [];
-  const input = {
-    async *read({ split }) {
-      const pairs = inputs[split.offset];
-      const [key, value] = [0, 1].map((part) => (i) => pairs[i][part]);
-      yield { length: pairs.length, key, value, offset: (i) => i, raw: (i) => pairs[i] };
-    },
-  };
-  const writer = { collect: (...pair) => output.push(pair), isFull: false, close: async () => {} };
-  const job = resolveJob({ ...definition, input, output: { open: async () => writer } });
-  const scratches = [];
-  const spills = inputs.map(() => 0);
-  const runner = new LocalRunner({
-    local: {
-      id: jobId(0, 1),
-      conf: { ...conf, 'howdah.map.sorter': sorter },
-      bundle: { code: '' },
-      maps: inputs.length,
-      reduces,
-    },
-    splits: inputs.map((_, offset) => ({
-      file: { scheme: 'test', path: '/in' },
-      offset,
-      sizeBytes,
-    })),
-    loader: { load: async () => [job] },
-    access: { fileSystems: [] },
-    clock: { now: () => 0 },
-    spaceFor() {
-      const scratch = memoryScratch();
-      const task = scratches.push(scratch) - 1;
-      function create(name) {
-        if (name.startsWith('spill')) spills[task]++;
-        return scratch.create(name);
-      }
-      return { scratch: { ...scratch, create } };
-    },
-  });
-  const counters = {};
-  for (const [type, count] of Object.entries({ map: inputs.length, reduce: reduces })) {
-    for (let task = 0; task < count; task++) {
-      for (const { name, value } of await runner.runTask(type, task))
-        counters[name] = (counters[name] ?? 0n) + value;
-    }
-  }
-  const segments = inputs.map((_, map) =>
-    Array.from({ length: reduces }, (_, partition) =>
-      Buffer.from(concatBytes([...readMapOutput(scratches[map], partition).chunks])).toString(
-        'hex',
-      ),
-    ),
-  );
-  return { segments, output, counters, mostSpills: Math.max(...spills) };
-}
+import { run } from './run-with-sorter.js';
 
 // Few letters and a shared prefix, so that many records are equal or nearly so.
 const word = fc
@@ -262,69 +200,6 @@ test.each([0, KERNEL_SPLIT_BYTES])(
     expect(await outputOf({ combine: first })).toBe('a,-1 b,0 c,-2');
   },
 );
-
-describe("a spill of several chunks, with a job's sort function", () => {
-  const SIZE = 3 * CHUNK_ENTRIES + 5;
-  const fieldsOf = (i) => [`User${(i * 7919) % 701}`, (i * 104_729) % 97];
-  const inputOf = (keyOf) => Array.from({ length: SIZE }, (_, i) => [keyOf(...fieldsOf(i)), i % 5]);
-  const array = (user, score) => [user, score];
-  const list = (key, values) => [[key, [...values]]];
-
-  test.each([
-    ['is near to the order of the keys', array, (a, b) => compare(a[0], b[0]) || b[1] - a[1]],
-    ['is its reverse, with ties', array, (a, b) => compare(b[0], a[0])],
-    ['is not related to it', array, (a, b) => b[1] - a[1]],
-    ['never gives 0', (user) => user, (a, b) => (a.at(-1) + a < b.at(-1) + b ? -1 : 1)],
-    ['reads bytes, in reverse', array, { compare: (...keys) => -byteOrder.compare(...keys) }],
-    ['reads only a late byte', array, { compare: (a, _, i, b, __, j) => a[i - 8] - b[j - 8] }],
-    ['takes objects', (user, score) => ({ user, score }), (a, b) => compare(a.user, b.user)],
-    ['changes its arrays', array, (a, b) => a.pop() - b.pop()],
-    [
-      'changes its objects',
-      (user, score) => ({ user, score }),
-      (a, b) => compare((a.user += 'x').length, (b.user += 'x').length),
-    ],
-    ['changes what they hold', (user, score) => [user, [score]], (a, b) => a[1].pop() - b[1].pop()],
-  ])('is sorted as by the plain sorter, if the function %s', async (_what, keyOf, sort) => {
-    const inputs = [inputOf(keyOf), inputOf(keyOf).slice(0, 100)];
-    const plain = await run('plain', { sort, reduce: list }, inputs, 1, {});
-    for (const splitBytes of [0, KERNEL_SPLIT_BYTES])
-      expect(await run('fast', { sort, reduce: list }, inputs, 1, {}, splitBytes)).toEqual(plain);
-  });
-
-  test('decodes a key a few times, whatever the order, and not for every comparison', async () => {
-    for (const sort of [(a, b) => compare(a[0], b[0]), (a, b) => b[1] - a[1]]) {
-      let reads = 0;
-      const mapOutputKey = { ...autoKey, read: (...range) => (reads++, autoKey.read(...range)) };
-      await run('fast', { codecs: { mapOutputKey }, sort, reduce: list }, [inputOf(array)], 1, {});
-      expect(reads / SIZE).toBeLessThan(8);
-    }
-  });
-
-  test('gives a combiner each key once, though the values are left unsorted', async () => {
-    const pairs = Array.from({ length: MANY_ENTRIES }, (_, i) => [fieldsOf(i % 500), -i]);
-    const combine = (key, values) => [[key, [...values].reduce((sum, value) => sum + value)]];
-    const job = { sort: (a, b) => b[1] - a[1], combine, reduce: list };
-    const plain = await run('plain', job, [pairs], 1, {});
-    expect(plain.counters.COMBINE_OUTPUT_RECORDS).toBe(500n);
-    expect(await run('fast', job, [pairs], 1, {})).toEqual(plain);
-  });
-
-  test.each([false, true])(
-    'names the function that fails while the chunks are merged (combiner: %s)',
-    async (combines) => {
-      // Only the least key of the first chunk and that of the last have this score.
-      const pairs = inputOf(array)
-        .with(1, [['first', 1000], 0])
-        .with(-2, [['last', 1000], 0]);
-      const sort = (a, b) => (a[1] + b[1] === 2000 ? NaN : b[1] - a[1]);
-      const job = { sort, combine: combines ? distinct : undefined };
-      await expect(run('fast', job, [pairs], 1, {})).rejects.toThrow(
-        /^sort failed on the keys .*1000.*1000.*It returned NaN/s,
-      );
-    },
-  );
-});
 
 test('howdah.map.sorter chooses the sorter, which is the fast one by default', async () => {
   const spies = [plainSorter, FastSorter.prototype].map((sorter) => vi.spyOn(sorter, 'collector'));

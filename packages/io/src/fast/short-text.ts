@@ -16,6 +16,7 @@ export const MAX_UNIT_BYTES = 3;
 /**
  * Writes `text` as UTF-8, and returns where that ends. At a zero, which a caller may have to escape, or at
  * a surrogate, it stops and returns -1.
+ * @param to - Must have room for {@link MAX_UNIT_BYTES} for each unit of `text`.
  */
 export function tryWriteShort(text: string, to: Uint8Array, start: number): number {
   let at = start;
@@ -56,17 +57,17 @@ export function tryReadShort(bytes: Uint8Array, start: number, end: number): str
 
 function tryReadWide(bytes: Uint8Array, start: number, end: number): string | undefined {
   let length = 0;
-  for (let at = start; at < end; at++) length += Number(!isFollower(bytes[at]!));
+  for (let at = start; at < end; at++) length += Number(!isContinuation(bytes[at]!));
   const codes = codesByLength[length]!;
   let at = start;
   for (let i = 0; i < length; i++) {
     let code = bytes[at++]!;
     if (code >= 0x80) {
-      if (code < 0xc2 || code >= 0xf0 || !isFollower(bytes[at]!)) return undefined;
+      if (code < 0xc2 || code >= 0xf0 || !isContinuation(bytes[at]!)) return undefined;
       const hasThird = code >= 0xe0;
       code = ((code & 0x1f) << 6) | (bytes[at++]! & 0x3f);
       if (hasThird) {
-        if (!isFollower(bytes[at]!)) return undefined;
+        if (!isContinuation(bytes[at]!)) return undefined;
         code = (code << 6) | (bytes[at++]! & 0x3f);
         if (code < 0x800 || isSurrogate(code)) return undefined;
       }
@@ -77,7 +78,7 @@ function tryReadWide(bytes: Uint8Array, start: number, end: number): string | un
 }
 
 /** Whether a byte is not the first of its character. */
-function isFollower(byte: number): boolean {
+function isContinuation(byte: number): boolean {
   return (byte & 0xc0) === 0x80;
 }
 

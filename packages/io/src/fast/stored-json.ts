@@ -1,6 +1,6 @@
 /*
- * Prints a stored container as JSON without decoding it. It knows all but bytes, bigints
- * and unusual numbers, so nearly all output. A test holds it to `toJson`, which prints the rest.
+ * Prints a stored container as JSON without decoding it. It declines the few that hold bytes, a bigint, an
+ * unusual number or an unusual name. A test holds it to `toJson`, which prints those.
  * Without it, the benchmark's `stripes` takes 9% longer.
  */
 import type { ByteWriter } from '../byte-writer.js';

@@ -59,6 +59,8 @@ export type Partitioner = (bytes: Uint8Array, start: number, end: number) => num
 
 /** A job's `sort` or `group` function. Its `compare` takes these two steps, which a sorter may also take itself. */
 export interface DecodingComparator extends RawComparator {
+  /** Whether its keys are plain data, which a copy of their properties equals. A job's own codec may give anything. */
+  readonly hasPlainKeys: boolean;
   /** The key that fills a range. */
   decode(bytes: Uint8Array, start: number, end: number): unknown;
   /** Calls the function, with two keys that are not identical. */

@@ -1,6 +1,6 @@
 /* A job's `partition`, `sort` and `group`, adapted to serialised keys. */
 import { HowdahError, type LocalJob } from '@howdah/contracts';
-import { compareBytes, type Codec, type RawComparator } from '@howdah/io';
+import { autoKey, compareBytes, type Codec, type RawComparator } from '@howdah/io';
 import type { KeyComparator, TaskContext } from '@howdah/job-api';
 import { partitionOfHash } from '@howdah/job-api/framework';
 import type { Job } from '../job/job.js';
@@ -65,9 +65,11 @@ function toRaw(
     }
   };
   return {
+    // Identical keys tie without a call.
     compare: (a, aStart, aEnd, b, bStart, bEnd) =>
       compareBytes(a, aStart, aEnd, b, bStart, bEnd) &&
       compareDecoded(codec.read(a, aStart, aEnd), codec.read(b, bStart, bEnd)),
+    hasPlainKeys: codec === autoKey,
     decode: (bytes, start, end) => codec.read(bytes, start, end),
     compareDecoded,
   };

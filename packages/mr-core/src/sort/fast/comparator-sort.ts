@@ -1,10 +1,12 @@
 /*
- * Sorts a spill by a job's `sort`, which only compares. That is slow, since it decodes or searches two keys,
- * and those lie far apart in memory. Without this file, the benchmark's `secondary-sort` takes 140% longer.
+ * Sorts a spill by a job's own `sort`. That has no digits for a radix sort, and each call of it is slow.
+ * Without this file, the benchmark's `secondary-sort` takes 140% longer. It takes two steps:
  *
- * The entries are first put in the order of their codecs, which is quick. If the job's order is close to that
- * one or to its reverse, a stable sort then needs few comparisons, each of near neighbours. If it is not,
- * both steps take one chunk at a time, and the chunks are merged.
+ * 1. A radix sort puts the entries in the order of their codecs, which is the order for those that tie.
+ * 2. A stable sort puts them in the job's order, and leaves those that tie as they are.
+ *
+ * If the job's order is close to the codecs' or to its reverse, step 2 needs few comparisons, each of near
+ * neighbours. If it is not, the steps take one chunk at a time, and the chunks are merged.
  */
 import { byteOrder, type RawComparator } from '@howdah/io';
 import {
@@ -20,7 +22,7 @@ import { FieldOrder } from './field-orders.js';
 import { LoserTree } from './loser-tree.js';
 import { radixSort, type ItemOrder } from './radix-sort.js';
 
-/** So many keys stay in the processor's cache. If they are decoded, they are soon garbage. */
+/** The size of a chunk, and the most decoded keys that are remembered. So many stay in the processor's cache. */
 export const CHUNK_ENTRIES = 2048;
 const SAMPLE_PAIRS = 64;
 /** Two orders that are not related agree on half of the pairs. */
@@ -93,6 +95,7 @@ function compareRemembering(
     return recent[slot].key();
   }
   const byBytes = new FieldOrder(arena, 'key', byteOrder);
+  // Identical keys tie without a call.
   return (a, b) =>
     byBytes.compare(entries[a]!, entries[b]!) && order.compareDecoded(keyAt(a), keyAt(b));
 }

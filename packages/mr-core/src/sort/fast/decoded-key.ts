@@ -1,8 +1,11 @@
 import type { DecodingComparator } from '../records.js';
 
+/** Thousands of keys are held at once, and a decoded one can be ten times its stored size. */
+const MAX_HELD_BYTES = 256;
+
 /**
  * A key that takes part in many comparisons. Each call gives a new copy, since a job's function may change
- * what it is given. A key that holds no other object is copied without being decoded again.
+ * what it is given. A short key is decoded only once if it is a primitive, or plain data that holds only those.
  */
 export type DecodedKey = () => unknown;
 
@@ -13,14 +16,17 @@ export function decodedKey(
   start: number,
   end: number,
 ): DecodedKey {
-  const key = order.decode(bytes, start, end);
+  const isShort = end - start <= MAX_HELD_BYTES;
+  const copy = isShort ? copierOf(order.decode(bytes, start, end), order.hasPlainKeys) : undefined;
+  return copy ?? (() => order.decode(bytes, start, end));
+}
+
+function copierOf(key: unknown, isPlain: boolean): DecodedKey | undefined {
   if (!isObject(key)) return () => key;
-  const prototype: unknown = Object.getPrototypeOf(key);
-  if (prototype === Array.prototype && !(key as unknown[]).some(isObject))
-    return () => (key as unknown[]).slice();
-  if (prototype === Object.prototype && !Object.values(key).some(isObject))
-    return () => ({ ...key });
-  return () => order.decode(bytes, start, end);
+  if (!isPlain) return undefined;
+  if (Array.isArray(key)) return key.some(isObject) ? undefined : () => key.slice();
+  const isRecord = Object.getPrototypeOf(key) === Object.prototype;
+  return isRecord && !Object.values(key).some(isObject) ? () => ({ ...key }) : undefined;
 }
 
 function isObject(value: unknown): value is object {

@@ -16,9 +16,9 @@ import { MapOutputBuffer } from './map-output-buffer.js';
 import { RunReader } from './run-reader.js';
 import { SortBuffer, type RecordBuffer } from './sort-buffer.js';
 
-/** A map of a smaller split is over before a kernel would repay its start. One of this size may emit a lot, as a product of matrices does. */
+/** The least split whose map gets a kernel. It is low, since a map may emit far more than it reads. */
 export const KERNEL_SPLIT_BYTES = 64 * 1024;
-/** The same for a merge, which needs a kernel of its own, where maps share one. */
+/** A merge of fewer bytes is over before a kernel would repay its start. Each merge starts its own. */
 export const KERNEL_MERGE_BYTES = 1024 * 1024;
 /** The reduces of a job whose maps hold no more than this together leave room for a sort buffer. */
 const SMALL_JOB_BYTES = 64 * 1024 * 1024;
@@ -31,10 +31,10 @@ const SMALL_JOB_BYTES = 64 * 1024 * 1024;
  *   `sort-buffer.ts`, `run-reader.ts`, `key-groups.ts`).
  * - The map continues while a spill is written (`map-output-buffer.ts`).
  * - A spill is sorted by radix, and not by comparisons (`radix-sort.ts`).
- * - A job's `sort` is called less often, and with keys that were decoded once (`comparator-sort.ts`).
+ * - A job's `sort` is called less often, and its keys are decoded less often (`comparator-sort.ts`).
  * - A large spill leaves the values unsorted for a combiner (`sorted-partitions.ts`).
  * - A merge is a loser tree (`loser-tree.ts`), which takes fewer comparisons than a heap.
- * - For a large map or merge, those loops run as WebAssembly (`kernel/`).
+ * - For all but small splits and merges, those loops run as WebAssembly (`kernel/`).
  */
 export class FastSorter implements Sorter {
   /** The last map's buffer. The next map reuses it, so that two are never in memory at once. */

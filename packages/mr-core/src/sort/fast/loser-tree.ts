@@ -114,6 +114,7 @@ export class LoserTree<Source extends RecordCursor> extends RecordCursor {
     const a = sources[first]!;
     const b = sources[second]!;
     const { key, exactKey, value } = this.order;
+    // Identical keys tie without a call of the job's function.
     const byKey = sort
       ? compareKeys(byteOrder, a, b) && sort.compareDecoded(keys[first]!(), keys[second]!())
       : compareKeys(key, a, b);
