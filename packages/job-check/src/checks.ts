@@ -87,10 +87,17 @@ const reusedProcess: Check = {
 
 const comparators: Check = {
   skip: ({ subject }) => subject.isStreaming && 'A script has no comparator that Howdah calls.',
-  comparisons: ({ observed }) =>
-    (observed.badComparator ? (['rising', 'falling', 'emitted'] as const) : []).flatMap(
-      (valueOrder) => against({ ...PLAIN, valueOrder }, [{ repairsComparators: true }]),
-    ),
+  comparisons(facts) {
+    if (!facts.observed.badComparator) return [];
+    const orders = (['rising', 'falling', 'emitted'] as const).map((valueOrder) => ({
+      valueOrder,
+    }));
+    // One map's sort may ask only the way round that works. A merge asks both ways.
+    const merges = [2, Infinity].map((wanted) => ({ pieces: piecesFor(facts, wanted) }));
+    return [...orders, ...merges].flatMap((change) =>
+      against({ ...PLAIN, ...change }, [{ repairsComparators: true }]),
+    );
+  },
   owns: ({ runs }) => runs[1].observed.badComparator !== undefined,
   describe: ({ repairsComparators }) =>
     repairsComparators ? 'with a comparator that returns -1, 0 or 1 in its place' : 'as it is',

@@ -442,6 +442,14 @@ describe('a comparator', () => {
       'comparators failed',
       /`sort` comparator/,
     ],
+    ...['a < b ? 1 : 0', 'a[0] > b[0] ? -1 : 0', 'a[1] > b[1] ? 1 : 0', 'a[1] < b[1] ? -1 : 0'].map(
+      (answer) => [
+        `of arrays, that answers ${answer}`,
+        `{ map: byBoth, sort: (a, b) => (${answer}), reduce: (k, v) => [[k, [...v].length]] }`,
+        'comparators failed',
+        /`sort` comparator/,
+      ],
+    ),
     [
       'that gives 1 for one group',
       latest(`group: ([a], [b]) => Number(a === b)`),
