@@ -30,21 +30,20 @@ const MIN_AGREEING_PAIRS = 0.75 * SAMPLE_PAIRS;
 
 /**
  * A cursor over `entries`, in order.
- * @param tieBreakers - The steps of `order` after its first.
+ * @param steps - Those of `order`: the job's `sort`, and then the codecs'.
  */
 export function sortByComparator(
   arena: Arena,
   entries: Int32Array,
   order: RecordOrder,
-  tieBreakers: readonly ItemOrder[],
+  steps: readonly ItemOrder[],
 ): RecordCursor {
+  const [byJob, byCodec] = [steps[0]!, steps[1]!];
   const sorted = (some: Int32Array): ArenaCursor => {
-    radixSort(some, tieBreakers);
-    stableSort(arena, some, order.key);
+    radixSort(some, steps.slice(1));
+    stableSort(arena, some, order.key, byJob);
     return new ArenaCursor(arena, some);
   };
-  const byJob = new FieldOrder(arena, 'key', order.key);
-  const byCodec = tieBreakers[0]!;
   const isOneChunk = entries.length <= CHUNK_ENTRIES;
   if (isOneChunk || (byCodec.hasDigits && areAlike(byJob, byCodec, entries)))
     return sorted(entries);
@@ -67,9 +66,13 @@ function areAlike(first: ItemOrder, second: ItemOrder, entries: Int32Array): boo
   return Math.max(agreeing, opposed) >= MIN_AGREEING_PAIRS;
 }
 
-function stableSort(arena: Arena, entries: Int32Array, order: RawComparator): void {
+function stableSort(
+  arena: Arena,
+  entries: Int32Array,
+  order: RawComparator,
+  byJob: ItemOrder,
+): void {
   const unsorted = entries.slice();
-  const byJob = new FieldOrder(arena, 'key', order);
   const places = Array.from(unsorted.keys()).sort(
     isDecoding(order)
       ? compareRemembering(arena, unsorted, order)

@@ -4,7 +4,7 @@ import { ArenaCursor } from './arena-cursor.js';
 import type { Arena } from './arena.js';
 import { sortByComparator } from './comparator-sort.js';
 import { fieldOrders } from './field-orders.js';
-import { radixSort } from './radix-sort.js';
+import { radixSort, type ItemOrder } from './radix-sort.js';
 import type { SealedRecords } from './sort-buffer.js';
 
 /** A combiner merges a key's values, in any order. So from this size on, a spill that has one leaves them unsorted. */
@@ -16,20 +16,19 @@ export function* sortedPartitions(
   { partitionCount, partitioner, order, hasCombiner }: CollectorContext,
 ): Generator<RecordCursor, void> {
   const sortsValues = !hasCombiner || entries.length < MANY_ENTRIES;
+  const steps = fieldOrders(arena, order).filter(({ isKey }) => isKey || sortsValues);
   const partitions = partitionsOf(arena, entries, partitioner);
   for (const members of groupBy(entries, partitions, partitionCount))
-    yield sort?.(members, order, sortsValues) ?? sortInArena(arena, members, order, sortsValues);
+    yield sort?.(members, order, sortsValues) ?? sortInArena(arena, members, order, steps);
 }
 
 function sortInArena(
   arena: Arena,
   members: Int32Array,
   order: RecordOrder,
-  sortsValues: boolean,
+  steps: readonly ItemOrder[],
 ): RecordCursor {
-  const steps = fieldOrders(arena, order).filter(({ isKey }) => isKey || sortsValues);
-  if (order.exactKey && !order.key.digit)
-    return sortByComparator(arena, members, order, steps.slice(1));
+  if (order.exactKey && !order.key.digit) return sortByComparator(arena, members, order, steps);
   radixSort(members, steps);
   return new ArenaCursor(arena, members);
 }
